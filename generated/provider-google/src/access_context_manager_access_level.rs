@@ -8,7 +8,7 @@ pub use crate::shapes::basic_d431b716b59e::{self as basic, Basic};
 pub use crate::shapes::custom_2f332646e06b::{self as custom, Custom};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_access_level`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_access_level).
+/// The resource [`google_access_context_manager_access_level`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_access_level).
 #[non_exhaustive]
 pub struct AccessContextManagerAccessLevel {
     /// Description of the AccessLevel and its use. Does not affect behavior.
@@ -31,6 +31,9 @@ pub struct AccessContextManagerAccessLevel {
     /// Required.
     pub title: Value<String>,
     /// A set of predefined conditions for the access level and a combining function.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom`.
     pub basic: Value<Basic>,
     /// Custom access level conditions are set using the Cloud Common Expression Language to
     /// represent the necessary conditions for the level to apply to a request.
@@ -89,11 +92,17 @@ impl<R1, R2, R3> AccessContextManagerAccessLevelBuilder<R1, R2, R3> {
     }
 
     /// A set of predefined conditions for the access level and a combining function.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom`.
     pub fn basic(self, value: impl IntoOptional<Basic>) -> Self {
         Self(self.0.set("basic", value))
     }
 
     /// Sets `basic`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom`.
     pub fn basic_with<V: IntoValue<Basic>>(
         self,
         build: impl FnOnce(Builder<Basic>) -> V,
@@ -199,9 +208,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/basic","conflicts_with":["/custom"]}"#,
+    r#"{"at":"/basic/combining_function","one_of":["AND","OR"],"except":[""]}"#,
+    r#"{"at":"/basic/conditions/*/device_policy/allowed_device_management_levels/*","one_of":["BASIC","COMPLETE","MANAGEMENT_UNSPECIFIED","NONE"]}"#,
+    r#"{"at":"/basic/conditions/*/device_policy/allowed_encryption_statuses/*","one_of":["ENCRYPTED","ENCRYPTION_UNSPECIFIED","ENCRYPTION_UNSUPPORTED","UNENCRYPTED"]}"#,
+    r#"{"at":"/basic/conditions/*/device_policy/os_constraints/*/os_type","one_of":["ANDROID","DESKTOP_CHROME_OS","DESKTOP_LINUX","DESKTOP_MAC","DESKTOP_WINDOWS","IOS","OS_UNSPECIFIED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerAccessLevel, AccessContextManagerAccessLevelHandle, [description,
-    id, name, parent, title, basic, custom, timeouts]
+    id, name, parent, title, basic, custom, timeouts], CHOICES
 );
 terraform_resource!(
     AccessContextManagerAccessLevel, Managed,

@@ -10,7 +10,7 @@ pub use crate::shapes::vpc_network_sources_8cfd36fcc50e::{
     self as vpc_network_sources, VpcNetworkSources,
 };
 
-/// The resource [`google_access_context_manager_access_level_condition`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_access_level_condition).
+/// The resource [`google_access_context_manager_access_level_condition`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_access_level_condition).
 #[non_exhaustive]
 pub struct AccessContextManagerAccessLevelCondition {
     /// The name of the Access Level to add this condition to.
@@ -266,11 +266,20 @@ static FIELDS: &[Field] = &[
     Field::block::<List<VpcNetworkSources>>("vpc_network_sources"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/device_policy/allowed_device_management_levels/*","one_of":["BASIC","COMPLETE","MANAGEMENT_UNSPECIFIED","NONE"]}"#,
+    r#"{"at":"/device_policy/allowed_encryption_statuses/*","one_of":["ENCRYPTED","ENCRYPTION_UNSPECIFIED","ENCRYPTION_UNSUPPORTED","UNENCRYPTED"]}"#,
+    r#"{"at":"/device_policy/os_constraints/*/os_type","one_of":["ANDROID","DESKTOP_CHROME_OS","DESKTOP_LINUX","DESKTOP_MAC","DESKTOP_WINDOWS","IOS","OS_UNSPECIFIED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerAccessLevelCondition,
     AccessContextManagerAccessLevelConditionHandle, [access_level, id, ip_subnetworks,
     members, negate, regions, required_access_levels, device_policy, timeouts,
-    vpc_network_sources]
+    vpc_network_sources], CHOICES
 );
 terraform_resource!(
     AccessContextManagerAccessLevelCondition, Managed,

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::access_levels_67ccdeb0e796::{self as access_levels, AccessLevels};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_access_levels`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_access_levels).
+/// The resource [`google_access_context_manager_access_levels`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_access_levels).
 #[non_exhaustive]
 pub struct AccessContextManagerAccessLevels {
     /// `id`.
@@ -116,9 +116,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/access_levels/*/basic/combining_function","one_of":["AND","OR"],"except":[""]}"#,
+    r#"{"at":"/access_levels/*/basic/conditions/*/device_policy/allowed_device_management_levels/*","one_of":["BASIC","COMPLETE","MANAGEMENT_UNSPECIFIED","NONE"]}"#,
+    r#"{"at":"/access_levels/*/basic/conditions/*/device_policy/allowed_encryption_statuses/*","one_of":["ENCRYPTED","ENCRYPTION_UNSPECIFIED","ENCRYPTION_UNSUPPORTED","UNENCRYPTED"]}"#,
+    r#"{"at":"/access_levels/*/basic/conditions/*/device_policy/os_constraints/*/os_type","one_of":["ANDROID","DESKTOP_CHROME_OS","DESKTOP_LINUX","DESKTOP_MAC","DESKTOP_WINDOWS","IOS","OS_UNSPECIFIED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerAccessLevels, AccessContextManagerAccessLevelsHandle, [id,
-    parent, access_levels, timeouts]
+    parent, access_levels, timeouts], CHOICES
 );
 terraform_resource!(
     AccessContextManagerAccessLevels, Managed,

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_access_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_access_policy).
+/// The resource [`google_access_context_manager_access_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_access_policy).
 #[non_exhaustive]
 pub struct AccessContextManagerAccessPolicy {
     /// `id`.
@@ -18,6 +18,9 @@ pub struct AccessContextManagerAccessPolicy {
     pub parent: Value<String>,
     /// Folder or project on which this policy is applicable.
     /// Format: 'folders/{{folder_id}}' or 'projects/{{project_number}}'
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub scopes: Value<List<String>>,
     /// Human readable title. Does not affect behavior.
     ///
@@ -50,6 +53,9 @@ impl<R1, R2> AccessContextManagerAccessPolicyBuilder<R1, R2> {
 
     /// Folder or project on which this policy is applicable.
     /// Format: 'folders/{{folder_id}}' or 'projects/{{project_number}}'
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub fn scopes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("scopes", value))
     }
@@ -146,9 +152,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/scopes","max_items":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerAccessPolicy, AccessContextManagerAccessPolicyHandle, [id,
-    parent, scopes, title, timeouts]
+    parent, scopes, title, timeouts], CHOICES
 );
 terraform_resource!(
     AccessContextManagerAccessPolicy, Managed,

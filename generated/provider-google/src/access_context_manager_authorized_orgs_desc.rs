@@ -6,12 +6,17 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_authorized_orgs_desc`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_authorized_orgs_desc).
+/// The resource [`google_access_context_manager_authorized_orgs_desc`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_authorized_orgs_desc).
 #[non_exhaustive]
 pub struct AccessContextManagerAuthorizedOrgsDesc {
     /// The type of entities that need to use the authorization relationship during
     /// evaluation, such as a device. Valid values are "ASSET_TYPE_DEVICE" and
     /// "ASSET_TYPE_CREDENTIAL_STRENGTH". Possible values: \["ASSET_TYPE_DEVICE", "ASSET_TYPE_CREDENTIAL_STRENGTH"\]
+    ///
+    /// Rules:
+    /// - Must be `"ASSET_TYPE_CREDENTIAL_STRENGTH"` or `"ASSET_TYPE_DEVICE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessContextManagerAuthorizedOrgsDesc::ASSET_TYPE_ASSET_TYPE_CREDENTIAL_STRENGTH`].
     pub asset_type: Value<String>,
     /// The direction of the authorization relationship between this organization
     /// and the organizations listed in the "orgs" field. The valid values for this
@@ -30,9 +35,19 @@ pub struct AccessContextManagerAuthorizedOrgsDesc {
     /// direction, organizations B and C must specify
     /// "AUTHORIZATION_DIRECTION_FROM" as the authorization direction in their
     /// "AuthorizedOrgsDesc" resource. Possible values: \["AUTHORIZATION_DIRECTION_TO", "AUTHORIZATION_DIRECTION_FROM"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTHORIZATION_DIRECTION_FROM"` or `"AUTHORIZATION_DIRECTION_TO"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessContextManagerAuthorizedOrgsDesc::AUTHORIZATION_DIRECTION_AUTHORIZATION_DIRECTION_FROM`].
     pub authorization_direction: Value<String>,
     /// A granular control type for authorization levels. Valid value is "AUTHORIZATION_TYPE_TRUST".
     /// Possible values: \["AUTHORIZATION_TYPE_TRUST"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTHORIZATION_TYPE_TRUST"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessContextManagerAuthorizedOrgsDesc::AUTHORIZATION_TYPE_AUTHORIZATION_TYPE_TRUST`].
     pub authorization_type: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -56,6 +71,19 @@ pub struct AccessContextManagerAuthorizedOrgsDesc {
     pub timeouts: Value<Timeouts>,
 }
 
+impl AccessContextManagerAuthorizedOrgsDesc {
+    /// A value of `asset_type`.
+    pub const ASSET_TYPE_ASSET_TYPE_CREDENTIAL_STRENGTH: &str = "ASSET_TYPE_CREDENTIAL_STRENGTH";
+    /// A value of `asset_type`.
+    pub const ASSET_TYPE_ASSET_TYPE_DEVICE: &str = "ASSET_TYPE_DEVICE";
+    /// A value of `authorization_direction`.
+    pub const AUTHORIZATION_DIRECTION_AUTHORIZATION_DIRECTION_FROM: &str = "AUTHORIZATION_DIRECTION_FROM";
+    /// A value of `authorization_direction`.
+    pub const AUTHORIZATION_DIRECTION_AUTHORIZATION_DIRECTION_TO: &str = "AUTHORIZATION_DIRECTION_TO";
+    /// A value of `authorization_type`.
+    pub const AUTHORIZATION_TYPE_AUTHORIZATION_TYPE_TRUST: &str = "AUTHORIZATION_TYPE_TRUST";
+}
+
 /// The builder of `AccessContextManagerAuthorizedOrgsDesc`.
 #[must_use]
 pub struct AccessContextManagerAuthorizedOrgsDescBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -64,6 +92,11 @@ impl<R1, R2> AccessContextManagerAuthorizedOrgsDescBuilder<R1, R2> {
     /// The type of entities that need to use the authorization relationship during
     /// evaluation, such as a device. Valid values are "ASSET_TYPE_DEVICE" and
     /// "ASSET_TYPE_CREDENTIAL_STRENGTH". Possible values: \["ASSET_TYPE_DEVICE", "ASSET_TYPE_CREDENTIAL_STRENGTH"\]
+    ///
+    /// Rules:
+    /// - Must be `"ASSET_TYPE_CREDENTIAL_STRENGTH"` or `"ASSET_TYPE_DEVICE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessContextManagerAuthorizedOrgsDesc::ASSET_TYPE_ASSET_TYPE_CREDENTIAL_STRENGTH`].
     pub fn asset_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("asset_type", value))
     }
@@ -85,12 +118,22 @@ impl<R1, R2> AccessContextManagerAuthorizedOrgsDescBuilder<R1, R2> {
     /// direction, organizations B and C must specify
     /// "AUTHORIZATION_DIRECTION_FROM" as the authorization direction in their
     /// "AuthorizedOrgsDesc" resource. Possible values: \["AUTHORIZATION_DIRECTION_TO", "AUTHORIZATION_DIRECTION_FROM"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTHORIZATION_DIRECTION_FROM"` or `"AUTHORIZATION_DIRECTION_TO"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessContextManagerAuthorizedOrgsDesc::AUTHORIZATION_DIRECTION_AUTHORIZATION_DIRECTION_FROM`].
     pub fn authorization_direction(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("authorization_direction", value))
     }
 
     /// A granular control type for authorization levels. Valid value is "AUTHORIZATION_TYPE_TRUST".
     /// Possible values: \["AUTHORIZATION_TYPE_TRUST"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTHORIZATION_TYPE_TRUST"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessContextManagerAuthorizedOrgsDesc::AUTHORIZATION_TYPE_AUTHORIZATION_TYPE_TRUST`].
     pub fn authorization_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("authorization_type", value))
     }
@@ -228,10 +271,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/asset_type","one_of":["ASSET_TYPE_CREDENTIAL_STRENGTH","ASSET_TYPE_DEVICE"],"except":[""]}"#,
+    r#"{"at":"/authorization_direction","one_of":["AUTHORIZATION_DIRECTION_FROM","AUTHORIZATION_DIRECTION_TO"],"except":[""]}"#,
+    r#"{"at":"/authorization_type","one_of":["AUTHORIZATION_TYPE_TRUST"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerAuthorizedOrgsDesc, AccessContextManagerAuthorizedOrgsDescHandle,
     [asset_type, authorization_direction, authorization_type, id, name, orgs, parent,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     AccessContextManagerAuthorizedOrgsDesc, Managed,

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_egress_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_egress_policy).
+/// The resource [`google_access_context_manager_egress_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_egress_policy).
 #[non_exhaustive]
 pub struct AccessContextManagerEgressPolicy {
     /// The name of the Service Perimeter to add this resource to.

@@ -6,13 +6,16 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_gcp_user_access_binding`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_gcp_user_access_binding).
+/// The resource [`google_access_context_manager_gcp_user_access_binding`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_gcp_user_access_binding).
 #[non_exhaustive]
 pub struct AccessContextManagerGcpUserAccessBinding {
     /// Required. Access level that a user must have to be granted access. Only one access level is
     /// supported, not multiple. This repeated field must have exactly one element. Example: "accessPolicies/9522/accessLevels/device_trusted"
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub access_levels: Value<List<String>>,
     /// Required. Immutable. Google Group id whose members are subject to this binding's
     /// restrictions. See "id" in the G Suite Directory API's Groups resource. If a group's email
@@ -42,6 +45,9 @@ impl<R1, R2, R3> AccessContextManagerGcpUserAccessBindingBuilder<R1, R2, R3> {
     /// supported, not multiple. This repeated field must have exactly one element. Example: "accessPolicies/9522/accessLevels/device_trusted"
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub fn access_levels(
         self,
         value: impl IntoValue<List<String>>,
@@ -154,10 +160,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/access_levels","max_items":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerGcpUserAccessBinding,
     AccessContextManagerGcpUserAccessBindingHandle, [access_levels, group_key, id,
-    organization_id, timeouts]
+    organization_id, timeouts], CHOICES
 );
 terraform_resource!(
     AccessContextManagerGcpUserAccessBinding, Managed,

@@ -8,7 +8,7 @@ pub use crate::shapes::spec_7d896e4a24d3::{self as spec, Spec};
 pub use crate::shapes::status_04f3b342c7b6::{self as status, Status};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_service_perimeter`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_service_perimeter).
+/// The resource [`google_access_context_manager_service_perimeter`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_service_perimeter).
 #[non_exhaustive]
 pub struct AccessContextManagerServicePerimeter {
     /// Description of the ServicePerimeter and its use. Does not affect
@@ -43,6 +43,11 @@ pub struct AccessContextManagerServicePerimeter {
     /// topologies with many independent perimeters that need to share some data
     /// with a common perimeter, but should not be able to share data among
     /// themselves. Default value: "PERIMETER_TYPE_REGULAR" Possible values: \["PERIMETER_TYPE_REGULAR", "PERIMETER_TYPE_BRIDGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"PERIMETER_TYPE_BRIDGE"` or `"PERIMETER_TYPE_REGULAR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessContextManagerServicePerimeter::PERIMETER_TYPE_PERIMETER_TYPE_BRIDGE`].
     pub perimeter_type: Value<String>,
     /// Human readable title. Must be unique within the Policy.
     ///
@@ -69,6 +74,13 @@ pub struct AccessContextManagerServicePerimeter {
     pub status: Value<Status>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl AccessContextManagerServicePerimeter {
+    /// A value of `perimeter_type`.
+    pub const PERIMETER_TYPE_PERIMETER_TYPE_BRIDGE: &str = "PERIMETER_TYPE_BRIDGE";
+    /// A value of `perimeter_type`.
+    pub const PERIMETER_TYPE_PERIMETER_TYPE_REGULAR: &str = "PERIMETER_TYPE_REGULAR";
 }
 
 /// The builder of `AccessContextManagerServicePerimeter`.
@@ -126,6 +138,11 @@ impl<R1, R2, R3> AccessContextManagerServicePerimeterBuilder<R1, R2, R3> {
     /// topologies with many independent perimeters that need to share some data
     /// with a common perimeter, but should not be able to share data among
     /// themselves. Default value: "PERIMETER_TYPE_REGULAR" Possible values: \["PERIMETER_TYPE_REGULAR", "PERIMETER_TYPE_BRIDGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"PERIMETER_TYPE_BRIDGE"` or `"PERIMETER_TYPE_REGULAR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessContextManagerServicePerimeter::PERIMETER_TYPE_PERIMETER_TYPE_BRIDGE`].
     pub fn perimeter_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("perimeter_type", value))
     }
@@ -303,10 +320,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/perimeter_type","one_of":["PERIMETER_TYPE_BRIDGE","PERIMETER_TYPE_REGULAR"],"except":[""]}"#,
+    r#"{"at":"/spec","at_least_one_of":["/access_levels","/resources","/restricted_services"]}"#,
+    r#"{"at":"/spec/egress_policies/*/egress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT","IDENTITY_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/spec/egress_policies/*/egress_from/source_restriction","one_of":["SOURCE_RESTRICTION_DISABLED","SOURCE_RESTRICTION_ENABLED","SOURCE_RESTRICTION_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/spec/ingress_policies/*/ingress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT","IDENTITY_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/status","at_least_one_of":["/access_levels","/resources","/restricted_services"]}"#,
+    r#"{"at":"/status/egress_policies/*/egress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT","IDENTITY_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/status/egress_policies/*/egress_from/source_restriction","one_of":["SOURCE_RESTRICTION_DISABLED","SOURCE_RESTRICTION_ENABLED","SOURCE_RESTRICTION_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/status/ingress_policies/*/ingress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT","IDENTITY_TYPE_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerServicePerimeter, AccessContextManagerServicePerimeterHandle,
     [description, id, name, parent, perimeter_type, title, use_explicit_dry_run_spec,
-    spec, status, timeouts]
+    spec, status, timeouts], CHOICES
 );
 terraform_resource!(
     AccessContextManagerServicePerimeter, Managed,

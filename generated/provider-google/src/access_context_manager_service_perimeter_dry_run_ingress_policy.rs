@@ -8,7 +8,7 @@ pub use crate::shapes::ingress_from_e27989283612::{self as ingress_from, Ingress
 pub use crate::shapes::ingress_to_7963867acae4::{self as ingress_to, IngressTo};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_service_perimeter_dry_run_ingress_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_service_perimeter_dry_run_ingress_policy).
+/// The resource [`google_access_context_manager_service_perimeter_dry_run_ingress_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_service_perimeter_dry_run_ingress_policy).
 #[non_exhaustive]
 pub struct AccessContextManagerServicePerimeterDryRunIngressPolicy {
     /// `id`.
@@ -143,10 +143,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/ingress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerServicePerimeterDryRunIngressPolicy,
     AccessContextManagerServicePerimeterDryRunIngressPolicyHandle, [id, perimeter,
-    ingress_from, ingress_to, timeouts]
+    ingress_from, ingress_to, timeouts], CHOICES
 );
 terraform_resource!(
     AccessContextManagerServicePerimeterDryRunIngressPolicy, Managed,

@@ -8,7 +8,7 @@ pub use crate::shapes::egress_from_961f727cbc2f::{self as egress_from, EgressFro
 pub use crate::shapes::egress_to_8e94e4ec9134::{self as egress_to, EgressTo};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_service_perimeter_egress_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_service_perimeter_egress_policy).
+/// The resource [`google_access_context_manager_service_perimeter_egress_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_service_perimeter_egress_policy).
 #[non_exhaustive]
 pub struct AccessContextManagerServicePerimeterEgressPolicy {
     /// `id`.
@@ -139,10 +139,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/egress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT"],"except":[""]}"#,
+    r#"{"at":"/egress_from/source_restriction","one_of":["SOURCE_RESTRICTION_DISABLED","SOURCE_RESTRICTION_ENABLED","SOURCE_RESTRICTION_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerServicePerimeterEgressPolicy,
     AccessContextManagerServicePerimeterEgressPolicyHandle, [id, perimeter, egress_from,
-    egress_to, timeouts]
+    egress_to, timeouts], CHOICES
 );
 terraform_resource!(
     AccessContextManagerServicePerimeterEgressPolicy, Managed,

@@ -9,7 +9,7 @@ pub use crate::shapes::service_perimeters_28b0c563e508::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_access_context_manager_service_perimeters`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/access_context_manager_service_perimeters).
+/// The resource [`google_access_context_manager_service_perimeters`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/access_context_manager_service_perimeters).
 #[non_exhaustive]
 pub struct AccessContextManagerServicePerimeters {
     /// `id`.
@@ -121,9 +121,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/service_perimeters/*/perimeter_type","one_of":["PERIMETER_TYPE_BRIDGE","PERIMETER_TYPE_REGULAR"],"except":[""]}"#,
+    r#"{"at":"/service_perimeters/*/spec/egress_policies/*/egress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT","IDENTITY_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/service_perimeters/*/spec/egress_policies/*/egress_from/source_restriction","one_of":["SOURCE_RESTRICTION_DISABLED","SOURCE_RESTRICTION_ENABLED","SOURCE_RESTRICTION_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/service_perimeters/*/spec/ingress_policies/*/ingress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT","IDENTITY_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/service_perimeters/*/status/egress_policies/*/egress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT","IDENTITY_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/service_perimeters/*/status/egress_policies/*/egress_from/source_restriction","one_of":["SOURCE_RESTRICTION_DISABLED","SOURCE_RESTRICTION_ENABLED","SOURCE_RESTRICTION_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/service_perimeters/*/status/ingress_policies/*/ingress_from/identity_type","one_of":["ANY_IDENTITY","ANY_SERVICE_ACCOUNT","ANY_USER_ACCOUNT","IDENTITY_TYPE_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessContextManagerServicePerimeters, AccessContextManagerServicePerimetersHandle,
-    [id, parent, service_perimeters, timeouts]
+    [id, parent, service_perimeters, timeouts], CHOICES
 );
 terraform_resource!(
     AccessContextManagerServicePerimeters, Managed,

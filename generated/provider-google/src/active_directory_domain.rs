@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_active_directory_domain`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/active_directory_domain).
+/// The resource [`google_active_directory_domain`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/active_directory_domain).
 #[non_exhaustive]
 pub struct ActiveDirectoryDomain {
     /// The name of delegated administrator account used to perform Active Directory operations.
@@ -27,6 +27,9 @@ pub struct ActiveDirectoryDomain {
     /// of <https://cloud.google.com/managed-microsoft-ad/reference/rest/v1/projects.locations.global.domains>.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9-]{0,14}\.[a-z0-9-\.]*[a-z]+[a-z0-9]*$`.
     pub domain_name: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -86,6 +89,9 @@ impl<R1, R2, R3> ActiveDirectoryDomainBuilder<R1, R2, R3> {
     /// of <https://cloud.google.com/managed-microsoft-ad/reference/rest/v1/projects.locations.global.domains>.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9-]{0,14}\.[a-z0-9-\.]*[a-z]+[a-z0-9]*$`.
     pub fn domain_name(
         self,
         value: impl IntoValue<String>,
@@ -261,10 +267,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/domain_name","pattern":"^[a-z][a-z0-9-]{0,14}\\.[a-z0-9-\\.]*[a-z]+[a-z0-9]*$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ActiveDirectoryDomain, ActiveDirectoryDomainHandle, [admin, authorized_networks,
     deletion_protection, domain_name, id, labels, locations, project, reserved_ip_range,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ActiveDirectoryDomain, Managed, "google_active_directory_domain", crate::Provider

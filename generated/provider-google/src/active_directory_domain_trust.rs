@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_active_directory_domain_trust`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/active_directory_domain_trust).
+/// The resource [`google_active_directory_domain_trust`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/active_directory_domain_trust).
 #[non_exhaustive]
 pub struct ActiveDirectoryDomainTrust {
     /// The fully qualified domain name. e.g. mydomain.myorganization.com, with the restrictions
@@ -34,6 +34,11 @@ pub struct ActiveDirectoryDomainTrust {
     /// Possible values: \["INBOUND", "OUTBOUND", "BIDIRECTIONAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BIDIRECTIONAL"`, `"INBOUND"` or `"OUTBOUND"`.
+    ///
+    /// Each allowed value is a constant, such as [`ActiveDirectoryDomainTrust::TRUST_DIRECTION_BIDIRECTIONAL`].
     pub trust_direction: Value<String>,
     /// The trust secret used for the handshake with the target domain. This will not be stored.
     ///
@@ -42,9 +47,27 @@ pub struct ActiveDirectoryDomainTrust {
     /// The type of trust represented by the trust resource. Possible values: \["FOREST", "EXTERNAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"` or `"FOREST"`.
+    ///
+    /// Each allowed value is a constant, such as [`ActiveDirectoryDomainTrust::TRUST_TYPE_EXTERNAL`].
     pub trust_type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ActiveDirectoryDomainTrust {
+    /// A value of `trust_direction`.
+    pub const TRUST_DIRECTION_BIDIRECTIONAL: &str = "BIDIRECTIONAL";
+    /// A value of `trust_direction`.
+    pub const TRUST_DIRECTION_INBOUND: &str = "INBOUND";
+    /// A value of `trust_direction`.
+    pub const TRUST_DIRECTION_OUTBOUND: &str = "OUTBOUND";
+    /// A value of `trust_type`.
+    pub const TRUST_TYPE_EXTERNAL: &str = "EXTERNAL";
+    /// A value of `trust_type`.
+    pub const TRUST_TYPE_FOREST: &str = "FOREST";
 }
 
 /// The builder of `ActiveDirectoryDomainTrust`.
@@ -106,6 +129,11 @@ impl<R1, R2, R3, R4, R5, R6> ActiveDirectoryDomainTrustBuilder<R1, R2, R3, R4, R
     /// Possible values: \["INBOUND", "OUTBOUND", "BIDIRECTIONAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BIDIRECTIONAL"`, `"INBOUND"` or `"OUTBOUND"`.
+    ///
+    /// Each allowed value is a constant, such as [`ActiveDirectoryDomainTrust::TRUST_DIRECTION_BIDIRECTIONAL`].
     pub fn trust_direction(
         self,
         value: impl IntoValue<String>,
@@ -126,6 +154,11 @@ impl<R1, R2, R3, R4, R5, R6> ActiveDirectoryDomainTrustBuilder<R1, R2, R3, R4, R
     /// The type of trust represented by the trust resource. Possible values: \["FOREST", "EXTERNAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"` or `"FOREST"`.
+    ///
+    /// Each allowed value is a constant, such as [`ActiveDirectoryDomainTrust::TRUST_TYPE_EXTERNAL`].
     pub fn trust_type(
         self,
         value: impl IntoValue<String>,
@@ -231,10 +264,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/trust_direction","one_of":["BIDIRECTIONAL","INBOUND","OUTBOUND"]}"#,
+    r#"{"at":"/trust_type","one_of":["EXTERNAL","FOREST"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ActiveDirectoryDomainTrust, ActiveDirectoryDomainTrustHandle, [domain, id, project,
     selective_authentication, target_dns_ip_addresses, target_domain_name,
-    trust_direction, trust_handshake_secret, trust_type, timeouts]
+    trust_direction, trust_handshake_secret, trust_type, timeouts], CHOICES
 );
 terraform_resource!(
     ActiveDirectoryDomainTrust, Managed, "google_active_directory_domain_trust", crate

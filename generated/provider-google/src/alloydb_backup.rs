@@ -15,7 +15,7 @@ pub use crate::shapes::encryption_config_3812d8c21b7b::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_alloydb_backup`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/alloydb_backup).
+/// The resource [`google_alloydb_backup`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/alloydb_backup).
 #[non_exhaustive]
 pub struct AlloydbBackup {
     /// Annotations to allow client tools to store small amount of arbitrary data. This is distinct
@@ -56,12 +56,28 @@ pub struct AlloydbBackup {
     /// `project`.
     pub project: Value<String>,
     /// The backup type, which suggests the trigger for the backup. Possible values: \["TYPE_UNSPECIFIED", "ON_DEMAND", "AUTOMATED", "CONTINUOUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATED"`, `"CONTINUOUS"`, `"ON_DEMAND"` or `"TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbBackup::TYPE_AUTOMATED`].
     pub r#type: Value<String>,
     /// EncryptionConfig describes the encryption config of a cluster or a backup that is encrypted
     /// with a CMEK (customer-managed encryption key).
     pub encryption_config: Value<EncryptionConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl AlloydbBackup {
+    /// A value of `type`.
+    pub const TYPE_AUTOMATED: &str = "AUTOMATED";
+    /// A value of `type`.
+    pub const TYPE_CONTINUOUS: &str = "CONTINUOUS";
+    /// A value of `type`.
+    pub const TYPE_ON_DEMAND: &str = "ON_DEMAND";
+    /// A value of `type`.
+    pub const TYPE_TYPE_UNSPECIFIED: &str = "TYPE_UNSPECIFIED";
 }
 
 /// The builder of `AlloydbBackup`.
@@ -143,6 +159,11 @@ impl<R1, R2, R3> AlloydbBackupBuilder<R1, R2, R3> {
     }
 
     /// The backup type, which suggests the trigger for the backup. Possible values: \["TYPE_UNSPECIFIED", "ON_DEMAND", "AUTOMATED", "CONTINUOUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATED"`, `"CONTINUOUS"`, `"ON_DEMAND"` or `"TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbBackup::TYPE_AUTOMATED`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -385,9 +406,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/type","one_of":["AUTOMATED","CONTINUOUS","ON_DEMAND","TYPE_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AlloydbBackup, AlloydbBackupHandle, [annotations, backup_id, cluster_name,
     description, display_name, id, labels, location, project, r#type, encryption_config,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(AlloydbBackup, Managed, "google_alloydb_backup", crate::Provider);

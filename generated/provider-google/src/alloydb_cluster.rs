@@ -45,7 +45,7 @@ pub use crate::shapes::secondary_config_c68b414a2b66::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_alloydb_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/alloydb_cluster).
+/// The resource [`google_alloydb_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/alloydb_cluster).
 #[non_exhaustive]
 pub struct AlloydbCluster {
     /// Annotations to allow client tools to store small amount of arbitrary data. This is distinct
@@ -63,6 +63,11 @@ pub struct AlloydbCluster {
     pub cluster_id: Value<String>,
     /// The type of cluster. If not set, defaults to PRIMARY. Default value: "PRIMARY" Possible
     /// values: \["PRIMARY", "SECONDARY"\]
+    ///
+    /// Rules:
+    /// - Must be `"PRIMARY"` or `"SECONDARY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbCluster::CLUSTER_TYPE_PRIMARY`].
     pub cluster_type: Value<String>,
     /// The database engine major version. This is an optional field and it's populated at the
     /// Cluster creation time. This field cannot be changed after cluster creation.
@@ -95,6 +100,11 @@ pub struct AlloydbCluster {
     /// `project`.
     pub project: Value<String>,
     /// The subscrition type of cluster. Possible values: \["TRIAL", "STANDARD"\]
+    ///
+    /// Rules:
+    /// - Must be `"STANDARD"` or `"TRIAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbCluster::SUBSCRIPTION_TYPE_STANDARD`].
     pub subscription_type: Value<String>,
     /// The automated backup policy for this cluster. AutomatedBackupPolicy is disabled by default.
     pub automated_backup_policy: Value<AutomatedBackupPolicy>,
@@ -111,11 +121,17 @@ pub struct AlloydbCluster {
     /// MaintenanceUpdatePolicy defines the policy for system updates.
     pub maintenance_update_policy: Value<MaintenanceUpdatePolicy>,
     /// Metadata related to network configuration.
+    ///
+    /// Rules:
+    /// - Needs exactly one of `network_config.network` and `psc_config.psc_enabled`.
     pub network_config: Value<NetworkConfig>,
     /// Configuration for Private Service Connect (PSC) for the cluster.
     pub psc_config: Value<PscConfig>,
     /// The source when restoring from a backup. Conflicts with 'restore_continuous_backup_source',
     /// both can't be set together.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `restore_continuous_backup_source`.
     pub restore_backup_source: Value<RestoreBackupSource>,
     /// The source when restoring via point in time recovery (PITR). Conflicts with 'restore_backup_source',
     /// both can't be set together.
@@ -125,6 +141,17 @@ pub struct AlloydbCluster {
     pub secondary_config: Value<SecondaryConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl AlloydbCluster {
+    /// A value of `cluster_type`.
+    pub const CLUSTER_TYPE_PRIMARY: &str = "PRIMARY";
+    /// A value of `cluster_type`.
+    pub const CLUSTER_TYPE_SECONDARY: &str = "SECONDARY";
+    /// A value of `subscription_type`.
+    pub const SUBSCRIPTION_TYPE_STANDARD: &str = "STANDARD";
+    /// A value of `subscription_type`.
+    pub const SUBSCRIPTION_TYPE_TRIAL: &str = "TRIAL";
 }
 
 /// The builder of `AlloydbCluster`.
@@ -156,6 +183,11 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
 
     /// The type of cluster. If not set, defaults to PRIMARY. Default value: "PRIMARY" Possible
     /// values: \["PRIMARY", "SECONDARY"\]
+    ///
+    /// Rules:
+    /// - Must be `"PRIMARY"` or `"SECONDARY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbCluster::CLUSTER_TYPE_PRIMARY`].
     pub fn cluster_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_type", value))
     }
@@ -218,6 +250,11 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
     }
 
     /// The subscrition type of cluster. Possible values: \["TRIAL", "STANDARD"\]
+    ///
+    /// Rules:
+    /// - Must be `"STANDARD"` or `"TRIAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbCluster::SUBSCRIPTION_TYPE_STANDARD`].
     pub fn subscription_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("subscription_type", value))
     }
@@ -319,11 +356,17 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
     }
 
     /// Metadata related to network configuration.
+    ///
+    /// Rules:
+    /// - Needs exactly one of `network_config.network` and `psc_config.psc_enabled`.
     pub fn network_config(self, value: impl IntoOptional<NetworkConfig>) -> Self {
         Self(self.0.set("network_config", value))
     }
 
     /// Sets `network_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Needs exactly one of `network_config.network` and `psc_config.psc_enabled`.
     pub fn network_config_with<V: IntoValue<NetworkConfig>>(
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
@@ -346,6 +389,9 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
 
     /// The source when restoring from a backup. Conflicts with 'restore_continuous_backup_source',
     /// both can't be set together.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `restore_continuous_backup_source`.
     pub fn restore_backup_source(
         self,
         value: impl IntoOptional<RestoreBackupSource>,
@@ -354,6 +400,9 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
     }
 
     /// Sets `restore_backup_source`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `restore_continuous_backup_source`.
     pub fn restore_backup_source_with<V: IntoValue<RestoreBackupSource>>(
         self,
         build: impl FnOnce(Builder<RestoreBackupSource>) -> V,
@@ -666,12 +715,35 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/network_config","exactly_one_of":["/network_config/network","/psc_config/psc_enabled"]}"#,
+    r#"{"at":"","when":"/restore_backup_source","conflicts_with":["/restore_continuous_backup_source"]}"#,
+    r#"{"at":"/automated_backup_policy","when":"/quantity_based_retention","conflicts_with":["/time_based_retention"]}"#,
+    r#"{"at":"/automated_backup_policy/quantity_based_retention/count","multiple_of":1}"#,
+    r#"{"at":"/automated_backup_policy/weekly_schedule/days_of_week/*","one_of":["FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/automated_backup_policy/weekly_schedule/start_times/*/hours","multiple_of":1}"#,
+    r#"{"at":"/automated_backup_policy/weekly_schedule/start_times/*/minutes","multiple_of":1}"#,
+    r#"{"at":"/automated_backup_policy/weekly_schedule/start_times/*/nanos","multiple_of":1}"#,
+    r#"{"at":"/automated_backup_policy/weekly_schedule/start_times/*/seconds","multiple_of":1}"#,
+    r#"{"at":"/cluster_type","one_of":["PRIMARY","SECONDARY"],"except":[""]}"#,
+    r#"{"at":"/continuous_backup_config/recovery_window_days","multiple_of":1}"#,
+    r#"{"at":"/maintenance_update_policy/maintenance_windows/*/day","one_of":["FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/maintenance_update_policy/maintenance_windows/*/start_time/hours","multiple_of":1}"#,
+    r#"{"at":"/maintenance_update_policy/maintenance_windows/*/start_time/minutes","multiple_of":1}"#,
+    r#"{"at":"/maintenance_update_policy/maintenance_windows/*/start_time/nanos","multiple_of":1}"#,
+    r#"{"at":"/maintenance_update_policy/maintenance_windows/*/start_time/seconds","multiple_of":1}"#,
+    r#"{"at":"/subscription_type","one_of":["STANDARD","TRIAL"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AlloydbCluster, AlloydbClusterHandle, [annotations, cluster_id, cluster_type,
     database_version, deletion_policy, display_name, etag, id, labels, location, project,
     subscription_type, automated_backup_policy, continuous_backup_config,
     encryption_config, initial_user, maintenance_update_policy, network_config,
     psc_config, restore_backup_source, restore_continuous_backup_source,
-    secondary_config, timeouts]
+    secondary_config, timeouts], CHOICES
 );
 terraform_resource!(AlloydbCluster, Managed, "google_alloydb_cluster", crate::Provider);

@@ -24,7 +24,7 @@ pub use crate::shapes::read_pool_config_73f7676f75f4::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_alloydb_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/alloydb_instance).
+/// The resource [`google_alloydb_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/alloydb_instance).
 #[non_exhaustive]
 pub struct AlloydbInstance {
     /// Annotations to allow client tools to store small amount of arbitrary data. This is distinct
@@ -44,6 +44,11 @@ pub struct AlloydbInstance {
     /// more
     /// can have regional availability (nodes are present in 2 or more zones in a region).' Possible
     /// values: \["AVAILABILITY_TYPE_UNSPECIFIED", "ZONAL", "REGIONAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"AVAILABILITY_TYPE_UNSPECIFIED"`, `"REGIONAL"` or `"ZONAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbInstance::AVAILABILITY_TYPE_AVAILABILITY_TYPE_UNSPECIFIED`].
     pub availability_type: Value<String>,
     /// Identifies the alloydb cluster. Must be in the format
     /// 'projects/{project}/locations/{location}/clusters/{cluster_id}'
@@ -83,6 +88,11 @@ pub struct AlloydbInstance {
     /// instance by calling terraform import. Possible values: \["PRIMARY", "READ_POOL", "SECONDARY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PRIMARY"`, `"READ_POOL"` or `"SECONDARY"`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbInstance::INSTANCE_TYPE_PRIMARY`].
     pub instance_type: Value<String>,
     /// User-defined labels for the alloydb instance.
     ///
@@ -105,6 +115,21 @@ pub struct AlloydbInstance {
     pub read_pool_config: Value<ReadPoolConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl AlloydbInstance {
+    /// A value of `availability_type`.
+    pub const AVAILABILITY_TYPE_AVAILABILITY_TYPE_UNSPECIFIED: &str = "AVAILABILITY_TYPE_UNSPECIFIED";
+    /// A value of `availability_type`.
+    pub const AVAILABILITY_TYPE_REGIONAL: &str = "REGIONAL";
+    /// A value of `availability_type`.
+    pub const AVAILABILITY_TYPE_ZONAL: &str = "ZONAL";
+    /// A value of `instance_type`.
+    pub const INSTANCE_TYPE_PRIMARY: &str = "PRIMARY";
+    /// A value of `instance_type`.
+    pub const INSTANCE_TYPE_READ_POOL: &str = "READ_POOL";
+    /// A value of `instance_type`.
+    pub const INSTANCE_TYPE_SECONDARY: &str = "SECONDARY";
 }
 
 /// The builder of `AlloydbInstance`.
@@ -132,6 +157,11 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
     /// more
     /// can have regional availability (nodes are present in 2 or more zones in a region).' Possible
     /// values: \["AVAILABILITY_TYPE_UNSPECIFIED", "ZONAL", "REGIONAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"AVAILABILITY_TYPE_UNSPECIFIED"`, `"REGIONAL"` or `"ZONAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbInstance::AVAILABILITY_TYPE_AVAILABILITY_TYPE_UNSPECIFIED`].
     pub fn availability_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("availability_type", value))
     }
@@ -198,6 +228,11 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
     /// instance by calling terraform import. Possible values: \["PRIMARY", "READ_POOL", "SECONDARY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PRIMARY"`, `"READ_POOL"` or `"SECONDARY"`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbInstance::INSTANCE_TYPE_PRIMARY`].
     pub fn instance_type(
         self,
         value: impl IntoValue<String>,
@@ -536,11 +571,26 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/availability_type","one_of":["AVAILABILITY_TYPE_UNSPECIFIED","REGIONAL","ZONAL"],"except":[""]}"#,
+    r#"{"at":"/client_connection_config/ssl_config/ssl_mode","one_of":["ALLOW_UNENCRYPTED_AND_ENCRYPTED","ENCRYPTED_ONLY"],"except":[""]}"#,
+    r#"{"at":"/instance_type","one_of":["PRIMARY","READ_POOL","SECONDARY"]}"#,
+    r#"{"at":"/machine_config/cpu_count","multiple_of":1}"#,
+    r#"{"at":"/network_config","when":"/authorized_external_networks","requires":["/enable_public_ip"]}"#,
+    r#"{"at":"/psc_instance_config/allowed_consumer_projects/*","pattern":"^\\d+$"}"#,
+    r#"{"at":"/query_insights_config/query_plans_per_minute","multiple_of":1}"#,
+    r#"{"at":"/query_insights_config/query_string_length","multiple_of":1}"#,
+    r#"{"at":"/read_pool_config/node_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AlloydbInstance, AlloydbInstanceHandle, [annotations, availability_type, cluster,
     database_flags, display_name, gce_zone, id, instance_id, instance_type, labels,
     client_connection_config, machine_config, network_config, psc_instance_config,
-    query_insights_config, read_pool_config, timeouts]
+    query_insights_config, read_pool_config, timeouts], CHOICES
 );
 terraform_resource!(
     AlloydbInstance, Managed, "google_alloydb_instance", crate::Provider

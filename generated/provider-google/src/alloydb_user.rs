@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_alloydb_user`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/alloydb_user).
+/// The resource [`google_alloydb_user`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/alloydb_user).
 #[non_exhaustive]
 pub struct AlloydbUser {
     /// Identifies the alloydb cluster. Must be in the format
@@ -27,9 +27,21 @@ pub struct AlloydbUser {
     /// The type of this user. Possible values: \["ALLOYDB_BUILT_IN", "ALLOYDB_IAM_USER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOYDB_BUILT_IN"` or `"ALLOYDB_IAM_USER"`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbUser::USER_TYPE_ALLOYDB_BUILT_IN`].
     pub user_type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl AlloydbUser {
+    /// A value of `user_type`.
+    pub const USER_TYPE_ALLOYDB_BUILT_IN: &str = "ALLOYDB_BUILT_IN";
+    /// A value of `user_type`.
+    pub const USER_TYPE_ALLOYDB_IAM_USER: &str = "ALLOYDB_IAM_USER";
 }
 
 /// The builder of `AlloydbUser`.
@@ -76,6 +88,11 @@ impl<R1, R2, R3> AlloydbUserBuilder<R1, R2, R3> {
     /// The type of this user. Possible values: \["ALLOYDB_BUILT_IN", "ALLOYDB_IAM_USER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOYDB_BUILT_IN"` or `"ALLOYDB_IAM_USER"`.
+    ///
+    /// Each allowed value is a constant, such as [`AlloydbUser::USER_TYPE_ALLOYDB_BUILT_IN`].
     pub fn user_type(
         self,
         value: impl IntoValue<String>,
@@ -163,8 +180,15 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/user_type","one_of":["ALLOYDB_BUILT_IN","ALLOYDB_IAM_USER"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AlloydbUser, AlloydbUserHandle, [cluster, database_roles, id, password, user_id,
-    user_type, timeouts]
+    user_type, timeouts], CHOICES
 );
 terraform_resource!(AlloydbUser, Managed, "google_alloydb_user", crate::Provider);

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::addons_config_da25583b95d3::{self as addons_config, AddonsConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_addons_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_addons_config).
+/// The resource [`google_apigee_addons_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_addons_config).
 #[non_exhaustive]
 pub struct ApigeeAddonsConfig {
     /// `id`.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::meta_data_60769808d011::{self as meta_data, MetaData};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_api`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_api).
+/// The resource [`google_apigee_api`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_api).
 #[non_exhaustive]
 pub struct ApigeeApi {
     /// Path to the config zip bundle

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::attributes_2bd876fbb6bd::{self as attributes, Attributes};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_app_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_app_group).
+/// The resource [`google_apigee_app_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_app_group).
 #[non_exhaustive]
 pub struct ApigeeAppGroup {
     /// Channel identifier identifies the owner maintaining this grouping.
@@ -29,11 +29,23 @@ pub struct ApigeeAppGroup {
     pub org_id: Value<String>,
     /// Valid values are active or inactive. Note that the status of the AppGroup should be updated
     /// via UpdateAppGroupRequest by setting the action as active or inactive. Possible values: \["active", "inactive"\]
+    ///
+    /// Rules:
+    /// - Must be `"active"` or `"inactive"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeAppGroup::STATUS_ACTIVE`].
     pub status: Value<String>,
     /// A list of attributes
     pub attributes: Value<List<Attributes>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ApigeeAppGroup {
+    /// A value of `status`.
+    pub const STATUS_ACTIVE: &str = "active";
+    /// A value of `status`.
+    pub const STATUS_INACTIVE: &str = "inactive";
 }
 
 /// The builder of `ApigeeAppGroup`.
@@ -84,6 +96,11 @@ impl<R1, R2> ApigeeAppGroupBuilder<R1, R2> {
 
     /// Valid values are active or inactive. Note that the status of the AppGroup should be updated
     /// via UpdateAppGroupRequest by setting the action as active or inactive. Possible values: \["active", "inactive"\]
+    ///
+    /// Rules:
+    /// - Must be `"active"` or `"inactive"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeAppGroup::STATUS_ACTIVE`].
     pub fn status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("status", value))
     }
@@ -212,9 +229,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/status","one_of":["active","inactive"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApigeeAppGroup, ApigeeAppGroupHandle, [channel_id, channel_uri, display_name, id,
-    name, org_id, status, attributes, timeouts]
+    name, org_id, status, attributes, timeouts], CHOICES
 );
 terraform_resource!(
     ApigeeAppGroup, Managed, "google_apigee_app_group", crate::Provider

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::attributes_2bd876fbb6bd::{self as attributes, Attributes};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_developer`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_developer).
+/// The resource [`google_apigee_developer`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_developer).
 #[non_exhaustive]
 pub struct ApigeeDeveloper {
     /// Email address of the developer. This value is used to uniquely identify the developer in

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_env_keystore`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_env_keystore).
+/// The resource [`google_apigee_env_keystore`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_env_keystore).
 #[non_exhaustive]
 pub struct ApigeeEnvKeystore {
     /// The Apigee environment group associated with the Apigee environment,

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_env_references`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_env_references).
+/// The resource [`google_apigee_env_references`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_env_references).
 #[non_exhaustive]
 pub struct ApigeeEnvReferences {
     /// Optional. A human-readable description of this reference.

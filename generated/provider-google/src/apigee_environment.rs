@@ -7,11 +7,16 @@ use ::ironform::generated::*;
 pub use crate::shapes::node_config_ee66abfec23b::{self as node_config, NodeConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_environment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_environment).
+/// The resource [`google_apigee_environment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_environment).
 #[non_exhaustive]
 pub struct ApigeeEnvironment {
     /// Optional. API Proxy type supported by the environment. The type can be set when creating
     /// the Environment and cannot be changed. Possible values: \["API_PROXY_TYPE_UNSPECIFIED", "PROGRAMMABLE", "CONFIGURABLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"API_PROXY_TYPE_UNSPECIFIED"`, `"CONFIGURABLE"` or `"PROGRAMMABLE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeEnvironment::API_PROXY_TYPE_API_PROXY_TYPE_UNSPECIFIED`].
     pub api_proxy_type: Value<String>,
     /// Optional. Deployment type supported by the environment. The deployment type can be
     /// set when creating the environment and cannot be changed. When you enable archive
@@ -20,6 +25,11 @@ pub struct ApigeeEnvironment {
     /// Managing the deployment of API proxy or shared flow revisions;
     /// Creating, updating, or deleting resource files;
     /// Creating, updating, or deleting target servers. Possible values: \["DEPLOYMENT_TYPE_UNSPECIFIED", "PROXY", "ARCHIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ARCHIVE"`, `"DEPLOYMENT_TYPE_UNSPECIFIED"` or `"PROXY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeEnvironment::DEPLOYMENT_TYPE_ARCHIVE`].
     pub deployment_type: Value<String>,
     /// Description of the environment.
     pub description: Value<String>,
@@ -44,11 +54,40 @@ pub struct ApigeeEnvironment {
     /// limited by capability and capacity. Refer to Apigee's public documentation
     /// to understand about each of these types in details.
     /// An Apigee org can support heterogeneous Environments. Possible values: \["ENVIRONMENT_TYPE_UNSPECIFIED", "BASE", "INTERMEDIATE", "COMPREHENSIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"BASE"`, `"COMPREHENSIVE"`, `"ENVIRONMENT_TYPE_UNSPECIFIED"` or `"INTERMEDIATE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeEnvironment::TYPE_BASE`].
     pub r#type: Value<String>,
     /// NodeConfig for setting the min/max number of nodes associated with the environment.
     pub node_config: Value<NodeConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ApigeeEnvironment {
+    /// A value of `api_proxy_type`.
+    pub const API_PROXY_TYPE_API_PROXY_TYPE_UNSPECIFIED: &str = "API_PROXY_TYPE_UNSPECIFIED";
+    /// A value of `api_proxy_type`.
+    pub const API_PROXY_TYPE_CONFIGURABLE: &str = "CONFIGURABLE";
+    /// A value of `api_proxy_type`.
+    pub const API_PROXY_TYPE_PROGRAMMABLE: &str = "PROGRAMMABLE";
+    /// A value of `deployment_type`.
+    pub const DEPLOYMENT_TYPE_ARCHIVE: &str = "ARCHIVE";
+    /// A value of `deployment_type`.
+    pub const DEPLOYMENT_TYPE_DEPLOYMENT_TYPE_UNSPECIFIED: &str = "DEPLOYMENT_TYPE_UNSPECIFIED";
+    /// A value of `deployment_type`.
+    pub const DEPLOYMENT_TYPE_PROXY: &str = "PROXY";
+    /// A value of `type`.
+    pub const TYPE_BASE: &str = "BASE";
+    /// A value of `type`.
+    pub const TYPE_COMPREHENSIVE: &str = "COMPREHENSIVE";
+    /// A value of `type`.
+    pub const TYPE_ENVIRONMENT_TYPE_UNSPECIFIED: &str = "ENVIRONMENT_TYPE_UNSPECIFIED";
+    /// A value of `type`.
+    pub const TYPE_INTERMEDIATE: &str = "INTERMEDIATE";
 }
 
 /// The builder of `ApigeeEnvironment`.
@@ -58,6 +97,11 @@ pub struct ApigeeEnvironmentBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> ApigeeEnvironmentBuilder<R1, R2> {
     /// Optional. API Proxy type supported by the environment. The type can be set when creating
     /// the Environment and cannot be changed. Possible values: \["API_PROXY_TYPE_UNSPECIFIED", "PROGRAMMABLE", "CONFIGURABLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"API_PROXY_TYPE_UNSPECIFIED"`, `"CONFIGURABLE"` or `"PROGRAMMABLE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeEnvironment::API_PROXY_TYPE_API_PROXY_TYPE_UNSPECIFIED`].
     pub fn api_proxy_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("api_proxy_type", value))
     }
@@ -69,6 +113,11 @@ impl<R1, R2> ApigeeEnvironmentBuilder<R1, R2> {
     /// Managing the deployment of API proxy or shared flow revisions;
     /// Creating, updating, or deleting resource files;
     /// Creating, updating, or deleting target servers. Possible values: \["DEPLOYMENT_TYPE_UNSPECIFIED", "PROXY", "ARCHIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ARCHIVE"`, `"DEPLOYMENT_TYPE_UNSPECIFIED"` or `"PROXY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeEnvironment::DEPLOYMENT_TYPE_ARCHIVE`].
     pub fn deployment_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("deployment_type", value))
     }
@@ -120,6 +169,12 @@ impl<R1, R2> ApigeeEnvironmentBuilder<R1, R2> {
     /// limited by capability and capacity. Refer to Apigee's public documentation
     /// to understand about each of these types in details.
     /// An Apigee org can support heterogeneous Environments. Possible values: \["ENVIRONMENT_TYPE_UNSPECIFIED", "BASE", "INTERMEDIATE", "COMPREHENSIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"BASE"`, `"COMPREHENSIVE"`, `"ENVIRONMENT_TYPE_UNSPECIFIED"` or `"INTERMEDIATE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeEnvironment::TYPE_BASE`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -238,10 +293,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/api_proxy_type","one_of":["API_PROXY_TYPE_UNSPECIFIED","CONFIGURABLE","PROGRAMMABLE"],"except":[""]}"#,
+    r#"{"at":"/deployment_type","one_of":["ARCHIVE","DEPLOYMENT_TYPE_UNSPECIFIED","PROXY"],"except":[""]}"#,
+    r#"{"at":"/type","one_of":["BASE","COMPREHENSIVE","ENVIRONMENT_TYPE_UNSPECIFIED","INTERMEDIATE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApigeeEnvironment, ApigeeEnvironmentHandle, [api_proxy_type, deployment_type,
     description, display_name, forward_proxy_uri, id, name, org_id, r#type, node_config,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ApigeeEnvironment, Managed, "google_apigee_environment", crate::Provider

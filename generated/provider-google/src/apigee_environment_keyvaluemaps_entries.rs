@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_environment_keyvaluemaps_entries`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_environment_keyvaluemaps_entries).
+/// The resource [`google_apigee_environment_keyvaluemaps_entries`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_environment_keyvaluemaps_entries).
 #[non_exhaustive]
 pub struct ApigeeEnvironmentKeyvaluemapsEntries {
     /// The Apigee environment keyvalumaps Id associated with the Apigee environment,

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_flowhook`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_flowhook).
+/// The resource [`google_apigee_flowhook`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_flowhook).
 #[non_exhaustive]
 pub struct ApigeeFlowhook {
     /// Flag that specifies whether execution should continue if the flow hook throws an exception.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::certs_info_08371fe0679f::{self as certs_info, CertsInfo};
 pub use crate::shapes::timeouts_09f3f66c344a::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_keystores_aliases_key_cert_file`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_keystores_aliases_key_cert_file).
+/// The resource [`google_apigee_keystores_aliases_key_cert_file`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_keystores_aliases_key_cert_file).
 #[non_exhaustive]
 pub struct ApigeeKeystoresAliasesKeyCertFile {
     /// Alias Name
@@ -240,9 +240,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/certs_info/cert_info/*/version","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApigeeKeystoresAliasesKeyCertFile, ApigeeKeystoresAliasesKeyCertFileHandle, [alias,
-    cert, environment, id, key, keystore, org_id, password, certs_info, timeouts]
+    cert, environment, id, key, keystore, org_id, password, certs_info, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ApigeeKeystoresAliasesKeyCertFile, Managed,

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::certs_info_d863e8acd85a::{self as certs_info, CertsInfo};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_keystores_aliases_pkcs12`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_keystores_aliases_pkcs12).
+/// The resource [`google_apigee_keystores_aliases_pkcs12`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_keystores_aliases_pkcs12).
 #[non_exhaustive]
 pub struct ApigeeKeystoresAliasesPkcs12 {
     /// Alias Name

@@ -11,7 +11,7 @@ pub use crate::shapes::subject_alternative_dns_names_18511239bb85::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_keystores_aliases_self_signed_cert`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_keystores_aliases_self_signed_cert).
+/// The resource [`google_apigee_keystores_aliases_self_signed_cert`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_keystores_aliases_self_signed_cert).
 #[non_exhaustive]
 pub struct ApigeeKeystoresAliasesSelfSignedCert {
     /// Alias for the key/certificate pair. Values must match the regular expression \[\\w\\s-.\]{1,255}.
@@ -22,6 +22,9 @@ pub struct ApigeeKeystoresAliasesSelfSignedCert {
     /// Required.
     pub alias: Value<String>,
     /// Validity duration of certificate, in days. Accepts positive non-zero value. Defaults to 365.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cert_validity_in_days: Value<Number>,
     /// The Apigee environment name
     ///
@@ -82,6 +85,9 @@ impl<
     }
 
     /// Validity duration of certificate, in days. Accepts positive non-zero value. Defaults to 365.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cert_validity_in_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cert_validity_in_days", value))
     }
@@ -298,10 +304,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/cert_validity_in_days","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApigeeKeystoresAliasesSelfSignedCert, ApigeeKeystoresAliasesSelfSignedCertHandle,
     [alias, cert_validity_in_days, environment, id, key_size, keystore, org_id, sig_alg,
-    subject, subject_alternative_dns_names, timeouts]
+    subject, subject_alternative_dns_names, timeouts], CHOICES
 );
 terraform_resource!(
     ApigeeKeystoresAliasesSelfSignedCert, Managed,

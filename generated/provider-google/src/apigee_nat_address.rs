@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_nat_address`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_nat_address).
+/// The resource [`google_apigee_nat_address`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_nat_address).
 #[non_exhaustive]
 pub struct ApigeeNatAddress {
     /// Flag that specifies whether the reserved NAT address should be activate.

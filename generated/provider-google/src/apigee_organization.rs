@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::properties_37ddfad33bba::{self as properties, Properties};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_organization`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_organization).
+/// The resource [`google_apigee_organization`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_organization).
 #[non_exhaustive]
 pub struct ApigeeOrganization {
     /// Primary GCP region for analytics data storage. For valid values, see [Create an Apigee
@@ -56,6 +56,11 @@ pub struct ApigeeOrganization {
     /// state.
     /// After this period, the Organization will no longer be able to be restored. Default value: "DELETION_RETENTION_UNSPECIFIED"
     /// Possible values: \["DELETION_RETENTION_UNSPECIFIED", "MINIMUM"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETION_RETENTION_UNSPECIFIED"` or `"MINIMUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeOrganization::RETENTION_DELETION_RETENTION_UNSPECIFIED`].
     pub retention: Value<String>,
     /// Cloud KMS key name used for encrypting the data that is stored and replicated across runtime
     /// instances.
@@ -65,11 +70,27 @@ pub struct ApigeeOrganization {
     pub runtime_database_encryption_key_name: Value<String>,
     /// Runtime type of the Apigee organization based on the Apigee subscription purchased. Default
     /// value: "CLOUD" Possible values: \["CLOUD", "HYBRID"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD"` or `"HYBRID"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeOrganization::RUNTIME_TYPE_CLOUD`].
     pub runtime_type: Value<String>,
     /// Properties defined in the Apigee organization profile.
     pub properties: Value<Properties>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ApigeeOrganization {
+    /// A value of `retention`.
+    pub const RETENTION_DELETION_RETENTION_UNSPECIFIED: &str = "DELETION_RETENTION_UNSPECIFIED";
+    /// A value of `retention`.
+    pub const RETENTION_MINIMUM: &str = "MINIMUM";
+    /// A value of `runtime_type`.
+    pub const RUNTIME_TYPE_CLOUD: &str = "CLOUD";
+    /// A value of `runtime_type`.
+    pub const RUNTIME_TYPE_HYBRID: &str = "HYBRID";
 }
 
 /// The builder of `ApigeeOrganization`.
@@ -165,6 +186,11 @@ impl<R1> ApigeeOrganizationBuilder<R1> {
     /// state.
     /// After this period, the Organization will no longer be able to be restored. Default value: "DELETION_RETENTION_UNSPECIFIED"
     /// Possible values: \["DELETION_RETENTION_UNSPECIFIED", "MINIMUM"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETION_RETENTION_UNSPECIFIED"` or `"MINIMUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeOrganization::RETENTION_DELETION_RETENTION_UNSPECIFIED`].
     pub fn retention(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("retention", value))
     }
@@ -183,6 +209,11 @@ impl<R1> ApigeeOrganizationBuilder<R1> {
 
     /// Runtime type of the Apigee organization based on the Apigee subscription purchased. Default
     /// value: "CLOUD" Possible values: \["CLOUD", "HYBRID"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD"` or `"HYBRID"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeOrganization::RUNTIME_TYPE_CLOUD`].
     pub fn runtime_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("runtime_type", value))
     }
@@ -363,12 +394,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/retention","one_of":["DELETION_RETENTION_UNSPECIFIED","MINIMUM"],"except":[""]}"#,
+    r#"{"at":"/runtime_type","one_of":["CLOUD","HYBRID"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApigeeOrganization, ApigeeOrganizationHandle, [analytics_region,
     api_consumer_data_encryption_key_name, api_consumer_data_location,
     authorized_network, billing_type, control_plane_encryption_key_name, description,
     disable_vpc_peering, display_name, id, project_id, retention,
-    runtime_database_encryption_key_name, runtime_type, properties, timeouts]
+    runtime_database_encryption_key_name, runtime_type, properties, timeouts], CHOICES
 );
 terraform_resource!(
     ApigeeOrganization, Managed, "google_apigee_organization", crate::Provider

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::s_sl_info_a4a93df90c91::{self as s_sl_info, SSlInfo};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apigee_target_server`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apigee_target_server).
+/// The resource [`google_apigee_target_server`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apigee_target_server).
 #[non_exhaustive]
 pub struct ApigeeTargetServer {
     /// A human-readable description of this TargetServer.
@@ -36,8 +36,16 @@ pub struct ApigeeTargetServer {
     /// inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Immutable. The protocol used by this TargetServer. Possible values: \["HTTP", "HTTP2", "GRPC_TARGET", "GRPC", "EXTERNAL_CALLOUT"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_CALLOUT"`, `"GRPC"`, `"GRPC_TARGET"`, `"HTTP"` or `"HTTP2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeTargetServer::PROTOCOL_EXTERNAL_CALLOUT`].
     pub protocol: Value<String>,
     /// Specifies TLS configuration info for this TargetServer. The JSON name is sSLInfo for
     /// legacy/backwards compatibility reasons -- Edge originally supported SSL, and the name is
@@ -45,6 +53,19 @@ pub struct ApigeeTargetServer {
     pub s_sl_info: Value<SSlInfo>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ApigeeTargetServer {
+    /// A value of `protocol`.
+    pub const PROTOCOL_EXTERNAL_CALLOUT: &str = "EXTERNAL_CALLOUT";
+    /// A value of `protocol`.
+    pub const PROTOCOL_GRPC: &str = "GRPC";
+    /// A value of `protocol`.
+    pub const PROTOCOL_GRPC_TARGET: &str = "GRPC_TARGET";
+    /// A value of `protocol`.
+    pub const PROTOCOL_HTTP: &str = "HTTP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_HTTP2: &str = "HTTP2";
 }
 
 /// The builder of `ApigeeTargetServer`.
@@ -105,6 +126,9 @@ impl<R1, R2, R3, R4> ApigeeTargetServerBuilder<R1, R2, R3, R4> {
     /// inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(
         self,
         value: impl IntoValue<Number>,
@@ -113,6 +137,11 @@ impl<R1, R2, R3, R4> ApigeeTargetServerBuilder<R1, R2, R3, R4> {
     }
 
     /// Immutable. The protocol used by this TargetServer. Possible values: \["HTTP", "HTTP2", "GRPC_TARGET", "GRPC", "EXTERNAL_CALLOUT"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_CALLOUT"`, `"GRPC"`, `"GRPC_TARGET"`, `"HTTP"` or `"HTTP2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApigeeTargetServer::PROTOCOL_EXTERNAL_CALLOUT`].
     pub fn protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("protocol", value))
     }
@@ -228,9 +257,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/port","multiple_of":1}"#,
+    r#"{"at":"/protocol","one_of":["EXTERNAL_CALLOUT","GRPC","GRPC_TARGET","HTTP","HTTP2"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApigeeTargetServer, ApigeeTargetServerHandle, [description, env_id, host, id,
-    is_enabled, name, port, protocol, s_sl_info, timeouts]
+    is_enabled, name, port, protocol, s_sl_info, timeouts], CHOICES
 );
 terraform_resource!(
     ApigeeTargetServer, Managed, "google_apigee_target_server", crate::Provider

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::restrictions_0d2be4db5925::{self as restrictions, Restrictions};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apikeys_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apikeys_key).
+/// The resource [`google_apikeys_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apikeys_key).
 #[non_exhaustive]
 pub struct ApikeysKey {
     /// Human-readable display name of this API key. Modifiable by user.

@@ -13,12 +13,17 @@ pub use crate::shapes::feature_settings_9f50c7e3a0c6::{
 pub use crate::shapes::iap_e113a5efe775::{self as iap, Iap};
 pub use crate::shapes::timeouts_e270d50d386a::{self as timeouts, Timeouts};
 
-/// The resource [`google_app_engine_application`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/app_engine_application).
+/// The resource [`google_app_engine_application`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/app_engine_application).
 #[non_exhaustive]
 pub struct AppEngineApplication {
     /// The domain to authenticate users with when using App Engine's User API.
     pub auth_domain: Value<String>,
     /// `database_type`.
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_DATASTORE"`, `"CLOUD_DATASTORE_COMPATIBILITY"` or `"CLOUD_FIRESTORE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineApplication::DATABASE_TYPE_CLOUD_DATASTORE`].
     pub database_type: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -27,8 +32,19 @@ pub struct AppEngineApplication {
     /// Required.
     pub location_id: Value<String>,
     /// The project ID to create the application under.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*+,;<=>?\[\\\]\^_`{|}~A-Z] ``.
     pub project: Value<String>,
     /// The serving status of the app.
+    ///
+    /// Rules:
+    /// - Must be `"SERVING"`, `"SYSTEM_DISABLED"`, `"UNSPECIFIED"` or `"USER_DISABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineApplication::SERVING_STATUS_SERVING`].
     pub serving_status: Value<String>,
     /// A block of optional settings to configure specific App Engine features:
     pub feature_settings: Value<FeatureSettings>,
@@ -36,6 +52,23 @@ pub struct AppEngineApplication {
     pub iap: Value<Iap>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl AppEngineApplication {
+    /// A value of `database_type`.
+    pub const DATABASE_TYPE_CLOUD_DATASTORE: &str = "CLOUD_DATASTORE";
+    /// A value of `database_type`.
+    pub const DATABASE_TYPE_CLOUD_DATASTORE_COMPATIBILITY: &str = "CLOUD_DATASTORE_COMPATIBILITY";
+    /// A value of `database_type`.
+    pub const DATABASE_TYPE_CLOUD_FIRESTORE: &str = "CLOUD_FIRESTORE";
+    /// A value of `serving_status`.
+    pub const SERVING_STATUS_SERVING: &str = "SERVING";
+    /// A value of `serving_status`.
+    pub const SERVING_STATUS_SYSTEM_DISABLED: &str = "SYSTEM_DISABLED";
+    /// A value of `serving_status`.
+    pub const SERVING_STATUS_UNSPECIFIED: &str = "UNSPECIFIED";
+    /// A value of `serving_status`.
+    pub const SERVING_STATUS_USER_DISABLED: &str = "USER_DISABLED";
 }
 
 /// The builder of `AppEngineApplication`.
@@ -49,6 +82,11 @@ impl<R1> AppEngineApplicationBuilder<R1> {
     }
 
     /// `database_type`.
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_DATASTORE"`, `"CLOUD_DATASTORE_COMPATIBILITY"` or `"CLOUD_FIRESTORE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineApplication::DATABASE_TYPE_CLOUD_DATASTORE`].
     pub fn database_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("database_type", value))
     }
@@ -69,11 +107,22 @@ impl<R1> AppEngineApplicationBuilder<R1> {
     }
 
     /// The project ID to create the application under.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*+,;<=>?\[\\\]\^_`{|}~A-Z] ``.
     pub fn project(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("project", value))
     }
 
     /// The serving status of the app.
+    ///
+    /// Rules:
+    /// - Must be `"SERVING"`, `"SYSTEM_DISABLED"`, `"UNSPECIFIED"` or `"USER_DISABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineApplication::SERVING_STATUS_SERVING`].
     pub fn serving_status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("serving_status", value))
     }
@@ -233,9 +282,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/database_type","one_of":["CLOUD_DATASTORE","CLOUD_DATASTORE_COMPATIBILITY","CLOUD_FIRESTORE"]}"#,
+    r#"{"at":"/project","min_length":1}"#,
+    r#"{"at":"/project","not_pattern":"-$"}"#,
+    "{\"at\":\"/project\",\"not_pattern\":\"[ !\\\"#$%&'()*+,;<=>?\\\\[\\\\\\\\\\\\]\\\\^_`{|}~A-Z]\"}",
+    r#"{"at":"/project","not_pattern":"^-"}"#,
+    r#"{"at":"/serving_status","one_of":["SERVING","SYSTEM_DISABLED","UNSPECIFIED","USER_DISABLED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AppEngineApplication, AppEngineApplicationHandle, [auth_domain, database_type, id,
-    location_id, project, serving_status, feature_settings, iap, timeouts]
+    location_id, project, serving_status, feature_settings, iap, timeouts], CHOICES
 );
 terraform_resource!(
     AppEngineApplication, Managed, "google_app_engine_application", crate::Provider

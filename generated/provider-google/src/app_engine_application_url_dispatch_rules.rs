@@ -9,7 +9,7 @@ pub use crate::shapes::dispatch_rules_f6fef21a898e::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_app_engine_application_url_dispatch_rules`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/app_engine_application_url_dispatch_rules).
+/// The resource [`google_app_engine_application_url_dispatch_rules`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/app_engine_application_url_dispatch_rules).
 #[non_exhaustive]
 pub struct AppEngineApplicationUrlDispatchRules {
     /// `id`.

@@ -10,7 +10,7 @@ pub use crate::shapes::resource_records_b53aaa394d2d::{
 pub use crate::shapes::ssl_settings_efd1c46e92bb::{self as ssl_settings, SslSettings};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_app_engine_domain_mapping`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/app_engine_domain_mapping).
+/// The resource [`google_app_engine_domain_mapping`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/app_engine_domain_mapping).
 #[non_exhaustive]
 pub struct AppEngineDomainMapping {
     /// Relative name of the domain serving the application. Example: example.com.
@@ -21,6 +21,11 @@ pub struct AppEngineDomainMapping {
     pub id: Value<String>,
     /// Whether the domain creation should override any existing mappings for this domain.
     /// By default, overrides are rejected. Default value: "STRICT" Possible values: \["STRICT", "OVERRIDE"\]
+    ///
+    /// Rules:
+    /// - Must be `"OVERRIDE"` or `"STRICT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineDomainMapping::OVERRIDE_STRATEGY_OVERRIDE`].
     pub override_strategy: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -28,6 +33,13 @@ pub struct AppEngineDomainMapping {
     pub ssl_settings: Value<SslSettings>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl AppEngineDomainMapping {
+    /// A value of `override_strategy`.
+    pub const OVERRIDE_STRATEGY_OVERRIDE: &str = "OVERRIDE";
+    /// A value of `override_strategy`.
+    pub const OVERRIDE_STRATEGY_STRICT: &str = "STRICT";
 }
 
 /// The builder of `AppEngineDomainMapping`.
@@ -52,6 +64,11 @@ impl<R1> AppEngineDomainMappingBuilder<R1> {
 
     /// Whether the domain creation should override any existing mappings for this domain.
     /// By default, overrides are rejected. Default value: "STRICT" Possible values: \["STRICT", "OVERRIDE"\]
+    ///
+    /// Rules:
+    /// - Must be `"OVERRIDE"` or `"STRICT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineDomainMapping::OVERRIDE_STRATEGY_OVERRIDE`].
     pub fn override_strategy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("override_strategy", value))
     }
@@ -157,9 +174,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/override_strategy","one_of":["OVERRIDE","STRICT"],"except":[""]}"#,
+    r#"{"at":"/ssl_settings/ssl_management_type","one_of":["AUTOMATIC","MANUAL"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AppEngineDomainMapping, AppEngineDomainMappingHandle, [domain_name, id,
-    override_strategy, project, ssl_settings, timeouts]
+    override_strategy, project, ssl_settings, timeouts], CHOICES
 );
 terraform_resource!(
     AppEngineDomainMapping, Managed, "google_app_engine_domain_mapping", crate::Provider

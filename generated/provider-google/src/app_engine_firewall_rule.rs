@@ -6,12 +6,17 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_app_engine_firewall_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/app_engine_firewall_rule).
+/// The resource [`google_app_engine_firewall_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/app_engine_firewall_rule).
 #[non_exhaustive]
 pub struct AppEngineFirewallRule {
     /// The action to take if this rule matches. Possible values: \["UNSPECIFIED_ACTION", "ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"`, `"DENY"` or `"UNSPECIFIED_ACTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineFirewallRule::ACTION_ALLOW`].
     pub action: Value<String>,
     /// An optional string description of this rule.
     pub description: Value<String>,
@@ -23,6 +28,9 @@ pub struct AppEngineFirewallRule {
     /// A default rule at priority Int32.MaxValue matches all IPv4 and
     /// IPv6 traffic when no previous rule matches. Only the action of
     /// this rule can be modified by the user.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -34,6 +42,15 @@ pub struct AppEngineFirewallRule {
     pub timeouts: Value<Timeouts>,
 }
 
+impl AppEngineFirewallRule {
+    /// A value of `action`.
+    pub const ACTION_ALLOW: &str = "ALLOW";
+    /// A value of `action`.
+    pub const ACTION_DENY: &str = "DENY";
+    /// A value of `action`.
+    pub const ACTION_UNSPECIFIED_ACTION: &str = "UNSPECIFIED_ACTION";
+}
+
 /// The builder of `AppEngineFirewallRule`.
 #[must_use]
 pub struct AppEngineFirewallRuleBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -42,6 +59,11 @@ impl<R1, R2> AppEngineFirewallRuleBuilder<R1, R2> {
     /// The action to take if this rule matches. Possible values: \["UNSPECIFIED_ACTION", "ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"`, `"DENY"` or `"UNSPECIFIED_ACTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineFirewallRule::ACTION_ALLOW`].
     pub fn action(
         self,
         value: impl IntoValue<String>,
@@ -65,6 +87,9 @@ impl<R1, R2> AppEngineFirewallRuleBuilder<R1, R2> {
     /// A default rule at priority Int32.MaxValue matches all IPv4 and
     /// IPv6 traffic when no previous rule matches. Only the action of
     /// this rule can be modified by the user.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -159,9 +184,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/action","one_of":["ALLOW","DENY","UNSPECIFIED_ACTION"]}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AppEngineFirewallRule, AppEngineFirewallRuleHandle, [action, description, id,
-    priority, project, source_range, timeouts]
+    priority, project, source_range, timeouts], CHOICES
 );
 terraform_resource!(
     AppEngineFirewallRule, Managed, "google_app_engine_firewall_rule", crate::Provider

@@ -33,7 +33,7 @@ pub use crate::shapes::vpc_access_connector_1b39077872f2::{
     self as vpc_access_connector, VpcAccessConnector,
 };
 
-/// The resource [`google_app_engine_flexible_app_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/app_engine_flexible_app_version).
+/// The resource [`google_app_engine_flexible_app_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/app_engine_flexible_app_version).
 #[non_exhaustive]
 pub struct AppEngineFlexibleAppVersion {
     /// Metadata settings that are supplied to this version to enable beta runtime features.
@@ -50,6 +50,12 @@ pub struct AppEngineFlexibleAppVersion {
     /// `id`.
     pub id: Value<String>,
     /// A list of the types of messages that this application is able to receive. Possible values: \["INBOUND_SERVICE_MAIL", "INBOUND_SERVICE_MAIL_BOUNCE", "INBOUND_SERVICE_XMPP_ERROR", "INBOUND_SERVICE_XMPP_MESSAGE", "INBOUND_SERVICE_XMPP_SUBSCRIBE", "INBOUND_SERVICE_XMPP_PRESENCE", "INBOUND_SERVICE_CHANNEL_PRESENCE", "INBOUND_SERVICE_WARMUP"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"INBOUND_SERVICE_CHANNEL_PRESENCE"`, `"INBOUND_SERVICE_MAIL"`, `"INBOUND_SERVICE_MAIL_BOUNCE"`, `"INBOUND_SERVICE_WARMUP"`, `"INBOUND_SERVICE_XMPP_ERROR"`, `"INBOUND_SERVICE_XMPP_MESSAGE"`, `"INBOUND_SERVICE_XMPP_PRESENCE"`
+    ///   or `"INBOUND_SERVICE_XMPP_SUBSCRIBE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineFlexibleAppVersion::INBOUND_SERVICES_INBOUND_SERVICE_CHANNEL_PRESENCE`].
     pub inbound_services: Value<Set<String>>,
     /// Instance class that is used to run this version. Valid values are
     /// AutomaticScaling: F1, F2, F4, F4_1G
@@ -85,6 +91,11 @@ pub struct AppEngineFlexibleAppVersion {
     pub service_account: Value<String>,
     /// Current serving status of this version. Only the versions with a SERVING status create
     /// instances and can be billed. Default value: "SERVING" Possible values: \["SERVING", "STOPPED"\]
+    ///
+    /// Rules:
+    /// - Must be `"SERVING"` or `"STOPPED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineFlexibleAppVersion::SERVING_STATUS_SERVING`].
     pub serving_status: Value<String>,
     /// Relative name of the version within the service. For example, 'v1'. Version names can
     /// contain only lowercase letters, numbers, or hyphens.
@@ -94,6 +105,9 @@ pub struct AppEngineFlexibleAppVersion {
     pub api_config: Value<ApiConfig>,
     /// Automatic scaling is based on request rate, response latencies, and other application
     /// metrics.
+    ///
+    /// Rules:
+    /// - Set exactly one of `automatic_scaling` and `manual_scaling`.
     pub automatic_scaling: Value<AutomaticScaling>,
     /// Code and application artifacts that make up this version.
     pub deployment: Value<Deployment>,
@@ -113,6 +127,9 @@ pub struct AppEngineFlexibleAppVersion {
     pub liveness_check: Value<LivenessCheck>,
     /// A service with manual scaling runs continuously, allowing you to perform complex
     /// initialization and rely on the state of its memory over time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `automatic_scaling` and `manual_scaling`.
     pub manual_scaling: Value<ManualScaling>,
     /// Extra network settings
     pub network: Value<Network>,
@@ -127,6 +144,29 @@ pub struct AppEngineFlexibleAppVersion {
     pub timeouts: Value<Timeouts>,
     /// Enables VPC connectivity for standard apps.
     pub vpc_access_connector: Value<VpcAccessConnector>,
+}
+
+impl AppEngineFlexibleAppVersion {
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_CHANNEL_PRESENCE: &str = "INBOUND_SERVICE_CHANNEL_PRESENCE";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_MAIL: &str = "INBOUND_SERVICE_MAIL";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_MAIL_BOUNCE: &str = "INBOUND_SERVICE_MAIL_BOUNCE";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_WARMUP: &str = "INBOUND_SERVICE_WARMUP";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_XMPP_ERROR: &str = "INBOUND_SERVICE_XMPP_ERROR";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_XMPP_MESSAGE: &str = "INBOUND_SERVICE_XMPP_MESSAGE";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_XMPP_PRESENCE: &str = "INBOUND_SERVICE_XMPP_PRESENCE";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_XMPP_SUBSCRIBE: &str = "INBOUND_SERVICE_XMPP_SUBSCRIBE";
+    /// A value of `serving_status`.
+    pub const SERVING_STATUS_SERVING: &str = "SERVING";
+    /// A value of `serving_status`.
+    pub const SERVING_STATUS_STOPPED: &str = "STOPPED";
 }
 
 /// The builder of `AppEngineFlexibleAppVersion`.
@@ -163,6 +203,12 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
     }
 
     /// A list of the types of messages that this application is able to receive. Possible values: \["INBOUND_SERVICE_MAIL", "INBOUND_SERVICE_MAIL_BOUNCE", "INBOUND_SERVICE_XMPP_ERROR", "INBOUND_SERVICE_XMPP_MESSAGE", "INBOUND_SERVICE_XMPP_SUBSCRIBE", "INBOUND_SERVICE_XMPP_PRESENCE", "INBOUND_SERVICE_CHANNEL_PRESENCE", "INBOUND_SERVICE_WARMUP"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"INBOUND_SERVICE_CHANNEL_PRESENCE"`, `"INBOUND_SERVICE_MAIL"`, `"INBOUND_SERVICE_MAIL_BOUNCE"`, `"INBOUND_SERVICE_WARMUP"`, `"INBOUND_SERVICE_XMPP_ERROR"`, `"INBOUND_SERVICE_XMPP_MESSAGE"`, `"INBOUND_SERVICE_XMPP_PRESENCE"`
+    ///   or `"INBOUND_SERVICE_XMPP_SUBSCRIBE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineFlexibleAppVersion::INBOUND_SERVICES_INBOUND_SERVICE_CHANNEL_PRESENCE`].
     pub fn inbound_services(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("inbound_services", value))
     }
@@ -237,6 +283,11 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
 
     /// Current serving status of this version. Only the versions with a SERVING status create
     /// instances and can be billed. Default value: "SERVING" Possible values: \["SERVING", "STOPPED"\]
+    ///
+    /// Rules:
+    /// - Must be `"SERVING"` or `"STOPPED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineFlexibleAppVersion::SERVING_STATUS_SERVING`].
     pub fn serving_status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("serving_status", value))
     }
@@ -263,11 +314,17 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
 
     /// Automatic scaling is based on request rate, response latencies, and other application
     /// metrics.
+    ///
+    /// Rules:
+    /// - Set exactly one of `automatic_scaling` and `manual_scaling`.
     pub fn automatic_scaling(self, value: impl IntoOptional<AutomaticScaling>) -> Self {
         Self(self.0.set("automatic_scaling", value))
     }
 
     /// Sets `automatic_scaling`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `automatic_scaling` and `manual_scaling`.
     pub fn automatic_scaling_with<V: IntoValue<AutomaticScaling>>(
         self,
         build: impl FnOnce(Builder<AutomaticScaling>) -> V,
@@ -377,11 +434,17 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
 
     /// A service with manual scaling runs continuously, allowing you to perform complex
     /// initialization and rely on the state of its memory over time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `automatic_scaling` and `manual_scaling`.
     pub fn manual_scaling(self, value: impl IntoOptional<ManualScaling>) -> Self {
         Self(self.0.set("manual_scaling", value))
     }
 
     /// Sets `manual_scaling`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `automatic_scaling` and `manual_scaling`.
     pub fn manual_scaling_with<V: IntoValue<ManualScaling>>(
         self,
         build: impl FnOnce(Builder<ManualScaling>) -> V,
@@ -709,6 +772,44 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<VpcAccessConnector>("vpc_access_connector"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/automatic_scaling","/manual_scaling"]}"#,
+    r#"{"at":"/api_config/auth_fail_action","one_of":["AUTH_FAIL_ACTION_REDIRECT","AUTH_FAIL_ACTION_UNAUTHORIZED"],"except":[""]}"#,
+    r#"{"at":"/api_config/login","one_of":["LOGIN_ADMIN","LOGIN_OPTIONAL","LOGIN_REQUIRED"],"except":[""]}"#,
+    r#"{"at":"/api_config/security_level","one_of":["SECURE_ALWAYS","SECURE_DEFAULT","SECURE_NEVER","SECURE_OPTIONAL"],"except":[""]}"#,
+    r#"{"at":"/automatic_scaling/disk_utilization/target_read_bytes_per_second","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/disk_utilization/target_read_ops_per_second","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/disk_utilization/target_write_bytes_per_second","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/disk_utilization/target_write_ops_per_second","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/max_concurrent_requests","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/max_idle_instances","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/max_total_instances","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/min_idle_instances","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/min_total_instances","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/network_utilization/target_received_bytes_per_second","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/network_utilization/target_received_packets_per_second","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/network_utilization/target_sent_bytes_per_second","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/network_utilization/target_sent_packets_per_second","multiple_of":1}"#,
+    r#"{"at":"/deployment","at_least_one_of":["/cloud_build_options","/container","/files","/zip"]}"#,
+    r#"{"at":"/deployment","at_least_one_of":["/container","/files","/zip"]}"#,
+    r#"{"at":"/deployment/zip/files_count","multiple_of":1}"#,
+    r#"{"at":"/endpoints_api_service/rollout_strategy","one_of":["FIXED","MANAGED"],"except":[""]}"#,
+    r#"{"at":"/handlers/*/auth_fail_action","one_of":["AUTH_FAIL_ACTION_REDIRECT","AUTH_FAIL_ACTION_UNAUTHORIZED"],"except":[""]}"#,
+    r#"{"at":"/handlers/*/login","one_of":["LOGIN_ADMIN","LOGIN_OPTIONAL","LOGIN_REQUIRED"],"except":[""]}"#,
+    r#"{"at":"/handlers/*/redirect_http_response_code","one_of":["REDIRECT_HTTP_RESPONSE_CODE_301","REDIRECT_HTTP_RESPONSE_CODE_302","REDIRECT_HTTP_RESPONSE_CODE_303","REDIRECT_HTTP_RESPONSE_CODE_307"],"except":[""]}"#,
+    r#"{"at":"/handlers/*/security_level","one_of":["SECURE_ALWAYS","SECURE_DEFAULT","SECURE_NEVER","SECURE_OPTIONAL"],"except":[""]}"#,
+    r#"{"at":"/inbound_services/*","one_of":["INBOUND_SERVICE_CHANNEL_PRESENCE","INBOUND_SERVICE_MAIL","INBOUND_SERVICE_MAIL_BOUNCE","INBOUND_SERVICE_WARMUP","INBOUND_SERVICE_XMPP_ERROR","INBOUND_SERVICE_XMPP_MESSAGE","INBOUND_SERVICE_XMPP_PRESENCE","INBOUND_SERVICE_XMPP_SUBSCRIBE"]}"#,
+    r#"{"at":"/manual_scaling/instances","multiple_of":1}"#,
+    r#"{"at":"/resources","at_least_one_of":["/cpu","/disk_gb","/memory_gb","/volumes"]}"#,
+    r#"{"at":"/resources/cpu","multiple_of":1}"#,
+    r#"{"at":"/resources/disk_gb","multiple_of":1}"#,
+    r#"{"at":"/resources/volumes/*/size_gb","multiple_of":1}"#,
+    r#"{"at":"/serving_status","one_of":["SERVING","STOPPED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AppEngineFlexibleAppVersion, AppEngineFlexibleAppVersionHandle, [beta_settings,
     default_expiration, delete_service_on_destroy, env_variables, id, inbound_services,
@@ -717,7 +818,7 @@ impl_struct!(
     service_account, serving_status, version_id, api_config, automatic_scaling,
     deployment, endpoints_api_service, entrypoint, flexible_runtime_settings, handlers,
     liveness_check, manual_scaling, network, readiness_check, resources, timeouts,
-    vpc_access_connector]
+    vpc_access_connector], CHOICES
 );
 terraform_resource!(
     AppEngineFlexibleAppVersion, Managed, "google_app_engine_flexible_app_version", crate

@@ -9,7 +9,7 @@ pub use crate::shapes::network_settings_192f336cd2e9::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_app_engine_service_network_settings`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/app_engine_service_network_settings).
+/// The resource [`google_app_engine_service_network_settings`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/app_engine_service_network_settings).
 #[non_exhaustive]
 pub struct AppEngineServiceNetworkSettings {
     /// `id`.
@@ -135,9 +135,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/network_settings/ingress_traffic_allowed","one_of":["INGRESS_TRAFFIC_ALLOWED_ALL","INGRESS_TRAFFIC_ALLOWED_INTERNAL_AND_LB","INGRESS_TRAFFIC_ALLOWED_INTERNAL_ONLY","INGRESS_TRAFFIC_ALLOWED_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AppEngineServiceNetworkSettings, AppEngineServiceNetworkSettingsHandle, [id, project,
-    service, network_settings, timeouts]
+    service, network_settings, timeouts], CHOICES
 );
 terraform_resource!(
     AppEngineServiceNetworkSettings, Managed,

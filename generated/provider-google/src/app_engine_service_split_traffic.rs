@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::split_31a01319f1ca::{self as split, Split};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_app_engine_service_split_traffic`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/app_engine_service_split_traffic).
+/// The resource [`google_app_engine_service_split_traffic`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/app_engine_service_split_traffic).
 #[non_exhaustive]
 pub struct AppEngineServiceSplitTraffic {
     /// `id`.
@@ -147,9 +147,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/split/shard_by","one_of":["COOKIE","IP","RANDOM","UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AppEngineServiceSplitTraffic, AppEngineServiceSplitTrafficHandle, [id,
-    migrate_traffic, project, service, split, timeouts]
+    migrate_traffic, project, service, split, timeouts], CHOICES
 );
 terraform_resource!(
     AppEngineServiceSplitTraffic, Managed, "google_app_engine_service_split_traffic",

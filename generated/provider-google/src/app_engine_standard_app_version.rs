@@ -20,7 +20,7 @@ pub use crate::shapes::vpc_access_connector_967f90364ab1::{
     self as vpc_access_connector, VpcAccessConnector,
 };
 
-/// The resource [`google_app_engine_standard_app_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/app_engine_standard_app_version).
+/// The resource [`google_app_engine_standard_app_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/app_engine_standard_app_version).
 #[non_exhaustive]
 pub struct AppEngineStandardAppVersion {
     /// Allows App Engine second generation runtimes to access the legacy bundled services.
@@ -32,6 +32,12 @@ pub struct AppEngineStandardAppVersion {
     /// `id`.
     pub id: Value<String>,
     /// A list of the types of messages that this application is able to receive. Possible values: \["INBOUND_SERVICE_MAIL", "INBOUND_SERVICE_MAIL_BOUNCE", "INBOUND_SERVICE_XMPP_ERROR", "INBOUND_SERVICE_XMPP_MESSAGE", "INBOUND_SERVICE_XMPP_SUBSCRIBE", "INBOUND_SERVICE_XMPP_PRESENCE", "INBOUND_SERVICE_CHANNEL_PRESENCE", "INBOUND_SERVICE_WARMUP"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"INBOUND_SERVICE_CHANNEL_PRESENCE"`, `"INBOUND_SERVICE_MAIL"`, `"INBOUND_SERVICE_MAIL_BOUNCE"`, `"INBOUND_SERVICE_WARMUP"`, `"INBOUND_SERVICE_XMPP_ERROR"`, `"INBOUND_SERVICE_XMPP_MESSAGE"`, `"INBOUND_SERVICE_XMPP_PRESENCE"`
+    ///   or `"INBOUND_SERVICE_XMPP_SUBSCRIBE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineStandardAppVersion::INBOUND_SERVICES_INBOUND_SERVICE_CHANNEL_PRESENCE`].
     pub inbound_services: Value<Set<String>>,
     /// Instance class that is used to run this version. Valid values are
     /// AutomaticScaling: F1, F2, F4, F4_1G
@@ -67,10 +73,16 @@ pub struct AppEngineStandardAppVersion {
     pub version_id: Value<String>,
     /// Automatic scaling is based on request rate, response latencies, and other application
     /// metrics.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `basic_scaling` or `manual_scaling`.
     pub automatic_scaling: Value<AutomaticScaling>,
     /// Basic scaling creates instances when your application receives requests. Each instance will
     /// be shut down when the application becomes idle. Basic scaling is ideal for work that is
     /// intermittent or driven by user activity.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `manual_scaling`.
     pub basic_scaling: Value<BasicScaling>,
     /// Code and application artifacts that make up this version.
     ///
@@ -92,6 +104,25 @@ pub struct AppEngineStandardAppVersion {
     pub timeouts: Value<Timeouts>,
     /// Enables VPC connectivity for standard apps.
     pub vpc_access_connector: Value<VpcAccessConnector>,
+}
+
+impl AppEngineStandardAppVersion {
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_CHANNEL_PRESENCE: &str = "INBOUND_SERVICE_CHANNEL_PRESENCE";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_MAIL: &str = "INBOUND_SERVICE_MAIL";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_MAIL_BOUNCE: &str = "INBOUND_SERVICE_MAIL_BOUNCE";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_WARMUP: &str = "INBOUND_SERVICE_WARMUP";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_XMPP_ERROR: &str = "INBOUND_SERVICE_XMPP_ERROR";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_XMPP_MESSAGE: &str = "INBOUND_SERVICE_XMPP_MESSAGE";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_XMPP_PRESENCE: &str = "INBOUND_SERVICE_XMPP_PRESENCE";
+    /// A value of `inbound_services`.
+    pub const INBOUND_SERVICES_INBOUND_SERVICE_XMPP_SUBSCRIBE: &str = "INBOUND_SERVICE_XMPP_SUBSCRIBE";
 }
 
 /// The builder of `AppEngineStandardAppVersion`.
@@ -120,6 +151,12 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
     }
 
     /// A list of the types of messages that this application is able to receive. Possible values: \["INBOUND_SERVICE_MAIL", "INBOUND_SERVICE_MAIL_BOUNCE", "INBOUND_SERVICE_XMPP_ERROR", "INBOUND_SERVICE_XMPP_MESSAGE", "INBOUND_SERVICE_XMPP_SUBSCRIBE", "INBOUND_SERVICE_XMPP_PRESENCE", "INBOUND_SERVICE_CHANNEL_PRESENCE", "INBOUND_SERVICE_WARMUP"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"INBOUND_SERVICE_CHANNEL_PRESENCE"`, `"INBOUND_SERVICE_MAIL"`, `"INBOUND_SERVICE_MAIL_BOUNCE"`, `"INBOUND_SERVICE_WARMUP"`, `"INBOUND_SERVICE_XMPP_ERROR"`, `"INBOUND_SERVICE_XMPP_MESSAGE"`, `"INBOUND_SERVICE_XMPP_PRESENCE"`
+    ///   or `"INBOUND_SERVICE_XMPP_SUBSCRIBE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AppEngineStandardAppVersion::INBOUND_SERVICES_INBOUND_SERVICE_CHANNEL_PRESENCE`].
     pub fn inbound_services(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("inbound_services", value))
     }
@@ -191,11 +228,17 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
 
     /// Automatic scaling is based on request rate, response latencies, and other application
     /// metrics.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `basic_scaling` or `manual_scaling`.
     pub fn automatic_scaling(self, value: impl IntoOptional<AutomaticScaling>) -> Self {
         Self(self.0.set("automatic_scaling", value))
     }
 
     /// Sets `automatic_scaling`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `basic_scaling` or `manual_scaling`.
     pub fn automatic_scaling_with<V: IntoValue<AutomaticScaling>>(
         self,
         build: impl FnOnce(Builder<AutomaticScaling>) -> V,
@@ -206,11 +249,17 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
     /// Basic scaling creates instances when your application receives requests. Each instance will
     /// be shut down when the application becomes idle. Basic scaling is ideal for work that is
     /// intermittent or driven by user activity.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `manual_scaling`.
     pub fn basic_scaling(self, value: impl IntoOptional<BasicScaling>) -> Self {
         Self(self.0.set("basic_scaling", value))
     }
 
     /// Sets `basic_scaling`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `manual_scaling`.
     pub fn basic_scaling_with<V: IntoValue<BasicScaling>>(
         self,
         build: impl FnOnce(Builder<BasicScaling>) -> V,
@@ -509,12 +558,34 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<VpcAccessConnector>("vpc_access_connector"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/automatic_scaling","conflicts_with":["/basic_scaling","/manual_scaling"]}"#,
+    r#"{"at":"","when":"/basic_scaling","conflicts_with":["/manual_scaling"]}"#,
+    r#"{"at":"/automatic_scaling/max_concurrent_requests","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/max_idle_instances","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/min_idle_instances","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/standard_scheduler_settings/max_instances","multiple_of":1}"#,
+    r#"{"at":"/automatic_scaling/standard_scheduler_settings/min_instances","multiple_of":1}"#,
+    r#"{"at":"/basic_scaling/max_instances","multiple_of":1}"#,
+    r#"{"at":"/deployment","at_least_one_of":["/files","/zip"]}"#,
+    r#"{"at":"/deployment/zip/files_count","multiple_of":1}"#,
+    r#"{"at":"/handlers/*/auth_fail_action","one_of":["AUTH_FAIL_ACTION_REDIRECT","AUTH_FAIL_ACTION_UNAUTHORIZED"],"except":[""]}"#,
+    r#"{"at":"/handlers/*/login","one_of":["LOGIN_ADMIN","LOGIN_OPTIONAL","LOGIN_REQUIRED"],"except":[""]}"#,
+    r#"{"at":"/handlers/*/redirect_http_response_code","one_of":["REDIRECT_HTTP_RESPONSE_CODE_301","REDIRECT_HTTP_RESPONSE_CODE_302","REDIRECT_HTTP_RESPONSE_CODE_303","REDIRECT_HTTP_RESPONSE_CODE_307"],"except":[""]}"#,
+    r#"{"at":"/handlers/*/security_level","one_of":["SECURE_ALWAYS","SECURE_DEFAULT","SECURE_NEVER","SECURE_OPTIONAL"],"except":[""]}"#,
+    r#"{"at":"/inbound_services/*","one_of":["INBOUND_SERVICE_CHANNEL_PRESENCE","INBOUND_SERVICE_MAIL","INBOUND_SERVICE_MAIL_BOUNCE","INBOUND_SERVICE_WARMUP","INBOUND_SERVICE_XMPP_ERROR","INBOUND_SERVICE_XMPP_MESSAGE","INBOUND_SERVICE_XMPP_PRESENCE","INBOUND_SERVICE_XMPP_SUBSCRIBE"]}"#,
+    r#"{"at":"/manual_scaling/instances","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AppEngineStandardAppVersion, AppEngineStandardAppVersionHandle, [app_engine_apis,
     delete_service_on_destroy, env_variables, id, inbound_services, instance_class,
     noop_on_destroy, project, runtime, runtime_api_version, service, service_account,
     threadsafe, version_id, automatic_scaling, basic_scaling, deployment, entrypoint,
-    handlers, libraries, manual_scaling, timeouts, vpc_access_connector]
+    handlers, libraries, manual_scaling, timeouts, vpc_access_connector], CHOICES
 );
 terraform_resource!(
     AppEngineStandardAppVersion, Managed, "google_app_engine_standard_app_version", crate

@@ -8,7 +8,7 @@ pub use crate::shapes::attributes_a099727e20f3::{self as attributes, Attributes}
 pub use crate::shapes::scope_96e166517036::{self as scope, Scope};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apphub_application`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apphub_application).
+/// The resource [`google_apphub_application`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apphub_application).
 #[non_exhaustive]
 pub struct ApphubApplication {
     /// Required. The Application identifier.
@@ -238,9 +238,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/attributes/criticality/type","one_of":["HIGH","LOW","MEDIUM","MISSION_CRITICAL"]}"#,
+    r#"{"at":"/attributes/environment/type","one_of":["DEVELOPMENT","PRODUCTION","STAGING","TEST"]}"#,
+    r#"{"at":"/scope/type","one_of":["GLOBAL","REGIONAL"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApphubApplication, ApphubApplicationHandle, [application_id, description,
-    display_name, id, location, project, attributes, scope, timeouts]
+    display_name, id, location, project, attributes, scope, timeouts], CHOICES
 );
 terraform_resource!(
     ApphubApplication, Managed, "google_apphub_application", crate::Provider

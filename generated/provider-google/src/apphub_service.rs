@@ -13,7 +13,7 @@ pub use crate::shapes::service_reference_235eaee72f3d::{
 pub use crate::shapes::attributes_93eca50f5f90::{self as attributes, Attributes};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apphub_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apphub_service).
+/// The resource [`google_apphub_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apphub_service).
 #[non_exhaustive]
 pub struct ApphubService {
     /// Part of 'parent'. Full resource name of a parent Application. Example:
@@ -270,8 +270,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/attributes/criticality/type","one_of":["HIGH","LOW","MEDIUM","MISSION_CRITICAL"]}"#,
+    r#"{"at":"/attributes/environment/type","one_of":["DEVELOPMENT","PRODUCTION","STAGING","TEST"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApphubService, ApphubServiceHandle, [application_id, description, discovered_service,
-    display_name, id, location, project, service_id, attributes, timeouts]
+    display_name, id, location, project, service_id, attributes, timeouts], CHOICES
 );
 terraform_resource!(ApphubService, Managed, "google_apphub_service", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_apphub_service_project_attachment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apphub_service_project_attachment).
+/// The resource [`google_apphub_service_project_attachment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apphub_service_project_attachment).
 #[non_exhaustive]
 pub struct ApphubServiceProjectAttachment {
     /// `id`.

@@ -13,7 +13,7 @@ pub use crate::shapes::workload_reference_03f861ea1f0b::{
 pub use crate::shapes::attributes_ae59070920b7::{self as attributes, Attributes};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_apphub_workload`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/apphub_workload).
+/// The resource [`google_apphub_workload`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/apphub_workload).
 #[non_exhaustive]
 pub struct ApphubWorkload {
     /// Part of 'parent'. Full resource name of a parent Application. Example:
@@ -269,9 +269,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/attributes/criticality/type","one_of":["HIGH","LOW","MEDIUM","MISSION_CRITICAL"]}"#,
+    r#"{"at":"/attributes/environment/type","one_of":["DEVELOPMENT","PRODUCTION","STAGING","TEST"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApphubWorkload, ApphubWorkloadHandle, [application_id, description,
     discovered_workload, display_name, id, location, project, workload_id, attributes,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(ApphubWorkload, Managed, "google_apphub_workload", crate::Provider);

@@ -17,7 +17,7 @@ pub use crate::shapes::virtual_repository_config_2b3e702d5cd4::{
     self as virtual_repository_config, VirtualRepositoryConfig,
 };
 
-/// The resource [`google_artifact_registry_repository`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/artifact_registry_repository).
+/// The resource [`google_artifact_registry_repository`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/artifact_registry_repository).
 #[non_exhaustive]
 pub struct ArtifactRegistryRepository {
     /// If true, the cleanup pipeline is prevented from deleting versions in this
@@ -54,6 +54,12 @@ pub struct ArtifactRegistryRepository {
     pub location: Value<String>,
     /// The mode configures the repository to serve artifacts from different sources. Default value: "STANDARD_REPOSITORY"
     /// Possible values: \["STANDARD_REPOSITORY", "VIRTUAL_REPOSITORY", "REMOTE_REPOSITORY"\]
+    ///
+    /// Rules:
+    /// - Must be `"REMOTE_REPOSITORY"`, `"STANDARD_REPOSITORY"` or `"VIRTUAL_REPOSITORY"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ArtifactRegistryRepository::MODE_REMOTE_REPOSITORY`].
     pub mode: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -75,11 +81,23 @@ pub struct ArtifactRegistryRepository {
     /// format type.
     pub maven_config: Value<MavenConfig>,
     /// Configuration specific for a Remote Repository.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `virtual_repository_config`.
     pub remote_repository_config: Value<RemoteRepositoryConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
     /// Configuration specific for a Virtual Repository.
     pub virtual_repository_config: Value<VirtualRepositoryConfig>,
+}
+
+impl ArtifactRegistryRepository {
+    /// A value of `mode`.
+    pub const MODE_REMOTE_REPOSITORY: &str = "REMOTE_REPOSITORY";
+    /// A value of `mode`.
+    pub const MODE_STANDARD_REPOSITORY: &str = "STANDARD_REPOSITORY";
+    /// A value of `mode`.
+    pub const MODE_VIRTUAL_REPOSITORY: &str = "VIRTUAL_REPOSITORY";
 }
 
 /// The builder of `ArtifactRegistryRepository`.
@@ -145,6 +163,12 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
 
     /// The mode configures the repository to serve artifacts from different sources. Default value: "STANDARD_REPOSITORY"
     /// Possible values: \["STANDARD_REPOSITORY", "VIRTUAL_REPOSITORY", "REMOTE_REPOSITORY"\]
+    ///
+    /// Rules:
+    /// - Must be `"REMOTE_REPOSITORY"`, `"STANDARD_REPOSITORY"` or `"VIRTUAL_REPOSITORY"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ArtifactRegistryRepository::MODE_REMOTE_REPOSITORY`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }
@@ -214,6 +238,9 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
     }
 
     /// Configuration specific for a Remote Repository.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `virtual_repository_config`.
     pub fn remote_repository_config(
         self,
         value: impl IntoOptional<RemoteRepositoryConfig>,
@@ -222,6 +249,9 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
     }
 
     /// Sets `remote_repository_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `virtual_repository_config`.
     pub fn remote_repository_config_with<V: IntoValue<RemoteRepositoryConfig>>(
         self,
         build: impl FnOnce(Builder<RemoteRepositoryConfig>) -> V,
@@ -431,11 +461,34 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<VirtualRepositoryConfig>("virtual_repository_config"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/remote_repository_config","conflicts_with":["/virtual_repository_config"]}"#,
+    r#"{"at":"/cleanup_policies/*/action","one_of":["DELETE","KEEP"],"except":[""]}"#,
+    r#"{"at":"/cleanup_policies/*/condition/tag_state","one_of":["ANY","TAGGED","UNTAGGED"],"except":[""]}"#,
+    r#"{"at":"/cleanup_policies/*/most_recent_versions/keep_count","multiple_of":1}"#,
+    r#"{"at":"/maven_config/version_policy","one_of":["RELEASE","SNAPSHOT","VERSION_POLICY_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/mode","one_of":["REMOTE_REPOSITORY","STANDARD_REPOSITORY","VIRTUAL_REPOSITORY"],"except":[""]}"#,
+    r#"{"at":"/remote_repository_config","exactly_one_of":["/apt_repository","/common_repository","/docker_repository","/maven_repository","/npm_repository","/python_repository","/yum_repository"]}"#,
+    r#"{"at":"/remote_repository_config/apt_repository/public_repository/repository_base","one_of":["DEBIAN","UBUNTU"]}"#,
+    r#"{"at":"/remote_repository_config/docker_repository/public_repository","one_of":["DOCKER_HUB"],"except":[""]}"#,
+    r#"{"at":"/remote_repository_config/maven_repository","when":"/public_repository","conflicts_with":["/custom_repository"]}"#,
+    r#"{"at":"/remote_repository_config/maven_repository/public_repository","one_of":["MAVEN_CENTRAL"],"except":[""]}"#,
+    r#"{"at":"/remote_repository_config/npm_repository","when":"/public_repository","conflicts_with":["/custom_repository"]}"#,
+    r#"{"at":"/remote_repository_config/npm_repository/public_repository","one_of":["NPMJS"],"except":[""]}"#,
+    r#"{"at":"/remote_repository_config/python_repository","when":"/public_repository","conflicts_with":["/custom_repository"]}"#,
+    r#"{"at":"/remote_repository_config/python_repository/public_repository","one_of":["PYPI"],"except":[""]}"#,
+    r#"{"at":"/remote_repository_config/yum_repository/public_repository/repository_base","one_of":["CENTOS","CENTOS_DEBUG","CENTOS_STREAM","CENTOS_VAULT","EPEL","ROCKY"]}"#,
+    r#"{"at":"/virtual_repository_config/upstream_policies/*/priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ArtifactRegistryRepository, ArtifactRegistryRepositoryHandle,
     [cleanup_policy_dry_run, description, format, id, kms_key_name, labels, location,
     mode, project, repository_id, cleanup_policies, docker_config, maven_config,
-    remote_repository_config, timeouts, virtual_repository_config]
+    remote_repository_config, timeouts, virtual_repository_config], CHOICES
 );
 terraform_resource!(
     ArtifactRegistryRepository, Managed, "google_artifact_registry_repository", crate

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_artifact_registry_repository_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/artifact_registry_repository_iam_policy).
+/// The resource [`google_artifact_registry_repository_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/artifact_registry_repository_iam_policy).
 #[non_exhaustive]
 pub struct ArtifactRegistryRepositoryIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct ArtifactRegistryRepositoryIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -35,6 +38,9 @@ impl<R1, R2> ArtifactRegistryRepositoryIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -112,9 +118,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("repository").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ArtifactRegistryRepositoryIamPolicy, ArtifactRegistryRepositoryIamPolicyHandle, [id,
-    location, policy_data, project, repository]
+    location, policy_data, project, repository], CHOICES
 );
 terraform_resource!(
     ArtifactRegistryRepositoryIamPolicy, Managed,

@@ -26,7 +26,7 @@ pub use crate::shapes::workload_options_e0ae94b58d5b::{
     self as workload_options, WorkloadOptions,
 };
 
-/// The resource [`google_assured_workloads_workload`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/assured_workloads_workload).
+/// The resource [`google_assured_workloads_workload`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/assured_workloads_workload).
 #[non_exhaustive]
 pub struct AssuredWorkloadsWorkload {
     /// Optional. Input only. The billing account used for the resources which are direct children

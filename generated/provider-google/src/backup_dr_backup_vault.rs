@@ -6,11 +6,17 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_backup_dr_backup_vault`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/backup_dr_backup_vault).
+/// The resource [`google_backup_dr_backup_vault`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/backup_dr_backup_vault).
 #[non_exhaustive]
 pub struct BackupDrBackupVault {
     /// Access restriction for the backup vault. Default value is 'WITHIN_ORGANIZATION' if not
     /// provided during creation. Default value: "WITHIN_ORGANIZATION" Possible values: \["ACCESS_RESTRICTION_UNSPECIFIED", "WITHIN_PROJECT", "WITHIN_ORGANIZATION", "UNRESTRICTED", "WITHIN_ORG_BUT_UNRESTRICTED_FOR_BA"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACCESS_RESTRICTION_UNSPECIFIED"`, `"UNRESTRICTED"`, `"WITHIN_ORGANIZATION"`, `"WITHIN_ORG_BUT_UNRESTRICTED_FOR_BA"`
+    ///   or `"WITHIN_PROJECT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BackupDrBackupVault::ACCESS_RESTRICTION_ACCESS_RESTRICTION_UNSPECIFIED`].
     pub access_restriction: Value<String>,
     /// Allow idempotent deletion of backup vault. The request will still succeed in case the backup
     /// vault does not exist.
@@ -76,6 +82,19 @@ pub struct BackupDrBackupVault {
     pub timeouts: Value<Timeouts>,
 }
 
+impl BackupDrBackupVault {
+    /// A value of `access_restriction`.
+    pub const ACCESS_RESTRICTION_ACCESS_RESTRICTION_UNSPECIFIED: &str = "ACCESS_RESTRICTION_UNSPECIFIED";
+    /// A value of `access_restriction`.
+    pub const ACCESS_RESTRICTION_UNRESTRICTED: &str = "UNRESTRICTED";
+    /// A value of `access_restriction`.
+    pub const ACCESS_RESTRICTION_WITHIN_ORGANIZATION: &str = "WITHIN_ORGANIZATION";
+    /// A value of `access_restriction`.
+    pub const ACCESS_RESTRICTION_WITHIN_ORG_BUT_UNRESTRICTED_FOR_BA: &str = "WITHIN_ORG_BUT_UNRESTRICTED_FOR_BA";
+    /// A value of `access_restriction`.
+    pub const ACCESS_RESTRICTION_WITHIN_PROJECT: &str = "WITHIN_PROJECT";
+}
+
 /// The builder of `BackupDrBackupVault`.
 #[must_use]
 pub struct BackupDrBackupVaultBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -83,6 +102,12 @@ pub struct BackupDrBackupVaultBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
 impl<R1, R2, R3> BackupDrBackupVaultBuilder<R1, R2, R3> {
     /// Access restriction for the backup vault. Default value is 'WITHIN_ORGANIZATION' if not
     /// provided during creation. Default value: "WITHIN_ORGANIZATION" Possible values: \["ACCESS_RESTRICTION_UNSPECIFIED", "WITHIN_PROJECT", "WITHIN_ORGANIZATION", "UNRESTRICTED", "WITHIN_ORG_BUT_UNRESTRICTED_FOR_BA"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACCESS_RESTRICTION_UNSPECIFIED"`, `"UNRESTRICTED"`, `"WITHIN_ORGANIZATION"`, `"WITHIN_ORG_BUT_UNRESTRICTED_FOR_BA"`
+    ///   or `"WITHIN_PROJECT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BackupDrBackupVault::ACCESS_RESTRICTION_ACCESS_RESTRICTION_UNSPECIFIED`].
     pub fn access_restriction(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("access_restriction", value))
     }
@@ -430,12 +455,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/access_restriction","one_of":["ACCESS_RESTRICTION_UNSPECIFIED","UNRESTRICTED","WITHIN_ORGANIZATION","WITHIN_ORG_BUT_UNRESTRICTED_FOR_BA","WITHIN_PROJECT"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BackupDrBackupVault, BackupDrBackupVaultHandle, [access_restriction, allow_missing,
     annotations, backup_minimum_enforced_retention_duration, backup_vault_id,
     description, effective_time, force_delete, force_update, id,
     ignore_backup_plan_references, ignore_inactive_datasources, labels, location,
-    project, timeouts]
+    project, timeouts], CHOICES
 );
 terraform_resource!(
     BackupDrBackupVault, Managed, "google_backup_dr_backup_vault", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::application_endpoint_9203d0695cf9::{
 pub use crate::shapes::gateway_fbd96db99110::{self as gateway, Gateway};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_beyondcorp_app_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/beyondcorp_app_connection).
+/// The resource [`google_beyondcorp_app_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/beyondcorp_app_connection).
 #[non_exhaustive]
 pub struct BeyondcorpAppConnection {
     /// List of AppConnectors that are authorised to be associated with this AppConnection
@@ -254,9 +254,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/application_endpoint/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BeyondcorpAppConnection, BeyondcorpAppConnectionHandle, [connectors, display_name,
-    id, labels, name, project, region, r#type, application_endpoint, gateway, timeouts]
+    id, labels, name, project, region, r#type, application_endpoint, gateway, timeouts],
+    CHOICES
 );
 terraform_resource!(
     BeyondcorpAppConnection, Managed, "google_beyondcorp_app_connection", crate

@@ -9,7 +9,7 @@ pub use crate::shapes::principal_info_37cfad01a1ab::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_beyondcorp_app_connector`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/beyondcorp_app_connector).
+/// The resource [`google_beyondcorp_app_connector`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/beyondcorp_app_connector).
 #[non_exhaustive]
 pub struct BeyondcorpAppConnector {
     /// An arbitrary user-provided name for the AppConnector.

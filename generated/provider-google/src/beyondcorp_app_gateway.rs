@@ -9,13 +9,18 @@ pub use crate::shapes::allocated_connections_10ba66997546::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_beyondcorp_app_gateway`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/beyondcorp_app_gateway).
+/// The resource [`google_beyondcorp_app_gateway`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/beyondcorp_app_gateway).
 #[non_exhaustive]
 pub struct BeyondcorpAppGateway {
     /// An arbitrary user-provided name for the AppGateway.
     pub display_name: Value<String>,
     /// The type of hosting used by the AppGateway. Default value: "HOST_TYPE_UNSPECIFIED" Possible
     /// values: \["HOST_TYPE_UNSPECIFIED", "GCP_REGIONAL_MIG"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCP_REGIONAL_MIG"` or `"HOST_TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BeyondcorpAppGateway::HOST_TYPE_GCP_REGIONAL_MIG`].
     pub host_type: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -35,9 +40,25 @@ pub struct BeyondcorpAppGateway {
     pub region: Value<String>,
     /// The type of network connectivity used by the AppGateway. Default value: "TYPE_UNSPECIFIED"
     /// Possible values: \["TYPE_UNSPECIFIED", "TCP_PROXY"\]
+    ///
+    /// Rules:
+    /// - Must be `"TCP_PROXY"` or `"TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BeyondcorpAppGateway::TYPE_TCP_PROXY`].
     pub r#type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl BeyondcorpAppGateway {
+    /// A value of `host_type`.
+    pub const HOST_TYPE_GCP_REGIONAL_MIG: &str = "GCP_REGIONAL_MIG";
+    /// A value of `host_type`.
+    pub const HOST_TYPE_HOST_TYPE_UNSPECIFIED: &str = "HOST_TYPE_UNSPECIFIED";
+    /// A value of `type`.
+    pub const TYPE_TCP_PROXY: &str = "TCP_PROXY";
+    /// A value of `type`.
+    pub const TYPE_TYPE_UNSPECIFIED: &str = "TYPE_UNSPECIFIED";
 }
 
 /// The builder of `BeyondcorpAppGateway`.
@@ -52,6 +73,11 @@ impl<R1> BeyondcorpAppGatewayBuilder<R1> {
 
     /// The type of hosting used by the AppGateway. Default value: "HOST_TYPE_UNSPECIFIED" Possible
     /// values: \["HOST_TYPE_UNSPECIFIED", "GCP_REGIONAL_MIG"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCP_REGIONAL_MIG"` or `"HOST_TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BeyondcorpAppGateway::HOST_TYPE_GCP_REGIONAL_MIG`].
     pub fn host_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("host_type", value))
     }
@@ -92,6 +118,11 @@ impl<R1> BeyondcorpAppGatewayBuilder<R1> {
 
     /// The type of network connectivity used by the AppGateway. Default value: "TYPE_UNSPECIFIED"
     /// Possible values: \["TYPE_UNSPECIFIED", "TCP_PROXY"\]
+    ///
+    /// Rules:
+    /// - Must be `"TCP_PROXY"` or `"TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BeyondcorpAppGateway::TYPE_TCP_PROXY`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -215,9 +246,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/host_type","one_of":["GCP_REGIONAL_MIG","HOST_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/type","one_of":["TCP_PROXY","TYPE_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BeyondcorpAppGateway, BeyondcorpAppGatewayHandle, [display_name, host_type, id,
-    labels, name, project, region, r#type, timeouts]
+    labels, name, project, region, r#type, timeouts], CHOICES
 );
 terraform_resource!(
     BeyondcorpAppGateway, Managed, "google_beyondcorp_app_gateway", crate::Provider

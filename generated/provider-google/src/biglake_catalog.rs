@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_biglake_catalog`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/biglake_catalog).
+/// The resource [`google_biglake_catalog`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/biglake_catalog).
 #[non_exhaustive]
 pub struct BiglakeCatalog {
     /// `id`.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::hive_options_156d5ff84245::{self as hive_options, HiveOptions};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_biglake_database`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/biglake_database).
+/// The resource [`google_biglake_database`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/biglake_database).
 #[non_exhaustive]
 pub struct BiglakeDatabase {
     /// The parent catalog.

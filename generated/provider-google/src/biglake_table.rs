@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::hive_options_39f8aa02bb6d::{self as hive_options, HiveOptions};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_biglake_table`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/biglake_table).
+/// The resource [`google_biglake_table`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/biglake_table).
 #[non_exhaustive]
 pub struct BiglakeTable {
     /// The id of the parent database.
@@ -20,11 +20,21 @@ pub struct BiglakeTable {
     /// Required.
     pub name: Value<String>,
     /// The database type. Possible values: \["HIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"HIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BiglakeTable::TYPE_HIVE`].
     pub r#type: Value<String>,
     /// Options of a Hive table.
     pub hive_options: Value<HiveOptions>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl BiglakeTable {
+    /// A value of `type`.
+    pub const TYPE_HIVE: &str = "HIVE";
 }
 
 /// The builder of `BiglakeTable`.
@@ -51,6 +61,11 @@ impl<R1> BiglakeTableBuilder<R1> {
     }
 
     /// The database type. Possible values: \["HIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"HIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BiglakeTable::TYPE_HIVE`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -179,8 +194,15 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/type","one_of":["HIVE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BiglakeTable, BiglakeTableHandle, [database, id, name, r#type, hive_options,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(BiglakeTable, Managed, "google_biglake_table", crate::Provider);

@@ -9,7 +9,7 @@ pub use crate::shapes::sharing_environment_config_d25595b7c2f4::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_analytics_hub_data_exchange`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_analytics_hub_data_exchange).
+/// The resource [`google_bigquery_analytics_hub_data_exchange`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_analytics_hub_data_exchange).
 #[non_exhaustive]
 pub struct BigqueryAnalyticsHubDataExchange {
     /// The ID of the data exchange. Must contain only Unicode letters, numbers (0-9), underscores (\_).
@@ -257,10 +257,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/sharing_environment_config","exactly_one_of":["/dcr_exchange_config","/default_exchange_config"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryAnalyticsHubDataExchange, BigqueryAnalyticsHubDataExchangeHandle,
     [data_exchange_id, description, display_name, documentation, icon, id, location,
-    primary_contact, project, sharing_environment_config, timeouts]
+    primary_contact, project, sharing_environment_config, timeouts], CHOICES
 );
 terraform_resource!(
     BigqueryAnalyticsHubDataExchange, Managed,

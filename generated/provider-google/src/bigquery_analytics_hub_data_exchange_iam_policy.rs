@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_bigquery_analytics_hub_data_exchange_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_analytics_hub_data_exchange_iam_policy).
+/// The resource [`google_bigquery_analytics_hub_data_exchange_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_analytics_hub_data_exchange_iam_policy).
 #[non_exhaustive]
 pub struct BigqueryAnalyticsHubDataExchangeIamPolicy {
     /// `data_exchange_id`. Required.
@@ -14,6 +14,9 @@ pub struct BigqueryAnalyticsHubDataExchangeIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -45,6 +48,9 @@ impl<R1, R2> BigqueryAnalyticsHubDataExchangeIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -117,10 +123,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryAnalyticsHubDataExchangeIamPolicy,
     BigqueryAnalyticsHubDataExchangeIamPolicyHandle, [data_exchange_id, id, location,
-    policy_data, project]
+    policy_data, project], CHOICES
 );
 terraform_resource!(
     BigqueryAnalyticsHubDataExchangeIamPolicy, Managed,

@@ -14,7 +14,7 @@ pub use crate::shapes::restricted_export_config_98f47985a4ad::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_analytics_hub_listing`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_analytics_hub_listing).
+/// The resource [`google_bigquery_analytics_hub_listing`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_analytics_hub_listing).
 #[non_exhaustive]
 pub struct BigqueryAnalyticsHubListing {
     /// Categories of the listing. Up to two categories are allowed.

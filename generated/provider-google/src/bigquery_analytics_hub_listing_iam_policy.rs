@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_bigquery_analytics_hub_listing_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_analytics_hub_listing_iam_policy).
+/// The resource [`google_bigquery_analytics_hub_listing_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_analytics_hub_listing_iam_policy).
 #[non_exhaustive]
 pub struct BigqueryAnalyticsHubListingIamPolicy {
     /// `data_exchange_id`. Required.
@@ -16,6 +16,9 @@ pub struct BigqueryAnalyticsHubListingIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -55,6 +58,9 @@ impl<R1, R2, R3> BigqueryAnalyticsHubListingIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -131,9 +137,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryAnalyticsHubListingIamPolicy, BigqueryAnalyticsHubListingIamPolicyHandle,
-    [data_exchange_id, id, listing_id, location, policy_data, project]
+    [data_exchange_id, id, listing_id, location, policy_data, project], CHOICES
 );
 terraform_resource!(
     BigqueryAnalyticsHubListingIamPolicy, Managed,

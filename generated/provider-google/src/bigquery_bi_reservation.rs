@@ -9,7 +9,7 @@ pub use crate::shapes::preferred_tables_cfaa64d960cd::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_bi_reservation`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_bi_reservation).
+/// The resource [`google_bigquery_bi_reservation`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_bi_reservation).
 #[non_exhaustive]
 pub struct BigqueryBiReservation {
     /// `id`.
@@ -21,6 +21,9 @@ pub struct BigqueryBiReservation {
     /// `project`.
     pub project: Value<String>,
     /// Size of a reservation, in bytes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub size: Value<Number>,
     /// Preferred tables to use BI capacity for.
     pub preferred_tables: Value<List<PreferredTables>>,
@@ -54,6 +57,9 @@ impl<R1> BigqueryBiReservationBuilder<R1> {
     }
 
     /// Size of a reservation, in bytes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size", value))
     }
@@ -155,9 +161,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/size","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryBiReservation, BigqueryBiReservationHandle, [id, location, project, size,
-    preferred_tables, timeouts]
+    preferred_tables, timeouts], CHOICES
 );
 terraform_resource!(
     BigqueryBiReservation, Managed, "google_bigquery_bi_reservation", crate::Provider

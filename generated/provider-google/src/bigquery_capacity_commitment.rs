@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_capacity_commitment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_capacity_commitment).
+/// The resource [`google_bigquery_capacity_commitment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_capacity_commitment).
 #[non_exhaustive]
 pub struct BigqueryCapacityCommitment {
     /// The optional capacity commitment ID. Capacity commitment name will be generated
@@ -39,6 +39,9 @@ pub struct BigqueryCapacityCommitment {
     /// Number of slots in this commitment.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub slot_count: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -109,6 +112,9 @@ impl<R1, R2> BigqueryCapacityCommitmentBuilder<R1, R2> {
     /// Number of slots in this commitment.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn slot_count(
         self,
         value: impl IntoValue<Number>,
@@ -240,10 +246,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/slot_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryCapacityCommitment, BigqueryCapacityCommitmentHandle,
     [capacity_commitment_id, edition, enforce_single_admin_project_per_org, id, location,
-    plan, project, renewal_plan, slot_count, timeouts]
+    plan, project, renewal_plan, slot_count, timeouts], CHOICES
 );
 terraform_resource!(
     BigqueryCapacityCommitment, Managed, "google_bigquery_capacity_commitment", crate

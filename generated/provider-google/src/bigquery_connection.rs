@@ -14,7 +14,7 @@ pub use crate::shapes::cloud_sql_0d819787c958::{self as cloud_sql, CloudSql};
 pub use crate::shapes::spark_ff3d7a6c15d3::{self as spark, Spark};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_connection).
+/// The resource [`google_bigquery_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_connection).
 #[non_exhaustive]
 pub struct BigqueryConnection {
     /// Optional connection id that should be assigned to the created connection.
@@ -42,17 +42,35 @@ pub struct BigqueryConnection {
     /// `project`.
     pub project: Value<String>,
     /// Connection properties specific to Amazon Web Services.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub aws: Value<Aws>,
     /// Container for connection properties specific to Azure.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub azure: Value<Azure>,
     /// Container for connection properties for delegation of access to GCP resources.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub cloud_resource: Value<CloudResource>,
     /// Connection properties specific to Cloud Spanner
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub cloud_spanner: Value<CloudSpanner>,
     /// Connection properties specific to the Cloud SQL.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub cloud_sql: Value<CloudSql>,
     /// Container for connection properties to execute stored procedures for Apache Spark.
     /// resources.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub spark: Value<Spark>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -109,11 +127,17 @@ impl BigqueryConnectionBuilder {
     }
 
     /// Connection properties specific to Amazon Web Services.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn aws(self, value: impl IntoOptional<Aws>) -> Self {
         Self(self.0.set("aws", value))
     }
 
     /// Sets `aws`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn aws_with<V: IntoValue<Aws>>(
         self,
         build: impl FnOnce(Builder<Aws>) -> V,
@@ -122,11 +146,17 @@ impl BigqueryConnectionBuilder {
     }
 
     /// Container for connection properties specific to Azure.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn azure(self, value: impl IntoOptional<Azure>) -> Self {
         Self(self.0.set("azure", value))
     }
 
     /// Sets `azure`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn azure_with<V: IntoValue<Azure>>(
         self,
         build: impl FnOnce(Builder<Azure>) -> V,
@@ -135,11 +165,17 @@ impl BigqueryConnectionBuilder {
     }
 
     /// Container for connection properties for delegation of access to GCP resources.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn cloud_resource(self, value: impl IntoOptional<CloudResource>) -> Self {
         Self(self.0.set("cloud_resource", value))
     }
 
     /// Sets `cloud_resource`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn cloud_resource_with<V: IntoValue<CloudResource>>(
         self,
         build: impl FnOnce(Builder<CloudResource>) -> V,
@@ -148,11 +184,17 @@ impl BigqueryConnectionBuilder {
     }
 
     /// Connection properties specific to Cloud Spanner
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn cloud_spanner(self, value: impl IntoOptional<CloudSpanner>) -> Self {
         Self(self.0.set("cloud_spanner", value))
     }
 
     /// Sets `cloud_spanner`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn cloud_spanner_with<V: IntoValue<CloudSpanner>>(
         self,
         build: impl FnOnce(Builder<CloudSpanner>) -> V,
@@ -161,11 +203,17 @@ impl BigqueryConnectionBuilder {
     }
 
     /// Connection properties specific to the Cloud SQL.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn cloud_sql(self, value: impl IntoOptional<CloudSql>) -> Self {
         Self(self.0.set("cloud_sql", value))
     }
 
     /// Sets `cloud_sql`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn cloud_sql_with<V: IntoValue<CloudSql>>(
         self,
         build: impl FnOnce(Builder<CloudSql>) -> V,
@@ -175,11 +223,17 @@ impl BigqueryConnectionBuilder {
 
     /// Container for connection properties to execute stored procedures for Apache Spark.
     /// resources.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn spark(self, value: impl IntoOptional<Spark>) -> Self {
         Self(self.0.set("spark", value))
     }
 
     /// Sets `spark`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `azure`, `cloud_resource`, `cloud_spanner`, `cloud_sql` and `spark`.
     pub fn spark_with<V: IntoValue<Spark>>(
         self,
         build: impl FnOnce(Builder<Spark>) -> V,
@@ -322,10 +376,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/aws","/azure","/cloud_resource","/cloud_spanner","/cloud_sql","/spark"]}"#,
+    r#"{"at":"/cloud_spanner","when":"/max_parallelism","requires":["/use_data_boost","/use_parallelism"]}"#,
+    r#"{"at":"/cloud_spanner","when":"/use_data_boost","requires":["/use_parallelism"]}"#,
+    r#"{"at":"/cloud_spanner/database_role","pattern":"^[a-zA-Z][a-zA-Z0-9_]*$"}"#,
+    r#"{"at":"/cloud_spanner/max_parallelism","multiple_of":1}"#,
+    r#"{"at":"/cloud_sql/type","one_of":["DATABASE_TYPE_UNSPECIFIED","MYSQL","POSTGRES"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryConnection, BigqueryConnectionHandle, [connection_id, description,
     friendly_name, id, kms_key_name, location, project, aws, azure, cloud_resource,
-    cloud_spanner, cloud_sql, spark, timeouts]
+    cloud_spanner, cloud_sql, spark, timeouts], CHOICES
 );
 terraform_resource!(
     BigqueryConnection, Managed, "google_bigquery_connection", crate::Provider

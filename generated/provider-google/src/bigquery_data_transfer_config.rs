@@ -18,7 +18,7 @@ pub use crate::shapes::sensitive_params_6406e80db88d::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_data_transfer_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_data_transfer_config).
+/// The resource [`google_bigquery_data_transfer_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_data_transfer_config).
 #[non_exhaustive]
 pub struct BigqueryDataTransferConfig {
     /// The number of days to look back to automatically refresh the data.
@@ -26,6 +26,9 @@ pub struct BigqueryDataTransferConfig {
     /// reingests data for \[today-10, today-1\], rather than ingesting data for
     /// just \[today-1\]. Only valid if the data source supports the feature.
     /// Set the value to 0 to use the default value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub data_refresh_window_days: Value<Number>,
     /// The data source id. Cannot be changed once the transfer config is created.
     ///
@@ -107,6 +110,9 @@ impl<R1, R2, R3> BigqueryDataTransferConfigBuilder<R1, R2, R3> {
     /// reingests data for \[today-10, today-1\], rather than ingesting data for
     /// just \[today-1\]. Only valid if the data source supports the feature.
     /// Set the value to 0 to use the default value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn data_refresh_window_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("data_refresh_window_days", value))
     }
@@ -429,12 +435,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/data_refresh_window_days","multiple_of":1}"#,
+    r#"{"at":"/schedule_options","at_least_one_of":["/disable_auto_scheduling","/end_time","/start_time"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryDataTransferConfig, BigqueryDataTransferConfigHandle,
     [data_refresh_window_days, data_source_id, destination_dataset_id, disabled,
     display_name, id, location, notification_pubsub_topic, params, project, schedule,
     service_account_name, email_preferences, encryption_configuration, schedule_options,
-    sensitive_params, timeouts]
+    sensitive_params, timeouts], CHOICES
 );
 terraform_resource!(
     BigqueryDataTransferConfig, Managed, "google_bigquery_data_transfer_config", crate

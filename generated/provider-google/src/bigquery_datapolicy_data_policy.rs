@@ -9,7 +9,7 @@ pub use crate::shapes::data_masking_policy_e9835587f8b8::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_datapolicy_data_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_datapolicy_data_policy).
+/// The resource [`google_bigquery_datapolicy_data_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_datapolicy_data_policy).
 #[non_exhaustive]
 pub struct BigqueryDatapolicyDataPolicy {
     /// User-assigned (human readable) ID of the data policy that needs to be unique within a
@@ -20,6 +20,11 @@ pub struct BigqueryDatapolicyDataPolicy {
     /// The enrollment level of the service. Possible values: \["COLUMN_LEVEL_SECURITY_POLICY", "DATA_MASKING_POLICY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"COLUMN_LEVEL_SECURITY_POLICY"` or `"DATA_MASKING_POLICY"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryDatapolicyDataPolicy::DATA_POLICY_TYPE_COLUMN_LEVEL_SECURITY_POLICY`].
     pub data_policy_type: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -38,6 +43,13 @@ pub struct BigqueryDatapolicyDataPolicy {
     pub data_masking_policy: Value<DataMaskingPolicy>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl BigqueryDatapolicyDataPolicy {
+    /// A value of `data_policy_type`.
+    pub const DATA_POLICY_TYPE_COLUMN_LEVEL_SECURITY_POLICY: &str = "COLUMN_LEVEL_SECURITY_POLICY";
+    /// A value of `data_policy_type`.
+    pub const DATA_POLICY_TYPE_DATA_MASKING_POLICY: &str = "DATA_MASKING_POLICY";
 }
 
 /// The builder of `BigqueryDatapolicyDataPolicy`.
@@ -59,6 +71,11 @@ impl<R1, R2, R3, R4> BigqueryDatapolicyDataPolicyBuilder<R1, R2, R3, R4> {
     /// The enrollment level of the service. Possible values: \["COLUMN_LEVEL_SECURITY_POLICY", "DATA_MASKING_POLICY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"COLUMN_LEVEL_SECURITY_POLICY"` or `"DATA_MASKING_POLICY"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryDatapolicyDataPolicy::DATA_POLICY_TYPE_COLUMN_LEVEL_SECURITY_POLICY`].
     pub fn data_policy_type(
         self,
         value: impl IntoValue<String>,
@@ -203,9 +220,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/data_masking_policy","exactly_one_of":["/predefined_expression","/routine"]}"#,
+    r#"{"at":"/data_masking_policy/predefined_expression","one_of":["ALWAYS_NULL","DATE_YEAR_MASK","DEFAULT_MASKING_VALUE","EMAIL_MASK","FIRST_FOUR_CHARACTERS","LAST_FOUR_CHARACTERS","SHA256"],"except":[""]}"#,
+    r#"{"at":"/data_policy_type","one_of":["COLUMN_LEVEL_SECURITY_POLICY","DATA_MASKING_POLICY"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryDatapolicyDataPolicy, BigqueryDatapolicyDataPolicyHandle, [data_policy_id,
-    data_policy_type, id, location, policy_tag, project, data_masking_policy, timeouts]
+    data_policy_type, id, location, policy_tag, project, data_masking_policy, timeouts],
+    CHOICES
 );
 terraform_resource!(
     BigqueryDatapolicyDataPolicy, Managed, "google_bigquery_datapolicy_data_policy",

@@ -13,7 +13,7 @@ pub use crate::shapes::external_dataset_reference_6b67c580d736::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_dataset`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_dataset).
+/// The resource [`google_bigquery_dataset`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_dataset).
 #[non_exhaustive]
 pub struct BigqueryDataset {
     /// A unique ID for this dataset, without the project name. The ID
@@ -21,6 +21,11 @@ pub struct BigqueryDataset {
     /// underscores (\_). The maximum length is 1,024 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 1024 characters.
+    /// - Must not match `` [ !"#$%&'()*+,\-./:;<=>?@\[\\\]\^`{|}~] ``.
     pub dataset_id: Value<String>,
     /// Defines the default collation specification of future tables created
     /// in the dataset. If a table is created in this dataset without table-level
@@ -46,6 +51,9 @@ pub struct BigqueryDataset {
     /// table. If you provide an explicit 'timePartitioning.expirationMs' when
     /// creating or updating a partitioned table, that value takes precedence
     /// over the default partition expiration time indicated by this property.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub default_partition_expiration_ms: Value<Number>,
     /// The default lifetime of all tables in the dataset, in milliseconds.
     /// The minimum value is 3600000 milliseconds (one hour).
@@ -58,6 +66,10 @@ pub struct BigqueryDataset {
     /// table expires, or if you provide an explicit 'expirationTime' when
     /// creating a table, that value takes precedence over the default
     /// expiration time indicated by this property.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 3600000.
     pub default_table_expiration_ms: Value<Number>,
     /// If set to 'true', delete all the tables in the
     /// dataset when destroying the resource; otherwise,
@@ -129,6 +141,11 @@ impl<R1> BigqueryDatasetBuilder<R1> {
     /// underscores (\_). The maximum length is 1,024 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 1024 characters.
+    /// - Must not match `` [ !"#$%&'()*+,\-./:;<=>?@\[\\\]\^`{|}~] ``.
     pub fn dataset_id(
         self,
         value: impl IntoValue<String>,
@@ -163,6 +180,9 @@ impl<R1> BigqueryDatasetBuilder<R1> {
     /// table. If you provide an explicit 'timePartitioning.expirationMs' when
     /// creating or updating a partitioned table, that value takes precedence
     /// over the default partition expiration time indicated by this property.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn default_partition_expiration_ms(
         self,
         value: impl IntoOptional<Number>,
@@ -181,6 +201,10 @@ impl<R1> BigqueryDatasetBuilder<R1> {
     /// table expires, or if you provide an explicit 'expirationTime' when
     /// creating a table, that value takes precedence over the default
     /// expiration time indicated by this property.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 3600000.
     pub fn default_table_expiration_ms(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_table_expiration_ms", value))
     }
@@ -527,13 +551,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/dataset_id","max_length":1024}"#,
+    r#"{"at":"/dataset_id","min_length":1}"#,
+    "{\"at\":\"/dataset_id\",\"not_pattern\":\"[ !\\\"#$%&'()*+,\\\\-./:;<=>?@\\\\[\\\\\\\\\\\\]\\\\^`{|}~]\"}",
+    r#"{"at":"/default_partition_expiration_ms","multiple_of":1}"#,
+    r#"{"at":"/default_table_expiration_ms","min":3600000}"#,
+    r#"{"at":"/default_table_expiration_ms","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryDataset, BigqueryDatasetHandle, [dataset_id, default_collation,
     default_partition_expiration_ms, default_table_expiration_ms,
     delete_contents_on_destroy, description, friendly_name, id, is_case_insensitive,
     labels, location, max_time_travel_hours, project, resource_tags,
     storage_billing_model, access, default_encryption_configuration,
-    external_dataset_reference, timeouts]
+    external_dataset_reference, timeouts], CHOICES
 );
 terraform_resource!(
     BigqueryDataset, Managed, "google_bigquery_dataset", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::routine_13e728ba5a89::{self as routine, Routine};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 pub use crate::shapes::view_64161ad79c4e::{self as view, View};
 
-/// The resource [`google_bigquery_dataset_access`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_dataset_access).
+/// The resource [`google_bigquery_dataset_access`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_dataset_access).
 #[non_exhaustive]
 pub struct BigqueryDatasetAccess {
     /// A unique ID for this dataset, without the project name. The ID
@@ -20,11 +20,23 @@ pub struct BigqueryDatasetAccess {
     pub dataset_id: Value<String>,
     /// A domain to grant access to. Any users signed in with the
     /// domain specified will be granted the specified access
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub domain: Value<String>,
     /// An email address of a Google Group to grant access to.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub group_by_email: Value<String>,
     /// Some other type of member that appears in the IAM Policy but isn't a user,
     /// group, domain, or special group. For example: 'allUsers'
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub iam_member: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -42,18 +54,34 @@ pub struct BigqueryDatasetAccess {
     /// * 'projectReaders': Readers of the enclosing project.
     /// * 'projectWriters': Writers of the enclosing project.
     /// * 'allAuthenticatedUsers': All authenticated BigQuery users.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub special_group: Value<String>,
     /// An email address of a user to grant access to. For example:
     /// fred@example.com
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub user_by_email: Value<String>,
     /// Grants all resources of particular types in a particular dataset read access to the current
     /// dataset.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub dataset: Value<Dataset>,
     /// A routine from a different dataset to grant access to. Queries
     /// executed against that routine will have read access to tables in
     /// this dataset. The role field is not required when this field is
     /// set. If that routine is updated by any user, access to the routine
     /// needs to be granted again via an update operation.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub routine: Value<Routine>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -62,6 +90,10 @@ pub struct BigqueryDatasetAccess {
     /// this dataset. The role field is not required when this field is
     /// set. If that view is updated by any user, access to the view
     /// needs to be granted again via an update operation.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub view: Value<View>,
 }
 
@@ -84,17 +116,29 @@ impl<R1> BigqueryDatasetAccessBuilder<R1> {
 
     /// A domain to grant access to. Any users signed in with the
     /// domain specified will be granted the specified access
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn domain(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("domain", value))
     }
 
     /// An email address of a Google Group to grant access to.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn group_by_email(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("group_by_email", value))
     }
 
     /// Some other type of member that appears in the IAM Policy but isn't a user,
     /// group, domain, or special group. For example: 'allUsers'
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn iam_member(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("iam_member", value))
     }
@@ -124,23 +168,39 @@ impl<R1> BigqueryDatasetAccessBuilder<R1> {
     /// * 'projectReaders': Readers of the enclosing project.
     /// * 'projectWriters': Writers of the enclosing project.
     /// * 'allAuthenticatedUsers': All authenticated BigQuery users.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn special_group(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("special_group", value))
     }
 
     /// An email address of a user to grant access to. For example:
     /// fred@example.com
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn user_by_email(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("user_by_email", value))
     }
 
     /// Grants all resources of particular types in a particular dataset read access to the current
     /// dataset.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn dataset(self, value: impl IntoOptional<Dataset>) -> Self {
         Self(self.0.set("dataset", value))
     }
 
     /// Sets `dataset`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn dataset_with<V: IntoValue<Dataset>>(
         self,
         build: impl FnOnce(Builder<Dataset>) -> V,
@@ -153,11 +213,19 @@ impl<R1> BigqueryDatasetAccessBuilder<R1> {
     /// this dataset. The role field is not required when this field is
     /// set. If that routine is updated by any user, access to the routine
     /// needs to be granted again via an update operation.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn routine(self, value: impl IntoOptional<Routine>) -> Self {
         Self(self.0.set("routine", value))
     }
 
     /// Sets `routine`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn routine_with<V: IntoValue<Routine>>(
         self,
         build: impl FnOnce(Builder<Routine>) -> V,
@@ -183,11 +251,19 @@ impl<R1> BigqueryDatasetAccessBuilder<R1> {
     /// this dataset. The role field is not required when this field is
     /// set. If that view is updated by any user, access to the view
     /// needs to be granted again via an update operation.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn view(self, value: impl IntoOptional<View>) -> Self {
         Self(self.0.set("view", value))
     }
 
     /// Sets `view`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dataset`, `domain`, `group_by_email`, `iam_member`, `routine`, `special_group`, `user_by_email`
+    ///   and `view`.
     pub fn view_with<V: IntoValue<View>>(
         self,
         build: impl FnOnce(Builder<View>) -> V,
@@ -304,10 +380,17 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<View>("view"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/dataset","/domain","/group_by_email","/iam_member","/routine","/special_group","/user_by_email","/view"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryDatasetAccess, BigqueryDatasetAccessHandle, [dataset_id, domain,
     group_by_email, iam_member, id, project, role, special_group, user_by_email, dataset,
-    routine, timeouts, view]
+    routine, timeouts, view], CHOICES
 );
 terraform_resource!(
     BigqueryDatasetAccess, Managed, "google_bigquery_dataset_access", crate::Provider

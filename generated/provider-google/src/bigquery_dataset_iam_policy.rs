@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_bigquery_dataset_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_dataset_iam_policy).
+/// The resource [`google_bigquery_dataset_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_dataset_iam_policy).
 #[non_exhaustive]
 pub struct BigqueryDatasetIamPolicy {
     /// `dataset_id`. Required.
@@ -12,6 +12,9 @@ pub struct BigqueryDatasetIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -36,6 +39,9 @@ impl<R1, R2> BigqueryDatasetIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -96,9 +102,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryDatasetIamPolicy, BigqueryDatasetIamPolicyHandle, [dataset_id, id,
-    policy_data, project]
+    policy_data, project], CHOICES
 );
 terraform_resource!(
     BigqueryDatasetIamPolicy, Managed, "google_bigquery_dataset_iam_policy", crate

@@ -11,7 +11,7 @@ pub use crate::shapes::load_dbd86eb10957::{self as load, Load};
 pub use crate::shapes::query_04d88c1c222b::{self as query, Query};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_job).
+/// The resource [`google_bigquery_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_job).
 #[non_exhaustive]
 pub struct BigqueryJob {
     /// `id`.
@@ -35,12 +35,24 @@ pub struct BigqueryJob {
     /// `project`.
     pub project: Value<String>,
     /// Copies a table.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub copy: Value<Copy>,
     /// Configures an extract job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub extract: Value<Extract>,
     /// Configures a load job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub load: Value<Load>,
     /// Configures a query job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub query: Value<Query>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -90,11 +102,17 @@ impl<R1> BigqueryJobBuilder<R1> {
     }
 
     /// Copies a table.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub fn copy(self, value: impl IntoOptional<Copy>) -> Self {
         Self(self.0.set("copy", value))
     }
 
     /// Sets `copy`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub fn copy_with<V: IntoValue<Copy>>(
         self,
         build: impl FnOnce(Builder<Copy>) -> V,
@@ -103,11 +121,17 @@ impl<R1> BigqueryJobBuilder<R1> {
     }
 
     /// Configures an extract job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub fn extract(self, value: impl IntoOptional<Extract>) -> Self {
         Self(self.0.set("extract", value))
     }
 
     /// Sets `extract`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub fn extract_with<V: IntoValue<Extract>>(
         self,
         build: impl FnOnce(Builder<Extract>) -> V,
@@ -116,11 +140,17 @@ impl<R1> BigqueryJobBuilder<R1> {
     }
 
     /// Configures a load job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub fn load(self, value: impl IntoOptional<Load>) -> Self {
         Self(self.0.set("load", value))
     }
 
     /// Sets `load`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub fn load_with<V: IntoValue<Load>>(
         self,
         build: impl FnOnce(Builder<Load>) -> V,
@@ -129,11 +159,17 @@ impl<R1> BigqueryJobBuilder<R1> {
     }
 
     /// Configures a query job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub fn query(self, value: impl IntoOptional<Query>) -> Self {
         Self(self.0.set("query", value))
     }
 
     /// Sets `query`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `copy`, `extract`, `load` and `query`.
     pub fn query_with<V: IntoValue<Query>>(
         self,
         build: impl FnOnce(Builder<Query>) -> V,
@@ -275,8 +311,28 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/copy","/extract","/load","/query"]}"#,
+    r#"{"at":"/copy/create_disposition","one_of":["CREATE_IF_NEEDED","CREATE_NEVER"],"except":[""]}"#,
+    r#"{"at":"/copy/write_disposition","one_of":["WRITE_APPEND","WRITE_EMPTY","WRITE_TRUNCATE"],"except":[""]}"#,
+    r#"{"at":"/extract","at_least_one_of":["/source_model","/source_table"]}"#,
+    r#"{"at":"/load/create_disposition","one_of":["CREATE_IF_NEEDED","CREATE_NEVER"],"except":[""]}"#,
+    r#"{"at":"/load/max_bad_records","multiple_of":1}"#,
+    r#"{"at":"/load/skip_leading_rows","min":0}"#,
+    r#"{"at":"/load/skip_leading_rows","multiple_of":1}"#,
+    r#"{"at":"/load/write_disposition","one_of":["WRITE_APPEND","WRITE_EMPTY","WRITE_TRUNCATE"],"except":[""]}"#,
+    r#"{"at":"/query/create_disposition","one_of":["CREATE_IF_NEEDED","CREATE_NEVER"],"except":[""]}"#,
+    r#"{"at":"/query/maximum_billing_tier","multiple_of":1}"#,
+    r#"{"at":"/query/priority","one_of":["BATCH","INTERACTIVE"],"except":[""]}"#,
+    r#"{"at":"/query/script_options/key_result_statement","one_of":["FIRST_SELECT","LAST"],"except":[""]}"#,
+    r#"{"at":"/query/write_disposition","one_of":["WRITE_APPEND","WRITE_EMPTY","WRITE_TRUNCATE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryJob, BigqueryJobHandle, [id, job_id, job_timeout_ms, labels, location,
-    project, copy, extract, load, query, timeouts]
+    project, copy, extract, load, query, timeouts], CHOICES
 );
 terraform_resource!(BigqueryJob, Managed, "google_bigquery_job", crate::Provider);

@@ -7,13 +7,16 @@ use ::ironform::generated::*;
 pub use crate::shapes::autoscale_e3c90a4152e4::{self as autoscale, Autoscale};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_reservation`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_reservation).
+/// The resource [`google_bigquery_reservation`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_reservation).
 #[non_exhaustive]
 pub struct BigqueryReservation {
     /// Maximum number of queries that are allowed to run concurrently in this reservation. This is
     /// a soft limit due to asynchronous nature of the system and various optimizations for small
     /// queries. Default value is 0 which means that concurrency will be automatically set based on
     /// the reservation size.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub concurrency: Value<Number>,
     /// The edition type. Valid values are STANDARD, ENTERPRISE, ENTERPRISE_PLUS
     pub edition: Value<String>,
@@ -39,6 +42,9 @@ pub struct BigqueryReservation {
     /// ignoreIdleSlots is set to false.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub slot_capacity: Value<Number>,
     /// The configuration parameters for the auto scaling feature.
     pub autoscale: Value<Autoscale>,
@@ -55,6 +61,9 @@ impl<R1, R2> BigqueryReservationBuilder<R1, R2> {
     /// a soft limit due to asynchronous nature of the system and various optimizations for small
     /// queries. Default value is 0 which means that concurrency will be automatically set based on
     /// the reservation size.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn concurrency(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("concurrency", value))
     }
@@ -104,6 +113,9 @@ impl<R1, R2> BigqueryReservationBuilder<R1, R2> {
     /// ignoreIdleSlots is set to false.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn slot_capacity(
         self,
         value: impl IntoValue<Number>,
@@ -220,9 +232,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/autoscale/max_slots","multiple_of":1}"#,
+    r#"{"at":"/concurrency","multiple_of":1}"#,
+    r#"{"at":"/slot_capacity","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryReservation, BigqueryReservationHandle, [concurrency, edition, id,
-    ignore_idle_slots, location, name, project, slot_capacity, autoscale, timeouts]
+    ignore_idle_slots, location, name, project, slot_capacity, autoscale, timeouts],
+    CHOICES
 );
 terraform_resource!(
     BigqueryReservation, Managed, "google_bigquery_reservation", crate::Provider

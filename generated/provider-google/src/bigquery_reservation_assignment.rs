@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_reservation_assignment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_reservation_assignment).
+/// The resource [`google_bigquery_reservation_assignment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_reservation_assignment).
 #[non_exhaustive]
 pub struct BigqueryReservationAssignment {
     /// The resource which will use the reservation. E.g. projects/myproject, folders/123,

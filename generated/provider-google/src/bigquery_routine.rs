@@ -11,12 +11,17 @@ pub use crate::shapes::remote_function_options_f3a9bf25194a::{
 pub use crate::shapes::spark_options_0b61a1abd19e::{self as spark_options, SparkOptions};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigquery_routine`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_routine).
+/// The resource [`google_bigquery_routine`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_routine).
 #[non_exhaustive]
 pub struct BigqueryRoutine {
     /// If set to DATA_MASKING, the function is validated and made available as a masking function.
     /// For more information, see <https://cloud.google.com/bigquery/docs/user-defined-functions#custom-mask>
     /// Possible values: \["DATA_MASKING"\]
+    ///
+    /// Rules:
+    /// - Must be `"DATA_MASKING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryRoutine::DATA_GOVERNANCE_TYPE_DATA_MASKING`].
     pub data_governance_type: Value<String>,
     /// The ID of the dataset containing this routine
     ///
@@ -30,6 +35,12 @@ pub struct BigqueryRoutine {
     /// The description of the routine if defined.
     pub description: Value<String>,
     /// The determinism level of the JavaScript UDF if defined. Possible values: \["DETERMINISM_LEVEL_UNSPECIFIED", "DETERMINISTIC", "NOT_DETERMINISTIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"DETERMINISM_LEVEL_UNSPECIFIED"`, `"DETERMINISTIC"` or `"NOT_DETERMINISTIC"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryRoutine::DETERMINISM_LEVEL_DETERMINISM_LEVEL_UNSPECIFIED`].
     pub determinism_level: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -37,6 +48,11 @@ pub struct BigqueryRoutine {
     /// imported JAVASCRIPT libraries.
     pub imported_libraries: Value<List<String>>,
     /// The language of the routine. Possible values: \["SQL", "JAVASCRIPT", "PYTHON", "JAVA", "SCALA"\]
+    ///
+    /// Rules:
+    /// - Must be `"JAVA"`, `"JAVASCRIPT"`, `"PYTHON"`, `"SCALA"` or `"SQL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryRoutine::LANGUAGE_JAVA`].
     pub language: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -46,6 +62,9 @@ pub struct BigqueryRoutine {
     /// that references this routine. If present, then the columns in the evaluated table result
     /// will
     /// be cast to match the column types specificed in return table type, at query time.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub return_table_type: Value<String>,
     /// A JSON schema for the return type. Optional if language = "SQL"; required otherwise.
     /// If absent, the return type is inferred from definitionBody at query time in each query
@@ -57,6 +76,9 @@ pub struct BigqueryRoutine {
     /// d the order of values or replaced STRUCT field type with RECORD field type, we currently
     /// cannot suppress the recurring diff this causes. As a workaround, we recommend using
     /// the schema as returned by the API.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub return_type: Value<String>,
     /// The ID of the the routine. The ID must contain only letters (a-z, A-Z), numbers (0-9), or
     /// underscores (\_). The maximum length is 256 characters.
@@ -66,6 +88,11 @@ pub struct BigqueryRoutine {
     /// The type of routine. Possible values: \["SCALAR_FUNCTION", "PROCEDURE", "TABLE_VALUED_FUNCTION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PROCEDURE"`, `"SCALAR_FUNCTION"` or `"TABLE_VALUED_FUNCTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryRoutine::ROUTINE_TYPE_PROCEDURE`].
     pub routine_type: Value<String>,
     /// Input/output argument of a function or a stored procedure.
     pub arguments: Value<List<Arguments>>,
@@ -78,6 +105,33 @@ pub struct BigqueryRoutine {
     pub timeouts: Value<Timeouts>,
 }
 
+impl BigqueryRoutine {
+    /// A value of `data_governance_type`.
+    pub const DATA_GOVERNANCE_TYPE_DATA_MASKING: &str = "DATA_MASKING";
+    /// A value of `determinism_level`.
+    pub const DETERMINISM_LEVEL_DETERMINISM_LEVEL_UNSPECIFIED: &str = "DETERMINISM_LEVEL_UNSPECIFIED";
+    /// A value of `determinism_level`.
+    pub const DETERMINISM_LEVEL_DETERMINISTIC: &str = "DETERMINISTIC";
+    /// A value of `determinism_level`.
+    pub const DETERMINISM_LEVEL_NOT_DETERMINISTIC: &str = "NOT_DETERMINISTIC";
+    /// A value of `language`.
+    pub const LANGUAGE_JAVA: &str = "JAVA";
+    /// A value of `language`.
+    pub const LANGUAGE_JAVASCRIPT: &str = "JAVASCRIPT";
+    /// A value of `language`.
+    pub const LANGUAGE_PYTHON: &str = "PYTHON";
+    /// A value of `language`.
+    pub const LANGUAGE_SCALA: &str = "SCALA";
+    /// A value of `language`.
+    pub const LANGUAGE_SQL: &str = "SQL";
+    /// A value of `routine_type`.
+    pub const ROUTINE_TYPE_PROCEDURE: &str = "PROCEDURE";
+    /// A value of `routine_type`.
+    pub const ROUTINE_TYPE_SCALAR_FUNCTION: &str = "SCALAR_FUNCTION";
+    /// A value of `routine_type`.
+    pub const ROUTINE_TYPE_TABLE_VALUED_FUNCTION: &str = "TABLE_VALUED_FUNCTION";
+}
+
 /// The builder of `BigqueryRoutine`.
 #[must_use]
 pub struct BigqueryRoutineBuilder<R1, R2, R3, R4>(Draft<(R1, R2, R3, R4)>);
@@ -86,6 +140,11 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
     /// If set to DATA_MASKING, the function is validated and made available as a masking function.
     /// For more information, see <https://cloud.google.com/bigquery/docs/user-defined-functions#custom-mask>
     /// Possible values: \["DATA_MASKING"\]
+    ///
+    /// Rules:
+    /// - Must be `"DATA_MASKING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryRoutine::DATA_GOVERNANCE_TYPE_DATA_MASKING`].
     pub fn data_governance_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("data_governance_type", value))
     }
@@ -117,6 +176,12 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
     }
 
     /// The determinism level of the JavaScript UDF if defined. Possible values: \["DETERMINISM_LEVEL_UNSPECIFIED", "DETERMINISTIC", "NOT_DETERMINISTIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"DETERMINISM_LEVEL_UNSPECIFIED"`, `"DETERMINISTIC"` or `"NOT_DETERMINISTIC"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryRoutine::DETERMINISM_LEVEL_DETERMINISM_LEVEL_UNSPECIFIED`].
     pub fn determinism_level(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("determinism_level", value))
     }
@@ -133,6 +198,11 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
     }
 
     /// The language of the routine. Possible values: \["SQL", "JAVASCRIPT", "PYTHON", "JAVA", "SCALA"\]
+    ///
+    /// Rules:
+    /// - Must be `"JAVA"`, `"JAVASCRIPT"`, `"PYTHON"`, `"SCALA"` or `"SQL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryRoutine::LANGUAGE_JAVA`].
     pub fn language(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("language", value))
     }
@@ -148,6 +218,9 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
     /// that references this routine. If present, then the columns in the evaluated table result
     /// will
     /// be cast to match the column types specificed in return table type, at query time.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn return_table_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("return_table_type", value))
     }
@@ -162,6 +235,9 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
     /// d the order of values or replaced STRUCT field type with RECORD field type, we currently
     /// cannot suppress the recurring diff this causes. As a workaround, we recommend using
     /// the schema as returned by the API.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn return_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("return_type", value))
     }
@@ -180,6 +256,11 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
     /// The type of routine. Possible values: \["SCALAR_FUNCTION", "PROCEDURE", "TABLE_VALUED_FUNCTION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PROCEDURE"`, `"SCALAR_FUNCTION"` or `"TABLE_VALUED_FUNCTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigqueryRoutine::ROUTINE_TYPE_PROCEDURE`].
     pub fn routine_type(
         self,
         value: impl IntoValue<String>,
@@ -394,11 +475,26 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/arguments/*/argument_kind","one_of":["ANY_TYPE","FIXED_TYPE"],"except":[""]}"#,
+    r#"{"at":"/arguments/*/data_type","format":"json","except":[""]}"#,
+    r#"{"at":"/arguments/*/mode","one_of":["IN","INOUT","OUT"],"except":[""]}"#,
+    r#"{"at":"/data_governance_type","one_of":["DATA_MASKING"],"except":[""]}"#,
+    r#"{"at":"/determinism_level","one_of":["DETERMINISM_LEVEL_UNSPECIFIED","DETERMINISTIC","NOT_DETERMINISTIC"],"except":[""]}"#,
+    r#"{"at":"/language","one_of":["JAVA","JAVASCRIPT","PYTHON","SCALA","SQL"],"except":[""]}"#,
+    r#"{"at":"/return_table_type","format":"json","except":[""]}"#,
+    r#"{"at":"/return_type","format":"json","except":[""]}"#,
+    r#"{"at":"/routine_type","one_of":["PROCEDURE","SCALAR_FUNCTION","TABLE_VALUED_FUNCTION"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryRoutine, BigqueryRoutineHandle, [data_governance_type, dataset_id,
     definition_body, description, determinism_level, id, imported_libraries, language,
     project, return_table_type, return_type, routine_id, routine_type, arguments,
-    remote_function_options, spark_options, timeouts]
+    remote_function_options, spark_options, timeouts], CHOICES
 );
 terraform_resource!(
     BigqueryRoutine, Managed, "google_bigquery_routine", crate::Provider

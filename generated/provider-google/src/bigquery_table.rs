@@ -30,11 +30,14 @@ pub use crate::shapes::time_partitioning_02546d255998::{
 };
 pub use crate::shapes::view_6e35ac4ffc7a::{self as view, View};
 
-/// The resource [`google_bigquery_table`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigquery_table).
+/// The resource [`google_bigquery_table`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigquery_table).
 #[non_exhaustive]
 pub struct BigqueryTable {
     /// Specifies column names to use for data clustering. Up to four top-level columns are allowed,
     /// and should be specified in descending priority order.
+    ///
+    /// Rules:
+    /// - Must have at most 4 items.
     pub clustering: Value<List<String>>,
     /// The dataset ID to create the table in. Changing this forces a new resource to be created.
     ///
@@ -48,6 +51,9 @@ pub struct BigqueryTable {
     pub description: Value<String>,
     /// The time when this table expires, in milliseconds since the epoch. If not present, the table
     /// will persist indefinitely. Expired tables will be deleted and their storage reclaimed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub expiration_time: Value<Number>,
     /// A descriptive name for the table.
     pub friendly_name: Value<String>,
@@ -67,6 +73,9 @@ pub struct BigqueryTable {
     pub project: Value<String>,
     /// If set to true, queries over this table require a partition filter that can be used for
     /// partition elimination to be specified.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `time_partitioning.require_partition_filter`.
     pub require_partition_filter: Value<bool>,
     /// The tags attached to this table. Tag keys are globally unique. Tag key is expected to be in
     /// the namespaced format, for example "123456789012/environment" where 123456789012 is the ID
@@ -74,6 +83,9 @@ pub struct BigqueryTable {
     /// the short name, for example "Production".
     pub resource_tags: Value<Map<String>>,
     /// A JSON schema for the table.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub schema: Value<String>,
     /// A unique ID for the resource. Changing this forces a new resource to be created.
     ///
@@ -110,6 +122,9 @@ pub struct BigqueryTableBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> BigqueryTableBuilder<R1, R2> {
     /// Specifies column names to use for data clustering. Up to four top-level columns are allowed,
     /// and should be specified in descending priority order.
+    ///
+    /// Rules:
+    /// - Must have at most 4 items.
     pub fn clustering(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("clustering", value))
     }
@@ -138,6 +153,9 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
 
     /// The time when this table expires, in milliseconds since the epoch. If not present, the table
     /// will persist indefinitely. Expired tables will be deleted and their storage reclaimed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn expiration_time(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_time", value))
     }
@@ -175,6 +193,9 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
 
     /// If set to true, queries over this table require a partition filter that can be used for
     /// partition elimination to be specified.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `time_partitioning.require_partition_filter`.
     pub fn require_partition_filter(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("require_partition_filter", value))
     }
@@ -188,6 +209,9 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
     }
 
     /// A JSON schema for the table.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn schema(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("schema", value))
     }
@@ -594,12 +618,41 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<View>("view"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/require_partition_filter","conflicts_with":["/time_partitioning/require_partition_filter"]}"#,
+    r#"{"at":"/clustering","max_items":4}"#,
+    r#"{"at":"/expiration_time","multiple_of":1}"#,
+    r#"{"at":"/external_data_configuration","when":"/object_metadata","conflicts_with":["/source_format"]}"#,
+    r#"{"at":"/external_data_configuration/compression","one_of":["GZIP","NONE"]}"#,
+    r#"{"at":"/external_data_configuration/csv_options/encoding","one_of":["ISO-8859-1","UTF-8"]}"#,
+    r#"{"at":"/external_data_configuration/csv_options/skip_leading_rows","multiple_of":1}"#,
+    r#"{"at":"/external_data_configuration/google_sheets_options","at_least_one_of":["/range","/skip_leading_rows"]}"#,
+    r#"{"at":"/external_data_configuration/google_sheets_options/skip_leading_rows","multiple_of":1}"#,
+    r#"{"at":"/external_data_configuration/json_extension","one_of":["GEOJSON"]}"#,
+    r#"{"at":"/external_data_configuration/json_options/encoding","one_of":["UTF-16BE","UTF-16LE","UTF-32BE","UTF-32LE","UTF-8"]}"#,
+    r#"{"at":"/external_data_configuration/max_bad_records","multiple_of":1}"#,
+    r#"{"at":"/external_data_configuration/metadata_cache_mode","one_of":["AUTOMATIC","MANUAL"]}"#,
+    r#"{"at":"/external_data_configuration/schema","format":"json","except":[""]}"#,
+    r#"{"at":"/external_data_configuration/source_format","one_of":["AVRO","BIGTABLE","CSV","DATASTORE_BACKUP","DELTA_LAKE","GOOGLE_SHEETS","ICEBERG","NEWLINE_DELIMITED_JSON","ORC","PARQUET"]}"#,
+    r#"{"at":"/materialized_view/refresh_interval_ms","multiple_of":1}"#,
+    r#"{"at":"/range_partitioning/range/end","multiple_of":1}"#,
+    r#"{"at":"/range_partitioning/range/interval","multiple_of":1}"#,
+    r#"{"at":"/range_partitioning/range/start","multiple_of":1}"#,
+    r#"{"at":"/schema","format":"json"}"#,
+    r#"{"at":"/table_replication_info/replication_interval_ms","multiple_of":1}"#,
+    r#"{"at":"/time_partitioning/expiration_ms","multiple_of":1}"#,
+    r#"{"at":"/time_partitioning/type","one_of":["DAY","HOUR","MONTH","YEAR"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigqueryTable, BigqueryTableHandle, [clustering, dataset_id, deletion_protection,
     description, expiration_time, friendly_name, id, labels, max_staleness, project,
     require_partition_filter, resource_tags, schema, table_id, biglake_configuration,
     encryption_configuration, external_data_configuration, materialized_view,
     range_partitioning, table_constraints, table_replication_info, time_partitioning,
-    view]
+    view], CHOICES
 );
 terraform_resource!(BigqueryTable, Managed, "google_bigquery_table", crate::Provider);

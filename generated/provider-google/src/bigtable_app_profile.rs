@@ -15,7 +15,7 @@ pub use crate::shapes::standard_isolation_a86795e70fed::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigtable_app_profile`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigtable_app_profile).
+/// The resource [`google_bigtable_app_profile`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigtable_app_profile).
 #[non_exhaustive]
 pub struct BigtableAppProfile {
     /// The unique name of the app profile in the form '\[\_a-zA-Z0-9\]\[-\_.a-zA-Z0-9\]\*'.
@@ -32,12 +32,18 @@ pub struct BigtableAppProfile {
     pub instance: Value<String>,
     /// The set of clusters to route to. The order is ignored; clusters will be tried in order of
     /// distance. If left empty, all clusters are eligible.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `single_cluster_routing`.
     pub multi_cluster_routing_cluster_ids: Value<List<String>>,
     /// If true, read/write requests are routed to the nearest cluster in the instance, and will
     /// fail over to the nearest cluster that is available
     /// in the event of transient errors or delays. Clusters in a region are considered equidistant.
     /// Choosing this option sacrifices read-your-writes
     /// consistency to improve availability.
+    ///
+    /// Rules:
+    /// - Set exactly one of `multi_cluster_routing_use_any` and `single_cluster_routing`.
     pub multi_cluster_routing_use_any: Value<bool>,
     /// `project`.
     pub project: Value<String>,
@@ -48,10 +54,19 @@ pub struct BigtableAppProfile {
     /// read-your-writes consistency for most requests under most circumstances, without sacrificing
     /// availability. Consistency is not guaranteed, as requests may still fail over between
     /// clusters in the event of errors or latency.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `single_cluster_routing`.
     pub row_affinity: Value<bool>,
     /// Specifies that this app profile is intended for read-only usage via the Data Boost feature.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `standard_isolation`.
     pub data_boost_isolation_read_only: Value<DataBoostIsolationReadOnly>,
     /// Use a single-cluster routing policy.
+    ///
+    /// Rules:
+    /// - Set exactly one of `multi_cluster_routing_use_any` and `single_cluster_routing`.
     pub single_cluster_routing: Value<SingleClusterRouting>,
     /// The standard options used for isolating this app profile's traffic from other use cases.
     pub standard_isolation: Value<StandardIsolation>,
@@ -96,6 +111,9 @@ impl<R1> BigtableAppProfileBuilder<R1> {
 
     /// The set of clusters to route to. The order is ignored; clusters will be tried in order of
     /// distance. If left empty, all clusters are eligible.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `single_cluster_routing`.
     pub fn multi_cluster_routing_cluster_ids(
         self,
         value: impl IntoOptional<List<String>>,
@@ -108,6 +126,9 @@ impl<R1> BigtableAppProfileBuilder<R1> {
     /// in the event of transient errors or delays. Clusters in a region are considered equidistant.
     /// Choosing this option sacrifices read-your-writes
     /// consistency to improve availability.
+    ///
+    /// Rules:
+    /// - Set exactly one of `multi_cluster_routing_use_any` and `single_cluster_routing`.
     pub fn multi_cluster_routing_use_any(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("multi_cluster_routing_use_any", value))
     }
@@ -124,11 +145,17 @@ impl<R1> BigtableAppProfileBuilder<R1> {
     /// read-your-writes consistency for most requests under most circumstances, without sacrificing
     /// availability. Consistency is not guaranteed, as requests may still fail over between
     /// clusters in the event of errors or latency.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `single_cluster_routing`.
     pub fn row_affinity(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("row_affinity", value))
     }
 
     /// Specifies that this app profile is intended for read-only usage via the Data Boost feature.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `standard_isolation`.
     pub fn data_boost_isolation_read_only(
         self,
         value: impl IntoOptional<DataBoostIsolationReadOnly>,
@@ -137,6 +164,9 @@ impl<R1> BigtableAppProfileBuilder<R1> {
     }
 
     /// Sets `data_boost_isolation_read_only`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `standard_isolation`.
     pub fn data_boost_isolation_read_only_with<V: IntoValue<DataBoostIsolationReadOnly>>(
         self,
         build: impl FnOnce(Builder<DataBoostIsolationReadOnly>) -> V,
@@ -152,6 +182,9 @@ impl<R1> BigtableAppProfileBuilder<R1> {
     }
 
     /// Use a single-cluster routing policy.
+    ///
+    /// Rules:
+    /// - Set exactly one of `multi_cluster_routing_use_any` and `single_cluster_routing`.
     pub fn single_cluster_routing(
         self,
         value: impl IntoOptional<SingleClusterRouting>,
@@ -160,6 +193,9 @@ impl<R1> BigtableAppProfileBuilder<R1> {
     }
 
     /// Sets `single_cluster_routing`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `multi_cluster_routing_use_any` and `single_cluster_routing`.
     pub fn single_cluster_routing_with<V: IntoValue<SingleClusterRouting>>(
         self,
         build: impl FnOnce(Builder<SingleClusterRouting>) -> V,
@@ -306,11 +342,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/multi_cluster_routing_use_any","/single_cluster_routing"]}"#,
+    r#"{"at":"","when":"/data_boost_isolation_read_only","conflicts_with":["/standard_isolation"]}"#,
+    r#"{"at":"","when":"/multi_cluster_routing_cluster_ids","conflicts_with":["/single_cluster_routing"]}"#,
+    r#"{"at":"","when":"/row_affinity","conflicts_with":["/single_cluster_routing"]}"#,
+    r#"{"at":"/data_boost_isolation_read_only/compute_billing_owner","one_of":["HOST_PAYS"]}"#,
+    r#"{"at":"/standard_isolation/priority","one_of":["PRIORITY_HIGH","PRIORITY_LOW","PRIORITY_MEDIUM"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigtableAppProfile, BigtableAppProfileHandle, [app_profile_id, description, id,
     ignore_warnings, instance, multi_cluster_routing_cluster_ids,
     multi_cluster_routing_use_any, project, row_affinity, data_boost_isolation_read_only,
-    single_cluster_routing, standard_isolation, timeouts]
+    single_cluster_routing, standard_isolation, timeouts], CHOICES
 );
 terraform_resource!(
     BigtableAppProfile, Managed, "google_bigtable_app_profile", crate::Provider

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::subset_view_ed4d2aa297a8::{self as subset_view, SubsetView};
 pub use crate::shapes::timeouts_e270d50d386a::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigtable_authorized_view`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigtable_authorized_view).
+/// The resource [`google_bigtable_authorized_view`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigtable_authorized_view).
 #[non_exhaustive]
 pub struct BigtableAuthorizedView {
     /// A field to make the authorized view protected against data loss i.e. when set to PROTECTED,
@@ -16,6 +16,11 @@ pub struct BigtableAuthorizedView {
     /// If not provided, currently deletion protection will be set to UNPROTECTED as it is the API
     /// default value. Note this field configs the deletion protection provided by the API in the
     /// backend, and should not be confused with Terraform-side deletion protection.
+    ///
+    /// Rules:
+    /// - Must be `"PROTECTED"` or `"UNPROTECTED"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableAuthorizedView::DELETION_PROTECTION_PROTECTED`].
     pub deletion_protection: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -41,6 +46,13 @@ pub struct BigtableAuthorizedView {
     pub timeouts: Value<Timeouts>,
 }
 
+impl BigtableAuthorizedView {
+    /// A value of `deletion_protection`.
+    pub const DELETION_PROTECTION_PROTECTED: &str = "PROTECTED";
+    /// A value of `deletion_protection`.
+    pub const DELETION_PROTECTION_UNPROTECTED: &str = "UNPROTECTED";
+}
+
 /// The builder of `BigtableAuthorizedView`.
 #[must_use]
 pub struct BigtableAuthorizedViewBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -52,6 +64,11 @@ impl<R1, R2, R3> BigtableAuthorizedViewBuilder<R1, R2, R3> {
     /// If not provided, currently deletion protection will be set to UNPROTECTED as it is the API
     /// default value. Note this field configs the deletion protection provided by the API in the
     /// backend, and should not be confused with Terraform-side deletion protection.
+    ///
+    /// Rules:
+    /// - Must be `"PROTECTED"` or `"UNPROTECTED"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableAuthorizedView::DELETION_PROTECTION_PROTECTED`].
     pub fn deletion_protection(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("deletion_protection", value))
     }
@@ -194,9 +211,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/deletion_protection","one_of":["PROTECTED","UNPROTECTED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigtableAuthorizedView, BigtableAuthorizedViewHandle, [deletion_protection, id,
-    instance_name, name, project, table_name, subset_view, timeouts]
+    instance_name, name, project, table_name, subset_view, timeouts], CHOICES
 );
 terraform_resource!(
     BigtableAuthorizedView, Managed, "google_bigtable_authorized_view", crate::Provider

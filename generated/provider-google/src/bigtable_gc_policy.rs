@@ -8,7 +8,7 @@ pub use crate::shapes::max_age_5cdb406c185e::{self as max_age, MaxAge};
 pub use crate::shapes::max_version_eda5fa27b7d0::{self as max_version, MaxVersion};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigtable_gc_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigtable_gc_policy).
+/// The resource [`google_bigtable_gc_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigtable_gc_policy).
 #[non_exhaustive]
 pub struct BigtableGcPolicy {
     /// The name of the column family.
@@ -18,8 +18,17 @@ pub struct BigtableGcPolicy {
     /// The deletion policy for the GC policy. Setting ABANDON allows the resource
     /// to be abandoned rather than deleted. This is useful for GC policy as it cannot be deleted
     /// in a replicated instance. Possible values are: "ABANDON".
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableGcPolicy::DELETION_POLICY_ABANDON`].
     pub deletion_policy: Value<String>,
     /// Serialized JSON string for garbage collection policy. Conflicts with "mode", "max_age" and "max_version".
+    ///
+    /// Rules:
+    /// - Cannot be set together with `max_age`, `max_version` or `mode`.
+    /// - Must have the format `json`, unless it is `""`.
     pub gc_rules: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -35,6 +44,11 @@ pub struct BigtableGcPolicy {
     /// NOTE: 'gc_rules' is more flexible, and should be preferred over this field for new
     /// resources. This field may be deprecated in the future. If multiple policies are set, you
     /// should choose between UNION OR INTERSECTION.
+    ///
+    /// Rules:
+    /// - Must be `"INTERSECTION"` or `"UNION"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableGcPolicy::MODE_INTERSECTION`].
     pub mode: Value<String>,
     /// The ID of the project in which the resource belongs. If it is not provided, the provider
     /// project is used.
@@ -55,6 +69,15 @@ pub struct BigtableGcPolicy {
     pub timeouts: Value<Timeouts>,
 }
 
+impl BigtableGcPolicy {
+    /// A value of `deletion_policy`.
+    pub const DELETION_POLICY_ABANDON: &str = "ABANDON";
+    /// A value of `mode`.
+    pub const MODE_INTERSECTION: &str = "INTERSECTION";
+    /// A value of `mode`.
+    pub const MODE_UNION: &str = "UNION";
+}
+
 /// The builder of `BigtableGcPolicy`.
 #[must_use]
 pub struct BigtableGcPolicyBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -73,11 +96,20 @@ impl<R1, R2, R3> BigtableGcPolicyBuilder<R1, R2, R3> {
     /// The deletion policy for the GC policy. Setting ABANDON allows the resource
     /// to be abandoned rather than deleted. This is useful for GC policy as it cannot be deleted
     /// in a replicated instance. Possible values are: "ABANDON".
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableGcPolicy::DELETION_POLICY_ABANDON`].
     pub fn deletion_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("deletion_policy", value))
     }
 
     /// Serialized JSON string for garbage collection policy. Conflicts with "mode", "max_age" and "max_version".
+    ///
+    /// Rules:
+    /// - Cannot be set together with `max_age`, `max_version` or `mode`.
+    /// - Must have the format `json`, unless it is `""`.
     pub fn gc_rules(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("gc_rules", value))
     }
@@ -108,6 +140,11 @@ impl<R1, R2, R3> BigtableGcPolicyBuilder<R1, R2, R3> {
     /// NOTE: 'gc_rules' is more flexible, and should be preferred over this field for new
     /// resources. This field may be deprecated in the future. If multiple policies are set, you
     /// should choose between UNION OR INTERSECTION.
+    ///
+    /// Rules:
+    /// - Must be `"INTERSECTION"` or `"UNION"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableGcPolicy::MODE_INTERSECTION`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }
@@ -269,10 +306,24 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/gc_rules","conflicts_with":["/max_age","/max_version","/mode"]}"#,
+    r#"{"at":"/deletion_policy","one_of":["ABANDON"],"except":[""]}"#,
+    r#"{"at":"/gc_rules","format":"json","except":[""]}"#,
+    r#"{"at":"/max_age","at_least_one_of":["/days","/duration"]}"#,
+    r#"{"at":"/max_age/days","multiple_of":1}"#,
+    r#"{"at":"/max_age/duration","format":"go_duration"}"#,
+    r#"{"at":"/max_version/*/number","multiple_of":1}"#,
+    r#"{"at":"/mode","one_of":["INTERSECTION","UNION"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigtableGcPolicy, BigtableGcPolicyHandle, [column_family, deletion_policy, gc_rules,
     id, ignore_warnings, instance_name, mode, project, table, max_age, max_version,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     BigtableGcPolicy, Managed, "google_bigtable_gc_policy", crate::Provider

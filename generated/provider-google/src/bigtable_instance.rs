@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::cluster_ee66acd2baa8::{self as cluster, Cluster};
 pub use crate::shapes::timeouts_1f21431bec3c::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigtable_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigtable_instance).
+/// The resource [`google_bigtable_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigtable_instance).
 #[non_exhaustive]
 pub struct BigtableInstance {
     /// When the field is set to true or unset in Terraform state, a terraform apply or terraform
@@ -22,6 +22,11 @@ pub struct BigtableInstance {
     /// `id`.
     pub id: Value<String>,
     /// The instance type to create. One of "DEVELOPMENT" or "PRODUCTION". Defaults to "PRODUCTION".
+    ///
+    /// Rules:
+    /// - Must be `"DEVELOPMENT"` or `"PRODUCTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableInstance::INSTANCE_TYPE_DEVELOPMENT`].
     #[deprecated]
     pub instance_type: Value<String>,
     /// A mapping of labels to assign to the resource.
@@ -42,6 +47,13 @@ pub struct BigtableInstance {
     pub cluster: Value<List<Cluster>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl BigtableInstance {
+    /// A value of `instance_type`.
+    pub const INSTANCE_TYPE_DEVELOPMENT: &str = "DEVELOPMENT";
+    /// A value of `instance_type`.
+    pub const INSTANCE_TYPE_PRODUCTION: &str = "PRODUCTION";
 }
 
 /// The builder of `BigtableInstance`.
@@ -73,6 +85,11 @@ impl<R1> BigtableInstanceBuilder<R1> {
     }
 
     /// The instance type to create. One of "DEVELOPMENT" or "PRODUCTION". Defaults to "PRODUCTION".
+    ///
+    /// Rules:
+    /// - Must be `"DEVELOPMENT"` or `"PRODUCTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableInstance::INSTANCE_TYPE_DEVELOPMENT`].
     #[deprecated]
     pub fn instance_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("instance_type", value))
@@ -226,9 +243,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/cluster/*/autoscaling_config/cpu_target","multiple_of":1}"#,
+    r#"{"at":"/cluster/*/autoscaling_config/max_nodes","multiple_of":1}"#,
+    r#"{"at":"/cluster/*/autoscaling_config/min_nodes","multiple_of":1}"#,
+    r#"{"at":"/cluster/*/autoscaling_config/storage_target","multiple_of":1}"#,
+    r#"{"at":"/cluster/*/num_nodes","min":1}"#,
+    r#"{"at":"/cluster/*/num_nodes","multiple_of":1}"#,
+    r#"{"at":"/cluster/*/storage_type","one_of":["HDD","SSD"]}"#,
+    r#"{"at":"/instance_type","one_of":["DEVELOPMENT","PRODUCTION"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigtableInstance, BigtableInstanceHandle, [deletion_protection, display_name,
-    force_destroy, id, instance_type, labels, name, project, cluster, timeouts]
+    force_destroy, id, instance_type, labels, name, project, cluster, timeouts], CHOICES
 );
 terraform_resource!(
     BigtableInstance, Managed, "google_bigtable_instance", crate::Provider

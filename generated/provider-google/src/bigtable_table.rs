@@ -10,16 +10,24 @@ pub use crate::shapes::automated_backup_policy_eadf5c259865::{
 pub use crate::shapes::column_family_319308738da3::{self as column_family, ColumnFamily};
 pub use crate::shapes::timeouts_e270d50d386a::{self as timeouts, Timeouts};
 
-/// The resource [`google_bigtable_table`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigtable_table).
+/// The resource [`google_bigtable_table`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigtable_table).
 #[non_exhaustive]
 pub struct BigtableTable {
     /// Duration to retain change stream data for the table. Set to 0 to disable. Must be between 1
     /// and 7 days.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub change_stream_retention: Value<String>,
     /// A field to make the table protected against data loss i.e. when set to PROTECTED, deleting
     /// the table, the column families in the table, and the instance containing the table would be
     /// prohibited. If not provided, currently deletion protection will be set to UNPROTECTED as it
     /// is the API default value.
+    ///
+    /// Rules:
+    /// - Must be `"PROTECTED"` or `"UNPROTECTED"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableTable::DELETION_PROTECTION_PROTECTED`].
     pub deletion_protection: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -49,6 +57,13 @@ pub struct BigtableTable {
     pub timeouts: Value<Timeouts>,
 }
 
+impl BigtableTable {
+    /// A value of `deletion_protection`.
+    pub const DELETION_PROTECTION_PROTECTED: &str = "PROTECTED";
+    /// A value of `deletion_protection`.
+    pub const DELETION_PROTECTION_UNPROTECTED: &str = "UNPROTECTED";
+}
+
 /// The builder of `BigtableTable`.
 #[must_use]
 pub struct BigtableTableBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -56,6 +71,9 @@ pub struct BigtableTableBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> BigtableTableBuilder<R1, R2> {
     /// Duration to retain change stream data for the table. Set to 0 to disable. Must be between 1
     /// and 7 days.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub fn change_stream_retention(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("change_stream_retention", value))
     }
@@ -64,6 +82,11 @@ impl<R1, R2> BigtableTableBuilder<R1, R2> {
     /// the table, the column families in the table, and the instance containing the table would be
     /// prohibited. If not provided, currently deletion protection will be set to UNPROTECTED as it
     /// is the API default value.
+    ///
+    /// Rules:
+    /// - Must be `"PROTECTED"` or `"UNPROTECTED"`.
+    ///
+    /// Each allowed value is a constant, such as [`BigtableTable::DELETION_PROTECTION_PROTECTED`].
     pub fn deletion_protection(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("deletion_protection", value))
     }
@@ -236,9 +259,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/automated_backup_policy/frequency","format":"go_duration"}"#,
+    r#"{"at":"/automated_backup_policy/retention_period","format":"go_duration"}"#,
+    r#"{"at":"/change_stream_retention","format":"go_duration"}"#,
+    r#"{"at":"/deletion_protection","one_of":["PROTECTED","UNPROTECTED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigtableTable, BigtableTableHandle, [change_stream_retention, deletion_protection,
     id, instance_name, name, project, split_keys, automated_backup_policy, column_family,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(BigtableTable, Managed, "google_bigtable_table", crate::Provider);

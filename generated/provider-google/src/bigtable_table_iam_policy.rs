@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_bigtable_table_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/bigtable_table_iam_policy).
+/// The resource [`google_bigtable_table_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/bigtable_table_iam_policy).
 #[non_exhaustive]
 pub struct BigtableTableIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct BigtableTableIamPolicy {
     /// `instance`. Required.
     pub instance: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -38,6 +41,9 @@ impl<R1, R2, R3> BigtableTableIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -113,9 +119,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("table").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BigtableTableIamPolicy, BigtableTableIamPolicyHandle, [id, instance, policy_data,
-    project, table]
+    project, table], CHOICES
 );
 terraform_resource!(
     BigtableTableIamPolicy, Managed, "google_bigtable_table_iam_policy", crate::Provider

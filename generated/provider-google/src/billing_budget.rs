@@ -14,7 +14,7 @@ pub use crate::shapes::threshold_rules_cbd7b3bb8610::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_billing_budget`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/billing_budget).
+/// The resource [`google_billing_budget`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/billing_budget).
 #[non_exhaustive]
 pub struct BillingBudget {
     /// ID of the billing account to set a budget on.
@@ -27,6 +27,11 @@ pub struct BillingBudget {
     pub id: Value<String>,
     /// The ownership scope of the budget. The ownership scope and users'
     /// IAM permissions determine who has full access to the budget's data. Possible values: \["OWNERSHIP_SCOPE_UNSPECIFIED", "ALL_USERS", "BILLING_ACCOUNT"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL_USERS"`, `"BILLING_ACCOUNT"` or `"OWNERSHIP_SCOPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BillingBudget::OWNERSHIP_SCOPE_ALL_USERS`].
     pub ownership_scope: Value<String>,
     /// Defines notifications that are sent on every update to the
     /// billing account's spend, regardless of the thresholds defined
@@ -45,6 +50,15 @@ pub struct BillingBudget {
     pub threshold_rules: Value<List<ThresholdRules>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl BillingBudget {
+    /// A value of `ownership_scope`.
+    pub const OWNERSHIP_SCOPE_ALL_USERS: &str = "ALL_USERS";
+    /// A value of `ownership_scope`.
+    pub const OWNERSHIP_SCOPE_BILLING_ACCOUNT: &str = "BILLING_ACCOUNT";
+    /// A value of `ownership_scope`.
+    pub const OWNERSHIP_SCOPE_OWNERSHIP_SCOPE_UNSPECIFIED: &str = "OWNERSHIP_SCOPE_UNSPECIFIED";
 }
 
 /// The builder of `BillingBudget`.
@@ -74,6 +88,11 @@ impl<R1, R2> BillingBudgetBuilder<R1, R2> {
 
     /// The ownership scope of the budget. The ownership scope and users'
     /// IAM permissions determine who has full access to the budget's data. Possible values: \["OWNERSHIP_SCOPE_UNSPECIFIED", "ALL_USERS", "BILLING_ACCOUNT"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL_USERS"`, `"BILLING_ACCOUNT"` or `"OWNERSHIP_SCOPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BillingBudget::OWNERSHIP_SCOPE_ALL_USERS`].
     pub fn ownership_scope(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ownership_scope", value))
     }
@@ -238,8 +257,43 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/all_updates_rule","at_least_one_of":["/monitoring_notification_channels","/pubsub_topic"]}"#,
+    r#"{"at":"/all_updates_rule/monitoring_notification_channels","max_items":5}"#,
+    r#"{"at":"/amount","exactly_one_of":["/last_period_amount","/specified_amount"]}"#,
+    r#"{"at":"/amount/specified_amount/nanos","multiple_of":1}"#,
+    r#"{"at":"/budget_filter","at_least_one_of":["/calendar_period","/credit_types","/credit_types_treatment","/custom_period","/labels","/projects","/resource_ancestors","/services","/subaccounts"]}"#,
+    r#"{"at":"/budget_filter","at_least_one_of":["/calendar_period","/credit_types_treatment","/custom_period","/labels","/projects","/resource_ancestors","/services","/subaccounts"]}"#,
+    r#"{"at":"/budget_filter/calendar_period","one_of":["CALENDAR_PERIOD_UNSPECIFIED","MONTH","QUARTER","YEAR"],"except":[""]}"#,
+    r#"{"at":"/budget_filter/credit_types_treatment","one_of":["EXCLUDE_ALL_CREDITS","INCLUDE_ALL_CREDITS","INCLUDE_SPECIFIED_CREDITS"],"except":[""]}"#,
+    r#"{"at":"/budget_filter/custom_period/end_date/day","max":31}"#,
+    r#"{"at":"/budget_filter/custom_period/end_date/day","min":1}"#,
+    r#"{"at":"/budget_filter/custom_period/end_date/day","multiple_of":1}"#,
+    r#"{"at":"/budget_filter/custom_period/end_date/month","max":12}"#,
+    r#"{"at":"/budget_filter/custom_period/end_date/month","min":1}"#,
+    r#"{"at":"/budget_filter/custom_period/end_date/month","multiple_of":1}"#,
+    r#"{"at":"/budget_filter/custom_period/end_date/year","max":9999}"#,
+    r#"{"at":"/budget_filter/custom_period/end_date/year","min":1}"#,
+    r#"{"at":"/budget_filter/custom_period/end_date/year","multiple_of":1}"#,
+    r#"{"at":"/budget_filter/custom_period/start_date/day","max":31}"#,
+    r#"{"at":"/budget_filter/custom_period/start_date/day","min":1}"#,
+    r#"{"at":"/budget_filter/custom_period/start_date/day","multiple_of":1}"#,
+    r#"{"at":"/budget_filter/custom_period/start_date/month","max":12}"#,
+    r#"{"at":"/budget_filter/custom_period/start_date/month","min":1}"#,
+    r#"{"at":"/budget_filter/custom_period/start_date/month","multiple_of":1}"#,
+    r#"{"at":"/budget_filter/custom_period/start_date/year","max":9999}"#,
+    r#"{"at":"/budget_filter/custom_period/start_date/year","min":1}"#,
+    r#"{"at":"/budget_filter/custom_period/start_date/year","multiple_of":1}"#,
+    r#"{"at":"/ownership_scope","one_of":["ALL_USERS","BILLING_ACCOUNT","OWNERSHIP_SCOPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/threshold_rules/*/spend_basis","one_of":["CURRENT_SPEND","FORECASTED_SPEND"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BillingBudget, BillingBudgetHandle, [billing_account, display_name, id,
-    ownership_scope, all_updates_rule, amount, budget_filter, threshold_rules, timeouts]
+    ownership_scope, all_updates_rule, amount, budget_filter, threshold_rules, timeouts],
+    CHOICES
 );
 terraform_resource!(BillingBudget, Managed, "google_billing_budget", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_billing_project_info`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/billing_project_info).
+/// The resource [`google_billing_project_info`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/billing_project_info).
 #[non_exhaustive]
 pub struct BillingProjectInfo {
     /// The ID of the billing account associated with the project, if

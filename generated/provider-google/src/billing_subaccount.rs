@@ -4,10 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_billing_subaccount`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/billing_subaccount).
+/// The resource [`google_billing_subaccount`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/billing_subaccount).
 #[non_exhaustive]
 pub struct BillingSubaccount {
     /// `deletion_policy`.
+    ///
+    /// Rules:
+    /// - Must be `"RENAME_ON_DESTROY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BillingSubaccount::DELETION_POLICY_RENAME_ON_DESTROY`].
     pub deletion_policy: Value<String>,
     /// `display_name`. Required.
     pub display_name: Value<String>,
@@ -17,12 +22,22 @@ pub struct BillingSubaccount {
     pub master_billing_account: Value<String>,
 }
 
+impl BillingSubaccount {
+    /// A value of `deletion_policy`.
+    pub const DELETION_POLICY_RENAME_ON_DESTROY: &str = "RENAME_ON_DESTROY";
+}
+
 /// The builder of `BillingSubaccount`.
 #[must_use]
 pub struct BillingSubaccountBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> BillingSubaccountBuilder<R1, R2> {
     /// `deletion_policy`.
+    ///
+    /// Rules:
+    /// - Must be `"RENAME_ON_DESTROY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BillingSubaccount::DELETION_POLICY_RENAME_ON_DESTROY`].
     pub fn deletion_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("deletion_policy", value))
     }
@@ -108,9 +123,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("master_billing_account").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/deletion_policy","one_of":["RENAME_ON_DESTROY"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BillingSubaccount, BillingSubaccountHandle, [deletion_policy, display_name, id,
-    master_billing_account]
+    master_billing_account], CHOICES
 );
 terraform_resource!(
     BillingSubaccount, Managed, "google_billing_subaccount", crate::Provider

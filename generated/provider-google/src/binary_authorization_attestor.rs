@@ -9,7 +9,7 @@ pub use crate::shapes::attestation_authority_note_1b8cf6a1f016::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_binary_authorization_attestor`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/binary_authorization_attestor).
+/// The resource [`google_binary_authorization_attestor`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/binary_authorization_attestor).
 #[non_exhaustive]
 pub struct BinaryAuthorizationAttestor {
     /// A descriptive comment. This field may be updated. The field may be

@@ -15,7 +15,7 @@ pub use crate::shapes::default_admission_rule_b99840e42749::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_binary_authorization_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/binary_authorization_policy).
+/// The resource [`google_binary_authorization_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/binary_authorization_policy).
 #[non_exhaustive]
 pub struct BinaryAuthorizationPolicy {
     /// A descriptive comment.
@@ -23,6 +23,11 @@ pub struct BinaryAuthorizationPolicy {
     /// Controls the evaluation of a Google-maintained global admission policy
     /// for common system-level images. Images not covered by the global
     /// policy will be subject to the project admission policy. Possible values: \["ENABLE", "DISABLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLE"` or `"ENABLE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BinaryAuthorizationPolicy::GLOBAL_POLICY_EVALUATION_MODE_DISABLE`].
     pub global_policy_evaluation_mode: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -51,6 +56,13 @@ pub struct BinaryAuthorizationPolicy {
     pub timeouts: Value<Timeouts>,
 }
 
+impl BinaryAuthorizationPolicy {
+    /// A value of `global_policy_evaluation_mode`.
+    pub const GLOBAL_POLICY_EVALUATION_MODE_DISABLE: &str = "DISABLE";
+    /// A value of `global_policy_evaluation_mode`.
+    pub const GLOBAL_POLICY_EVALUATION_MODE_ENABLE: &str = "ENABLE";
+}
+
 /// The builder of `BinaryAuthorizationPolicy`.
 #[must_use]
 pub struct BinaryAuthorizationPolicyBuilder<R1>(Draft<(R1,)>);
@@ -64,6 +76,11 @@ impl<R1> BinaryAuthorizationPolicyBuilder<R1> {
     /// Controls the evaluation of a Google-maintained global admission policy
     /// for common system-level images. Images not covered by the global
     /// policy will be subject to the project admission policy. Possible values: \["ENABLE", "DISABLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLE"` or `"ENABLE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BinaryAuthorizationPolicy::GLOBAL_POLICY_EVALUATION_MODE_DISABLE`].
     pub fn global_policy_evaluation_mode(
         self,
         value: impl IntoOptional<String>,
@@ -240,10 +257,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/cluster_admission_rules/*/enforcement_mode","one_of":["DRYRUN_AUDIT_LOG_ONLY","ENFORCED_BLOCK_AND_AUDIT_LOG"]}"#,
+    r#"{"at":"/cluster_admission_rules/*/evaluation_mode","one_of":["ALWAYS_ALLOW","ALWAYS_DENY","REQUIRE_ATTESTATION"]}"#,
+    r#"{"at":"/default_admission_rule/enforcement_mode","one_of":["DRYRUN_AUDIT_LOG_ONLY","ENFORCED_BLOCK_AND_AUDIT_LOG"]}"#,
+    r#"{"at":"/default_admission_rule/evaluation_mode","one_of":["ALWAYS_ALLOW","ALWAYS_DENY","REQUIRE_ATTESTATION"]}"#,
+    r#"{"at":"/global_policy_evaluation_mode","one_of":["DISABLE","ENABLE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BinaryAuthorizationPolicy, BinaryAuthorizationPolicyHandle, [description,
     global_policy_evaluation_mode, id, project, admission_whitelist_patterns,
-    cluster_admission_rules, default_admission_rule, timeouts]
+    cluster_admission_rules, default_admission_rule, timeouts], CHOICES
 );
 terraform_resource!(
     BinaryAuthorizationPolicy, Managed, "google_binary_authorization_policy", crate

@@ -12,7 +12,7 @@ pub use crate::shapes::ethereum_details_e37776c52e6d::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_blockchain_node_engine_blockchain_nodes`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/blockchain_node_engine_blockchain_nodes).
+/// The resource [`google_blockchain_node_engine_blockchain_nodes`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/blockchain_node_engine_blockchain_nodes).
 #[non_exhaustive]
 pub struct BlockchainNodeEngineBlockchainNodes {
     /// ID of the requesting object.
@@ -20,6 +20,11 @@ pub struct BlockchainNodeEngineBlockchainNodes {
     /// Required.
     pub blockchain_node_id: Value<String>,
     /// User-provided key-value pairs Possible values: \["ETHEREUM"\]
+    ///
+    /// Rules:
+    /// - Must be `"ETHEREUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BlockchainNodeEngineBlockchainNodes::BLOCKCHAIN_TYPE_ETHEREUM`].
     pub blockchain_type: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -41,6 +46,11 @@ pub struct BlockchainNodeEngineBlockchainNodes {
     pub timeouts: Value<Timeouts>,
 }
 
+impl BlockchainNodeEngineBlockchainNodes {
+    /// A value of `blockchain_type`.
+    pub const BLOCKCHAIN_TYPE_ETHEREUM: &str = "ETHEREUM";
+}
+
 /// The builder of `BlockchainNodeEngineBlockchainNodes`.
 #[must_use]
 pub struct BlockchainNodeEngineBlockchainNodesBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -59,6 +69,11 @@ impl<R1, R2> BlockchainNodeEngineBlockchainNodesBuilder<R1, R2> {
     }
 
     /// User-provided key-value pairs Possible values: \["ETHEREUM"\]
+    ///
+    /// Rules:
+    /// - Must be `"ETHEREUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BlockchainNodeEngineBlockchainNodes::BLOCKCHAIN_TYPE_ETHEREUM`].
     pub fn blockchain_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("blockchain_type", value))
     }
@@ -229,10 +244,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/blockchain_type","one_of":["ETHEREUM"],"except":[""]}"#,
+    r#"{"at":"/ethereum_details/consensus_client","one_of":["CONSENSUS_CLIENT_UNSPECIFIED","LIGHTHOUSE"],"except":[""]}"#,
+    r#"{"at":"/ethereum_details/execution_client","one_of":["ERIGON","EXECUTION_CLIENT_UNSPECIFIED","GETH"],"except":[""]}"#,
+    r#"{"at":"/ethereum_details/geth_details/garbage_collection_mode","one_of":["ARCHIVE","FULL"],"except":[""]}"#,
+    r#"{"at":"/ethereum_details/network","one_of":["MAINNET","TESTNET_GOERLI_PRATER","TESTNET_SEPOLIA"],"except":[""]}"#,
+    r#"{"at":"/ethereum_details/node_type","one_of":["ARCHIVE","FULL","LIGHT"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BlockchainNodeEngineBlockchainNodes, BlockchainNodeEngineBlockchainNodesHandle,
     [blockchain_node_id, blockchain_type, id, labels, location, project,
-    ethereum_details, timeouts]
+    ethereum_details, timeouts], CHOICES
 );
 terraform_resource!(
     BlockchainNodeEngineBlockchainNodes, Managed,

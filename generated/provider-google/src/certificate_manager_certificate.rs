@@ -8,7 +8,7 @@ pub use crate::shapes::managed_2b0459bb3f8b::{self as managed, Managed};
 pub use crate::shapes::self_managed_3f0f27a280d5::{self as self_managed, SelfManaged};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_certificate_manager_certificate`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/certificate_manager_certificate).
+/// The resource [`google_certificate_manager_certificate`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/certificate_manager_certificate).
 #[non_exhaustive]
 pub struct CertificateManagerCertificate {
     /// A human-readable description of the resource.
@@ -48,10 +48,16 @@ pub struct CertificateManagerCertificate {
     /// Configuration and state of a Managed Certificate.
     /// Certificate Manager provisions and renews Managed Certificates
     /// automatically, for as long as it's authorized to do so.
+    ///
+    /// Rules:
+    /// - Set exactly one of `managed` and `self_managed`.
     pub managed: Value<Managed>,
     /// Certificate data for a SelfManaged Certificate.
     /// SelfManaged Certificates are uploaded by the user. Updating such
     /// certificates before they expire remains the user's responsibility.
+    ///
+    /// Rules:
+    /// - Set exactly one of `managed` and `self_managed`.
     pub self_managed: Value<SelfManaged>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -123,11 +129,17 @@ impl<R1> CertificateManagerCertificateBuilder<R1> {
     /// Configuration and state of a Managed Certificate.
     /// Certificate Manager provisions and renews Managed Certificates
     /// automatically, for as long as it's authorized to do so.
+    ///
+    /// Rules:
+    /// - Set exactly one of `managed` and `self_managed`.
     pub fn managed(self, value: impl IntoOptional<Managed>) -> Self {
         Self(self.0.set("managed", value))
     }
 
     /// Sets `managed`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `managed` and `self_managed`.
     pub fn managed_with<V: IntoValue<Managed>>(
         self,
         build: impl FnOnce(Builder<Managed>) -> V,
@@ -138,11 +150,17 @@ impl<R1> CertificateManagerCertificateBuilder<R1> {
     /// Certificate data for a SelfManaged Certificate.
     /// SelfManaged Certificates are uploaded by the user. Updating such
     /// certificates before they expire remains the user's responsibility.
+    ///
+    /// Rules:
+    /// - Set exactly one of `managed` and `self_managed`.
     pub fn self_managed(self, value: impl IntoOptional<SelfManaged>) -> Self {
         Self(self.0.set("self_managed", value))
     }
 
     /// Sets `self_managed`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `managed` and `self_managed`.
     pub fn self_managed_with<V: IntoValue<SelfManaged>>(
         self,
         build: impl FnOnce(Builder<SelfManaged>) -> V,
@@ -266,9 +284,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/managed","/self_managed"]}"#,
+    r#"{"at":"/self_managed","at_least_one_of":["/certificate_pem","/pem_certificate"]}"#,
+    r#"{"at":"/self_managed","at_least_one_of":["/pem_private_key","/private_key_pem"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CertificateManagerCertificate, CertificateManagerCertificateHandle, [description, id,
-    labels, location, name, project, scope, managed, self_managed, timeouts]
+    labels, location, name, project, scope, managed, self_managed, timeouts], CHOICES
 );
 terraform_resource!(
     CertificateManagerCertificate, Managed, "google_certificate_manager_certificate",

@@ -9,7 +9,7 @@ pub use crate::shapes::certificate_authority_config_047fcaa7f5b3::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_certificate_manager_certificate_issuance_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/certificate_manager_certificate_issuance_config).
+/// The resource [`google_certificate_manager_certificate_issuance_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/certificate_manager_certificate_issuance_config).
 #[non_exhaustive]
 pub struct CertificateManagerCertificateIssuanceConfig {
     /// One or more paragraphs of text description of a CertificateIssuanceConfig.
@@ -19,6 +19,11 @@ pub struct CertificateManagerCertificateIssuanceConfig {
     /// Key algorithm to use when generating the private key. Possible values: \["RSA_2048", "ECDSA_P256"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ECDSA_P256"` or `"RSA_2048"`.
+    ///
+    /// Each allowed value is a constant, such as [`CertificateManagerCertificateIssuanceConfig::KEY_ALGORITHM_ECDSA_P256`].
     pub key_algorithm: Value<String>,
     /// 'Set of label tags associated with the CertificateIssuanceConfig resource.
     /// An object containing a list of "key": value pairs. Example: { "name": "wrench", "count": "3" }.
@@ -50,6 +55,9 @@ pub struct CertificateManagerCertificateIssuanceConfig {
     /// the certificate has been issued and at least 7 days before it expires.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub rotation_window_percentage: Value<Number>,
     /// The CA that issues the workload certificate. It includes the CA address, type,
     /// authentication to CA service, etc.
@@ -58,6 +66,13 @@ pub struct CertificateManagerCertificateIssuanceConfig {
     pub certificate_authority_config: Value<CertificateAuthorityConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl CertificateManagerCertificateIssuanceConfig {
+    /// A value of `key_algorithm`.
+    pub const KEY_ALGORITHM_ECDSA_P256: &str = "ECDSA_P256";
+    /// A value of `key_algorithm`.
+    pub const KEY_ALGORITHM_RSA_2048: &str = "RSA_2048";
 }
 
 /// The builder of `CertificateManagerCertificateIssuanceConfig`.
@@ -86,6 +101,11 @@ impl<
     /// Key algorithm to use when generating the private key. Possible values: \["RSA_2048", "ECDSA_P256"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ECDSA_P256"` or `"RSA_2048"`.
+    ///
+    /// Each allowed value is a constant, such as [`CertificateManagerCertificateIssuanceConfig::KEY_ALGORITHM_ECDSA_P256`].
     pub fn key_algorithm(
         self,
         value: impl IntoValue<String>,
@@ -146,6 +166,9 @@ impl<
     /// the certificate has been issued and at least 7 days before it expires.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn rotation_window_percentage(
         self,
         value: impl IntoValue<Number>,
@@ -323,11 +346,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/key_algorithm","one_of":["ECDSA_P256","RSA_2048"]}"#,
+    r#"{"at":"/rotation_window_percentage","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CertificateManagerCertificateIssuanceConfig,
     CertificateManagerCertificateIssuanceConfigHandle, [description, id, key_algorithm,
     labels, lifetime, location, name, project, rotation_window_percentage,
-    certificate_authority_config, timeouts]
+    certificate_authority_config, timeouts], CHOICES
 );
 terraform_resource!(
     CertificateManagerCertificateIssuanceConfig, Managed,

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::gclb_targets_48afc4ddb3e8::{self as gclb_targets, GclbTargets};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_certificate_manager_certificate_map`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/certificate_manager_certificate_map).
+/// The resource [`google_certificate_manager_certificate_map`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/certificate_manager_certificate_map).
 #[non_exhaustive]
 pub struct CertificateManagerCertificateMap {
     /// A human-readable description of the resource.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_certificate_manager_certificate_map_entry`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/certificate_manager_certificate_map_entry).
+/// The resource [`google_certificate_manager_certificate_map_entry`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/certificate_manager_certificate_map_entry).
 #[non_exhaustive]
 pub struct CertificateManagerCertificateMapEntry {
     /// A set of Certificates defines for the given hostname.
@@ -20,6 +20,9 @@ pub struct CertificateManagerCertificateMapEntry {
     /// A Hostname (FQDN, e.g. example.com) or a wildcard hostname expression (\*.example.com)
     /// for a set of hostnames with common suffix. Used as Server Name Indication (SNI) for
     /// selecting a proper certificate.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hostname` and `matcher`.
     pub hostname: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -36,6 +39,9 @@ pub struct CertificateManagerCertificateMapEntry {
     /// Required.
     pub map: Value<String>,
     /// A predefined matcher for particular cases, other than SNI selection
+    ///
+    /// Rules:
+    /// - Set exactly one of `hostname` and `matcher`.
     pub matcher: Value<String>,
     /// A user-defined name of the Certificate Map Entry. Certificate Map Entry
     /// names must be unique globally and match pattern
@@ -74,6 +80,9 @@ impl<R1, R2, R3> CertificateManagerCertificateMapEntryBuilder<R1, R2, R3> {
     /// A Hostname (FQDN, e.g. example.com) or a wildcard hostname expression (\*.example.com)
     /// for a set of hostnames with common suffix. Used as Server Name Indication (SNI) for
     /// selecting a proper certificate.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hostname` and `matcher`.
     pub fn hostname(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("hostname", value))
     }
@@ -105,6 +114,9 @@ impl<R1, R2, R3> CertificateManagerCertificateMapEntryBuilder<R1, R2, R3> {
     }
 
     /// A predefined matcher for particular cases, other than SNI selection
+    ///
+    /// Rules:
+    /// - Set exactly one of `hostname` and `matcher`.
     pub fn matcher(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("matcher", value))
     }
@@ -261,10 +273,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/hostname","/matcher"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CertificateManagerCertificateMapEntry, CertificateManagerCertificateMapEntryHandle,
     [certificates, description, hostname, id, labels, map, matcher, name, project,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     CertificateManagerCertificateMapEntry, Managed,

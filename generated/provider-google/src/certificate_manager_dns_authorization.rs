@@ -9,7 +9,7 @@ pub use crate::shapes::dns_resource_record_c9e71a5f8f6a::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_certificate_manager_dns_authorization`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/certificate_manager_dns_authorization).
+/// The resource [`google_certificate_manager_dns_authorization`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/certificate_manager_dns_authorization).
 #[non_exhaustive]
 pub struct CertificateManagerDnsAuthorization {
     /// A human-readable description of the resource.
@@ -47,9 +47,21 @@ pub struct CertificateManagerDnsAuthorization {
     /// PER_PROJECT_RECORD DNS authorization allows for independent management
     /// of Google-managed certificates with DNS authorization across multiple
     /// projects. Possible values: \["FIXED_RECORD", "PER_PROJECT_RECORD"\]
+    ///
+    /// Rules:
+    /// - Must be `"FIXED_RECORD"` or `"PER_PROJECT_RECORD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CertificateManagerDnsAuthorization::TYPE_FIXED_RECORD`].
     pub r#type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl CertificateManagerDnsAuthorization {
+    /// A value of `type`.
+    pub const TYPE_FIXED_RECORD: &str = "FIXED_RECORD";
+    /// A value of `type`.
+    pub const TYPE_PER_PROJECT_RECORD: &str = "PER_PROJECT_RECORD";
 }
 
 /// The builder of `CertificateManagerDnsAuthorization`.
@@ -119,6 +131,11 @@ impl<R1, R2> CertificateManagerDnsAuthorizationBuilder<R1, R2> {
     /// PER_PROJECT_RECORD DNS authorization allows for independent management
     /// of Google-managed certificates with DNS authorization across multiple
     /// projects. Possible values: \["FIXED_RECORD", "PER_PROJECT_RECORD"\]
+    ///
+    /// Rules:
+    /// - Must be `"FIXED_RECORD"` or `"PER_PROJECT_RECORD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CertificateManagerDnsAuthorization::TYPE_FIXED_RECORD`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -237,9 +254,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/type","one_of":["FIXED_RECORD","PER_PROJECT_RECORD"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CertificateManagerDnsAuthorization, CertificateManagerDnsAuthorizationHandle,
-    [description, domain, id, labels, location, name, project, r#type, timeouts]
+    [description, domain, id, labels, location, name, project, r#type, timeouts], CHOICES
 );
 terraform_resource!(
     CertificateManagerDnsAuthorization, Managed,

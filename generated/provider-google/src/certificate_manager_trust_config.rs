@@ -10,7 +10,7 @@ pub use crate::shapes::allowlisted_certificates_ab34c3c21874::{
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::trust_stores_db51dbc48dff::{self as trust_stores, TrustStores};
 
-/// The resource [`google_certificate_manager_trust_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/certificate_manager_trust_config).
+/// The resource [`google_certificate_manager_trust_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/certificate_manager_trust_config).
 #[non_exhaustive]
 pub struct CertificateManagerTrustConfig {
     /// One or more paragraphs of text description of a trust config.

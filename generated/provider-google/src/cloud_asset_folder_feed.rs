@@ -10,7 +10,7 @@ pub use crate::shapes::feed_output_config_ee561ce2c1fe::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_asset_folder_feed`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_asset_folder_feed).
+/// The resource [`google_cloud_asset_folder_feed`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_asset_folder_feed).
 #[non_exhaustive]
 pub struct CloudAssetFolderFeed {
     /// A list of the full names of the assets to receive updates. You must specify either or both
@@ -36,6 +36,12 @@ pub struct CloudAssetFolderFeed {
     pub billing_project: Value<String>,
     /// Asset content type. If not specified, no content but the asset name and type will be
     /// returned. Possible values: \["CONTENT_TYPE_UNSPECIFIED", "RESOURCE", "IAM_POLICY", "ORG_POLICY", "OS_INVENTORY", "ACCESS_POLICY"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACCESS_POLICY"`, `"CONTENT_TYPE_UNSPECIFIED"`, `"IAM_POLICY"`, `"ORG_POLICY"`, `"OS_INVENTORY"`
+    ///   or `"RESOURCE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudAssetFolderFeed::CONTENT_TYPE_ACCESS_POLICY`].
     pub content_type: Value<String>,
     /// This is the client-assigned asset feed identifier and it needs to be unique under a specific
     /// parent.
@@ -63,6 +69,21 @@ pub struct CloudAssetFolderFeed {
     pub feed_output_config: Value<FeedOutputConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl CloudAssetFolderFeed {
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_ACCESS_POLICY: &str = "ACCESS_POLICY";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_CONTENT_TYPE_UNSPECIFIED: &str = "CONTENT_TYPE_UNSPECIFIED";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_IAM_POLICY: &str = "IAM_POLICY";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_ORG_POLICY: &str = "ORG_POLICY";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_OS_INVENTORY: &str = "OS_INVENTORY";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_RESOURCE: &str = "RESOURCE";
 }
 
 /// The builder of `CloudAssetFolderFeed`.
@@ -105,6 +126,12 @@ impl<R1, R2, R3, R4> CloudAssetFolderFeedBuilder<R1, R2, R3, R4> {
 
     /// Asset content type. If not specified, no content but the asset name and type will be
     /// returned. Possible values: \["CONTENT_TYPE_UNSPECIFIED", "RESOURCE", "IAM_POLICY", "ORG_POLICY", "OS_INVENTORY", "ACCESS_POLICY"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACCESS_POLICY"`, `"CONTENT_TYPE_UNSPECIFIED"`, `"IAM_POLICY"`, `"ORG_POLICY"`, `"OS_INVENTORY"`
+    ///   or `"RESOURCE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudAssetFolderFeed::CONTENT_TYPE_ACCESS_POLICY`].
     pub fn content_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("content_type", value))
     }
@@ -285,10 +312,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/content_type","one_of":["ACCESS_POLICY","CONTENT_TYPE_UNSPECIFIED","IAM_POLICY","ORG_POLICY","OS_INVENTORY","RESOURCE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudAssetFolderFeed, CloudAssetFolderFeedHandle, [asset_names, asset_types,
     billing_project, content_type, feed_id, folder, id, condition, feed_output_config,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     CloudAssetFolderFeed, Managed, "google_cloud_asset_folder_feed", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::feed_output_config_ee561ce2c1fe::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_asset_project_feed`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_asset_project_feed).
+/// The resource [`google_cloud_asset_project_feed`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_asset_project_feed).
 #[non_exhaustive]
 pub struct CloudAssetProjectFeed {
     /// A list of the full names of the assets to receive updates. You must specify either or both
@@ -35,6 +35,12 @@ pub struct CloudAssetProjectFeed {
     pub billing_project: Value<String>,
     /// Asset content type. If not specified, no content but the asset name and type will be
     /// returned. Possible values: \["CONTENT_TYPE_UNSPECIFIED", "RESOURCE", "IAM_POLICY", "ORG_POLICY", "OS_INVENTORY", "ACCESS_POLICY"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACCESS_POLICY"`, `"CONTENT_TYPE_UNSPECIFIED"`, `"IAM_POLICY"`, `"ORG_POLICY"`, `"OS_INVENTORY"`
+    ///   or `"RESOURCE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudAssetProjectFeed::CONTENT_TYPE_ACCESS_POLICY`].
     pub content_type: Value<String>,
     /// This is the client-assigned asset feed identifier and it needs to be unique under a specific
     /// parent.
@@ -60,6 +66,21 @@ pub struct CloudAssetProjectFeed {
     pub feed_output_config: Value<FeedOutputConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl CloudAssetProjectFeed {
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_ACCESS_POLICY: &str = "ACCESS_POLICY";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_CONTENT_TYPE_UNSPECIFIED: &str = "CONTENT_TYPE_UNSPECIFIED";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_IAM_POLICY: &str = "IAM_POLICY";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_ORG_POLICY: &str = "ORG_POLICY";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_OS_INVENTORY: &str = "OS_INVENTORY";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_RESOURCE: &str = "RESOURCE";
 }
 
 /// The builder of `CloudAssetProjectFeed`.
@@ -98,6 +119,12 @@ impl<R1, R2> CloudAssetProjectFeedBuilder<R1, R2> {
 
     /// Asset content type. If not specified, no content but the asset name and type will be
     /// returned. Possible values: \["CONTENT_TYPE_UNSPECIFIED", "RESOURCE", "IAM_POLICY", "ORG_POLICY", "OS_INVENTORY", "ACCESS_POLICY"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACCESS_POLICY"`, `"CONTENT_TYPE_UNSPECIFIED"`, `"IAM_POLICY"`, `"ORG_POLICY"`, `"OS_INVENTORY"`
+    ///   or `"RESOURCE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudAssetProjectFeed::CONTENT_TYPE_ACCESS_POLICY`].
     pub fn content_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("content_type", value))
     }
@@ -266,10 +293,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/content_type","one_of":["ACCESS_POLICY","CONTENT_TYPE_UNSPECIFIED","IAM_POLICY","ORG_POLICY","OS_INVENTORY","RESOURCE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudAssetProjectFeed, CloudAssetProjectFeedHandle, [asset_names, asset_types,
     billing_project, content_type, feed_id, id, project, condition, feed_output_config,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     CloudAssetProjectFeed, Managed, "google_cloud_asset_project_feed", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::additional_group_keys_86b9a64ad10f::{
 pub use crate::shapes::group_key_c18cefba89e4::{self as group_key, GroupKey};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_identity_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_identity_group).
+/// The resource [`google_cloud_identity_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_identity_group).
 #[non_exhaustive]
 pub struct CloudIdentityGroup {
     /// An extended description to help users determine the purpose of a Group.
@@ -26,6 +26,12 @@ pub struct CloudIdentityGroup {
     /// [API
     /// reference](https://cloud.google.com/identity/docs/reference/rest/v1beta1/groups/create#initialgroupconfig)
     /// for possible values. Default value: "EMPTY" Possible values: \["INITIAL_GROUP_CONFIG_UNSPECIFIED", "WITH_INITIAL_OWNER", "EMPTY"\]
+    ///
+    /// Rules:
+    /// - Must be `"EMPTY"`, `"INITIAL_GROUP_CONFIG_UNSPECIFIED"` or `"WITH_INITIAL_OWNER"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudIdentityGroup::INITIAL_GROUP_CONFIG_EMPTY`].
     pub initial_group_config: Value<String>,
     /// One or more label entries that apply to the Group. Currently supported labels contain a key
     /// with an empty value.
@@ -60,6 +66,15 @@ pub struct CloudIdentityGroup {
     pub timeouts: Value<Timeouts>,
 }
 
+impl CloudIdentityGroup {
+    /// A value of `initial_group_config`.
+    pub const INITIAL_GROUP_CONFIG_EMPTY: &str = "EMPTY";
+    /// A value of `initial_group_config`.
+    pub const INITIAL_GROUP_CONFIG_INITIAL_GROUP_CONFIG_UNSPECIFIED: &str = "INITIAL_GROUP_CONFIG_UNSPECIFIED";
+    /// A value of `initial_group_config`.
+    pub const INITIAL_GROUP_CONFIG_WITH_INITIAL_OWNER: &str = "WITH_INITIAL_OWNER";
+}
+
 /// The builder of `CloudIdentityGroup`.
 #[must_use]
 pub struct CloudIdentityGroupBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -87,6 +102,12 @@ impl<R1, R2, R3> CloudIdentityGroupBuilder<R1, R2, R3> {
     /// [API
     /// reference](https://cloud.google.com/identity/docs/reference/rest/v1beta1/groups/create#initialgroupconfig)
     /// for possible values. Default value: "EMPTY" Possible values: \["INITIAL_GROUP_CONFIG_UNSPECIFIED", "WITH_INITIAL_OWNER", "EMPTY"\]
+    ///
+    /// Rules:
+    /// - Must be `"EMPTY"`, `"INITIAL_GROUP_CONFIG_UNSPECIFIED"` or `"WITH_INITIAL_OWNER"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudIdentityGroup::INITIAL_GROUP_CONFIG_EMPTY`].
     pub fn initial_group_config(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("initial_group_config", value))
     }
@@ -253,9 +274,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/initial_group_config","one_of":["EMPTY","INITIAL_GROUP_CONFIG_UNSPECIFIED","WITH_INITIAL_OWNER"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudIdentityGroup, CloudIdentityGroupHandle, [description, display_name, id,
-    initial_group_config, labels, parent, group_key, timeouts]
+    initial_group_config, labels, parent, group_key, timeouts], CHOICES
 );
 terraform_resource!(
     CloudIdentityGroup, Managed, "google_cloud_identity_group", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::preferred_member_key_d95f59a33d30::{
 pub use crate::shapes::roles_e627ecf63dab::{self as roles, Roles};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_identity_group_membership`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_identity_group_membership).
+/// The resource [`google_cloud_identity_group_membership`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_identity_group_membership).
 #[non_exhaustive]
 pub struct CloudIdentityGroupMembership {
     /// The name of the Group to create this membership in.
@@ -20,6 +20,9 @@ pub struct CloudIdentityGroupMembership {
     /// `id`.
     pub id: Value<String>,
     /// EntityKey of the member.
+    ///
+    /// Rules:
+    /// - Set at least one of `preferred_member_key`.
     pub preferred_member_key: Value<PreferredMemberKey>,
     /// The MembershipRoles that apply to the Membership.
     /// Must not contain duplicate MembershipRoles with the same name.
@@ -51,6 +54,9 @@ impl<R1, R2> CloudIdentityGroupMembershipBuilder<R1, R2> {
     }
 
     /// EntityKey of the member.
+    ///
+    /// Rules:
+    /// - Set at least one of `preferred_member_key`.
     pub fn preferred_member_key(
         self,
         value: impl IntoOptional<PreferredMemberKey>,
@@ -59,6 +65,9 @@ impl<R1, R2> CloudIdentityGroupMembershipBuilder<R1, R2> {
     }
 
     /// Sets `preferred_member_key`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `preferred_member_key`.
     pub fn preferred_member_key_with<V: IntoValue<PreferredMemberKey>>(
         self,
         build: impl FnOnce(Builder<PreferredMemberKey>) -> V,
@@ -172,9 +181,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/preferred_member_key"]}"#,
+    r#"{"at":"/roles/*/name","one_of":["MANAGER","MEMBER","OWNER"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudIdentityGroupMembership, CloudIdentityGroupMembershipHandle, [group, id,
-    preferred_member_key, roles, timeouts]
+    preferred_member_key, roles, timeouts], CHOICES
 );
 terraform_resource!(
     CloudIdentityGroupMembership, Managed, "google_cloud_identity_group_membership",

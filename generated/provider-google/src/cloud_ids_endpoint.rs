@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_ids_endpoint`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_ids_endpoint).
+/// The resource [`google_cloud_ids_endpoint`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_ids_endpoint).
 #[non_exhaustive]
 pub struct CloudIdsEndpoint {
     /// An optional description of the endpoint.
@@ -32,11 +32,29 @@ pub struct CloudIdsEndpoint {
     /// The minimum alert severity level that is reported by the endpoint. Possible values: \["INFORMATIONAL", "LOW", "MEDIUM", "HIGH", "CRITICAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CRITICAL"`, `"HIGH"`, `"INFORMATIONAL"`, `"LOW"` or `"MEDIUM"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudIdsEndpoint::SEVERITY_CRITICAL`].
     pub severity: Value<String>,
     /// Configuration for threat IDs excluded from generating alerts. Limit: 99 IDs.
     pub threat_exceptions: Value<List<String>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl CloudIdsEndpoint {
+    /// A value of `severity`.
+    pub const SEVERITY_CRITICAL: &str = "CRITICAL";
+    /// A value of `severity`.
+    pub const SEVERITY_HIGH: &str = "HIGH";
+    /// A value of `severity`.
+    pub const SEVERITY_INFORMATIONAL: &str = "INFORMATIONAL";
+    /// A value of `severity`.
+    pub const SEVERITY_LOW: &str = "LOW";
+    /// A value of `severity`.
+    pub const SEVERITY_MEDIUM: &str = "MEDIUM";
 }
 
 /// The builder of `CloudIdsEndpoint`.
@@ -94,6 +112,11 @@ impl<R1, R2, R3, R4> CloudIdsEndpointBuilder<R1, R2, R3, R4> {
     /// The minimum alert severity level that is reported by the endpoint. Possible values: \["INFORMATIONAL", "LOW", "MEDIUM", "HIGH", "CRITICAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CRITICAL"`, `"HIGH"`, `"INFORMATIONAL"`, `"LOW"` or `"MEDIUM"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudIdsEndpoint::SEVERITY_CRITICAL`].
     pub fn severity(
         self,
         value: impl IntoValue<String>,
@@ -219,9 +242,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/severity","one_of":["CRITICAL","HIGH","INFORMATIONAL","LOW","MEDIUM"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudIdsEndpoint, CloudIdsEndpointHandle, [description, id, location, name, network,
-    project, severity, threat_exceptions, timeouts]
+    project, severity, threat_exceptions, timeouts], CHOICES
 );
 terraform_resource!(
     CloudIdsEndpoint, Managed, "google_cloud_ids_endpoint", crate::Provider

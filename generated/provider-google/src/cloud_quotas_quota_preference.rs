@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::quota_config_9b3e555b78b4::{self as quota_config, QuotaConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_quotas_quota_preference`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_quotas_quota_preference).
+/// The resource [`google_cloud_quotas_quota_preference`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_quotas_quota_preference).
 #[non_exhaustive]
 pub struct CloudQuotasQuotaPreference {
     /// An email address that can be used for quota related communication between the Google Cloud
@@ -32,6 +32,12 @@ pub struct CloudQuotasQuotaPreference {
     pub id: Value<String>,
     /// The list of quota safety checks to be ignored. Default value: "QUOTA_SAFETY_CHECK_UNSPECIFIED"
     /// Possible values: \["QUOTA_SAFETY_CHECK_UNSPECIFIED", "QUOTA_DECREASE_BELOW_USAGE", "QUOTA_DECREASE_PERCENTAGE_TOO_HIGH"\]
+    ///
+    /// Rules:
+    /// - Must be `"QUOTA_DECREASE_BELOW_USAGE"`, `"QUOTA_DECREASE_PERCENTAGE_TOO_HIGH"` or `"QUOTA_SAFETY_CHECK_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudQuotasQuotaPreference::IGNORE_SAFETY_CHECKS_QUOTA_DECREASE_BELOW_USAGE`].
     pub ignore_safety_checks: Value<String>,
     /// The reason / justification for this quota preference.
     pub justification: Value<String>,
@@ -52,6 +58,15 @@ pub struct CloudQuotasQuotaPreference {
     pub quota_config: Value<QuotaConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl CloudQuotasQuotaPreference {
+    /// A value of `ignore_safety_checks`.
+    pub const IGNORE_SAFETY_CHECKS_QUOTA_DECREASE_BELOW_USAGE: &str = "QUOTA_DECREASE_BELOW_USAGE";
+    /// A value of `ignore_safety_checks`.
+    pub const IGNORE_SAFETY_CHECKS_QUOTA_DECREASE_PERCENTAGE_TOO_HIGH: &str = "QUOTA_DECREASE_PERCENTAGE_TOO_HIGH";
+    /// A value of `ignore_safety_checks`.
+    pub const IGNORE_SAFETY_CHECKS_QUOTA_SAFETY_CHECK_UNSPECIFIED: &str = "QUOTA_SAFETY_CHECK_UNSPECIFIED";
 }
 
 /// The builder of `CloudQuotasQuotaPreference`.
@@ -90,6 +105,12 @@ impl<R1> CloudQuotasQuotaPreferenceBuilder<R1> {
 
     /// The list of quota safety checks to be ignored. Default value: "QUOTA_SAFETY_CHECK_UNSPECIFIED"
     /// Possible values: \["QUOTA_SAFETY_CHECK_UNSPECIFIED", "QUOTA_DECREASE_BELOW_USAGE", "QUOTA_DECREASE_PERCENTAGE_TOO_HIGH"\]
+    ///
+    /// Rules:
+    /// - Must be `"QUOTA_DECREASE_BELOW_USAGE"`, `"QUOTA_DECREASE_PERCENTAGE_TOO_HIGH"` or `"QUOTA_SAFETY_CHECK_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudQuotasQuotaPreference::IGNORE_SAFETY_CHECKS_QUOTA_DECREASE_BELOW_USAGE`].
     pub fn ignore_safety_checks(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ignore_safety_checks", value))
     }
@@ -276,10 +297,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/ignore_safety_checks","one_of":["QUOTA_DECREASE_BELOW_USAGE","QUOTA_DECREASE_PERCENTAGE_TOO_HIGH","QUOTA_SAFETY_CHECK_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudQuotasQuotaPreference, CloudQuotasQuotaPreferenceHandle, [contact_email,
     dimensions, id, ignore_safety_checks, justification, name, parent, quota_id, service,
-    quota_config, timeouts]
+    quota_config, timeouts], CHOICES
 );
 terraform_resource!(
     CloudQuotasQuotaPreference, Managed, "google_cloud_quotas_quota_preference", crate

@@ -9,7 +9,7 @@ pub use crate::shapes::metadata_0fb20cc29571::{self as metadata, Metadata};
 pub use crate::shapes::spec_5c77ccdf29c8::{self as spec, Spec};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_run_domain_mapping`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_run_domain_mapping).
+/// The resource [`google_cloud_run_domain_mapping`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_run_domain_mapping).
 #[non_exhaustive]
 pub struct CloudRunDomainMapping {
     /// `id`.
@@ -181,9 +181,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/spec/certificate_mode","one_of":["AUTOMATIC","NONE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudRunDomainMapping, CloudRunDomainMappingHandle, [id, location, name, project,
-    metadata, spec, timeouts]
+    metadata, spec, timeouts], CHOICES
 );
 terraform_resource!(
     CloudRunDomainMapping, Managed, "google_cloud_run_domain_mapping", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::template_009a7e245547::{self as template, Template};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::traffic_7878d695643e::{self as traffic, Traffic};
 
-/// The resource [`google_cloud_run_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_run_service).
+/// The resource [`google_cloud_run_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_run_service).
 #[non_exhaustive]
 pub struct CloudRunService {
     /// If set to 'true', the revision name (template.metadata.name) will be omitted and
@@ -245,9 +245,34 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Traffic>>("traffic"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/template/spec/container_concurrency","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/liveness_probe/failure_threshold","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/liveness_probe/grpc/port","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/liveness_probe/http_get/port","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/liveness_probe/initial_delay_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/liveness_probe/period_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/liveness_probe/timeout_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/ports/*/container_port","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/startup_probe/failure_threshold","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/startup_probe/grpc/port","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/startup_probe/http_get/port","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/startup_probe/initial_delay_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/startup_probe/period_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/startup_probe/tcp_socket/port","multiple_of":1}"#,
+    r#"{"at":"/template/spec/containers/*/startup_probe/timeout_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/spec/timeout_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/spec/volumes/*/secret/default_mode","multiple_of":1}"#,
+    r#"{"at":"/template/spec/volumes/*/secret/items/*/mode","multiple_of":1}"#,
+    r#"{"at":"/traffic/*/percent","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudRunService, CloudRunServiceHandle, [autogenerate_revision_name, id, location,
-    name, project, metadata, template, timeouts, traffic]
+    name, project, metadata, template, timeouts, traffic], CHOICES
 );
 terraform_resource!(
     CloudRunService, Managed, "google_cloud_run_service", crate::Provider

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_cloud_run_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_run_service_iam_policy).
+/// The resource [`google_cloud_run_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_run_service_iam_policy).
 #[non_exhaustive]
 pub struct CloudRunServiceIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct CloudRunServiceIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -35,6 +38,9 @@ impl<R1, R2> CloudRunServiceIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -110,9 +116,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudRunServiceIamPolicy, CloudRunServiceIamPolicyHandle, [id, location, policy_data,
-    project, service]
+    project, service], CHOICES
 );
 terraform_resource!(
     CloudRunServiceIamPolicy, Managed, "google_cloud_run_service_iam_policy", crate

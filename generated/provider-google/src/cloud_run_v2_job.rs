@@ -17,7 +17,7 @@ pub use crate::shapes::binary_authorization_951e87232d9a::{
 pub use crate::shapes::template_232dd9d09ea8::{self as template, Template_ as Template};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_run_v2_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_run_v2_job).
+/// The resource [`google_cloud_run_v2_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_run_v2_job).
 #[non_exhaustive]
 pub struct CloudRunV2Job {
     /// Unstructured key value map that may be set by external tools to store and arbitrary
@@ -70,6 +70,12 @@ pub struct CloudRunV2Job {
     ///
     /// For example, if ALPHA is provided as input, but only BETA and GA-level features are used,
     /// this field will be BETA on output. Possible values: \["UNIMPLEMENTED", "PRELAUNCH", "EARLY_ACCESS", "ALPHA", "BETA", "GA", "DEPRECATED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"EARLY_ACCESS"`, `"GA"`, `"PRELAUNCH"` or `"UNIMPLEMENTED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudRunV2Job::LAUNCH_STAGE_ALPHA`].
     pub launch_stage: Value<String>,
     /// The location of the cloud run job
     ///
@@ -89,6 +95,23 @@ pub struct CloudRunV2Job {
     pub template: Value<Template>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl CloudRunV2Job {
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_ALPHA: &str = "ALPHA";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_BETA: &str = "BETA";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_DEPRECATED: &str = "DEPRECATED";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_EARLY_ACCESS: &str = "EARLY_ACCESS";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_GA: &str = "GA";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_PRELAUNCH: &str = "PRELAUNCH";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_UNIMPLEMENTED: &str = "UNIMPLEMENTED";
 }
 
 /// The builder of `CloudRunV2Job`.
@@ -164,6 +187,12 @@ impl<R1, R2, R3> CloudRunV2JobBuilder<R1, R2, R3> {
     ///
     /// For example, if ALPHA is provided as input, but only BETA and GA-level features are used,
     /// this field will be BETA on output. Possible values: \["UNIMPLEMENTED", "PRELAUNCH", "EARLY_ACCESS", "ALPHA", "BETA", "GA", "DEPRECATED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"EARLY_ACCESS"`, `"GA"`, `"PRELAUNCH"` or `"UNIMPLEMENTED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudRunV2Job::LAUNCH_STAGE_ALPHA`].
     pub fn launch_stage(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("launch_stage", value))
     }
@@ -475,9 +504,26 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/launch_stage","one_of":["ALPHA","BETA","DEPRECATED","EARLY_ACCESS","GA","PRELAUNCH","UNIMPLEMENTED"],"except":[""]}"#,
+    r#"{"at":"/template/parallelism","multiple_of":1}"#,
+    r#"{"at":"/template/task_count","multiple_of":1}"#,
+    r#"{"at":"/template/template/containers/*/ports/*/container_port","multiple_of":1}"#,
+    r#"{"at":"/template/template/execution_environment","one_of":["EXECUTION_ENVIRONMENT_GEN1","EXECUTION_ENVIRONMENT_GEN2"],"except":[""]}"#,
+    r#"{"at":"/template/template/max_retries","multiple_of":1}"#,
+    r#"{"at":"/template/template/timeout","pattern":"^[0-9]+(?:\\.[0-9]{1,9})?s$"}"#,
+    r#"{"at":"/template/template/volumes/*/empty_dir/medium","one_of":["MEMORY"],"except":[""]}"#,
+    r#"{"at":"/template/template/volumes/*/secret/default_mode","multiple_of":1}"#,
+    r#"{"at":"/template/template/volumes/*/secret/items/*/mode","multiple_of":1}"#,
+    r#"{"at":"/template/template/vpc_access/egress","one_of":["ALL_TRAFFIC","PRIVATE_RANGES_ONLY"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudRunV2Job, CloudRunV2JobHandle, [annotations, client, client_version,
     deletion_protection, id, labels, launch_stage, location, name, project,
-    binary_authorization, template, timeouts]
+    binary_authorization, template, timeouts], CHOICES
 );
 terraform_resource!(CloudRunV2Job, Managed, "google_cloud_run_v2_job", crate::Provider);

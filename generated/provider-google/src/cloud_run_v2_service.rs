@@ -19,7 +19,7 @@ pub use crate::shapes::template_80d15b89c147::{self as template, Template};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::traffic_b6f0f2b29c4b::{self as traffic, Traffic};
 
-/// The resource [`google_cloud_run_v2_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_run_v2_service).
+/// The resource [`google_cloud_run_v2_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_run_v2_service).
 #[non_exhaustive]
 pub struct CloudRunV2Service {
     /// Unstructured key value map that may be set by external tools to store and arbitrary
@@ -58,6 +58,12 @@ pub struct CloudRunV2Service {
     pub id: Value<String>,
     /// Provides the ingress settings for this Service. On output, returns the currently observed
     /// ingress settings, or INGRESS_TRAFFIC_UNSPECIFIED if no revision is active. Possible values: \["INGRESS_TRAFFIC_ALL", "INGRESS_TRAFFIC_INTERNAL_ONLY", "INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER"\]
+    ///
+    /// Rules:
+    /// - Must be `"INGRESS_TRAFFIC_ALL"`, `"INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER"` or `"INGRESS_TRAFFIC_INTERNAL_ONLY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudRunV2Service::INGRESS_INGRESS_TRAFFIC_ALL`].
     pub ingress: Value<String>,
     /// Disables IAM permission check for run.routes.invoke for callers of this service. This
     /// feature is available by invitation only. For more information, visit <https://cloud.google.com/run/docs/securing/managing-access#invoker_check>.
@@ -85,6 +91,12 @@ pub struct CloudRunV2Service {
     ///
     /// For example, if ALPHA is provided as input, but only BETA and GA-level features are used,
     /// this field will be BETA on output. Possible values: \["UNIMPLEMENTED", "PRELAUNCH", "EARLY_ACCESS", "ALPHA", "BETA", "GA", "DEPRECATED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"EARLY_ACCESS"`, `"GA"`, `"PRELAUNCH"` or `"UNIMPLEMENTED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudRunV2Service::LAUNCH_STAGE_ALPHA`].
     pub launch_stage: Value<String>,
     /// The location of the cloud run service
     ///
@@ -109,6 +121,29 @@ pub struct CloudRunV2Service {
     /// Specifies how to distribute traffic over a collection of Revisions belonging to the Service.
     /// If traffic is empty or not provided, defaults to 100% traffic to the latest Ready Revision.
     pub traffic: Value<List<Traffic>>,
+}
+
+impl CloudRunV2Service {
+    /// A value of `ingress`.
+    pub const INGRESS_INGRESS_TRAFFIC_ALL: &str = "INGRESS_TRAFFIC_ALL";
+    /// A value of `ingress`.
+    pub const INGRESS_INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER: &str = "INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER";
+    /// A value of `ingress`.
+    pub const INGRESS_INGRESS_TRAFFIC_INTERNAL_ONLY: &str = "INGRESS_TRAFFIC_INTERNAL_ONLY";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_ALPHA: &str = "ALPHA";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_BETA: &str = "BETA";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_DEPRECATED: &str = "DEPRECATED";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_EARLY_ACCESS: &str = "EARLY_ACCESS";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_GA: &str = "GA";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_PRELAUNCH: &str = "PRELAUNCH";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_UNIMPLEMENTED: &str = "UNIMPLEMENTED";
 }
 
 /// The builder of `CloudRunV2Service`.
@@ -173,6 +208,12 @@ impl<R1, R2, R3> CloudRunV2ServiceBuilder<R1, R2, R3> {
 
     /// Provides the ingress settings for this Service. On output, returns the currently observed
     /// ingress settings, or INGRESS_TRAFFIC_UNSPECIFIED if no revision is active. Possible values: \["INGRESS_TRAFFIC_ALL", "INGRESS_TRAFFIC_INTERNAL_ONLY", "INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER"\]
+    ///
+    /// Rules:
+    /// - Must be `"INGRESS_TRAFFIC_ALL"`, `"INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER"` or `"INGRESS_TRAFFIC_INTERNAL_ONLY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudRunV2Service::INGRESS_INGRESS_TRAFFIC_ALL`].
     pub fn ingress(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ingress", value))
     }
@@ -209,6 +250,12 @@ impl<R1, R2, R3> CloudRunV2ServiceBuilder<R1, R2, R3> {
     ///
     /// For example, if ALPHA is provided as input, but only BETA and GA-level features are used,
     /// this field will be BETA on output. Possible values: \["UNIMPLEMENTED", "PRELAUNCH", "EARLY_ACCESS", "ALPHA", "BETA", "GA", "DEPRECATED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"EARLY_ACCESS"`, `"GA"`, `"PRELAUNCH"` or `"UNIMPLEMENTED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudRunV2Service::LAUNCH_STAGE_ALPHA`].
     pub fn launch_stage(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("launch_stage", value))
     }
@@ -618,11 +665,46 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Traffic>>("traffic"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/ingress","one_of":["INGRESS_TRAFFIC_ALL","INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER","INGRESS_TRAFFIC_INTERNAL_ONLY"],"except":[""]}"#,
+    r#"{"at":"/launch_stage","one_of":["ALPHA","BETA","DEPRECATED","EARLY_ACCESS","GA","PRELAUNCH","UNIMPLEMENTED"],"except":[""]}"#,
+    r#"{"at":"/scaling/min_instance_count","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/liveness_probe/failure_threshold","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/liveness_probe/grpc/port","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/liveness_probe/http_get/port","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/liveness_probe/initial_delay_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/liveness_probe/period_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/liveness_probe/tcp_socket/port","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/liveness_probe/timeout_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/ports/container_port","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/startup_probe/failure_threshold","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/startup_probe/grpc/port","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/startup_probe/http_get/port","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/startup_probe/initial_delay_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/startup_probe/period_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/startup_probe/tcp_socket/port","multiple_of":1}"#,
+    r#"{"at":"/template/containers/*/startup_probe/timeout_seconds","multiple_of":1}"#,
+    r#"{"at":"/template/execution_environment","one_of":["EXECUTION_ENVIRONMENT_GEN1","EXECUTION_ENVIRONMENT_GEN2"],"except":[""]}"#,
+    r#"{"at":"/template/max_instance_request_concurrency","multiple_of":1}"#,
+    r#"{"at":"/template/scaling/max_instance_count","multiple_of":1}"#,
+    r#"{"at":"/template/scaling/min_instance_count","multiple_of":1}"#,
+    r#"{"at":"/template/timeout","pattern":"^[0-9]+(?:\\.[0-9]{1,9})?s$"}"#,
+    r#"{"at":"/template/volumes/*/empty_dir/medium","one_of":["MEMORY"],"except":[""]}"#,
+    r#"{"at":"/template/volumes/*/secret/default_mode","multiple_of":1}"#,
+    r#"{"at":"/template/volumes/*/secret/items/*/mode","multiple_of":1}"#,
+    r#"{"at":"/template/vpc_access/egress","one_of":["ALL_TRAFFIC","PRIVATE_RANGES_ONLY"],"except":[""]}"#,
+    r#"{"at":"/traffic/*/percent","multiple_of":1}"#,
+    r#"{"at":"/traffic/*/type","one_of":["TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST","TRAFFIC_TARGET_ALLOCATION_TYPE_REVISION"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudRunV2Service, CloudRunV2ServiceHandle, [annotations, client, client_version,
     custom_audiences, deletion_protection, description, id, ingress,
     invoker_iam_disabled, labels, launch_stage, location, name, project,
-    binary_authorization, scaling, template, timeouts, traffic]
+    binary_authorization, scaling, template, timeouts, traffic], CHOICES
 );
 terraform_resource!(
     CloudRunV2Service, Managed, "google_cloud_run_v2_service", crate::Provider

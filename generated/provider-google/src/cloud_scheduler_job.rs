@@ -12,7 +12,7 @@ pub use crate::shapes::pubsub_target_12e84b4be1f2::{self as pubsub_target, Pubsu
 pub use crate::shapes::retry_config_f554095d2e60::{self as retry_config, RetryConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_scheduler_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_scheduler_job).
+/// The resource [`google_cloud_scheduler_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_scheduler_job).
 #[non_exhaustive]
 pub struct CloudSchedulerJob {
     /// The deadline for job attempts. If the request handler does not respond by this deadline then
@@ -51,14 +51,23 @@ pub struct CloudSchedulerJob {
     /// App Engine HTTP target.
     /// If the job providers a App Engine HTTP target the cron will
     /// send a request to the service instance
+    ///
+    /// Rules:
+    /// - Set exactly one of `app_engine_http_target`, `http_target` and `pubsub_target`.
     pub app_engine_http_target: Value<AppEngineHttpTarget>,
     /// HTTP target.
     /// If the job providers a http_target the cron will
     /// send a request to the targeted url
+    ///
+    /// Rules:
+    /// - Set exactly one of `app_engine_http_target`, `http_target` and `pubsub_target`.
     pub http_target: Value<HttpTarget>,
     /// Pub/Sub target
     /// If the job providers a Pub/Sub target the cron will publish
     /// a message to the provided topic
+    ///
+    /// Rules:
+    /// - Set exactly one of `app_engine_http_target`, `http_target` and `pubsub_target`.
     pub pubsub_target: Value<PubsubTarget>,
     /// By default, if a job does not complete successfully,
     /// meaning that an acknowledgement is not received from the handler,
@@ -139,6 +148,9 @@ impl<R1> CloudSchedulerJobBuilder<R1> {
     /// App Engine HTTP target.
     /// If the job providers a App Engine HTTP target the cron will
     /// send a request to the service instance
+    ///
+    /// Rules:
+    /// - Set exactly one of `app_engine_http_target`, `http_target` and `pubsub_target`.
     pub fn app_engine_http_target(
         self,
         value: impl IntoOptional<AppEngineHttpTarget>,
@@ -147,6 +159,9 @@ impl<R1> CloudSchedulerJobBuilder<R1> {
     }
 
     /// Sets `app_engine_http_target`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `app_engine_http_target`, `http_target` and `pubsub_target`.
     pub fn app_engine_http_target_with<V: IntoValue<AppEngineHttpTarget>>(
         self,
         build: impl FnOnce(Builder<AppEngineHttpTarget>) -> V,
@@ -157,11 +172,17 @@ impl<R1> CloudSchedulerJobBuilder<R1> {
     /// HTTP target.
     /// If the job providers a http_target the cron will
     /// send a request to the targeted url
+    ///
+    /// Rules:
+    /// - Set exactly one of `app_engine_http_target`, `http_target` and `pubsub_target`.
     pub fn http_target(self, value: impl IntoOptional<HttpTarget>) -> Self {
         Self(self.0.set("http_target", value))
     }
 
     /// Sets `http_target`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `app_engine_http_target`, `http_target` and `pubsub_target`.
     pub fn http_target_with<V: IntoValue<HttpTarget>>(
         self,
         build: impl FnOnce(Builder<HttpTarget>) -> V,
@@ -172,11 +193,17 @@ impl<R1> CloudSchedulerJobBuilder<R1> {
     /// Pub/Sub target
     /// If the job providers a Pub/Sub target the cron will publish
     /// a message to the provided topic
+    ///
+    /// Rules:
+    /// - Set exactly one of `app_engine_http_target`, `http_target` and `pubsub_target`.
     pub fn pubsub_target(self, value: impl IntoOptional<PubsubTarget>) -> Self {
         Self(self.0.set("pubsub_target", value))
     }
 
     /// Sets `pubsub_target`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `app_engine_http_target`, `http_target` and `pubsub_target`.
     pub fn pubsub_target_with<V: IntoValue<PubsubTarget>>(
         self,
         build: impl FnOnce(Builder<PubsubTarget>) -> V,
@@ -327,10 +354,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/app_engine_http_target","/http_target","/pubsub_target"]}"#,
+    r#"{"at":"/app_engine_http_target/body","format":"base64"}"#,
+    r#"{"at":"/http_target/body","format":"base64"}"#,
+    r#"{"at":"/pubsub_target/data","format":"base64"}"#,
+    r#"{"at":"/retry_config","at_least_one_of":["/max_backoff_duration","/max_doublings","/max_retry_duration","/min_backoff_duration","/retry_count"]}"#,
+    r#"{"at":"/retry_config/max_doublings","multiple_of":1}"#,
+    r#"{"at":"/retry_config/retry_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudSchedulerJob, CloudSchedulerJobHandle, [attempt_deadline, description, id, name,
     paused, project, region, schedule, time_zone, app_engine_http_target, http_target,
-    pubsub_target, retry_config, timeouts]
+    pubsub_target, retry_config, timeouts], CHOICES
 );
 terraform_resource!(
     CloudSchedulerJob, Managed, "google_cloud_scheduler_job", crate::Provider

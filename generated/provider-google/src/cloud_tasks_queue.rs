@@ -15,7 +15,7 @@ pub use crate::shapes::stackdriver_logging_config_fd0e5e4f16c0::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloud_tasks_queue`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_tasks_queue).
+/// The resource [`google_cloud_tasks_queue`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_tasks_queue).
 #[non_exhaustive]
 pub struct CloudTasksQueue {
     /// `id`.
@@ -269,10 +269,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/http_target/http_method","one_of":["DELETE","GET","HEAD","HTTP_METHOD_UNSPECIFIED","OPTIONS","PATCH","POST","PUT"],"except":[""]}"#,
+    r#"{"at":"/http_target/uri_override/scheme","one_of":["HTTP","HTTPS"],"except":[""]}"#,
+    r#"{"at":"/http_target/uri_override/uri_override_enforce_mode","one_of":["ALWAYS","IF_NOT_EXISTS"],"except":[""]}"#,
+    r#"{"at":"/rate_limits/max_concurrent_dispatches","multiple_of":1}"#,
+    r#"{"at":"/retry_config/max_attempts","multiple_of":1}"#,
+    r#"{"at":"/retry_config/max_doublings","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudTasksQueue, CloudTasksQueueHandle, [id, location, name, project,
     app_engine_routing_override, http_target, rate_limits, retry_config,
-    stackdriver_logging_config, timeouts]
+    stackdriver_logging_config, timeouts], CHOICES
 );
 terraform_resource!(
     CloudTasksQueue, Managed, "google_cloud_tasks_queue", crate::Provider

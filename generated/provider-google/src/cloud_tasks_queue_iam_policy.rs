@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_cloud_tasks_queue_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloud_tasks_queue_iam_policy).
+/// The resource [`google_cloud_tasks_queue_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloud_tasks_queue_iam_policy).
 #[non_exhaustive]
 pub struct CloudTasksQueueIamPolicy {
     /// `id`.
@@ -14,6 +14,9 @@ pub struct CloudTasksQueueIamPolicy {
     /// `name`. Required.
     pub name: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -43,6 +46,9 @@ impl<R1, R2> CloudTasksQueueIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -109,9 +115,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudTasksQueueIamPolicy, CloudTasksQueueIamPolicyHandle, [id, location, name,
-    policy_data, project]
+    policy_data, project], CHOICES
 );
 terraform_resource!(
     CloudTasksQueueIamPolicy, Managed, "google_cloud_tasks_queue_iam_policy", crate

@@ -10,7 +10,7 @@ pub use crate::shapes::connected_repositories_6747a862780c::{
 pub use crate::shapes::secrets_b1f33aee2f26::{self as secrets, Secrets};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloudbuild_bitbucket_server_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloudbuild_bitbucket_server_config).
+/// The resource [`google_cloudbuild_bitbucket_server_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloudbuild_bitbucket_server_config).
 #[non_exhaustive]
 pub struct CloudbuildBitbucketServerConfig {
     /// Immutable. API Key that will be attached to webhook. Once this field has been set, it cannot

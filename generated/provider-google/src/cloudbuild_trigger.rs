@@ -30,7 +30,7 @@ pub use crate::shapes::webhook_config_89bce325f714::{
     self as webhook_config, WebhookConfig,
 };
 
-/// The resource [`google_cloudbuild_trigger`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloudbuild_trigger).
+/// The resource [`google_cloudbuild_trigger`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloudbuild_trigger).
 #[non_exhaustive]
 pub struct CloudbuildTrigger {
     /// Human-readable description of the trigger.
@@ -41,6 +41,9 @@ pub struct CloudbuildTrigger {
     /// Either a filename or build template must be provided. Set this only when using
     /// trigger_template or github.
     /// When using Pub/Sub, Webhook or Manual set the file name using git_file_source instead.
+    ///
+    /// Rules:
+    /// - Set exactly one of `build`, `filename` and `git_file_source`.
     pub filename: Value<String>,
     /// A Common Expression Language string. Used only with Pub/Sub and Webhook.
     pub filter: Value<String>,
@@ -59,6 +62,12 @@ pub struct CloudbuildTrigger {
     /// Build logs will be sent back to GitHub as part of the checkrun
     /// result. Values can be INCLUDE_BUILD_LOGS_UNSPECIFIED or
     /// INCLUDE_BUILD_LOGS_WITH_STATUS Possible values: \["INCLUDE_BUILD_LOGS_UNSPECIFIED", "INCLUDE_BUILD_LOGS_WITH_STATUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"INCLUDE_BUILD_LOGS_UNSPECIFIED"` or `"INCLUDE_BUILD_LOGS_WITH_STATUS"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudbuildTrigger::INCLUDE_BUILD_LOGS_INCLUDE_BUILD_LOGS_UNSPECIFIED`].
     pub include_build_logs: Value<String>,
     /// ignoredFiles and includedFiles are file glob matches using <https://golang.org/pkg/path/filepath/#Match>
     /// extended with support for '\*\*'.
@@ -97,24 +106,46 @@ pub struct CloudbuildTrigger {
     pub approval_config: Value<ApprovalConfig>,
     /// BitbucketServerTriggerConfig describes the configuration of a trigger that creates a build
     /// whenever a Bitbucket Server event is received.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub bitbucket_server_trigger_config: Value<BitbucketServerTriggerConfig>,
     /// Contents of the build template. Either a filename or build template must be provided.
+    ///
+    /// Rules:
+    /// - Set exactly one of `build`, `filename` and `git_file_source`.
     pub build_: Value<Build>,
     /// The file source describing the local or remote Build template.
+    ///
+    /// Rules:
+    /// - Set exactly one of `build`, `filename` and `git_file_source`.
     pub git_file_source: Value<GitFileSource>,
     /// Describes the configuration of a trigger that creates a build whenever a GitHub event is
     /// received.
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config' or 'webhook_config' must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub github: Value<Github>,
     /// PubsubConfig describes the configuration of a trigger that creates
     /// a build whenever a Pub/Sub message is published.
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config' 'webhook_config' or 'source_to_build'
     /// must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub pubsub_config: Value<PubsubConfig>,
     /// The configuration of a trigger that creates a build whenever an event from Repo API is
     /// received.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub repository_event_config: Value<RepositoryEventConfig>,
     /// The repo and ref of the repository from which to build.
     /// This field is used only for those triggers that do not respond to SCM events.
@@ -123,6 +154,10 @@ pub struct CloudbuildTrigger {
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config' 'webhook_config' or 'source_to_build'
     /// must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub source_to_build: Value<SourceToBuild>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -134,13 +169,28 @@ pub struct CloudbuildTrigger {
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config', 'webhook_config' or 'source_to_build'
     /// must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub trigger_template: Value<TriggerTemplate>,
     /// WebhookConfig describes the configuration of a trigger that creates
     /// a build whenever a webhook is sent to a trigger's webhook URL.
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config' 'webhook_config' or 'source_to_build'
     /// must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub webhook_config: Value<WebhookConfig>,
+}
+
+impl CloudbuildTrigger {
+    /// A value of `include_build_logs`.
+    pub const INCLUDE_BUILD_LOGS_INCLUDE_BUILD_LOGS_UNSPECIFIED: &str = "INCLUDE_BUILD_LOGS_UNSPECIFIED";
+    /// A value of `include_build_logs`.
+    pub const INCLUDE_BUILD_LOGS_INCLUDE_BUILD_LOGS_WITH_STATUS: &str = "INCLUDE_BUILD_LOGS_WITH_STATUS";
 }
 
 /// The builder of `CloudbuildTrigger`.
@@ -162,6 +212,9 @@ impl CloudbuildTriggerBuilder {
     /// Either a filename or build template must be provided. Set this only when using
     /// trigger_template or github.
     /// When using Pub/Sub, Webhook or Manual set the file name using git_file_source instead.
+    ///
+    /// Rules:
+    /// - Set exactly one of `build`, `filename` and `git_file_source`.
     pub fn filename(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("filename", value))
     }
@@ -192,6 +245,12 @@ impl CloudbuildTriggerBuilder {
     /// Build logs will be sent back to GitHub as part of the checkrun
     /// result. Values can be INCLUDE_BUILD_LOGS_UNSPECIFIED or
     /// INCLUDE_BUILD_LOGS_WITH_STATUS Possible values: \["INCLUDE_BUILD_LOGS_UNSPECIFIED", "INCLUDE_BUILD_LOGS_WITH_STATUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"INCLUDE_BUILD_LOGS_UNSPECIFIED"` or `"INCLUDE_BUILD_LOGS_WITH_STATUS"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudbuildTrigger::INCLUDE_BUILD_LOGS_INCLUDE_BUILD_LOGS_UNSPECIFIED`].
     pub fn include_build_logs(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("include_build_logs", value))
     }
@@ -265,6 +324,10 @@ impl CloudbuildTriggerBuilder {
 
     /// BitbucketServerTriggerConfig describes the configuration of a trigger that creates a build
     /// whenever a Bitbucket Server event is received.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn bitbucket_server_trigger_config(
         self,
         value: impl IntoOptional<BitbucketServerTriggerConfig>,
@@ -273,6 +336,10 @@ impl CloudbuildTriggerBuilder {
     }
 
     /// Sets `bitbucket_server_trigger_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn bitbucket_server_trigger_config_with<
         V: IntoValue<BitbucketServerTriggerConfig>,
     >(self, build: impl FnOnce(Builder<BitbucketServerTriggerConfig>) -> V) -> Self {
@@ -287,11 +354,17 @@ impl CloudbuildTriggerBuilder {
     }
 
     /// Contents of the build template. Either a filename or build template must be provided.
+    ///
+    /// Rules:
+    /// - Set exactly one of `build`, `filename` and `git_file_source`.
     pub fn build_(self, value: impl IntoOptional<Build>) -> Self {
         Self(self.0.set("build", value))
     }
 
     /// Sets `build`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `build`, `filename` and `git_file_source`.
     pub fn build_with<V: IntoValue<Build>>(
         self,
         build: impl FnOnce(Builder<Build>) -> V,
@@ -300,11 +373,17 @@ impl CloudbuildTriggerBuilder {
     }
 
     /// The file source describing the local or remote Build template.
+    ///
+    /// Rules:
+    /// - Set exactly one of `build`, `filename` and `git_file_source`.
     pub fn git_file_source(self, value: impl IntoOptional<GitFileSource>) -> Self {
         Self(self.0.set("git_file_source", value))
     }
 
     /// Sets `git_file_source`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `build`, `filename` and `git_file_source`.
     pub fn git_file_source_with<V: IntoValue<GitFileSource>>(
         self,
         build: impl FnOnce(Builder<GitFileSource>) -> V,
@@ -316,11 +395,19 @@ impl CloudbuildTriggerBuilder {
     /// received.
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config' or 'webhook_config' must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn github(self, value: impl IntoOptional<Github>) -> Self {
         Self(self.0.set("github", value))
     }
 
     /// Sets `github`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn github_with<V: IntoValue<Github>>(
         self,
         build: impl FnOnce(Builder<Github>) -> V,
@@ -333,11 +420,19 @@ impl CloudbuildTriggerBuilder {
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config' 'webhook_config' or 'source_to_build'
     /// must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn pubsub_config(self, value: impl IntoOptional<PubsubConfig>) -> Self {
         Self(self.0.set("pubsub_config", value))
     }
 
     /// Sets `pubsub_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn pubsub_config_with<V: IntoValue<PubsubConfig>>(
         self,
         build: impl FnOnce(Builder<PubsubConfig>) -> V,
@@ -347,6 +442,10 @@ impl CloudbuildTriggerBuilder {
 
     /// The configuration of a trigger that creates a build whenever an event from Repo API is
     /// received.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn repository_event_config(
         self,
         value: impl IntoOptional<RepositoryEventConfig>,
@@ -355,6 +454,10 @@ impl CloudbuildTriggerBuilder {
     }
 
     /// Sets `repository_event_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn repository_event_config_with<V: IntoValue<RepositoryEventConfig>>(
         self,
         build: impl FnOnce(Builder<RepositoryEventConfig>) -> V,
@@ -373,11 +476,19 @@ impl CloudbuildTriggerBuilder {
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config' 'webhook_config' or 'source_to_build'
     /// must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn source_to_build(self, value: impl IntoOptional<SourceToBuild>) -> Self {
         Self(self.0.set("source_to_build", value))
     }
 
     /// Sets `source_to_build`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn source_to_build_with<V: IntoValue<SourceToBuild>>(
         self,
         build: impl FnOnce(Builder<SourceToBuild>) -> V,
@@ -406,11 +517,19 @@ impl CloudbuildTriggerBuilder {
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config', 'webhook_config' or 'source_to_build'
     /// must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn trigger_template(self, value: impl IntoOptional<TriggerTemplate>) -> Self {
         Self(self.0.set("trigger_template", value))
     }
 
     /// Sets `trigger_template`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn trigger_template_with<V: IntoValue<TriggerTemplate>>(
         self,
         build: impl FnOnce(Builder<TriggerTemplate>) -> V,
@@ -423,11 +542,19 @@ impl CloudbuildTriggerBuilder {
     ///
     /// One of 'trigger_template', 'github', 'pubsub_config' 'webhook_config' or 'source_to_build'
     /// must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn webhook_config(self, value: impl IntoOptional<WebhookConfig>) -> Self {
         Self(self.0.set("webhook_config", value))
     }
 
     /// Sets `webhook_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
+    ///   and `webhook_config`.
     pub fn webhook_config_with<V: IntoValue<WebhookConfig>>(
         self,
         build: impl FnOnce(Builder<WebhookConfig>) -> V,
@@ -635,12 +762,40 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<WebhookConfig>("webhook_config"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/bitbucket_server_trigger_config","/github","/pubsub_config","/repository_event_config","/source_to_build","/trigger_template","/webhook_config"]}"#,
+    r#"{"at":"","exactly_one_of":["/build","/filename","/git_file_source"]}"#,
+    r#"{"at":"/bitbucket_server_trigger_config","exactly_one_of":["/pull_request","/push"]}"#,
+    r#"{"at":"/bitbucket_server_trigger_config/pull_request/comment_control","one_of":["COMMENTS_DISABLED","COMMENTS_ENABLED","COMMENTS_ENABLED_FOR_EXTERNAL_CONTRIBUTORS_ONLY"],"except":[""]}"#,
+    r#"{"at":"/bitbucket_server_trigger_config/push","at_least_one_of":["/branch","/tag"]}"#,
+    r#"{"at":"/build/options/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/build/options/log_streaming_option","one_of":["STREAM_DEFAULT","STREAM_OFF","STREAM_ON"],"except":[""]}"#,
+    r#"{"at":"/build/options/logging","one_of":["CLOUD_LOGGING_ONLY","GCS_ONLY","LEGACY","LOGGING_UNSPECIFIED","NONE","STACKDRIVER_ONLY"],"except":[""]}"#,
+    r#"{"at":"/build/options/requested_verify_option","one_of":["NOT_VERIFIED","VERIFIED"],"except":[""]}"#,
+    r#"{"at":"/build/options/source_provenance_hash/*","one_of":["MD5","NONE","SHA256"]}"#,
+    r#"{"at":"/build/options/substitution_option","one_of":["ALLOW_LOOSE","MUST_MATCH"],"except":[""]}"#,
+    r#"{"at":"/build/source/repo_source","at_least_one_of":["/branch_name","/commit_sha","/tag_name"]}"#,
+    r#"{"at":"/build/step/*/allow_exit_codes/*","multiple_of":1}"#,
+    r#"{"at":"/git_file_source/repo_type","one_of":["BITBUCKET_SERVER","CLOUD_SOURCE_REPOSITORIES","GITHUB","UNKNOWN"]}"#,
+    r#"{"at":"/github","exactly_one_of":["/pull_request","/push"]}"#,
+    r#"{"at":"/github/pull_request/comment_control","one_of":["COMMENTS_DISABLED","COMMENTS_ENABLED","COMMENTS_ENABLED_FOR_EXTERNAL_CONTRIBUTORS_ONLY"],"except":[""]}"#,
+    r#"{"at":"/github/push","at_least_one_of":["/branch","/tag"]}"#,
+    r#"{"at":"/include_build_logs","one_of":["INCLUDE_BUILD_LOGS_UNSPECIFIED","INCLUDE_BUILD_LOGS_WITH_STATUS"],"except":[""]}"#,
+    r#"{"at":"/repository_event_config/pull_request/comment_control","one_of":["COMMENTS_DISABLED","COMMENTS_ENABLED","COMMENTS_ENABLED_FOR_EXTERNAL_CONTRIBUTORS_ONLY"],"except":[""]}"#,
+    r#"{"at":"/source_to_build/repo_type","one_of":["BITBUCKET_SERVER","CLOUD_SOURCE_REPOSITORIES","GITHUB","UNKNOWN"]}"#,
+    r#"{"at":"/trigger_template","exactly_one_of":["/branch_name","/commit_sha","/tag_name"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudbuildTrigger, CloudbuildTriggerHandle, [description, disabled, filename, filter,
     id, ignored_files, include_build_logs, included_files, location, name, project,
     service_account, substitutions, tags, approval_config,
     bitbucket_server_trigger_config, build_, git_file_source, github, pubsub_config,
-    repository_event_config, source_to_build, timeouts, trigger_template, webhook_config]
+    repository_event_config, source_to_build, timeouts, trigger_template,
+    webhook_config], CHOICES
 );
 terraform_resource!(
     CloudbuildTrigger, Managed, "google_cloudbuild_trigger", crate::Provider

@@ -13,7 +13,7 @@ pub use crate::shapes::private_service_connect_8b9d569dd1e6::{
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::worker_config_e56a3f1cf37c::{self as worker_config, WorkerConfig};
 
-/// The resource [`google_cloudbuild_worker_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloudbuild_worker_pool).
+/// The resource [`google_cloudbuild_worker_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloudbuild_worker_pool).
 #[non_exhaustive]
 pub struct CloudbuildWorkerPool {
     /// User specified annotations. See <https://google.aip.dev/128#annotations> for more details
@@ -40,6 +40,9 @@ pub struct CloudbuildWorkerPool {
     /// The project for the resource
     pub project: Value<String>,
     /// Network configuration for the `WorkerPool`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_service_connect`.
     pub network_config: Value<NetworkConfig>,
     /// Private Service Connect configuration for the pool.
     pub private_service_connect: Value<PrivateServiceConnect>,
@@ -102,11 +105,17 @@ impl<R1, R2> CloudbuildWorkerPoolBuilder<R1, R2> {
     }
 
     /// Network configuration for the `WorkerPool`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_service_connect`.
     pub fn network_config(self, value: impl IntoOptional<NetworkConfig>) -> Self {
         Self(self.0.set("network_config", value))
     }
 
     /// Sets `network_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_service_connect`.
     pub fn network_config_with<V: IntoValue<NetworkConfig>>(
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
@@ -281,10 +290,18 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<WorkerConfig>("worker_config"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/network_config","conflicts_with":["/private_service_connect"]}"#,
+    r#"{"at":"/worker_config/disk_size_gb","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudbuildWorkerPool, CloudbuildWorkerPoolHandle, [annotations, display_name, id,
     location, name, project, network_config, private_service_connect, timeouts,
-    worker_config]
+    worker_config], CHOICES
 );
 terraform_resource!(
     CloudbuildWorkerPool, Managed, "google_cloudbuild_worker_pool", crate::Provider

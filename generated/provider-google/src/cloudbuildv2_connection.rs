@@ -20,7 +20,7 @@ pub use crate::shapes::github_enterprise_config_0715b4cfce72::{
 pub use crate::shapes::gitlab_config_4025b68e343c::{self as gitlab_config, GitlabConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloudbuildv2_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloudbuildv2_connection).
+/// The resource [`google_cloudbuildv2_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloudbuildv2_connection).
 #[non_exhaustive]
 pub struct Cloudbuildv2Connection {
     /// Allows clients to store small amounts of arbitrary data.
@@ -46,12 +46,25 @@ pub struct Cloudbuildv2Connection {
     /// `project`.
     pub project: Value<String>,
     /// Configuration for connections to Bitbucket Cloud.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `bitbucket_data_center_config`, `github_config`, `github_enterprise_config`
+    ///   or `gitlab_config`.
     pub bitbucket_cloud_config: Value<BitbucketCloudConfig>,
     /// Configuration for connections to Bitbucket Data Center.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `github_config`, `github_enterprise_config` or `gitlab_config`.
     pub bitbucket_data_center_config: Value<BitbucketDataCenterConfig>,
     /// Configuration for connections to github.com.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `github_enterprise_config` or `gitlab_config`.
     pub github_config: Value<GithubConfig>,
     /// Configuration for connections to an instance of GitHub Enterprise.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `gitlab_config`.
     pub github_enterprise_config: Value<GithubEnterpriseConfig>,
     /// Configuration for connections to gitlab.com or an instance of GitLab Enterprise.
     pub gitlab_config: Value<GitlabConfig>,
@@ -111,6 +124,10 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
     }
 
     /// Configuration for connections to Bitbucket Cloud.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `bitbucket_data_center_config`, `github_config`, `github_enterprise_config`
+    ///   or `gitlab_config`.
     pub fn bitbucket_cloud_config(
         self,
         value: impl IntoOptional<BitbucketCloudConfig>,
@@ -119,6 +136,10 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
     }
 
     /// Sets `bitbucket_cloud_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `bitbucket_data_center_config`, `github_config`, `github_enterprise_config`
+    ///   or `gitlab_config`.
     pub fn bitbucket_cloud_config_with<V: IntoValue<BitbucketCloudConfig>>(
         self,
         build: impl FnOnce(Builder<BitbucketCloudConfig>) -> V,
@@ -129,6 +150,9 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
     }
 
     /// Configuration for connections to Bitbucket Data Center.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `github_config`, `github_enterprise_config` or `gitlab_config`.
     pub fn bitbucket_data_center_config(
         self,
         value: impl IntoOptional<BitbucketDataCenterConfig>,
@@ -137,6 +161,9 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
     }
 
     /// Sets `bitbucket_data_center_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `github_config`, `github_enterprise_config` or `gitlab_config`.
     pub fn bitbucket_data_center_config_with<V: IntoValue<BitbucketDataCenterConfig>>(
         self,
         build: impl FnOnce(Builder<BitbucketDataCenterConfig>) -> V,
@@ -152,11 +179,17 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
     }
 
     /// Configuration for connections to github.com.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `github_enterprise_config` or `gitlab_config`.
     pub fn github_config(self, value: impl IntoOptional<GithubConfig>) -> Self {
         Self(self.0.set("github_config", value))
     }
 
     /// Sets `github_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `github_enterprise_config` or `gitlab_config`.
     pub fn github_config_with<V: IntoValue<GithubConfig>>(
         self,
         build: impl FnOnce(Builder<GithubConfig>) -> V,
@@ -165,6 +198,9 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
     }
 
     /// Configuration for connections to an instance of GitHub Enterprise.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `gitlab_config`.
     pub fn github_enterprise_config(
         self,
         value: impl IntoOptional<GithubEnterpriseConfig>,
@@ -173,6 +209,9 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
     }
 
     /// Sets `github_enterprise_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `gitlab_config`.
     pub fn github_enterprise_config_with<V: IntoValue<GithubEnterpriseConfig>>(
         self,
         build: impl FnOnce(Builder<GithubEnterpriseConfig>) -> V,
@@ -349,10 +388,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/bitbucket_cloud_config","conflicts_with":["/bitbucket_data_center_config","/github_config","/github_enterprise_config","/gitlab_config"]}"#,
+    r#"{"at":"","when":"/bitbucket_data_center_config","conflicts_with":["/github_config","/github_enterprise_config","/gitlab_config"]}"#,
+    r#"{"at":"","when":"/github_config","conflicts_with":["/github_enterprise_config","/gitlab_config"]}"#,
+    r#"{"at":"","when":"/github_enterprise_config","conflicts_with":["/gitlab_config"]}"#,
+    r#"{"at":"/github_config/app_installation_id","multiple_of":1}"#,
+    r#"{"at":"/github_enterprise_config/app_id","multiple_of":1}"#,
+    r#"{"at":"/github_enterprise_config/app_installation_id","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Cloudbuildv2Connection, Cloudbuildv2ConnectionHandle, [annotations, disabled, id,
     location, name, project, bitbucket_cloud_config, bitbucket_data_center_config,
-    github_config, github_enterprise_config, gitlab_config, timeouts]
+    github_config, github_enterprise_config, gitlab_config, timeouts], CHOICES
 );
 terraform_resource!(
     Cloudbuildv2Connection, Managed, "google_cloudbuildv2_connection", crate::Provider

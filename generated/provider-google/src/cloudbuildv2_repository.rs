@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloudbuildv2_repository`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloudbuildv2_repository).
+/// The resource [`google_cloudbuildv2_repository`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloudbuildv2_repository).
 #[non_exhaustive]
 pub struct Cloudbuildv2Repository {
     /// Allows clients to store small amounts of arbitrary data.

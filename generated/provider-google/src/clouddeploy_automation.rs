@@ -8,7 +8,7 @@ pub use crate::shapes::rules_1cbff2c3e57b::{self as rules, Rules};
 pub use crate::shapes::selector_8fa3224fdb1e::{self as selector, Selector};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_clouddeploy_automation`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation).
+/// The resource [`google_clouddeploy_automation`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/clouddeploy_automation).
 #[non_exhaustive]
 pub struct ClouddeployAutomation {
     /// Optional. User annotations. These attributes can only be set and used by the user, and not

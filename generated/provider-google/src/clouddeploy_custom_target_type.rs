@@ -9,7 +9,7 @@ pub use crate::shapes::custom_actions_cea0bb001af6::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_clouddeploy_custom_target_type`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type).
+/// The resource [`google_clouddeploy_custom_target_type`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/clouddeploy_custom_target_type).
 #[non_exhaustive]
 pub struct ClouddeployCustomTargetType {
     /// User annotations. These attributes can only be set and used by the user, and not by Cloud

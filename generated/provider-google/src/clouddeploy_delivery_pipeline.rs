@@ -10,7 +10,7 @@ pub use crate::shapes::serial_pipeline_c9fe4a09dad6::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_clouddeploy_delivery_pipeline`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline).
+/// The resource [`google_clouddeploy_delivery_pipeline`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/clouddeploy_delivery_pipeline).
 #[non_exhaustive]
 pub struct ClouddeployDeliveryPipeline {
     /// User annotations. These attributes can only be set and used by the user, and not by Google
@@ -291,10 +291,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/serial_pipeline/stages/*/strategy/canary/canary_deployment/percentages/*","multiple_of":1}"#,
+    r#"{"at":"/serial_pipeline/stages/*/strategy/canary/custom_canary_deployment/phase_configs/*/percentage","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ClouddeployDeliveryPipeline, ClouddeployDeliveryPipelineHandle, [annotations,
     description, id, labels, location, name, project, suspended, serial_pipeline,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ClouddeployDeliveryPipeline, Managed, "google_clouddeploy_delivery_pipeline", crate

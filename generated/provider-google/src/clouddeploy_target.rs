@@ -19,7 +19,7 @@ pub use crate::shapes::multi_target_74247051831d::{self as multi_target, MultiTa
 pub use crate::shapes::run_ca80f2da1021::{self as run, Run};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_clouddeploy_target`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target).
+/// The resource [`google_clouddeploy_target`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/clouddeploy_target).
 #[non_exhaustive]
 pub struct ClouddeployTarget {
     /// Optional. User annotations. These attributes can only be set and used by the user, and not
@@ -61,6 +61,9 @@ pub struct ClouddeployTarget {
     /// Optional. Whether or not the `Target` requires approval.
     pub require_approval: Value<bool>,
     /// Information specifying an Anthos Cluster.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom_target`, `gke`, `multi_target` or `run`.
     pub anthos_cluster: Value<AnthosCluster>,
     /// Optional. Map of entity IDs to their associated entities. Associated entities allows
     /// specifying places other than the deployment target for specific features. For example, the
@@ -70,6 +73,9 @@ pub struct ClouddeployTarget {
     /// have a max length of 63 characters. In other words, it must match the following regex: `^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$`.
     pub associated_entities: Value<Set<AssociatedEntities>>,
     /// Optional. Information specifying a Custom Target.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `gke`, `multi_target` or `run`.
     pub custom_target: Value<CustomTarget>,
     /// Configurations for all execution that relates to this `Target`. Each `ExecutionEnvironmentUsage`
     /// value may only be used in a single configuration; using the same value multiple times is an
@@ -77,8 +83,14 @@ pub struct ClouddeployTarget {
     /// values. When no configurations are specified, execution will use the default specified in `DefaultPool`.
     pub execution_configs: Value<List<ExecutionConfigs>>,
     /// Information specifying a GKE Cluster.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `multi_target` or `run`.
     pub gke: Value<Gke>,
     /// Information specifying a multiTarget.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `run`.
     pub multi_target: Value<MultiTarget>,
     /// Information specifying a Cloud Run deployment target.
     pub run: Value<Run>,
@@ -163,11 +175,17 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
     }
 
     /// Information specifying an Anthos Cluster.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom_target`, `gke`, `multi_target` or `run`.
     pub fn anthos_cluster(self, value: impl IntoOptional<AnthosCluster>) -> Self {
         Self(self.0.set("anthos_cluster", value))
     }
 
     /// Sets `anthos_cluster`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom_target`, `gke`, `multi_target` or `run`.
     pub fn anthos_cluster_with<V: IntoValue<AnthosCluster>>(
         self,
         build: impl FnOnce(Builder<AnthosCluster>) -> V,
@@ -197,11 +215,17 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
     }
 
     /// Optional. Information specifying a Custom Target.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `gke`, `multi_target` or `run`.
     pub fn custom_target(self, value: impl IntoOptional<CustomTarget>) -> Self {
         Self(self.0.set("custom_target", value))
     }
 
     /// Sets `custom_target`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `gke`, `multi_target` or `run`.
     pub fn custom_target_with<V: IntoValue<CustomTarget>>(
         self,
         build: impl FnOnce(Builder<CustomTarget>) -> V,
@@ -229,11 +253,17 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
     }
 
     /// Information specifying a GKE Cluster.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `multi_target` or `run`.
     pub fn gke(self, value: impl IntoOptional<Gke>) -> Self {
         Self(self.0.set("gke", value))
     }
 
     /// Sets `gke`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `multi_target` or `run`.
     pub fn gke_with<V: IntoValue<Gke>>(
         self,
         build: impl FnOnce(Builder<Gke>) -> V,
@@ -242,11 +272,17 @@ impl<R1, R2> ClouddeployTargetBuilder<R1, R2> {
     }
 
     /// Information specifying a multiTarget.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `run`.
     pub fn multi_target(self, value: impl IntoOptional<MultiTarget>) -> Self {
         Self(self.0.set("multi_target", value))
     }
 
     /// Sets `multi_target`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `run`.
     pub fn multi_target_with<V: IntoValue<MultiTarget>>(
         self,
         build: impl FnOnce(Builder<MultiTarget>) -> V,
@@ -463,11 +499,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/anthos_cluster","conflicts_with":["/custom_target","/gke","/multi_target","/run"]}"#,
+    r#"{"at":"","when":"/custom_target","conflicts_with":["/gke","/multi_target","/run"]}"#,
+    r#"{"at":"","when":"/gke","conflicts_with":["/multi_target","/run"]}"#,
+    r#"{"at":"","when":"/multi_target","conflicts_with":["/run"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ClouddeployTarget, ClouddeployTargetHandle, [annotations, deploy_parameters,
     description, id, labels, location, name, project, require_approval, anthos_cluster,
     associated_entities, custom_target, execution_configs, gke, multi_target, run,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ClouddeployTarget, Managed, "google_clouddeploy_target", crate::Provider

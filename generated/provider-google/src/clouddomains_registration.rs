@@ -14,7 +14,7 @@ pub use crate::shapes::management_settings_6a42ca19bbc0::{
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::yearly_price_e279f1fd8fa1::{self as yearly_price, YearlyPrice};
 
-/// The resource [`google_clouddomains_registration`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddomains_registration).
+/// The resource [`google_clouddomains_registration`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/clouddomains_registration).
 #[non_exhaustive]
 pub struct ClouddomainsRegistration {
     /// The list of contact notices that the caller acknowledges. Possible value is
@@ -354,10 +354,18 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<YearlyPrice>("yearly_price").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/dns_settings/custom_dns/ds_records/*/key_tag","multiple_of":1}"#,
+    r#"{"at":"/management_settings","at_least_one_of":["/preferred_renewal_method","/transfer_lock_state"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ClouddomainsRegistration, ClouddomainsRegistrationHandle, [contact_notices,
     domain_name, domain_notices, id, labels, location, project, contact_settings,
-    dns_settings, management_settings, timeouts, yearly_price]
+    dns_settings, management_settings, timeouts, yearly_price], CHOICES
 );
 terraform_resource!(
     ClouddomainsRegistration, Managed, "google_clouddomains_registration", crate

@@ -11,7 +11,7 @@ pub use crate::shapes::service_config_52d0972bb064::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloudfunctions2_function`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloudfunctions2_function).
+/// The resource [`google_cloudfunctions2_function`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloudfunctions2_function).
 #[non_exhaustive]
 pub struct Cloudfunctions2Function {
     /// User-provided description of a function.
@@ -292,10 +292,24 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/build_config/source/storage_source/generation","multiple_of":1}"#,
+    r#"{"at":"/event_trigger/retry_policy","one_of":["RETRY_POLICY_DO_NOT_RETRY","RETRY_POLICY_RETRY","RETRY_POLICY_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/service_config/ingress_settings","one_of":["ALLOW_ALL","ALLOW_INTERNAL_AND_GCLB","ALLOW_INTERNAL_ONLY"],"except":[""]}"#,
+    r#"{"at":"/service_config/max_instance_count","multiple_of":1}"#,
+    r#"{"at":"/service_config/max_instance_request_concurrency","multiple_of":1}"#,
+    r#"{"at":"/service_config/min_instance_count","multiple_of":1}"#,
+    r#"{"at":"/service_config/timeout_seconds","multiple_of":1}"#,
+    r#"{"at":"/service_config/vpc_connector_egress_settings","one_of":["ALL_TRAFFIC","PRIVATE_RANGES_ONLY","VPC_CONNECTOR_EGRESS_SETTINGS_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Cloudfunctions2Function, Cloudfunctions2FunctionHandle, [description, id,
     kms_key_name, labels, location, name, project, build_config, event_trigger,
-    service_config, timeouts]
+    service_config, timeouts], CHOICES
 );
 terraform_resource!(
     Cloudfunctions2Function, Managed, "google_cloudfunctions2_function", crate::Provider

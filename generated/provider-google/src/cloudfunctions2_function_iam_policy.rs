@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_cloudfunctions2_function_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloudfunctions2_function_iam_policy).
+/// The resource [`google_cloudfunctions2_function_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloudfunctions2_function_iam_policy).
 #[non_exhaustive]
 pub struct Cloudfunctions2FunctionIamPolicy {
     /// `cloud_function`. Required.
@@ -14,6 +14,9 @@ pub struct Cloudfunctions2FunctionIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -43,6 +46,9 @@ impl<R1, R2> Cloudfunctions2FunctionIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -112,9 +118,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Cloudfunctions2FunctionIamPolicy, Cloudfunctions2FunctionIamPolicyHandle,
-    [cloud_function, id, location, policy_data, project]
+    [cloud_function, id, location, policy_data, project], CHOICES
 );
 terraform_resource!(
     Cloudfunctions2FunctionIamPolicy, Managed,

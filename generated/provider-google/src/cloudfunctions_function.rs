@@ -16,11 +16,14 @@ pub use crate::shapes::source_repository_a67298a05370::{
 };
 pub use crate::shapes::timeouts_09f3f66c344a::{self as timeouts, Timeouts};
 
-/// The resource [`google_cloudfunctions_function`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/cloudfunctions_function).
+/// The resource [`google_cloudfunctions_function`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/cloudfunctions_function).
 #[non_exhaustive]
 pub struct CloudfunctionsFunction {
     /// Memory (in MB), available to the function. Default value is 256. Possible values include 128, 256, 512, 1024,
     /// etc.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub available_memory_mb: Value<Number>,
     /// A set of key/value environment variable pairs available during build time.
     pub build_environment_variables: Value<Map<String>>,
@@ -51,6 +54,12 @@ pub struct CloudfunctionsFunction {
     pub id: Value<String>,
     /// String value that controls what traffic can reach the function. Allowed values are ALLOW_ALL
     /// and ALLOW_INTERNAL_ONLY. Changes to this field will recreate the cloud function.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_ALL"`, `"ALLOW_INTERNAL_AND_GCLB"` or `"ALLOW_INTERNAL_ONLY"`, in any letter
+    ///   case.
+    ///
+    /// Each allowed value is a constant, such as [`CloudfunctionsFunction::INGRESS_SETTINGS_ALLOW_ALL`].
     pub ingress_settings: Value<String>,
     /// Resource name of a KMS crypto key (managed by the user) used to encrypt/decrypt function
     /// resources.
@@ -61,14 +70,28 @@ pub struct CloudfunctionsFunction {
     /// \*\*Note\*\*: This field is non-authoritative, and will only manage the labels present in
     /// your configuration.
     /// Please refer to the field 'effective_labels' for all of the labels present on the resource.
+    ///
+    /// Rules:
+    /// - Each key must have at least 1 character.
     pub labels: Value<Map<String>>,
     /// The limit on the maximum number of function instances that may coexist at a given time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_instances: Value<Number>,
     /// The limit on the minimum number of function instances that may coexist at a given time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub min_instances: Value<Number>,
     /// A user-defined name of the function. Function names must be unique globally.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-zA-Z](?:[-_a-zA-Z0-9]{0,61}[a-zA-Z0-9])?)$`.
     pub name: Value<String>,
     /// Project of the function. If it is not provided, the provider project is used.
     pub project: Value<String>,
@@ -81,16 +104,27 @@ pub struct CloudfunctionsFunction {
     /// If provided, the self-provided service account to run the function with.
     pub service_account_email: Value<String>,
     /// The GCS bucket containing the zip archive which contains the function.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `source_repository`.
     pub source_archive_bucket: Value<String>,
     /// The source archive object (file) in archive bucket.
     pub source_archive_object: Value<String>,
     /// Timeout (in seconds) for the function. Default value is 60 seconds. Cannot be more than 540
     /// seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 540.
     pub timeout: Value<Number>,
     /// Boolean variable. Any HTTP request (of a supported type) to the endpoint will trigger
     /// function execution. Supported HTTP request types are: POST, PUT, GET, DELETE, and OPTIONS.
     /// Endpoint is returned as https_trigger_url. Cannot be used with trigger_bucket and
     /// trigger_topic.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `event_trigger`.
     pub trigger_http: Value<bool>,
     /// The VPC Network Connector that this cloud function can connect to. It can be either the
     /// fully-qualified URI, or the short name of the network connector resource. The format of this
@@ -99,6 +133,11 @@ pub struct CloudfunctionsFunction {
     /// The egress settings for the connector, controlling what traffic is diverted through it.
     /// Allowed values are ALL_TRAFFIC and PRIVATE_RANGES_ONLY. Defaults to PRIVATE_RANGES_ONLY. If
     /// unset, this field preserves the previously set value.
+    ///
+    /// Rules:
+    /// - Must be `"ALL_TRAFFIC"` or `"PRIVATE_RANGES_ONLY"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`CloudfunctionsFunction::VPC_CONNECTOR_EGRESS_SETTINGS_ALL_TRAFFIC`].
     pub vpc_connector_egress_settings: Value<String>,
     /// A source that fires events in response to a condition in another service. Cannot be used
     /// with trigger_http.
@@ -114,6 +153,19 @@ pub struct CloudfunctionsFunction {
     pub timeouts: Value<Timeouts>,
 }
 
+impl CloudfunctionsFunction {
+    /// A value of `ingress_settings`.
+    pub const INGRESS_SETTINGS_ALLOW_ALL: &str = "ALLOW_ALL";
+    /// A value of `ingress_settings`.
+    pub const INGRESS_SETTINGS_ALLOW_INTERNAL_AND_GCLB: &str = "ALLOW_INTERNAL_AND_GCLB";
+    /// A value of `ingress_settings`.
+    pub const INGRESS_SETTINGS_ALLOW_INTERNAL_ONLY: &str = "ALLOW_INTERNAL_ONLY";
+    /// A value of `vpc_connector_egress_settings`.
+    pub const VPC_CONNECTOR_EGRESS_SETTINGS_ALL_TRAFFIC: &str = "ALL_TRAFFIC";
+    /// A value of `vpc_connector_egress_settings`.
+    pub const VPC_CONNECTOR_EGRESS_SETTINGS_PRIVATE_RANGES_ONLY: &str = "PRIVATE_RANGES_ONLY";
+}
+
 /// The builder of `CloudfunctionsFunction`.
 #[must_use]
 pub struct CloudfunctionsFunctionBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -121,6 +173,9 @@ pub struct CloudfunctionsFunctionBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     /// Memory (in MB), available to the function. Default value is 256. Possible values include 128, 256, 512, 1024,
     /// etc.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn available_memory_mb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("available_memory_mb", value))
     }
@@ -190,6 +245,12 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
 
     /// String value that controls what traffic can reach the function. Allowed values are ALLOW_ALL
     /// and ALLOW_INTERNAL_ONLY. Changes to this field will recreate the cloud function.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_ALL"`, `"ALLOW_INTERNAL_AND_GCLB"` or `"ALLOW_INTERNAL_ONLY"`, in any letter
+    ///   case.
+    ///
+    /// Each allowed value is a constant, such as [`CloudfunctionsFunction::INGRESS_SETTINGS_ALLOW_ALL`].
     pub fn ingress_settings(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ingress_settings", value))
     }
@@ -206,16 +267,27 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     /// \*\*Note\*\*: This field is non-authoritative, and will only manage the labels present in
     /// your configuration.
     /// Please refer to the field 'effective_labels' for all of the labels present on the resource.
+    ///
+    /// Rules:
+    /// - Each key must have at least 1 character.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }
 
     /// The limit on the maximum number of function instances that may coexist at a given time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instances", value))
     }
 
     /// The limit on the minimum number of function instances that may coexist at a given time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
     }
@@ -223,6 +295,9 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     /// A user-defined name of the function. Function names must be unique globally.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-zA-Z](?:[-_a-zA-Z0-9]{0,61}[a-zA-Z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -256,6 +331,9 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     }
 
     /// The GCS bucket containing the zip archive which contains the function.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `source_repository`.
     pub fn source_archive_bucket(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("source_archive_bucket", value))
     }
@@ -267,6 +345,11 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
 
     /// Timeout (in seconds) for the function. Default value is 60 seconds. Cannot be more than 540
     /// seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 540.
     pub fn timeout(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout", value))
     }
@@ -275,6 +358,9 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     /// function execution. Supported HTTP request types are: POST, PUT, GET, DELETE, and OPTIONS.
     /// Endpoint is returned as https_trigger_url. Cannot be used with trigger_bucket and
     /// trigger_topic.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `event_trigger`.
     pub fn trigger_http(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("trigger_http", value))
     }
@@ -289,6 +375,11 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     /// The egress settings for the connector, controlling what traffic is diverted through it.
     /// Allowed values are ALL_TRAFFIC and PRIVATE_RANGES_ONLY. Defaults to PRIVATE_RANGES_ONLY. If
     /// unset, this field preserves the previously set value.
+    ///
+    /// Rules:
+    /// - Must be `"ALL_TRAFFIC"` or `"PRIVATE_RANGES_ONLY"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`CloudfunctionsFunction::VPC_CONNECTOR_EGRESS_SETTINGS_ALL_TRAFFIC`].
     pub fn vpc_connector_egress_settings(
         self,
         value: impl IntoOptional<String>,
@@ -646,6 +737,26 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/source_archive_bucket","conflicts_with":["/source_repository"]}"#,
+    r#"{"at":"","when":"/trigger_http","conflicts_with":["/event_trigger"]}"#,
+    r#"{"at":"/available_memory_mb","multiple_of":1}"#,
+    r#"{"at":"/ingress_settings","one_of":["ALLOW_ALL","ALLOW_INTERNAL_AND_GCLB","ALLOW_INTERNAL_ONLY"],"ignore_case":true}"#,
+    r#"{"at":"/labels","keys":true,"min_length":1}"#,
+    r#"{"at":"/max_instances","min":0}"#,
+    r#"{"at":"/max_instances","multiple_of":1}"#,
+    r#"{"at":"/min_instances","min":0}"#,
+    r#"{"at":"/min_instances","multiple_of":1}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-zA-Z](?:[-_a-zA-Z0-9]{0,61}[a-zA-Z0-9])?)$"}"#,
+    r#"{"at":"/timeout","max":540}"#,
+    r#"{"at":"/timeout","min":1}"#,
+    r#"{"at":"/timeout","multiple_of":1}"#,
+    r#"{"at":"/vpc_connector_egress_settings","one_of":["ALL_TRAFFIC","PRIVATE_RANGES_ONLY"],"ignore_case":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CloudfunctionsFunction, CloudfunctionsFunctionHandle, [available_memory_mb,
     build_environment_variables, build_service_account, build_worker_pool, description,
@@ -654,7 +765,7 @@ impl_struct!(
     labels, max_instances, min_instances, name, project, region, runtime,
     service_account_email, source_archive_bucket, source_archive_object, timeout,
     trigger_http, vpc_connector, vpc_connector_egress_settings, event_trigger,
-    secret_environment_variables, secret_volumes, source_repository, timeouts]
+    secret_environment_variables, secret_volumes, source_repository, timeouts], CHOICES
 );
 terraform_resource!(
     CloudfunctionsFunction, Managed, "google_cloudfunctions_function", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::storage_config_454226ea30e7::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_composer_environment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/composer_environment).
+/// The resource [`google_composer_environment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/composer_environment).
 #[non_exhaustive]
 pub struct ComposerEnvironment {
     /// `id`.
@@ -30,6 +30,9 @@ pub struct ComposerEnvironment {
     /// Name of the environment.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The ID of the project in which the resource belongs. If it is not provided, the provider
     /// project is used.
@@ -72,6 +75,9 @@ impl<R1> ComposerEnvironmentBuilder<R1> {
     /// Name of the environment.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -210,9 +216,62 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/config","at_least_one_of":["/data_retention_config","/database_config","/enable_private_builds_only","/enable_private_environment","/encryption_config","/environment_size","/maintenance_window","/master_authorized_networks_config","/node_config","/node_count","/private_environment_config","/recovery_config","/resilience_mode","/software_config","/web_server_config","/web_server_network_access_control","/workloads_config"]}"#,
+    r#"{"at":"/config/data_retention_config/task_logs_retention_config/*/storage_mode","one_of":["CLOUD_LOGGING_AND_CLOUD_STORAGE","CLOUD_LOGGING_ONLY"]}"#,
+    r#"{"at":"/config/environment_size","one_of":["ENVIRONMENT_SIZE_LARGE","ENVIRONMENT_SIZE_MEDIUM","ENVIRONMENT_SIZE_SMALL"]}"#,
+    r#"{"at":"/config/node_config","when":"/composer_network_attachment","conflicts_with":["/network","/subnetwork"]}"#,
+    r#"{"at":"/config/node_config/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/config/node_config/ip_allocation_policy","at_least_one_of":["/cluster_ipv4_cidr_block","/cluster_secondary_range_name","/services_ipv4_cidr_block","/services_secondary_range_name","/use_ip_aliases"]}"#,
+    r#"{"at":"/config/node_config/ip_allocation_policy","when":"/cluster_ipv4_cidr_block","conflicts_with":["/cluster_secondary_range_name"]}"#,
+    r#"{"at":"/config/node_config/ip_allocation_policy","when":"/services_ipv4_cidr_block","conflicts_with":["/services_secondary_range_name"]}"#,
+    r#"{"at":"/config/node_config/service_account","pattern":"((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\\.]{1,63}\\.iam\\.gserviceaccount\\.com$)"}"#,
+    r#"{"at":"/config/node_count","min":3}"#,
+    r#"{"at":"/config/node_count","multiple_of":1}"#,
+    r#"{"at":"/config/private_environment_config","at_least_one_of":["/cloud_composer_connection_subnetwork","/cloud_composer_network_ipv4_cidr_block","/cloud_sql_ipv4_cidr_block","/connection_type","/enable_private_endpoint","/enable_privately_used_public_ips","/master_ipv4_cidr_block","/web_server_ipv4_cidr_block"]}"#,
+    r#"{"at":"/config/private_environment_config/connection_type","one_of":["PRIVATE_SERVICE_CONNECT","VPC_PEERING"]}"#,
+    r#"{"at":"/config/recovery_config","at_least_one_of":["/scheduled_snapshots_config"]}"#,
+    r#"{"at":"/config/resilience_mode","one_of":["HIGH_RESILIENCE","STANDARD_RESILIENCE"]}"#,
+    r#"{"at":"/config/software_config","at_least_one_of":["/airflow_config_overrides","/cloud_data_lineage_integration","/env_variables","/image_version","/pypi_packages","/python_version","/scheduler_count","/web_server_plugins_mode"]}"#,
+    r#"{"at":"/config/software_config/image_version","pattern":"composer-(([0-9]+)(\\.[0-9]+\\.[0-9]+(-preview\\.[0-9]+)?)?|latest)-airflow-(([0-9]+)((\\.[0-9]+)(\\.[0-9]+)?)?(-build\\.[0-9]+)?)"}"#,
+    r#"{"at":"/config/software_config/pypi_packages","keys":true,"not_pattern":"[A-Z]"}"#,
+    r#"{"at":"/config/software_config/scheduler_count","multiple_of":1}"#,
+    r#"{"at":"/config/software_config/web_server_plugins_mode","one_of":["DISABLED","ENABLED"]}"#,
+    r#"{"at":"/config/workloads_config","at_least_one_of":["/dag_processor","/scheduler","/triggerer","/web_server","/worker"]}"#,
+    r#"{"at":"/config/workloads_config/dag_processor/count","max":3}"#,
+    r#"{"at":"/config/workloads_config/dag_processor/count","min":0}"#,
+    r#"{"at":"/config/workloads_config/dag_processor/count","multiple_of":1}"#,
+    r#"{"at":"/config/workloads_config/dag_processor/cpu","min":0}"#,
+    r#"{"at":"/config/workloads_config/dag_processor/memory_gb","min":0}"#,
+    r#"{"at":"/config/workloads_config/dag_processor/storage_gb","min":0}"#,
+    r#"{"at":"/config/workloads_config/scheduler/count","min":0}"#,
+    r#"{"at":"/config/workloads_config/scheduler/count","multiple_of":1}"#,
+    r#"{"at":"/config/workloads_config/scheduler/cpu","min":0}"#,
+    r#"{"at":"/config/workloads_config/scheduler/memory_gb","min":0}"#,
+    r#"{"at":"/config/workloads_config/scheduler/storage_gb","min":0}"#,
+    r#"{"at":"/config/workloads_config/triggerer/count","min":0}"#,
+    r#"{"at":"/config/workloads_config/triggerer/count","multiple_of":1}"#,
+    r#"{"at":"/config/workloads_config/triggerer/cpu","min":0}"#,
+    r#"{"at":"/config/workloads_config/triggerer/memory_gb","min":0}"#,
+    r#"{"at":"/config/workloads_config/web_server/cpu","min":0}"#,
+    r#"{"at":"/config/workloads_config/web_server/memory_gb","min":0}"#,
+    r#"{"at":"/config/workloads_config/web_server/storage_gb","min":0}"#,
+    r#"{"at":"/config/workloads_config/worker/cpu","min":0}"#,
+    r#"{"at":"/config/workloads_config/worker/max_count","min":0}"#,
+    r#"{"at":"/config/workloads_config/worker/max_count","multiple_of":1}"#,
+    r#"{"at":"/config/workloads_config/worker/memory_gb","min":0}"#,
+    r#"{"at":"/config/workloads_config/worker/min_count","min":0}"#,
+    r#"{"at":"/config/workloads_config/worker/min_count","multiple_of":1}"#,
+    r#"{"at":"/config/workloads_config/worker/storage_gb","min":0}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComposerEnvironment, ComposerEnvironmentHandle, [id, labels, name, project, region,
-    config, storage_config, timeouts]
+    config, storage_config, timeouts], CHOICES
 );
 terraform_resource!(
     ComposerEnvironment, Managed, "google_composer_environment", crate::Provider

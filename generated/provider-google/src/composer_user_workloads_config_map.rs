@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_composer_user_workloads_config_map`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/composer_user_workloads_config_map).
+/// The resource [`google_composer_user_workloads_config_map`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/composer_user_workloads_config_map).
 #[non_exhaustive]
 pub struct ComposerUserWorkloadsConfigMap {
     /// The "data" field of Kubernetes ConfigMap, organized in key-value pairs.
@@ -15,12 +15,18 @@ pub struct ComposerUserWorkloadsConfigMap {
     /// Environment where the Kubernetes ConfigMap will be stored and used.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub environment: Value<String>,
     /// `id`.
     pub id: Value<String>,
     /// Name of the Kubernetes ConfigMap.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -44,6 +50,9 @@ impl<R1, R2> ComposerUserWorkloadsConfigMapBuilder<R1, R2> {
     /// Environment where the Kubernetes ConfigMap will be stored and used.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn environment(
         self,
         value: impl IntoValue<String>,
@@ -59,6 +68,9 @@ impl<R1, R2> ComposerUserWorkloadsConfigMapBuilder<R1, R2> {
     /// Name of the Kubernetes ConfigMap.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -152,9 +164,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/environment","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComposerUserWorkloadsConfigMap, ComposerUserWorkloadsConfigMapHandle, [data,
-    environment, id, name, project, region, timeouts]
+    environment, id, name, project, region, timeouts], CHOICES
 );
 terraform_resource!(
     ComposerUserWorkloadsConfigMap, Managed, "google_composer_user_workloads_config_map",

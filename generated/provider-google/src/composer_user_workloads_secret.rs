@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_composer_user_workloads_secret`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/composer_user_workloads_secret).
+/// The resource [`google_composer_user_workloads_secret`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/composer_user_workloads_secret).
 #[non_exhaustive]
 pub struct ComposerUserWorkloadsSecret {
     /// A map of the secret data.
@@ -16,12 +16,18 @@ pub struct ComposerUserWorkloadsSecret {
     /// Name of the environment.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub environment: Value<String>,
     /// `id`.
     pub id: Value<String>,
     /// Name of the secret.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The ID of the project in which the resource belongs. If it is not provided, the provider
     /// project is used.
@@ -47,6 +53,9 @@ impl<R1, R2> ComposerUserWorkloadsSecretBuilder<R1, R2> {
     /// Name of the environment.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn environment(
         self,
         value: impl IntoValue<String>,
@@ -62,6 +71,9 @@ impl<R1, R2> ComposerUserWorkloadsSecretBuilder<R1, R2> {
     /// Name of the secret.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -156,9 +168,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/environment","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComposerUserWorkloadsSecret, ComposerUserWorkloadsSecretHandle, [data, environment,
-    id, name, project, region, timeouts]
+    id, name, project, region, timeouts], CHOICES
 );
 terraform_resource!(
     ComposerUserWorkloadsSecret, Managed, "google_composer_user_workloads_secret", crate

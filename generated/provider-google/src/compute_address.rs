@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_address`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_address).
+/// The resource [`google_compute_address`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_address).
 #[non_exhaustive]
 pub struct ComputeAddress {
     /// The static external IP address represented by this resource.
@@ -16,6 +16,11 @@ pub struct ComputeAddress {
     /// The type of address to reserve.
     /// Note: if you set this argument's value as 'INTERNAL' you need to leave the 'network_tier'
     /// argument unset in that resource block. Default value: "EXTERNAL" Possible values: \["INTERNAL", "EXTERNAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"` or `"INTERNAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAddress::ADDRESS_TYPE_EXTERNAL`].
     pub address_type: Value<String>,
     /// An optional description of this resource.
     pub description: Value<String>,
@@ -23,10 +28,20 @@ pub struct ComputeAddress {
     pub id: Value<String>,
     /// The IP Version that will be used by this address. The default value is 'IPV4'. Possible
     /// values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAddress::IP_VERSION_IPV4`].
     pub ip_version: Value<String>,
     /// The endpoint type of this address, which should be VM or NETLB. This is
     /// used for deciding which type of endpoint this address can be used after
     /// the external IPv6 address reservation. Possible values: \["VM", "NETLB"\]
+    ///
+    /// Rules:
+    /// - Must be `"NETLB"` or `"VM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAddress::IPV6_ENDPOINT_TYPE_NETLB`].
     pub ipv6_endpoint_type: Value<String>,
     /// Labels to apply to this address. A list of key-\>value pairs.
     ///
@@ -42,6 +57,9 @@ pub struct ComputeAddress {
     /// except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The URL of the network in which to reserve the address. This field
     /// can only be used with INTERNAL type with the VPC_PEERING and
@@ -52,8 +70,16 @@ pub struct ComputeAddress {
     /// This argument should not be used when configuring Internal addresses, because [network tier
     /// cannot be set for internal traffic; it's always
     /// Premium](https://cloud.google.com/network-tiers/docs/overview). Possible values: \["PREMIUM", "STANDARD"\]
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAddress::NETWORK_TIER_PREMIUM`].
     pub network_tier: Value<String>,
     /// The prefix length if the resource represents an IP range.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub prefix_length: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -89,6 +115,25 @@ pub struct ComputeAddress {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeAddress {
+    /// A value of `address_type`.
+    pub const ADDRESS_TYPE_EXTERNAL: &str = "EXTERNAL";
+    /// A value of `address_type`.
+    pub const ADDRESS_TYPE_INTERNAL: &str = "INTERNAL";
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV4: &str = "IPV4";
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV6: &str = "IPV6";
+    /// A value of `ipv6_endpoint_type`.
+    pub const IPV6_ENDPOINT_TYPE_NETLB: &str = "NETLB";
+    /// A value of `ipv6_endpoint_type`.
+    pub const IPV6_ENDPOINT_TYPE_VM: &str = "VM";
+    /// A value of `network_tier`.
+    pub const NETWORK_TIER_PREMIUM: &str = "PREMIUM";
+    /// A value of `network_tier`.
+    pub const NETWORK_TIER_STANDARD: &str = "STANDARD";
+}
+
 /// The builder of `ComputeAddress`.
 #[must_use]
 pub struct ComputeAddressBuilder<R1>(Draft<(R1,)>);
@@ -104,6 +149,11 @@ impl<R1> ComputeAddressBuilder<R1> {
     /// The type of address to reserve.
     /// Note: if you set this argument's value as 'INTERNAL' you need to leave the 'network_tier'
     /// argument unset in that resource block. Default value: "EXTERNAL" Possible values: \["INTERNAL", "EXTERNAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"` or `"INTERNAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAddress::ADDRESS_TYPE_EXTERNAL`].
     pub fn address_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("address_type", value))
     }
@@ -120,6 +170,11 @@ impl<R1> ComputeAddressBuilder<R1> {
 
     /// The IP Version that will be used by this address. The default value is 'IPV4'. Possible
     /// values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAddress::IP_VERSION_IPV4`].
     pub fn ip_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_version", value))
     }
@@ -127,6 +182,11 @@ impl<R1> ComputeAddressBuilder<R1> {
     /// The endpoint type of this address, which should be VM or NETLB. This is
     /// used for deciding which type of endpoint this address can be used after
     /// the external IPv6 address reservation. Possible values: \["VM", "NETLB"\]
+    ///
+    /// Rules:
+    /// - Must be `"NETLB"` or `"VM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAddress::IPV6_ENDPOINT_TYPE_NETLB`].
     pub fn ipv6_endpoint_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ipv6_endpoint_type", value))
     }
@@ -148,6 +208,9 @@ impl<R1> ComputeAddressBuilder<R1> {
     /// except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(self, value: impl IntoValue<String>) -> ComputeAddressBuilder<Provided> {
         ComputeAddressBuilder(self.0.set("name", value))
     }
@@ -164,11 +227,19 @@ impl<R1> ComputeAddressBuilder<R1> {
     /// This argument should not be used when configuring Internal addresses, because [network tier
     /// cannot be set for internal traffic; it's always
     /// Premium](https://cloud.google.com/network-tiers/docs/overview). Possible values: \["PREMIUM", "STANDARD"\]
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAddress::NETWORK_TIER_PREMIUM`].
     pub fn network_tier(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network_tier", value))
     }
 
     /// The prefix length if the resource represents an IP range.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn prefix_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("prefix_length", value))
     }
@@ -390,9 +461,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/address_type","one_of":["EXTERNAL","INTERNAL"],"except":[""]}"#,
+    r#"{"at":"/ip_version","one_of":["IPV4","IPV6"],"except":[""]}"#,
+    r#"{"at":"/ipv6_endpoint_type","one_of":["NETLB","VM"],"except":[""]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/network_tier","one_of":["PREMIUM","STANDARD"],"except":[""]}"#,
+    r#"{"at":"/prefix_length","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeAddress, ComputeAddressHandle, [address, address_type, description, id,
     ip_version, ipv6_endpoint_type, labels, name, network, network_tier, prefix_length,
-    project, purpose, region, subnetwork, timeouts]
+    project, purpose, region, subnetwork, timeouts], CHOICES
 );
 terraform_resource!(ComputeAddress, Managed, "google_compute_address", crate::Provider);

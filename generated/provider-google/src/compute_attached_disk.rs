@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_attached_disk`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_attached_disk).
+/// The resource [`google_compute_attached_disk`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_attached_disk).
 #[non_exhaustive]
 pub struct ComputeAttachedDisk {
     /// Specifies a unique device name of your choice that is reflected into the /dev/disk/by-id/google-\*
@@ -30,9 +30,19 @@ pub struct ComputeAttachedDisk {
     pub instance: Value<String>,
     /// The disk interface used for attaching this disk. One of SCSI or NVME. (This field is only
     /// used for specific cases, please don't specify this field without advice from Google.)
+    ///
+    /// Rules:
+    /// - Must be `"NVME"` or `"SCSI"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAttachedDisk::INTERFACE_NVME`].
     pub interface: Value<String>,
     /// The mode in which to attach this disk, either READ_WRITE or READ_ONLY. If not specified, the
     /// default is to attach the disk in READ_WRITE mode.
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAttachedDisk::MODE_READ_ONLY`].
     pub mode: Value<String>,
     /// The project that the referenced compute instance is a part of. If instance is referenced by
     /// its self_link the project defined in the link will take precedence.
@@ -42,6 +52,17 @@ pub struct ComputeAttachedDisk {
     pub zone: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeAttachedDisk {
+    /// A value of `interface`.
+    pub const INTERFACE_NVME: &str = "NVME";
+    /// A value of `interface`.
+    pub const INTERFACE_SCSI: &str = "SCSI";
+    /// A value of `mode`.
+    pub const MODE_READ_ONLY: &str = "READ_ONLY";
+    /// A value of `mode`.
+    pub const MODE_READ_WRITE: &str = "READ_WRITE";
 }
 
 /// The builder of `ComputeAttachedDisk`.
@@ -88,12 +109,22 @@ impl<R1, R2> ComputeAttachedDiskBuilder<R1, R2> {
 
     /// The disk interface used for attaching this disk. One of SCSI or NVME. (This field is only
     /// used for specific cases, please don't specify this field without advice from Google.)
+    ///
+    /// Rules:
+    /// - Must be `"NVME"` or `"SCSI"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAttachedDisk::INTERFACE_NVME`].
     pub fn interface(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("interface", value))
     }
 
     /// The mode in which to attach this disk, either READ_WRITE or READ_ONLY. If not specified, the
     /// default is to attach the disk in READ_WRITE mode.
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeAttachedDisk::MODE_READ_ONLY`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }
@@ -197,9 +228,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/interface","one_of":["NVME","SCSI"]}"#,
+    r#"{"at":"/mode","one_of":["READ_ONLY","READ_WRITE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeAttachedDisk, ComputeAttachedDiskHandle, [device_name, disk, id, instance,
-    interface, mode, project, zone, timeouts]
+    interface, mode, project, zone, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeAttachedDisk, Managed, "google_compute_attached_disk", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::autoscaling_policy_d3eedd5db29e::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_autoscaler`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_autoscaler).
+/// The resource [`google_compute_autoscaler`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_autoscaler).
 #[non_exhaustive]
 pub struct ComputeAutoscaler {
     /// An optional description of this resource.
@@ -23,6 +23,9 @@ pub struct ComputeAutoscaler {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -67,6 +70,9 @@ impl<R1, R2, R3> ComputeAutoscalerBuilder<R1, R2, R3> {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -214,9 +220,27 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/autoscaling_policy/cooldown_period","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_policy/max_replicas","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_policy/metric/*/type","one_of":["DELTA_PER_MINUTE","DELTA_PER_SECOND","GAUGE"],"except":[""]}"#,
+    r#"{"at":"/autoscaling_policy/min_replicas","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_policy/scale_in_control","at_least_one_of":["/max_scaled_in_replicas","/time_window_sec"]}"#,
+    r#"{"at":"/autoscaling_policy/scale_in_control/max_scaled_in_replicas","at_least_one_of":["/fixed","/percent"]}"#,
+    r#"{"at":"/autoscaling_policy/scale_in_control/max_scaled_in_replicas/fixed","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_policy/scale_in_control/max_scaled_in_replicas/percent","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_policy/scale_in_control/time_window_sec","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_policy/scaling_schedules/*/duration_sec","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_policy/scaling_schedules/*/min_required_replicas","multiple_of":1}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeAutoscaler, ComputeAutoscalerHandle, [description, id, name, project, target,
-    zone, autoscaling_policy, timeouts]
+    zone, autoscaling_policy, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeAutoscaler, Managed, "google_compute_autoscaler", crate::Provider

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::cdn_policy_33524099f219::{self as cdn_policy, CdnPolicy};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_backend_bucket`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_backend_bucket).
+/// The resource [`google_compute_backend_bucket`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_backend_bucket).
 #[non_exhaustive]
 pub struct ComputeBackendBucket {
     /// Cloud Storage bucket name.
@@ -16,6 +16,11 @@ pub struct ComputeBackendBucket {
     pub bucket_name: Value<String>,
     /// Compress text responses using Brotli or gzip compression, based on the client's
     /// Accept-Encoding header. Possible values: \["AUTOMATIC", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"DISABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeBackendBucket::COMPRESSION_MODE_AUTOMATIC`].
     pub compression_mode: Value<String>,
     /// Headers that the HTTP/S load balancer should add to proxied responses.
     pub custom_response_headers: Value<List<String>>,
@@ -37,6 +42,9 @@ pub struct ComputeBackendBucket {
     /// last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -44,6 +52,13 @@ pub struct ComputeBackendBucket {
     pub cdn_policy: Value<CdnPolicy>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeBackendBucket {
+    /// A value of `compression_mode`.
+    pub const COMPRESSION_MODE_AUTOMATIC: &str = "AUTOMATIC";
+    /// A value of `compression_mode`.
+    pub const COMPRESSION_MODE_DISABLED: &str = "DISABLED";
 }
 
 /// The builder of `ComputeBackendBucket`.
@@ -63,6 +78,11 @@ impl<R1, R2> ComputeBackendBucketBuilder<R1, R2> {
 
     /// Compress text responses using Brotli or gzip compression, based on the client's
     /// Accept-Encoding header. Possible values: \["AUTOMATIC", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"DISABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeBackendBucket::COMPRESSION_MODE_AUTOMATIC`].
     pub fn compression_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("compression_mode", value))
     }
@@ -105,6 +125,9 @@ impl<R1, R2> ComputeBackendBucketBuilder<R1, R2> {
     /// last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -245,10 +268,27 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/cdn_policy/cache_key_policy","at_least_one_of":["/include_http_headers","/query_string_whitelist"]}"#,
+    r#"{"at":"/cdn_policy/cache_mode","one_of":["CACHE_ALL_STATIC","FORCE_CACHE_ALL","USE_ORIGIN_HEADERS"],"except":[""]}"#,
+    r#"{"at":"/cdn_policy/client_ttl","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/default_ttl","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/max_ttl","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/negative_caching_policy/*/code","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/negative_caching_policy/*/ttl","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/serve_while_stale","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/signed_url_cache_max_age_sec","multiple_of":1}"#,
+    r#"{"at":"/compression_mode","one_of":["AUTOMATIC","DISABLED"],"except":[""]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeBackendBucket, ComputeBackendBucketHandle, [bucket_name, compression_mode,
     custom_response_headers, description, edge_security_policy, enable_cdn, id, name,
-    project, cdn_policy, timeouts]
+    project, cdn_policy, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeBackendBucket, Managed, "google_compute_backend_bucket", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_backend_bucket_signed_url_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_backend_bucket_signed_url_key).
+/// The resource [`google_compute_backend_bucket_signed_url_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_backend_bucket_signed_url_key).
 #[non_exhaustive]
 pub struct ComputeBackendBucketSignedUrlKey {
     /// The backend bucket this signed URL key belongs.
@@ -23,6 +23,9 @@ pub struct ComputeBackendBucketSignedUrlKey {
     /// Name of the signed URL key.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -64,6 +67,9 @@ impl<R1, R2, R3> ComputeBackendBucketSignedUrlKeyBuilder<R1, R2, R3> {
     /// Name of the signed URL key.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -147,9 +153,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeBackendBucketSignedUrlKey, ComputeBackendBucketSignedUrlKeyHandle,
-    [backend_bucket, id, key_value, name, project, timeouts]
+    [backend_bucket, id, key_value, name, project, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeBackendBucketSignedUrlKey, Managed,

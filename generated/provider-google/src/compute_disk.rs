@@ -21,7 +21,7 @@ pub use crate::shapes::source_snapshot_encryption_key_6914c286aedf::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_disk`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_disk).
+/// The resource [`google_compute_disk`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_disk).
 #[non_exhaustive]
 pub struct ComputeDisk {
     /// The accessMode of the disk.
@@ -71,6 +71,9 @@ pub struct ComputeDisk {
     /// are 4096 and 16384, other sizes may be added in the future.
     /// If an unsupported value is requested, the error message will list
     /// the supported values for the caller's project.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub physical_block_size_bytes: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -79,12 +82,18 @@ pub struct ComputeDisk {
     /// recreate the disk, hyperdisk
     /// allows for an update of IOPS every 4 hours. To update your hyperdisk more frequently, you'll
     /// need to manually delete and recreate it
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub provisioned_iops: Value<Number>,
     /// Indicates how much Throughput must be provisioned for the disk.
     /// Note: Updating currently is only supported by hyperdisk skus without the need to delete and
     /// recreate the disk, hyperdisk
     /// allows for an update of Throughput every 4 hours. To update your hyperdisk more frequently,
     /// you'll need to manually delete and recreate it
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub provisioned_throughput: Value<Number>,
     /// Size of the persistent disk, specified in GB. You can specify this
     /// field when creating a persistent disk using the 'image' or
@@ -99,6 +108,9 @@ pub struct ComputeDisk {
     /// if upsizing is detected but recreates the disk if downsizing is requested.
     /// You can add 'lifecycle.prevent_destroy' in the config to prevent destroying
     /// and recreating.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub size: Value<Number>,
     /// The source snapshot used to create this disk. You can provide this as
     /// a partial or full URL to the resource. If the snapshot is in another
@@ -238,6 +250,9 @@ impl<R1> ComputeDiskBuilder<R1> {
     /// are 4096 and 16384, other sizes may be added in the future.
     /// If an unsupported value is requested, the error message will list
     /// the supported values for the caller's project.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn physical_block_size_bytes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("physical_block_size_bytes", value))
     }
@@ -252,6 +267,9 @@ impl<R1> ComputeDiskBuilder<R1> {
     /// recreate the disk, hyperdisk
     /// allows for an update of IOPS every 4 hours. To update your hyperdisk more frequently, you'll
     /// need to manually delete and recreate it
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn provisioned_iops(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_iops", value))
     }
@@ -261,6 +279,9 @@ impl<R1> ComputeDiskBuilder<R1> {
     /// recreate the disk, hyperdisk
     /// allows for an update of Throughput every 4 hours. To update your hyperdisk more frequently,
     /// you'll need to manually delete and recreate it
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn provisioned_throughput(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_throughput", value))
     }
@@ -278,6 +299,9 @@ impl<R1> ComputeDiskBuilder<R1> {
     /// if upsizing is detected but recreates the disk if downsizing is requested.
     /// You can add 'lifecycle.prevent_destroy' in the config to prevent destroying
     /// and recreating.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size", value))
     }
@@ -716,12 +740,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/physical_block_size_bytes","multiple_of":1}"#,
+    r#"{"at":"/provisioned_iops","multiple_of":1}"#,
+    r#"{"at":"/provisioned_throughput","multiple_of":1}"#,
+    r#"{"at":"/size","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeDisk, ComputeDiskHandle, [access_mode, description,
     enable_confidential_compute, id, image, labels, licenses, name,
     physical_block_size_bytes, project, provisioned_iops, provisioned_throughput, size,
     snapshot, source_disk, storage_pool, r#type, zone, async_primary_disk,
     disk_encryption_key, guest_os_features, source_image_encryption_key,
-    source_snapshot_encryption_key, timeouts]
+    source_snapshot_encryption_key, timeouts], CHOICES
 );
 terraform_resource!(ComputeDisk, Managed, "google_compute_disk", crate::Provider);

@@ -9,7 +9,7 @@ pub use crate::shapes::secondary_disk_b01e65dc5d8e::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_disk_async_replication`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_disk_async_replication).
+/// The resource [`google_compute_disk_async_replication`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_disk_async_replication).
 #[non_exhaustive]
 pub struct ComputeDiskAsyncReplication {
     /// `id`.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::interface_d89a5f2ed6a4::{self as interface, Interface};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_external_vpn_gateway`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_external_vpn_gateway).
+/// The resource [`google_compute_external_vpn_gateway`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_external_vpn_gateway).
 #[non_exhaustive]
 pub struct ComputeExternalVpnGateway {
     /// An optional description of this resource.
@@ -33,11 +33,26 @@ pub struct ComputeExternalVpnGateway {
     /// `project`.
     pub project: Value<String>,
     /// Indicates the redundancy type of this external VPN gateway Possible values: \["FOUR_IPS_REDUNDANCY", "SINGLE_IP_INTERNALLY_REDUNDANT", "TWO_IPS_REDUNDANCY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FOUR_IPS_REDUNDANCY"`, `"SINGLE_IP_INTERNALLY_REDUNDANT"` or `"TWO_IPS_REDUNDANCY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeExternalVpnGateway::REDUNDANCY_TYPE_FOUR_IPS_REDUNDANCY`].
     pub redundancy_type: Value<String>,
     /// A list of interfaces on this external VPN gateway.
     pub interface: Value<List<Interface>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeExternalVpnGateway {
+    /// A value of `redundancy_type`.
+    pub const REDUNDANCY_TYPE_FOUR_IPS_REDUNDANCY: &str = "FOUR_IPS_REDUNDANCY";
+    /// A value of `redundancy_type`.
+    pub const REDUNDANCY_TYPE_SINGLE_IP_INTERNALLY_REDUNDANT: &str = "SINGLE_IP_INTERNALLY_REDUNDANT";
+    /// A value of `redundancy_type`.
+    pub const REDUNDANCY_TYPE_TWO_IPS_REDUNDANCY: &str = "TWO_IPS_REDUNDANCY";
 }
 
 /// The builder of `ComputeExternalVpnGateway`.
@@ -86,6 +101,12 @@ impl<R1> ComputeExternalVpnGatewayBuilder<R1> {
     }
 
     /// Indicates the redundancy type of this external VPN gateway Possible values: \["FOUR_IPS_REDUNDANCY", "SINGLE_IP_INTERNALLY_REDUNDANT", "TWO_IPS_REDUNDANCY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FOUR_IPS_REDUNDANCY"`, `"SINGLE_IP_INTERNALLY_REDUNDANT"` or `"TWO_IPS_REDUNDANCY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeExternalVpnGateway::REDUNDANCY_TYPE_FOUR_IPS_REDUNDANCY`].
     pub fn redundancy_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("redundancy_type", value))
     }
@@ -212,9 +233,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/interface/*/id","multiple_of":1}"#,
+    r#"{"at":"/redundancy_type","one_of":["FOUR_IPS_REDUNDANCY","SINGLE_IP_INTERNALLY_REDUNDANT","TWO_IPS_REDUNDANCY"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeExternalVpnGateway, ComputeExternalVpnGatewayHandle, [description, id, labels,
-    name, project, redundancy_type, interface, timeouts]
+    name, project, redundancy_type, interface, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeExternalVpnGateway, Managed, "google_compute_external_vpn_gateway", crate

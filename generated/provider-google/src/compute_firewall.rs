@@ -9,7 +9,7 @@ pub use crate::shapes::deny_2c786947dee6::{self as deny, Deny};
 pub use crate::shapes::log_config_8256b1481c53::{self as log_config, LogConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_firewall`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_firewall).
+/// The resource [`google_compute_firewall`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_firewall).
 #[non_exhaustive]
 pub struct ComputeFirewall {
     /// An optional description of this resource. Provide this property when
@@ -22,6 +22,11 @@ pub struct ComputeFirewall {
     /// Direction of traffic to which this firewall applies; default is
     /// INGRESS. Note: For INGRESS traffic, one of 'source_ranges',
     /// 'source_tags' or 'source_service_accounts' is required. Possible values: \["INGRESS", "EGRESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"EGRESS"` or `"INGRESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeFirewall::DIRECTION_EGRESS`].
     pub direction: Value<String>,
     /// Denotes whether the firewall rule is disabled, i.e not applied to the
     /// network it is associated with. When set to true, the firewall rule is
@@ -43,6 +48,9 @@ pub struct ComputeFirewall {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The name or self_link of the network to attach this firewall to.
     ///
@@ -54,6 +62,11 @@ pub struct ComputeFirewall {
     /// priority implies higher precedence (eg, a rule with priority 0 has
     /// higher precedence than a rule with priority 1). DENY rules take
     /// precedence over ALLOW rules having equal priority.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -79,6 +92,10 @@ pub struct ComputeFirewall {
     /// properties for the firewall to apply. sourceServiceAccounts cannot be
     /// used at the same time as sourceTags or targetTags. For INGRESS traffic,
     /// one of 'source_ranges', 'source_tags' or 'source_service_accounts' is required.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `source_tags` or `target_tags`.
+    /// - Must have at most 10 items.
     pub source_service_accounts: Value<Set<String>>,
     /// If source tags are specified, the firewall will apply only to traffic
     /// with source IP that belongs to a tag listed in source tags. Source
@@ -90,6 +107,9 @@ pub struct ComputeFirewall {
     /// a tag listed in the sourceTags property. The connection does not need
     /// to match both properties for the firewall to apply. For INGRESS traffic,
     /// one of 'source_ranges', 'source_tags' or 'source_service_accounts' is required.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `target_service_accounts`.
     pub source_tags: Value<Set<String>>,
     /// A list of service accounts indicating sets of instances located in the
     /// network that may make network connections as specified in allowed\[\].
@@ -97,6 +117,9 @@ pub struct ComputeFirewall {
     /// sourceTags. If neither targetServiceAccounts nor targetTags are
     /// specified, the firewall rule applies to all instances on the specified
     /// network.
+    ///
+    /// Rules:
+    /// - Must have at most 10 items.
     pub target_service_accounts: Value<Set<String>>,
     /// A list of instance tags indicating sets of instances located in the
     /// network that may make network connections as specified in allowed\[\].
@@ -106,15 +129,28 @@ pub struct ComputeFirewall {
     /// The list of ALLOW rules specified by this firewall. Each rule
     /// specifies a protocol and port-range tuple that describes a permitted
     /// connection.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub allow: Value<Set<Allow>>,
     /// The list of DENY rules specified by this firewall. Each rule specifies
     /// a protocol and port-range tuple that describes a denied connection.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub deny: Value<Set<Deny>>,
     /// This field denotes the logging options for a particular firewall rule.
     /// If defined, logging is enabled, and logs will be exported to Cloud Logging.
     pub log_config: Value<LogConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeFirewall {
+    /// A value of `direction`.
+    pub const DIRECTION_EGRESS: &str = "EGRESS";
+    /// A value of `direction`.
+    pub const DIRECTION_INGRESS: &str = "INGRESS";
 }
 
 /// The builder of `ComputeFirewall`.
@@ -138,6 +174,11 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
     /// Direction of traffic to which this firewall applies; default is
     /// INGRESS. Note: For INGRESS traffic, one of 'source_ranges',
     /// 'source_tags' or 'source_service_accounts' is required. Possible values: \["INGRESS", "EGRESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"EGRESS"` or `"INGRESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeFirewall::DIRECTION_EGRESS`].
     pub fn direction(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("direction", value))
     }
@@ -171,6 +212,9 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -194,6 +238,11 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
     /// priority implies higher precedence (eg, a rule with priority 0 has
     /// higher precedence than a rule with priority 1). DENY rules take
     /// precedence over ALLOW rules having equal priority.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -228,6 +277,10 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
     /// properties for the firewall to apply. sourceServiceAccounts cannot be
     /// used at the same time as sourceTags or targetTags. For INGRESS traffic,
     /// one of 'source_ranges', 'source_tags' or 'source_service_accounts' is required.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `source_tags` or `target_tags`.
+    /// - Must have at most 10 items.
     pub fn source_service_accounts(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("source_service_accounts", value))
     }
@@ -242,6 +295,9 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
     /// a tag listed in the sourceTags property. The connection does not need
     /// to match both properties for the firewall to apply. For INGRESS traffic,
     /// one of 'source_ranges', 'source_tags' or 'source_service_accounts' is required.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `target_service_accounts`.
     pub fn source_tags(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("source_tags", value))
     }
@@ -252,6 +308,9 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
     /// sourceTags. If neither targetServiceAccounts nor targetTags are
     /// specified, the firewall rule applies to all instances on the specified
     /// network.
+    ///
+    /// Rules:
+    /// - Must have at most 10 items.
     pub fn target_service_accounts(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("target_service_accounts", value))
     }
@@ -267,11 +326,17 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
     /// The list of ALLOW rules specified by this firewall. Each rule
     /// specifies a protocol and port-range tuple that describes a permitted
     /// connection.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub fn allow(self, value: impl IntoOptional<Set<Allow>>) -> Self {
         Self(self.0.set("allow", value))
     }
 
     /// Adds an item to `allow`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub fn allow_with<V: IntoValue<Allow>>(
         self,
         build: impl FnOnce(Builder<Allow>) -> V,
@@ -281,11 +346,17 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
 
     /// The list of DENY rules specified by this firewall. Each rule specifies
     /// a protocol and port-range tuple that describes a denied connection.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub fn deny(self, value: impl IntoOptional<Set<Deny>>) -> Self {
         Self(self.0.set("deny", value))
     }
 
     /// Adds an item to `deny`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub fn deny_with<V: IntoValue<Deny>>(
         self,
         build: impl FnOnce(Builder<Deny>) -> V,
@@ -477,11 +548,28 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/allow","/deny"]}"#,
+    r#"{"at":"","when":"/source_service_accounts","conflicts_with":["/source_tags","/target_tags"]}"#,
+    r#"{"at":"","when":"/source_tags","conflicts_with":["/target_service_accounts"]}"#,
+    r#"{"at":"/direction","one_of":["EGRESS","INGRESS"],"except":[""]}"#,
+    r#"{"at":"/log_config/metadata","one_of":["EXCLUDE_ALL_METADATA","INCLUDE_ALL_METADATA"]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/priority","max":65535}"#,
+    r#"{"at":"/priority","min":0}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+    r#"{"at":"/source_service_accounts","max_items":10}"#,
+    r#"{"at":"/target_service_accounts","max_items":10}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeFirewall, ComputeFirewallHandle, [description, destination_ranges, direction,
     disabled, enable_logging, id, name, network, priority, project, source_ranges,
     source_service_accounts, source_tags, target_service_accounts, target_tags, allow,
-    deny, log_config, timeouts]
+    deny, log_config, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeFirewall, Managed, "google_compute_firewall", crate::Provider

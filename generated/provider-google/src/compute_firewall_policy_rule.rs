@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::match_b41726c1d8b4::{self as r#match, Match};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_firewall_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_firewall_policy_rule).
+/// The resource [`google_compute_firewall_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_firewall_policy_rule).
 #[non_exhaustive]
 pub struct ComputeFirewallPolicyRule {
     /// The Action to perform when the client connection triggers the rule. Valid actions are "allow", "deny", "goto_next"
@@ -20,6 +20,11 @@ pub struct ComputeFirewallPolicyRule {
     /// The direction in which this rule applies. Possible values: \["INGRESS", "EGRESS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EGRESS"` or `"INGRESS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeFirewallPolicyRule::DIRECTION_EGRESS`].
     pub direction: Value<String>,
     /// Denotes whether the firewall policy rule is disabled.
     /// When set to true, the firewall policy rule is not enforced and traffic behaves as if it did
@@ -44,6 +49,9 @@ pub struct ComputeFirewallPolicyRule {
     /// is the lowest prority.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// A fully-qualified URL of a SecurityProfile resource instance.
     /// Example: <https://networksecurity.googleapis.com/v1/projects/{project}/locations/{location}/securityProfileGroups/my-security-profile-group>
@@ -67,6 +75,13 @@ pub struct ComputeFirewallPolicyRule {
     pub r#match: Value<Match>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeFirewallPolicyRule {
+    /// A value of `direction`.
+    pub const DIRECTION_EGRESS: &str = "EGRESS";
+    /// A value of `direction`.
+    pub const DIRECTION_INGRESS: &str = "INGRESS";
 }
 
 /// The builder of `ComputeFirewallPolicyRule`.
@@ -95,6 +110,11 @@ impl<R1, R2, R3, R4, R5> ComputeFirewallPolicyRuleBuilder<R1, R2, R3, R4, R5> {
     /// The direction in which this rule applies. Possible values: \["INGRESS", "EGRESS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EGRESS"` or `"INGRESS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeFirewallPolicyRule::DIRECTION_EGRESS`].
     pub fn direction(
         self,
         value: impl IntoValue<String>,
@@ -140,6 +160,9 @@ impl<R1, R2, R3, R4, R5> ComputeFirewallPolicyRuleBuilder<R1, R2, R3, R4, R5> {
     /// is the lowest prority.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,
@@ -339,11 +362,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/direction","one_of":["EGRESS","INGRESS"]}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeFirewallPolicyRule, ComputeFirewallPolicyRuleHandle, [action, description,
     direction, disabled, enable_logging, firewall_policy, id, priority,
     security_profile_group, target_resources, target_service_accounts, tls_inspect,
-    r#match, timeouts]
+    r#match, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeFirewallPolicyRule, Managed, "google_compute_firewall_policy_rule", crate

@@ -9,7 +9,7 @@ pub use crate::shapes::service_directory_registrations_8271232ca548::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_forwarding_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_forwarding_rule).
+/// The resource [`google_compute_forwarding_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_forwarding_rule).
 #[non_exhaustive]
 pub struct ComputeForwardingRule {
     /// The 'ports', 'portRange', and 'allPorts' fields are mutually exclusive.
@@ -105,11 +105,22 @@ pub struct ComputeForwardingRule {
     /// backend service with UNSPECIFIED protocol.
     /// A forwarding rule with "L3_DEFAULT" IPProtocal cannot be attached to a backend service with
     /// TCP or UDP. Possible values: \["TCP", "UDP", "ESP", "AH", "SCTP", "ICMP", "L3_DEFAULT"\]
+    ///
+    /// Rules:
+    /// - Must be `"AH"`, `"ESP"`, `"ICMP"`, `"L3_DEFAULT"`, `"SCTP"`, `"TCP"` or `"UDP"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeForwardingRule::IP_PROTOCOL_AH`].
     pub ip_protocol: Value<String>,
     /// The IP address version that will be used by this forwarding rule.
     /// Valid options are IPV4 and IPV6.
     ///
     /// If not set, the IPv4 address will be used by default. Possible values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeForwardingRule::IP_VERSION_IPV4`].
     pub ip_version: Value<String>,
     /// Indicates whether or not this load balancer can be used as a collector for
     /// packet mirroring. To prevent mirroring loops, instances behind this
@@ -131,6 +142,12 @@ pub struct ComputeForwardingRule {
     /// [Forwarding rule
     /// concepts](https://cloud.google.com/load-balancing/docs/forwarding-rule-concepts). Default
     /// value: "EXTERNAL" Possible values: \["EXTERNAL", "EXTERNAL_MANAGED", "INTERNAL", "INTERNAL_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"`, `"EXTERNAL_MANAGED"`, `"INTERNAL"` or `"INTERNAL_MANAGED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeForwardingRule::LOAD_BALANCING_SCHEME_EXTERNAL`].
     pub load_balancing_scheme: Value<String>,
     /// Name of the resource; provided by the client when the resource is created.
     /// The name must be 1-63 characters long, and comply with
@@ -170,6 +187,11 @@ pub struct ComputeForwardingRule {
     /// If this field is not specified, it is assumed to be 'PREMIUM'.
     /// If 'IPAddress' is specified, this value must be equal to the
     /// networkTier of the Address. Possible values: \["PREMIUM", "STANDARD"\]
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeForwardingRule::NETWORK_TIER_PREMIUM`].
     pub network_tier: Value<String>,
     /// This is used in PSC consumer ForwardingRule to control whether it should try to
     /// auto-generate a DNS zone or not. Non-PSC forwarding rules do not use this field.
@@ -222,6 +244,9 @@ pub struct ComputeForwardingRule {
     /// they share at least one port number.
     ///
     /// @pattern: \\d+(?:-\\d+)?
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub ports: Value<Set<String>>,
     /// `project`.
     pub project: Value<String>,
@@ -244,6 +269,9 @@ pub struct ComputeForwardingRule {
     /// character, which cannot be a dash.
     ///
     /// This field is only used for INTERNAL load balancing.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub service_label: Value<String>,
     /// If not empty, this Forwarding Rule will only forward the traffic when the source IP address
     /// matches one of the IP addresses or CIDR ranges set here. Note that a Forwarding Rule can
@@ -283,6 +311,39 @@ pub struct ComputeForwardingRule {
     pub service_directory_registrations: Value<ServiceDirectoryRegistrations>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeForwardingRule {
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_AH: &str = "AH";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_ESP: &str = "ESP";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_ICMP: &str = "ICMP";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_L3_DEFAULT: &str = "L3_DEFAULT";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_SCTP: &str = "SCTP";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_TCP: &str = "TCP";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_UDP: &str = "UDP";
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV4: &str = "IPV4";
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV6: &str = "IPV6";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_EXTERNAL: &str = "EXTERNAL";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_EXTERNAL_MANAGED: &str = "EXTERNAL_MANAGED";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_INTERNAL: &str = "INTERNAL";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_INTERNAL_MANAGED: &str = "INTERNAL_MANAGED";
+    /// A value of `network_tier`.
+    pub const NETWORK_TIER_PREMIUM: &str = "PREMIUM";
+    /// A value of `network_tier`.
+    pub const NETWORK_TIER_STANDARD: &str = "STANDARD";
 }
 
 /// The builder of `ComputeForwardingRule`.
@@ -404,6 +465,12 @@ impl<R1> ComputeForwardingRuleBuilder<R1> {
     /// backend service with UNSPECIFIED protocol.
     /// A forwarding rule with "L3_DEFAULT" IPProtocal cannot be attached to a backend service with
     /// TCP or UDP. Possible values: \["TCP", "UDP", "ESP", "AH", "SCTP", "ICMP", "L3_DEFAULT"\]
+    ///
+    /// Rules:
+    /// - Must be `"AH"`, `"ESP"`, `"ICMP"`, `"L3_DEFAULT"`, `"SCTP"`, `"TCP"` or `"UDP"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeForwardingRule::IP_PROTOCOL_AH`].
     pub fn ip_protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_protocol", value))
     }
@@ -412,6 +479,11 @@ impl<R1> ComputeForwardingRuleBuilder<R1> {
     /// Valid options are IPV4 and IPV6.
     ///
     /// If not set, the IPv4 address will be used by default. Possible values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeForwardingRule::IP_VERSION_IPV4`].
     pub fn ip_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_version", value))
     }
@@ -442,6 +514,12 @@ impl<R1> ComputeForwardingRuleBuilder<R1> {
     /// [Forwarding rule
     /// concepts](https://cloud.google.com/load-balancing/docs/forwarding-rule-concepts). Default
     /// value: "EXTERNAL" Possible values: \["EXTERNAL", "EXTERNAL_MANAGED", "INTERNAL", "INTERNAL_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"`, `"EXTERNAL_MANAGED"`, `"INTERNAL"` or `"INTERNAL_MANAGED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeForwardingRule::LOAD_BALANCING_SCHEME_EXTERNAL`].
     pub fn load_balancing_scheme(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("load_balancing_scheme", value))
     }
@@ -493,6 +571,11 @@ impl<R1> ComputeForwardingRuleBuilder<R1> {
     /// If this field is not specified, it is assumed to be 'PREMIUM'.
     /// If 'IPAddress' is specified, this value must be equal to the
     /// networkTier of the Address. Possible values: \["PREMIUM", "STANDARD"\]
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeForwardingRule::NETWORK_TIER_PREMIUM`].
     pub fn network_tier(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network_tier", value))
     }
@@ -554,6 +637,9 @@ impl<R1> ComputeForwardingRuleBuilder<R1> {
     /// they share at least one port number.
     ///
     /// @pattern: \\d+(?:-\\d+)?
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub fn ports(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("ports", value))
     }
@@ -588,6 +674,9 @@ impl<R1> ComputeForwardingRuleBuilder<R1> {
     /// character, which cannot be a dash.
     ///
     /// This field is only used for INTERNAL load balancing.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn service_label(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("service_label", value))
     }
@@ -942,13 +1031,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/ip_protocol","one_of":["AH","ESP","ICMP","L3_DEFAULT","SCTP","TCP","UDP"],"except":[""]}"#,
+    r#"{"at":"/ip_version","one_of":["IPV4","IPV6"],"except":[""]}"#,
+    r#"{"at":"/load_balancing_scheme","one_of":["EXTERNAL","EXTERNAL_MANAGED","INTERNAL","INTERNAL_MANAGED"],"except":[""]}"#,
+    r#"{"at":"/network_tier","one_of":["PREMIUM","STANDARD"],"except":[""]}"#,
+    r#"{"at":"/ports","max_items":5}"#,
+    r#"{"at":"/service_label","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeForwardingRule, ComputeForwardingRuleHandle, [all_ports, allow_global_access,
     allow_psc_global_access, backend_service, description, id, ip_address, ip_protocol,
     ip_version, is_mirroring_collector, labels, load_balancing_scheme, name, network,
     network_tier, no_automate_dns_zone, port_range, ports, project, recreate_closed_psc,
     region, service_label, source_ip_ranges, subnetwork, target,
-    service_directory_registrations, timeouts]
+    service_directory_registrations, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeForwardingRule, Managed, "google_compute_forwarding_rule", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_global_address`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_global_address).
+/// The resource [`google_compute_global_address`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_global_address).
 #[non_exhaustive]
 pub struct ComputeGlobalAddress {
     /// The IP address or beginning of the address range represented by this
@@ -18,6 +18,11 @@ pub struct ComputeGlobalAddress {
     /// * EXTERNAL indicates public/external single IP address.
     /// * INTERNAL indicates internal IP ranges belonging to some network. Default value: "EXTERNAL"
     /// Possible values: \["EXTERNAL", "INTERNAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"` or `"INTERNAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalAddress::ADDRESS_TYPE_EXTERNAL`].
     pub address_type: Value<String>,
     /// An optional description of this resource.
     pub description: Value<String>,
@@ -25,6 +30,11 @@ pub struct ComputeGlobalAddress {
     pub id: Value<String>,
     /// The IP Version that will be used by this address. The default value is 'IPV4'. Possible
     /// values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalAddress::IP_VERSION_IPV4`].
     pub ip_version: Value<String>,
     /// Labels to apply to this address. A list of key-\>value pairs.
     ///
@@ -53,6 +63,9 @@ pub struct ComputeGlobalAddress {
     ///
     /// This field is not applicable to addresses with addressType=INTERNAL
     /// when purpose=PRIVATE_SERVICE_CONNECT
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub prefix_length: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -65,6 +78,17 @@ pub struct ComputeGlobalAddress {
     pub purpose: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeGlobalAddress {
+    /// A value of `address_type`.
+    pub const ADDRESS_TYPE_EXTERNAL: &str = "EXTERNAL";
+    /// A value of `address_type`.
+    pub const ADDRESS_TYPE_INTERNAL: &str = "INTERNAL";
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV4: &str = "IPV4";
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV6: &str = "IPV6";
 }
 
 /// The builder of `ComputeGlobalAddress`.
@@ -84,6 +108,11 @@ impl<R1> ComputeGlobalAddressBuilder<R1> {
     /// * EXTERNAL indicates public/external single IP address.
     /// * INTERNAL indicates internal IP ranges belonging to some network. Default value: "EXTERNAL"
     /// Possible values: \["EXTERNAL", "INTERNAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"` or `"INTERNAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalAddress::ADDRESS_TYPE_EXTERNAL`].
     pub fn address_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("address_type", value))
     }
@@ -100,6 +129,11 @@ impl<R1> ComputeGlobalAddressBuilder<R1> {
 
     /// The IP Version that will be used by this address. The default value is 'IPV4'. Possible
     /// values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalAddress::IP_VERSION_IPV4`].
     pub fn ip_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_version", value))
     }
@@ -143,6 +177,9 @@ impl<R1> ComputeGlobalAddressBuilder<R1> {
     ///
     /// This field is not applicable to addresses with addressType=INTERNAL
     /// when purpose=PRIVATE_SERVICE_CONNECT
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn prefix_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("prefix_length", value))
     }
@@ -303,10 +340,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/address_type","one_of":["EXTERNAL","INTERNAL"],"except":[""]}"#,
+    r#"{"at":"/ip_version","one_of":["IPV4","IPV6"],"except":[""]}"#,
+    r#"{"at":"/prefix_length","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeGlobalAddress, ComputeGlobalAddressHandle, [address, address_type,
     description, id, ip_version, labels, name, network, prefix_length, project, purpose,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ComputeGlobalAddress, Managed, "google_compute_global_address", crate::Provider

@@ -12,7 +12,7 @@ pub use crate::shapes::service_directory_registrations_99fe042457a6::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_global_forwarding_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_global_forwarding_rule).
+/// The resource [`google_compute_global_forwarding_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_global_forwarding_rule).
 #[non_exhaustive]
 pub struct ComputeGlobalForwardingRule {
     /// An optional description of this resource. Provide this property when
@@ -70,8 +70,18 @@ pub struct ComputeGlobalForwardingRule {
     /// as described in \[Load balancing
     /// features\](<https://cloud.google.com/load-balancing/docs/features#protocols_from_the_load_balancer_to_the_backends>).
     /// Possible values: \["TCP", "UDP", "ESP", "AH", "SCTP", "ICMP"\]
+    ///
+    /// Rules:
+    /// - Must be `"AH"`, `"ESP"`, `"ICMP"`, `"SCTP"`, `"TCP"` or `"UDP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalForwardingRule::IP_PROTOCOL_AH`].
     pub ip_protocol: Value<String>,
     /// The IP Version that will be used by this global forwarding rule. Possible values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalForwardingRule::IP_VERSION_IPV4`].
     pub ip_version: Value<String>,
     /// Labels to apply to this forwarding rule. A list of key-\>value pairs.
     ///
@@ -85,6 +95,12 @@ pub struct ComputeGlobalForwardingRule {
     /// [Forwarding rule
     /// concepts](https://cloud.google.com/load-balancing/docs/forwarding-rule-concepts). Default
     /// value: "EXTERNAL" Possible values: \["EXTERNAL", "EXTERNAL_MANAGED", "INTERNAL_MANAGED", "INTERNAL_SELF_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"`, `"EXTERNAL_MANAGED"`, `"INTERNAL_MANAGED"` or `"INTERNAL_SELF_MANAGED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalForwardingRule::LOAD_BALANCING_SCHEME_EXTERNAL`].
     pub load_balancing_scheme: Value<String>,
     /// Name of the resource; provided by the client when the resource is created.
     /// The name must be 1-63 characters long, and comply with
@@ -200,6 +216,33 @@ pub struct ComputeGlobalForwardingRule {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeGlobalForwardingRule {
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_AH: &str = "AH";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_ESP: &str = "ESP";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_ICMP: &str = "ICMP";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_SCTP: &str = "SCTP";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_TCP: &str = "TCP";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_UDP: &str = "UDP";
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV4: &str = "IPV4";
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV6: &str = "IPV6";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_EXTERNAL: &str = "EXTERNAL";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_EXTERNAL_MANAGED: &str = "EXTERNAL_MANAGED";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_INTERNAL_MANAGED: &str = "INTERNAL_MANAGED";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_INTERNAL_SELF_MANAGED: &str = "INTERNAL_SELF_MANAGED";
+}
+
 /// The builder of `ComputeGlobalForwardingRule`.
 #[must_use]
 pub struct ComputeGlobalForwardingRuleBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -269,11 +312,21 @@ impl<R1, R2> ComputeGlobalForwardingRuleBuilder<R1, R2> {
     /// as described in \[Load balancing
     /// features\](<https://cloud.google.com/load-balancing/docs/features#protocols_from_the_load_balancer_to_the_backends>).
     /// Possible values: \["TCP", "UDP", "ESP", "AH", "SCTP", "ICMP"\]
+    ///
+    /// Rules:
+    /// - Must be `"AH"`, `"ESP"`, `"ICMP"`, `"SCTP"`, `"TCP"` or `"UDP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalForwardingRule::IP_PROTOCOL_AH`].
     pub fn ip_protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_protocol", value))
     }
 
     /// The IP Version that will be used by this global forwarding rule. Possible values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalForwardingRule::IP_VERSION_IPV4`].
     pub fn ip_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_version", value))
     }
@@ -293,6 +346,12 @@ impl<R1, R2> ComputeGlobalForwardingRuleBuilder<R1, R2> {
     /// [Forwarding rule
     /// concepts](https://cloud.google.com/load-balancing/docs/forwarding-rule-concepts). Default
     /// value: "EXTERNAL" Possible values: \["EXTERNAL", "EXTERNAL_MANAGED", "INTERNAL_MANAGED", "INTERNAL_SELF_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"`, `"EXTERNAL_MANAGED"`, `"INTERNAL_MANAGED"` or `"INTERNAL_SELF_MANAGED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalForwardingRule::LOAD_BALANCING_SCHEME_EXTERNAL`].
     pub fn load_balancing_scheme(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("load_balancing_scheme", value))
     }
@@ -682,11 +741,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/ip_protocol","one_of":["AH","ESP","ICMP","SCTP","TCP","UDP"],"except":[""]}"#,
+    r#"{"at":"/ip_version","one_of":["IPV4","IPV6"],"except":[""]}"#,
+    r#"{"at":"/load_balancing_scheme","one_of":["EXTERNAL","EXTERNAL_MANAGED","INTERNAL_MANAGED","INTERNAL_SELF_MANAGED"],"except":[""]}"#,
+    r#"{"at":"/metadata_filters/*/filter_match_criteria","one_of":["MATCH_ALL","MATCH_ANY"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeGlobalForwardingRule, ComputeGlobalForwardingRuleHandle, [description, id,
     ip_address, ip_protocol, ip_version, labels, load_balancing_scheme, name, network,
     no_automate_dns_zone, port_range, project, source_ip_ranges, subnetwork, target,
-    metadata_filters, service_directory_registrations, timeouts]
+    metadata_filters, service_directory_registrations, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeGlobalForwardingRule, Managed, "google_compute_global_forwarding_rule", crate

@@ -6,11 +6,14 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_global_network_endpoint`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_global_network_endpoint).
+/// The resource [`google_compute_global_network_endpoint`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_global_network_endpoint).
 #[non_exhaustive]
 pub struct ComputeGlobalNetworkEndpoint {
     /// Fully qualified domain name of network endpoint.
     /// This can only be specified when network_endpoint_type of the NEG is INTERNET_FQDN_PORT.
+    ///
+    /// Rules:
+    /// - Set at least one of `fqdn` and `ip_address`.
     pub fqdn: Value<String>,
     /// The global network endpoint group this endpoint is part of.
     ///
@@ -19,10 +22,17 @@ pub struct ComputeGlobalNetworkEndpoint {
     /// `id`.
     pub id: Value<String>,
     /// IPv4 address external endpoint.
+    ///
+    /// Rules:
+    /// - Set at least one of `fqdn` and `ip_address`.
     pub ip_address: Value<String>,
     /// Port number of the external endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -37,6 +47,9 @@ pub struct ComputeGlobalNetworkEndpointBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> ComputeGlobalNetworkEndpointBuilder<R1, R2> {
     /// Fully qualified domain name of network endpoint.
     /// This can only be specified when network_endpoint_type of the NEG is INTERNET_FQDN_PORT.
+    ///
+    /// Rules:
+    /// - Set at least one of `fqdn` and `ip_address`.
     pub fn fqdn(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("fqdn", value))
     }
@@ -59,6 +72,9 @@ impl<R1, R2> ComputeGlobalNetworkEndpointBuilder<R1, R2> {
     }
 
     /// IPv4 address external endpoint.
+    ///
+    /// Rules:
+    /// - Set at least one of `fqdn` and `ip_address`.
     pub fn ip_address(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_address", value))
     }
@@ -66,6 +82,10 @@ impl<R1, R2> ComputeGlobalNetworkEndpointBuilder<R1, R2> {
     /// Port number of the external endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn port(
         self,
         value: impl IntoValue<Number>,
@@ -154,9 +174,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/fqdn","/ip_address"]}"#,
+    r#"{"at":"/port","min":1}"#,
+    r#"{"at":"/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeGlobalNetworkEndpoint, ComputeGlobalNetworkEndpointHandle, [fqdn,
-    global_network_endpoint_group, id, ip_address, port, project, timeouts]
+    global_network_endpoint_group, id, ip_address, port, project, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeGlobalNetworkEndpoint, Managed, "google_compute_global_network_endpoint",

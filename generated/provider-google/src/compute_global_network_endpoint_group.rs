@@ -6,11 +6,14 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_global_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_global_network_endpoint_group).
+/// The resource [`google_compute_global_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_global_network_endpoint_group).
 #[non_exhaustive]
 pub struct ComputeGlobalNetworkEndpointGroup {
     /// The default port used if the port number is not specified in the
     /// network endpoint.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub default_port: Value<Number>,
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
@@ -26,15 +29,30 @@ pub struct ComputeGlobalNetworkEndpointGroup {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// Type of network endpoints in this network endpoint group. Possible values: \["INTERNET_IP_PORT", "INTERNET_FQDN_PORT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INTERNET_FQDN_PORT"` or `"INTERNET_IP_PORT"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalNetworkEndpointGroup::NETWORK_ENDPOINT_TYPE_INTERNET_FQDN_PORT`].
     pub network_endpoint_type: Value<String>,
     /// `project`.
     pub project: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeGlobalNetworkEndpointGroup {
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_INTERNET_FQDN_PORT: &str = "INTERNET_FQDN_PORT";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_INTERNET_IP_PORT: &str = "INTERNET_IP_PORT";
 }
 
 /// The builder of `ComputeGlobalNetworkEndpointGroup`.
@@ -44,6 +62,9 @@ pub struct ComputeGlobalNetworkEndpointGroupBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> ComputeGlobalNetworkEndpointGroupBuilder<R1, R2> {
     /// The default port used if the port number is not specified in the
     /// network endpoint.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn default_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_port", value))
     }
@@ -68,6 +89,9 @@ impl<R1, R2> ComputeGlobalNetworkEndpointGroupBuilder<R1, R2> {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -78,6 +102,11 @@ impl<R1, R2> ComputeGlobalNetworkEndpointGroupBuilder<R1, R2> {
     /// Type of network endpoints in this network endpoint group. Possible values: \["INTERNET_IP_PORT", "INTERNET_FQDN_PORT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INTERNET_FQDN_PORT"` or `"INTERNET_IP_PORT"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeGlobalNetworkEndpointGroup::NETWORK_ENDPOINT_TYPE_INTERNET_FQDN_PORT`].
     pub fn network_endpoint_type(
         self,
         value: impl IntoValue<String>,
@@ -176,9 +205,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/default_port","multiple_of":1}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/network_endpoint_type","one_of":["INTERNET_FQDN_PORT","INTERNET_IP_PORT"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeGlobalNetworkEndpointGroup, ComputeGlobalNetworkEndpointGroupHandle,
-    [default_port, description, id, name, network_endpoint_type, project, timeouts]
+    [default_port, description, id, name, network_endpoint_type, project, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ComputeGlobalNetworkEndpointGroup, Managed,

@@ -9,13 +9,18 @@ pub use crate::shapes::vpn_interfaces_8c5b74bd92a4::{
     self as vpn_interfaces, VpnInterfaces,
 };
 
-/// The resource [`google_compute_ha_vpn_gateway`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_ha_vpn_gateway).
+/// The resource [`google_compute_ha_vpn_gateway`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_ha_vpn_gateway).
 #[non_exhaustive]
 pub struct ComputeHaVpnGateway {
     /// An optional description of this resource.
     pub description: Value<String>,
     /// The IP family of the gateway IPs for the HA-VPN gateway interfaces. If not specified, IPV4
     /// will be used. Default value: "IPV4" Possible values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeHaVpnGateway::GATEWAY_IP_VERSION_IPV4`].
     pub gateway_ip_version: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -28,6 +33,9 @@ pub struct ComputeHaVpnGateway {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The network this VPN gateway is accepting traffic for.
     ///
@@ -39,11 +47,29 @@ pub struct ComputeHaVpnGateway {
     pub region: Value<String>,
     /// The stack type for this VPN gateway to identify the IP protocols that are enabled.
     /// If not specified, IPV4_ONLY will be used. Default value: "IPV4_ONLY" Possible values: \["IPV4_ONLY", "IPV4_IPV6", "IPV6_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"`, `"IPV4_ONLY"` or `"IPV6_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeHaVpnGateway::STACK_TYPE_IPV4_IPV6`].
     pub stack_type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
     /// A list of interfaces on this VPN gateway.
     pub vpn_interfaces: Value<List<VpnInterfaces>>,
+}
+
+impl ComputeHaVpnGateway {
+    /// A value of `gateway_ip_version`.
+    pub const GATEWAY_IP_VERSION_IPV4: &str = "IPV4";
+    /// A value of `gateway_ip_version`.
+    pub const GATEWAY_IP_VERSION_IPV6: &str = "IPV6";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_IPV6: &str = "IPV4_IPV6";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_ONLY: &str = "IPV4_ONLY";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV6_ONLY: &str = "IPV6_ONLY";
 }
 
 /// The builder of `ComputeHaVpnGateway`.
@@ -58,6 +84,11 @@ impl<R1, R2> ComputeHaVpnGatewayBuilder<R1, R2> {
 
     /// The IP family of the gateway IPs for the HA-VPN gateway interfaces. If not specified, IPV4
     /// will be used. Default value: "IPV4" Possible values: \["IPV4", "IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeHaVpnGateway::GATEWAY_IP_VERSION_IPV4`].
     pub fn gateway_ip_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("gateway_ip_version", value))
     }
@@ -76,6 +107,9 @@ impl<R1, R2> ComputeHaVpnGatewayBuilder<R1, R2> {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -105,6 +139,11 @@ impl<R1, R2> ComputeHaVpnGatewayBuilder<R1, R2> {
 
     /// The stack type for this VPN gateway to identify the IP protocols that are enabled.
     /// If not specified, IPV4_ONLY will be used. Default value: "IPV4_ONLY" Possible values: \["IPV4_ONLY", "IPV4_IPV6", "IPV6_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"`, `"IPV4_ONLY"` or `"IPV6_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeHaVpnGateway::STACK_TYPE_IPV4_IPV6`].
     pub fn stack_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("stack_type", value))
     }
@@ -222,9 +261,19 @@ static FIELDS: &[Field] = &[
     Field::block::<List<VpnInterfaces>>("vpn_interfaces"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/gateway_ip_version","one_of":["IPV4","IPV6"],"except":[""]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/stack_type","one_of":["IPV4_IPV6","IPV4_ONLY","IPV6_ONLY"],"except":[""]}"#,
+    r#"{"at":"/vpn_interfaces/*/id","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeHaVpnGateway, ComputeHaVpnGatewayHandle, [description, gateway_ip_version, id,
-    name, network, project, region, stack_type, timeouts, vpn_interfaces]
+    name, network, project, region, stack_type, timeouts, vpn_interfaces], CHOICES
 );
 terraform_resource!(
     ComputeHaVpnGateway, Managed, "google_compute_ha_vpn_gateway", crate::Provider

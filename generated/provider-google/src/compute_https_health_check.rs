@@ -6,17 +6,23 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_https_health_check`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_https_health_check).
+/// The resource [`google_compute_https_health_check`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_https_health_check).
 #[non_exhaustive]
 pub struct ComputeHttpsHealthCheck {
     /// How often (in seconds) to send a health check. The default value is 5
     /// seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub check_interval_sec: Value<Number>,
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
     pub description: Value<String>,
     /// A so-far unhealthy instance will be marked healthy after this many
     /// consecutive successes. The default value is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub healthy_threshold: Value<Number>,
     /// The value of the host header in the HTTPS health check request. If
     /// left empty (default value), the public IP on behalf of which this
@@ -36,6 +42,9 @@ pub struct ComputeHttpsHealthCheck {
     pub name: Value<String>,
     /// The TCP port number for the HTTPS health check request.
     /// The default value is 443.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -45,9 +54,15 @@ pub struct ComputeHttpsHealthCheck {
     /// How long (in seconds) to wait before claiming failure.
     /// The default value is 5 seconds. It is invalid for timeoutSec to have
     /// greater value than checkIntervalSec.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub timeout_sec: Value<Number>,
     /// A so-far healthy instance will be marked unhealthy after this many
     /// consecutive failures. The default value is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub unhealthy_threshold: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -60,6 +75,9 @@ pub struct ComputeHttpsHealthCheckBuilder<R1>(Draft<(R1,)>);
 impl<R1> ComputeHttpsHealthCheckBuilder<R1> {
     /// How often (in seconds) to send a health check. The default value is 5
     /// seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn check_interval_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("check_interval_sec", value))
     }
@@ -72,6 +90,9 @@ impl<R1> ComputeHttpsHealthCheckBuilder<R1> {
 
     /// A so-far unhealthy instance will be marked healthy after this many
     /// consecutive successes. The default value is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn healthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("healthy_threshold", value))
     }
@@ -106,6 +127,9 @@ impl<R1> ComputeHttpsHealthCheckBuilder<R1> {
 
     /// The TCP port number for the HTTPS health check request.
     /// The default value is 443.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -124,12 +148,18 @@ impl<R1> ComputeHttpsHealthCheckBuilder<R1> {
     /// How long (in seconds) to wait before claiming failure.
     /// The default value is 5 seconds. It is invalid for timeoutSec to have
     /// greater value than checkIntervalSec.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }
 
     /// A so-far healthy instance will be marked unhealthy after this many
     /// consecutive failures. The default value is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn unhealthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("unhealthy_threshold", value))
     }
@@ -254,10 +284,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/check_interval_sec","multiple_of":1}"#,
+    r#"{"at":"/healthy_threshold","multiple_of":1}"#,
+    r#"{"at":"/port","multiple_of":1}"#,
+    r#"{"at":"/timeout_sec","multiple_of":1}"#,
+    r#"{"at":"/unhealthy_threshold","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeHttpsHealthCheck, ComputeHttpsHealthCheckHandle, [check_interval_sec,
     description, healthy_threshold, host, id, name, port, project, request_path,
-    timeout_sec, unhealthy_threshold, timeouts]
+    timeout_sec, unhealthy_threshold, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeHttpsHealthCheck, Managed, "google_compute_https_health_check", crate

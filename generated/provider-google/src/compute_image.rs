@@ -13,13 +13,16 @@ pub use crate::shapes::image_encryption_key_acecfdd71b2a::{
 pub use crate::shapes::raw_disk_3d7bc3217aad::{self as raw_disk, RawDisk};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_image`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_image).
+/// The resource [`google_compute_image`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_image).
 #[non_exhaustive]
 pub struct ComputeImage {
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
     pub description: Value<String>,
     /// Size of the image when restored onto a persistent disk (in GB).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_size_gb: Value<Number>,
     /// The name of the image family to which this image belongs. You can
     /// create disks by specifying an image family instead of a specific
@@ -104,6 +107,9 @@ impl<R1> ComputeImageBuilder<R1> {
     }
 
     /// Size of the image when restored onto a persistent disk (in GB).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }
@@ -420,9 +426,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/guest_os_features/*/type","one_of":["GVNIC","IDPF","MULTI_IP_SUBNET","SECURE_BOOT","SEV_CAPABLE","SEV_LIVE_MIGRATABLE","SEV_LIVE_MIGRATABLE_V2","SEV_SNP_CAPABLE","SUSPEND_RESUME_COMPATIBLE","TDX_CAPABLE","UEFI_COMPATIBLE","VIRTIO_SCSI_MULTIQUEUE","WINDOWS"]}"#,
+    r#"{"at":"/raw_disk/container_type","one_of":["TAR"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeImage, ComputeImageHandle, [description, disk_size_gb, family, id, labels,
     licenses, name, project, source_disk, source_image, source_snapshot,
-    storage_locations, guest_os_features, image_encryption_key, raw_disk, timeouts]
+    storage_locations, guest_os_features, image_encryption_key, raw_disk, timeouts],
+    CHOICES
 );
 terraform_resource!(ComputeImage, Managed, "google_compute_image", crate::Provider);

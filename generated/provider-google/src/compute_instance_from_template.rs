@@ -35,7 +35,7 @@ pub use crate::shapes::shielded_instance_config_b1907e650b61::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_instance_from_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_instance_from_template).
+/// The resource [`google_compute_instance_from_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_instance_from_template).
 #[non_exhaustive]
 pub struct ComputeInstanceFromTemplate {
     /// If true, allows Terraform to stop the instance to update its properties. If you try to
@@ -50,6 +50,11 @@ pub struct ComputeInstanceFromTemplate {
     /// A brief description of the resource.
     pub description: Value<String>,
     /// Desired status of the instance. Either "RUNNING", "SUSPENDED" or "TERMINATED".
+    ///
+    /// Rules:
+    /// - Must be `"RUNNING"`, `"SUSPENDED"` or `"TERMINATED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInstanceFromTemplate::DESIRED_STATUS_RUNNING`].
     pub desired_status: Value<String>,
     /// Whether the instance has virtual displays enabled.
     pub enable_display: Value<bool>,
@@ -62,6 +67,11 @@ pub struct ComputeInstanceFromTemplate {
     pub id: Value<String>,
     /// Action to be taken when a customer's encryption key is revoked. Supports "STOP" and "NONE",
     /// with "NONE" being the default.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"STOP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInstanceFromTemplate::KEY_REVOCATION_ACTION_TYPE_NONE`].
     pub key_revocation_action_type: Value<String>,
     /// A set of key/value label pairs assigned to the instance.
     ///
@@ -80,12 +90,19 @@ pub struct ComputeInstanceFromTemplate {
     /// The name of the instance. One of name or self_link must be provided.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub name: Value<String>,
     /// The ID of the project in which the resource belongs. If self_link is provided, this value is
     /// ignored. If neither self_link nor project are provided, the provider project is used.
     pub project: Value<String>,
     /// A list of self_links of resource policies to attach to the instance. Currently a max of 1
     /// resource policy is supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub resource_policies: Value<List<String>>,
     /// Name or self link of an instance template to create the instance based on.
     ///
@@ -129,6 +146,19 @@ pub struct ComputeInstanceFromTemplate {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeInstanceFromTemplate {
+    /// A value of `desired_status`.
+    pub const DESIRED_STATUS_RUNNING: &str = "RUNNING";
+    /// A value of `desired_status`.
+    pub const DESIRED_STATUS_SUSPENDED: &str = "SUSPENDED";
+    /// A value of `desired_status`.
+    pub const DESIRED_STATUS_TERMINATED: &str = "TERMINATED";
+    /// A value of `key_revocation_action_type`.
+    pub const KEY_REVOCATION_ACTION_TYPE_NONE: &str = "NONE";
+    /// A value of `key_revocation_action_type`.
+    pub const KEY_REVOCATION_ACTION_TYPE_STOP: &str = "STOP";
+}
+
 /// The builder of `ComputeInstanceFromTemplate`.
 #[must_use]
 pub struct ComputeInstanceFromTemplateBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -158,6 +188,11 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
     }
 
     /// Desired status of the instance. Either "RUNNING", "SUSPENDED" or "TERMINATED".
+    ///
+    /// Rules:
+    /// - Must be `"RUNNING"`, `"SUSPENDED"` or `"TERMINATED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInstanceFromTemplate::DESIRED_STATUS_RUNNING`].
     pub fn desired_status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("desired_status", value))
     }
@@ -182,6 +217,11 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
 
     /// Action to be taken when a customer's encryption key is revoked. Supports "STOP" and "NONE",
     /// with "NONE" being the default.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"STOP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInstanceFromTemplate::KEY_REVOCATION_ACTION_TYPE_NONE`].
     pub fn key_revocation_action_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("key_revocation_action_type", value))
     }
@@ -218,6 +258,10 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
     /// The name of the instance. One of name or self_link must be provided.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -233,6 +277,9 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
 
     /// A list of self_links of resource policies to attach to the instance. Currently a max of 1
     /// resource policy is supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub fn resource_policies(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("resource_policies", value))
     }
@@ -810,6 +857,52 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/advanced_machine_features","at_least_one_of":["/enable_nested_virtualization","/enable_uefi_networking","/performance_monitoring_unit","/threads_per_core","/turbo_mode","/visible_core_count"]}"#,
+    r#"{"at":"/advanced_machine_features/performance_monitoring_unit","one_of":["ARCHITECTURAL","ENHANCED","STANDARD"]}"#,
+    r#"{"at":"/advanced_machine_features/threads_per_core","multiple_of":1}"#,
+    r#"{"at":"/advanced_machine_features/turbo_mode","one_of":["ALL_CORE_MAX"]}"#,
+    r#"{"at":"/advanced_machine_features/visible_core_count","multiple_of":1}"#,
+    r#"{"at":"/attached_disk/*/mode","one_of":["READ_ONLY","READ_WRITE"]}"#,
+    r#"{"at":"/boot_disk","at_least_one_of":["/auto_delete","/device_name","/disk_encryption_key_raw","/initialize_params","/kms_key_self_link","/mode","/source"]}"#,
+    r#"{"at":"/boot_disk","when":"/disk_encryption_key_raw","conflicts_with":["/kms_key_self_link"]}"#,
+    r#"{"at":"/boot_disk/initialize_params","at_least_one_of":["/enable_confidential_compute","/image","/labels","/provisioned_iops","/provisioned_throughput","/resource_manager_tags","/resource_policies","/size","/storage_pool","/type"]}"#,
+    r#"{"at":"/boot_disk/initialize_params/provisioned_iops","multiple_of":1}"#,
+    r#"{"at":"/boot_disk/initialize_params/provisioned_throughput","multiple_of":1}"#,
+    r#"{"at":"/boot_disk/initialize_params/resource_policies","max_items":1}"#,
+    r#"{"at":"/boot_disk/initialize_params/size","min":1}"#,
+    r#"{"at":"/boot_disk/initialize_params/size","multiple_of":1}"#,
+    r#"{"at":"/boot_disk/interface","one_of":["NVME","SCSI"]}"#,
+    r#"{"at":"/boot_disk/mode","one_of":["READ_ONLY","READ_WRITE"]}"#,
+    r#"{"at":"/confidential_instance_config","at_least_one_of":["/confidential_instance_type","/enable_confidential_compute"]}"#,
+    r#"{"at":"/desired_status","one_of":["RUNNING","SUSPENDED","TERMINATED"]}"#,
+    r#"{"at":"/guest_accelerator/*/count","multiple_of":1}"#,
+    r#"{"at":"/key_revocation_action_type","one_of":["NONE","STOP"],"except":[""]}"#,
+    r#"{"at":"/name","max_length":63}"#,
+    r#"{"at":"/name","pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$"}"#,
+    r#"{"at":"/network_interface/*/internal_ipv6_prefix_length","multiple_of":1}"#,
+    r#"{"at":"/network_interface/*/nic_type","one_of":["GVNIC","IDPF","VIRTIO_NET"]}"#,
+    r#"{"at":"/network_interface/*/queue_count","multiple_of":1}"#,
+    r#"{"at":"/network_interface/*/stack_type","one_of":["IPV4_IPV6","IPV4_ONLY"],"except":[""]}"#,
+    r#"{"at":"/network_performance_config/total_egress_bandwidth_tier","one_of":["DEFAULT","TIER_1"]}"#,
+    r#"{"at":"/reservation_affinity/type","one_of":["ANY_RESERVATION","NO_RESERVATION","SPECIFIC_RESERVATION"]}"#,
+    r#"{"at":"/resource_policies","max_items":1}"#,
+    r#"{"at":"/scheduling","at_least_one_of":["/automatic_restart","/instance_termination_action","/local_ssd_recovery_timeout","/max_run_duration","/min_node_cpus","/node_affinities","/on_host_maintenance","/on_instance_stop_action","/preemptible","/provisioning_model"]}"#,
+    r#"{"at":"/scheduling/local_ssd_recovery_timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/scheduling/local_ssd_recovery_timeout/seconds","multiple_of":1}"#,
+    r#"{"at":"/scheduling/max_run_duration/nanos","multiple_of":1}"#,
+    r#"{"at":"/scheduling/max_run_duration/seconds","multiple_of":1}"#,
+    r#"{"at":"/scheduling/min_node_cpus","multiple_of":1}"#,
+    r#"{"at":"/scheduling/node_affinities/*/operator","one_of":["IN","NOT_IN"]}"#,
+    r#"{"at":"/scratch_disk/*/interface","one_of":["NVME","SCSI"]}"#,
+    r#"{"at":"/scratch_disk/*/size","min":375}"#,
+    r#"{"at":"/scratch_disk/*/size","multiple_of":1}"#,
+    r#"{"at":"/shielded_instance_config","at_least_one_of":["/enable_integrity_monitoring","/enable_secure_boot","/enable_vtpm"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInstanceFromTemplate, ComputeInstanceFromTemplateHandle,
     [allow_stopping_for_update, can_ip_forward, deletion_protection, description,
@@ -818,7 +911,8 @@ impl_struct!(
     resource_policies, source_instance_template, tags, zone, advanced_machine_features,
     attached_disk, boot_disk, confidential_instance_config, guest_accelerator,
     network_interface, network_performance_config, params, reservation_affinity,
-    scheduling, scratch_disk, service_account, shielded_instance_config, timeouts]
+    scheduling, scratch_disk, service_account, shielded_instance_config, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ComputeInstanceFromTemplate, Managed, "google_compute_instance_from_template", crate

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::named_port_b3b63e0488e9::{self as named_port, NamedPort};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_instance_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_instance_group).
+/// The resource [`google_compute_instance_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_instance_group).
 #[non_exhaustive]
 pub struct ComputeInstanceGroup {
     /// An optional textual description of the instance group.
@@ -199,9 +199,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/named_port/*/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInstanceGroup, ComputeInstanceGroupHandle, [description, id, instances, name,
-    network, project, zone, named_port, timeouts]
+    network, project, zone, named_port, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeInstanceGroup, Managed, "google_compute_instance_group", crate::Provider

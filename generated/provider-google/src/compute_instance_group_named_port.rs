@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_instance_group_named_port`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_instance_group_named_port).
+/// The resource [`google_compute_instance_group_named_port`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_instance_group_named_port).
 #[non_exhaustive]
 pub struct ComputeInstanceGroupNamedPort {
     /// The name of the instance group.
@@ -23,6 +23,9 @@ pub struct ComputeInstanceGroupNamedPort {
     /// The port number, which can be a value between 1 and 65535.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -66,6 +69,9 @@ impl<R1, R2, R3> ComputeInstanceGroupNamedPortBuilder<R1, R2, R3> {
     /// The port number, which can be a value between 1 and 65535.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(
         self,
         value: impl IntoValue<Number>,
@@ -159,9 +165,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInstanceGroupNamedPort, ComputeInstanceGroupNamedPortHandle, [group, id, name,
-    port, project, zone, timeouts]
+    port, project, zone, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeInstanceGroupNamedPort, Managed, "google_compute_instance_group_named_port",

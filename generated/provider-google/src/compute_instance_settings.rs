@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::metadata_1c5f3ffcf377::{self as metadata, Metadata};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_instance_settings`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_instance_settings).
+/// The resource [`google_compute_instance_settings`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_instance_settings).
 #[non_exhaustive]
 pub struct ComputeInstanceSettings {
     /// `id`.

@@ -32,7 +32,7 @@ pub use crate::shapes::shielded_instance_config_63ffb7f70b43::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_instance_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_instance_template).
+/// The resource [`google_compute_instance_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_instance_template).
 #[non_exhaustive]
 pub struct ComputeInstanceTemplate {
     /// Whether to allow sending and receiving of packets with non-matching source or destination
@@ -46,6 +46,11 @@ pub struct ComputeInstanceTemplate {
     pub instance_description: Value<String>,
     /// Action to be taken when a customer's encryption key is revoked. Supports "STOP" and "NONE",
     /// with "NONE" being the default.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"STOP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInstanceTemplate::KEY_REVOCATION_ACTION_TYPE_NONE`].
     pub key_revocation_action_type: Value<String>,
     /// A set of key/value label pairs to assign to instances created from this template.
     ///
@@ -70,10 +75,17 @@ pub struct ComputeInstanceTemplate {
     pub min_cpu_platform: Value<String>,
     /// The name of the instance template. If you leave this blank, Terraform will auto-generate a
     /// unique name.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `name_prefix`.
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// Creates a unique name beginning with the specified prefix. Conflicts with name. Max length
     /// is 54 characters. Prefixes with lengths longer than 37 characters will use a shortened UUID
     /// that will be more prone to collisions.
+    ///
+    /// Rules:
+    /// - Must have at most 54 bytes.
     pub name_prefix: Value<String>,
     /// The ID of the project in which the resource belongs. If it is not provided, the provider
     /// project is used.
@@ -91,6 +103,9 @@ pub struct ComputeInstanceTemplate {
     pub resource_manager_tags: Value<Map<String>>,
     /// A list of self_links of resource policies to attach to the instance. Currently a max of 1
     /// resource policy is supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub resource_policies: Value<List<String>>,
     /// Tags to attach to the instance.
     pub tags: Value<Set<String>>,
@@ -126,6 +141,13 @@ pub struct ComputeInstanceTemplate {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeInstanceTemplate {
+    /// A value of `key_revocation_action_type`.
+    pub const KEY_REVOCATION_ACTION_TYPE_NONE: &str = "NONE";
+    /// A value of `key_revocation_action_type`.
+    pub const KEY_REVOCATION_ACTION_TYPE_STOP: &str = "STOP";
+}
+
 /// The builder of `ComputeInstanceTemplate`.
 #[must_use]
 pub struct ComputeInstanceTemplateBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -154,6 +176,11 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
 
     /// Action to be taken when a customer's encryption key is revoked. Supports "STOP" and "NONE",
     /// with "NONE" being the default.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"STOP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInstanceTemplate::KEY_REVOCATION_ACTION_TYPE_NONE`].
     pub fn key_revocation_action_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("key_revocation_action_type", value))
     }
@@ -199,6 +226,10 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
 
     /// The name of the instance template. If you leave this blank, Terraform will auto-generate a
     /// unique name.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `name_prefix`.
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -206,6 +237,9 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
     /// Creates a unique name beginning with the specified prefix. Conflicts with name. Max length
     /// is 54 characters. Prefixes with lengths longer than 37 characters will use a shortened UUID
     /// that will be more prone to collisions.
+    ///
+    /// Rules:
+    /// - Must have at most 54 bytes.
     pub fn name_prefix(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name_prefix", value))
     }
@@ -235,6 +269,9 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
 
     /// A list of self_links of resource policies to attach to the instance. Currently a max of 1
     /// resource policy is supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub fn resource_policies(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("resource_policies", value))
     }
@@ -700,6 +737,41 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/name","conflicts_with":["/name_prefix"]}"#,
+    r#"{"at":"/advanced_machine_features/performance_monitoring_unit","one_of":["ARCHITECTURAL","ENHANCED","STANDARD"]}"#,
+    r#"{"at":"/advanced_machine_features/threads_per_core","multiple_of":1}"#,
+    r#"{"at":"/advanced_machine_features/turbo_mode","one_of":["ALL_CORE_MAX"]}"#,
+    r#"{"at":"/advanced_machine_features/visible_core_count","multiple_of":1}"#,
+    r#"{"at":"/confidential_instance_config","at_least_one_of":["/confidential_instance_type","/enable_confidential_compute"]}"#,
+    r#"{"at":"/disk/*/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/disk/*/provisioned_iops","multiple_of":1}"#,
+    r#"{"at":"/disk/*/provisioned_throughput","multiple_of":1}"#,
+    r#"{"at":"/disk/*/resource_policies","max_items":1}"#,
+    r#"{"at":"/guest_accelerator/*/count","multiple_of":1}"#,
+    r#"{"at":"/key_revocation_action_type","one_of":["NONE","STOP"],"except":[""]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/name_prefix","max_length":54,"bytes":true}"#,
+    r#"{"at":"/network_interface/*/internal_ipv6_prefix_length","multiple_of":1}"#,
+    r#"{"at":"/network_interface/*/nic_type","one_of":["GVNIC","VIRTIO_NET"]}"#,
+    r#"{"at":"/network_interface/*/queue_count","multiple_of":1}"#,
+    r#"{"at":"/network_interface/*/stack_type","one_of":["IPV4_IPV6","IPV4_ONLY"],"except":[""]}"#,
+    r#"{"at":"/network_performance_config/total_egress_bandwidth_tier","one_of":["DEFAULT","TIER_1"]}"#,
+    r#"{"at":"/reservation_affinity/type","one_of":["ANY_RESERVATION","NO_RESERVATION","SPECIFIC_RESERVATION"]}"#,
+    r#"{"at":"/resource_policies","max_items":1}"#,
+    r#"{"at":"/scheduling","at_least_one_of":["/automatic_restart","/instance_termination_action","/local_ssd_recovery_timeout","/max_run_duration","/min_node_cpus","/node_affinities","/on_host_maintenance","/on_instance_stop_action","/preemptible","/provisioning_model"]}"#,
+    r#"{"at":"/scheduling/local_ssd_recovery_timeout/*/nanos","multiple_of":1}"#,
+    r#"{"at":"/scheduling/local_ssd_recovery_timeout/*/seconds","multiple_of":1}"#,
+    r#"{"at":"/scheduling/max_run_duration/nanos","multiple_of":1}"#,
+    r#"{"at":"/scheduling/max_run_duration/seconds","multiple_of":1}"#,
+    r#"{"at":"/scheduling/min_node_cpus","multiple_of":1}"#,
+    r#"{"at":"/scheduling/node_affinities/*/operator","one_of":["IN","NOT_IN"]}"#,
+    r#"{"at":"/shielded_instance_config","at_least_one_of":["/enable_integrity_monitoring","/enable_secure_boot","/enable_vtpm"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInstanceTemplate, ComputeInstanceTemplateHandle, [can_ip_forward, description,
     id, instance_description, key_revocation_action_type, labels, machine_type, metadata,
@@ -707,7 +779,7 @@ impl_struct!(
     resource_manager_tags, resource_policies, tags, advanced_machine_features,
     confidential_instance_config, disk, guest_accelerator, network_interface,
     network_performance_config, reservation_affinity, scheduling, service_account,
-    shielded_instance_config, timeouts]
+    shielded_instance_config, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeInstanceTemplate, Managed, "google_compute_instance_template", crate

@@ -11,7 +11,7 @@ pub use crate::shapes::expected_outages_800d68213e74::{
 pub use crate::shapes::macsec_52fe2924fb83::{self as macsec, Macsec};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_interconnect`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_interconnect).
+/// The resource [`google_compute_interconnect`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_interconnect).
 #[non_exhaustive]
 pub struct ComputeInterconnect {
     /// Administrative status of the interconnect. When this is set to true, the Interconnect is
@@ -35,6 +35,11 @@ pub struct ComputeInterconnect {
     /// - DEDICATED: A dedicated physical interconnection with the customer. Possible values: \["DEDICATED", "PARTNER", "IT_PRIVATE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEDICATED"`, `"IT_PRIVATE"` or `"PARTNER"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnect::INTERCONNECT_TYPE_DEDICATED`].
     pub interconnect_type: Value<String>,
     /// Labels for this resource. These can only be added or modified by the setLabels
     /// method. Each label key/value pair must comply with RFC1035. Label values may be empty.
@@ -49,6 +54,11 @@ pub struct ComputeInterconnect {
     /// - LINK_TYPE_ETHERNET_100G_LR: A 100G Ethernet with LR optics. Possible values: \["LINK_TYPE_ETHERNET_10G_LR", "LINK_TYPE_ETHERNET_100G_LR"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"LINK_TYPE_ETHERNET_100G_LR"` or `"LINK_TYPE_ETHERNET_10G_LR"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnect::LINK_TYPE_LINK_TYPE_ETHERNET_100G_LR`].
     pub link_type: Value<String>,
     /// URL of the InterconnectLocation object that represents where this connection is to be
     /// provisioned.
@@ -67,6 +77,9 @@ pub struct ComputeInterconnect {
     /// lowercase letter, or digit, except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub name: Value<String>,
     /// Email address to contact the customer NOC for operations and maintenance notifications
     /// regarding this Interconnect. If specified, this will be used for notifications in addition
@@ -87,16 +100,41 @@ pub struct ComputeInterconnect {
     /// available). Note that MACSEC is still technically allowed for compatibility reasons, but it
     /// does not work with the API, and will be removed in an upcoming major version. Possible
     /// values: \["MACSEC", "IF_MACSEC"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"IF_MACSEC"` or `"MACSEC"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnect::REQUESTED_FEATURES_IF_MACSEC`].
     pub requested_features: Value<List<String>>,
     /// Target number of physical links in the link bundle, as requested by the customer.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub requested_link_count: Value<Number>,
     /// Configuration that enables Media Access Control security (MACsec) on the Cloud
     /// Interconnect connection between Google and your on-premises router.
     pub macsec: Value<Macsec>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeInterconnect {
+    /// A value of `interconnect_type`.
+    pub const INTERCONNECT_TYPE_DEDICATED: &str = "DEDICATED";
+    /// A value of `interconnect_type`.
+    pub const INTERCONNECT_TYPE_IT_PRIVATE: &str = "IT_PRIVATE";
+    /// A value of `interconnect_type`.
+    pub const INTERCONNECT_TYPE_PARTNER: &str = "PARTNER";
+    /// A value of `link_type`.
+    pub const LINK_TYPE_LINK_TYPE_ETHERNET_100G_LR: &str = "LINK_TYPE_ETHERNET_100G_LR";
+    /// A value of `link_type`.
+    pub const LINK_TYPE_LINK_TYPE_ETHERNET_10G_LR: &str = "LINK_TYPE_ETHERNET_10G_LR";
+    /// A value of `requested_features`.
+    pub const REQUESTED_FEATURES_IF_MACSEC: &str = "IF_MACSEC";
+    /// A value of `requested_features`.
+    pub const REQUESTED_FEATURES_MACSEC: &str = "MACSEC";
 }
 
 /// The builder of `ComputeInterconnect`.
@@ -137,6 +175,11 @@ impl<R1, R2, R3, R4> ComputeInterconnectBuilder<R1, R2, R3, R4> {
     /// - DEDICATED: A dedicated physical interconnection with the customer. Possible values: \["DEDICATED", "PARTNER", "IT_PRIVATE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEDICATED"`, `"IT_PRIVATE"` or `"PARTNER"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnect::INTERCONNECT_TYPE_DEDICATED`].
     pub fn interconnect_type(
         self,
         value: impl IntoValue<String>,
@@ -160,6 +203,11 @@ impl<R1, R2, R3, R4> ComputeInterconnectBuilder<R1, R2, R3, R4> {
     /// - LINK_TYPE_ETHERNET_100G_LR: A 100G Ethernet with LR optics. Possible values: \["LINK_TYPE_ETHERNET_10G_LR", "LINK_TYPE_ETHERNET_100G_LR"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"LINK_TYPE_ETHERNET_100G_LR"` or `"LINK_TYPE_ETHERNET_10G_LR"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnect::LINK_TYPE_LINK_TYPE_ETHERNET_100G_LR`].
     pub fn link_type(
         self,
         value: impl IntoValue<String>,
@@ -190,6 +238,9 @@ impl<R1, R2, R3, R4> ComputeInterconnectBuilder<R1, R2, R3, R4> {
     /// lowercase letter, or digit, except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -225,6 +276,11 @@ impl<R1, R2, R3, R4> ComputeInterconnectBuilder<R1, R2, R3, R4> {
     /// available). Note that MACSEC is still technically allowed for compatibility reasons, but it
     /// does not work with the API, and will be removed in an upcoming major version. Possible
     /// values: \["MACSEC", "IF_MACSEC"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"IF_MACSEC"` or `"MACSEC"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnect::REQUESTED_FEATURES_IF_MACSEC`].
     pub fn requested_features(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("requested_features", value))
     }
@@ -232,6 +288,9 @@ impl<R1, R2, R3, R4> ComputeInterconnectBuilder<R1, R2, R3, R4> {
     /// Target number of physical links in the link bundle, as requested by the customer.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn requested_link_count(
         self,
         value: impl IntoValue<Number>,
@@ -518,11 +577,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/interconnect_type","one_of":["DEDICATED","IT_PRIVATE","PARTNER"]}"#,
+    r#"{"at":"/link_type","one_of":["LINK_TYPE_ETHERNET_100G_LR","LINK_TYPE_ETHERNET_10G_LR"]}"#,
+    r#"{"at":"/macsec/pre_shared_keys/*/name","pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$"}"#,
+    r#"{"at":"/name","pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$"}"#,
+    r#"{"at":"/requested_features/*","one_of":["IF_MACSEC","MACSEC"]}"#,
+    r#"{"at":"/requested_link_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInterconnect, ComputeInterconnectHandle, [admin_enabled, customer_name,
     description, id, interconnect_type, labels, link_type, location, macsec_enabled,
     name, noc_contact_email, project, remote_location, requested_features,
-    requested_link_count, macsec, timeouts]
+    requested_link_count, macsec, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeInterconnect, Managed, "google_compute_interconnect", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::private_interconnect_info_c5a3e692d77c::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_interconnect_attachment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_interconnect_attachment).
+/// The resource [`google_compute_interconnect_attachment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_interconnect_attachment).
 #[non_exhaustive]
 pub struct ComputeInterconnectAttachment {
     /// Whether the VLAN attachment is enabled or disabled. When using
@@ -21,6 +21,12 @@ pub struct ComputeInterconnectAttachment {
     /// set the bandwidth.
     /// Output only for PARTNER type, mutable for PARTNER_PROVIDER and DEDICATED,
     /// Defaults to BPS_10G Possible values: \["BPS_50M", "BPS_100M", "BPS_200M", "BPS_300M", "BPS_400M", "BPS_500M", "BPS_1G", "BPS_2G", "BPS_5G", "BPS_10G", "BPS_20G", "BPS_50G"\]
+    ///
+    /// Rules:
+    /// - Must be `"BPS_100M"`, `"BPS_10G"`, `"BPS_1G"`, `"BPS_200M"`, `"BPS_20G"`, `"BPS_2G"`, `"BPS_300M"`, `"BPS_400M"`, `"BPS_500M"`, `"BPS_50G"`, `"BPS_50M"`
+    ///   or `"BPS_5G"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnectAttachment::BANDWIDTH_BPS_100M`].
     pub bandwidth: Value<String>,
     /// Up to 16 candidate prefixes that can be used to restrict the allocation
     /// of cloudRouterIpAddress and customerRouterIpAddress for this attachment.
@@ -50,6 +56,11 @@ pub struct ComputeInterconnectAttachment {
     /// IPsec VPN. VMs cannot directly send traffic to, or receive traffic from,
     /// such a VLAN attachment. To use HA VPN over Cloud Interconnect, the VLAN
     /// attachment must be created with this option. Default value: "NONE" Possible values: \["NONE", "IPSEC"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPSEC"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnectAttachment::ENCRYPTION_IPSEC`].
     pub encryption: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -85,6 +96,9 @@ pub struct ComputeInterconnectAttachment {
     /// letter, or digit, except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -101,6 +115,11 @@ pub struct ComputeInterconnectAttachment {
     /// feature is enabled or not. If not specified, IPV4_ONLY will be used.
     /// This field can be both set at interconnect attachments creation and update
     /// interconnect attachment operations. Possible values: \["IPV4_IPV6", "IPV4_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"` or `"IPV4_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnectAttachment::STACK_TYPE_IPV4_IPV6`].
     pub stack_type: Value<String>,
     /// Length of the IPv4 subnet mask. Allowed values: 29 (default), 30. The default value is 29,
     /// except for Cross-Cloud Interconnect connections that use an InterconnectRemoteLocation with
@@ -110,15 +129,67 @@ pub struct ComputeInterconnectAttachment {
     /// requesting 29 returns an error. Where both 29 and 30 are allowed, 29 is preferred, because
     /// it
     /// gives Google Cloud Support more debugging visibility.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub subnet_length: Value<Number>,
     /// The type of InterconnectAttachment you wish to create. Defaults to
     /// DEDICATED. Possible values: \["DEDICATED", "PARTNER", "PARTNER_PROVIDER"\]
+    ///
+    /// Rules:
+    /// - Must be `"DEDICATED"`, `"PARTNER"` or `"PARTNER_PROVIDER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnectAttachment::TYPE_DEDICATED`].
     pub r#type: Value<String>,
     /// The IEEE 802.1Q VLAN tag for this attachment, in the range 2-4094. When
     /// using PARTNER type this will be managed upstream.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub vlan_tag8021q: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeInterconnectAttachment {
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_100M: &str = "BPS_100M";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_10G: &str = "BPS_10G";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_1G: &str = "BPS_1G";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_200M: &str = "BPS_200M";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_20G: &str = "BPS_20G";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_2G: &str = "BPS_2G";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_300M: &str = "BPS_300M";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_400M: &str = "BPS_400M";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_500M: &str = "BPS_500M";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_50G: &str = "BPS_50G";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_50M: &str = "BPS_50M";
+    /// A value of `bandwidth`.
+    pub const BANDWIDTH_BPS_5G: &str = "BPS_5G";
+    /// A value of `encryption`.
+    pub const ENCRYPTION_IPSEC: &str = "IPSEC";
+    /// A value of `encryption`.
+    pub const ENCRYPTION_NONE: &str = "NONE";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_IPV6: &str = "IPV4_IPV6";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_ONLY: &str = "IPV4_ONLY";
+    /// A value of `type`.
+    pub const TYPE_DEDICATED: &str = "DEDICATED";
+    /// A value of `type`.
+    pub const TYPE_PARTNER: &str = "PARTNER";
+    /// A value of `type`.
+    pub const TYPE_PARTNER_PROVIDER: &str = "PARTNER_PROVIDER";
 }
 
 /// The builder of `ComputeInterconnectAttachment`.
@@ -138,6 +209,12 @@ impl<R1, R2> ComputeInterconnectAttachmentBuilder<R1, R2> {
     /// set the bandwidth.
     /// Output only for PARTNER type, mutable for PARTNER_PROVIDER and DEDICATED,
     /// Defaults to BPS_10G Possible values: \["BPS_50M", "BPS_100M", "BPS_200M", "BPS_300M", "BPS_400M", "BPS_500M", "BPS_1G", "BPS_2G", "BPS_5G", "BPS_10G", "BPS_20G", "BPS_50G"\]
+    ///
+    /// Rules:
+    /// - Must be `"BPS_100M"`, `"BPS_10G"`, `"BPS_1G"`, `"BPS_200M"`, `"BPS_20G"`, `"BPS_2G"`, `"BPS_300M"`, `"BPS_400M"`, `"BPS_500M"`, `"BPS_50G"`, `"BPS_50M"`
+    ///   or `"BPS_5G"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnectAttachment::BANDWIDTH_BPS_100M`].
     pub fn bandwidth(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("bandwidth", value))
     }
@@ -179,6 +256,11 @@ impl<R1, R2> ComputeInterconnectAttachmentBuilder<R1, R2> {
     /// IPsec VPN. VMs cannot directly send traffic to, or receive traffic from,
     /// such a VLAN attachment. To use HA VPN over Cloud Interconnect, the VLAN
     /// attachment must be created with this option. Default value: "NONE" Possible values: \["NONE", "IPSEC"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPSEC"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnectAttachment::ENCRYPTION_IPSEC`].
     pub fn encryption(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("encryption", value))
     }
@@ -232,6 +314,9 @@ impl<R1, R2> ComputeInterconnectAttachmentBuilder<R1, R2> {
     /// letter, or digit, except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -266,6 +351,11 @@ impl<R1, R2> ComputeInterconnectAttachmentBuilder<R1, R2> {
     /// feature is enabled or not. If not specified, IPV4_ONLY will be used.
     /// This field can be both set at interconnect attachments creation and update
     /// interconnect attachment operations. Possible values: \["IPV4_IPV6", "IPV4_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"` or `"IPV4_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnectAttachment::STACK_TYPE_IPV4_IPV6`].
     pub fn stack_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("stack_type", value))
     }
@@ -278,18 +368,29 @@ impl<R1, R2> ComputeInterconnectAttachmentBuilder<R1, R2> {
     /// requesting 29 returns an error. Where both 29 and 30 are allowed, 29 is preferred, because
     /// it
     /// gives Google Cloud Support more debugging visibility.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn subnet_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("subnet_length", value))
     }
 
     /// The type of InterconnectAttachment you wish to create. Defaults to
     /// DEDICATED. Possible values: \["DEDICATED", "PARTNER", "PARTNER_PROVIDER"\]
+    ///
+    /// Rules:
+    /// - Must be `"DEDICATED"`, `"PARTNER"` or `"PARTNER_PROVIDER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeInterconnectAttachment::TYPE_DEDICATED`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
 
     /// The IEEE 802.1Q VLAN tag for this attachment, in the range 2-4094. When
     /// using PARTNER type this will be managed upstream.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn vlan_tag8021q(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vlan_tag8021q", value))
     }
@@ -530,11 +631,24 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/bandwidth","one_of":["BPS_100M","BPS_10G","BPS_1G","BPS_200M","BPS_20G","BPS_2G","BPS_300M","BPS_400M","BPS_500M","BPS_50G","BPS_50M","BPS_5G"],"except":[""]}"#,
+    r#"{"at":"/encryption","one_of":["IPSEC","NONE"],"except":[""]}"#,
+    r#"{"at":"/name","pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$"}"#,
+    r#"{"at":"/stack_type","one_of":["IPV4_IPV6","IPV4_ONLY"],"except":[""]}"#,
+    r#"{"at":"/subnet_length","multiple_of":1}"#,
+    r#"{"at":"/type","one_of":["DEDICATED","PARTNER","PARTNER_PROVIDER"],"except":[""]}"#,
+    r#"{"at":"/vlan_tag8021q","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInterconnectAttachment, ComputeInterconnectAttachmentHandle, [admin_enabled,
     bandwidth, candidate_subnets, description, edge_availability_domain, encryption, id,
     interconnect, ipsec_internal_addresses, mtu, name, project, region, router,
-    stack_type, subnet_length, r#type, vlan_tag8021q, timeouts]
+    stack_type, subnet_length, r#type, vlan_tag8021q, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeInterconnectAttachment, Managed, "google_compute_interconnect_attachment",

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::managed_b35d6cb83aff::{self as managed, Managed};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_managed_ssl_certificate`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_managed_ssl_certificate).
+/// The resource [`google_compute_managed_ssl_certificate`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_managed_ssl_certificate).
 #[non_exhaustive]
 pub struct ComputeManagedSslCertificate {
     /// An optional description of this resource.
@@ -28,12 +28,22 @@ pub struct ComputeManagedSslCertificate {
     pub project: Value<String>,
     /// Enum field whose value is always 'MANAGED' - used to signal to the API
     /// which type this is. Default value: "MANAGED" Possible values: \["MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"MANAGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeManagedSslCertificate::TYPE_MANAGED`].
     pub r#type: Value<String>,
     /// Properties relevant to a managed certificate. These will be used if the
     /// certificate is managed (as indicated by a value of 'MANAGED' in 'type').
     pub managed: Value<Managed>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeManagedSslCertificate {
+    /// A value of `type`.
+    pub const TYPE_MANAGED: &str = "MANAGED";
 }
 
 /// The builder of `ComputeManagedSslCertificate`.
@@ -71,6 +81,11 @@ impl ComputeManagedSslCertificateBuilder {
 
     /// Enum field whose value is always 'MANAGED' - used to signal to the API
     /// which type this is. Default value: "MANAGED" Possible values: \["MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"MANAGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeManagedSslCertificate::TYPE_MANAGED`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -192,9 +207,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/type","one_of":["MANAGED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeManagedSslCertificate, ComputeManagedSslCertificateHandle, [description, id,
-    name, project, r#type, managed, timeouts]
+    name, project, r#type, managed, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeManagedSslCertificate, Managed, "google_compute_managed_ssl_certificate",

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_network`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_network).
+/// The resource [`google_compute_network`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_network).
 #[non_exhaustive]
 pub struct ComputeNetwork {
     /// When set to 'true', the network is created in "auto subnet mode" and
@@ -41,6 +41,9 @@ pub struct ComputeNetwork {
     /// with an ICMP 'Fragmentation-Needed' message if the packets are routed to the Internet or
     /// other VPCs
     /// with varying MTUs.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub mtu: Value<Number>,
     /// Name of the resource. Provided by the client when the resource is
     /// created. The name must be 1-63 characters long, and comply with
@@ -51,9 +54,17 @@ pub struct ComputeNetwork {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// Set the order that Firewall Rules and Firewall Policies are evaluated. Default value: "AFTER_CLASSIC_FIREWALL"
     /// Possible values: \["BEFORE_CLASSIC_FIREWALL", "AFTER_CLASSIC_FIREWALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"AFTER_CLASSIC_FIREWALL"` or `"BEFORE_CLASSIC_FIREWALL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetwork::NETWORK_FIREWALL_POLICY_ENFORCEMENT_ORDER_AFTER_CLASSIC_FIREWALL`].
     pub network_firewall_policy_enforcement_order: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -62,9 +73,25 @@ pub struct ComputeNetwork {
     /// of this network in the same region as the router. If set to 'GLOBAL',
     /// this network's cloud routers will advertise routes with all
     /// subnetworks of this network, across regions. Possible values: \["REGIONAL", "GLOBAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"GLOBAL"` or `"REGIONAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetwork::ROUTING_MODE_GLOBAL`].
     pub routing_mode: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeNetwork {
+    /// A value of `network_firewall_policy_enforcement_order`.
+    pub const NETWORK_FIREWALL_POLICY_ENFORCEMENT_ORDER_AFTER_CLASSIC_FIREWALL: &str = "AFTER_CLASSIC_FIREWALL";
+    /// A value of `network_firewall_policy_enforcement_order`.
+    pub const NETWORK_FIREWALL_POLICY_ENFORCEMENT_ORDER_BEFORE_CLASSIC_FIREWALL: &str = "BEFORE_CLASSIC_FIREWALL";
+    /// A value of `routing_mode`.
+    pub const ROUTING_MODE_GLOBAL: &str = "GLOBAL";
+    /// A value of `routing_mode`.
+    pub const ROUTING_MODE_REGIONAL: &str = "REGIONAL";
 }
 
 /// The builder of `ComputeNetwork`.
@@ -125,6 +152,9 @@ impl<R1> ComputeNetworkBuilder<R1> {
     /// with an ICMP 'Fragmentation-Needed' message if the packets are routed to the Internet or
     /// other VPCs
     /// with varying MTUs.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn mtu(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("mtu", value))
     }
@@ -138,12 +168,20 @@ impl<R1> ComputeNetworkBuilder<R1> {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(self, value: impl IntoValue<String>) -> ComputeNetworkBuilder<Provided> {
         ComputeNetworkBuilder(self.0.set("name", value))
     }
 
     /// Set the order that Firewall Rules and Firewall Policies are evaluated. Default value: "AFTER_CLASSIC_FIREWALL"
     /// Possible values: \["BEFORE_CLASSIC_FIREWALL", "AFTER_CLASSIC_FIREWALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"AFTER_CLASSIC_FIREWALL"` or `"BEFORE_CLASSIC_FIREWALL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetwork::NETWORK_FIREWALL_POLICY_ENFORCEMENT_ORDER_AFTER_CLASSIC_FIREWALL`].
     pub fn network_firewall_policy_enforcement_order(
         self,
         value: impl IntoOptional<String>,
@@ -161,6 +199,11 @@ impl<R1> ComputeNetworkBuilder<R1> {
     /// of this network in the same region as the router. If set to 'GLOBAL',
     /// this network's cloud routers will advertise routes with all
     /// subnetworks of this network, across regions. Possible values: \["REGIONAL", "GLOBAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"GLOBAL"` or `"REGIONAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetwork::ROUTING_MODE_GLOBAL`].
     pub fn routing_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("routing_mode", value))
     }
@@ -292,10 +335,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/mtu","multiple_of":1}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/network_firewall_policy_enforcement_order","one_of":["AFTER_CLASSIC_FIREWALL","BEFORE_CLASSIC_FIREWALL"],"except":[""]}"#,
+    r#"{"at":"/routing_mode","one_of":["GLOBAL","REGIONAL"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeNetwork, ComputeNetworkHandle, [auto_create_subnetworks,
     delete_default_routes_on_create, description, enable_ula_internal_ipv6, id,
     internal_ipv6_range, mtu, name, network_firewall_policy_enforcement_order, project,
-    routing_mode, timeouts]
+    routing_mode, timeouts], CHOICES
 );
 terraform_resource!(ComputeNetwork, Managed, "google_compute_network", crate::Provider);

@@ -9,7 +9,7 @@ pub use crate::shapes::connection_endpoints_8646dd863297::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_network_attachment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_network_attachment).
+/// The resource [`google_compute_network_attachment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_network_attachment).
 #[non_exhaustive]
 pub struct ComputeNetworkAttachment {
     /// The connection preference of service attachment. The value can be set to ACCEPT_AUTOMATIC.
@@ -17,6 +17,11 @@ pub struct ComputeNetworkAttachment {
     /// consumer forwarding rules. Possible values: \["ACCEPT_AUTOMATIC", "ACCEPT_MANUAL", "INVALID"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACCEPT_AUTOMATIC"`, `"ACCEPT_MANUAL"` or `"INVALID"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetworkAttachment::CONNECTION_PREFERENCE_ACCEPT_AUTOMATIC`].
     pub connection_preference: Value<String>,
     /// An optional description of this resource. Provide this property when you create the
     /// resource.
@@ -50,6 +55,15 @@ pub struct ComputeNetworkAttachment {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeNetworkAttachment {
+    /// A value of `connection_preference`.
+    pub const CONNECTION_PREFERENCE_ACCEPT_AUTOMATIC: &str = "ACCEPT_AUTOMATIC";
+    /// A value of `connection_preference`.
+    pub const CONNECTION_PREFERENCE_ACCEPT_MANUAL: &str = "ACCEPT_MANUAL";
+    /// A value of `connection_preference`.
+    pub const CONNECTION_PREFERENCE_INVALID: &str = "INVALID";
+}
+
 /// The builder of `ComputeNetworkAttachment`.
 #[must_use]
 pub struct ComputeNetworkAttachmentBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -60,6 +74,11 @@ impl<R1, R2, R3> ComputeNetworkAttachmentBuilder<R1, R2, R3> {
     /// consumer forwarding rules. Possible values: \["ACCEPT_AUTOMATIC", "ACCEPT_MANUAL", "INVALID"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACCEPT_AUTOMATIC"`, `"ACCEPT_MANUAL"` or `"INVALID"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetworkAttachment::CONNECTION_PREFERENCE_ACCEPT_AUTOMATIC`].
     pub fn connection_preference(
         self,
         value: impl IntoValue<String>,
@@ -265,10 +284,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/connection_preference","one_of":["ACCEPT_AUTOMATIC","ACCEPT_MANUAL","INVALID"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeNetworkAttachment, ComputeNetworkAttachmentHandle, [connection_preference,
     description, name, producer_accept_lists, producer_reject_lists, project, region,
-    subnetworks, timeouts]
+    subnetworks, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeNetworkAttachment, Managed, "google_compute_network_attachment", crate

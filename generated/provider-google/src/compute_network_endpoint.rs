@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_network_endpoint`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_network_endpoint).
+/// The resource [`google_compute_network_endpoint`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_network_endpoint).
 #[non_exhaustive]
 pub struct ComputeNetworkEndpoint {
     /// `id`.
@@ -28,6 +28,9 @@ pub struct ComputeNetworkEndpoint {
     /// Port number of network endpoint.
     /// \*\*Note\*\* 'port' is required unless the Network Endpoint Group is created
     /// with the type of 'GCE_VM_IP'
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -79,6 +82,9 @@ impl<R1, R2> ComputeNetworkEndpointBuilder<R1, R2> {
     /// Port number of network endpoint.
     /// \*\*Note\*\* 'port' is required unless the Network Endpoint Group is created
     /// with the type of 'GCE_VM_IP'
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -176,9 +182,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeNetworkEndpoint, ComputeNetworkEndpointHandle, [id, instance, ip_address,
-    network_endpoint_group, port, project, zone, timeouts]
+    network_endpoint_group, port, project, zone, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeNetworkEndpoint, Managed, "google_compute_network_endpoint", crate::Provider

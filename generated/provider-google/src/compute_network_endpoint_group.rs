@@ -6,11 +6,14 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_network_endpoint_group).
+/// The resource [`google_compute_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_network_endpoint_group).
 #[non_exhaustive]
 pub struct ComputeNetworkEndpointGroup {
     /// The default port used if the port number is not specified in the
     /// network endpoint.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub default_port: Value<Number>,
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
@@ -26,6 +29,9 @@ pub struct ComputeNetworkEndpointGroup {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The network to which all network endpoints in the NEG belong.
     /// Uses "default" project network if unspecified.
@@ -43,6 +49,12 @@ pub struct ComputeNetworkEndpointGroup {
     /// Possible values include: GCE_VM_IP, GCE_VM_IP_PORT, NON_GCP_PRIVATE_IP_PORT,
     /// INTERNET_IP_PORT, INTERNET_FQDN_PORT, SERVERLESS, and PRIVATE_SERVICE_CONNECT. Default
     /// value: "GCE_VM_IP_PORT" Possible values: \["GCE_VM_IP", "GCE_VM_IP_PORT", "NON_GCP_PRIVATE_IP_PORT", "INTERNET_IP_PORT", "INTERNET_FQDN_PORT", "SERVERLESS", "PRIVATE_SERVICE_CONNECT"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCE_VM_IP"`, `"GCE_VM_IP_PORT"`, `"INTERNET_FQDN_PORT"`, `"INTERNET_IP_PORT"`, `"NON_GCP_PRIVATE_IP_PORT"`, `"PRIVATE_SERVICE_CONNECT"`
+    ///   or `"SERVERLESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetworkEndpointGroup::NETWORK_ENDPOINT_TYPE_GCE_VM_IP`].
     pub network_endpoint_type: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -54,6 +66,23 @@ pub struct ComputeNetworkEndpointGroup {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeNetworkEndpointGroup {
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_GCE_VM_IP: &str = "GCE_VM_IP";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_GCE_VM_IP_PORT: &str = "GCE_VM_IP_PORT";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_INTERNET_FQDN_PORT: &str = "INTERNET_FQDN_PORT";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_INTERNET_IP_PORT: &str = "INTERNET_IP_PORT";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_NON_GCP_PRIVATE_IP_PORT: &str = "NON_GCP_PRIVATE_IP_PORT";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_PRIVATE_SERVICE_CONNECT: &str = "PRIVATE_SERVICE_CONNECT";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_SERVERLESS: &str = "SERVERLESS";
+}
+
 /// The builder of `ComputeNetworkEndpointGroup`.
 #[must_use]
 pub struct ComputeNetworkEndpointGroupBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -61,6 +90,9 @@ pub struct ComputeNetworkEndpointGroupBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> ComputeNetworkEndpointGroupBuilder<R1, R2> {
     /// The default port used if the port number is not specified in the
     /// network endpoint.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn default_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_port", value))
     }
@@ -85,6 +117,9 @@ impl<R1, R2> ComputeNetworkEndpointGroupBuilder<R1, R2> {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -114,6 +149,12 @@ impl<R1, R2> ComputeNetworkEndpointGroupBuilder<R1, R2> {
     /// Possible values include: GCE_VM_IP, GCE_VM_IP_PORT, NON_GCP_PRIVATE_IP_PORT,
     /// INTERNET_IP_PORT, INTERNET_FQDN_PORT, SERVERLESS, and PRIVATE_SERVICE_CONNECT. Default
     /// value: "GCE_VM_IP_PORT" Possible values: \["GCE_VM_IP", "GCE_VM_IP_PORT", "NON_GCP_PRIVATE_IP_PORT", "INTERNET_IP_PORT", "INTERNET_FQDN_PORT", "SERVERLESS", "PRIVATE_SERVICE_CONNECT"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCE_VM_IP"`, `"GCE_VM_IP_PORT"`, `"INTERNET_FQDN_PORT"`, `"INTERNET_IP_PORT"`, `"NON_GCP_PRIVATE_IP_PORT"`, `"PRIVATE_SERVICE_CONNECT"`
+    ///   or `"SERVERLESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetworkEndpointGroup::NETWORK_ENDPOINT_TYPE_GCE_VM_IP`].
     pub fn network_endpoint_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network_endpoint_type", value))
     }
@@ -242,10 +283,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/default_port","multiple_of":1}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/network_endpoint_type","one_of":["GCE_VM_IP","GCE_VM_IP_PORT","INTERNET_FQDN_PORT","INTERNET_IP_PORT","NON_GCP_PRIVATE_IP_PORT","PRIVATE_SERVICE_CONNECT","SERVERLESS"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeNetworkEndpointGroup, ComputeNetworkEndpointGroupHandle, [default_port,
     description, id, name, network, network_endpoint_type, project, subnetwork, zone,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ComputeNetworkEndpointGroup, Managed, "google_compute_network_endpoint_group", crate

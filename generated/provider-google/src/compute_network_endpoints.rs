@@ -9,7 +9,7 @@ pub use crate::shapes::network_endpoints_e8f89516aafb::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_network_endpoints`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_network_endpoints).
+/// The resource [`google_compute_network_endpoints`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_network_endpoints).
 #[non_exhaustive]
 pub struct ComputeNetworkEndpoints {
     /// `id`.
@@ -147,9 +147,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/network_endpoints/*/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeNetworkEndpoints, ComputeNetworkEndpointsHandle, [id, network_endpoint_group,
-    project, zone, network_endpoints, timeouts]
+    project, zone, network_endpoints, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeNetworkEndpoints, Managed, "google_compute_network_endpoints", crate

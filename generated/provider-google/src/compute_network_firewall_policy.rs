@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_network_firewall_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_network_firewall_policy).
+/// The resource [`google_compute_network_firewall_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_network_firewall_policy).
 #[non_exhaustive]
 pub struct ComputeNetworkFirewallPolicy {
     /// An optional description of this resource. Provide this property when you create the

@@ -10,7 +10,7 @@ pub use crate::shapes::target_secure_tags_e523a07a1307::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_network_firewall_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_network_firewall_policy_rule).
+/// The resource [`google_compute_network_firewall_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_network_firewall_policy_rule).
 #[non_exhaustive]
 pub struct ComputeNetworkFirewallPolicyRule {
     /// The Action to perform when the client connection triggers the rule. Valid actions are "allow", "deny", "goto_next"
@@ -23,6 +23,11 @@ pub struct ComputeNetworkFirewallPolicyRule {
     /// The direction in which this rule applies. Possible values: \["INGRESS", "EGRESS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EGRESS"` or `"INGRESS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetworkFirewallPolicyRule::DIRECTION_EGRESS`].
     pub direction: Value<String>,
     /// Denotes whether the firewall policy rule is disabled.
     /// When set to true, the firewall policy rule is not enforced and traffic behaves as if it did
@@ -47,6 +52,9 @@ pub struct ComputeNetworkFirewallPolicyRule {
     /// is the lowest prority.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -80,6 +88,13 @@ pub struct ComputeNetworkFirewallPolicyRule {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeNetworkFirewallPolicyRule {
+    /// A value of `direction`.
+    pub const DIRECTION_EGRESS: &str = "EGRESS";
+    /// A value of `direction`.
+    pub const DIRECTION_INGRESS: &str = "INGRESS";
+}
+
 /// The builder of `ComputeNetworkFirewallPolicyRule`.
 #[must_use]
 pub struct ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4, R5>(
@@ -106,6 +121,11 @@ impl<R1, R2, R3, R4, R5> ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4,
     /// The direction in which this rule applies. Possible values: \["INGRESS", "EGRESS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EGRESS"` or `"INGRESS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetworkFirewallPolicyRule::DIRECTION_EGRESS`].
     pub fn direction(
         self,
         value: impl IntoValue<String>,
@@ -151,6 +171,9 @@ impl<R1, R2, R3, R4, R5> ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4,
     /// is the lowest prority.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,
@@ -393,11 +416,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/direction","one_of":["EGRESS","INGRESS"]}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeNetworkFirewallPolicyRule, ComputeNetworkFirewallPolicyRuleHandle, [action,
     description, direction, disabled, enable_logging, firewall_policy, id, priority,
     project, rule_name, security_profile_group, target_service_accounts, tls_inspect,
-    r#match, target_secure_tags, timeouts]
+    r#match, target_secure_tags, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeNetworkFirewallPolicyRule, Managed,

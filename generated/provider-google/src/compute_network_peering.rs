@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_network_peering`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_network_peering).
+/// The resource [`google_compute_network_peering`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_network_peering).
 #[non_exhaustive]
 pub struct ComputeNetworkPeering {
     /// Whether to export the custom routes to the peer network. Defaults to false.
@@ -22,20 +22,41 @@ pub struct ComputeNetworkPeering {
     /// Name of the peering.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The primary network of the peering.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$`.
     pub network: Value<String>,
     /// The peer network in the peering. The peer network may belong to a different project.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$`.
     pub peer_network: Value<String>,
     /// Which IP version(s) of traffic and routes are allowed to be imported or exported between
     /// peer networks. The default value is IPV4_ONLY. Possible values: \["IPV4_ONLY", "IPV4_IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"` or `"IPV4_ONLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetworkPeering::STACK_TYPE_IPV4_IPV6`].
     pub stack_type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeNetworkPeering {
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_IPV6: &str = "IPV4_IPV6";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_ONLY: &str = "IPV4_ONLY";
 }
 
 /// The builder of `ComputeNetworkPeering`.
@@ -77,6 +98,9 @@ impl<R1, R2, R3> ComputeNetworkPeeringBuilder<R1, R2, R3> {
     /// Name of the peering.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -87,6 +111,9 @@ impl<R1, R2, R3> ComputeNetworkPeeringBuilder<R1, R2, R3> {
     /// The primary network of the peering.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$`.
     pub fn network(
         self,
         value: impl IntoValue<String>,
@@ -97,6 +124,9 @@ impl<R1, R2, R3> ComputeNetworkPeeringBuilder<R1, R2, R3> {
     /// The peer network in the peering. The peer network may belong to a different project.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$`.
     pub fn peer_network(
         self,
         value: impl IntoValue<String>,
@@ -106,6 +136,11 @@ impl<R1, R2, R3> ComputeNetworkPeeringBuilder<R1, R2, R3> {
 
     /// Which IP version(s) of traffic and routes are allowed to be imported or exported between
     /// peer networks. The default value is IPV4_ONLY. Possible values: \["IPV4_ONLY", "IPV4_IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"` or `"IPV4_ONLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNetworkPeering::STACK_TYPE_IPV4_IPV6`].
     pub fn stack_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("stack_type", value))
     }
@@ -220,11 +255,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/network","pattern":"projects/((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$"}"#,
+    r#"{"at":"/peer_network","pattern":"projects/((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$"}"#,
+    r#"{"at":"/stack_type","one_of":["IPV4_IPV6","IPV4_ONLY"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeNetworkPeering, ComputeNetworkPeeringHandle, [export_custom_routes,
     export_subnet_routes_with_public_ip, id, import_custom_routes,
     import_subnet_routes_with_public_ip, name, network, peer_network, stack_type,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ComputeNetworkPeering, Managed, "google_compute_network_peering", crate::Provider

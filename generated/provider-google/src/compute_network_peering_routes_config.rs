@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_network_peering_routes_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_network_peering_routes_config).
+/// The resource [`google_compute_network_peering_routes_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_network_peering_routes_config).
 #[non_exhaustive]
 pub struct ComputeNetworkPeeringRoutesConfig {
     /// Whether to export the custom routes to the peer network.

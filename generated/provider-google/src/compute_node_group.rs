@@ -15,7 +15,7 @@ pub use crate::shapes::share_settings_affabac7eb5d::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_node_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_node_group).
+/// The resource [`google_compute_node_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_node_group).
 #[non_exhaustive]
 pub struct ComputeNodeGroup {
     /// An optional textual description of the resource.
@@ -24,6 +24,9 @@ pub struct ComputeNodeGroup {
     pub id: Value<String>,
     /// The initial number of nodes in the node group. One of 'initial_size' or 'autoscaling_policy'
     /// must be configured on resource creation.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub initial_size: Value<Number>,
     /// Specifies how to handle instances when a node in the group undergoes maintenance. Set to one
     /// of: DEFAULT, RESTART_IN_PLACE, or MIGRATE_WITHIN_NODE_GROUP. The default value is DEFAULT.
@@ -68,6 +71,9 @@ impl<R1> ComputeNodeGroupBuilder<R1> {
 
     /// The initial number of nodes in the node group. One of 'initial_size' or 'autoscaling_policy'
     /// must be configured on resource creation.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn initial_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_size", value))
     }
@@ -277,10 +283,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/autoscaling_policy/max_nodes","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_policy/min_nodes","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_policy/mode","one_of":["OFF","ON","ONLY_SCALE_OUT"]}"#,
+    r#"{"at":"/initial_size","multiple_of":1}"#,
+    r#"{"at":"/share_settings/share_type","one_of":["LOCAL","ORGANIZATION","SPECIFIC_PROJECTS"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeNodeGroup, ComputeNodeGroupHandle, [description, id, initial_size,
     maintenance_policy, name, node_template, project, zone, autoscaling_policy,
-    maintenance_window, share_settings, timeouts]
+    maintenance_window, share_settings, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeNodeGroup, Managed, "google_compute_node_group", crate::Provider

@@ -14,10 +14,15 @@ pub use crate::shapes::server_binding_e30520b4228f::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_node_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_node_template).
+/// The resource [`google_compute_node_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_node_template).
 #[non_exhaustive]
 pub struct ComputeNodeTemplate {
     /// CPU overcommit. Default value: "NONE" Possible values: \["ENABLED", "NONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENABLED"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNodeTemplate::CPU_OVERCOMMIT_TYPE_ENABLED`].
     pub cpu_overcommit_type: Value<String>,
     /// An optional textual description of the resource.
     pub description: Value<String>,
@@ -30,6 +35,9 @@ pub struct ComputeNodeTemplate {
     pub node_affinity_labels: Value<Map<String>>,
     /// Node type to use for nodes group that are created from this template.
     /// Only one of nodeTypeFlexibility and nodeType can be specified.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `node_type_flexibility`.
     pub node_type: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -54,12 +62,24 @@ pub struct ComputeNodeTemplate {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeNodeTemplate {
+    /// A value of `cpu_overcommit_type`.
+    pub const CPU_OVERCOMMIT_TYPE_ENABLED: &str = "ENABLED";
+    /// A value of `cpu_overcommit_type`.
+    pub const CPU_OVERCOMMIT_TYPE_NONE: &str = "NONE";
+}
+
 /// The builder of `ComputeNodeTemplate`.
 #[must_use]
 pub struct ComputeNodeTemplateBuilder(Draft);
 
 impl ComputeNodeTemplateBuilder {
     /// CPU overcommit. Default value: "NONE" Possible values: \["ENABLED", "NONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENABLED"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeNodeTemplate::CPU_OVERCOMMIT_TYPE_ENABLED`].
     pub fn cpu_overcommit_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cpu_overcommit_type", value))
     }
@@ -87,6 +107,9 @@ impl ComputeNodeTemplateBuilder {
 
     /// Node type to use for nodes group that are created from this template.
     /// Only one of nodeTypeFlexibility and nodeType can be specified.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `node_type_flexibility`.
     pub fn node_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("node_type", value))
     }
@@ -290,10 +313,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/node_type","conflicts_with":["/node_type_flexibility"]}"#,
+    r#"{"at":"/accelerators/*/accelerator_count","multiple_of":1}"#,
+    r#"{"at":"/cpu_overcommit_type","one_of":["ENABLED","NONE"],"except":[""]}"#,
+    r#"{"at":"/disks/*/disk_count","multiple_of":1}"#,
+    r#"{"at":"/disks/*/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/server_binding/type","one_of":["RESTART_NODE_ON_ANY_SERVER","RESTART_NODE_ON_MINIMAL_SERVERS"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeNodeTemplate, ComputeNodeTemplateHandle, [cpu_overcommit_type, description,
     id, name, node_affinity_labels, node_type, project, region, accelerators, disks,
-    node_type_flexibility, server_binding, timeouts]
+    node_type_flexibility, server_binding, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeNodeTemplate, Managed, "google_compute_node_template", crate::Provider

@@ -12,7 +12,7 @@ pub use crate::shapes::mirrored_resources_ddc4b89bd0e0::{
 pub use crate::shapes::network_bf320b4689ea::{self as network, Network};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_packet_mirroring`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_packet_mirroring).
+/// The resource [`google_compute_packet_mirroring`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_packet_mirroring).
 #[non_exhaustive]
 pub struct ComputePacketMirroring {
     /// A human-readable description of the rule.
@@ -22,10 +22,16 @@ pub struct ComputePacketMirroring {
     /// The name of the packet mirroring rule
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// Since only one rule can be active at a time, priority is
     /// used to break ties in the case of two rules that apply to
     /// the same instances.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -73,6 +79,9 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
     /// The name of the packet mirroring rule
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -83,6 +92,9 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
     /// Since only one rule can be active at a time, priority is
     /// used to break ties in the case of two rules that apply to
     /// the same instances.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -278,10 +290,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/filter/direction","one_of":["BOTH","EGRESS","INGRESS"],"except":[""]}"#,
+    r#"{"at":"/mirrored_resources","at_least_one_of":["/instances","/subnetworks","/tags"]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputePacketMirroring, ComputePacketMirroringHandle, [description, id, name,
     priority, project, region, collector_ilb, filter, mirrored_resources, network,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ComputePacketMirroring, Managed, "google_compute_packet_mirroring", crate::Provider

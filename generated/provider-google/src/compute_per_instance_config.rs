@@ -9,7 +9,7 @@ pub use crate::shapes::preserved_state_fa9e15ebdf59::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_per_instance_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_per_instance_config).
+/// The resource [`google_compute_per_instance_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_per_instance_config).
 #[non_exhaustive]
 pub struct ComputePerInstanceConfig {
     /// `id`.
@@ -255,11 +255,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/preserved_state/disk/*/delete_rule","one_of":["NEVER","ON_PERMANENT_INSTANCE_DELETION"],"except":[""]}"#,
+    r#"{"at":"/preserved_state/disk/*/mode","one_of":["READ_ONLY","READ_WRITE"],"except":[""]}"#,
+    r#"{"at":"/preserved_state/external_ip/*/auto_delete","one_of":["NEVER","ON_PERMANENT_INSTANCE_DELETION"],"except":[""]}"#,
+    r#"{"at":"/preserved_state/internal_ip/*/auto_delete","one_of":["NEVER","ON_PERMANENT_INSTANCE_DELETION"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputePerInstanceConfig, ComputePerInstanceConfigHandle, [id,
     instance_group_manager, minimal_action, most_disruptive_allowed_action, name,
     project, remove_instance_on_destroy, remove_instance_state_on_destroy, zone,
-    preserved_state, timeouts]
+    preserved_state, timeouts], CHOICES
 );
 terraform_resource!(
     ComputePerInstanceConfig, Managed, "google_compute_per_instance_config", crate

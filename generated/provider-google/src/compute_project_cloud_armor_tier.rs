@@ -6,12 +6,17 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_project_cloud_armor_tier`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_project_cloud_armor_tier).
+/// The resource [`google_compute_project_cloud_armor_tier`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_project_cloud_armor_tier).
 #[non_exhaustive]
 pub struct ComputeProjectCloudArmorTier {
     /// Managed protection tier to be set. Possible values: \["CA_STANDARD", "CA_ENTERPRISE_PAYGO"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CA_ENTERPRISE_PAYGO"` or `"CA_STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeProjectCloudArmorTier::CLOUD_ARMOR_TIER_CA_ENTERPRISE_PAYGO`].
     pub cloud_armor_tier: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -19,6 +24,13 @@ pub struct ComputeProjectCloudArmorTier {
     pub project: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeProjectCloudArmorTier {
+    /// A value of `cloud_armor_tier`.
+    pub const CLOUD_ARMOR_TIER_CA_ENTERPRISE_PAYGO: &str = "CA_ENTERPRISE_PAYGO";
+    /// A value of `cloud_armor_tier`.
+    pub const CLOUD_ARMOR_TIER_CA_STANDARD: &str = "CA_STANDARD";
 }
 
 /// The builder of `ComputeProjectCloudArmorTier`.
@@ -29,6 +41,11 @@ impl<R1> ComputeProjectCloudArmorTierBuilder<R1> {
     /// Managed protection tier to be set. Possible values: \["CA_STANDARD", "CA_ENTERPRISE_PAYGO"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CA_ENTERPRISE_PAYGO"` or `"CA_STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeProjectCloudArmorTier::CLOUD_ARMOR_TIER_CA_ENTERPRISE_PAYGO`].
     pub fn cloud_armor_tier(
         self,
         value: impl IntoValue<String>,
@@ -101,9 +118,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/cloud_armor_tier","one_of":["CA_ENTERPRISE_PAYGO","CA_STANDARD"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeProjectCloudArmorTier, ComputeProjectCloudArmorTierHandle, [cloud_armor_tier,
-    id, project, timeouts]
+    id, project, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeProjectCloudArmorTier, Managed, "google_compute_project_cloud_armor_tier",

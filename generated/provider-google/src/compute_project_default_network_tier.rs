@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_project_default_network_tier`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_project_default_network_tier).
+/// The resource [`google_compute_project_default_network_tier`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_project_default_network_tier).
 #[non_exhaustive]
 pub struct ComputeProjectDefaultNetworkTier {
     /// `id`.
@@ -15,12 +15,24 @@ pub struct ComputeProjectDefaultNetworkTier {
     /// values: PREMIUM or STANDARD.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeProjectDefaultNetworkTier::NETWORK_TIER_PREMIUM`].
     pub network_tier: Value<String>,
     /// The ID of the project in which the resource belongs. If it is not provided, the provider
     /// project is used.
     pub project: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeProjectDefaultNetworkTier {
+    /// A value of `network_tier`.
+    pub const NETWORK_TIER_PREMIUM: &str = "PREMIUM";
+    /// A value of `network_tier`.
+    pub const NETWORK_TIER_STANDARD: &str = "STANDARD";
 }
 
 /// The builder of `ComputeProjectDefaultNetworkTier`.
@@ -37,6 +49,11 @@ impl<R1> ComputeProjectDefaultNetworkTierBuilder<R1> {
     /// values: PREMIUM or STANDARD.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeProjectDefaultNetworkTier::NETWORK_TIER_PREMIUM`].
     pub fn network_tier(
         self,
         value: impl IntoValue<String>,
@@ -107,9 +124,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/network_tier","one_of":["PREMIUM","STANDARD"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeProjectDefaultNetworkTier, ComputeProjectDefaultNetworkTierHandle, [id,
-    network_tier, project, timeouts]
+    network_tier, project, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeProjectDefaultNetworkTier, Managed,

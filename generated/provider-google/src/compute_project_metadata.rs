@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_project_metadata`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_project_metadata).
+/// The resource [`google_compute_project_metadata`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_project_metadata).
 #[non_exhaustive]
 pub struct ComputeProjectMetadata {
     /// `id`.

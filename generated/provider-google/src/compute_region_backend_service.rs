@@ -25,7 +25,7 @@ pub use crate::shapes::strong_session_affinity_cookie_06b5b49713ba::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_backend_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_backend_service).
+/// The resource [`google_compute_region_backend_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_backend_service).
 #[non_exhaustive]
 pub struct ComputeRegionBackendService {
     /// Lifetime of cookies in seconds if session_affinity is
@@ -34,9 +34,15 @@ pub struct ComputeRegionBackendService {
     /// maximum allowed value for TTL is one day.
     ///
     /// When the load balancing scheme is INTERNAL, this field is not used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub affinity_cookie_ttl_sec: Value<Number>,
     /// Time for which instance will be drained (not accept new
     /// connections, but still work to finish started).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub connection_draining_timeout_sec: Value<Number>,
     /// An optional description of this resource.
     pub description: Value<String>,
@@ -48,17 +54,31 @@ pub struct ComputeRegionBackendService {
     ///
     /// A health check must be specified unless the backend service uses an internet
     /// or serverless NEG as a backend.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub health_checks: Value<Set<String>>,
     /// `id`.
     pub id: Value<String>,
     /// Specifies preference of traffic to the backend (from the proxy and from the client for
     /// proxyless gRPC). Possible values: \["IPV4_ONLY", "PREFER_IPV6", "IPV6_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_ONLY"`, `"IPV6_ONLY"` or `"PREFER_IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::IP_ADDRESS_SELECTION_POLICY_IPV4_ONLY`].
     pub ip_address_selection_policy: Value<String>,
     /// Indicates what kind of load balancing this regional backend service
     /// will be used for. A backend service created for one type of load
     /// balancing cannot be used with the other(s). For more information, refer to
     /// [Choosing a load balancer](https://cloud.google.com/load-balancing/docs/backend-service).
     /// Default value: "INTERNAL" Possible values: \["EXTERNAL", "EXTERNAL_MANAGED", "INTERNAL", "INTERNAL_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"`, `"EXTERNAL_MANAGED"`, `"INTERNAL"` or `"INTERNAL_MANAGED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::LOAD_BALANCING_SCHEME_EXTERNAL`].
     pub load_balancing_scheme: Value<String>,
     /// The load balancing algorithm used within the scope of the locality.
     /// The possible values are:
@@ -117,6 +137,12 @@ pub struct ComputeRegionBackendService {
     /// Only ROUND_ROBIN and RING_HASH are supported when the backend service is referenced
     /// by a URL map that is bound to target gRPC proxy that has validate_for_proxyless
     /// field set to true. Possible values: \["ROUND_ROBIN", "LEAST_REQUEST", "RING_HASH", "RANDOM", "ORIGINAL_DESTINATION", "MAGLEV", "WEIGHTED_MAGLEV"\]
+    ///
+    /// Rules:
+    /// - Must be `"LEAST_REQUEST"`, `"MAGLEV"`, `"ORIGINAL_DESTINATION"`, `"RANDOM"`, `"RING_HASH"`, `"ROUND_ROBIN"`
+    ///   or `"WEIGHTED_MAGLEV"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::LOCALITY_LB_POLICY_LEAST_REQUEST`].
     pub locality_lb_policy: Value<String>,
     /// Name of the resource. Provided by the client when the resource is
     /// created. The name must be 1-63 characters long, and comply with
@@ -145,18 +171,33 @@ pub struct ComputeRegionBackendService {
     /// The protocol this RegionBackendService uses to communicate with backends.
     /// The default is HTTP. \*\*NOTE\*\*: HTTP2 is only valid for beta HTTP/2 load balancer
     /// types and may result in errors if used with the GA API. Possible values: \["HTTP", "HTTPS", "HTTP2", "SSL", "TCP", "UDP", "GRPC", "UNSPECIFIED"\]
+    ///
+    /// Rules:
+    /// - Must be `"GRPC"`, `"HTTP"`, `"HTTP2"`, `"HTTPS"`, `"SSL"`, `"TCP"`, `"UDP"` or `"UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::PROTOCOL_GRPC`].
     pub protocol: Value<String>,
     /// The Region in which the created backend service should reside.
     /// If it is not provided, the provider region is used.
     pub region: Value<String>,
     /// Type of session affinity to use. The default is NONE. Session affinity is
     /// not applicable if the protocol is UDP. Possible values: \["NONE", "CLIENT_IP", "CLIENT_IP_PORT_PROTO", "CLIENT_IP_PROTO", "GENERATED_COOKIE", "HEADER_FIELD", "HTTP_COOKIE", "CLIENT_IP_NO_DESTINATION", "STRONG_COOKIE_AFFINITY"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLIENT_IP"`, `"CLIENT_IP_NO_DESTINATION"`, `"CLIENT_IP_PORT_PROTO"`, `"CLIENT_IP_PROTO"`, `"GENERATED_COOKIE"`, `"HEADER_FIELD"`, `"HTTP_COOKIE"`, `"NONE"`
+    ///   or `"STRONG_COOKIE_AFFINITY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::SESSION_AFFINITY_CLIENT_IP`].
     pub session_affinity: Value<String>,
     /// The backend service timeout has a different meaning depending on the type of load balancer.
     /// For more information see, [Backend service
     /// settings](https://cloud.google.com/compute/docs/reference/rest/v1/backendServices).
     /// The default is 30 seconds.
     /// The full range of timeout values allowed goes from 1 through 2,147,483,647 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub timeout_sec: Value<Number>,
     /// The set of backends that serve this RegionBackendService.
     pub backend: Value<Set<Backend>>,
@@ -196,6 +237,71 @@ pub struct ComputeRegionBackendService {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeRegionBackendService {
+    /// A value of `ip_address_selection_policy`.
+    pub const IP_ADDRESS_SELECTION_POLICY_IPV4_ONLY: &str = "IPV4_ONLY";
+    /// A value of `ip_address_selection_policy`.
+    pub const IP_ADDRESS_SELECTION_POLICY_IPV6_ONLY: &str = "IPV6_ONLY";
+    /// A value of `ip_address_selection_policy`.
+    pub const IP_ADDRESS_SELECTION_POLICY_PREFER_IPV6: &str = "PREFER_IPV6";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_EXTERNAL: &str = "EXTERNAL";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_EXTERNAL_MANAGED: &str = "EXTERNAL_MANAGED";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_INTERNAL: &str = "INTERNAL";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_INTERNAL_MANAGED: &str = "INTERNAL_MANAGED";
+    /// A value of `locality_lb_policy`.
+    pub const LOCALITY_LB_POLICY_LEAST_REQUEST: &str = "LEAST_REQUEST";
+    /// A value of `locality_lb_policy`.
+    pub const LOCALITY_LB_POLICY_MAGLEV: &str = "MAGLEV";
+    /// A value of `locality_lb_policy`.
+    pub const LOCALITY_LB_POLICY_ORIGINAL_DESTINATION: &str = "ORIGINAL_DESTINATION";
+    /// A value of `locality_lb_policy`.
+    pub const LOCALITY_LB_POLICY_RANDOM: &str = "RANDOM";
+    /// A value of `locality_lb_policy`.
+    pub const LOCALITY_LB_POLICY_RING_HASH: &str = "RING_HASH";
+    /// A value of `locality_lb_policy`.
+    pub const LOCALITY_LB_POLICY_ROUND_ROBIN: &str = "ROUND_ROBIN";
+    /// A value of `locality_lb_policy`.
+    pub const LOCALITY_LB_POLICY_WEIGHTED_MAGLEV: &str = "WEIGHTED_MAGLEV";
+    /// A value of `protocol`.
+    pub const PROTOCOL_GRPC: &str = "GRPC";
+    /// A value of `protocol`.
+    pub const PROTOCOL_HTTP: &str = "HTTP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_HTTP2: &str = "HTTP2";
+    /// A value of `protocol`.
+    pub const PROTOCOL_HTTPS: &str = "HTTPS";
+    /// A value of `protocol`.
+    pub const PROTOCOL_SSL: &str = "SSL";
+    /// A value of `protocol`.
+    pub const PROTOCOL_TCP: &str = "TCP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_UDP: &str = "UDP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_UNSPECIFIED: &str = "UNSPECIFIED";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_CLIENT_IP: &str = "CLIENT_IP";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_CLIENT_IP_NO_DESTINATION: &str = "CLIENT_IP_NO_DESTINATION";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_CLIENT_IP_PORT_PROTO: &str = "CLIENT_IP_PORT_PROTO";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_CLIENT_IP_PROTO: &str = "CLIENT_IP_PROTO";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_GENERATED_COOKIE: &str = "GENERATED_COOKIE";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_HEADER_FIELD: &str = "HEADER_FIELD";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_HTTP_COOKIE: &str = "HTTP_COOKIE";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_NONE: &str = "NONE";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_STRONG_COOKIE_AFFINITY: &str = "STRONG_COOKIE_AFFINITY";
+}
+
 /// The builder of `ComputeRegionBackendService`.
 #[must_use]
 pub struct ComputeRegionBackendServiceBuilder<R1>(Draft<(R1,)>);
@@ -207,12 +313,18 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     /// maximum allowed value for TTL is one day.
     ///
     /// When the load balancing scheme is INTERNAL, this field is not used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn affinity_cookie_ttl_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("affinity_cookie_ttl_sec", value))
     }
 
     /// Time for which instance will be drained (not accept new
     /// connections, but still work to finish started).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn connection_draining_timeout_sec(
         self,
         value: impl IntoOptional<Number>,
@@ -236,6 +348,9 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     ///
     /// A health check must be specified unless the backend service uses an internet
     /// or serverless NEG as a backend.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub fn health_checks(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("health_checks", value))
     }
@@ -247,6 +362,11 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
 
     /// Specifies preference of traffic to the backend (from the proxy and from the client for
     /// proxyless gRPC). Possible values: \["IPV4_ONLY", "PREFER_IPV6", "IPV6_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_ONLY"`, `"IPV6_ONLY"` or `"PREFER_IPV6"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::IP_ADDRESS_SELECTION_POLICY_IPV4_ONLY`].
     pub fn ip_address_selection_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_address_selection_policy", value))
     }
@@ -256,6 +376,12 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     /// balancing cannot be used with the other(s). For more information, refer to
     /// [Choosing a load balancer](https://cloud.google.com/load-balancing/docs/backend-service).
     /// Default value: "INTERNAL" Possible values: \["EXTERNAL", "EXTERNAL_MANAGED", "INTERNAL", "INTERNAL_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"`, `"EXTERNAL_MANAGED"`, `"INTERNAL"` or `"INTERNAL_MANAGED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::LOAD_BALANCING_SCHEME_EXTERNAL`].
     pub fn load_balancing_scheme(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("load_balancing_scheme", value))
     }
@@ -317,6 +443,12 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     /// Only ROUND_ROBIN and RING_HASH are supported when the backend service is referenced
     /// by a URL map that is bound to target gRPC proxy that has validate_for_proxyless
     /// field set to true. Possible values: \["ROUND_ROBIN", "LEAST_REQUEST", "RING_HASH", "RANDOM", "ORIGINAL_DESTINATION", "MAGLEV", "WEIGHTED_MAGLEV"\]
+    ///
+    /// Rules:
+    /// - Must be `"LEAST_REQUEST"`, `"MAGLEV"`, `"ORIGINAL_DESTINATION"`, `"RANDOM"`, `"RING_HASH"`, `"ROUND_ROBIN"`
+    ///   or `"WEIGHTED_MAGLEV"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::LOCALITY_LB_POLICY_LEAST_REQUEST`].
     pub fn locality_lb_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("locality_lb_policy", value))
     }
@@ -363,6 +495,12 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     /// The protocol this RegionBackendService uses to communicate with backends.
     /// The default is HTTP. \*\*NOTE\*\*: HTTP2 is only valid for beta HTTP/2 load balancer
     /// types and may result in errors if used with the GA API. Possible values: \["HTTP", "HTTPS", "HTTP2", "SSL", "TCP", "UDP", "GRPC", "UNSPECIFIED"\]
+    ///
+    /// Rules:
+    /// - Must be `"GRPC"`, `"HTTP"`, `"HTTP2"`, `"HTTPS"`, `"SSL"`, `"TCP"`, `"UDP"` or `"UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::PROTOCOL_GRPC`].
     pub fn protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("protocol", value))
     }
@@ -375,6 +513,12 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
 
     /// Type of session affinity to use. The default is NONE. Session affinity is
     /// not applicable if the protocol is UDP. Possible values: \["NONE", "CLIENT_IP", "CLIENT_IP_PORT_PROTO", "CLIENT_IP_PROTO", "GENERATED_COOKIE", "HEADER_FIELD", "HTTP_COOKIE", "CLIENT_IP_NO_DESTINATION", "STRONG_COOKIE_AFFINITY"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLIENT_IP"`, `"CLIENT_IP_NO_DESTINATION"`, `"CLIENT_IP_PORT_PROTO"`, `"CLIENT_IP_PROTO"`, `"GENERATED_COOKIE"`, `"HEADER_FIELD"`, `"HTTP_COOKIE"`, `"NONE"`
+    ///   or `"STRONG_COOKIE_AFFINITY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionBackendService::SESSION_AFFINITY_CLIENT_IP`].
     pub fn session_affinity(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("session_affinity", value))
     }
@@ -384,6 +528,9 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     /// settings](https://cloud.google.com/compute/docs/reference/rest/v1/backendServices).
     /// The default is 30 seconds.
     /// The full range of timeout values allowed goes from 1 through 2,147,483,647 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }
@@ -772,6 +919,65 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/affinity_cookie_ttl_sec","multiple_of":1}"#,
+    r#"{"at":"/backend/*/balancing_mode","one_of":["CONNECTION","RATE","UTILIZATION"],"except":[""]}"#,
+    r#"{"at":"/backend/*/max_connections","multiple_of":1}"#,
+    r#"{"at":"/backend/*/max_connections_per_endpoint","multiple_of":1}"#,
+    r#"{"at":"/backend/*/max_connections_per_instance","multiple_of":1}"#,
+    r#"{"at":"/backend/*/max_rate","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy","at_least_one_of":["/cache_key_policy","/signed_url_cache_max_age_sec"]}"#,
+    r#"{"at":"/cdn_policy/cache_key_policy","at_least_one_of":["/include_host","/include_named_cookies","/include_protocol","/include_query_string","/query_string_blacklist","/query_string_whitelist"]}"#,
+    r#"{"at":"/cdn_policy/cache_mode","one_of":["CACHE_ALL_STATIC","FORCE_CACHE_ALL","USE_ORIGIN_HEADERS"],"except":[""]}"#,
+    r#"{"at":"/cdn_policy/client_ttl","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/default_ttl","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/max_ttl","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/negative_caching_policy/*/code","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/serve_while_stale","multiple_of":1}"#,
+    r#"{"at":"/cdn_policy/signed_url_cache_max_age_sec","multiple_of":1}"#,
+    r#"{"at":"/circuit_breakers","at_least_one_of":["/max_connections","/max_pending_requests","/max_requests","/max_requests_per_connection","/max_retries"]}"#,
+    r#"{"at":"/circuit_breakers/max_connections","multiple_of":1}"#,
+    r#"{"at":"/circuit_breakers/max_pending_requests","multiple_of":1}"#,
+    r#"{"at":"/circuit_breakers/max_requests","multiple_of":1}"#,
+    r#"{"at":"/circuit_breakers/max_requests_per_connection","multiple_of":1}"#,
+    r#"{"at":"/circuit_breakers/max_retries","multiple_of":1}"#,
+    r#"{"at":"/connection_draining_timeout_sec","multiple_of":1}"#,
+    r#"{"at":"/consistent_hash","at_least_one_of":["/http_cookie","/http_header_name","/minimum_ring_size"]}"#,
+    r#"{"at":"/consistent_hash/http_cookie","at_least_one_of":["/name","/path","/ttl"]}"#,
+    r#"{"at":"/consistent_hash/http_cookie/ttl/nanos","multiple_of":1}"#,
+    r#"{"at":"/consistent_hash/http_cookie/ttl/seconds","multiple_of":1}"#,
+    r#"{"at":"/consistent_hash/minimum_ring_size","multiple_of":1}"#,
+    r#"{"at":"/failover_policy","at_least_one_of":["/disable_connection_drain_on_failover","/drop_traffic_if_unhealthy","/failover_ratio"]}"#,
+    r#"{"at":"/health_checks","max_items":1}"#,
+    r#"{"at":"/ip_address_selection_policy","one_of":["IPV4_ONLY","IPV6_ONLY","PREFER_IPV6"],"except":[""]}"#,
+    r#"{"at":"/load_balancing_scheme","one_of":["EXTERNAL","EXTERNAL_MANAGED","INTERNAL","INTERNAL_MANAGED"],"except":[""]}"#,
+    r#"{"at":"/locality_lb_policy","one_of":["LEAST_REQUEST","MAGLEV","ORIGINAL_DESTINATION","RANDOM","RING_HASH","ROUND_ROBIN","WEIGHTED_MAGLEV"],"except":[""]}"#,
+    r#"{"at":"/log_config","at_least_one_of":["/enable","/sample_rate"]}"#,
+    r#"{"at":"/outlier_detection","at_least_one_of":["/base_ejection_time","/consecutive_errors","/consecutive_gateway_failure","/enforcing_consecutive_errors","/enforcing_consecutive_gateway_failure","/enforcing_success_rate","/interval","/max_ejection_percent","/success_rate_minimum_hosts","/success_rate_request_volume","/success_rate_stdev_factor"]}"#,
+    r#"{"at":"/outlier_detection/base_ejection_time/nanos","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/base_ejection_time/seconds","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/consecutive_errors","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/consecutive_gateway_failure","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/enforcing_consecutive_errors","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/enforcing_consecutive_gateway_failure","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/enforcing_success_rate","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/interval/nanos","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/interval/seconds","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/max_ejection_percent","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/success_rate_minimum_hosts","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/success_rate_request_volume","multiple_of":1}"#,
+    r#"{"at":"/outlier_detection/success_rate_stdev_factor","multiple_of":1}"#,
+    r#"{"at":"/protocol","one_of":["GRPC","HTTP","HTTP2","HTTPS","SSL","TCP","UDP","UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/session_affinity","one_of":["CLIENT_IP","CLIENT_IP_NO_DESTINATION","CLIENT_IP_PORT_PROTO","CLIENT_IP_PROTO","GENERATED_COOKIE","HEADER_FIELD","HTTP_COOKIE","NONE","STRONG_COOKIE_AFFINITY"],"except":[""]}"#,
+    r#"{"at":"/strong_session_affinity_cookie","at_least_one_of":["/name","/path","/ttl"]}"#,
+    r#"{"at":"/strong_session_affinity_cookie/ttl/nanos","multiple_of":1}"#,
+    r#"{"at":"/strong_session_affinity_cookie/ttl/seconds","multiple_of":1}"#,
+    r#"{"at":"/timeout_sec","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionBackendService, ComputeRegionBackendServiceHandle,
     [affinity_cookie_ttl_sec, connection_draining_timeout_sec, description, enable_cdn,
@@ -779,7 +985,7 @@ impl_struct!(
     locality_lb_policy, name, network, port_name, project, protocol, region,
     session_affinity, timeout_sec, backend, cdn_policy, circuit_breakers,
     consistent_hash, failover_policy, iap, log_config, outlier_detection,
-    strong_session_affinity_cookie, timeouts]
+    strong_session_affinity_cookie, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionBackendService, Managed, "google_compute_region_backend_service", crate

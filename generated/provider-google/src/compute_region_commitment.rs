@@ -10,7 +10,7 @@ pub use crate::shapes::license_resource_48dda9b0f47a::{
 pub use crate::shapes::resources_057777cf4195::{self as resources, Resources};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_commitment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_commitment).
+/// The resource [`google_compute_region_commitment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_commitment).
 #[non_exhaustive]
 pub struct ComputeRegionCommitment {
     /// Specifies whether to enable automatic renewal for the commitment.
@@ -22,6 +22,11 @@ pub struct ComputeRegionCommitment {
     /// machine resources such as VCPU or MEMORY, listed in resources. Category LICENSE
     /// specifies commitments composed of software licenses, listed in licenseResources.
     /// Note that only MACHINE commitments should have a Type specified. Possible values: \["LICENSE", "MACHINE"\]
+    ///
+    /// Rules:
+    /// - Must be `"LICENSE"` or `"MACHINE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionCommitment::CATEGORY_LICENSE`].
     pub category: Value<String>,
     /// An optional description of this resource.
     pub description: Value<String>,
@@ -36,12 +41,20 @@ pub struct ComputeRegionCommitment {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The plan for this commitment, which determines duration and discount rate.
     /// The currently supported plans are TWELVE_MONTH (1 year), and THIRTY_SIX_MONTH (3 years).
     /// Possible values: \["TWELVE_MONTH", "THIRTY_SIX_MONTH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"THIRTY_SIX_MONTH"` or `"TWELVE_MONTH"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionCommitment::PLAN_THIRTY_SIX_MONTH`].
     pub plan: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -63,6 +76,17 @@ pub struct ComputeRegionCommitment {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeRegionCommitment {
+    /// A value of `category`.
+    pub const CATEGORY_LICENSE: &str = "LICENSE";
+    /// A value of `category`.
+    pub const CATEGORY_MACHINE: &str = "MACHINE";
+    /// A value of `plan`.
+    pub const PLAN_THIRTY_SIX_MONTH: &str = "THIRTY_SIX_MONTH";
+    /// A value of `plan`.
+    pub const PLAN_TWELVE_MONTH: &str = "TWELVE_MONTH";
+}
+
 /// The builder of `ComputeRegionCommitment`.
 #[must_use]
 pub struct ComputeRegionCommitmentBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -80,6 +104,11 @@ impl<R1, R2> ComputeRegionCommitmentBuilder<R1, R2> {
     /// machine resources such as VCPU or MEMORY, listed in resources. Category LICENSE
     /// specifies commitments composed of software licenses, listed in licenseResources.
     /// Note that only MACHINE commitments should have a Type specified. Possible values: \["LICENSE", "MACHINE"\]
+    ///
+    /// Rules:
+    /// - Must be `"LICENSE"` or `"MACHINE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionCommitment::CATEGORY_LICENSE`].
     pub fn category(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("category", value))
     }
@@ -106,6 +135,9 @@ impl<R1, R2> ComputeRegionCommitmentBuilder<R1, R2> {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -118,6 +150,11 @@ impl<R1, R2> ComputeRegionCommitmentBuilder<R1, R2> {
     /// Possible values: \["TWELVE_MONTH", "THIRTY_SIX_MONTH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"THIRTY_SIX_MONTH"` or `"TWELVE_MONTH"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionCommitment::PLAN_THIRTY_SIX_MONTH`].
     pub fn plan(
         self,
         value: impl IntoValue<String>,
@@ -332,10 +369,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/category","one_of":["LICENSE","MACHINE"],"except":[""]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/plan","one_of":["THIRTY_SIX_MONTH","TWELVE_MONTH"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionCommitment, ComputeRegionCommitmentHandle, [auto_renew, category,
     description, existing_reservations, id, name, plan, project, region, r#type,
-    license_resource, resources, timeouts]
+    license_resource, resources, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionCommitment, Managed, "google_compute_region_commitment", crate

@@ -18,7 +18,7 @@ pub use crate::shapes::source_snapshot_encryption_key_ca85ba37d2c2::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_disk`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_disk).
+/// The resource [`google_compute_region_disk`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_disk).
 #[non_exhaustive]
 pub struct ComputeRegionDisk {
     /// An optional description of this resource. Provide this property when
@@ -49,6 +49,9 @@ pub struct ComputeRegionDisk {
     /// are 4096 and 16384, other sizes may be added in the future.
     /// If an unsupported value is requested, the error message will list
     /// the supported values for the caller's project.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub physical_block_size_bytes: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -57,6 +60,10 @@ pub struct ComputeRegionDisk {
     /// URLs of the zones where the disk should be replicated to.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 2 items, unless it is `[]`.
+    /// - Must have at most 2 items.
     pub replica_zones: Value<List<String>>,
     /// Size of the persistent disk, specified in GB. You can specify this
     /// field when creating a persistent disk using the sourceImage or
@@ -66,6 +73,9 @@ pub struct ComputeRegionDisk {
     /// If you specify this field along with sourceImage or sourceSnapshot,
     /// the value of sizeGb must not be less than the size of the sourceImage
     /// or the size of the snapshot.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub size: Value<Number>,
     /// The source snapshot used to create this disk. You can provide this as
     /// a partial or full URL to the resource. For example, the following are
@@ -167,6 +177,9 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
     /// are 4096 and 16384, other sizes may be added in the future.
     /// If an unsupported value is requested, the error message will list
     /// the supported values for the caller's project.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn physical_block_size_bytes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("physical_block_size_bytes", value))
     }
@@ -184,6 +197,10 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
     /// URLs of the zones where the disk should be replicated to.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 2 items, unless it is `[]`.
+    /// - Must have at most 2 items.
     pub fn replica_zones(
         self,
         value: impl IntoValue<List<String>>,
@@ -199,6 +216,9 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
     /// If you specify this field along with sourceImage or sourceSnapshot,
     /// the value of sizeGb must not be less than the size of the sourceImage
     /// or the size of the snapshot.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size", value))
     }
@@ -539,11 +559,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/guest_os_features/*/type","one_of":["GVNIC","MULTI_IP_SUBNET","SECURE_BOOT","SEV_CAPABLE","SEV_LIVE_MIGRATABLE","SEV_SNP_CAPABLE","SUSPEND_RESUME_COMPATIBLE","TDX_CAPABLE","UEFI_COMPATIBLE","VIRTIO_SCSI_MULTIQUEUE","WINDOWS"]}"#,
+    r#"{"at":"/physical_block_size_bytes","multiple_of":1}"#,
+    r#"{"at":"/replica_zones","max_items":2}"#,
+    r#"{"at":"/replica_zones","min_items":2,"except":[[]]}"#,
+    r#"{"at":"/size","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionDisk, ComputeRegionDiskHandle, [description, id, labels, licenses, name,
     physical_block_size_bytes, project, region, replica_zones, size, snapshot,
     source_disk, r#type, async_primary_disk, disk_encryption_key, guest_os_features,
-    source_snapshot_encryption_key, timeouts]
+    source_snapshot_encryption_key, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionDisk, Managed, "google_compute_region_disk", crate::Provider

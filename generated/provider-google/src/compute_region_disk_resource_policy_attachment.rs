@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_disk_resource_policy_attachment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_disk_resource_policy_attachment).
+/// The resource [`google_compute_region_disk_resource_policy_attachment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_disk_resource_policy_attachment).
 #[non_exhaustive]
 pub struct ComputeRegionDiskResourcePolicyAttachment {
     /// The name of the regional disk in which the resource policies are attached to.

@@ -25,17 +25,23 @@ pub use crate::shapes::tcp_health_check_d03efe8b0c1a::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_health_check`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_health_check).
+/// The resource [`google_compute_region_health_check`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_health_check).
 #[non_exhaustive]
 pub struct ComputeRegionHealthCheck {
     /// How often (in seconds) to send a health check. The default value is 5
     /// seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub check_interval_sec: Value<Number>,
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
     pub description: Value<String>,
     /// A so-far unhealthy instance will be marked healthy after this many
     /// consecutive successes. The default value is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub healthy_threshold: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -57,23 +63,53 @@ pub struct ComputeRegionHealthCheck {
     /// How long (in seconds) to wait before claiming failure.
     /// The default value is 5 seconds. It is invalid for timeoutSec to have
     /// greater value than checkIntervalSec.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub timeout_sec: Value<Number>,
     /// A so-far healthy instance will be marked unhealthy after this many
     /// consecutive failures. The default value is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub unhealthy_threshold: Value<Number>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub grpc_health_check: Value<GrpcHealthCheck>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub http2_health_check: Value<Http2HealthCheck>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub http_health_check: Value<HttpHealthCheck>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub https_health_check: Value<HttpsHealthCheck>,
     /// Configure logging on this health check.
     pub log_config: Value<LogConfig>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub ssl_health_check: Value<SslHealthCheck>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub tcp_health_check: Value<TcpHealthCheck>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -86,6 +122,9 @@ pub struct ComputeRegionHealthCheckBuilder<R1>(Draft<(R1,)>);
 impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     /// How often (in seconds) to send a health check. The default value is 5
     /// seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn check_interval_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("check_interval_sec", value))
     }
@@ -98,6 +137,9 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
 
     /// A so-far unhealthy instance will be marked healthy after this many
     /// consecutive successes. The default value is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn healthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("healthy_threshold", value))
     }
@@ -137,22 +179,36 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     /// How long (in seconds) to wait before claiming failure.
     /// The default value is 5 seconds. It is invalid for timeoutSec to have
     /// greater value than checkIntervalSec.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }
 
     /// A so-far healthy instance will be marked unhealthy after this many
     /// consecutive failures. The default value is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn unhealthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("unhealthy_threshold", value))
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn grpc_health_check(self, value: impl IntoOptional<GrpcHealthCheck>) -> Self {
         Self(self.0.set("grpc_health_check", value))
     }
 
     /// Sets `grpc_health_check`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn grpc_health_check_with<V: IntoValue<GrpcHealthCheck>>(
         self,
         build: impl FnOnce(Builder<GrpcHealthCheck>) -> V,
@@ -161,11 +217,19 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn http2_health_check(self, value: impl IntoOptional<Http2HealthCheck>) -> Self {
         Self(self.0.set("http2_health_check", value))
     }
 
     /// Sets `http2_health_check`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn http2_health_check_with<V: IntoValue<Http2HealthCheck>>(
         self,
         build: impl FnOnce(Builder<Http2HealthCheck>) -> V,
@@ -174,11 +238,19 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn http_health_check(self, value: impl IntoOptional<HttpHealthCheck>) -> Self {
         Self(self.0.set("http_health_check", value))
     }
 
     /// Sets `http_health_check`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn http_health_check_with<V: IntoValue<HttpHealthCheck>>(
         self,
         build: impl FnOnce(Builder<HttpHealthCheck>) -> V,
@@ -187,11 +259,19 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn https_health_check(self, value: impl IntoOptional<HttpsHealthCheck>) -> Self {
         Self(self.0.set("https_health_check", value))
     }
 
     /// Sets `https_health_check`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn https_health_check_with<V: IntoValue<HttpsHealthCheck>>(
         self,
         build: impl FnOnce(Builder<HttpsHealthCheck>) -> V,
@@ -213,11 +293,19 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn ssl_health_check(self, value: impl IntoOptional<SslHealthCheck>) -> Self {
         Self(self.0.set("ssl_health_check", value))
     }
 
     /// Sets `ssl_health_check`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn ssl_health_check_with<V: IntoValue<SslHealthCheck>>(
         self,
         build: impl FnOnce(Builder<SslHealthCheck>) -> V,
@@ -226,11 +314,19 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn tcp_health_check(self, value: impl IntoOptional<TcpHealthCheck>) -> Self {
         Self(self.0.set("tcp_health_check", value))
     }
 
     /// Sets `tcp_health_check`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `grpc_health_check`, `http2_health_check`, `http_health_check`, `https_health_check`, `ssl_health_check`
+    ///   and `tcp_health_check`.
     pub fn tcp_health_check_with<V: IntoValue<TcpHealthCheck>>(
         self,
         build: impl FnOnce(Builder<TcpHealthCheck>) -> V,
@@ -405,11 +501,40 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/grpc_health_check","/http2_health_check","/http_health_check","/https_health_check","/ssl_health_check","/tcp_health_check"]}"#,
+    r#"{"at":"/check_interval_sec","multiple_of":1}"#,
+    r#"{"at":"/grpc_health_check/port","multiple_of":1}"#,
+    r#"{"at":"/grpc_health_check/port_specification","one_of":["USE_FIXED_PORT","USE_NAMED_PORT","USE_SERVING_PORT"],"except":[""]}"#,
+    r#"{"at":"/healthy_threshold","multiple_of":1}"#,
+    r#"{"at":"/http2_health_check/port","multiple_of":1}"#,
+    r#"{"at":"/http2_health_check/port_specification","one_of":["USE_FIXED_PORT","USE_NAMED_PORT","USE_SERVING_PORT"],"except":[""]}"#,
+    r#"{"at":"/http2_health_check/proxy_header","one_of":["NONE","PROXY_V1"],"except":[""]}"#,
+    r#"{"at":"/http_health_check/port","multiple_of":1}"#,
+    r#"{"at":"/http_health_check/port_specification","one_of":["USE_FIXED_PORT","USE_NAMED_PORT","USE_SERVING_PORT"],"except":[""]}"#,
+    r#"{"at":"/http_health_check/proxy_header","one_of":["NONE","PROXY_V1"],"except":[""]}"#,
+    r#"{"at":"/https_health_check/port","multiple_of":1}"#,
+    r#"{"at":"/https_health_check/port_specification","one_of":["USE_FIXED_PORT","USE_NAMED_PORT","USE_SERVING_PORT"],"except":[""]}"#,
+    r#"{"at":"/https_health_check/proxy_header","one_of":["NONE","PROXY_V1"],"except":[""]}"#,
+    r#"{"at":"/ssl_health_check/port","multiple_of":1}"#,
+    r#"{"at":"/ssl_health_check/port_specification","one_of":["USE_FIXED_PORT","USE_NAMED_PORT","USE_SERVING_PORT"],"except":[""]}"#,
+    r#"{"at":"/ssl_health_check/proxy_header","one_of":["NONE","PROXY_V1"],"except":[""]}"#,
+    r#"{"at":"/tcp_health_check/port","multiple_of":1}"#,
+    r#"{"at":"/tcp_health_check/port_specification","one_of":["USE_FIXED_PORT","USE_NAMED_PORT","USE_SERVING_PORT"],"except":[""]}"#,
+    r#"{"at":"/tcp_health_check/proxy_header","one_of":["NONE","PROXY_V1"],"except":[""]}"#,
+    r#"{"at":"/timeout_sec","multiple_of":1}"#,
+    r#"{"at":"/unhealthy_threshold","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionHealthCheck, ComputeRegionHealthCheckHandle, [check_interval_sec,
     description, healthy_threshold, id, name, project, region, timeout_sec,
     unhealthy_threshold, grpc_health_check, http2_health_check, http_health_check,
-    https_health_check, log_config, ssl_health_check, tcp_health_check, timeouts]
+    https_health_check, log_config, ssl_health_check, tcp_health_check, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ComputeRegionHealthCheck, Managed, "google_compute_region_health_check", crate

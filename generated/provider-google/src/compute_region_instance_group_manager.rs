@@ -29,7 +29,7 @@ pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::update_policy_4708828c7ba2::{self as update_policy, UpdatePolicy};
 pub use crate::shapes::version_119ed41c7c23::{self as version, Version};
 
-/// The resource [`google_compute_region_instance_group_manager`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_instance_group_manager).
+/// The resource [`google_compute_region_instance_group_manager`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_instance_group_manager).
 #[non_exhaustive]
 pub struct ComputeRegionInstanceGroupManager {
     /// The base instance name to use for instances in this group. The value must be a valid RFC1035
@@ -52,6 +52,11 @@ pub struct ComputeRegionInstanceGroupManager {
     /// the group's listManagedInstances API method. maxResults and pageToken query parameters are
     /// ignored and all instances are returned in a single response. If PAGINATED, pagination is
     /// enabled, maxResults and pageToken query parameters are respected.
+    ///
+    /// Rules:
+    /// - Must be `"PAGELESS"` or `"PAGINATED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionInstanceGroupManager::LIST_MANAGED_INSTANCES_RESULTS_PAGELESS`].
     pub list_managed_instances_results: Value<String>,
     /// The name of the instance group manager. Must be 1-63 characters long and comply with
     /// RFC1035. Supported characters include lowercase letters, numbers, and hyphens.
@@ -69,6 +74,9 @@ pub struct ComputeRegionInstanceGroupManager {
     /// The target number of running instances for this managed instance group. This value should
     /// always be explicitly set unless this resource is attached to an autoscaler, in which case it
     /// should never be set. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_size: Value<Number>,
     /// Whether to wait for all instances to be created/updated before returning. Note that if this
     /// is set to true and the operation does not succeed, Terraform will continue trying until it
@@ -79,6 +87,11 @@ pub struct ComputeRegionInstanceGroupManager {
     /// set, it will wait for the version target to be reached and any per instance configs to be
     /// effective and all instances configs to be effective as well as all instances to be stable
     /// before returning.
+    ///
+    /// Rules:
+    /// - Must be `"STABLE"` or `"UPDATED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionInstanceGroupManager::WAIT_FOR_INSTANCES_STATUS_STABLE`].
     pub wait_for_instances_status: Value<String>,
     /// Specifies configuration that overrides the instance template configuration for the group.
     pub all_instances_config: Value<AllInstancesConfig>,
@@ -110,6 +123,17 @@ pub struct ComputeRegionInstanceGroupManager {
     ///
     /// Required.
     pub version: Value<List<Version>>,
+}
+
+impl ComputeRegionInstanceGroupManager {
+    /// A value of `list_managed_instances_results`.
+    pub const LIST_MANAGED_INSTANCES_RESULTS_PAGELESS: &str = "PAGELESS";
+    /// A value of `list_managed_instances_results`.
+    pub const LIST_MANAGED_INSTANCES_RESULTS_PAGINATED: &str = "PAGINATED";
+    /// A value of `wait_for_instances_status`.
+    pub const WAIT_FOR_INSTANCES_STATUS_STABLE: &str = "STABLE";
+    /// A value of `wait_for_instances_status`.
+    pub const WAIT_FOR_INSTANCES_STATUS_UPDATED: &str = "UPDATED";
 }
 
 /// The builder of `ComputeRegionInstanceGroupManager`.
@@ -161,6 +185,11 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
     /// the group's listManagedInstances API method. maxResults and pageToken query parameters are
     /// ignored and all instances are returned in a single response. If PAGINATED, pagination is
     /// enabled, maxResults and pageToken query parameters are respected.
+    ///
+    /// Rules:
+    /// - Must be `"PAGELESS"` or `"PAGINATED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionInstanceGroupManager::LIST_MANAGED_INSTANCES_RESULTS_PAGELESS`].
     pub fn list_managed_instances_results(
         self,
         value: impl IntoOptional<String>,
@@ -199,6 +228,9 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
     /// The target number of running instances for this managed instance group. This value should
     /// always be explicitly set unless this resource is attached to an autoscaler, in which case it
     /// should never be set. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_size", value))
     }
@@ -215,6 +247,11 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
     /// set, it will wait for the version target to be reached and any per instance configs to be
     /// effective and all instances configs to be effective as well as all instances to be stable
     /// before returning.
+    ///
+    /// Rules:
+    /// - Must be `"STABLE"` or `"UPDATED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionInstanceGroupManager::WAIT_FOR_INSTANCES_STATUS_STABLE`].
     pub fn wait_for_instances_status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("wait_for_instances_status", value))
     }
@@ -627,6 +664,44 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Version>>("version").required().min_items(1),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/auto_healing_policies/initial_delay_sec","max":3600}"#,
+    r#"{"at":"/auto_healing_policies/initial_delay_sec","min":0}"#,
+    r#"{"at":"/auto_healing_policies/initial_delay_sec","multiple_of":1}"#,
+    r#"{"at":"/instance_flexibility_policy/instance_selections/*/rank","multiple_of":1}"#,
+    r#"{"at":"/instance_lifecycle_policy/default_action_on_failure","one_of":["DO_NOTHING","REPAIR"],"ignore_case":true}"#,
+    r#"{"at":"/instance_lifecycle_policy/force_update_on_repair","one_of":["NO","YES"],"ignore_case":true}"#,
+    r#"{"at":"/list_managed_instances_results","one_of":["PAGELESS","PAGINATED"]}"#,
+    r#"{"at":"/named_port/*/port","multiple_of":1}"#,
+    r#"{"at":"/stateful_disk/*/delete_rule","one_of":["NEVER","ON_PERMANENT_INSTANCE_DELETION"],"ignore_case":true}"#,
+    r#"{"at":"/stateful_external_ip/*/delete_rule","one_of":["NEVER","ON_PERMANENT_INSTANCE_DELETION"],"ignore_case":true}"#,
+    r#"{"at":"/stateful_internal_ip/*/delete_rule","one_of":["NEVER","ON_PERMANENT_INSTANCE_DELETION"],"ignore_case":true}"#,
+    r#"{"at":"/target_size","multiple_of":1}"#,
+    r#"{"at":"/update_policy","when":"/max_surge_fixed","conflicts_with":["/max_surge_percent"]}"#,
+    r#"{"at":"/update_policy","when":"/max_unavailable_fixed","conflicts_with":["/max_unavailable_percent"]}"#,
+    r#"{"at":"/update_policy/instance_redistribution_type","one_of":["NONE","PROACTIVE"],"except":[""]}"#,
+    r#"{"at":"/update_policy/max_surge_fixed","multiple_of":1}"#,
+    r#"{"at":"/update_policy/max_surge_percent","max":100}"#,
+    r#"{"at":"/update_policy/max_surge_percent","min":0}"#,
+    r#"{"at":"/update_policy/max_surge_percent","multiple_of":1}"#,
+    r#"{"at":"/update_policy/max_unavailable_fixed","multiple_of":1}"#,
+    r#"{"at":"/update_policy/max_unavailable_percent","max":100}"#,
+    r#"{"at":"/update_policy/max_unavailable_percent","min":0}"#,
+    r#"{"at":"/update_policy/max_unavailable_percent","multiple_of":1}"#,
+    r#"{"at":"/update_policy/minimal_action","one_of":["NONE","REFRESH","REPLACE","RESTART"]}"#,
+    r#"{"at":"/update_policy/most_disruptive_allowed_action","one_of":["NONE","REFRESH","REPLACE","RESTART"]}"#,
+    r#"{"at":"/update_policy/replacement_method","one_of":["RECREATE","SUBSTITUTE"],"except":[""]}"#,
+    r#"{"at":"/update_policy/type","one_of":["OPPORTUNISTIC","PROACTIVE"]}"#,
+    r#"{"at":"/version/*/target_size/fixed","multiple_of":1}"#,
+    r#"{"at":"/version/*/target_size/percent","max":100}"#,
+    r#"{"at":"/version/*/target_size/percent","min":0}"#,
+    r#"{"at":"/version/*/target_size/percent","multiple_of":1}"#,
+    r#"{"at":"/wait_for_instances_status","one_of":["STABLE","UPDATED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionInstanceGroupManager, ComputeRegionInstanceGroupManagerHandle,
     [base_instance_name, description, distribution_policy_target_shape,
@@ -634,7 +709,7 @@ impl_struct!(
     target_pools, target_size, wait_for_instances, wait_for_instances_status,
     all_instances_config, auto_healing_policies, instance_flexibility_policy,
     instance_lifecycle_policy, named_port, stateful_disk, stateful_external_ip,
-    stateful_internal_ip, timeouts, update_policy, version]
+    stateful_internal_ip, timeouts, update_policy, version], CHOICES
 );
 terraform_resource!(
     ComputeRegionInstanceGroupManager, Managed,

@@ -6,22 +6,32 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_network_endpoint`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_network_endpoint).
+/// The resource [`google_compute_region_network_endpoint`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_network_endpoint).
 #[non_exhaustive]
 pub struct ComputeRegionNetworkEndpoint {
     /// Fully qualified domain name of network endpoint.
     ///
     /// This can only be specified when network_endpoint_type of the NEG is INTERNET_FQDN_PORT.
+    ///
+    /// Rules:
+    /// - Set at least one of `fqdn` and `ip_address`.
     pub fqdn: Value<String>,
     /// `id`.
     pub id: Value<String>,
     /// IPv4 address external endpoint.
     ///
     /// This can only be specified when network_endpoint_type of the NEG is INTERNET_IP_PORT.
+    ///
+    /// Rules:
+    /// - Set at least one of `fqdn` and `ip_address`.
     pub ip_address: Value<String>,
     /// Port number of network endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -43,6 +53,9 @@ impl<R1, R2> ComputeRegionNetworkEndpointBuilder<R1, R2> {
     /// Fully qualified domain name of network endpoint.
     ///
     /// This can only be specified when network_endpoint_type of the NEG is INTERNET_FQDN_PORT.
+    ///
+    /// Rules:
+    /// - Set at least one of `fqdn` and `ip_address`.
     pub fn fqdn(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("fqdn", value))
     }
@@ -55,6 +68,9 @@ impl<R1, R2> ComputeRegionNetworkEndpointBuilder<R1, R2> {
     /// IPv4 address external endpoint.
     ///
     /// This can only be specified when network_endpoint_type of the NEG is INTERNET_IP_PORT.
+    ///
+    /// Rules:
+    /// - Set at least one of `fqdn` and `ip_address`.
     pub fn ip_address(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_address", value))
     }
@@ -62,6 +78,10 @@ impl<R1, R2> ComputeRegionNetworkEndpointBuilder<R1, R2> {
     /// Port number of network endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn port(
         self,
         value: impl IntoValue<Number>,
@@ -180,9 +200,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/fqdn","/ip_address"]}"#,
+    r#"{"at":"/port","min":1}"#,
+    r#"{"at":"/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionNetworkEndpoint, ComputeRegionNetworkEndpointHandle, [fqdn, id,
-    ip_address, port, project, region, region_network_endpoint_group, timeouts]
+    ip_address, port, project, region, region_network_endpoint_group, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionNetworkEndpoint, Managed, "google_compute_region_network_endpoint",

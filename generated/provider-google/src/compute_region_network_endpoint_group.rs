@@ -12,7 +12,7 @@ pub use crate::shapes::cloud_run_b7e47f773f52::{self as cloud_run, CloudRun};
 pub use crate::shapes::psc_data_f9c5fab691fb::{self as psc_data, PscData};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_network_endpoint_group).
+/// The resource [`google_compute_region_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_network_endpoint_group).
 #[non_exhaustive]
 pub struct ComputeRegionNetworkEndpointGroup {
     /// An optional description of this resource. Provide this property when
@@ -29,6 +29,9 @@ pub struct ComputeRegionNetworkEndpointGroup {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// This field is only used for PSC and INTERNET NEGs.
     ///
@@ -37,6 +40,12 @@ pub struct ComputeRegionNetworkEndpointGroup {
     pub network: Value<String>,
     /// Type of network endpoints in this network endpoint group. Defaults to SERVERLESS. Default
     /// value: "SERVERLESS" Possible values: \["SERVERLESS", "PRIVATE_SERVICE_CONNECT", "INTERNET_IP_PORT", "INTERNET_FQDN_PORT", "GCE_VM_IP_PORTMAP"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCE_VM_IP_PORTMAP"`, `"INTERNET_FQDN_PORT"`, `"INTERNET_IP_PORT"`, `"PRIVATE_SERVICE_CONNECT"`
+    ///   or `"SERVERLESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionNetworkEndpointGroup::NETWORK_ENDPOINT_TYPE_GCE_VM_IP_PORTMAP`].
     pub network_endpoint_type: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -56,10 +65,16 @@ pub struct ComputeRegionNetworkEndpointGroup {
     /// This field is only used for SERVERLESS NEGs.
     ///
     /// Only one of cloud_run, app_engine, cloud_function or serverless_deployment may be set.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cloud_function` or `cloud_run`.
     pub app_engine: Value<AppEngine>,
     /// This field is only used for SERVERLESS NEGs.
     ///
     /// Only one of cloud_run, app_engine, cloud_function or serverless_deployment may be set.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cloud_run`.
     pub cloud_function: Value<CloudFunction>,
     /// This field is only used for SERVERLESS NEGs.
     ///
@@ -69,6 +84,19 @@ pub struct ComputeRegionNetworkEndpointGroup {
     pub psc_data: Value<PscData>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeRegionNetworkEndpointGroup {
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_GCE_VM_IP_PORTMAP: &str = "GCE_VM_IP_PORTMAP";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_INTERNET_FQDN_PORT: &str = "INTERNET_FQDN_PORT";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_INTERNET_IP_PORT: &str = "INTERNET_IP_PORT";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_PRIVATE_SERVICE_CONNECT: &str = "PRIVATE_SERVICE_CONNECT";
+    /// A value of `network_endpoint_type`.
+    pub const NETWORK_ENDPOINT_TYPE_SERVERLESS: &str = "SERVERLESS";
 }
 
 /// The builder of `ComputeRegionNetworkEndpointGroup`.
@@ -96,6 +124,9 @@ impl<R1, R2> ComputeRegionNetworkEndpointGroupBuilder<R1, R2> {
     /// character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -113,6 +144,12 @@ impl<R1, R2> ComputeRegionNetworkEndpointGroupBuilder<R1, R2> {
 
     /// Type of network endpoints in this network endpoint group. Defaults to SERVERLESS. Default
     /// value: "SERVERLESS" Possible values: \["SERVERLESS", "PRIVATE_SERVICE_CONNECT", "INTERNET_IP_PORT", "INTERNET_FQDN_PORT", "GCE_VM_IP_PORTMAP"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCE_VM_IP_PORTMAP"`, `"INTERNET_FQDN_PORT"`, `"INTERNET_IP_PORT"`, `"PRIVATE_SERVICE_CONNECT"`
+    ///   or `"SERVERLESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionNetworkEndpointGroup::NETWORK_ENDPOINT_TYPE_GCE_VM_IP_PORTMAP`].
     pub fn network_endpoint_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network_endpoint_type", value))
     }
@@ -150,11 +187,17 @@ impl<R1, R2> ComputeRegionNetworkEndpointGroupBuilder<R1, R2> {
     /// This field is only used for SERVERLESS NEGs.
     ///
     /// Only one of cloud_run, app_engine, cloud_function or serverless_deployment may be set.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cloud_function` or `cloud_run`.
     pub fn app_engine(self, value: impl IntoOptional<AppEngine>) -> Self {
         Self(self.0.set("app_engine", value))
     }
 
     /// Sets `app_engine`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cloud_function` or `cloud_run`.
     pub fn app_engine_with<V: IntoValue<AppEngine>>(
         self,
         build: impl FnOnce(Builder<AppEngine>) -> V,
@@ -165,11 +208,17 @@ impl<R1, R2> ComputeRegionNetworkEndpointGroupBuilder<R1, R2> {
     /// This field is only used for SERVERLESS NEGs.
     ///
     /// Only one of cloud_run, app_engine, cloud_function or serverless_deployment may be set.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cloud_run`.
     pub fn cloud_function(self, value: impl IntoOptional<CloudFunction>) -> Self {
         Self(self.0.set("cloud_function", value))
     }
 
     /// Sets `cloud_function`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cloud_run`.
     pub fn cloud_function_with<V: IntoValue<CloudFunction>>(
         self,
         build: impl FnOnce(Builder<CloudFunction>) -> V,
@@ -338,10 +387,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/app_engine","conflicts_with":["/cloud_function","/cloud_run"]}"#,
+    r#"{"at":"","when":"/cloud_function","conflicts_with":["/cloud_run"]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/network_endpoint_type","one_of":["GCE_VM_IP_PORTMAP","INTERNET_FQDN_PORT","INTERNET_IP_PORT","PRIVATE_SERVICE_CONNECT","SERVERLESS"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionNetworkEndpointGroup, ComputeRegionNetworkEndpointGroupHandle,
     [description, id, name, network, network_endpoint_type, project, psc_target_service,
-    region, subnetwork, app_engine, cloud_function, cloud_run, psc_data, timeouts]
+    region, subnetwork, app_engine, cloud_function, cloud_run, psc_data, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ComputeRegionNetworkEndpointGroup, Managed,

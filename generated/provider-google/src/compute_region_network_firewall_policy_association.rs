@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_network_firewall_policy_association`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_network_firewall_policy_association).
+/// The resource [`google_compute_region_network_firewall_policy_association`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_network_firewall_policy_association).
 #[non_exhaustive]
 pub struct ComputeRegionNetworkFirewallPolicyAssociation {
     /// The target that the firewall policy is attached to.

@@ -9,7 +9,7 @@ pub use crate::shapes::preserved_state_fa9e15ebdf59::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_per_instance_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_per_instance_config).
+/// The resource [`google_compute_region_per_instance_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_per_instance_config).
 #[non_exhaustive]
 pub struct ComputeRegionPerInstanceConfig {
     /// `id`.
@@ -257,11 +257,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/preserved_state/disk/*/delete_rule","one_of":["NEVER","ON_PERMANENT_INSTANCE_DELETION"],"except":[""]}"#,
+    r#"{"at":"/preserved_state/disk/*/mode","one_of":["READ_ONLY","READ_WRITE"],"except":[""]}"#,
+    r#"{"at":"/preserved_state/external_ip/*/auto_delete","one_of":["NEVER","ON_PERMANENT_INSTANCE_DELETION"],"except":[""]}"#,
+    r#"{"at":"/preserved_state/internal_ip/*/auto_delete","one_of":["NEVER","ON_PERMANENT_INSTANCE_DELETION"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionPerInstanceConfig, ComputeRegionPerInstanceConfigHandle, [id,
     minimal_action, most_disruptive_allowed_action, name, project, region,
     region_instance_group_manager, remove_instance_on_destroy,
-    remove_instance_state_on_destroy, preserved_state, timeouts]
+    remove_instance_state_on_destroy, preserved_state, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionPerInstanceConfig, Managed, "google_compute_region_per_instance_config",

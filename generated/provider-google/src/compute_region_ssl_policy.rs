@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_ssl_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_ssl_policy).
+/// The resource [`google_compute_region_ssl_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_ssl_policy).
 #[non_exhaustive]
 pub struct ComputeRegionSslPolicy {
     /// A list of features enabled when the selected profile is CUSTOM. The
@@ -25,6 +25,11 @@ pub struct ComputeRegionSslPolicy {
     pub id: Value<String>,
     /// The minimum version of SSL protocol that can be used by the clients
     /// to establish a connection with the load balancer. Default value: "TLS_1_0" Possible values: \["TLS_1_0", "TLS_1_1", "TLS_1_2"\]
+    ///
+    /// Rules:
+    /// - Must be `"TLS_1_0"`, `"TLS_1_1"` or `"TLS_1_2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionSslPolicy::MIN_TLS_VERSION_TLS_1_0`].
     pub min_tls_version: Value<String>,
     /// Name of the resource. Provided by the client when the resource is
     /// created. The name must be 1-63 characters long, and comply with
@@ -46,6 +51,11 @@ pub struct ComputeRegionSslPolicy {
     /// for information on what cipher suites each profile provides. If
     /// 'CUSTOM' is used, the 'custom_features' attribute \*\*must be set\*\*. Default value: "COMPATIBLE"
     /// Possible values: \["COMPATIBLE", "MODERN", "RESTRICTED", "CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"COMPATIBLE"`, `"CUSTOM"`, `"MODERN"` or `"RESTRICTED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionSslPolicy::PROFILE_COMPATIBLE`].
     pub profile: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -53,6 +63,23 @@ pub struct ComputeRegionSslPolicy {
     pub region: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeRegionSslPolicy {
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_0: &str = "TLS_1_0";
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_1: &str = "TLS_1_1";
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_2: &str = "TLS_1_2";
+    /// A value of `profile`.
+    pub const PROFILE_COMPATIBLE: &str = "COMPATIBLE";
+    /// A value of `profile`.
+    pub const PROFILE_CUSTOM: &str = "CUSTOM";
+    /// A value of `profile`.
+    pub const PROFILE_MODERN: &str = "MODERN";
+    /// A value of `profile`.
+    pub const PROFILE_RESTRICTED: &str = "RESTRICTED";
 }
 
 /// The builder of `ComputeRegionSslPolicy`.
@@ -85,6 +112,11 @@ impl<R1> ComputeRegionSslPolicyBuilder<R1> {
 
     /// The minimum version of SSL protocol that can be used by the clients
     /// to establish a connection with the load balancer. Default value: "TLS_1_0" Possible values: \["TLS_1_0", "TLS_1_1", "TLS_1_2"\]
+    ///
+    /// Rules:
+    /// - Must be `"TLS_1_0"`, `"TLS_1_1"` or `"TLS_1_2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionSslPolicy::MIN_TLS_VERSION_TLS_1_0`].
     pub fn min_tls_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("min_tls_version", value))
     }
@@ -115,6 +147,11 @@ impl<R1> ComputeRegionSslPolicyBuilder<R1> {
     /// for information on what cipher suites each profile provides. If
     /// 'CUSTOM' is used, the 'custom_features' attribute \*\*must be set\*\*. Default value: "COMPATIBLE"
     /// Possible values: \["COMPATIBLE", "MODERN", "RESTRICTED", "CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"COMPATIBLE"`, `"CUSTOM"`, `"MODERN"` or `"RESTRICTED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionSslPolicy::PROFILE_COMPATIBLE`].
     pub fn profile(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("profile", value))
     }
@@ -241,9 +278,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/min_tls_version","one_of":["TLS_1_0","TLS_1_1","TLS_1_2"],"except":[""]}"#,
+    r#"{"at":"/profile","one_of":["COMPATIBLE","CUSTOM","MODERN","RESTRICTED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionSslPolicy, ComputeRegionSslPolicyHandle, [custom_features, description,
-    id, min_tls_version, name, profile, project, region, timeouts]
+    id, min_tls_version, name, profile, project, region, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionSslPolicy, Managed, "google_compute_region_ssl_policy", crate::Provider

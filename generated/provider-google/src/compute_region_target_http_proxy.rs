@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_target_http_proxy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_target_http_proxy).
+/// The resource [`google_compute_region_target_http_proxy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_target_http_proxy).
 #[non_exhaustive]
 pub struct ComputeRegionTargetHttpProxy {
     /// An optional description of this resource.
@@ -16,6 +16,9 @@ pub struct ComputeRegionTargetHttpProxy {
     /// not specified, a default value (600 seconds) will be used. For Regional
     /// HTTP(S) load balancer, the minimum allowed value is 5 seconds and the
     /// maximum allowed value is 600 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub http_keep_alive_timeout_sec: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -58,6 +61,9 @@ impl<R1, R2> ComputeRegionTargetHttpProxyBuilder<R1, R2> {
     /// not specified, a default value (600 seconds) will be used. For Regional
     /// HTTP(S) load balancer, the minimum allowed value is 5 seconds and the
     /// maximum allowed value is 600 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn http_keep_alive_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("http_keep_alive_timeout_sec", value))
     }
@@ -206,9 +212,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/http_keep_alive_timeout_sec","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionTargetHttpProxy, ComputeRegionTargetHttpProxyHandle, [description,
-    http_keep_alive_timeout_sec, id, name, project, region, url_map, timeouts]
+    http_keep_alive_timeout_sec, id, name, project, region, url_map, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionTargetHttpProxy, Managed, "google_compute_region_target_http_proxy",

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_target_https_proxy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_target_https_proxy).
+/// The resource [`google_compute_region_target_https_proxy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_target_https_proxy).
 #[non_exhaustive]
 pub struct ComputeRegionTargetHttpsProxy {
     /// URLs to certificate manager certificate resources that are used to authenticate connections
@@ -14,6 +14,9 @@ pub struct ComputeRegionTargetHttpsProxy {
     /// sslCertificates and certificateManagerCertificates can't be defined together.
     /// Accepted format is '//certificatemanager.googleapis.com/projects/{project}/locations/{location}/certificates/{resourceName}'
     /// or just the self_link 'projects/{project}/locations/{location}/certificates/{resourceName}'
+    ///
+    /// Rules:
+    /// - Cannot be set together with `ssl_certificates`.
     pub certificate_manager_certificates: Value<List<String>>,
     /// An optional description of this resource.
     pub description: Value<String>,
@@ -22,6 +25,9 @@ pub struct ComputeRegionTargetHttpsProxy {
     /// not specified, a default value (600 seconds) will be used. For Regioanl
     /// HTTP(S) load balancer, the minimum allowed value is 5 seconds and the
     /// maximum allowed value is 600 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub http_keep_alive_timeout_sec: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -84,6 +90,9 @@ impl<R1, R2> ComputeRegionTargetHttpsProxyBuilder<R1, R2> {
     /// sslCertificates and certificateManagerCertificates can't be defined together.
     /// Accepted format is '//certificatemanager.googleapis.com/projects/{project}/locations/{location}/certificates/{resourceName}'
     /// or just the self_link 'projects/{project}/locations/{location}/certificates/{resourceName}'
+    ///
+    /// Rules:
+    /// - Cannot be set together with `ssl_certificates`.
     pub fn certificate_manager_certificates(
         self,
         value: impl IntoOptional<List<String>>,
@@ -101,6 +110,9 @@ impl<R1, R2> ComputeRegionTargetHttpsProxyBuilder<R1, R2> {
     /// not specified, a default value (600 seconds) will be used. For Regioanl
     /// HTTP(S) load balancer, the minimum allowed value is 5 seconds and the
     /// maximum allowed value is 600 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn http_keep_alive_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("http_keep_alive_timeout_sec", value))
     }
@@ -311,11 +323,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/certificate_manager_certificates","conflicts_with":["/ssl_certificates"]}"#,
+    r#"{"at":"/http_keep_alive_timeout_sec","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionTargetHttpsProxy, ComputeRegionTargetHttpsProxyHandle,
     [certificate_manager_certificates, description, http_keep_alive_timeout_sec, id,
     name, project, region, server_tls_policy, ssl_certificates, ssl_policy, url_map,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionTargetHttpsProxy, Managed, "google_compute_region_target_https_proxy",

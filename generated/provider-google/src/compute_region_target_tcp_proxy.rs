@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_target_tcp_proxy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_target_tcp_proxy).
+/// The resource [`google_compute_region_target_tcp_proxy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_target_tcp_proxy).
 #[non_exhaustive]
 pub struct ComputeRegionTargetTcpProxy {
     /// A reference to the BackendService resource.
@@ -34,12 +34,24 @@ pub struct ComputeRegionTargetTcpProxy {
     pub proxy_bind: Value<bool>,
     /// Specifies the type of proxy header to append before sending data to
     /// the backend. Default value: "NONE" Possible values: \["NONE", "PROXY_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROXY_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionTargetTcpProxy::PROXY_HEADER_NONE`].
     pub proxy_header: Value<String>,
     /// The Region in which the created target TCP proxy should reside.
     /// If it is not provided, the provider region is used.
     pub region: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeRegionTargetTcpProxy {
+    /// A value of `proxy_header`.
+    pub const PROXY_HEADER_NONE: &str = "NONE";
+    /// A value of `proxy_header`.
+    pub const PROXY_HEADER_PROXY_V1: &str = "PROXY_V1";
 }
 
 /// The builder of `ComputeRegionTargetTcpProxy`.
@@ -96,6 +108,11 @@ impl<R1, R2> ComputeRegionTargetTcpProxyBuilder<R1, R2> {
 
     /// Specifies the type of proxy header to append before sending data to
     /// the backend. Default value: "NONE" Possible values: \["NONE", "PROXY_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROXY_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegionTargetTcpProxy::PROXY_HEADER_NONE`].
     pub fn proxy_header(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("proxy_header", value))
     }
@@ -214,9 +231,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/proxy_header","one_of":["NONE","PROXY_V1"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionTargetTcpProxy, ComputeRegionTargetTcpProxyHandle, [backend_service,
-    description, id, name, project, proxy_bind, proxy_header, region, timeouts]
+    description, id, name, project, proxy_bind, proxy_header, region, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionTargetTcpProxy, Managed, "google_compute_region_target_tcp_proxy", crate

@@ -15,7 +15,7 @@ pub use crate::shapes::path_matcher_0c7c7548a449::{self as path_matcher, PathMat
 pub use crate::shapes::test_767cc9c0ba68::{self as test, Test};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_region_url_map`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_region_url_map).
+/// The resource [`google_compute_region_url_map`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_region_url_map).
 #[non_exhaustive]
 pub struct ComputeRegionUrlMap {
     /// The full or partial URL of the defaultService resource to which traffic is directed if
@@ -25,6 +25,9 @@ pub struct ComputeRegionUrlMap {
     /// weightedBackendServices. Conversely, if routeAction specifies any
     /// weightedBackendServices, service must not be specified. Only one of defaultService,
     /// defaultUrlRedirect or defaultRouteAction.weightedBackendService must be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub default_service: Value<String>,
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
@@ -56,10 +59,19 @@ pub struct ComputeRegionUrlMap {
     /// within defaultRouteAction.
     /// defaultRouteAction has no effect when the URL map is bound to a target gRPC proxy that has
     /// the validateForProxyless field set to true.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `default_url_redirect`.
+    /// - Needs at least one of `default_route_action.weighted_backend_services`, `default_service`
+    ///   and `default_url_redirect`.
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub default_route_action: Value<DefaultRouteAction>,
     /// When none of the specified hostRules match, the request is redirected to a URL specified
     /// by defaultUrlRedirect. If defaultUrlRedirect is specified, defaultService or
     /// defaultRouteAction must not be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub default_url_redirect: Value<DefaultUrlRedirect>,
     /// The list of HostRules to use against the URL.
     pub host_rule: Value<Set<HostRule>>,
@@ -84,6 +96,9 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
     /// weightedBackendServices. Conversely, if routeAction specifies any
     /// weightedBackendServices, service must not be specified. Only one of defaultService,
     /// defaultUrlRedirect or defaultRouteAction.weightedBackendService must be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_service(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("default_service", value))
     }
@@ -136,6 +151,12 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
     /// within defaultRouteAction.
     /// defaultRouteAction has no effect when the URL map is bound to a target gRPC proxy that has
     /// the validateForProxyless field set to true.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `default_url_redirect`.
+    /// - Needs at least one of `default_route_action.weighted_backend_services`, `default_service`
+    ///   and `default_url_redirect`.
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_route_action(
         self,
         value: impl IntoOptional<DefaultRouteAction>,
@@ -144,6 +165,12 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
     }
 
     /// Sets `default_route_action`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `default_url_redirect`.
+    /// - Needs at least one of `default_route_action.weighted_backend_services`, `default_service`
+    ///   and `default_url_redirect`.
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_route_action_with<V: IntoValue<DefaultRouteAction>>(
         self,
         build: impl FnOnce(Builder<DefaultRouteAction>) -> V,
@@ -154,6 +181,9 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
     /// When none of the specified hostRules match, the request is redirected to a URL specified
     /// by defaultUrlRedirect. If defaultUrlRedirect is specified, defaultService or
     /// defaultRouteAction must not be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_url_redirect(
         self,
         value: impl IntoOptional<DefaultUrlRedirect>,
@@ -162,6 +192,9 @@ impl<R1> ComputeRegionUrlMapBuilder<R1> {
     }
 
     /// Sets `default_url_redirect`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_url_redirect_with<V: IntoValue<DefaultUrlRedirect>>(
         self,
         build: impl FnOnce(Builder<DefaultUrlRedirect>) -> V,
@@ -342,10 +375,77 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/default_route_action/weighted_backend_services","/default_service","/default_url_redirect"]}"#,
+    r#"{"at":"","when":"/default_route_action","at_least_one_of":["/default_route_action/weighted_backend_services","/default_service","/default_url_redirect"]}"#,
+    r#"{"at":"","when":"/default_route_action","conflicts_with":["/default_url_redirect"]}"#,
+    r#"{"at":"/default_route_action","at_least_one_of":["/cors_policy","/fault_injection_policy","/request_mirror_policy","/retry_policy","/timeout","/url_rewrite","/weighted_backend_services"]}"#,
+    r#"{"at":"/default_route_action/cors_policy","at_least_one_of":["/allow_credentials","/allow_headers","/allow_methods","/allow_origin_regexes","/allow_origins","/disabled","/expose_headers","/max_age"]}"#,
+    r#"{"at":"/default_route_action/cors_policy/max_age","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy","at_least_one_of":["/abort","/delay"]}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort","at_least_one_of":["/http_status","/percentage"]}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/http_status","max":599}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/http_status","min":200}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/http_status","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/percentage","max":100}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/percentage","min":0}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay","at_least_one_of":["/fixed_delay","/percentage"]}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/fixed_delay","at_least_one_of":["/nanos","/seconds"]}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/fixed_delay/nanos","max":999999999}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/fixed_delay/nanos","min":0}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/fixed_delay/nanos","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/percentage","max":100}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/percentage","min":0}"#,
+    r#"{"at":"/default_route_action/retry_policy","at_least_one_of":["/num_retries","/per_try_timeout","/retry_conditions"]}"#,
+    r#"{"at":"/default_route_action/retry_policy/num_retries","min":1}"#,
+    r#"{"at":"/default_route_action/retry_policy/num_retries","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/retry_policy/per_try_timeout","at_least_one_of":["/nanos","/seconds"]}"#,
+    r#"{"at":"/default_route_action/retry_policy/per_try_timeout/nanos","max":999999999}"#,
+    r#"{"at":"/default_route_action/retry_policy/per_try_timeout/nanos","min":0}"#,
+    r#"{"at":"/default_route_action/retry_policy/per_try_timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/timeout","at_least_one_of":["/nanos","/seconds"]}"#,
+    r#"{"at":"/default_route_action/timeout/nanos","max":999999999}"#,
+    r#"{"at":"/default_route_action/timeout/nanos","min":0}"#,
+    r#"{"at":"/default_route_action/timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/url_rewrite","at_least_one_of":["/host_rewrite","/path_prefix_rewrite"]}"#,
+    r#"{"at":"/default_route_action/url_rewrite/host_rewrite","max_length":255,"bytes":true}"#,
+    r#"{"at":"/default_route_action/url_rewrite/host_rewrite","min_length":1}"#,
+    r#"{"at":"/default_route_action/url_rewrite/path_prefix_rewrite","max_length":1024,"bytes":true}"#,
+    r#"{"at":"/default_route_action/url_rewrite/path_prefix_rewrite","min_length":1}"#,
+    r#"{"at":"/default_route_action/weighted_backend_services/*/weight","max":1000}"#,
+    r#"{"at":"/default_route_action/weighted_backend_services/*/weight","min":0}"#,
+    r#"{"at":"/default_route_action/weighted_backend_services/*/weight","multiple_of":1}"#,
+    r#"{"at":"/default_url_redirect/redirect_response_code","one_of":["FOUND","MOVED_PERMANENTLY_DEFAULT","PERMANENT_REDIRECT","SEE_OTHER","TEMPORARY_REDIRECT"],"except":[""]}"#,
+    r#"{"at":"/path_matcher/*/default_url_redirect/redirect_response_code","one_of":["FOUND","MOVED_PERMANENTLY_DEFAULT","PERMANENT_REDIRECT","SEE_OTHER","TEMPORARY_REDIRECT"],"except":[""]}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/cors_policy/max_age","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/fault_injection_policy/abort/http_status","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/fault_injection_policy/delay/fixed_delay/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/retry_policy/num_retries","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/retry_policy/per_try_timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/weighted_backend_services/*/weight","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/url_redirect/redirect_response_code","one_of":["FOUND","MOVED_PERMANENTLY_DEFAULT","PERMANENT_REDIRECT","SEE_OTHER","TEMPORARY_REDIRECT"],"except":[""]}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/match_rules/*/header_matches/*/range_match/range_end","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/match_rules/*/header_matches/*/range_match/range_start","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/match_rules/*/metadata_filters/*/filter_match_criteria","one_of":["MATCH_ALL","MATCH_ANY"]}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/priority","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/cors_policy/max_age","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/fault_injection_policy/abort/http_status","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/fault_injection_policy/delay/fixed_delay/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/retry_policy/num_retries","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/retry_policy/per_try_timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/weighted_backend_services/*/weight","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/url_redirect/redirect_response_code","one_of":["FOUND","MOVED_PERMANENTLY_DEFAULT","PERMANENT_REDIRECT","SEE_OTHER","TEMPORARY_REDIRECT"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionUrlMap, ComputeRegionUrlMapHandle, [default_service, description, id,
     name, project, region, default_route_action, default_url_redirect, host_rule,
-    path_matcher, test, timeouts]
+    path_matcher, test, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRegionUrlMap, Managed, "google_compute_region_url_map", crate::Provider

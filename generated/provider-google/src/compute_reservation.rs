@@ -12,7 +12,7 @@ pub use crate::shapes::specific_reservation_e3409cd44f9d::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_reservation`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_reservation).
+/// The resource [`google_compute_reservation`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_reservation).
 #[non_exhaustive]
 pub struct ComputeReservation {
     /// An optional description of this resource.
@@ -250,9 +250,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/share_settings/share_type","one_of":["LOCAL","SPECIFIC_PROJECTS"],"except":[""]}"#,
+    r#"{"at":"/specific_reservation/count","min":1}"#,
+    r#"{"at":"/specific_reservation/count","multiple_of":1}"#,
+    r#"{"at":"/specific_reservation/instance_properties/guest_accelerators/*/accelerator_count","multiple_of":1}"#,
+    r#"{"at":"/specific_reservation/instance_properties/local_ssds/*/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/specific_reservation/instance_properties/local_ssds/*/interface","one_of":["NVME","SCSI"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeReservation, ComputeReservationHandle, [description, id, name, project,
-    specific_reservation_required, zone, share_settings, specific_reservation, timeouts]
+    specific_reservation_required, zone, share_settings, specific_reservation, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ComputeReservation, Managed, "google_compute_reservation", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::requested_run_duration_4f221ce8c509::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_resize_request`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_resize_request).
+/// The resource [`google_compute_resize_request`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_resize_request).
 #[non_exhaustive]
 pub struct ComputeResizeRequest {
     /// An optional description of this resize-request.
@@ -36,6 +36,9 @@ pub struct ComputeResizeRequest {
     /// be increased by this number.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub resize_by: Value<Number>,
     /// Name of the compute zone scoping this request. Name should conform to RFC1035.
     ///
@@ -97,6 +100,9 @@ impl<R1, R2, R3, R4> ComputeResizeRequestBuilder<R1, R2, R3, R4> {
     /// be increased by this number.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn resize_by(
         self,
         value: impl IntoValue<Number>,
@@ -241,10 +247,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/requested_run_duration/nanos","multiple_of":1}"#,
+    r#"{"at":"/resize_by","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeResizeRequest, ComputeResizeRequestHandle, [description, id,
     instance_group_manager, name, project, resize_by, zone, requested_run_duration,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ComputeResizeRequest, Managed, "google_compute_resize_request", crate::Provider

@@ -18,7 +18,7 @@ pub use crate::shapes::snapshot_schedule_policy_c7c367888ed4::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_resource_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_resource_policy).
+/// The resource [`google_compute_resource_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_resource_policy).
 #[non_exhaustive]
 pub struct ComputeResourcePolicy {
     /// An optional description of this resource. Provide this property when you create the
@@ -41,10 +41,19 @@ pub struct ComputeResourcePolicy {
     /// Region where resource policy resides.
     pub region: Value<String>,
     /// Replication consistency group for asynchronous disk replication.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `group_placement_policy`, `instance_schedule_policy` or `snapshot_schedule_policy`.
     pub disk_consistency_group_policy: Value<DiskConsistencyGroupPolicy>,
     /// Resource policy for instances used for placement configuration.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `instance_schedule_policy` or `snapshot_schedule_policy`.
     pub group_placement_policy: Value<GroupPlacementPolicy>,
     /// Resource policy for scheduling instance operations.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `snapshot_schedule_policy`.
     pub instance_schedule_policy: Value<InstanceSchedulePolicy>,
     /// Policy for creating snapshots of persistent disks.
     pub snapshot_schedule_policy: Value<SnapshotSchedulePolicy>,
@@ -95,6 +104,9 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
     }
 
     /// Replication consistency group for asynchronous disk replication.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `group_placement_policy`, `instance_schedule_policy` or `snapshot_schedule_policy`.
     pub fn disk_consistency_group_policy(
         self,
         value: impl IntoOptional<DiskConsistencyGroupPolicy>,
@@ -103,6 +115,9 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
     }
 
     /// Sets `disk_consistency_group_policy`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `group_placement_policy`, `instance_schedule_policy` or `snapshot_schedule_policy`.
     pub fn disk_consistency_group_policy_with<V: IntoValue<DiskConsistencyGroupPolicy>>(
         self,
         build: impl FnOnce(Builder<DiskConsistencyGroupPolicy>) -> V,
@@ -118,6 +133,9 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
     }
 
     /// Resource policy for instances used for placement configuration.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `instance_schedule_policy` or `snapshot_schedule_policy`.
     pub fn group_placement_policy(
         self,
         value: impl IntoOptional<GroupPlacementPolicy>,
@@ -126,6 +144,9 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
     }
 
     /// Sets `group_placement_policy`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `instance_schedule_policy` or `snapshot_schedule_policy`.
     pub fn group_placement_policy_with<V: IntoValue<GroupPlacementPolicy>>(
         self,
         build: impl FnOnce(Builder<GroupPlacementPolicy>) -> V,
@@ -136,6 +157,9 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
     }
 
     /// Resource policy for scheduling instance operations.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `snapshot_schedule_policy`.
     pub fn instance_schedule_policy(
         self,
         value: impl IntoOptional<InstanceSchedulePolicy>,
@@ -144,6 +168,9 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
     }
 
     /// Sets `instance_schedule_policy`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `snapshot_schedule_policy`.
     pub fn instance_schedule_policy_with<V: IntoValue<InstanceSchedulePolicy>>(
         self,
         build: impl FnOnce(Builder<InstanceSchedulePolicy>) -> V,
@@ -281,10 +308,33 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/disk_consistency_group_policy","conflicts_with":["/group_placement_policy","/instance_schedule_policy","/snapshot_schedule_policy"]}"#,
+    r#"{"at":"","when":"/group_placement_policy","conflicts_with":["/instance_schedule_policy","/snapshot_schedule_policy"]}"#,
+    r#"{"at":"","when":"/instance_schedule_policy","conflicts_with":["/snapshot_schedule_policy"]}"#,
+    r#"{"at":"/group_placement_policy/availability_domain_count","multiple_of":1}"#,
+    r#"{"at":"/group_placement_policy/collocation","one_of":["COLLOCATED"],"except":[""]}"#,
+    r#"{"at":"/group_placement_policy/vm_count","multiple_of":1}"#,
+    r#"{"at":"/instance_schedule_policy","at_least_one_of":["/vm_start_schedule","/vm_stop_schedule"]}"#,
+    r#"{"at":"/snapshot_schedule_policy/retention_policy/max_retention_days","multiple_of":1}"#,
+    r#"{"at":"/snapshot_schedule_policy/retention_policy/on_source_disk_delete","one_of":["APPLY_RETENTION_POLICY","KEEP_AUTO_SNAPSHOTS"],"except":[""]}"#,
+    r#"{"at":"/snapshot_schedule_policy/schedule","exactly_one_of":["/daily_schedule","/hourly_schedule","/weekly_schedule"]}"#,
+    r#"{"at":"/snapshot_schedule_policy/schedule/daily_schedule/days_in_cycle","multiple_of":1}"#,
+    r#"{"at":"/snapshot_schedule_policy/schedule/daily_schedule/start_time","pattern":"^\\+?\\d+:\\d+$"}"#,
+    r#"{"at":"/snapshot_schedule_policy/schedule/hourly_schedule/hours_in_cycle","multiple_of":1}"#,
+    r#"{"at":"/snapshot_schedule_policy/schedule/hourly_schedule/start_time","pattern":"^\\+?\\d+:\\d+$"}"#,
+    r#"{"at":"/snapshot_schedule_policy/schedule/weekly_schedule/day_of_weeks/*/day","one_of":["FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/snapshot_schedule_policy/snapshot_properties","at_least_one_of":["/guest_flush","/labels","/storage_locations"]}"#,
+    r#"{"at":"/snapshot_schedule_policy/snapshot_properties/storage_locations","max_items":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeResourcePolicy, ComputeResourcePolicyHandle, [description, id, name, project,
     region, disk_consistency_group_policy, group_placement_policy,
-    instance_schedule_policy, snapshot_schedule_policy, timeouts]
+    instance_schedule_policy, snapshot_schedule_policy, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeResourcePolicy, Managed, "google_compute_resource_policy", crate::Provider

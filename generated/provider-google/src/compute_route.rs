@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_route`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_route).
+/// The resource [`google_compute_route`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_route).
 #[non_exhaustive]
 pub struct ComputeRoute {
     /// An optional description of this resource. Provide this property
@@ -28,6 +28,9 @@ pub struct ComputeRoute {
     /// last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub name: Value<String>,
     /// The network that this route applies to.
     ///
@@ -40,6 +43,10 @@ pub struct ComputeRoute {
     /// * 'projects/project/global/gateways/default-internet-gateway'
     /// * 'global/gateways/default-internet-gateway'
     /// * The string 'default-internet-gateway'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub next_hop_gateway: Value<String>,
     /// The IP address or URL to a forwarding rule of type
     /// loadBalancingScheme=INTERNAL that should handle matching
@@ -57,6 +64,10 @@ pub struct ComputeRoute {
     ///
     /// Note that this can only be used when the destinationRange is
     /// a public (non-RFC 1918) IP CIDR range.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub next_hop_ilb: Value<String>,
     /// URL to an instance that should handle matching packets.
     /// You can specify this as a full or partial URL. For example:
@@ -64,13 +75,25 @@ pub struct ComputeRoute {
     /// * 'projects/project/zones/zone/instances/instance'
     /// * 'zones/zone/instances/instance'
     /// * Just the instance name, with the zone in 'next_hop_instance_zone'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub next_hop_instance: Value<String>,
     /// The zone of the instance specified in next_hop_instance. Omit if next_hop_instance is
     /// specified as a URL.
     pub next_hop_instance_zone: Value<String>,
     /// Network IP address of an instance that should handle matching packets.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub next_hop_ip: Value<String>,
     /// URL to a VpnTunnel that should handle matching packets.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub next_hop_vpn_tunnel: Value<String>,
     /// The priority of this route. Priority is used to break ties in cases
     /// where there is more than one matching route of equal prefix length.
@@ -79,6 +102,9 @@ pub struct ComputeRoute {
     /// lowest-numbered priority value wins.
     ///
     /// Default value is 1000. Valid range is 0 through 65535.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -124,6 +150,9 @@ impl<R1, R2, R3> ComputeRouteBuilder<R1, R2, R3> {
     /// last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -148,6 +177,10 @@ impl<R1, R2, R3> ComputeRouteBuilder<R1, R2, R3> {
     /// * 'projects/project/global/gateways/default-internet-gateway'
     /// * 'global/gateways/default-internet-gateway'
     /// * The string 'default-internet-gateway'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub fn next_hop_gateway(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("next_hop_gateway", value))
     }
@@ -168,6 +201,10 @@ impl<R1, R2, R3> ComputeRouteBuilder<R1, R2, R3> {
     ///
     /// Note that this can only be used when the destinationRange is
     /// a public (non-RFC 1918) IP CIDR range.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub fn next_hop_ilb(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("next_hop_ilb", value))
     }
@@ -178,6 +215,10 @@ impl<R1, R2, R3> ComputeRouteBuilder<R1, R2, R3> {
     /// * 'projects/project/zones/zone/instances/instance'
     /// * 'zones/zone/instances/instance'
     /// * Just the instance name, with the zone in 'next_hop_instance_zone'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub fn next_hop_instance(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("next_hop_instance", value))
     }
@@ -189,11 +230,19 @@ impl<R1, R2, R3> ComputeRouteBuilder<R1, R2, R3> {
     }
 
     /// Network IP address of an instance that should handle matching packets.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub fn next_hop_ip(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("next_hop_ip", value))
     }
 
     /// URL to a VpnTunnel that should handle matching packets.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_gateway`, `next_hop_ilb`, `next_hop_instance`, `next_hop_ip`
+    ///   and `next_hop_vpn_tunnel`.
     pub fn next_hop_vpn_tunnel(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("next_hop_vpn_tunnel", value))
     }
@@ -205,6 +254,9 @@ impl<R1, R2, R3> ComputeRouteBuilder<R1, R2, R3> {
     /// lowest-numbered priority value wins.
     ///
     /// Default value is 1000. Valid range is 0 through 65535.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -360,9 +412,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/next_hop_gateway","/next_hop_ilb","/next_hop_instance","/next_hop_ip","/next_hop_vpn_tunnel"]}"#,
+    r#"{"at":"/name","pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$"}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRoute, ComputeRouteHandle, [description, dest_range, id, name, network,
     next_hop_gateway, next_hop_ilb, next_hop_instance, next_hop_instance_zone,
-    next_hop_ip, next_hop_vpn_tunnel, priority, project, tags, timeouts]
+    next_hop_ip, next_hop_vpn_tunnel, priority, project, tags, timeouts], CHOICES
 );
 terraform_resource!(ComputeRoute, Managed, "google_compute_route", crate::Provider);

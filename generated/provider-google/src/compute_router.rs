@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::bgp_9ef28b21ae89::{self as bgp, Bgp};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_router`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_router).
+/// The resource [`google_compute_router`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_router).
 #[non_exhaustive]
 pub struct ComputeRouter {
     /// An optional description of this resource.
@@ -25,6 +25,9 @@ pub struct ComputeRouter {
     /// except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// A reference to the network to which this router belongs.
     ///
@@ -69,6 +72,9 @@ impl<R1, R2> ComputeRouterBuilder<R1, R2> {
     /// except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -208,8 +214,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/bgp/advertise_mode","one_of":["CUSTOM","DEFAULT"],"except":[""]}"#,
+    r#"{"at":"/bgp/asn","max":4294967294}"#,
+    r#"{"at":"/bgp/asn","min":16550}"#,
+    r#"{"at":"/bgp/asn","multiple_of":1}"#,
+    r#"{"at":"/bgp/keepalive_interval","multiple_of":1}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRouter, ComputeRouterHandle, [description, encrypted_interconnect_router, id,
-    name, network, project, region, bgp, timeouts]
+    name, network, project, region, bgp, timeouts], CHOICES
 );
 terraform_resource!(ComputeRouter, Managed, "google_compute_router", crate::Provider);

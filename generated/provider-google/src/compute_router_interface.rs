@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_router_interface`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_router_interface).
+/// The resource [`google_compute_router_interface`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_router_interface).
 #[non_exhaustive]
 pub struct ComputeRouterInterface {
     /// `id`.
@@ -14,11 +14,23 @@ pub struct ComputeRouterInterface {
     /// The name or resource link to the VLAN interconnect for this interface. Changing this forces
     /// a new interface to be created. Only one of interconnect_attachment, subnetwork or vpn_tunnel
     /// can be specified.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `subnetwork` or `vpn_tunnel`.
+    /// - Set at least one of `interconnect_attachment`, `ip_range`, `subnetwork` and `vpn_tunnel`.
     pub interconnect_attachment: Value<String>,
     /// The IP address and range of the interface. The IP range must be in the RFC3927 link-local IP
     /// space. Changing this forces a new interface to be created.
+    ///
+    /// Rules:
+    /// - Set at least one of `interconnect_attachment`, `ip_range`, `subnetwork` and `vpn_tunnel`.
     pub ip_range: Value<String>,
     /// IP version of this interface.
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterInterface::IP_VERSION_IPV4`].
     pub ip_version: Value<String>,
     /// A unique name for the interface, required by GCE. Changing this forces a new interface to be
     /// created.
@@ -46,13 +58,27 @@ pub struct ComputeRouterInterface {
     /// The URI of the subnetwork resource that this interface belongs to, which must be in the same
     /// region as the Cloud Router. Changing this forces a new interface to be created. Only one of
     /// subnetwork, interconnect_attachment or vpn_tunnel can be specified.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `vpn_tunnel`.
+    /// - Set at least one of `interconnect_attachment`, `ip_range`, `subnetwork` and `vpn_tunnel`.
     pub subnetwork: Value<String>,
     /// The name or resource link to the VPN tunnel this interface will be linked to. Changing this
     /// forces a new interface to be created. Only one of vpn_tunnel, interconnect_attachment or
     /// subnetwork can be specified.
+    ///
+    /// Rules:
+    /// - Set at least one of `interconnect_attachment`, `ip_range`, `subnetwork` and `vpn_tunnel`.
     pub vpn_tunnel: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeRouterInterface {
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV4: &str = "IPV4";
+    /// A value of `ip_version`.
+    pub const IP_VERSION_IPV6: &str = "IPV6";
 }
 
 /// The builder of `ComputeRouterInterface`.
@@ -68,17 +94,29 @@ impl<R1, R2> ComputeRouterInterfaceBuilder<R1, R2> {
     /// The name or resource link to the VLAN interconnect for this interface. Changing this forces
     /// a new interface to be created. Only one of interconnect_attachment, subnetwork or vpn_tunnel
     /// can be specified.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `subnetwork` or `vpn_tunnel`.
+    /// - Set at least one of `interconnect_attachment`, `ip_range`, `subnetwork` and `vpn_tunnel`.
     pub fn interconnect_attachment(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("interconnect_attachment", value))
     }
 
     /// The IP address and range of the interface. The IP range must be in the RFC3927 link-local IP
     /// space. Changing this forces a new interface to be created.
+    ///
+    /// Rules:
+    /// - Set at least one of `interconnect_attachment`, `ip_range`, `subnetwork` and `vpn_tunnel`.
     pub fn ip_range(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_range", value))
     }
 
     /// IP version of this interface.
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterInterface::IP_VERSION_IPV4`].
     pub fn ip_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_version", value))
     }
@@ -133,6 +171,10 @@ impl<R1, R2> ComputeRouterInterfaceBuilder<R1, R2> {
     /// The URI of the subnetwork resource that this interface belongs to, which must be in the same
     /// region as the Cloud Router. Changing this forces a new interface to be created. Only one of
     /// subnetwork, interconnect_attachment or vpn_tunnel can be specified.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `vpn_tunnel`.
+    /// - Set at least one of `interconnect_attachment`, `ip_range`, `subnetwork` and `vpn_tunnel`.
     pub fn subnetwork(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("subnetwork", value))
     }
@@ -140,6 +182,9 @@ impl<R1, R2> ComputeRouterInterfaceBuilder<R1, R2> {
     /// The name or resource link to the VPN tunnel this interface will be linked to. Changing this
     /// forces a new interface to be created. Only one of vpn_tunnel, interconnect_attachment or
     /// subnetwork can be specified.
+    ///
+    /// Rules:
+    /// - Set at least one of `interconnect_attachment`, `ip_range`, `subnetwork` and `vpn_tunnel`.
     pub fn vpn_tunnel(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("vpn_tunnel", value))
     }
@@ -261,10 +306,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/interconnect_attachment","/ip_range","/subnetwork","/vpn_tunnel"]}"#,
+    r#"{"at":"","when":"/interconnect_attachment","conflicts_with":["/subnetwork","/vpn_tunnel"]}"#,
+    r#"{"at":"","when":"/subnetwork","conflicts_with":["/vpn_tunnel"]}"#,
+    r#"{"at":"/ip_version","one_of":["IPV4","IPV6"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRouterInterface, ComputeRouterInterfaceHandle, [id, interconnect_attachment,
     ip_range, ip_version, name, private_ip_address, project, redundant_interface, region,
-    router, subnetwork, vpn_tunnel, timeouts]
+    router, subnetwork, vpn_tunnel, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRouterInterface, Managed, "google_compute_router_interface", crate::Provider

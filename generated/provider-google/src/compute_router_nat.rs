@@ -9,12 +9,17 @@ pub use crate::shapes::rules_6132db324e8d::{self as rules, Rules};
 pub use crate::shapes::subnetwork_179111f1052d::{self as subnetwork, Subnetwork};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_router_nat`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_router_nat).
+/// The resource [`google_compute_router_nat`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_router_nat).
 #[non_exhaustive]
 pub struct ComputeRouterNat {
     /// The network tier to use when automatically reserving NAT IP addresses.
     /// Must be one of: PREMIUM, STANDARD. If not specified, then the current
     /// project-level default tier is used. Possible values: \["PREMIUM", "STANDARD"\]
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterNat::AUTO_NETWORK_TIER_PREMIUM`].
     pub auto_network_tier: Value<String>,
     /// A list of URLs of the IP resources to be drained. These IPs must be
     /// valid static external IPs that have been assigned to the NAT.
@@ -41,6 +46,9 @@ pub struct ComputeRouterNat {
     /// 'ENDPOINT_TYPE_MANAGED_PROXY_LB'.
     pub endpoint_types: Value<List<String>>,
     /// Timeout (in seconds) for ICMP connections. Defaults to 30s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub icmp_idle_timeout_sec: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -48,21 +56,40 @@ pub struct ComputeRouterNat {
     /// resource.
     /// Conflicts with natIps and drainNatIps. Only valid if natIpAllocateOption is set to
     /// MANUAL_ONLY.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `nat_ips`.
     pub initial_nat_ips: Value<Set<String>>,
     /// Maximum number of ports allocated to a VM from this NAT.
     /// This field can only be set when enableDynamicPortAllocation is enabled.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_ports_per_vm: Value<Number>,
     /// Minimum number of ports allocated to a VM from this NAT. Defaults to 64 for static port
     /// allocation and 32 dynamic port allocation if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_ports_per_vm: Value<Number>,
     /// Name of the NAT service. The name must be 1-63 characters long and
     /// comply with RFC1035.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 2 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub name: Value<String>,
     /// How external IPs should be allocated for this NAT. Valid values are
     /// 'AUTO_ONLY' for only allowing NAT IPs allocated by Google Cloud
     /// Platform, or 'MANUAL_ONLY' for only user-allocated NAT IP addresses. Possible values: \["MANUAL_ONLY", "AUTO_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTO_ONLY"` or `"MANUAL_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterNat::NAT_IP_ALLOCATE_OPTION_AUTO_ONLY`].
     pub nat_ip_allocate_option: Value<String>,
     /// Self-links of NAT IPs. Only valid if natIpAllocateOption
     /// is set to MANUAL_ONLY.
@@ -92,17 +119,34 @@ pub struct ComputeRouterNat {
     /// other RouterNat section in any Router for this network in this region. Possible values: \["ALL_SUBNETWORKS_ALL_IP_RANGES", "ALL_SUBNETWORKS_ALL_PRIMARY_IP_RANGES", "LIST_OF_SUBNETWORKS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALL_SUBNETWORKS_ALL_IP_RANGES"`, `"ALL_SUBNETWORKS_ALL_PRIMARY_IP_RANGES"` or `"LIST_OF_SUBNETWORKS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterNat::SOURCE_SUBNETWORK_IP_RANGES_TO_NAT_ALL_SUBNETWORKS_ALL_IP_RANGES`].
     pub source_subnetwork_ip_ranges_to_nat: Value<String>,
     /// Timeout (in seconds) for TCP established connections.
     /// Defaults to 1200s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub tcp_established_idle_timeout_sec: Value<Number>,
     /// Timeout (in seconds) for TCP connections that are in TIME_WAIT state.
     /// Defaults to 120s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub tcp_time_wait_timeout_sec: Value<Number>,
     /// Timeout (in seconds) for TCP transitory connections.
     /// Defaults to 30s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub tcp_transitory_idle_timeout_sec: Value<Number>,
     /// Timeout (in seconds) for UDP connections. Defaults to 30s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub udp_idle_timeout_sec: Value<Number>,
     /// Configuration for logging on NAT
     pub log_config: Value<LogConfig>,
@@ -115,6 +159,23 @@ pub struct ComputeRouterNat {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeRouterNat {
+    /// A value of `auto_network_tier`.
+    pub const AUTO_NETWORK_TIER_PREMIUM: &str = "PREMIUM";
+    /// A value of `auto_network_tier`.
+    pub const AUTO_NETWORK_TIER_STANDARD: &str = "STANDARD";
+    /// A value of `nat_ip_allocate_option`.
+    pub const NAT_IP_ALLOCATE_OPTION_AUTO_ONLY: &str = "AUTO_ONLY";
+    /// A value of `nat_ip_allocate_option`.
+    pub const NAT_IP_ALLOCATE_OPTION_MANUAL_ONLY: &str = "MANUAL_ONLY";
+    /// A value of `source_subnetwork_ip_ranges_to_nat`.
+    pub const SOURCE_SUBNETWORK_IP_RANGES_TO_NAT_ALL_SUBNETWORKS_ALL_IP_RANGES: &str = "ALL_SUBNETWORKS_ALL_IP_RANGES";
+    /// A value of `source_subnetwork_ip_ranges_to_nat`.
+    pub const SOURCE_SUBNETWORK_IP_RANGES_TO_NAT_ALL_SUBNETWORKS_ALL_PRIMARY_IP_RANGES: &str = "ALL_SUBNETWORKS_ALL_PRIMARY_IP_RANGES";
+    /// A value of `source_subnetwork_ip_ranges_to_nat`.
+    pub const SOURCE_SUBNETWORK_IP_RANGES_TO_NAT_LIST_OF_SUBNETWORKS: &str = "LIST_OF_SUBNETWORKS";
+}
+
 /// The builder of `ComputeRouterNat`.
 #[must_use]
 pub struct ComputeRouterNatBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -123,6 +184,11 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// The network tier to use when automatically reserving NAT IP addresses.
     /// Must be one of: PREMIUM, STANDARD. If not specified, then the current
     /// project-level default tier is used. Possible values: \["PREMIUM", "STANDARD"\]
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterNat::AUTO_NETWORK_TIER_PREMIUM`].
     pub fn auto_network_tier(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("auto_network_tier", value))
     }
@@ -167,6 +233,9 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     }
 
     /// Timeout (in seconds) for ICMP connections. Defaults to 30s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn icmp_idle_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("icmp_idle_timeout_sec", value))
     }
@@ -180,18 +249,27 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// resource.
     /// Conflicts with natIps and drainNatIps. Only valid if natIpAllocateOption is set to
     /// MANUAL_ONLY.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `nat_ips`.
     pub fn initial_nat_ips(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("initial_nat_ips", value))
     }
 
     /// Maximum number of ports allocated to a VM from this NAT.
     /// This field can only be set when enableDynamicPortAllocation is enabled.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_ports_per_vm(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_ports_per_vm", value))
     }
 
     /// Minimum number of ports allocated to a VM from this NAT. Defaults to 64 for static port
     /// allocation and 32 dynamic port allocation if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_ports_per_vm(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ports_per_vm", value))
     }
@@ -200,6 +278,11 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// comply with RFC1035.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 2 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -210,6 +293,11 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// How external IPs should be allocated for this NAT. Valid values are
     /// 'AUTO_ONLY' for only allowing NAT IPs allocated by Google Cloud
     /// Platform, or 'MANUAL_ONLY' for only user-allocated NAT IP addresses. Possible values: \["MANUAL_ONLY", "AUTO_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTO_ONLY"` or `"MANUAL_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterNat::NAT_IP_ALLOCATE_OPTION_AUTO_ONLY`].
     pub fn nat_ip_allocate_option(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("nat_ip_allocate_option", value))
     }
@@ -257,6 +345,11 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// other RouterNat section in any Router for this network in this region. Possible values: \["ALL_SUBNETWORKS_ALL_IP_RANGES", "ALL_SUBNETWORKS_ALL_PRIMARY_IP_RANGES", "LIST_OF_SUBNETWORKS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALL_SUBNETWORKS_ALL_IP_RANGES"`, `"ALL_SUBNETWORKS_ALL_PRIMARY_IP_RANGES"` or `"LIST_OF_SUBNETWORKS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterNat::SOURCE_SUBNETWORK_IP_RANGES_TO_NAT_ALL_SUBNETWORKS_ALL_IP_RANGES`].
     pub fn source_subnetwork_ip_ranges_to_nat(
         self,
         value: impl IntoValue<String>,
@@ -266,6 +359,9 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
 
     /// Timeout (in seconds) for TCP established connections.
     /// Defaults to 1200s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn tcp_established_idle_timeout_sec(
         self,
         value: impl IntoOptional<Number>,
@@ -275,12 +371,18 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
 
     /// Timeout (in seconds) for TCP connections that are in TIME_WAIT state.
     /// Defaults to 120s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn tcp_time_wait_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("tcp_time_wait_timeout_sec", value))
     }
 
     /// Timeout (in seconds) for TCP transitory connections.
     /// Defaults to 30s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn tcp_transitory_idle_timeout_sec(
         self,
         value: impl IntoOptional<Number>,
@@ -289,6 +391,9 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     }
 
     /// Timeout (in seconds) for UDP connections. Defaults to 30s if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn udp_idle_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("udp_idle_timeout_sec", value))
     }
@@ -535,6 +640,30 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/initial_nat_ips","conflicts_with":["/nat_ips"]}"#,
+    r#"{"at":"/auto_network_tier","one_of":["PREMIUM","STANDARD"],"except":[""]}"#,
+    r#"{"at":"/icmp_idle_timeout_sec","multiple_of":1}"#,
+    r#"{"at":"/log_config/filter","one_of":["ALL","ERRORS_ONLY","TRANSLATIONS_ONLY"]}"#,
+    r#"{"at":"/max_ports_per_vm","multiple_of":1}"#,
+    r#"{"at":"/min_ports_per_vm","multiple_of":1}"#,
+    r#"{"at":"/name","max_length":63}"#,
+    r#"{"at":"/name","min_length":2}"#,
+    r#"{"at":"/name","pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$"}"#,
+    r#"{"at":"/nat_ip_allocate_option","one_of":["AUTO_ONLY","MANUAL_ONLY"],"except":[""]}"#,
+    r#"{"at":"/rules/*/rule_number","max":65000}"#,
+    r#"{"at":"/rules/*/rule_number","min":0}"#,
+    r#"{"at":"/rules/*/rule_number","multiple_of":1}"#,
+    r#"{"at":"/source_subnetwork_ip_ranges_to_nat","one_of":["ALL_SUBNETWORKS_ALL_IP_RANGES","ALL_SUBNETWORKS_ALL_PRIMARY_IP_RANGES","LIST_OF_SUBNETWORKS"]}"#,
+    r#"{"at":"/tcp_established_idle_timeout_sec","multiple_of":1}"#,
+    r#"{"at":"/tcp_time_wait_timeout_sec","multiple_of":1}"#,
+    r#"{"at":"/tcp_transitory_idle_timeout_sec","multiple_of":1}"#,
+    r#"{"at":"/udp_idle_timeout_sec","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRouterNat, ComputeRouterNatHandle, [auto_network_tier, drain_nat_ips,
     enable_dynamic_port_allocation, enable_endpoint_independent_mapping, endpoint_types,
@@ -542,7 +671,7 @@ impl_struct!(
     nat_ip_allocate_option, nat_ips, project, region, router,
     source_subnetwork_ip_ranges_to_nat, tcp_established_idle_timeout_sec,
     tcp_time_wait_timeout_sec, tcp_transitory_idle_timeout_sec, udp_idle_timeout_sec,
-    log_config, rules, subnetwork, timeouts]
+    log_config, rules, subnetwork, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRouterNat, Managed, "google_compute_router_nat", crate::Provider

@@ -16,12 +16,17 @@ pub use crate::shapes::md5_authentication_key_8fce6a703ec1::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_router_peer`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_router_peer).
+/// The resource [`google_compute_router_peer`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_router_peer).
 #[non_exhaustive]
 pub struct ComputeRouterPeer {
     /// User-specified flag to indicate which mode to use for advertisement.
     /// Valid values of this enum field are: 'DEFAULT', 'CUSTOM' Default value: "DEFAULT" Possible
     /// values: \["DEFAULT", "CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOM"` or `"DEFAULT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterPeer::ADVERTISE_MODE_CUSTOM`].
     pub advertise_mode: Value<String>,
     /// User-specified list of prefix groups to advertise in custom
     /// mode, which currently supports the following option:
@@ -38,12 +43,18 @@ pub struct ComputeRouterPeer {
     /// The priority of routes advertised to this BGP peer.
     /// Where there is more than one matching route of maximum
     /// length, the routes with the lowest priority value win.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub advertised_route_priority: Value<Number>,
     /// The user-defined custom learned route priority for a BGP session.
     /// This value is applied to all custom learned route ranges for the session. You can choose a
     /// value
     /// from 0 to 65335. If you don't provide a value, Google Cloud assigns a priority of 100 to the
     /// ranges.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub custom_learned_route_priority: Value<Number>,
     /// The status of the BGP peer connection. If set to false, any active session
     /// with the peer is terminated and all associated routing information is removed.
@@ -64,11 +75,17 @@ pub struct ComputeRouterPeer {
     /// Only IPv4 is supported.
     pub ip_address: Value<String>,
     /// IPv4 address of the interface inside Google Cloud Platform.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub ipv4_nexthop_address: Value<String>,
     /// IPv6 address of the interface inside Google Cloud Platform.
     /// The address must be in the range 2600:2d00:0:2::/64 or 2600:2d00:0:3::/64.
     /// If you do not specify the next hop addresses, Google Cloud automatically
     /// assigns unused addresses from the 2600:2d00:0:2::/64 or 2600:2d00:0:3::/64 range for you.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub ipv6_nexthop_address: Value<String>,
     /// Name of this BGP peer. The name must be 1-63 characters long,
     /// and comply with RFC1035. Specifically, the name must be 1-63 characters
@@ -78,21 +95,35 @@ pub struct ComputeRouterPeer {
     /// except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 2 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub name: Value<String>,
     /// Peer BGP Autonomous System Number (ASN).
     /// Each BGP interface may use a different value.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub peer_asn: Value<Number>,
     /// IP address of the BGP interface outside Google Cloud Platform.
     /// Only IPv4 is supported. Required if 'ip_address' is set.
     pub peer_ip_address: Value<String>,
     /// IPv4 address of the BGP interface outside Google Cloud Platform.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub peer_ipv4_nexthop_address: Value<String>,
     /// IPv6 address of the BGP interface outside Google Cloud Platform.
     /// The address must be in the range 2600:2d00:0:2::/64 or 2600:2d00:0:3::/64.
     /// If you do not specify the next hop addresses, Google Cloud automatically
     /// assigns unused addresses from the 2600:2d00:0:2::/64 or 2600:2d00:0:3::/64 range for you.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub peer_ipv6_nexthop_address: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -128,6 +159,13 @@ pub struct ComputeRouterPeer {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeRouterPeer {
+    /// A value of `advertise_mode`.
+    pub const ADVERTISE_MODE_CUSTOM: &str = "CUSTOM";
+    /// A value of `advertise_mode`.
+    pub const ADVERTISE_MODE_DEFAULT: &str = "DEFAULT";
+}
+
 /// The builder of `ComputeRouterPeer`.
 #[must_use]
 pub struct ComputeRouterPeerBuilder<R1, R2, R3, R4>(Draft<(R1, R2, R3, R4)>);
@@ -136,6 +174,11 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// User-specified flag to indicate which mode to use for advertisement.
     /// Valid values of this enum field are: 'DEFAULT', 'CUSTOM' Default value: "DEFAULT" Possible
     /// values: \["DEFAULT", "CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOM"` or `"DEFAULT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRouterPeer::ADVERTISE_MODE_CUSTOM`].
     pub fn advertise_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("advertise_mode", value))
     }
@@ -158,6 +201,9 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// The priority of routes advertised to this BGP peer.
     /// Where there is more than one matching route of maximum
     /// length, the routes with the lowest priority value win.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn advertised_route_priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("advertised_route_priority", value))
     }
@@ -167,6 +213,9 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// value
     /// from 0 to 65335. If you don't provide a value, Google Cloud assigns a priority of 100 to the
     /// ranges.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn custom_learned_route_priority(
         self,
         value: impl IntoOptional<Number>,
@@ -214,6 +263,9 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     }
 
     /// IPv4 address of the interface inside Google Cloud Platform.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub fn ipv4_nexthop_address(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ipv4_nexthop_address", value))
     }
@@ -222,6 +274,9 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// The address must be in the range 2600:2d00:0:2::/64 or 2600:2d00:0:3::/64.
     /// If you do not specify the next hop addresses, Google Cloud automatically
     /// assigns unused addresses from the 2600:2d00:0:2::/64 or 2600:2d00:0:3::/64 range for you.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub fn ipv6_nexthop_address(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ipv6_nexthop_address", value))
     }
@@ -234,6 +289,11 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 2 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -245,6 +305,9 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// Each BGP interface may use a different value.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn peer_asn(
         self,
         value: impl IntoValue<Number>,
@@ -259,6 +322,9 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     }
 
     /// IPv4 address of the BGP interface outside Google Cloud Platform.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub fn peer_ipv4_nexthop_address(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("peer_ipv4_nexthop_address", value))
     }
@@ -267,6 +333,9 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// The address must be in the range 2600:2d00:0:2::/64 or 2600:2d00:0:3::/64.
     /// If you do not specify the next hop addresses, Google Cloud automatically
     /// assigns unused addresses from the 2600:2d00:0:2::/64 or 2600:2d00:0:3::/64 range for you.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub fn peer_ipv6_nexthop_address(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("peer_ipv6_nexthop_address", value))
     }
@@ -602,6 +671,27 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/advertise_mode","one_of":["CUSTOM","DEFAULT"],"except":[""]}"#,
+    r#"{"at":"/advertised_route_priority","multiple_of":1}"#,
+    r#"{"at":"/bfd/min_receive_interval","multiple_of":1}"#,
+    r#"{"at":"/bfd/min_transmit_interval","multiple_of":1}"#,
+    r#"{"at":"/bfd/multiplier","multiple_of":1}"#,
+    r#"{"at":"/bfd/session_initialization_mode","one_of":["ACTIVE","DISABLED","PASSIVE"]}"#,
+    r#"{"at":"/custom_learned_route_priority","multiple_of":1}"#,
+    r#"{"at":"/ipv4_nexthop_address","format":"ip"}"#,
+    r#"{"at":"/ipv6_nexthop_address","format":"ip"}"#,
+    r#"{"at":"/name","max_length":63}"#,
+    r#"{"at":"/name","min_length":2}"#,
+    r#"{"at":"/name","pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$"}"#,
+    r#"{"at":"/peer_asn","multiple_of":1}"#,
+    r#"{"at":"/peer_ipv4_nexthop_address","format":"ip"}"#,
+    r#"{"at":"/peer_ipv6_nexthop_address","format":"ip"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRouterPeer, ComputeRouterPeerHandle, [advertise_mode, advertised_groups,
     advertised_route_priority, custom_learned_route_priority, enable, enable_ipv4,
@@ -609,7 +699,7 @@ impl_struct!(
     name, peer_asn, peer_ip_address, peer_ipv4_nexthop_address,
     peer_ipv6_nexthop_address, project, region, router, router_appliance_instance,
     advertised_ip_ranges, bfd, custom_learned_ip_ranges, md5_authentication_key,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ComputeRouterPeer, Managed, "google_compute_router_peer", crate::Provider

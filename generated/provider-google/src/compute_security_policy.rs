@@ -16,7 +16,7 @@ pub use crate::shapes::recaptcha_options_config_ecc01234bb04::{
 pub use crate::shapes::rule_1851b8d1bb74::{self as rule, Rule};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_security_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_security_policy).
+/// The resource [`google_compute_security_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_security_policy).
 #[non_exhaustive]
 pub struct ComputeSecurityPolicy {
     /// An optional description of this security policy. Max size is 2048.
@@ -26,6 +26,9 @@ pub struct ComputeSecurityPolicy {
     /// The name of the security policy.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The project in which the resource belongs. If it is not provided, the provider project is
     /// used.
@@ -36,6 +39,11 @@ pub struct ComputeSecurityPolicy {
     /// Cloud Armor edge security policies can be configured to filter incoming HTTP requests
     /// targeting backend services (including Cloud CDN-enabled) as well as backend buckets (Cloud
     /// Storage). They filter requests before the request is served from Google's cache.
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_ARMOR"`, `"CLOUD_ARMOR_EDGE"` or `"CLOUD_ARMOR_INTERNAL_SERVICE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSecurityPolicy::TYPE_CLOUD_ARMOR`].
     pub r#type: Value<String>,
     /// Adaptive Protection Config of this security policy.
     pub adaptive_protection_config: Value<AdaptiveProtectionConfig>,
@@ -49,6 +57,15 @@ pub struct ComputeSecurityPolicy {
     pub rule: Value<Set<Rule>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeSecurityPolicy {
+    /// A value of `type`.
+    pub const TYPE_CLOUD_ARMOR: &str = "CLOUD_ARMOR";
+    /// A value of `type`.
+    pub const TYPE_CLOUD_ARMOR_EDGE: &str = "CLOUD_ARMOR_EDGE";
+    /// A value of `type`.
+    pub const TYPE_CLOUD_ARMOR_INTERNAL_SERVICE: &str = "CLOUD_ARMOR_INTERNAL_SERVICE";
 }
 
 /// The builder of `ComputeSecurityPolicy`.
@@ -69,6 +86,9 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
     /// The name of the security policy.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -88,6 +108,11 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
     /// Cloud Armor edge security policies can be configured to filter incoming HTTP requests
     /// targeting backend services (including Cloud CDN-enabled) as well as backend buckets (Cloud
     /// Storage). They filter requests before the request is served from Google's cache.
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_ARMOR"`, `"CLOUD_ARMOR_EDGE"` or `"CLOUD_ARMOR_INTERNAL_SERVICE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSecurityPolicy::TYPE_CLOUD_ARMOR`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -279,10 +304,52 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/rule_visibility","one_of":["PREMIUM","STANDARD"]}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/auto_deploy_confidence_threshold","max":1}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/auto_deploy_confidence_threshold","min":0}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/auto_deploy_expiration_sec","max":7776000}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/auto_deploy_expiration_sec","min":1}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/auto_deploy_expiration_sec","multiple_of":1}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/auto_deploy_impacted_baseline_threshold","max":1}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/auto_deploy_impacted_baseline_threshold","min":0}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/auto_deploy_load_threshold","min":0}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/detection_absolute_qps","min":0}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/detection_load_threshold","min":0}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/detection_relative_to_baseline_qps","min":1}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/name","max_length":63,"bytes":true}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/name","min_length":1}"#,
+    r#"{"at":"/adaptive_protection_config/layer_7_ddos_defense_config/threshold_configs/*/traffic_granularity_configs/*/type","one_of":["HTTP_HEADER_HOST","HTTP_PATH"]}"#,
+    r#"{"at":"/advanced_options_config/json_parsing","one_of":["DISABLED","STANDARD","STANDARD_WITH_GRAPHQL"]}"#,
+    r#"{"at":"/advanced_options_config/log_level","one_of":["NORMAL","VERBOSE"]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/rule/*/match/config/src_ip_ranges","max_items":10}"#,
+    r#"{"at":"/rule/*/match/versioned_expr","one_of":["SRC_IPS_V1"]}"#,
+    r#"{"at":"/rule/*/preconfigured_waf_config/exclusion/*/request_cookie/*/operator","one_of":["CONTAINS","ENDS_WITH","EQUALS","EQUALS_ANY","STARTS_WITH"]}"#,
+    r#"{"at":"/rule/*/preconfigured_waf_config/exclusion/*/request_header/*/operator","one_of":["CONTAINS","ENDS_WITH","EQUALS","EQUALS_ANY","STARTS_WITH"]}"#,
+    r#"{"at":"/rule/*/preconfigured_waf_config/exclusion/*/request_query_param/*/operator","one_of":["CONTAINS","ENDS_WITH","EQUALS","EQUALS_ANY","STARTS_WITH"]}"#,
+    r#"{"at":"/rule/*/preconfigured_waf_config/exclusion/*/request_uri/*/operator","one_of":["CONTAINS","ENDS_WITH","EQUALS","EQUALS_ANY","STARTS_WITH"]}"#,
+    r#"{"at":"/rule/*/priority","multiple_of":1}"#,
+    r#"{"at":"/rule/*/rate_limit_options/ban_duration_sec","multiple_of":1}"#,
+    r#"{"at":"/rule/*/rate_limit_options/ban_threshold/count","multiple_of":1}"#,
+    r#"{"at":"/rule/*/rate_limit_options/ban_threshold/interval_sec","multiple_of":1}"#,
+    r#"{"at":"/rule/*/rate_limit_options/conform_action","one_of":["allow"]}"#,
+    r#"{"at":"/rule/*/rate_limit_options/enforce_on_key","one_of":["ALL","HTTP_COOKIE","HTTP_HEADER","HTTP_PATH","IP","REGION_CODE","SNI","TLS_JA3_FINGERPRINT","USER_IP","XFF_IP"],"except":[""]}"#,
+    r#"{"at":"/rule/*/rate_limit_options/exceed_action","one_of":["deny(403)","deny(404)","deny(429)","deny(502)","redirect"]}"#,
+    r#"{"at":"/rule/*/rate_limit_options/exceed_redirect_options/type","one_of":["EXTERNAL_302","GOOGLE_RECAPTCHA"]}"#,
+    r#"{"at":"/rule/*/rate_limit_options/rate_limit_threshold/count","multiple_of":1}"#,
+    r#"{"at":"/rule/*/rate_limit_options/rate_limit_threshold/interval_sec","multiple_of":1}"#,
+    r#"{"at":"/rule/*/redirect_options/type","one_of":["EXTERNAL_302","GOOGLE_RECAPTCHA"]}"#,
+    r#"{"at":"/type","one_of":["CLOUD_ARMOR","CLOUD_ARMOR_EDGE","CLOUD_ARMOR_INTERNAL_SERVICE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeSecurityPolicy, ComputeSecurityPolicyHandle, [description, id, name, project,
     r#type, adaptive_protection_config, advanced_options_config,
-    recaptcha_options_config, rule, timeouts]
+    recaptcha_options_config, rule, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeSecurityPolicy, Managed, "google_compute_security_policy", crate::Provider

@@ -17,7 +17,7 @@ pub use crate::shapes::redirect_options_a6f550ef4d2c::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_security_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_security_policy_rule).
+/// The resource [`google_compute_security_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_security_policy_rule).
 #[non_exhaustive]
 pub struct ComputeSecurityPolicyRule {
     /// The Action to perform when the rule is matched. The following are the valid actions:
@@ -54,6 +54,9 @@ pub struct ComputeSecurityPolicyRule {
     /// is the lowest priority.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -135,6 +138,9 @@ impl<R1, R2, R3> ComputeSecurityPolicyRuleBuilder<R1, R2, R3> {
     /// is the lowest priority.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,
@@ -356,10 +362,29 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/match/versioned_expr","one_of":["SRC_IPS_V1"],"except":[""]}"#,
+    r#"{"at":"/preconfigured_waf_config/exclusion/*/request_cookie/*/operator","one_of":["CONTAINS","ENDS_WITH","EQUALS","EQUALS_ANY","STARTS_WITH"]}"#,
+    r#"{"at":"/preconfigured_waf_config/exclusion/*/request_header/*/operator","one_of":["CONTAINS","ENDS_WITH","EQUALS","EQUALS_ANY","STARTS_WITH"]}"#,
+    r#"{"at":"/preconfigured_waf_config/exclusion/*/request_query_param/*/operator","one_of":["CONTAINS","ENDS_WITH","EQUALS","EQUALS_ANY","STARTS_WITH"]}"#,
+    r#"{"at":"/preconfigured_waf_config/exclusion/*/request_uri/*/operator","one_of":["CONTAINS","ENDS_WITH","EQUALS","EQUALS_ANY","STARTS_WITH"]}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+    r#"{"at":"/rate_limit_options/ban_duration_sec","multiple_of":1}"#,
+    r#"{"at":"/rate_limit_options/ban_threshold/count","multiple_of":1}"#,
+    r#"{"at":"/rate_limit_options/ban_threshold/interval_sec","multiple_of":1}"#,
+    r#"{"at":"/rate_limit_options/enforce_on_key","one_of":["ALL","HTTP_COOKIE","HTTP_HEADER","HTTP_PATH","IP","REGION_CODE","SNI","TLS_JA3_FINGERPRINT","USER_IP","XFF_IP"],"except":[""]}"#,
+    r#"{"at":"/rate_limit_options/enforce_on_key_configs/*/enforce_on_key_type","one_of":["ALL","HTTP_COOKIE","HTTP_HEADER","HTTP_PATH","IP","REGION_CODE","SNI","TLS_JA3_FINGERPRINT","USER_IP","XFF_IP"],"except":[""]}"#,
+    r#"{"at":"/rate_limit_options/rate_limit_threshold/count","multiple_of":1}"#,
+    r#"{"at":"/rate_limit_options/rate_limit_threshold/interval_sec","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeSecurityPolicyRule, ComputeSecurityPolicyRuleHandle, [action, description, id,
     preview, priority, project, security_policy, header_action, r#match,
-    preconfigured_waf_config, rate_limit_options, redirect_options, timeouts]
+    preconfigured_waf_config, rate_limit_options, redirect_options, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeSecurityPolicyRule, Managed, "google_compute_security_policy_rule", crate

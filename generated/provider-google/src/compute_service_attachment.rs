@@ -12,7 +12,7 @@ pub use crate::shapes::consumer_accept_lists_da6dd3731248::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_service_attachment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_service_attachment).
+/// The resource [`google_compute_service_attachment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_service_attachment).
 #[non_exhaustive]
 pub struct ComputeServiceAttachment {
     /// The connection preference to use for this service attachment. Valid
@@ -64,6 +64,9 @@ pub struct ComputeServiceAttachment {
     /// applies to each project that contains a connected endpoint.
     ///
     /// If unspecified, the default propagated connection limit is 250.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub propagated_connection_limit: Value<Number>,
     /// This flag determines whether a consumer accept/reject list change can reconcile the statuses
     /// of existing ACCEPTED or REJECTED PSC endpoints.
@@ -183,6 +186,9 @@ impl<R1, R2, R3, R4, R5> ComputeServiceAttachmentBuilder<R1, R2, R3, R4, R5> {
     /// applies to each project that contains a connected endpoint.
     ///
     /// If unspecified, the default propagated connection limit is 250.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn propagated_connection_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("propagated_connection_limit", value))
     }
@@ -385,11 +391,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/consumer_accept_lists/*/connection_limit","multiple_of":1}"#,
+    r#"{"at":"/propagated_connection_limit","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeServiceAttachment, ComputeServiceAttachmentHandle, [connection_preference,
     consumer_reject_lists, description, domain_names, enable_proxy_protocol, id, name,
     nat_subnets, project, propagated_connection_limit, reconcile_connections, region,
-    target_service, consumer_accept_lists, timeouts]
+    target_service, consumer_accept_lists, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeServiceAttachment, Managed, "google_compute_service_attachment", crate

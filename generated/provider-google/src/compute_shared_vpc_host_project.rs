@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_shared_vpc_host_project`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_shared_vpc_host_project).
+/// The resource [`google_compute_shared_vpc_host_project`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_shared_vpc_host_project).
 #[non_exhaustive]
 pub struct ComputeSharedVpcHostProject {
     /// `id`.

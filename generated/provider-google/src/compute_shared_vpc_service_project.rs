@@ -6,11 +6,16 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_shared_vpc_service_project`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_shared_vpc_service_project).
+/// The resource [`google_compute_shared_vpc_service_project`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_shared_vpc_service_project).
 #[non_exhaustive]
 pub struct ComputeSharedVpcServiceProject {
     /// The deletion policy for the shared VPC service. Setting ABANDON allows the resource
     /// to be abandoned rather than deleted. Possible values are: "ABANDON".
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSharedVpcServiceProject::DELETION_POLICY_ABANDON`].
     pub deletion_policy: Value<String>,
     /// The ID of a host project to associate.
     ///
@@ -26,6 +31,11 @@ pub struct ComputeSharedVpcServiceProject {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ComputeSharedVpcServiceProject {
+    /// A value of `deletion_policy`.
+    pub const DELETION_POLICY_ABANDON: &str = "ABANDON";
+}
+
 /// The builder of `ComputeSharedVpcServiceProject`.
 #[must_use]
 pub struct ComputeSharedVpcServiceProjectBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -33,6 +43,11 @@ pub struct ComputeSharedVpcServiceProjectBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> ComputeSharedVpcServiceProjectBuilder<R1, R2> {
     /// The deletion policy for the shared VPC service. Setting ABANDON allows the resource
     /// to be abandoned rather than deleted. Possible values are: "ABANDON".
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSharedVpcServiceProject::DELETION_POLICY_ABANDON`].
     pub fn deletion_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("deletion_policy", value))
     }
@@ -124,9 +139,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/deletion_policy","one_of":["ABANDON"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeSharedVpcServiceProject, ComputeSharedVpcServiceProjectHandle,
-    [deletion_policy, host_project, id, service_project, timeouts]
+    [deletion_policy, host_project, id, service_project, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeSharedVpcServiceProject, Managed, "google_compute_shared_vpc_service_project",

@@ -12,7 +12,7 @@ pub use crate::shapes::source_disk_encryption_key_4ea3b62ae236::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_snapshot`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_snapshot).
+/// The resource [`google_compute_snapshot`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_snapshot).
 #[non_exhaustive]
 pub struct ComputeSnapshot {
     /// Creates the new snapshot in the snapshot chain labeled with the

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_compute_snapshot_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_snapshot_iam_policy).
+/// The resource [`google_compute_snapshot_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_snapshot_iam_policy).
 #[non_exhaustive]
 pub struct ComputeSnapshotIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct ComputeSnapshotIamPolicy {
     /// `name`. Required.
     pub name: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -36,6 +39,9 @@ impl<R1, R2> ComputeSnapshotIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -95,9 +101,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeSnapshotIamPolicy, ComputeSnapshotIamPolicyHandle, [id, name, policy_data,
-    project]
+    project], CHOICES
 );
 terraform_resource!(
     ComputeSnapshotIamPolicy, Managed, "google_compute_snapshot_iam_policy", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_ssl_certificate`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_ssl_certificate).
+/// The resource [`google_compute_ssl_certificate`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_ssl_certificate).
 #[non_exhaustive]
 pub struct ComputeSslCertificate {
     /// The certificate in PEM format.
@@ -28,8 +28,15 @@ pub struct ComputeSslCertificate {
     /// character, which cannot be a dash.
     ///
     /// These are in the same namespace as the managed SSL certificates.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `name_prefix`.
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// Creates a unique name beginning with the specified prefix. Conflicts with name.
+    ///
+    /// Rules:
+    /// - Must have at most 54 bytes.
     pub name_prefix: Value<String>,
     /// The write-only private key in PEM format.
     ///
@@ -77,11 +84,18 @@ impl<R1, R2> ComputeSslCertificateBuilder<R1, R2> {
     /// character, which cannot be a dash.
     ///
     /// These are in the same namespace as the managed SSL certificates.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `name_prefix`.
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
 
     /// Creates a unique name beginning with the specified prefix. Conflicts with name.
+    ///
+    /// Rules:
+    /// - Must have at most 54 bytes.
     pub fn name_prefix(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name_prefix", value))
     }
@@ -208,9 +222,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/name","conflicts_with":["/name_prefix"]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/name_prefix","max_length":54,"bytes":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeSslCertificate, ComputeSslCertificateHandle, [certificate, description, id,
-    name, name_prefix, private_key, project, timeouts]
+    name, name_prefix, private_key, project, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeSslCertificate, Managed, "google_compute_ssl_certificate", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_ssl_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_ssl_policy).
+/// The resource [`google_compute_ssl_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_ssl_policy).
 #[non_exhaustive]
 pub struct ComputeSslPolicy {
     /// Profile specifies the set of SSL features that can be used by the
@@ -27,6 +27,11 @@ pub struct ComputeSslPolicy {
     pub id: Value<String>,
     /// The minimum version of SSL protocol that can be used by the clients
     /// to establish a connection with the load balancer. Default value: "TLS_1_0" Possible values: \["TLS_1_0", "TLS_1_1", "TLS_1_2"\]
+    ///
+    /// Rules:
+    /// - Must be `"TLS_1_0"`, `"TLS_1_1"` or `"TLS_1_2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSslPolicy::MIN_TLS_VERSION_TLS_1_0`].
     pub min_tls_version: Value<String>,
     /// Name of the resource. Provided by the client when the resource is
     /// created. The name must be 1-63 characters long, and comply with
@@ -48,11 +53,33 @@ pub struct ComputeSslPolicy {
     /// for information on what cipher suites each profile provides. If
     /// 'CUSTOM' is used, the 'custom_features' attribute \*\*must be set\*\*. Default value: "COMPATIBLE"
     /// Possible values: \["COMPATIBLE", "MODERN", "RESTRICTED", "CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"COMPATIBLE"`, `"CUSTOM"`, `"MODERN"` or `"RESTRICTED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSslPolicy::PROFILE_COMPATIBLE`].
     pub profile: Value<String>,
     /// `project`.
     pub project: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeSslPolicy {
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_0: &str = "TLS_1_0";
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_1: &str = "TLS_1_1";
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_2: &str = "TLS_1_2";
+    /// A value of `profile`.
+    pub const PROFILE_COMPATIBLE: &str = "COMPATIBLE";
+    /// A value of `profile`.
+    pub const PROFILE_CUSTOM: &str = "CUSTOM";
+    /// A value of `profile`.
+    pub const PROFILE_MODERN: &str = "MODERN";
+    /// A value of `profile`.
+    pub const PROFILE_RESTRICTED: &str = "RESTRICTED";
 }
 
 /// The builder of `ComputeSslPolicy`.
@@ -87,6 +114,11 @@ impl<R1> ComputeSslPolicyBuilder<R1> {
 
     /// The minimum version of SSL protocol that can be used by the clients
     /// to establish a connection with the load balancer. Default value: "TLS_1_0" Possible values: \["TLS_1_0", "TLS_1_1", "TLS_1_2"\]
+    ///
+    /// Rules:
+    /// - Must be `"TLS_1_0"`, `"TLS_1_1"` or `"TLS_1_2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSslPolicy::MIN_TLS_VERSION_TLS_1_0`].
     pub fn min_tls_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("min_tls_version", value))
     }
@@ -117,6 +149,11 @@ impl<R1> ComputeSslPolicyBuilder<R1> {
     /// for information on what cipher suites each profile provides. If
     /// 'CUSTOM' is used, the 'custom_features' attribute \*\*must be set\*\*. Default value: "COMPATIBLE"
     /// Possible values: \["COMPATIBLE", "MODERN", "RESTRICTED", "CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"COMPATIBLE"`, `"CUSTOM"`, `"MODERN"` or `"RESTRICTED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSslPolicy::PROFILE_COMPATIBLE`].
     pub fn profile(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("profile", value))
     }
@@ -231,9 +268,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/min_tls_version","one_of":["TLS_1_0","TLS_1_1","TLS_1_2"],"except":[""]}"#,
+    r#"{"at":"/profile","one_of":["COMPATIBLE","CUSTOM","MODERN","RESTRICTED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeSslPolicy, ComputeSslPolicyHandle, [custom_features, description, id,
-    min_tls_version, name, profile, project, timeouts]
+    min_tls_version, name, profile, project, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeSslPolicy, Managed, "google_compute_ssl_policy", crate::Provider

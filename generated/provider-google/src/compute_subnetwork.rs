@@ -10,7 +10,7 @@ pub use crate::shapes::secondary_ip_range_f097e6009e29::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_subnetwork`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_subnetwork).
+/// The resource [`google_compute_subnetwork`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_subnetwork).
 #[non_exhaustive]
 pub struct ComputeSubnetwork {
     /// An optional description of this resource. Provide this property when
@@ -26,12 +26,20 @@ pub struct ComputeSubnetwork {
     /// 10.0.0.0/8 or 192.168.0.0/16. Ranges must be unique and
     /// non-overlapping within a network. Only IPv4 is supported.
     /// Field is optional when 'reserved_internal_range' is defined, otherwise required.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`.
     pub ip_cidr_range: Value<String>,
     /// The access type of IPv6 address this subnet holds. It's immutable and can only be specified
     /// during creation
     /// or the first time the subnet is updated into IPV4_IPV6 dual stack. If the ipv6_type is
     /// EXTERNAL then this subnet
     /// cannot enable direct path. Possible values: \["EXTERNAL", "INTERNAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"` or `"INTERNAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSubnetwork::IPV6_ACCESS_TYPE_EXTERNAL`].
     pub ipv6_access_type: Value<String>,
     /// The name of the resource, provided by the client when initially
     /// creating the resource. The name must be 1-63 characters long, and
@@ -42,6 +50,9 @@ pub struct ComputeSubnetwork {
     /// except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The network this subnet belongs to.
     /// Only networks that are in the distributed mode can have subnetworks.
@@ -81,6 +92,11 @@ pub struct ComputeSubnetwork {
     /// a region.
     /// A 'BACKUP' subnetwork is one that is ready to be promoted to 'ACTIVE' or is currently
     /// draining. Possible values: \["ACTIVE", "BACKUP"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACTIVE"` or `"BACKUP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSubnetwork::ROLE_ACTIVE`].
     pub role: Value<String>,
     /// Controls the removal behavior of secondary_ip_range.
     /// When false, removing secondary_ip_range from config will not produce a diff as
@@ -91,6 +107,11 @@ pub struct ComputeSubnetwork {
     pub send_secondary_ip_range_if_empty: Value<bool>,
     /// The stack type for this subnet to identify whether the IPv6 feature is enabled or not.
     /// If not specified IPV4_ONLY will be used. Possible values: \["IPV4_ONLY", "IPV4_IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"` or `"IPV4_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSubnetwork::STACK_TYPE_IPV4_IPV6`].
     pub stack_type: Value<String>,
     /// This field denotes the VPC flow logging options for this subnetwork. If
     /// logging is enabled, logs are exported to Cloud Logging. Flow logging
@@ -109,6 +130,21 @@ pub struct ComputeSubnetwork {
     pub secondary_ip_range: Value<List<SecondaryIpRange>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeSubnetwork {
+    /// A value of `ipv6_access_type`.
+    pub const IPV6_ACCESS_TYPE_EXTERNAL: &str = "EXTERNAL";
+    /// A value of `ipv6_access_type`.
+    pub const IPV6_ACCESS_TYPE_INTERNAL: &str = "INTERNAL";
+    /// A value of `role`.
+    pub const ROLE_ACTIVE: &str = "ACTIVE";
+    /// A value of `role`.
+    pub const ROLE_BACKUP: &str = "BACKUP";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_IPV6: &str = "IPV4_IPV6";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_ONLY: &str = "IPV4_ONLY";
 }
 
 /// The builder of `ComputeSubnetwork`.
@@ -138,6 +174,9 @@ impl<R1, R2> ComputeSubnetworkBuilder<R1, R2> {
     /// 10.0.0.0/8 or 192.168.0.0/16. Ranges must be unique and
     /// non-overlapping within a network. Only IPv4 is supported.
     /// Field is optional when 'reserved_internal_range' is defined, otherwise required.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`.
     pub fn ip_cidr_range(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_cidr_range", value))
     }
@@ -147,6 +186,11 @@ impl<R1, R2> ComputeSubnetworkBuilder<R1, R2> {
     /// or the first time the subnet is updated into IPV4_IPV6 dual stack. If the ipv6_type is
     /// EXTERNAL then this subnet
     /// cannot enable direct path. Possible values: \["EXTERNAL", "INTERNAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"` or `"INTERNAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSubnetwork::IPV6_ACCESS_TYPE_EXTERNAL`].
     pub fn ipv6_access_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ipv6_access_type", value))
     }
@@ -160,6 +204,9 @@ impl<R1, R2> ComputeSubnetworkBuilder<R1, R2> {
     /// except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -229,6 +276,11 @@ impl<R1, R2> ComputeSubnetworkBuilder<R1, R2> {
     /// a region.
     /// A 'BACKUP' subnetwork is one that is ready to be promoted to 'ACTIVE' or is currently
     /// draining. Possible values: \["ACTIVE", "BACKUP"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACTIVE"` or `"BACKUP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSubnetwork::ROLE_ACTIVE`].
     pub fn role(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("role", value))
     }
@@ -248,6 +300,11 @@ impl<R1, R2> ComputeSubnetworkBuilder<R1, R2> {
 
     /// The stack type for this subnet to identify whether the IPv6 feature is enabled or not.
     /// If not specified IPV4_ONLY will be used. Possible values: \["IPV4_ONLY", "IPV4_IPV6"\]
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"` or `"IPV4_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeSubnetwork::STACK_TYPE_IPV4_IPV6`].
     pub fn stack_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("stack_type", value))
     }
@@ -493,12 +550,28 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/ip_cidr_range","format":"ip_cidr"}"#,
+    r#"{"at":"/ipv6_access_type","one_of":["EXTERNAL","INTERNAL"],"except":[""]}"#,
+    r#"{"at":"/log_config","at_least_one_of":["/aggregation_interval","/filter_expr","/flow_sampling","/metadata"]}"#,
+    r#"{"at":"/log_config/aggregation_interval","one_of":["INTERVAL_10_MIN","INTERVAL_15_MIN","INTERVAL_1_MIN","INTERVAL_30_SEC","INTERVAL_5_MIN","INTERVAL_5_SEC"],"except":[""]}"#,
+    r#"{"at":"/log_config/metadata","one_of":["CUSTOM_METADATA","EXCLUDE_ALL_METADATA","INCLUDE_ALL_METADATA"],"except":[""]}"#,
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/role","one_of":["ACTIVE","BACKUP"],"except":[""]}"#,
+    r#"{"at":"/secondary_ip_range/*/ip_cidr_range","format":"ip_cidr"}"#,
+    r#"{"at":"/secondary_ip_range/*/range_name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/stack_type","one_of":["IPV4_IPV6","IPV4_ONLY"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeSubnetwork, ComputeSubnetworkHandle, [description, external_ipv6_prefix, id,
     ip_cidr_range, ipv6_access_type, name, network, private_ip_google_access,
     private_ipv6_google_access, project, purpose, region, reserved_internal_range, role,
     send_secondary_ip_range_if_empty, stack_type, log_config, secondary_ip_range,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ComputeSubnetwork, Managed, "google_compute_subnetwork", crate::Provider

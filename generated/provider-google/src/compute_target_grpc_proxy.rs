@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_target_grpc_proxy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_target_grpc_proxy).
+/// The resource [`google_compute_target_grpc_proxy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_target_grpc_proxy).
 #[non_exhaustive]
 pub struct ComputeTargetGrpcProxy {
     /// An optional description of this resource.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_target_http_proxy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_target_http_proxy).
+/// The resource [`google_compute_target_http_proxy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_target_http_proxy).
 #[non_exhaustive]
 pub struct ComputeTargetHttpProxy {
     /// An optional description of this resource.
@@ -20,6 +20,9 @@ pub struct ComputeTargetHttpProxy {
     /// value is 600 seconds, the minimum allowed value is 5 seconds, and the
     /// maximum allowed value is 600 seconds. For Global external HTTP(S) load
     /// balancer (classic), this option is not available publicly.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub http_keep_alive_timeout_sec: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -66,6 +69,9 @@ impl<R1, R2> ComputeTargetHttpProxyBuilder<R1, R2> {
     /// value is 600 seconds, the minimum allowed value is 5 seconds, and the
     /// maximum allowed value is 600 seconds. For Global external HTTP(S) load
     /// balancer (classic), this option is not available publicly.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn http_keep_alive_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("http_keep_alive_timeout_sec", value))
     }
@@ -213,9 +219,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/http_keep_alive_timeout_sec","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeTargetHttpProxy, ComputeTargetHttpProxyHandle, [description,
-    http_keep_alive_timeout_sec, id, name, project, proxy_bind, url_map, timeouts]
+    http_keep_alive_timeout_sec, id, name, project, proxy_bind, url_map, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ComputeTargetHttpProxy, Managed, "google_compute_target_http_proxy", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_target_https_proxy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_target_https_proxy).
+/// The resource [`google_compute_target_https_proxy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_target_https_proxy).
 #[non_exhaustive]
 pub struct ComputeTargetHttpsProxy {
     /// URLs to certificate manager certificate resources that are used to authenticate connections
@@ -17,6 +17,9 @@ pub struct ComputeTargetHttpsProxy {
     /// sslCertificates and certificateManagerCertificates fields can not be defined together.
     /// Accepted format is '//certificatemanager.googleapis.com/projects/{project}/locations/{location}/certificates/{resourceName}'
     /// or just the self_link 'projects/{project}/locations/{location}/certificates/{resourceName}'
+    ///
+    /// Rules:
+    /// - Cannot be set together with `ssl_certificates`.
     pub certificate_manager_certificates: Value<List<String>>,
     /// A reference to the CertificateMap resource uri that identifies a certificate map
     /// associated with the given target proxy. This field is only supported for EXTERNAL and
@@ -35,6 +38,9 @@ pub struct ComputeTargetHttpsProxy {
     /// value is 600 seconds, the minimum allowed value is 5 seconds, and the
     /// maximum allowed value is 600 seconds. For Global external HTTP(S) load
     /// balancer (classic), this option is not available publicly.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub http_keep_alive_timeout_sec: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -57,6 +63,11 @@ pub struct ComputeTargetHttpsProxy {
     /// whether the load balancer will attempt to negotiate QUIC with clients
     /// or not. Can specify one of NONE, ENABLE, or DISABLE. If NONE is
     /// specified, Google manages whether QUIC is used. Default value: "NONE" Possible values: \["NONE", "ENABLE", "DISABLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLE"`, `"ENABLE"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetHttpsProxy::QUIC_OVERRIDE_DISABLE`].
     pub quic_override: Value<String>,
     /// A URL referring to a networksecurity.ServerTlsPolicy
     /// resource that describes how the proxy should authenticate inbound
@@ -88,6 +99,11 @@ pub struct ComputeTargetHttpsProxy {
     /// (a HTTP request) alongside the handshake, reducing the effective round trips to “zero”.
     /// This applies to TLS 1.3 connections over TCP (HTTP/2) as well as over UDP (QUIC/h3).
     /// Possible values: \["STRICT", "PERMISSIVE", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"PERMISSIVE"` or `"STRICT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetHttpsProxy::TLS_EARLY_DATA_DISABLED`].
     pub tls_early_data: Value<String>,
     /// A reference to the UrlMap resource that defines the mapping from URL
     /// to the BackendService.
@@ -96,6 +112,21 @@ pub struct ComputeTargetHttpsProxy {
     pub url_map: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeTargetHttpsProxy {
+    /// A value of `quic_override`.
+    pub const QUIC_OVERRIDE_DISABLE: &str = "DISABLE";
+    /// A value of `quic_override`.
+    pub const QUIC_OVERRIDE_ENABLE: &str = "ENABLE";
+    /// A value of `quic_override`.
+    pub const QUIC_OVERRIDE_NONE: &str = "NONE";
+    /// A value of `tls_early_data`.
+    pub const TLS_EARLY_DATA_DISABLED: &str = "DISABLED";
+    /// A value of `tls_early_data`.
+    pub const TLS_EARLY_DATA_PERMISSIVE: &str = "PERMISSIVE";
+    /// A value of `tls_early_data`.
+    pub const TLS_EARLY_DATA_STRICT: &str = "STRICT";
 }
 
 /// The builder of `ComputeTargetHttpsProxy`.
@@ -111,6 +142,9 @@ impl<R1, R2> ComputeTargetHttpsProxyBuilder<R1, R2> {
     /// sslCertificates and certificateManagerCertificates fields can not be defined together.
     /// Accepted format is '//certificatemanager.googleapis.com/projects/{project}/locations/{location}/certificates/{resourceName}'
     /// or just the self_link 'projects/{project}/locations/{location}/certificates/{resourceName}'
+    ///
+    /// Rules:
+    /// - Cannot be set together with `ssl_certificates`.
     pub fn certificate_manager_certificates(
         self,
         value: impl IntoOptional<List<String>>,
@@ -141,6 +175,9 @@ impl<R1, R2> ComputeTargetHttpsProxyBuilder<R1, R2> {
     /// value is 600 seconds, the minimum allowed value is 5 seconds, and the
     /// maximum allowed value is 600 seconds. For Global external HTTP(S) load
     /// balancer (classic), this option is not available publicly.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn http_keep_alive_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("http_keep_alive_timeout_sec", value))
     }
@@ -181,6 +218,11 @@ impl<R1, R2> ComputeTargetHttpsProxyBuilder<R1, R2> {
     /// whether the load balancer will attempt to negotiate QUIC with clients
     /// or not. Can specify one of NONE, ENABLE, or DISABLE. If NONE is
     /// specified, Google manages whether QUIC is used. Default value: "NONE" Possible values: \["NONE", "ENABLE", "DISABLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLE"`, `"ENABLE"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetHttpsProxy::QUIC_OVERRIDE_DISABLE`].
     pub fn quic_override(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("quic_override", value))
     }
@@ -224,6 +266,11 @@ impl<R1, R2> ComputeTargetHttpsProxyBuilder<R1, R2> {
     /// (a HTTP request) alongside the handshake, reducing the effective round trips to “zero”.
     /// This applies to TLS 1.3 connections over TCP (HTTP/2) as well as over UDP (QUIC/h3).
     /// Possible values: \["STRICT", "PERMISSIVE", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"PERMISSIVE"` or `"STRICT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetHttpsProxy::TLS_EARLY_DATA_DISABLED`].
     pub fn tls_early_data(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tls_early_data", value))
     }
@@ -388,11 +435,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/certificate_manager_certificates","conflicts_with":["/ssl_certificates"]}"#,
+    r#"{"at":"/http_keep_alive_timeout_sec","multiple_of":1}"#,
+    r#"{"at":"/quic_override","one_of":["DISABLE","ENABLE","NONE"],"except":[""]}"#,
+    r#"{"at":"/tls_early_data","one_of":["DISABLED","PERMISSIVE","STRICT"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeTargetHttpsProxy, ComputeTargetHttpsProxyHandle,
     [certificate_manager_certificates, certificate_map, description,
     http_keep_alive_timeout_sec, id, name, project, proxy_bind, quic_override,
-    server_tls_policy, ssl_certificates, ssl_policy, tls_early_data, url_map, timeouts]
+    server_tls_policy, ssl_certificates, ssl_policy, tls_early_data, url_map, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ComputeTargetHttpsProxy, Managed, "google_compute_target_https_proxy", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_target_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_target_instance).
+/// The resource [`google_compute_target_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_target_instance).
 #[non_exhaustive]
 pub struct ComputeTargetInstance {
     /// An optional description of this resource.
@@ -34,6 +34,11 @@ pub struct ComputeTargetInstance {
     pub name: Value<String>,
     /// NAT option controlling how IPs are NAT'ed to the instance.
     /// Currently only NO_NAT (default value) is supported. Default value: "NO_NAT" Possible values: \["NO_NAT"\]
+    ///
+    /// Rules:
+    /// - Must be `"NO_NAT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetInstance::NAT_POLICY_NO_NAT`].
     pub nat_policy: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -41,6 +46,11 @@ pub struct ComputeTargetInstance {
     pub zone: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeTargetInstance {
+    /// A value of `nat_policy`.
+    pub const NAT_POLICY_NO_NAT: &str = "NO_NAT";
 }
 
 /// The builder of `ComputeTargetInstance`.
@@ -91,6 +101,11 @@ impl<R1, R2> ComputeTargetInstanceBuilder<R1, R2> {
 
     /// NAT option controlling how IPs are NAT'ed to the instance.
     /// Currently only NO_NAT (default value) is supported. Default value: "NO_NAT" Possible values: \["NO_NAT"\]
+    ///
+    /// Rules:
+    /// - Must be `"NO_NAT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetInstance::NAT_POLICY_NO_NAT`].
     pub fn nat_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("nat_policy", value))
     }
@@ -199,9 +214,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/nat_policy","one_of":["NO_NAT"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeTargetInstance, ComputeTargetInstanceHandle, [description, id, instance, name,
-    nat_policy, project, zone, timeouts]
+    nat_policy, project, zone, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeTargetInstance, Managed, "google_compute_target_instance", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_target_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_target_pool).
+/// The resource [`google_compute_target_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_target_pool).
 #[non_exhaustive]
 pub struct ComputeTargetPool {
     /// URL to the backup target pool. Must also set failover_ratio.
@@ -17,6 +17,9 @@ pub struct ComputeTargetPool {
     pub failover_ratio: Value<Number>,
     /// List of zero or one health check name or self_link. Only legacy
     /// google_compute_http_health_check is supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub health_checks: Value<List<String>>,
     /// `id`.
     pub id: Value<String>,
@@ -64,6 +67,9 @@ impl<R1> ComputeTargetPoolBuilder<R1> {
 
     /// List of zero or one health check name or self_link. Only legacy
     /// google_compute_http_health_check is supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub fn health_checks(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("health_checks", value))
     }
@@ -216,10 +222,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/health_checks","max_items":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeTargetPool, ComputeTargetPoolHandle, [backup_pool, description,
     failover_ratio, health_checks, id, instances, name, project, region,
-    session_affinity, timeouts]
+    session_affinity, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeTargetPool, Managed, "google_compute_target_pool", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_target_ssl_proxy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_target_ssl_proxy).
+/// The resource [`google_compute_target_ssl_proxy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_target_ssl_proxy).
 #[non_exhaustive]
 pub struct ComputeTargetSslProxy {
     /// A reference to the BackendService resource.
@@ -17,6 +17,9 @@ pub struct ComputeTargetSslProxy {
     /// associated with the given target proxy. This field can only be set for global target
     /// proxies.
     /// Accepted format is '//certificatemanager.googleapis.com/projects/{project}/locations/{location}/certificateMaps/{resourceName}'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `certificate_map` and `ssl_certificates`.
     pub certificate_map: Value<String>,
     /// An optional description of this resource.
     pub description: Value<String>,
@@ -36,10 +39,18 @@ pub struct ComputeTargetSslProxy {
     pub project: Value<String>,
     /// Specifies the type of proxy header to append before sending data to
     /// the backend. Default value: "NONE" Possible values: \["NONE", "PROXY_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROXY_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetSslProxy::PROXY_HEADER_NONE`].
     pub proxy_header: Value<String>,
     /// A list of SslCertificate resources that are used to authenticate
     /// connections between users and the load balancer. At least one
     /// SSL certificate must be specified.
+    ///
+    /// Rules:
+    /// - Set exactly one of `certificate_map` and `ssl_certificates`.
     pub ssl_certificates: Value<List<String>>,
     /// A reference to the SslPolicy resource that will be associated with
     /// the TargetSslProxy resource. If not set, the TargetSslProxy
@@ -47,6 +58,13 @@ pub struct ComputeTargetSslProxy {
     pub ssl_policy: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeTargetSslProxy {
+    /// A value of `proxy_header`.
+    pub const PROXY_HEADER_NONE: &str = "NONE";
+    /// A value of `proxy_header`.
+    pub const PROXY_HEADER_PROXY_V1: &str = "PROXY_V1";
 }
 
 /// The builder of `ComputeTargetSslProxy`.
@@ -68,6 +86,9 @@ impl<R1, R2> ComputeTargetSslProxyBuilder<R1, R2> {
     /// associated with the given target proxy. This field can only be set for global target
     /// proxies.
     /// Accepted format is '//certificatemanager.googleapis.com/projects/{project}/locations/{location}/certificateMaps/{resourceName}'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `certificate_map` and `ssl_certificates`.
     pub fn certificate_map(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("certificate_map", value))
     }
@@ -105,6 +126,11 @@ impl<R1, R2> ComputeTargetSslProxyBuilder<R1, R2> {
 
     /// Specifies the type of proxy header to append before sending data to
     /// the backend. Default value: "NONE" Possible values: \["NONE", "PROXY_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROXY_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetSslProxy::PROXY_HEADER_NONE`].
     pub fn proxy_header(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("proxy_header", value))
     }
@@ -112,6 +138,9 @@ impl<R1, R2> ComputeTargetSslProxyBuilder<R1, R2> {
     /// A list of SslCertificate resources that are used to authenticate
     /// connections between users and the load balancer. At least one
     /// SSL certificate must be specified.
+    ///
+    /// Rules:
+    /// - Set exactly one of `certificate_map` and `ssl_certificates`.
     pub fn ssl_certificates(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("ssl_certificates", value))
     }
@@ -237,10 +266,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/certificate_map","/ssl_certificates"]}"#,
+    r#"{"at":"/proxy_header","one_of":["NONE","PROXY_V1"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeTargetSslProxy, ComputeTargetSslProxyHandle, [backend_service,
     certificate_map, description, id, name, project, proxy_header, ssl_certificates,
-    ssl_policy, timeouts]
+    ssl_policy, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeTargetSslProxy, Managed, "google_compute_target_ssl_proxy", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_target_tcp_proxy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_target_tcp_proxy).
+/// The resource [`google_compute_target_tcp_proxy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_target_tcp_proxy).
 #[non_exhaustive]
 pub struct ComputeTargetTcpProxy {
     /// A reference to the BackendService resource.
@@ -34,9 +34,21 @@ pub struct ComputeTargetTcpProxy {
     pub proxy_bind: Value<bool>,
     /// Specifies the type of proxy header to append before sending data to
     /// the backend. Default value: "NONE" Possible values: \["NONE", "PROXY_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROXY_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetTcpProxy::PROXY_HEADER_NONE`].
     pub proxy_header: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ComputeTargetTcpProxy {
+    /// A value of `proxy_header`.
+    pub const PROXY_HEADER_NONE: &str = "NONE";
+    /// A value of `proxy_header`.
+    pub const PROXY_HEADER_PROXY_V1: &str = "PROXY_V1";
 }
 
 /// The builder of `ComputeTargetTcpProxy`.
@@ -93,6 +105,11 @@ impl<R1, R2> ComputeTargetTcpProxyBuilder<R1, R2> {
 
     /// Specifies the type of proxy header to append before sending data to
     /// the backend. Default value: "NONE" Possible values: \["NONE", "PROXY_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROXY_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeTargetTcpProxy::PROXY_HEADER_NONE`].
     pub fn proxy_header(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("proxy_header", value))
     }
@@ -197,9 +214,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/proxy_header","one_of":["NONE","PROXY_V1"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeTargetTcpProxy, ComputeTargetTcpProxyHandle, [backend_service, description,
-    id, name, project, proxy_bind, proxy_header, timeouts]
+    id, name, project, proxy_bind, proxy_header, timeouts], CHOICES
 );
 terraform_resource!(
     ComputeTargetTcpProxy, Managed, "google_compute_target_tcp_proxy", crate::Provider

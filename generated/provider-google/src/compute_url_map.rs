@@ -16,10 +16,13 @@ pub use crate::shapes::path_matcher_fb363104fd62::{self as path_matcher, PathMat
 pub use crate::shapes::test_9ded4d9b199b::{self as test, Test};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_url_map`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_url_map).
+/// The resource [`google_compute_url_map`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_url_map).
 #[non_exhaustive]
 pub struct ComputeUrlMap {
     /// The backend service or backend bucket to use when none of the given rules match.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub default_service: Value<String>,
     /// An optional description of this resource. Provide this property when you create
     /// the resource.
@@ -46,14 +49,41 @@ pub struct ComputeUrlMap {
     /// is set, defaultRouteAction cannot contain any weightedBackendServices.
     ///
     /// Only one of defaultRouteAction or defaultUrlRedirect must be set.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `default_url_redirect`.
+    /// - Needs at least one of `default_route_action.weighted_backend_services`, `default_service`
+    ///   and `default_url_redirect`.
+    /// - Set at least one of `default_route_action.cors_policy.allow_credentials`, `default_route_action.cors_policy.allow_headers`, `default_route_action.cors_policy.allow_methods`, `default_route_action.cors_policy.allow_origin_regexes`, `default_route_action.cors_policy.allow_origins`, `default_route_action.cors_policy.disabled`, `default_route_action.cors_policy.expose_headers`
+    ///   and `default_route_action.cors_policy.max_age`.
+    /// - Set at least one of `default_route_action.cors_policy`, `default_route_action.fault_injection_policy`, `default_route_action.request_mirror_policy`, `default_route_action.retry_policy`, `default_route_action.timeout`, `default_route_action.url_rewrite`
+    ///   and `default_route_action.weighted_backend_services`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.abort.http_status` and `default_route_action.fault_injection_policy.abort.percentage`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.abort` and `default_route_action.fault_injection_policy.delay`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.delay.fixed_delay.nanos`
+    ///   and `default_route_action.fault_injection_policy.delay.fixed_delay.seconds`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.delay.fixed_delay` and `default_route_action.fault_injection_policy.delay.percentage`.
+    /// - Set at least one of `default_route_action.retry_policy.num_retries`, `default_route_action.retry_policy.per_try_timeout`
+    ///   and `default_route_action.retry_policy.retry_conditions`.
+    /// - Set at least one of `default_route_action.retry_policy.per_try_timeout.nanos` and `default_route_action.retry_policy.per_try_timeout.seconds`.
+    /// - Set at least one of `default_route_action.timeout.nanos` and `default_route_action.timeout.seconds`.
+    /// - Set at least one of `default_route_action.url_rewrite.host_rewrite` and `default_route_action.url_rewrite.path_prefix_rewrite`.
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub default_route_action: Value<DefaultRouteAction>,
     /// When none of the specified hostRules match, the request is redirected to a URL specified
     /// by defaultUrlRedirect. If defaultUrlRedirect is specified, defaultService or
     /// defaultRouteAction must not be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub default_url_redirect: Value<DefaultUrlRedirect>,
     /// Specifies changes to request and response headers that need to take effect for
     /// the selected backendService. The headerAction specified here take effect after
     /// headerAction specified under pathMatcher.
+    ///
+    /// Rules:
+    /// - Set at least one of `header_action.request_headers_to_add`, `header_action.request_headers_to_remove`, `header_action.response_headers_to_add`
+    ///   and `header_action.response_headers_to_remove`.
     pub header_action: Value<HeaderAction>,
     /// The list of HostRules to use against the URL.
     pub host_rule: Value<Set<HostRule>>,
@@ -73,6 +103,9 @@ pub struct ComputeUrlMapBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> ComputeUrlMapBuilder<R1> {
     /// The backend service or backend bucket to use when none of the given rules match.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_service(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("default_service", value))
     }
@@ -114,6 +147,26 @@ impl<R1> ComputeUrlMapBuilder<R1> {
     /// is set, defaultRouteAction cannot contain any weightedBackendServices.
     ///
     /// Only one of defaultRouteAction or defaultUrlRedirect must be set.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `default_url_redirect`.
+    /// - Needs at least one of `default_route_action.weighted_backend_services`, `default_service`
+    ///   and `default_url_redirect`.
+    /// - Set at least one of `default_route_action.cors_policy.allow_credentials`, `default_route_action.cors_policy.allow_headers`, `default_route_action.cors_policy.allow_methods`, `default_route_action.cors_policy.allow_origin_regexes`, `default_route_action.cors_policy.allow_origins`, `default_route_action.cors_policy.disabled`, `default_route_action.cors_policy.expose_headers`
+    ///   and `default_route_action.cors_policy.max_age`.
+    /// - Set at least one of `default_route_action.cors_policy`, `default_route_action.fault_injection_policy`, `default_route_action.request_mirror_policy`, `default_route_action.retry_policy`, `default_route_action.timeout`, `default_route_action.url_rewrite`
+    ///   and `default_route_action.weighted_backend_services`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.abort.http_status` and `default_route_action.fault_injection_policy.abort.percentage`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.abort` and `default_route_action.fault_injection_policy.delay`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.delay.fixed_delay.nanos`
+    ///   and `default_route_action.fault_injection_policy.delay.fixed_delay.seconds`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.delay.fixed_delay` and `default_route_action.fault_injection_policy.delay.percentage`.
+    /// - Set at least one of `default_route_action.retry_policy.num_retries`, `default_route_action.retry_policy.per_try_timeout`
+    ///   and `default_route_action.retry_policy.retry_conditions`.
+    /// - Set at least one of `default_route_action.retry_policy.per_try_timeout.nanos` and `default_route_action.retry_policy.per_try_timeout.seconds`.
+    /// - Set at least one of `default_route_action.timeout.nanos` and `default_route_action.timeout.seconds`.
+    /// - Set at least one of `default_route_action.url_rewrite.host_rewrite` and `default_route_action.url_rewrite.path_prefix_rewrite`.
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_route_action(
         self,
         value: impl IntoOptional<DefaultRouteAction>,
@@ -122,6 +175,26 @@ impl<R1> ComputeUrlMapBuilder<R1> {
     }
 
     /// Sets `default_route_action`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `default_url_redirect`.
+    /// - Needs at least one of `default_route_action.weighted_backend_services`, `default_service`
+    ///   and `default_url_redirect`.
+    /// - Set at least one of `default_route_action.cors_policy.allow_credentials`, `default_route_action.cors_policy.allow_headers`, `default_route_action.cors_policy.allow_methods`, `default_route_action.cors_policy.allow_origin_regexes`, `default_route_action.cors_policy.allow_origins`, `default_route_action.cors_policy.disabled`, `default_route_action.cors_policy.expose_headers`
+    ///   and `default_route_action.cors_policy.max_age`.
+    /// - Set at least one of `default_route_action.cors_policy`, `default_route_action.fault_injection_policy`, `default_route_action.request_mirror_policy`, `default_route_action.retry_policy`, `default_route_action.timeout`, `default_route_action.url_rewrite`
+    ///   and `default_route_action.weighted_backend_services`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.abort.http_status` and `default_route_action.fault_injection_policy.abort.percentage`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.abort` and `default_route_action.fault_injection_policy.delay`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.delay.fixed_delay.nanos`
+    ///   and `default_route_action.fault_injection_policy.delay.fixed_delay.seconds`.
+    /// - Set at least one of `default_route_action.fault_injection_policy.delay.fixed_delay` and `default_route_action.fault_injection_policy.delay.percentage`.
+    /// - Set at least one of `default_route_action.retry_policy.num_retries`, `default_route_action.retry_policy.per_try_timeout`
+    ///   and `default_route_action.retry_policy.retry_conditions`.
+    /// - Set at least one of `default_route_action.retry_policy.per_try_timeout.nanos` and `default_route_action.retry_policy.per_try_timeout.seconds`.
+    /// - Set at least one of `default_route_action.timeout.nanos` and `default_route_action.timeout.seconds`.
+    /// - Set at least one of `default_route_action.url_rewrite.host_rewrite` and `default_route_action.url_rewrite.path_prefix_rewrite`.
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_route_action_with<V: IntoValue<DefaultRouteAction>>(
         self,
         build: impl FnOnce(Builder<DefaultRouteAction>) -> V,
@@ -132,6 +205,9 @@ impl<R1> ComputeUrlMapBuilder<R1> {
     /// When none of the specified hostRules match, the request is redirected to a URL specified
     /// by defaultUrlRedirect. If defaultUrlRedirect is specified, defaultService or
     /// defaultRouteAction must not be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_url_redirect(
         self,
         value: impl IntoOptional<DefaultUrlRedirect>,
@@ -140,6 +216,9 @@ impl<R1> ComputeUrlMapBuilder<R1> {
     }
 
     /// Sets `default_url_redirect`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `default_route_action.weighted_backend_services`, `default_service` and `default_url_redirect`.
     pub fn default_url_redirect_with<V: IntoValue<DefaultUrlRedirect>>(
         self,
         build: impl FnOnce(Builder<DefaultUrlRedirect>) -> V,
@@ -150,11 +229,19 @@ impl<R1> ComputeUrlMapBuilder<R1> {
     /// Specifies changes to request and response headers that need to take effect for
     /// the selected backendService. The headerAction specified here take effect after
     /// headerAction specified under pathMatcher.
+    ///
+    /// Rules:
+    /// - Set at least one of `header_action.request_headers_to_add`, `header_action.request_headers_to_remove`, `header_action.response_headers_to_add`
+    ///   and `header_action.response_headers_to_remove`.
     pub fn header_action(self, value: impl IntoOptional<HeaderAction>) -> Self {
         Self(self.0.set("header_action", value))
     }
 
     /// Sets `header_action`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `header_action.request_headers_to_add`, `header_action.request_headers_to_remove`, `header_action.response_headers_to_add`
+    ///   and `header_action.response_headers_to_remove`.
     pub fn header_action_with<V: IntoValue<HeaderAction>>(
         self,
         build: impl FnOnce(Builder<HeaderAction>) -> V,
@@ -336,9 +423,83 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/default_route_action/weighted_backend_services","/default_service","/default_url_redirect"]}"#,
+    r#"{"at":"","when":"/default_route_action","at_least_one_of":["/default_route_action/weighted_backend_services","/default_service","/default_url_redirect"]}"#,
+    r#"{"at":"","when":"/default_route_action","conflicts_with":["/default_url_redirect"]}"#,
+    r#"{"at":"/default_route_action","at_least_one_of":["/cors_policy","/fault_injection_policy","/request_mirror_policy","/retry_policy","/timeout","/url_rewrite","/weighted_backend_services"]}"#,
+    r#"{"at":"/default_route_action/cors_policy","at_least_one_of":["/allow_credentials","/allow_headers","/allow_methods","/allow_origin_regexes","/allow_origins","/disabled","/expose_headers","/max_age"]}"#,
+    r#"{"at":"/default_route_action/cors_policy/max_age","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy","at_least_one_of":["/abort","/delay"]}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort","at_least_one_of":["/http_status","/percentage"]}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/http_status","max":599}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/http_status","min":200}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/http_status","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/percentage","max":100}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/abort/percentage","min":0}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay","at_least_one_of":["/fixed_delay","/percentage"]}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/fixed_delay","at_least_one_of":["/nanos","/seconds"]}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/fixed_delay/nanos","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/percentage","max":100}"#,
+    r#"{"at":"/default_route_action/fault_injection_policy/delay/percentage","min":0}"#,
+    r#"{"at":"/default_route_action/retry_policy","at_least_one_of":["/num_retries","/per_try_timeout","/retry_conditions"]}"#,
+    r#"{"at":"/default_route_action/retry_policy/num_retries","min":1}"#,
+    r#"{"at":"/default_route_action/retry_policy/num_retries","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/retry_policy/per_try_timeout","at_least_one_of":["/nanos","/seconds"]}"#,
+    r#"{"at":"/default_route_action/retry_policy/per_try_timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/timeout","at_least_one_of":["/nanos","/seconds"]}"#,
+    r#"{"at":"/default_route_action/timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/default_route_action/url_rewrite","at_least_one_of":["/host_rewrite","/path_prefix_rewrite"]}"#,
+    r#"{"at":"/default_route_action/weighted_backend_services/*/weight","max":1000}"#,
+    r#"{"at":"/default_route_action/weighted_backend_services/*/weight","min":0}"#,
+    r#"{"at":"/default_route_action/weighted_backend_services/*/weight","multiple_of":1}"#,
+    r#"{"at":"/default_url_redirect/redirect_response_code","one_of":["FOUND","MOVED_PERMANENTLY_DEFAULT","PERMANENT_REDIRECT","SEE_OTHER","TEMPORARY_REDIRECT"],"except":[""]}"#,
+    r#"{"at":"/header_action","at_least_one_of":["/request_headers_to_add","/request_headers_to_remove","/response_headers_to_add","/response_headers_to_remove"]}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/cors_policy/max_age","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/fault_injection_policy/abort/http_status","max":599}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/fault_injection_policy/abort/http_status","min":200}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/fault_injection_policy/abort/http_status","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/fault_injection_policy/abort/percentage","max":100}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/fault_injection_policy/abort/percentage","min":0}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/fault_injection_policy/delay/fixed_delay/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/fault_injection_policy/delay/percentage","max":100}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/fault_injection_policy/delay/percentage","min":0}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/retry_policy/num_retries","min":1}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/retry_policy/num_retries","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/retry_policy/per_try_timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/weighted_backend_services/*/weight","max":1000}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/weighted_backend_services/*/weight","min":0}"#,
+    r#"{"at":"/path_matcher/*/default_route_action/weighted_backend_services/*/weight","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/default_url_redirect/redirect_response_code","one_of":["FOUND","MOVED_PERMANENTLY_DEFAULT","PERMANENT_REDIRECT","SEE_OTHER","TEMPORARY_REDIRECT"],"except":[""]}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/cors_policy/max_age","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/fault_injection_policy/abort/http_status","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/fault_injection_policy/delay/fixed_delay/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/retry_policy/num_retries","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/retry_policy/per_try_timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/route_action/weighted_backend_services/*/weight","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/path_rule/*/url_redirect/redirect_response_code","one_of":["FOUND","MOVED_PERMANENTLY_DEFAULT","PERMANENT_REDIRECT","SEE_OTHER","TEMPORARY_REDIRECT"],"except":[""]}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/match_rules/*/header_matches/*/range_match/range_end","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/match_rules/*/header_matches/*/range_match/range_start","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/match_rules/*/metadata_filters/*/filter_match_criteria","one_of":["MATCH_ALL","MATCH_ANY"]}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/priority","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/cors_policy/max_age","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/fault_injection_policy/abort/http_status","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/fault_injection_policy/delay/fixed_delay/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/retry_policy/num_retries","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/retry_policy/per_try_timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/timeout/nanos","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/route_action/weighted_backend_services/*/weight","multiple_of":1}"#,
+    r#"{"at":"/path_matcher/*/route_rules/*/url_redirect/redirect_response_code","one_of":["FOUND","MOVED_PERMANENTLY_DEFAULT","PERMANENT_REDIRECT","SEE_OTHER","TEMPORARY_REDIRECT"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeUrlMap, ComputeUrlMapHandle, [default_service, description, id, name, project,
     default_route_action, default_url_redirect, header_action, host_rule, path_matcher,
-    test, timeouts]
+    test, timeouts], CHOICES
 );
 terraform_resource!(ComputeUrlMap, Managed, "google_compute_url_map", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_compute_vpn_tunnel`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/compute_vpn_tunnel).
+/// The resource [`google_compute_vpn_tunnel`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_vpn_tunnel).
 #[non_exhaustive]
 pub struct ComputeVpnTunnel {
     /// An optional description of this resource.
@@ -16,6 +16,9 @@ pub struct ComputeVpnTunnel {
     /// IKE protocol version to use when establishing the VPN tunnel with
     /// peer VPN gateway.
     /// Acceptable IKE versions are 1 or 2. Default version is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ike_version: Value<Number>,
     /// Labels to apply to this VpnTunnel.
     ///
@@ -39,8 +42,14 @@ pub struct ComputeVpnTunnel {
     /// Required.
     pub name: Value<String>,
     /// URL of the peer side external VPN gateway to which this VPN tunnel is connected.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `peer_gcp_gateway`.
     pub peer_external_gateway: Value<String>,
     /// The interface ID of the external VPN gateway to which this VPN tunnel is connected.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub peer_external_gateway_interface: Value<Number>,
     /// URL of the peer side HA GCP VPN gateway to which this VPN tunnel is connected.
     /// If provided, the VPN tunnel will automatically use the same vpn_gateway_interface
@@ -48,6 +57,9 @@ pub struct ComputeVpnTunnel {
     /// This field must reference a 'google_compute_ha_vpn_gateway' resource.
     pub peer_gcp_gateway: Value<String>,
     /// IP address of the peer VPN gateway. Only IPv4 is supported.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub peer_ip: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -73,6 +85,9 @@ pub struct ComputeVpnTunnel {
     /// This field must reference a 'google_compute_ha_vpn_gateway' resource.
     pub vpn_gateway: Value<String>,
     /// The interface ID of the VPN gateway with which this VPN tunnel is associated.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub vpn_gateway_interface: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -96,6 +111,9 @@ impl<R1, R2> ComputeVpnTunnelBuilder<R1, R2> {
     /// IKE protocol version to use when establishing the VPN tunnel with
     /// peer VPN gateway.
     /// Acceptable IKE versions are 1 or 2. Default version is 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ike_version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ike_version", value))
     }
@@ -134,11 +152,17 @@ impl<R1, R2> ComputeVpnTunnelBuilder<R1, R2> {
     }
 
     /// URL of the peer side external VPN gateway to which this VPN tunnel is connected.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `peer_gcp_gateway`.
     pub fn peer_external_gateway(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("peer_external_gateway", value))
     }
 
     /// The interface ID of the external VPN gateway to which this VPN tunnel is connected.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn peer_external_gateway_interface(
         self,
         value: impl IntoOptional<Number>,
@@ -155,6 +179,9 @@ impl<R1, R2> ComputeVpnTunnelBuilder<R1, R2> {
     }
 
     /// IP address of the peer VPN gateway. Only IPv4 is supported.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub fn peer_ip(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("peer_ip", value))
     }
@@ -207,6 +234,9 @@ impl<R1, R2> ComputeVpnTunnelBuilder<R1, R2> {
     }
 
     /// The interface ID of the VPN gateway with which this VPN tunnel is associated.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn vpn_gateway_interface(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vpn_gateway_interface", value))
     }
@@ -419,11 +449,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/peer_external_gateway","conflicts_with":["/peer_gcp_gateway"]}"#,
+    r#"{"at":"/ike_version","multiple_of":1}"#,
+    r#"{"at":"/peer_external_gateway_interface","multiple_of":1}"#,
+    r#"{"at":"/peer_ip","format":"ip"}"#,
+    r#"{"at":"/vpn_gateway_interface","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeVpnTunnel, ComputeVpnTunnelHandle, [description, id, ike_version, labels,
     local_traffic_selector, name, peer_external_gateway, peer_external_gateway_interface,
     peer_gcp_gateway, peer_ip, project, region, remote_traffic_selector, router,
-    shared_secret, target_vpn_gateway, vpn_gateway, vpn_gateway_interface, timeouts]
+    shared_secret, target_vpn_gateway, vpn_gateway, vpn_gateway_interface, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ComputeVpnTunnel, Managed, "google_compute_vpn_tunnel", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::attestation_authority_29daedb1f07c::{
 pub use crate::shapes::related_url_6ba970414a2d::{self as related_url, RelatedUrl};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_container_analysis_note`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_analysis_note).
+/// The resource [`google_container_analysis_note`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_analysis_note).
 #[non_exhaustive]
 pub struct ContainerAnalysisNote {
     /// Time of expiration for this note. Leave empty if note does not expire.

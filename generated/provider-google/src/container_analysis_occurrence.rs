@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::attestation_cbc62815b098::{self as attestation, Attestation};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_container_analysis_occurrence`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_analysis_occurrence).
+/// The resource [`google_container_analysis_occurrence`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_analysis_occurrence).
 #[non_exhaustive]
 pub struct ContainerAnalysisOccurrence {
     /// `id`.

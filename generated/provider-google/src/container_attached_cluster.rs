@@ -28,7 +28,7 @@ pub use crate::shapes::security_posture_config_554376cb3be2::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_container_attached_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_attached_cluster).
+/// The resource [`google_container_attached_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_attached_cluster).
 #[non_exhaustive]
 pub struct ContainerAttachedCluster {
     /// Optional. Annotations on the cluster. This field has the same
@@ -550,11 +550,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/binary_authorization/evaluation_mode","one_of":["DISABLED","PROJECT_SINGLETON_POLICY_ENFORCE"],"except":[""]}"#,
+    r#"{"at":"/fleet/project","pattern":"^projects/[0-9]+$"}"#,
+    r#"{"at":"/logging_config/component_config/enable_components/*","one_of":["SYSTEM_COMPONENTS","WORKLOADS"]}"#,
+    r#"{"at":"/security_posture_config/vulnerability_mode","one_of":["VULNERABILITY_DISABLED","VULNERABILITY_ENTERPRISE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ContainerAttachedCluster, ContainerAttachedClusterHandle, [annotations,
     deletion_policy, description, distribution, id, location, name, platform_version,
     project, authorization, binary_authorization, fleet, logging_config,
-    monitoring_config, oidc_config, proxy_config, security_posture_config, timeouts]
+    monitoring_config, oidc_config, proxy_config, security_posture_config, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ContainerAttachedCluster, Managed, "google_container_attached_cluster", crate

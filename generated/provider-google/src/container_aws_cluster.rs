@@ -18,7 +18,7 @@ pub use crate::shapes::fleet_9ef6166d27bd::{self as fleet, Fleet};
 pub use crate::shapes::networking_7b7fa0a8174e::{self as networking, Networking};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_container_aws_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_aws_cluster).
+/// The resource [`google_container_aws_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_aws_cluster).
 #[non_exhaustive]
 pub struct ContainerAwsCluster {
     /// Optional. Annotations on the cluster. This field has the same restrictions as Kubernetes
@@ -414,10 +414,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/control_plane/main_volume/iops","multiple_of":1}"#,
+    r#"{"at":"/control_plane/main_volume/size_gib","multiple_of":1}"#,
+    r#"{"at":"/control_plane/main_volume/throughput","multiple_of":1}"#,
+    r#"{"at":"/control_plane/root_volume/iops","multiple_of":1}"#,
+    r#"{"at":"/control_plane/root_volume/size_gib","multiple_of":1}"#,
+    r#"{"at":"/control_plane/root_volume/throughput","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ContainerAwsCluster, ContainerAwsClusterHandle, [annotations, aws_region,
     description, id, location, name, project, authorization, binary_authorization,
-    control_plane, fleet, networking, timeouts]
+    control_plane, fleet, networking, timeouts], CHOICES
 );
 terraform_resource!(
     ContainerAwsCluster, Managed, "google_container_aws_cluster", crate::Provider

@@ -18,7 +18,7 @@ pub use crate::shapes::update_settings_12d657eb018c::{
     self as update_settings, UpdateSettings,
 };
 
-/// The resource [`google_container_aws_node_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_aws_node_pool).
+/// The resource [`google_container_aws_node_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_aws_node_pool).
 #[non_exhaustive]
 pub struct ContainerAwsNodePool {
     /// Optional. Annotations on the node pool. This field has the same restrictions as Kubernetes
@@ -447,10 +447,25 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<UpdateSettings>("update_settings"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/autoscaling/max_node_count","multiple_of":1}"#,
+    r#"{"at":"/autoscaling/min_node_count","multiple_of":1}"#,
+    r#"{"at":"/config/root_volume/iops","multiple_of":1}"#,
+    r#"{"at":"/config/root_volume/size_gib","multiple_of":1}"#,
+    r#"{"at":"/config/root_volume/throughput","multiple_of":1}"#,
+    r#"{"at":"/kubelet_config/pod_pids_limit","multiple_of":1}"#,
+    r#"{"at":"/max_pods_constraint/max_pods_per_node","multiple_of":1}"#,
+    r#"{"at":"/update_settings/surge_settings/max_surge","multiple_of":1}"#,
+    r#"{"at":"/update_settings/surge_settings/max_unavailable","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ContainerAwsNodePool, ContainerAwsNodePoolHandle, [annotations, cluster, id,
     location, name, project, subnet_id, version, autoscaling, config, kubelet_config,
-    management, max_pods_constraint, timeouts, update_settings]
+    management, max_pods_constraint, timeouts, update_settings], CHOICES
 );
 terraform_resource!(
     ContainerAwsNodePool, Managed, "google_container_aws_node_pool", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_container_azure_client`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_azure_client).
+/// The resource [`google_container_azure_client`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_azure_client).
 #[non_exhaustive]
 pub struct ContainerAzureClient {
     /// The Azure Active Directory Application ID.

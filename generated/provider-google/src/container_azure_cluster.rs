@@ -18,7 +18,7 @@ pub use crate::shapes::fleet_9ef6166d27bd::{self as fleet, Fleet};
 pub use crate::shapes::networking_a5a16af4dedc::{self as networking, Networking};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_container_azure_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_azure_cluster).
+/// The resource [`google_container_azure_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_azure_cluster).
 #[non_exhaustive]
 pub struct ContainerAzureCluster {
     /// Optional. Annotations on the cluster. This field has the same restrictions as Kubernetes
@@ -42,6 +42,9 @@ pub struct ContainerAzureCluster {
     /// region as the `AzureCluster`. `AzureClient` names are formatted as `projects/<project-number>/locations/<region>/azureClients/<client-id>`.
     /// See Resource Names (https:cloud.google.com/apis/design/resource_names) for more details on
     /// Google Cloud resource names.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `azure_services_authentication`.
     pub client: Value<String>,
     /// Optional. A human readable description of this cluster. Cannot be longer than 255 UTF-8
     /// encoded bytes.
@@ -130,6 +133,9 @@ impl<
     /// region as the `AzureCluster`. `AzureClient` names are formatted as `projects/<project-number>/locations/<region>/azureClients/<client-id>`.
     /// See Resource Names (https:cloud.google.com/apis/design/resource_names) for more details on
     /// Google Cloud resource names.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `azure_services_authentication`.
     pub fn client(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("client", value))
     }
@@ -471,10 +477,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/client","conflicts_with":["/azure_services_authentication"]}"#,
+    r#"{"at":"/control_plane/main_volume/size_gib","multiple_of":1}"#,
+    r#"{"at":"/control_plane/root_volume/size_gib","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ContainerAzureCluster, ContainerAzureClusterHandle, [annotations, azure_region,
     client, description, id, location, name, project, resource_group_id, authorization,
-    azure_services_authentication, control_plane, fleet, networking, timeouts]
+    azure_services_authentication, control_plane, fleet, networking, timeouts], CHOICES
 );
 terraform_resource!(
     ContainerAzureCluster, Managed, "google_container_azure_cluster", crate::Provider

@@ -12,7 +12,7 @@ pub use crate::shapes::max_pods_constraint_bc7a3ba799ef::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_container_azure_node_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_azure_node_pool).
+/// The resource [`google_container_azure_node_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_azure_node_pool).
 #[non_exhaustive]
 pub struct ContainerAzureNodePool {
     /// Optional. Annotations on the node pool. This field has the same restrictions as Kubernetes
@@ -413,10 +413,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/autoscaling/max_node_count","multiple_of":1}"#,
+    r#"{"at":"/autoscaling/min_node_count","multiple_of":1}"#,
+    r#"{"at":"/config/root_volume/size_gib","multiple_of":1}"#,
+    r#"{"at":"/max_pods_constraint/max_pods_per_node","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ContainerAzureNodePool, ContainerAzureNodePoolHandle, [annotations,
     azure_availability_zone, cluster, id, location, name, project, subnet_id, version,
-    autoscaling, config, management, max_pods_constraint, timeouts]
+    autoscaling, config, management, max_pods_constraint, timeouts], CHOICES
 );
 terraform_resource!(
     ContainerAzureNodePool, Managed, "google_container_azure_node_pool", crate::Provider

@@ -105,7 +105,7 @@ pub use crate::shapes::workload_identity_config_a304eb0ae9ed::{
     self as workload_identity_config, WorkloadIdentityConfig,
 };
 
-/// The resource [`google_container_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_cluster).
+/// The resource [`google_container_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_cluster).
 #[non_exhaustive]
 pub struct ContainerCluster {
     /// Enable NET_ADMIN for this cluster.
@@ -113,12 +113,25 @@ pub struct ContainerCluster {
     /// The IP address range of the Kubernetes pods in this cluster in CIDR notation (e.g. 10.96.0.0/14).
     /// Leave blank to have one automatically chosen or specify a /14 block in 10.0.0.0/8. This
     /// field will only work for routes-based clusters, where ip_allocation_policy is not defined.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `ip_allocation_policy`.
+    /// - Must have the format `ip_cidr`, unless it is `""`.
     pub cluster_ipv4_cidr: Value<String>,
     /// The desired datapath provider for this cluster. By default, uses the IPTables-based
     /// kube-proxy implementation.
+    ///
+    /// Rules:
+    /// - Must be `"ADVANCED_DATAPATH"`, `"DATAPATH_PROVIDER_UNSPECIFIED"` or `"LEGACY_DATAPATH"`.
+    ///
+    /// Each allowed value is a constant, such as [`ContainerCluster::DATAPATH_PROVIDER_ADVANCED_DATAPATH`].
     pub datapath_provider: Value<String>,
     /// The default maximum number of pods per node in this cluster. This doesn't work on "routes-based"
     /// clusters, clusters that don't have IP Aliasing enabled.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `enable_autopilot`.
+    /// - Must be a multiple of 1.
     pub default_max_pods_per_node: Value<Number>,
     /// When the field is set to true or unset in Terraform state, a terraform apply or terraform
     /// destroy that would delete the cluster will fail. When the field is set to false, deleting
@@ -127,6 +140,10 @@ pub struct ContainerCluster {
     /// Description of the cluster.
     pub description: Value<String>,
     /// Enable Autopilot for this cluster.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `addons_config.dns_cache_config`, `addons_config.network_policy_config`, `addons_config.stateful_ha_config`, `binary_authorization.enabled`, `cluster_autoscaling.enabled`, `cluster_autoscaling.resource_limits`, `enable_intranode_visibility`, `enable_shielded_nodes`, `network_policy`, `node_pool`
+    ///   or `remove_default_node_pool`.
     pub enable_autopilot: Value<bool>,
     /// Whether Cilium cluster-wide network policy is enabled on this cluster.
     pub enable_cilium_clusterwide_network_policy: Value<bool>,
@@ -155,6 +172,9 @@ pub struct ContainerCluster {
     /// set. If you're using google_container_node_pool objects with no default node pool, you'll
     /// need to set this to a value of at least 1, alongside setting remove_default_node_pool to
     /// true.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub initial_node_count: Value<Number>,
     /// The location (region or zone) in which the cluster master will be created, as well as the
     /// default node location. If you specify a zone (such as us-central1-a), the cluster will be a
@@ -165,6 +185,11 @@ pub struct ContainerCluster {
     /// The logging service that the cluster should write logs to. Available options include
     /// logging.googleapis.com(Legacy Stackdriver), logging.googleapis.com/kubernetes(Stackdriver
     /// Kubernetes Engine Logging), and none. Defaults to logging.googleapis.com/kubernetes.
+    ///
+    /// Rules:
+    /// - Must be `"logging.googleapis.com"`, `"logging.googleapis.com/kubernetes"` or `"none"`.
+    ///
+    /// Each allowed value is a constant, such as [`ContainerCluster::LOGGING_SERVICE_LOGGING_GOOGLEAPIS_COM`].
     pub logging_service: Value<String>,
     /// The minimum version of the master. GKE will auto-update the master to new versions, so this
     /// does not guarantee the current master version--use the read-only master_version field to
@@ -177,16 +202,33 @@ pub struct ContainerCluster {
     /// monitoring.googleapis.com(Legacy Stackdriver),
     /// monitoring.googleapis.com/kubernetes(Stackdriver Kubernetes Engine Monitoring), and none.
     /// Defaults to monitoring.googleapis.com/kubernetes.
+    ///
+    /// Rules:
+    /// - Must be `"monitoring.googleapis.com"`, `"monitoring.googleapis.com/kubernetes"` or `"none"`.
+    ///
+    /// Each allowed value is a constant, such as [`ContainerCluster::MONITORING_SERVICE_MONITORING_GOOGLEAPIS_COM`].
     pub monitoring_service: Value<String>,
     /// The name of the cluster, unique within the project and location.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 40 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `^[0-9]`.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub name: Value<String>,
     /// The name or self_link of the Google Compute Engine network to which the cluster is
     /// connected. For Shared VPC, set this to the self link of the shared network.
     pub network: Value<String>,
     /// Determines whether alias IPs or routes will be used for pod IPs in the cluster. Defaults to
     /// VPC_NATIVE for new clusters.
+    ///
+    /// Rules:
+    /// - Must be `"ROUTES"` or `"VPC_NATIVE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ContainerCluster::NETWORKING_MODE_ROUTES`].
     pub networking_mode: Value<String>,
     /// The list of zones in which the cluster's nodes are located. Nodes must be in the region of
     /// their regional cluster or in the same region as their cluster's zone for zonal clusters. If
@@ -321,6 +363,31 @@ pub struct ContainerCluster {
     pub workload_identity_config: Value<WorkloadIdentityConfig>,
 }
 
+impl ContainerCluster {
+    /// A value of `datapath_provider`.
+    pub const DATAPATH_PROVIDER_ADVANCED_DATAPATH: &str = "ADVANCED_DATAPATH";
+    /// A value of `datapath_provider`.
+    pub const DATAPATH_PROVIDER_DATAPATH_PROVIDER_UNSPECIFIED: &str = "DATAPATH_PROVIDER_UNSPECIFIED";
+    /// A value of `datapath_provider`.
+    pub const DATAPATH_PROVIDER_LEGACY_DATAPATH: &str = "LEGACY_DATAPATH";
+    /// A value of `logging_service`.
+    pub const LOGGING_SERVICE_LOGGING_GOOGLEAPIS_COM: &str = "logging.googleapis.com";
+    /// A value of `logging_service`.
+    pub const LOGGING_SERVICE_LOGGING_GOOGLEAPIS_COM_KUBERNETES: &str = "logging.googleapis.com/kubernetes";
+    /// A value of `logging_service`.
+    pub const LOGGING_SERVICE_NONE: &str = "none";
+    /// A value of `monitoring_service`.
+    pub const MONITORING_SERVICE_MONITORING_GOOGLEAPIS_COM: &str = "monitoring.googleapis.com";
+    /// A value of `monitoring_service`.
+    pub const MONITORING_SERVICE_MONITORING_GOOGLEAPIS_COM_KUBERNETES: &str = "monitoring.googleapis.com/kubernetes";
+    /// A value of `monitoring_service`.
+    pub const MONITORING_SERVICE_NONE: &str = "none";
+    /// A value of `networking_mode`.
+    pub const NETWORKING_MODE_ROUTES: &str = "ROUTES";
+    /// A value of `networking_mode`.
+    pub const NETWORKING_MODE_VPC_NATIVE: &str = "VPC_NATIVE";
+}
+
 /// The builder of `ContainerCluster`.
 #[must_use]
 pub struct ContainerClusterBuilder<R1>(Draft<(R1,)>);
@@ -334,18 +401,31 @@ impl<R1> ContainerClusterBuilder<R1> {
     /// The IP address range of the Kubernetes pods in this cluster in CIDR notation (e.g. 10.96.0.0/14).
     /// Leave blank to have one automatically chosen or specify a /14 block in 10.0.0.0/8. This
     /// field will only work for routes-based clusters, where ip_allocation_policy is not defined.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `ip_allocation_policy`.
+    /// - Must have the format `ip_cidr`, unless it is `""`.
     pub fn cluster_ipv4_cidr(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_ipv4_cidr", value))
     }
 
     /// The desired datapath provider for this cluster. By default, uses the IPTables-based
     /// kube-proxy implementation.
+    ///
+    /// Rules:
+    /// - Must be `"ADVANCED_DATAPATH"`, `"DATAPATH_PROVIDER_UNSPECIFIED"` or `"LEGACY_DATAPATH"`.
+    ///
+    /// Each allowed value is a constant, such as [`ContainerCluster::DATAPATH_PROVIDER_ADVANCED_DATAPATH`].
     pub fn datapath_provider(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("datapath_provider", value))
     }
 
     /// The default maximum number of pods per node in this cluster. This doesn't work on "routes-based"
     /// clusters, clusters that don't have IP Aliasing enabled.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `enable_autopilot`.
+    /// - Must be a multiple of 1.
     pub fn default_max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_max_pods_per_node", value))
     }
@@ -363,6 +443,10 @@ impl<R1> ContainerClusterBuilder<R1> {
     }
 
     /// Enable Autopilot for this cluster.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `addons_config.dns_cache_config`, `addons_config.network_policy_config`, `addons_config.stateful_ha_config`, `binary_authorization.enabled`, `cluster_autoscaling.enabled`, `cluster_autoscaling.resource_limits`, `enable_intranode_visibility`, `enable_shielded_nodes`, `network_policy`, `node_pool`
+    ///   or `remove_default_node_pool`.
     pub fn enable_autopilot(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_autopilot", value))
     }
@@ -424,6 +508,9 @@ impl<R1> ContainerClusterBuilder<R1> {
     /// set. If you're using google_container_node_pool objects with no default node pool, you'll
     /// need to set this to a value of at least 1, alongside setting remove_default_node_pool to
     /// true.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn initial_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_node_count", value))
     }
@@ -440,6 +527,11 @@ impl<R1> ContainerClusterBuilder<R1> {
     /// The logging service that the cluster should write logs to. Available options include
     /// logging.googleapis.com(Legacy Stackdriver), logging.googleapis.com/kubernetes(Stackdriver
     /// Kubernetes Engine Logging), and none. Defaults to logging.googleapis.com/kubernetes.
+    ///
+    /// Rules:
+    /// - Must be `"logging.googleapis.com"`, `"logging.googleapis.com/kubernetes"` or `"none"`.
+    ///
+    /// Each allowed value is a constant, such as [`ContainerCluster::LOGGING_SERVICE_LOGGING_GOOGLEAPIS_COM`].
     pub fn logging_service(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("logging_service", value))
     }
@@ -458,6 +550,11 @@ impl<R1> ContainerClusterBuilder<R1> {
     /// monitoring.googleapis.com(Legacy Stackdriver),
     /// monitoring.googleapis.com/kubernetes(Stackdriver Kubernetes Engine Monitoring), and none.
     /// Defaults to monitoring.googleapis.com/kubernetes.
+    ///
+    /// Rules:
+    /// - Must be `"monitoring.googleapis.com"`, `"monitoring.googleapis.com/kubernetes"` or `"none"`.
+    ///
+    /// Each allowed value is a constant, such as [`ContainerCluster::MONITORING_SERVICE_MONITORING_GOOGLEAPIS_COM`].
     pub fn monitoring_service(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("monitoring_service", value))
     }
@@ -465,6 +562,13 @@ impl<R1> ContainerClusterBuilder<R1> {
     /// The name of the cluster, unique within the project and location.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 40 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `^[0-9]`.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -480,6 +584,11 @@ impl<R1> ContainerClusterBuilder<R1> {
 
     /// Determines whether alias IPs or routes will be used for pod IPs in the cluster. Defaults to
     /// VPC_NATIVE for new clusters.
+    ///
+    /// Rules:
+    /// - Must be `"ROUTES"` or `"VPC_NATIVE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ContainerCluster::NETWORKING_MODE_ROUTES`].
     pub fn networking_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("networking_mode", value))
     }
@@ -1744,6 +1853,147 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<WorkloadIdentityConfig>("workload_identity_config"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/cluster_ipv4_cidr","conflicts_with":["/ip_allocation_policy"]}"#,
+    r#"{"at":"","when":"/default_max_pods_per_node","conflicts_with":["/enable_autopilot"]}"#,
+    r#"{"at":"","when":"/enable_autopilot","conflicts_with":["/addons_config/dns_cache_config","/addons_config/network_policy_config","/addons_config/stateful_ha_config","/binary_authorization/enabled","/cluster_autoscaling/enabled","/cluster_autoscaling/resource_limits","/enable_intranode_visibility","/enable_shielded_nodes","/network_policy","/node_pool","/remove_default_node_pool"]}"#,
+    r#"{"at":"/addons_config","at_least_one_of":["/cloudrun_config","/config_connector_config","/dns_cache_config","/gce_persistent_disk_csi_driver_config","/gcp_filestore_csi_driver_config","/gcs_fuse_csi_driver_config","/gke_backup_agent_config","/horizontal_pod_autoscaling","/http_load_balancing","/network_policy_config","/parallelstore_csi_driver_config","/ray_operator_config","/stateful_ha_config"]}"#,
+    r#"{"at":"/addons_config/cloudrun_config/load_balancer_type","one_of":["LOAD_BALANCER_TYPE_INTERNAL"]}"#,
+    r#"{"at":"/binary_authorization","when":"/enabled","conflicts_with":["/evaluation_mode"]}"#,
+    r#"{"at":"/binary_authorization/evaluation_mode","one_of":["DISABLED","PROJECT_SINGLETON_POLICY_ENFORCE"]}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/disk_size","min":10}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/disk_size","multiple_of":1}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/disk_type","one_of":["pd-balanced","pd-ssd","pd-standard"]}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/image_type","one_of":["COS","COS_CONTAINERD","UBUNTU","UBUNTU_CONTAINERD"]}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/shielded_instance_config","at_least_one_of":["/enable_integrity_monitoring","/enable_secure_boot"]}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/upgrade_settings/blue_green_settings/standard_rollout_policy","exactly_one_of":["/batch_node_count","/batch_percentage"]}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/upgrade_settings/blue_green_settings/standard_rollout_policy/batch_node_count","multiple_of":1}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/upgrade_settings/blue_green_settings/standard_rollout_policy/batch_percentage","max":1}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/upgrade_settings/blue_green_settings/standard_rollout_policy/batch_percentage","min":0}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/upgrade_settings/max_surge","multiple_of":1}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/upgrade_settings/max_unavailable","multiple_of":1}"#,
+    r#"{"at":"/cluster_autoscaling/auto_provisioning_defaults/upgrade_settings/strategy","one_of":["BLUE_GREEN","NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED","SURGE"]}"#,
+    r#"{"at":"/cluster_autoscaling/autoscaling_profile","one_of":["BALANCED","OPTIMIZE_UTILIZATION"]}"#,
+    r#"{"at":"/cluster_autoscaling/resource_limits/*/maximum","multiple_of":1}"#,
+    r#"{"at":"/cluster_autoscaling/resource_limits/*/minimum","multiple_of":1}"#,
+    r#"{"at":"/cluster_ipv4_cidr","format":"ip_cidr","except":[""]}"#,
+    r#"{"at":"/database_encryption/state","one_of":["DECRYPTED","ENCRYPTED"]}"#,
+    r#"{"at":"/datapath_provider","one_of":["ADVANCED_DATAPATH","DATAPATH_PROVIDER_UNSPECIFIED","LEGACY_DATAPATH"]}"#,
+    r#"{"at":"/default_max_pods_per_node","multiple_of":1}"#,
+    r#"{"at":"/dns_config/cluster_dns","one_of":["CLOUD_DNS","PLATFORM_DEFAULT","PROVIDER_UNSPECIFIED"]}"#,
+    r#"{"at":"/dns_config/cluster_dns_scope","one_of":["CLUSTER_SCOPE","DNS_SCOPE_UNSPECIFIED","VPC_SCOPE"]}"#,
+    r#"{"at":"/enterprise_config/desired_tier","one_of":["ENTERPRISE","STANDARD"]}"#,
+    r#"{"at":"/gateway_api_config/channel","one_of":["CHANNEL_DISABLED","CHANNEL_EXPERIMENTAL","CHANNEL_STANDARD"]}"#,
+    r#"{"at":"/initial_node_count","multiple_of":1}"#,
+    r#"{"at":"/ip_allocation_policy","when":"/cluster_ipv4_cidr_block","conflicts_with":["/cluster_secondary_range_name","/services_secondary_range_name"]}"#,
+    r#"{"at":"/ip_allocation_policy","when":"/cluster_secondary_range_name","conflicts_with":["/services_ipv4_cidr_block"]}"#,
+    r#"{"at":"/ip_allocation_policy/stack_type","one_of":["IPV4","IPV4_IPV6"]}"#,
+    r#"{"at":"/logging_config/enable_components/*","one_of":["APISERVER","CONTROLLER_MANAGER","KCP_CONNECTION","KCP_SSHD","SCHEDULER","SYSTEM_COMPONENTS","WORKLOADS"]}"#,
+    r#"{"at":"/logging_service","one_of":["logging.googleapis.com","logging.googleapis.com/kubernetes","none"]}"#,
+    r#"{"at":"/maintenance_policy","exactly_one_of":["/daily_maintenance_window","/recurring_window"]}"#,
+    r#"{"at":"/maintenance_policy/daily_maintenance_window/start_time","pattern":"^\\+?\\d+:\\d+$"}"#,
+    r#"{"at":"/maintenance_policy/maintenance_exclusion/*/end_time","format":"rfc3339"}"#,
+    r#"{"at":"/maintenance_policy/maintenance_exclusion/*/exclusion_options/scope","one_of":["NO_MINOR_OR_NODE_UPGRADES","NO_MINOR_UPGRADES","NO_UPGRADES"]}"#,
+    r#"{"at":"/maintenance_policy/maintenance_exclusion/*/start_time","format":"rfc3339"}"#,
+    r#"{"at":"/maintenance_policy/recurring_window/end_time","format":"rfc3339"}"#,
+    r#"{"at":"/maintenance_policy/recurring_window/start_time","format":"rfc3339"}"#,
+    r#"{"at":"/master_authorized_networks_config/cidr_blocks/*/cidr_block","format":"ip_cidr"}"#,
+    r#"{"at":"/monitoring_service","one_of":["monitoring.googleapis.com","monitoring.googleapis.com/kubernetes","none"]}"#,
+    r#"{"at":"/name","max_length":40}"#,
+    r#"{"at":"/name","not_pattern":"-$"}"#,
+    "{\"at\":\"/name\",\"not_pattern\":\"[ !\\\"#$%&'()*+,./:;<=>?@\\\\[\\\\\\\\\\\\]\\\\^_`{|}~A-Z]\"}",
+    r#"{"at":"/name","not_pattern":"^-"}"#,
+    r#"{"at":"/name","not_pattern":"^[0-9]"}"#,
+    r#"{"at":"/network_policy/provider","one_of":["CALICO","PROVIDER_UNSPECIFIED"]}"#,
+    r#"{"at":"/networking_mode","one_of":["ROUTES","VPC_NATIVE"]}"#,
+    r#"{"at":"/node_config/advanced_machine_features/threads_per_core","multiple_of":1}"#,
+    r#"{"at":"/node_config/disk_size_gb","min":10}"#,
+    r#"{"at":"/node_config/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/node_config/ephemeral_storage_local_ssd_config/local_ssd_count","min":0}"#,
+    r#"{"at":"/node_config/ephemeral_storage_local_ssd_config/local_ssd_count","multiple_of":1}"#,
+    r#"{"at":"/node_config/guest_accelerator/*/count","multiple_of":1}"#,
+    r#"{"at":"/node_config/guest_accelerator/*/gpu_driver_installation_config/gpu_driver_version","one_of":["DEFAULT","GPU_DRIVER_VERSION_UNSPECIFIED","INSTALLATION_DISABLED","LATEST"]}"#,
+    r#"{"at":"/node_config/guest_accelerator/*/gpu_sharing_config/max_shared_clients_per_gpu","multiple_of":1}"#,
+    r#"{"at":"/node_config/host_maintenance_policy/maintenance_interval","one_of":["AS_NEEDED","MAINTENANCE_INTERVAL_UNSPECIFIED","PERIODIC"]}"#,
+    r#"{"at":"/node_config/kubelet_config/cpu_manager_policy","one_of":["none","static"],"except":[""]}"#,
+    r#"{"at":"/node_config/kubelet_config/insecure_kubelet_readonly_port_enabled","one_of":["FALSE","TRUE"]}"#,
+    r#"{"at":"/node_config/kubelet_config/pod_pids_limit","multiple_of":1}"#,
+    r#"{"at":"/node_config/linux_node_config/cgroup_mode","one_of":["CGROUP_MODE_UNSPECIFIED","CGROUP_MODE_V1","CGROUP_MODE_V2"]}"#,
+    r#"{"at":"/node_config/linux_node_config/hugepages_config/hugepage_size_1g","multiple_of":1}"#,
+    r#"{"at":"/node_config/linux_node_config/hugepages_config/hugepage_size_2m","multiple_of":1}"#,
+    r#"{"at":"/node_config/local_nvme_ssd_block_config/local_ssd_count","min":0}"#,
+    r#"{"at":"/node_config/local_nvme_ssd_block_config/local_ssd_count","multiple_of":1}"#,
+    r#"{"at":"/node_config/local_ssd_count","min":0}"#,
+    r#"{"at":"/node_config/local_ssd_count","multiple_of":1}"#,
+    r#"{"at":"/node_config/local_ssd_encryption_mode","one_of":["EPHEMERAL_KEY_ENCRYPTION","STANDARD_ENCRYPTION"]}"#,
+    r#"{"at":"/node_config/logging_variant","one_of":["DEFAULT","MAX_THROUGHPUT"]}"#,
+    r#"{"at":"/node_config/reservation_affinity/consume_reservation_type","one_of":["ANY_RESERVATION","NO_RESERVATION","SPECIFIC_RESERVATION","UNSPECIFIED"]}"#,
+    r#"{"at":"/node_config/sole_tenant_config/node_affinity/*/operator","one_of":["IN","NOT_IN"]}"#,
+    r#"{"at":"/node_config/taint/*/effect","one_of":["NO_EXECUTE","NO_SCHEDULE","PREFER_NO_SCHEDULE"]}"#,
+    r#"{"at":"/node_config/workload_metadata_config/mode","one_of":["GCE_METADATA","GKE_METADATA","MODE_UNSPECIFIED"]}"#,
+    r#"{"at":"/node_pool/*/autoscaling/location_policy","one_of":["ANY","BALANCED"]}"#,
+    r#"{"at":"/node_pool/*/autoscaling/max_node_count","min":0}"#,
+    r#"{"at":"/node_pool/*/autoscaling/max_node_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/autoscaling/min_node_count","min":0}"#,
+    r#"{"at":"/node_pool/*/autoscaling/min_node_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/autoscaling/total_max_node_count","min":0}"#,
+    r#"{"at":"/node_pool/*/autoscaling/total_max_node_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/autoscaling/total_min_node_count","min":0}"#,
+    r#"{"at":"/node_pool/*/autoscaling/total_min_node_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/initial_node_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/max_pods_per_node","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/network_config/additional_pod_network_configs/*/max_pods_per_node","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/network_config/pod_ipv4_cidr_block","format":"ip_cidr"}"#,
+    r#"{"at":"/node_pool/*/node_config/advanced_machine_features/threads_per_core","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/disk_size_gb","min":10}"#,
+    r#"{"at":"/node_pool/*/node_config/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/ephemeral_storage_local_ssd_config/local_ssd_count","min":0}"#,
+    r#"{"at":"/node_pool/*/node_config/ephemeral_storage_local_ssd_config/local_ssd_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/guest_accelerator/*/count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/guest_accelerator/*/gpu_driver_installation_config/gpu_driver_version","one_of":["DEFAULT","GPU_DRIVER_VERSION_UNSPECIFIED","INSTALLATION_DISABLED","LATEST"]}"#,
+    r#"{"at":"/node_pool/*/node_config/guest_accelerator/*/gpu_sharing_config/max_shared_clients_per_gpu","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/host_maintenance_policy/maintenance_interval","one_of":["AS_NEEDED","MAINTENANCE_INTERVAL_UNSPECIFIED","PERIODIC"]}"#,
+    r#"{"at":"/node_pool/*/node_config/kubelet_config/cpu_manager_policy","one_of":["none","static"],"except":[""]}"#,
+    r#"{"at":"/node_pool/*/node_config/kubelet_config/insecure_kubelet_readonly_port_enabled","one_of":["FALSE","TRUE"]}"#,
+    r#"{"at":"/node_pool/*/node_config/kubelet_config/pod_pids_limit","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/linux_node_config/cgroup_mode","one_of":["CGROUP_MODE_UNSPECIFIED","CGROUP_MODE_V1","CGROUP_MODE_V2"]}"#,
+    r#"{"at":"/node_pool/*/node_config/linux_node_config/hugepages_config/hugepage_size_1g","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/linux_node_config/hugepages_config/hugepage_size_2m","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/local_nvme_ssd_block_config/local_ssd_count","min":0}"#,
+    r#"{"at":"/node_pool/*/node_config/local_nvme_ssd_block_config/local_ssd_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/local_ssd_count","min":0}"#,
+    r#"{"at":"/node_pool/*/node_config/local_ssd_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/node_config/local_ssd_encryption_mode","one_of":["EPHEMERAL_KEY_ENCRYPTION","STANDARD_ENCRYPTION"]}"#,
+    r#"{"at":"/node_pool/*/node_config/logging_variant","one_of":["DEFAULT","MAX_THROUGHPUT"]}"#,
+    r#"{"at":"/node_pool/*/node_config/reservation_affinity/consume_reservation_type","one_of":["ANY_RESERVATION","NO_RESERVATION","SPECIFIC_RESERVATION","UNSPECIFIED"]}"#,
+    r#"{"at":"/node_pool/*/node_config/sole_tenant_config/node_affinity/*/operator","one_of":["IN","NOT_IN"]}"#,
+    r#"{"at":"/node_pool/*/node_config/taint/*/effect","one_of":["NO_EXECUTE","NO_SCHEDULE","PREFER_NO_SCHEDULE"]}"#,
+    r#"{"at":"/node_pool/*/node_config/workload_metadata_config/mode","one_of":["GCE_METADATA","GKE_METADATA","MODE_UNSPECIFIED"]}"#,
+    r#"{"at":"/node_pool/*/node_count","min":0}"#,
+    r#"{"at":"/node_pool/*/node_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/upgrade_settings/blue_green_settings/standard_rollout_policy/batch_node_count","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/upgrade_settings/blue_green_settings/standard_rollout_policy/batch_percentage","max":1}"#,
+    r#"{"at":"/node_pool/*/upgrade_settings/blue_green_settings/standard_rollout_policy/batch_percentage","min":0}"#,
+    r#"{"at":"/node_pool/*/upgrade_settings/max_surge","min":0}"#,
+    r#"{"at":"/node_pool/*/upgrade_settings/max_surge","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/upgrade_settings/max_unavailable","min":0}"#,
+    r#"{"at":"/node_pool/*/upgrade_settings/max_unavailable","multiple_of":1}"#,
+    r#"{"at":"/node_pool/*/upgrade_settings/strategy","one_of":["BLUE_GREEN","SURGE"]}"#,
+    r#"{"at":"/node_pool_auto_config/linux_node_config/cgroup_mode","one_of":["CGROUP_MODE_UNSPECIFIED","CGROUP_MODE_V1","CGROUP_MODE_V2"]}"#,
+    r#"{"at":"/node_pool_auto_config/node_kubelet_config/insecure_kubelet_readonly_port_enabled","one_of":["FALSE","TRUE"]}"#,
+    r#"{"at":"/node_pool_defaults/node_config_defaults/insecure_kubelet_readonly_port_enabled","one_of":["FALSE","TRUE"]}"#,
+    r#"{"at":"/node_pool_defaults/node_config_defaults/logging_variant","one_of":["DEFAULT","MAX_THROUGHPUT"]}"#,
+    r#"{"at":"/notification_config/pubsub/filter/event_type/*","one_of":["SECURITY_BULLETIN_EVENT","UPGRADE_AVAILABLE_EVENT","UPGRADE_EVENT"]}"#,
+    r#"{"at":"/private_cluster_config","at_least_one_of":["/enable_private_endpoint","/enable_private_nodes","/master_global_access_config","/master_ipv4_cidr_block","/private_endpoint_subnetwork"]}"#,
+    r#"{"at":"/private_cluster_config/master_ipv4_cidr_block","format":"ip_cidr","except":[""]}"#,
+    r#"{"at":"/release_channel/channel","one_of":["EXTENDED","RAPID","REGULAR","STABLE","UNSPECIFIED"]}"#,
+    r#"{"at":"/security_posture_config/mode","one_of":["BASIC","DISABLED","ENTERPRISE","MODE_UNSPECIFIED"]}"#,
+    r#"{"at":"/security_posture_config/vulnerability_mode","one_of":["VULNERABILITY_BASIC","VULNERABILITY_DISABLED","VULNERABILITY_ENTERPRISE","VULNERABILITY_MODE_UNSPECIFIED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ContainerCluster, ContainerClusterHandle, [allow_net_admin, cluster_ipv4_cidr,
     datapath_provider, default_max_pods_per_node, deletion_protection, description,
@@ -1763,7 +2013,7 @@ impl_struct!(
     notification_config, private_cluster_config, release_channel,
     resource_usage_export_config, secret_manager_config, security_posture_config,
     service_external_ips_config, timeouts, user_managed_keys_config,
-    vertical_pod_autoscaling, workload_identity_config]
+    vertical_pod_autoscaling, workload_identity_config], CHOICES
 );
 terraform_resource!(
     ContainerCluster, Managed, "google_container_cluster", crate::Provider

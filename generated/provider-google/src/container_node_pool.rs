@@ -21,7 +21,7 @@ pub use crate::shapes::upgrade_settings_73e1a9823e89::{
     self as upgrade_settings, UpgradeSettings,
 };
 
-/// The resource [`google_container_node_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_node_pool).
+/// The resource [`google_container_node_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_node_pool).
 #[non_exhaustive]
 pub struct ContainerNodePool {
     /// The cluster to create the node pool for. Cluster must be present in location provided for
@@ -33,12 +33,18 @@ pub struct ContainerNodePool {
     pub id: Value<String>,
     /// The initial number of nodes for the pool. In regional or multi-zonal clusters, this is the
     /// number of nodes per zone. Changing this will force recreation of the resource.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub initial_node_count: Value<Number>,
     /// The location (region or zone) of the cluster.
     pub location: Value<String>,
     /// The maximum number of pods per node in this node pool. Note that this does not work on node
     /// pools which are "route-based" - that is, node pools belonging to clusters that do not have
     /// IP Aliasing enabled.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_pods_per_node: Value<Number>,
     /// The name of the node pool. If left blank, Terraform will auto-generate a unique name.
     pub name: Value<String>,
@@ -47,6 +53,10 @@ pub struct ContainerNodePool {
     pub name_prefix: Value<String>,
     /// The number of nodes per instance group. This field can be used to update the number of nodes
     /// per instance group but should not be used alongside autoscaling.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub node_count: Value<Number>,
     /// The list of zones in which the node pool's nodes should be located. Nodes must be in the
     /// region of their regional cluster or in the same region as their cluster's zone for zonal
@@ -107,6 +117,9 @@ impl<R1> ContainerNodePoolBuilder<R1> {
 
     /// The initial number of nodes for the pool. In regional or multi-zonal clusters, this is the
     /// number of nodes per zone. Changing this will force recreation of the resource.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn initial_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_node_count", value))
     }
@@ -119,6 +132,9 @@ impl<R1> ContainerNodePoolBuilder<R1> {
     /// The maximum number of pods per node in this node pool. Note that this does not work on node
     /// pools which are "route-based" - that is, node pools belonging to clusters that do not have
     /// IP Aliasing enabled.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pods_per_node", value))
     }
@@ -136,6 +152,10 @@ impl<R1> ContainerNodePoolBuilder<R1> {
 
     /// The number of nodes per instance group. This field can be used to update the number of nodes
     /// per instance group but should not be used alongside autoscaling.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))
     }
@@ -436,11 +456,65 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<UpgradeSettings>("upgrade_settings"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/autoscaling/location_policy","one_of":["ANY","BALANCED"]}"#,
+    r#"{"at":"/autoscaling/max_node_count","min":0}"#,
+    r#"{"at":"/autoscaling/max_node_count","multiple_of":1}"#,
+    r#"{"at":"/autoscaling/min_node_count","min":0}"#,
+    r#"{"at":"/autoscaling/min_node_count","multiple_of":1}"#,
+    r#"{"at":"/autoscaling/total_max_node_count","min":0}"#,
+    r#"{"at":"/autoscaling/total_max_node_count","multiple_of":1}"#,
+    r#"{"at":"/autoscaling/total_min_node_count","min":0}"#,
+    r#"{"at":"/autoscaling/total_min_node_count","multiple_of":1}"#,
+    r#"{"at":"/initial_node_count","multiple_of":1}"#,
+    r#"{"at":"/max_pods_per_node","multiple_of":1}"#,
+    r#"{"at":"/network_config/additional_pod_network_configs/*/max_pods_per_node","multiple_of":1}"#,
+    r#"{"at":"/network_config/pod_ipv4_cidr_block","format":"ip_cidr"}"#,
+    r#"{"at":"/node_config/advanced_machine_features/threads_per_core","multiple_of":1}"#,
+    r#"{"at":"/node_config/disk_size_gb","min":10}"#,
+    r#"{"at":"/node_config/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/node_config/ephemeral_storage_local_ssd_config/local_ssd_count","min":0}"#,
+    r#"{"at":"/node_config/ephemeral_storage_local_ssd_config/local_ssd_count","multiple_of":1}"#,
+    r#"{"at":"/node_config/guest_accelerator/*/count","multiple_of":1}"#,
+    r#"{"at":"/node_config/guest_accelerator/*/gpu_driver_installation_config/gpu_driver_version","one_of":["DEFAULT","GPU_DRIVER_VERSION_UNSPECIFIED","INSTALLATION_DISABLED","LATEST"]}"#,
+    r#"{"at":"/node_config/guest_accelerator/*/gpu_sharing_config/max_shared_clients_per_gpu","multiple_of":1}"#,
+    r#"{"at":"/node_config/host_maintenance_policy/maintenance_interval","one_of":["AS_NEEDED","MAINTENANCE_INTERVAL_UNSPECIFIED","PERIODIC"]}"#,
+    r#"{"at":"/node_config/kubelet_config/cpu_manager_policy","one_of":["none","static"],"except":[""]}"#,
+    r#"{"at":"/node_config/kubelet_config/insecure_kubelet_readonly_port_enabled","one_of":["FALSE","TRUE"]}"#,
+    r#"{"at":"/node_config/kubelet_config/pod_pids_limit","multiple_of":1}"#,
+    r#"{"at":"/node_config/linux_node_config/cgroup_mode","one_of":["CGROUP_MODE_UNSPECIFIED","CGROUP_MODE_V1","CGROUP_MODE_V2"]}"#,
+    r#"{"at":"/node_config/linux_node_config/hugepages_config/hugepage_size_1g","multiple_of":1}"#,
+    r#"{"at":"/node_config/linux_node_config/hugepages_config/hugepage_size_2m","multiple_of":1}"#,
+    r#"{"at":"/node_config/local_nvme_ssd_block_config/local_ssd_count","min":0}"#,
+    r#"{"at":"/node_config/local_nvme_ssd_block_config/local_ssd_count","multiple_of":1}"#,
+    r#"{"at":"/node_config/local_ssd_count","min":0}"#,
+    r#"{"at":"/node_config/local_ssd_count","multiple_of":1}"#,
+    r#"{"at":"/node_config/local_ssd_encryption_mode","one_of":["EPHEMERAL_KEY_ENCRYPTION","STANDARD_ENCRYPTION"]}"#,
+    r#"{"at":"/node_config/logging_variant","one_of":["DEFAULT","MAX_THROUGHPUT"]}"#,
+    r#"{"at":"/node_config/reservation_affinity/consume_reservation_type","one_of":["ANY_RESERVATION","NO_RESERVATION","SPECIFIC_RESERVATION","UNSPECIFIED"]}"#,
+    r#"{"at":"/node_config/sole_tenant_config/node_affinity/*/operator","one_of":["IN","NOT_IN"]}"#,
+    r#"{"at":"/node_config/taint/*/effect","one_of":["NO_EXECUTE","NO_SCHEDULE","PREFER_NO_SCHEDULE"]}"#,
+    r#"{"at":"/node_config/workload_metadata_config/mode","one_of":["GCE_METADATA","GKE_METADATA","MODE_UNSPECIFIED"]}"#,
+    r#"{"at":"/node_count","min":0}"#,
+    r#"{"at":"/node_count","multiple_of":1}"#,
+    r#"{"at":"/upgrade_settings/blue_green_settings/standard_rollout_policy/batch_node_count","multiple_of":1}"#,
+    r#"{"at":"/upgrade_settings/blue_green_settings/standard_rollout_policy/batch_percentage","max":1}"#,
+    r#"{"at":"/upgrade_settings/blue_green_settings/standard_rollout_policy/batch_percentage","min":0}"#,
+    r#"{"at":"/upgrade_settings/max_surge","min":0}"#,
+    r#"{"at":"/upgrade_settings/max_surge","multiple_of":1}"#,
+    r#"{"at":"/upgrade_settings/max_unavailable","min":0}"#,
+    r#"{"at":"/upgrade_settings/max_unavailable","multiple_of":1}"#,
+    r#"{"at":"/upgrade_settings/strategy","one_of":["BLUE_GREEN","SURGE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ContainerNodePool, ContainerNodePoolHandle, [cluster, id, initial_node_count,
     location, max_pods_per_node, name, name_prefix, node_count, node_locations, project,
     version, autoscaling, management, network_config, node_config, placement_policy,
-    queued_provisioning, timeouts, upgrade_settings]
+    queued_provisioning, timeouts, upgrade_settings], CHOICES
 );
 terraform_resource!(
     ContainerNodePool, Managed, "google_container_node_pool", crate::Provider

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_container_registry`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/container_registry).
+/// The resource [`google_container_registry`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/container_registry).
 #[non_exhaustive]
 pub struct ContainerRegistry {
     /// `id`.

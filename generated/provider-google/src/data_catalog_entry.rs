@@ -15,7 +15,7 @@ pub use crate::shapes::gcs_fileset_spec_bf15fa644e1e::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_catalog_entry`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_catalog_entry).
+/// The resource [`google_data_catalog_entry`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_catalog_entry).
 #[non_exhaustive]
 pub struct DataCatalogEntry {
     /// Entry description, which can consist of several sentences or paragraphs that describe entry
@@ -46,16 +46,28 @@ pub struct DataCatalogEntry {
     /// attached to it. See
     /// <https://cloud.google.com/data-catalog/docs/reference/rest/v1/projects.locations.entryGroups.entries#schema>
     /// for what fields this schema can contain.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub schema: Value<String>,
     /// The type of the entry. Only used for Entries with types in the EntryType enum.
     /// Currently, only FILESET enum value is allowed. All other entries created through Data
     /// Catalog must use userSpecifiedType. Possible values: \["FILESET"\]
+    ///
+    /// Rules:
+    /// - Must be `"FILESET"`, unless it is `""`.
+    /// - Set exactly one of `type` and `user_specified_type`.
+    ///
+    /// Each allowed value is a constant, such as [`DataCatalogEntry::TYPE_FILESET`].
     pub r#type: Value<String>,
     /// This field indicates the entry's source system that Data Catalog does not integrate with.
     /// userSpecifiedSystem strings must begin with a letter or underscore and can only contain
     /// letters, numbers,
     /// and underscores; are case insensitive; must be at least 1 character and at most 64
     /// characters long.
+    ///
+    /// Rules:
+    /// - Must match `^[A-z_][A-z0-9_]{0,63}$`.
     pub user_specified_system: Value<String>,
     /// Entry type if it does not fit any of the input-allowed values listed in EntryType enum
     /// above.
@@ -66,12 +78,21 @@ pub struct DataCatalogEntry {
     /// letters,
     /// numbers, and underscores; are case insensitive; must be at least 1 character and at most 64
     /// characters long.
+    ///
+    /// Rules:
+    /// - Must match `^[A-z_][A-z0-9_]{0,63}$`.
+    /// - Set exactly one of `type` and `user_specified_type`.
     pub user_specified_type: Value<String>,
     /// Specification that applies to a Cloud Storage fileset. This is only valid on entries of type
     /// FILESET.
     pub gcs_fileset_spec: Value<GcsFilesetSpec>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DataCatalogEntry {
+    /// A value of `type`.
+    pub const TYPE_FILESET: &str = "FILESET";
 }
 
 /// The builder of `DataCatalogEntry`.
@@ -131,6 +152,9 @@ impl<R1, R2> DataCatalogEntryBuilder<R1, R2> {
     /// attached to it. See
     /// <https://cloud.google.com/data-catalog/docs/reference/rest/v1/projects.locations.entryGroups.entries#schema>
     /// for what fields this schema can contain.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn schema(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("schema", value))
     }
@@ -138,6 +162,12 @@ impl<R1, R2> DataCatalogEntryBuilder<R1, R2> {
     /// The type of the entry. Only used for Entries with types in the EntryType enum.
     /// Currently, only FILESET enum value is allowed. All other entries created through Data
     /// Catalog must use userSpecifiedType. Possible values: \["FILESET"\]
+    ///
+    /// Rules:
+    /// - Must be `"FILESET"`, unless it is `""`.
+    /// - Set exactly one of `type` and `user_specified_type`.
+    ///
+    /// Each allowed value is a constant, such as [`DataCatalogEntry::TYPE_FILESET`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -147,6 +177,9 @@ impl<R1, R2> DataCatalogEntryBuilder<R1, R2> {
     /// letters, numbers,
     /// and underscores; are case insensitive; must be at least 1 character and at most 64
     /// characters long.
+    ///
+    /// Rules:
+    /// - Must match `^[A-z_][A-z0-9_]{0,63}$`.
     pub fn user_specified_system(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("user_specified_system", value))
     }
@@ -160,6 +193,10 @@ impl<R1, R2> DataCatalogEntryBuilder<R1, R2> {
     /// letters,
     /// numbers, and underscores; are case insensitive; must be at least 1 character and at most 64
     /// characters long.
+    ///
+    /// Rules:
+    /// - Must match `^[A-z_][A-z0-9_]{0,63}$`.
+    /// - Set exactly one of `type` and `user_specified_type`.
     pub fn user_specified_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("user_specified_type", value))
     }
@@ -316,10 +353,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/type","/user_specified_type"]}"#,
+    r#"{"at":"/schema","format":"json","except":[""]}"#,
+    r#"{"at":"/type","one_of":["FILESET"],"except":[""]}"#,
+    r#"{"at":"/user_specified_system","pattern":"^[A-z_][A-z0-9_]{0,63}$"}"#,
+    r#"{"at":"/user_specified_type","pattern":"^[A-z_][A-z0-9_]{0,63}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataCatalogEntry, DataCatalogEntryHandle, [description, display_name, entry_group,
     entry_id, id, linked_resource, schema, r#type, user_specified_system,
-    user_specified_type, gcs_fileset_spec, timeouts]
+    user_specified_type, gcs_fileset_spec, timeouts], CHOICES
 );
 terraform_resource!(
     DataCatalogEntry, Managed, "google_data_catalog_entry", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_catalog_entry_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_catalog_entry_group).
+/// The resource [`google_data_catalog_entry_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_catalog_entry_group).
 #[non_exhaustive]
 pub struct DataCatalogEntryGroup {
     /// Entry group description, which can consist of several sentences or paragraphs that describe
@@ -18,6 +18,9 @@ pub struct DataCatalogEntryGroup {
     /// contain only English letters, numbers and underscores, and be at most 64 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[A-z_][A-z0-9_]{0,63}$`.
     pub entry_group_id: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -49,6 +52,9 @@ impl<R1> DataCatalogEntryGroupBuilder<R1> {
     /// contain only English letters, numbers and underscores, and be at most 64 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[A-z_][A-z0-9_]{0,63}$`.
     pub fn entry_group_id(
         self,
         value: impl IntoValue<String>,
@@ -153,9 +159,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/entry_group_id","pattern":"^[A-z_][A-z0-9_]{0,63}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataCatalogEntryGroup, DataCatalogEntryGroupHandle, [description, display_name,
-    entry_group_id, id, project, region, timeouts]
+    entry_group_id, id, project, region, timeouts], CHOICES
 );
 terraform_resource!(
     DataCatalogEntryGroup, Managed, "google_data_catalog_entry_group", crate::Provider

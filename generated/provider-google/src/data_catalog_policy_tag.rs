@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_catalog_policy_tag`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_catalog_policy_tag).
+/// The resource [`google_data_catalog_policy_tag`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_catalog_policy_tag).
 #[non_exhaustive]
 pub struct DataCatalogPolicyTag {
     /// Description of this policy tag. It must: contain only unicode characters, tabs,

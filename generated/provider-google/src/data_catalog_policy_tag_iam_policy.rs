@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_data_catalog_policy_tag_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_catalog_policy_tag_iam_policy).
+/// The resource [`google_data_catalog_policy_tag_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_catalog_policy_tag_iam_policy).
 #[non_exhaustive]
 pub struct DataCatalogPolicyTagIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `policy_tag`. Required.
     pub policy_tag: Value<String>,
@@ -26,6 +29,9 @@ impl<R1, R2> DataCatalogPolicyTagIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -82,9 +88,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_tag").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataCatalogPolicyTagIamPolicy, DataCatalogPolicyTagIamPolicyHandle, [id, policy_data,
-    policy_tag]
+    policy_tag], CHOICES
 );
 terraform_resource!(
     DataCatalogPolicyTagIamPolicy, Managed, "google_data_catalog_policy_tag_iam_policy",

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::fields_8572755373c0::{self as fields, Fields};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_catalog_tag`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_catalog_tag).
+/// The resource [`google_data_catalog_tag`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_catalog_tag).
 #[non_exhaustive]
 pub struct DataCatalogTag {
     /// Resources like Entry can have schemas associated with them. This scope allows users to

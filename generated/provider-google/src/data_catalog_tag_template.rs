@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::fields_a2044aa62a38::{self as fields, Fields};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_catalog_tag_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_catalog_tag_template).
+/// The resource [`google_data_catalog_tag_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_catalog_tag_template).
 #[non_exhaustive]
 pub struct DataCatalogTagTemplate {
     /// The display name for this template.
@@ -24,6 +24,9 @@ pub struct DataCatalogTagTemplate {
     /// The id of the tag template to create.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z_][a-z0-9_]{0,63}$`.
     pub tag_template_id: Value<String>,
     /// Set of tag template field IDs and the settings for the field. This set is an exhaustive list
     /// of the allowed fields. This set must contain at least one field and at most 500 fields. The
@@ -71,6 +74,9 @@ impl<R1, R2> DataCatalogTagTemplateBuilder<R1, R2> {
     /// The id of the tag template to create.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z_][a-z0-9_]{0,63}$`.
     pub fn tag_template_id(
         self,
         value: impl IntoValue<String>,
@@ -190,9 +196,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/fields/*/order","multiple_of":1}"#,
+    r#"{"at":"/fields/*/type/primitive_type","one_of":["BOOL","DOUBLE","STRING","TIMESTAMP"],"except":[""]}"#,
+    r#"{"at":"/tag_template_id","pattern":"^[a-z_][a-z0-9_]{0,63}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataCatalogTagTemplate, DataCatalogTagTemplateHandle, [display_name, force_delete,
-    id, project, region, tag_template_id, fields, timeouts]
+    id, project, region, tag_template_id, fields, timeouts], CHOICES
 );
 terraform_resource!(
     DataCatalogTagTemplate, Managed, "google_data_catalog_tag_template", crate::Provider

@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_data_catalog_tag_template_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_catalog_tag_template_iam_policy).
+/// The resource [`google_data_catalog_tag_template_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_catalog_tag_template_iam_policy).
 #[non_exhaustive]
 pub struct DataCatalogTagTemplateIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -30,6 +33,9 @@ impl<R1, R2> DataCatalogTagTemplateIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -110,9 +116,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("tag_template").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataCatalogTagTemplateIamPolicy, DataCatalogTagTemplateIamPolicyHandle, [id,
-    policy_data, project, region, tag_template]
+    policy_data, project, region, tag_template], CHOICES
 );
 terraform_resource!(
     DataCatalogTagTemplateIamPolicy, Managed,

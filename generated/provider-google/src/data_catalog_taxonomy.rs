@@ -6,11 +6,16 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_catalog_taxonomy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_catalog_taxonomy).
+/// The resource [`google_data_catalog_taxonomy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_catalog_taxonomy).
 #[non_exhaustive]
 pub struct DataCatalogTaxonomy {
     /// A list of policy types that are activated for this taxonomy. If not set,
     /// defaults to an empty list. Possible values: \["POLICY_TYPE_UNSPECIFIED", "FINE_GRAINED_ACCESS_CONTROL"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"FINE_GRAINED_ACCESS_CONTROL"` or `"POLICY_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataCatalogTaxonomy::ACTIVATED_POLICY_TYPES_FINE_GRAINED_ACCESS_CONTROL`].
     pub activated_policy_types: Value<List<String>>,
     /// Description of this taxonomy. It must: contain only unicode characters,
     /// tabs, newlines, carriage returns and page breaks; and be at most 2000 bytes
@@ -34,6 +39,13 @@ pub struct DataCatalogTaxonomy {
     pub timeouts: Value<Timeouts>,
 }
 
+impl DataCatalogTaxonomy {
+    /// A value of `activated_policy_types`.
+    pub const ACTIVATED_POLICY_TYPES_FINE_GRAINED_ACCESS_CONTROL: &str = "FINE_GRAINED_ACCESS_CONTROL";
+    /// A value of `activated_policy_types`.
+    pub const ACTIVATED_POLICY_TYPES_POLICY_TYPE_UNSPECIFIED: &str = "POLICY_TYPE_UNSPECIFIED";
+}
+
 /// The builder of `DataCatalogTaxonomy`.
 #[must_use]
 pub struct DataCatalogTaxonomyBuilder<R1>(Draft<(R1,)>);
@@ -41,6 +53,11 @@ pub struct DataCatalogTaxonomyBuilder<R1>(Draft<(R1,)>);
 impl<R1> DataCatalogTaxonomyBuilder<R1> {
     /// A list of policy types that are activated for this taxonomy. If not set,
     /// defaults to an empty list. Possible values: \["POLICY_TYPE_UNSPECIFIED", "FINE_GRAINED_ACCESS_CONTROL"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"FINE_GRAINED_ACCESS_CONTROL"` or `"POLICY_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataCatalogTaxonomy::ACTIVATED_POLICY_TYPES_FINE_GRAINED_ACCESS_CONTROL`].
     pub fn activated_policy_types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("activated_policy_types", value))
     }
@@ -161,9 +178,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/activated_policy_types/*","one_of":["FINE_GRAINED_ACCESS_CONTROL","POLICY_TYPE_UNSPECIFIED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataCatalogTaxonomy, DataCatalogTaxonomyHandle, [activated_policy_types, description,
-    display_name, id, project, region, timeouts]
+    display_name, id, project, region, timeouts], CHOICES
 );
 terraform_resource!(
     DataCatalogTaxonomy, Managed, "google_data_catalog_taxonomy", crate::Provider

@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_data_catalog_taxonomy_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_catalog_taxonomy_iam_policy).
+/// The resource [`google_data_catalog_taxonomy_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_catalog_taxonomy_iam_policy).
 #[non_exhaustive]
 pub struct DataCatalogTaxonomyIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -30,6 +33,9 @@ impl<R1, R2> DataCatalogTaxonomyIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -110,9 +116,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("taxonomy").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataCatalogTaxonomyIamPolicy, DataCatalogTaxonomyIamPolicyHandle, [id, policy_data,
-    project, region, taxonomy]
+    project, region, taxonomy], CHOICES
 );
 terraform_resource!(
     DataCatalogTaxonomyIamPolicy, Managed, "google_data_catalog_taxonomy_iam_policy",

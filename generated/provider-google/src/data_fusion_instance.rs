@@ -16,7 +16,7 @@ pub use crate::shapes::network_config_0c22c6285258::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_fusion_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_fusion_instance).
+/// The resource [`google_data_fusion_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_fusion_instance).
 #[non_exhaustive]
 pub struct DataFusionInstance {
     /// User-managed service account to set on Dataproc when Cloud Data Fusion creates Dataproc to
@@ -72,6 +72,11 @@ pub struct DataFusionInstance {
     /// pipelines at low cost. Possible values: \["BASIC", "ENTERPRISE", "DEVELOPER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BASIC"`, `"DEVELOPER"` or `"ENTERPRISE"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataFusionInstance::TYPE_BASIC`].
     pub r#type: Value<String>,
     /// Current version of the Data Fusion.
     pub version: Value<String>,
@@ -96,6 +101,15 @@ pub struct DataFusionInstance {
     pub network_config: Value<NetworkConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DataFusionInstance {
+    /// A value of `type`.
+    pub const TYPE_BASIC: &str = "BASIC";
+    /// A value of `type`.
+    pub const TYPE_DEVELOPER: &str = "DEVELOPER";
+    /// A value of `type`.
+    pub const TYPE_ENTERPRISE: &str = "ENTERPRISE";
 }
 
 /// The builder of `DataFusionInstance`.
@@ -198,6 +212,11 @@ impl<R1, R2> DataFusionInstanceBuilder<R1, R2> {
     /// pipelines at low cost. Possible values: \["BASIC", "ENTERPRISE", "DEVELOPER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BASIC"`, `"DEVELOPER"` or `"ENTERPRISE"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataFusionInstance::TYPE_BASIC`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,
@@ -525,11 +544,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/accelerators/*/accelerator_type","one_of":["CCAI_INSIGHTS","CDC","HEALTHCARE"]}"#,
+    r#"{"at":"/accelerators/*/state","one_of":["DISABLED","ENABLED"]}"#,
+    r#"{"at":"/network_config/connection_type","one_of":["PRIVATE_SERVICE_CONNECT_INTERFACES","VPC_PEERING"],"except":[""]}"#,
+    r#"{"at":"/type","one_of":["BASIC","DEVELOPER","ENTERPRISE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataFusionInstance, DataFusionInstanceHandle, [dataproc_service_account, description,
     display_name, enable_rbac, enable_stackdriver_logging, enable_stackdriver_monitoring,
     id, labels, name, options, private_instance, project, region, r#type, version, zone,
-    accelerators, crypto_key_config, event_publish_config, network_config, timeouts]
+    accelerators, crypto_key_config, event_publish_config, network_config, timeouts],
+    CHOICES
 );
 terraform_resource!(
     DataFusionInstance, Managed, "google_data_fusion_instance", crate::Provider

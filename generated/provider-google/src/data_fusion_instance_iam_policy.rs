@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_data_fusion_instance_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_fusion_instance_iam_policy).
+/// The resource [`google_data_fusion_instance_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_fusion_instance_iam_policy).
 #[non_exhaustive]
 pub struct DataFusionInstanceIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct DataFusionInstanceIamPolicy {
     /// `name`. Required.
     pub name: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -38,6 +41,9 @@ impl<R1, R2> DataFusionInstanceIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -110,9 +116,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataFusionInstanceIamPolicy, DataFusionInstanceIamPolicyHandle, [id, name,
-    policy_data, project, region]
+    policy_data, project, region], CHOICES
 );
 terraform_resource!(
     DataFusionInstanceIamPolicy, Managed, "google_data_fusion_instance_iam_policy", crate

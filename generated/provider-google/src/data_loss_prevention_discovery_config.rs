@@ -10,7 +10,7 @@ pub use crate::shapes::org_config_6ddd2a67c327::{self as org_config, OrgConfig};
 pub use crate::shapes::targets_6c5fb40a0805::{self as targets, Targets};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_loss_prevention_discovery_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_loss_prevention_discovery_config).
+/// The resource [`google_data_loss_prevention_discovery_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_loss_prevention_discovery_config).
 #[non_exhaustive]
 pub struct DataLossPreventionDiscoveryConfig {
     /// Display Name (max 1000 Chars)
@@ -31,6 +31,11 @@ pub struct DataLossPreventionDiscoveryConfig {
     /// Required.
     pub parent: Value<String>,
     /// Required. A status for this configuration Possible values: \["RUNNING", "PAUSED"\]
+    ///
+    /// Rules:
+    /// - Must be `"PAUSED"` or `"RUNNING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataLossPreventionDiscoveryConfig::STATUS_PAUSED`].
     pub status: Value<String>,
     /// Actions to execute at the completion of scanning
     pub actions: Value<List<Actions>>,
@@ -40,6 +45,13 @@ pub struct DataLossPreventionDiscoveryConfig {
     pub targets: Value<List<Targets>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DataLossPreventionDiscoveryConfig {
+    /// A value of `status`.
+    pub const STATUS_PAUSED: &str = "PAUSED";
+    /// A value of `status`.
+    pub const STATUS_RUNNING: &str = "RUNNING";
 }
 
 /// The builder of `DataLossPreventionDiscoveryConfig`.
@@ -86,6 +98,11 @@ impl<R1, R2> DataLossPreventionDiscoveryConfigBuilder<R1, R2> {
     }
 
     /// Required. A status for this configuration Possible values: \["RUNNING", "PAUSED"\]
+    ///
+    /// Rules:
+    /// - Must be `"PAUSED"` or `"RUNNING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataLossPreventionDiscoveryConfig::STATUS_PAUSED`].
     pub fn status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("status", value))
     }
@@ -261,10 +278,42 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/actions/*/pub_sub_notification/detail_of_message","one_of":["RESOURCE_NAME","TABLE_PROFILE"],"except":[""]}"#,
+    r#"{"at":"/actions/*/pub_sub_notification/event","one_of":["CHANGED_PROFILE","ERROR_CHANGED","NEW_PROFILE","SCORE_INCREASED"],"except":[""]}"#,
+    r#"{"at":"/actions/*/pub_sub_notification/pubsub_condition/expressions/conditions/*/minimum_risk_score","one_of":["HIGH","MEDIUM_OR_HIGH"],"except":[""]}"#,
+    r#"{"at":"/actions/*/pub_sub_notification/pubsub_condition/expressions/conditions/*/minimum_sensitivity_score","one_of":["HIGH","MEDIUM_OR_HIGH"],"except":[""]}"#,
+    r#"{"at":"/actions/*/pub_sub_notification/pubsub_condition/expressions/logical_operator","one_of":["AND","OR"],"except":[""]}"#,
+    r#"{"at":"/actions/*/tag_resources/profile_generations_to_tag/*","one_of":["PROFILE_GENERATION_NEW","PROFILE_GENERATION_UPDATE"]}"#,
+    r#"{"at":"/actions/*/tag_resources/tag_conditions/*/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/status","one_of":["PAUSED","RUNNING"],"except":[""]}"#,
+    r#"{"at":"/targets/*/big_query_target/cadence/inspect_template_modified_cadence/frequency","one_of":["UPDATE_FREQUENCY_DAILY","UPDATE_FREQUENCY_MONTHLY","UPDATE_FREQUENCY_NEVER"],"except":[""]}"#,
+    r#"{"at":"/targets/*/big_query_target/cadence/schema_modified_cadence/frequency","one_of":["UPDATE_FREQUENCY_DAILY","UPDATE_FREQUENCY_MONTHLY","UPDATE_FREQUENCY_NEVER"],"except":[""]}"#,
+    r#"{"at":"/targets/*/big_query_target/cadence/schema_modified_cadence/types/*","one_of":["SCHEMA_NEW_COLUMNS","SCHEMA_REMOVED_COLUMNS"]}"#,
+    r#"{"at":"/targets/*/big_query_target/cadence/table_modified_cadence/frequency","one_of":["UPDATE_FREQUENCY_DAILY","UPDATE_FREQUENCY_MONTHLY","UPDATE_FREQUENCY_NEVER"],"except":[""]}"#,
+    r#"{"at":"/targets/*/big_query_target/cadence/table_modified_cadence/types/*","one_of":["TABLE_MODIFIED_TIMESTAMP"]}"#,
+    r#"{"at":"/targets/*/big_query_target/conditions/or_conditions/min_row_count","multiple_of":1}"#,
+    r#"{"at":"/targets/*/big_query_target/conditions/type_collection","one_of":["BIG_QUERY_COLLECTION_ALL_TYPES","BIG_QUERY_COLLECTION_ONLY_SUPPORTED_TYPES"],"except":[""]}"#,
+    r#"{"at":"/targets/*/big_query_target/conditions/types/types/*","one_of":["BIG_QUERY_TABLE_TYPE_EXTERNAL_BIG_LAKE","BIG_QUERY_TABLE_TYPE_TABLE"]}"#,
+    r#"{"at":"/targets/*/cloud_sql_target/conditions/database_engines/*","one_of":["ALL_SUPPORTED_DATABASE_ENGINES","MYSQL","POSTGRES"]}"#,
+    r#"{"at":"/targets/*/cloud_sql_target/conditions/types/*","one_of":["DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES","DATABASE_RESOURCE_TYPE_TABLE"]}"#,
+    r#"{"at":"/targets/*/cloud_sql_target/generation_cadence/inspect_template_modified_cadence/frequency","one_of":["UPDATE_FREQUENCY_DAILY","UPDATE_FREQUENCY_MONTHLY","UPDATE_FREQUENCY_NEVER"]}"#,
+    r#"{"at":"/targets/*/cloud_sql_target/generation_cadence/refresh_frequency","one_of":["UPDATE_FREQUENCY_DAILY","UPDATE_FREQUENCY_MONTHLY","UPDATE_FREQUENCY_NEVER"],"except":[""]}"#,
+    r#"{"at":"/targets/*/cloud_sql_target/generation_cadence/schema_modified_cadence/frequency","one_of":["UPDATE_FREQUENCY_DAILY","UPDATE_FREQUENCY_MONTHLY","UPDATE_FREQUENCY_NEVER"],"except":[""]}"#,
+    r#"{"at":"/targets/*/cloud_sql_target/generation_cadence/schema_modified_cadence/types/*","one_of":["NEW_COLUMNS","REMOVED_COLUMNS"]}"#,
+    r#"{"at":"/targets/*/cloud_storage_target/conditions/cloud_storage_conditions/included_bucket_attributes/*","one_of":["ALL_SUPPORTED_BUCKETS","AUTOCLASS_DISABLED","AUTOCLASS_ENABLED"]}"#,
+    r#"{"at":"/targets/*/cloud_storage_target/conditions/cloud_storage_conditions/included_object_attributes/*","one_of":["ALL_SUPPORTED_OBJECTS","ARCHIVE","COLDLINE","DURABLE_REDUCED_AVAILABILITY","MULTI_REGIONAL","NEARLINE","REGIONAL","STANDARD"]}"#,
+    r#"{"at":"/targets/*/cloud_storage_target/generation_cadence/inspect_template_modified_cadence/frequency","one_of":["UPDATE_FREQUENCY_DAILY","UPDATE_FREQUENCY_MONTHLY","UPDATE_FREQUENCY_NEVER"],"except":[""]}"#,
+    r#"{"at":"/targets/*/cloud_storage_target/generation_cadence/refresh_frequency","one_of":["UPDATE_FREQUENCY_DAILY","UPDATE_FREQUENCY_MONTHLY","UPDATE_FREQUENCY_NEVER"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataLossPreventionDiscoveryConfig, DataLossPreventionDiscoveryConfigHandle,
     [display_name, id, inspect_templates, location, parent, status, actions, org_config,
-    targets, timeouts]
+    targets, timeouts], CHOICES
 );
 terraform_resource!(
     DataLossPreventionDiscoveryConfig, Managed,

@@ -9,7 +9,7 @@ pub use crate::shapes::inspect_config_9a634f7bda00::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_loss_prevention_inspect_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_loss_prevention_inspect_template).
+/// The resource [`google_data_loss_prevention_inspect_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_loss_prevention_inspect_template).
 #[non_exhaustive]
 pub struct DataLossPreventionInspectTemplate {
     /// A description of the inspect template.
@@ -176,9 +176,40 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/inspect_config/content_options/*","one_of":["CONTENT_IMAGE","CONTENT_TEXT"]}"#,
+    r#"{"at":"/inspect_config/custom_info_types/*/exclusion_type","one_of":["EXCLUSION_TYPE_EXCLUDE"],"except":[""]}"#,
+    r#"{"at":"/inspect_config/custom_info_types/*/info_type/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_config/custom_info_types/*/likelihood","one_of":["LIKELY","POSSIBLE","UNLIKELY","VERY_LIKELY","VERY_UNLIKELY"],"except":[""]}"#,
+    r#"{"at":"/inspect_config/custom_info_types/*/regex/group_indexes/*","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/custom_info_types/*/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_config/info_types/*/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_config/limits/max_findings_per_info_type/*/info_type/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_config/limits/max_findings_per_info_type/*/max_findings","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/limits/max_findings_per_item","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/limits/max_findings_per_request","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/min_likelihood","one_of":["LIKELY","POSSIBLE","UNLIKELY","VERY_LIKELY","VERY_UNLIKELY"],"except":[""]}"#,
+    r#"{"at":"/inspect_config/rule_set/*/info_types/*/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/exclusion_rule/exclude_by_hotword/hotword_regex/group_indexes/*","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/exclusion_rule/exclude_by_hotword/proximity/window_after","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/exclusion_rule/exclude_by_hotword/proximity/window_before","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/exclusion_rule/exclude_info_types/info_types/*/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/exclusion_rule/matching_type","one_of":["MATCHING_TYPE_FULL_MATCH","MATCHING_TYPE_INVERSE_MATCH","MATCHING_TYPE_PARTIAL_MATCH"]}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/exclusion_rule/regex/group_indexes/*","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/hotword_rule/hotword_regex/group_indexes/*","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/hotword_rule/likelihood_adjustment/fixed_likelihood","one_of":["LIKELY","POSSIBLE","UNLIKELY","VERY_LIKELY","VERY_UNLIKELY"],"except":[""]}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/hotword_rule/likelihood_adjustment/relative_likelihood","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/hotword_rule/proximity/window_after","multiple_of":1}"#,
+    r#"{"at":"/inspect_config/rule_set/*/rules/*/hotword_rule/proximity/window_before","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataLossPreventionInspectTemplate, DataLossPreventionInspectTemplateHandle,
-    [description, display_name, id, parent, template_id, inspect_config, timeouts]
+    [description, display_name, id, parent, template_id, inspect_config, timeouts],
+    CHOICES
 );
 terraform_resource!(
     DataLossPreventionInspectTemplate, Managed,

@@ -8,7 +8,7 @@ pub use crate::shapes::inspect_job_5ce8006f8d30::{self as inspect_job, InspectJo
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::triggers_3509bf1af542::{self as triggers, Triggers};
 
-/// The resource [`google_data_loss_prevention_job_trigger`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_loss_prevention_job_trigger).
+/// The resource [`google_data_loss_prevention_job_trigger`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_loss_prevention_job_trigger).
 #[non_exhaustive]
 pub struct DataLossPreventionJobTrigger {
     /// A description of the job trigger.
@@ -23,6 +23,11 @@ pub struct DataLossPreventionJobTrigger {
     /// Required.
     pub parent: Value<String>,
     /// Whether the trigger is currently active. Default value: "HEALTHY" Possible values: \["PAUSED", "HEALTHY", "CANCELLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"CANCELLED"`, `"HEALTHY"` or `"PAUSED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataLossPreventionJobTrigger::STATUS_CANCELLED`].
     pub status: Value<String>,
     /// The trigger id can contain uppercase and lowercase letters, numbers, and hyphens;
     /// that is, it must match the regular expression: \[a-zA-Z\\d-\_\]+.
@@ -36,6 +41,15 @@ pub struct DataLossPreventionJobTrigger {
     ///
     /// Required.
     pub triggers: Value<List<Triggers>>,
+}
+
+impl DataLossPreventionJobTrigger {
+    /// A value of `status`.
+    pub const STATUS_CANCELLED: &str = "CANCELLED";
+    /// A value of `status`.
+    pub const STATUS_HEALTHY: &str = "HEALTHY";
+    /// A value of `status`.
+    pub const STATUS_PAUSED: &str = "PAUSED";
 }
 
 /// The builder of `DataLossPreventionJobTrigger`.
@@ -70,6 +84,11 @@ impl<R1, R2> DataLossPreventionJobTriggerBuilder<R1, R2> {
     }
 
     /// Whether the trigger is currently active. Default value: "HEALTHY" Possible values: \["PAUSED", "HEALTHY", "CANCELLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"CANCELLED"`, `"HEALTHY"` or `"PAUSED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataLossPreventionJobTrigger::STATUS_CANCELLED`].
     pub fn status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("status", value))
     }
@@ -228,9 +247,54 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Triggers>>("triggers").required().min_items(1),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/inspect_job/actions/*/deidentify/file_types_to_transform/*","one_of":["CSV","IMAGE","TEXT_FILE","TSV"]}"#,
+    r#"{"at":"/inspect_job/actions/*/save_findings/output_config/output_schema","one_of":["ALL_COLUMNS","BASIC_COLUMNS","BIG_QUERY_COLUMNS","DATASTORE_COLUMNS","GCS_COLUMNS"],"except":[""]}"#,
+    r#"{"at":"/inspect_job/inspect_config/custom_info_types/*/exclusion_type","one_of":["EXCLUSION_TYPE_EXCLUDE"],"except":[""]}"#,
+    r#"{"at":"/inspect_job/inspect_config/custom_info_types/*/info_type/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_job/inspect_config/custom_info_types/*/likelihood","one_of":["LIKELY","POSSIBLE","UNLIKELY","VERY_LIKELY","VERY_UNLIKELY"],"except":[""]}"#,
+    r#"{"at":"/inspect_job/inspect_config/custom_info_types/*/regex/group_indexes/*","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/custom_info_types/*/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_job/inspect_config/info_types/*/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_job/inspect_config/limits","at_least_one_of":["/max_findings_per_info_type","/max_findings_per_item","/max_findings_per_request"]}"#,
+    r#"{"at":"/inspect_job/inspect_config/limits/max_findings_per_info_type/*/info_type/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_job/inspect_config/limits/max_findings_per_info_type/*/max_findings","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/limits/max_findings_per_item","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/limits/max_findings_per_request","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/min_likelihood","one_of":["LIKELY","POSSIBLE","UNLIKELY","VERY_LIKELY","VERY_UNLIKELY"],"except":[""]}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/info_types/*/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/exclusion_rule/exclude_by_hotword/hotword_regex/group_indexes/*","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/exclusion_rule/exclude_by_hotword/proximity/window_after","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/exclusion_rule/exclude_by_hotword/proximity/window_before","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/exclusion_rule/exclude_info_types/info_types/*/sensitivity_score/score","one_of":["SENSITIVITY_HIGH","SENSITIVITY_LOW","SENSITIVITY_MODERATE"]}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/exclusion_rule/matching_type","one_of":["MATCHING_TYPE_FULL_MATCH","MATCHING_TYPE_INVERSE_MATCH","MATCHING_TYPE_PARTIAL_MATCH"]}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/exclusion_rule/regex/group_indexes/*","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/hotword_rule/hotword_regex/group_indexes/*","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/hotword_rule/likelihood_adjustment/fixed_likelihood","one_of":["LIKELY","POSSIBLE","UNLIKELY","VERY_LIKELY","VERY_UNLIKELY"],"except":[""]}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/hotword_rule/likelihood_adjustment/relative_likelihood","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/hotword_rule/proximity/window_after","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/inspect_config/rule_set/*/rules/*/hotword_rule/proximity/window_before","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/storage_config/big_query_options/rows_limit","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/storage_config/big_query_options/rows_limit_percent","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/storage_config/big_query_options/sample_method","one_of":["RANDOM_START","TOP"],"except":[""]}"#,
+    r#"{"at":"/inspect_job/storage_config/cloud_storage_options/bytes_limit_per_file","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/storage_config/cloud_storage_options/bytes_limit_per_file_percent","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/storage_config/cloud_storage_options/file_set","exactly_one_of":["/regex_file_set","/url"]}"#,
+    r#"{"at":"/inspect_job/storage_config/cloud_storage_options/file_types/*","one_of":["AVRO","BINARY_FILE","CSV","EXCEL","IMAGE","PDF","POWERPOINT","TEXT_FILE","TSV","WORD"]}"#,
+    r#"{"at":"/inspect_job/storage_config/cloud_storage_options/files_limit_percent","multiple_of":1}"#,
+    r#"{"at":"/inspect_job/storage_config/cloud_storage_options/sample_method","one_of":["RANDOM_START","TOP"],"except":[""]}"#,
+    r#"{"at":"/inspect_job/storage_config/timespan_config","at_least_one_of":["/enable_auto_population_of_timespan_config","/end_time","/start_time"]}"#,
+    r#"{"at":"/inspect_job/storage_config/timespan_config","when":"/enable_auto_population_of_timespan_config","conflicts_with":["/start_time"]}"#,
+    r#"{"at":"/status","one_of":["CANCELLED","HEALTHY","PAUSED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataLossPreventionJobTrigger, DataLossPreventionJobTriggerHandle, [description,
-    display_name, id, parent, status, trigger_id, inspect_job, timeouts, triggers]
+    display_name, id, parent, status, trigger_id, inspect_job, timeouts, triggers],
+    CHOICES
 );
 terraform_resource!(
     DataLossPreventionJobTrigger, Managed, "google_data_loss_prevention_job_trigger",

@@ -11,7 +11,7 @@ pub use crate::shapes::large_custom_dictionary_ac8b7d9b7f33::{
 pub use crate::shapes::regex_48f12f99ca91::{self as regex, Regex};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_data_loss_prevention_stored_info_type`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_loss_prevention_stored_info_type).
+/// The resource [`google_data_loss_prevention_stored_info_type`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_loss_prevention_stored_info_type).
 #[non_exhaustive]
 pub struct DataLossPreventionStoredInfoType {
     /// A description of the info type.
@@ -34,10 +34,19 @@ pub struct DataLossPreventionStoredInfoType {
     /// characters. Can be empty to allow the system to generate one.
     pub stored_info_type_id: Value<String>,
     /// Dictionary which defines the rule.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dictionary`, `large_custom_dictionary` and `regex`.
     pub dictionary: Value<Dictionary>,
     /// Dictionary which defines the rule.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dictionary`, `large_custom_dictionary` and `regex`.
     pub large_custom_dictionary: Value<LargeCustomDictionary>,
     /// Regular expression which defines the rule.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dictionary`, `large_custom_dictionary` and `regex`.
     pub regex: Value<Regex>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -86,11 +95,17 @@ impl<R1> DataLossPreventionStoredInfoTypeBuilder<R1> {
     }
 
     /// Dictionary which defines the rule.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dictionary`, `large_custom_dictionary` and `regex`.
     pub fn dictionary(self, value: impl IntoOptional<Dictionary>) -> Self {
         Self(self.0.set("dictionary", value))
     }
 
     /// Sets `dictionary`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dictionary`, `large_custom_dictionary` and `regex`.
     pub fn dictionary_with<V: IntoValue<Dictionary>>(
         self,
         build: impl FnOnce(Builder<Dictionary>) -> V,
@@ -99,6 +114,9 @@ impl<R1> DataLossPreventionStoredInfoTypeBuilder<R1> {
     }
 
     /// Dictionary which defines the rule.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dictionary`, `large_custom_dictionary` and `regex`.
     pub fn large_custom_dictionary(
         self,
         value: impl IntoOptional<LargeCustomDictionary>,
@@ -107,6 +125,9 @@ impl<R1> DataLossPreventionStoredInfoTypeBuilder<R1> {
     }
 
     /// Sets `large_custom_dictionary`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dictionary`, `large_custom_dictionary` and `regex`.
     pub fn large_custom_dictionary_with<V: IntoValue<LargeCustomDictionary>>(
         self,
         build: impl FnOnce(Builder<LargeCustomDictionary>) -> V,
@@ -119,11 +140,17 @@ impl<R1> DataLossPreventionStoredInfoTypeBuilder<R1> {
     }
 
     /// Regular expression which defines the rule.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dictionary`, `large_custom_dictionary` and `regex`.
     pub fn regex(self, value: impl IntoOptional<Regex>) -> Self {
         Self(self.0.set("regex", value))
     }
 
     /// Sets `regex`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dictionary`, `large_custom_dictionary` and `regex`.
     pub fn regex_with<V: IntoValue<Regex>>(
         self,
         build: impl FnOnce(Builder<Regex>) -> V,
@@ -229,10 +256,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/dictionary","/large_custom_dictionary","/regex"]}"#,
+    r#"{"at":"/large_custom_dictionary","at_least_one_of":["/big_query_field","/cloud_storage_file_set"]}"#,
+    r#"{"at":"/regex/group_indexes/*","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataLossPreventionStoredInfoType, DataLossPreventionStoredInfoTypeHandle,
     [description, display_name, id, parent, stored_info_type_id, dictionary,
-    large_custom_dictionary, regex, timeouts]
+    large_custom_dictionary, regex, timeouts], CHOICES
 );
 terraform_resource!(
     DataLossPreventionStoredInfoType, Managed,

@@ -8,7 +8,7 @@ pub use crate::shapes::schedule_info_0e5cd320a980::{self as schedule_info, Sched
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::workload_d574af0aaab6::{self as workload, Workload};
 
-/// The resource [`google_data_pipeline_pipeline`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/data_pipeline_pipeline).
+/// The resource [`google_data_pipeline_pipeline`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/data_pipeline_pipeline).
 #[non_exhaustive]
 pub struct DataPipelinePipeline {
     /// The display name of the pipeline. It can contain only letters (\[A-Za-z\]), numbers (\[0-9\]),
@@ -46,6 +46,12 @@ pub struct DataPipelinePipeline {
     /// Possible values: \["STATE_UNSPECIFIED", "STATE_RESUMING", "STATE_ACTIVE", "STATE_STOPPING", "STATE_ARCHIVED", "STATE_PAUSED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"STATE_ACTIVE"`, `"STATE_ARCHIVED"`, `"STATE_PAUSED"`, `"STATE_RESUMING"`, `"STATE_STOPPING"`
+    ///   or `"STATE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataPipelinePipeline::STATE_STATE_ACTIVE`].
     pub state: Value<String>,
     /// The type of the pipeline. This field affects the scheduling of the pipeline and the type of
     /// metrics to show for the pipeline.
@@ -53,6 +59,11 @@ pub struct DataPipelinePipeline {
     /// Possible values: \["PIPELINE_TYPE_UNSPECIFIED", "PIPELINE_TYPE_BATCH", "PIPELINE_TYPE_STREAMING"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PIPELINE_TYPE_BATCH"`, `"PIPELINE_TYPE_STREAMING"` or `"PIPELINE_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataPipelinePipeline::TYPE_PIPELINE_TYPE_BATCH`].
     pub r#type: Value<String>,
     /// Internal scheduling information for a pipeline. If this information is provided, periodic
     /// jobs will be created per the schedule. If not, users are responsible for creating jobs
@@ -64,6 +75,27 @@ pub struct DataPipelinePipeline {
     /// Workload information for creating new jobs.
     /// <https://cloud.google.com/dataflow/docs/reference/data-pipelines/rest/v1/projects.locations.pipelines#workload>
     pub workload: Value<Workload>,
+}
+
+impl DataPipelinePipeline {
+    /// A value of `state`.
+    pub const STATE_STATE_ACTIVE: &str = "STATE_ACTIVE";
+    /// A value of `state`.
+    pub const STATE_STATE_ARCHIVED: &str = "STATE_ARCHIVED";
+    /// A value of `state`.
+    pub const STATE_STATE_PAUSED: &str = "STATE_PAUSED";
+    /// A value of `state`.
+    pub const STATE_STATE_RESUMING: &str = "STATE_RESUMING";
+    /// A value of `state`.
+    pub const STATE_STATE_STOPPING: &str = "STATE_STOPPING";
+    /// A value of `state`.
+    pub const STATE_STATE_UNSPECIFIED: &str = "STATE_UNSPECIFIED";
+    /// A value of `type`.
+    pub const TYPE_PIPELINE_TYPE_BATCH: &str = "PIPELINE_TYPE_BATCH";
+    /// A value of `type`.
+    pub const TYPE_PIPELINE_TYPE_STREAMING: &str = "PIPELINE_TYPE_STREAMING";
+    /// A value of `type`.
+    pub const TYPE_PIPELINE_TYPE_UNSPECIFIED: &str = "PIPELINE_TYPE_UNSPECIFIED";
 }
 
 /// The builder of `DataPipelinePipeline`.
@@ -133,6 +165,12 @@ impl<R1, R2, R3> DataPipelinePipelineBuilder<R1, R2, R3> {
     /// Possible values: \["STATE_UNSPECIFIED", "STATE_RESUMING", "STATE_ACTIVE", "STATE_STOPPING", "STATE_ARCHIVED", "STATE_PAUSED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"STATE_ACTIVE"`, `"STATE_ARCHIVED"`, `"STATE_PAUSED"`, `"STATE_RESUMING"`, `"STATE_STOPPING"`
+    ///   or `"STATE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataPipelinePipeline::STATE_STATE_ACTIVE`].
     pub fn state(
         self,
         value: impl IntoValue<String>,
@@ -146,6 +184,11 @@ impl<R1, R2, R3> DataPipelinePipelineBuilder<R1, R2, R3> {
     /// Possible values: \["PIPELINE_TYPE_UNSPECIFIED", "PIPELINE_TYPE_BATCH", "PIPELINE_TYPE_STREAMING"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PIPELINE_TYPE_BATCH"`, `"PIPELINE_TYPE_STREAMING"` or `"PIPELINE_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataPipelinePipeline::TYPE_PIPELINE_TYPE_BATCH`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,
@@ -315,10 +358,25 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Workload>("workload"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/state","one_of":["STATE_ACTIVE","STATE_ARCHIVED","STATE_PAUSED","STATE_RESUMING","STATE_STOPPING","STATE_UNSPECIFIED"]}"#,
+    r#"{"at":"/type","one_of":["PIPELINE_TYPE_BATCH","PIPELINE_TYPE_STREAMING","PIPELINE_TYPE_UNSPECIFIED"]}"#,
+    r#"{"at":"/workload/dataflow_flex_template_request/launch_parameter/environment/flexrs_goal","one_of":["FLEXRS_COST_OPTIMIZED","FLEXRS_SPEED_OPTIMIZED","FLEXRS_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/workload/dataflow_flex_template_request/launch_parameter/environment/ip_configuration","one_of":["WORKER_IP_PRIVATE","WORKER_IP_PUBLIC","WORKER_IP_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/workload/dataflow_flex_template_request/launch_parameter/environment/max_workers","multiple_of":1}"#,
+    r#"{"at":"/workload/dataflow_flex_template_request/launch_parameter/environment/num_workers","multiple_of":1}"#,
+    r#"{"at":"/workload/dataflow_launch_template_request/launch_parameters/environment/ip_configuration","one_of":["WORKER_IP_PRIVATE","WORKER_IP_PUBLIC","WORKER_IP_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/workload/dataflow_launch_template_request/launch_parameters/environment/max_workers","multiple_of":1}"#,
+    r#"{"at":"/workload/dataflow_launch_template_request/launch_parameters/environment/num_workers","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataPipelinePipeline, DataPipelinePipelineHandle, [display_name, id, name,
     pipeline_sources, project, region, scheduler_service_account_email, state, r#type,
-    schedule_info, timeouts, workload]
+    schedule_info, timeouts, workload], CHOICES
 );
 terraform_resource!(
     DataPipelinePipeline, Managed, "google_data_pipeline_pipeline", crate::Provider

@@ -12,7 +12,7 @@ pub use crate::shapes::oracle_bd63cecf8231::{self as oracle, Oracle};
 pub use crate::shapes::postgresql_302b69876a86::{self as postgresql, Postgresql};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_database_migration_service_connection_profile`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/database_migration_service_connection_profile).
+/// The resource [`google_database_migration_service_connection_profile`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/database_migration_service_connection_profile).
 #[non_exhaustive]
 pub struct DatabaseMigrationServiceConnectionProfile {
     /// The ID of the connection profile.
@@ -36,15 +36,30 @@ pub struct DatabaseMigrationServiceConnectionProfile {
     pub project: Value<String>,
     /// Specifies required connection parameters, and the parameters required to create an AlloyDB
     /// destination cluster.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub alloydb: Value<Alloydb>,
     /// Specifies required connection parameters, and, optionally, the parameters required to create
     /// a Cloud SQL destination database instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub cloudsql: Value<Cloudsql>,
     /// Specifies connection parameters required specifically for MySQL databases.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub mysql: Value<Mysql>,
     /// Specifies connection parameters required specifically for Oracle databases.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub oracle: Value<Oracle>,
     /// Specifies connection parameters required specifically for PostgreSQL databases.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub postgresql: Value<Postgresql>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -99,11 +114,17 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
 
     /// Specifies required connection parameters, and the parameters required to create an AlloyDB
     /// destination cluster.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn alloydb(self, value: impl IntoOptional<Alloydb>) -> Self {
         Self(self.0.set("alloydb", value))
     }
 
     /// Sets `alloydb`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn alloydb_with<V: IntoValue<Alloydb>>(
         self,
         build: impl FnOnce(Builder<Alloydb>) -> V,
@@ -113,11 +134,17 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
 
     /// Specifies required connection parameters, and, optionally, the parameters required to create
     /// a Cloud SQL destination database instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn cloudsql(self, value: impl IntoOptional<Cloudsql>) -> Self {
         Self(self.0.set("cloudsql", value))
     }
 
     /// Sets `cloudsql`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn cloudsql_with<V: IntoValue<Cloudsql>>(
         self,
         build: impl FnOnce(Builder<Cloudsql>) -> V,
@@ -126,11 +153,17 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
     }
 
     /// Specifies connection parameters required specifically for MySQL databases.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn mysql(self, value: impl IntoOptional<Mysql>) -> Self {
         Self(self.0.set("mysql", value))
     }
 
     /// Sets `mysql`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn mysql_with<V: IntoValue<Mysql>>(
         self,
         build: impl FnOnce(Builder<Mysql>) -> V,
@@ -139,11 +172,17 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
     }
 
     /// Specifies connection parameters required specifically for Oracle databases.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn oracle(self, value: impl IntoOptional<Oracle>) -> Self {
         Self(self.0.set("oracle", value))
     }
 
     /// Sets `oracle`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn oracle_with<V: IntoValue<Oracle>>(
         self,
         build: impl FnOnce(Builder<Oracle>) -> V,
@@ -152,11 +191,17 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
     }
 
     /// Specifies connection parameters required specifically for PostgreSQL databases.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn postgresql(self, value: impl IntoOptional<Postgresql>) -> Self {
         Self(self.0.set("postgresql", value))
     }
 
     /// Sets `postgresql`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `alloydb`, `cloudsql`, `mysql`, `oracle` and `postgresql`.
     pub fn postgresql_with<V: IntoValue<Postgresql>>(
         self,
         build: impl FnOnce(Builder<Postgresql>) -> V,
@@ -323,11 +368,35 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/alloydb","/cloudsql","/mysql","/oracle","/postgresql"]}"#,
+    r#"{"at":"/alloydb/settings/primary_instance_settings/machine_config/cpu_count","multiple_of":1}"#,
+    r#"{"at":"/cloudsql/settings/activation_policy","one_of":["ALWAYS","NEVER"],"except":[""]}"#,
+    r#"{"at":"/cloudsql/settings/data_disk_type","one_of":["PD_HDD","PD_SSD"],"except":[""]}"#,
+    r#"{"at":"/cloudsql/settings/edition","one_of":["ENTERPRISE","ENTERPRISE_PLUS"],"except":[""]}"#,
+    r#"{"at":"/mysql","when":"/host","requires":["/port","/username"]}"#,
+    r#"{"at":"/mysql","when":"/port","requires":["/host","/username"]}"#,
+    r#"{"at":"/mysql","when":"/username","requires":["/host","/port"]}"#,
+    r#"{"at":"/mysql/port","multiple_of":1}"#,
+    r#"{"at":"/oracle","at_least_one_of":["/forward_ssh_connectivity","/private_connectivity","/static_service_ip_connectivity"]}"#,
+    r#"{"at":"/oracle/forward_ssh_connectivity","at_least_one_of":["/password","/private_key"]}"#,
+    r#"{"at":"/oracle/forward_ssh_connectivity/port","multiple_of":1}"#,
+    r#"{"at":"/oracle/port","multiple_of":1}"#,
+    r#"{"at":"/postgresql","when":"/host","requires":["/password","/port","/username"]}"#,
+    r#"{"at":"/postgresql","when":"/password","requires":["/host","/port","/username"]}"#,
+    r#"{"at":"/postgresql","when":"/port","requires":["/host","/password","/username"]}"#,
+    r#"{"at":"/postgresql","when":"/username","requires":["/host","/password","/port"]}"#,
+    r#"{"at":"/postgresql/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DatabaseMigrationServiceConnectionProfile,
     DatabaseMigrationServiceConnectionProfileHandle, [connection_profile_id,
     display_name, id, labels, location, project, alloydb, cloudsql, mysql, oracle,
-    postgresql, timeouts]
+    postgresql, timeouts], CHOICES
 );
 terraform_resource!(
     DatabaseMigrationServiceConnectionProfile, Managed,

@@ -22,7 +22,7 @@ pub use crate::shapes::vpc_peering_connectivity_502ee4067195::{
     self as vpc_peering_connectivity, VpcPeeringConnectivity,
 };
 
-/// The resource [`google_database_migration_service_migration_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/database_migration_service_migration_job).
+/// The resource [`google_database_migration_service_migration_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/database_migration_service_migration_job).
 #[non_exhaustive]
 pub struct DatabaseMigrationServiceMigrationJob {
     /// The name of the destination connection profile resource in the form of
@@ -38,6 +38,11 @@ pub struct DatabaseMigrationServiceMigrationJob {
     pub dump_path: Value<String>,
     /// The type of the data dump. Supported for MySQL to CloudSQL for MySQL
     /// migrations only. Possible values: \["LOGICAL", "PHYSICAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOGICAL"` or `"PHYSICAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DatabaseMigrationServiceMigrationJob::DUMP_TYPE_LOGICAL`].
     pub dump_type: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -64,22 +69,47 @@ pub struct DatabaseMigrationServiceMigrationJob {
     /// The type of the migration job. Possible values: \["ONE_TIME", "CONTINUOUS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CONTINUOUS"` or `"ONE_TIME"`.
+    ///
+    /// Each allowed value is a constant, such as [`DatabaseMigrationServiceMigrationJob::TYPE_CONTINUOUS`].
     pub r#type: Value<String>,
     /// The initial dump flags.
     pub dump_flags: Value<DumpFlags>,
     /// Data dump parallelism settings used by the migration.
     pub performance_config: Value<PerformanceConfig>,
     /// The details of the VPC network that the source database is located in.
+    ///
+    /// Rules:
+    /// - Set exactly one of `reverse_ssh_connectivity`, `static_ip_connectivity` and `vpc_peering_connectivity`.
     pub reverse_ssh_connectivity: Value<ReverseSshConnectivity>,
     /// If set to an empty object ('{}'), the source database will allow incoming
     /// connections from the public IP of the destination database.
     /// You can retrieve the public IP of the Cloud SQL instance from the
     /// Cloud SQL console or using Cloud SQL APIs.
+    ///
+    /// Rules:
+    /// - Set exactly one of `reverse_ssh_connectivity`, `static_ip_connectivity` and `vpc_peering_connectivity`.
     pub static_ip_connectivity: Value<StaticIpConnectivity>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
     /// The details of the VPC network that the source database is located in.
+    ///
+    /// Rules:
+    /// - Set exactly one of `reverse_ssh_connectivity`, `static_ip_connectivity` and `vpc_peering_connectivity`.
     pub vpc_peering_connectivity: Value<VpcPeeringConnectivity>,
+}
+
+impl DatabaseMigrationServiceMigrationJob {
+    /// A value of `dump_type`.
+    pub const DUMP_TYPE_LOGICAL: &str = "LOGICAL";
+    /// A value of `dump_type`.
+    pub const DUMP_TYPE_PHYSICAL: &str = "PHYSICAL";
+    /// A value of `type`.
+    pub const TYPE_CONTINUOUS: &str = "CONTINUOUS";
+    /// A value of `type`.
+    pub const TYPE_ONE_TIME: &str = "ONE_TIME";
 }
 
 /// The builder of `DatabaseMigrationServiceMigrationJob`.
@@ -114,6 +144,11 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
 
     /// The type of the data dump. Supported for MySQL to CloudSQL for MySQL
     /// migrations only. Possible values: \["LOGICAL", "PHYSICAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOGICAL"` or `"PHYSICAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DatabaseMigrationServiceMigrationJob::DUMP_TYPE_LOGICAL`].
     pub fn dump_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("dump_type", value))
     }
@@ -169,6 +204,11 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
     /// The type of the migration job. Possible values: \["ONE_TIME", "CONTINUOUS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CONTINUOUS"` or `"ONE_TIME"`.
+    ///
+    /// Each allowed value is a constant, such as [`DatabaseMigrationServiceMigrationJob::TYPE_CONTINUOUS`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,
@@ -206,6 +246,9 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
     }
 
     /// The details of the VPC network that the source database is located in.
+    ///
+    /// Rules:
+    /// - Set exactly one of `reverse_ssh_connectivity`, `static_ip_connectivity` and `vpc_peering_connectivity`.
     pub fn reverse_ssh_connectivity(
         self,
         value: impl IntoOptional<ReverseSshConnectivity>,
@@ -214,6 +257,9 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
     }
 
     /// Sets `reverse_ssh_connectivity`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `reverse_ssh_connectivity`, `static_ip_connectivity` and `vpc_peering_connectivity`.
     pub fn reverse_ssh_connectivity_with<V: IntoValue<ReverseSshConnectivity>>(
         self,
         build: impl FnOnce(Builder<ReverseSshConnectivity>) -> V,
@@ -232,6 +278,9 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
     /// connections from the public IP of the destination database.
     /// You can retrieve the public IP of the Cloud SQL instance from the
     /// Cloud SQL console or using Cloud SQL APIs.
+    ///
+    /// Rules:
+    /// - Set exactly one of `reverse_ssh_connectivity`, `static_ip_connectivity` and `vpc_peering_connectivity`.
     pub fn static_ip_connectivity(
         self,
         value: impl IntoOptional<StaticIpConnectivity>,
@@ -240,6 +289,9 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
     }
 
     /// Sets `static_ip_connectivity`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `reverse_ssh_connectivity`, `static_ip_connectivity` and `vpc_peering_connectivity`.
     pub fn static_ip_connectivity_with<V: IntoValue<StaticIpConnectivity>>(
         self,
         build: impl FnOnce(Builder<StaticIpConnectivity>) -> V,
@@ -263,6 +315,9 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
     }
 
     /// The details of the VPC network that the source database is located in.
+    ///
+    /// Rules:
+    /// - Set exactly one of `reverse_ssh_connectivity`, `static_ip_connectivity` and `vpc_peering_connectivity`.
     pub fn vpc_peering_connectivity(
         self,
         value: impl IntoOptional<VpcPeeringConnectivity>,
@@ -271,6 +326,9 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
     }
 
     /// Sets `vpc_peering_connectivity`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `reverse_ssh_connectivity`, `static_ip_connectivity` and `vpc_peering_connectivity`.
     pub fn vpc_peering_connectivity_with<V: IntoValue<VpcPeeringConnectivity>>(
         self,
         build: impl FnOnce(Builder<VpcPeeringConnectivity>) -> V,
@@ -466,11 +524,23 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<VpcPeeringConnectivity>("vpc_peering_connectivity"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/reverse_ssh_connectivity","/static_ip_connectivity","/vpc_peering_connectivity"]}"#,
+    r#"{"at":"/dump_type","one_of":["LOGICAL","PHYSICAL"],"except":[""]}"#,
+    r#"{"at":"/performance_config/dump_parallel_level","one_of":["MAX","MIN","OPTIMAL"],"except":[""]}"#,
+    r#"{"at":"/reverse_ssh_connectivity/vm_port","multiple_of":1}"#,
+    r#"{"at":"/type","one_of":["CONTINUOUS","ONE_TIME"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DatabaseMigrationServiceMigrationJob, DatabaseMigrationServiceMigrationJobHandle,
     [destination, display_name, dump_path, dump_type, id, labels, location,
     migration_job_id, project, source, r#type, dump_flags, performance_config,
-    reverse_ssh_connectivity, static_ip_connectivity, timeouts, vpc_peering_connectivity]
+    reverse_ssh_connectivity, static_ip_connectivity, timeouts,
+    vpc_peering_connectivity], CHOICES
 );
 terraform_resource!(
     DatabaseMigrationServiceMigrationJob, Managed,

@@ -10,7 +10,7 @@ pub use crate::shapes::vpc_peering_config_7553bc2b1494::{
     self as vpc_peering_config, VpcPeeringConfig,
 };
 
-/// The resource [`google_database_migration_service_private_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/database_migration_service_private_connection).
+/// The resource [`google_database_migration_service_private_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/database_migration_service_private_connection).
 #[non_exhaustive]
 pub struct DatabaseMigrationServicePrivateConnection {
     /// Display name.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_45a9dbb50cb0::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataflow_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataflow_job).
+/// The resource [`google_dataflow_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataflow_job).
 #[non_exhaustive]
 pub struct DataflowJob {
     /// List of experiments that should be used by the job. An example value is \["enable_stackdriver_agent_metrics"\].
@@ -16,6 +16,11 @@ pub struct DataflowJob {
     /// `id`.
     pub id: Value<String>,
     /// The configuration for VM IPs. Options are "WORKER_IP_PUBLIC" or "WORKER_IP_PRIVATE".
+    ///
+    /// Rules:
+    /// - Must be `"WORKER_IP_PRIVATE"` or `"WORKER_IP_PUBLIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataflowJob::IP_CONFIGURATION_WORKER_IP_PRIVATE`].
     pub ip_configuration: Value<String>,
     /// The name for the Cloud KMS key for the job. Key format is:
     /// projects/PROJECT_ID/locations/LOCATION/keyRings/KEY_RING/cryptoKeys/KEY
@@ -29,6 +34,9 @@ pub struct DataflowJob {
     pub machine_type: Value<String>,
     /// The number of workers permitted to work on the job. More workers may improve processing
     /// speed at additional cost.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_workers: Value<Number>,
     /// A unique name for the resource, required by Dataflow.
     ///
@@ -37,6 +45,11 @@ pub struct DataflowJob {
     /// The network to which VMs will be assigned. If it is not provided, "default" will be used.
     pub network: Value<String>,
     /// One of "drain" or "cancel". Specifies behavior of deletion during terraform destroy.
+    ///
+    /// Rules:
+    /// - Must be `"cancel"` or `"drain"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataflowJob::ON_DELETE_CANCEL`].
     pub on_delete: Value<String>,
     /// Key/Value pairs to be passed to the Dataflow job (as used in the template).
     pub parameters: Value<Map<String>>,
@@ -72,6 +85,17 @@ pub struct DataflowJob {
     pub timeouts: Value<Timeouts>,
 }
 
+impl DataflowJob {
+    /// A value of `ip_configuration`.
+    pub const IP_CONFIGURATION_WORKER_IP_PRIVATE: &str = "WORKER_IP_PRIVATE";
+    /// A value of `ip_configuration`.
+    pub const IP_CONFIGURATION_WORKER_IP_PUBLIC: &str = "WORKER_IP_PUBLIC";
+    /// A value of `on_delete`.
+    pub const ON_DELETE_CANCEL: &str = "cancel";
+    /// A value of `on_delete`.
+    pub const ON_DELETE_DRAIN: &str = "drain";
+}
+
 /// The builder of `DataflowJob`.
 #[must_use]
 pub struct DataflowJobBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -93,6 +117,11 @@ impl<R1, R2, R3> DataflowJobBuilder<R1, R2, R3> {
     }
 
     /// The configuration for VM IPs. Options are "WORKER_IP_PUBLIC" or "WORKER_IP_PRIVATE".
+    ///
+    /// Rules:
+    /// - Must be `"WORKER_IP_PRIVATE"` or `"WORKER_IP_PUBLIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataflowJob::IP_CONFIGURATION_WORKER_IP_PRIVATE`].
     pub fn ip_configuration(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_configuration", value))
     }
@@ -118,6 +147,9 @@ impl<R1, R2, R3> DataflowJobBuilder<R1, R2, R3> {
 
     /// The number of workers permitted to work on the job. More workers may improve processing
     /// speed at additional cost.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_workers(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_workers", value))
     }
@@ -138,6 +170,11 @@ impl<R1, R2, R3> DataflowJobBuilder<R1, R2, R3> {
     }
 
     /// One of "drain" or "cancel". Specifies behavior of deletion during terraform destroy.
+    ///
+    /// Rules:
+    /// - Must be `"cancel"` or `"drain"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataflowJob::ON_DELETE_CANCEL`].
     pub fn on_delete(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("on_delete", value))
     }
@@ -420,11 +457,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/ip_configuration","one_of":["WORKER_IP_PRIVATE","WORKER_IP_PUBLIC"],"except":[""]}"#,
+    r#"{"at":"/max_workers","multiple_of":1}"#,
+    r#"{"at":"/on_delete","one_of":["cancel","drain"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataflowJob, DataflowJobHandle, [additional_experiments, enable_streaming_engine, id,
     ip_configuration, kms_key_name, labels, machine_type, max_workers, name, network,
     on_delete, parameters, project, region, service_account_email,
     skip_wait_on_job_termination, subnetwork, temp_gcs_location, template_gcs_path,
-    transform_name_mapping, zone, timeouts]
+    transform_name_mapping, zone, timeouts], CHOICES
 );
 terraform_resource!(DataflowJob, Managed, "google_dataflow_job", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataplex_aspect_type`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_aspect_type).
+/// The resource [`google_dataplex_aspect_type`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_aspect_type).
 #[non_exhaustive]
 pub struct DataplexAspectType {
     /// The aspect type id of the aspect type.
@@ -26,6 +26,9 @@ pub struct DataplexAspectType {
     /// The location where aspect type will be created in.
     pub location: Value<String>,
     /// MetadataTemplate of the Aspect.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub metadata_template: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -73,6 +76,9 @@ impl DataplexAspectTypeBuilder {
     }
 
     /// MetadataTemplate of the Aspect.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn metadata_template(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("metadata_template", value))
     }
@@ -216,9 +222,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata_template","format":"json","except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataplexAspectType, DataplexAspectTypeHandle, [aspect_type_id, description,
-    display_name, id, labels, location, metadata_template, project, timeouts]
+    display_name, id, labels, location, metadata_template, project, timeouts], CHOICES
 );
 terraform_resource!(
     DataplexAspectType, Managed, "google_dataplex_aspect_type", crate::Provider

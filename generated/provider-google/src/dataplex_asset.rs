@@ -19,7 +19,7 @@ pub use crate::shapes::discovery_spec_7414641487c3::{
 pub use crate::shapes::resource_spec_584bfb1acaf2::{self as resource_spec, ResourceSpec};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataplex_asset`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_asset).
+/// The resource [`google_dataplex_asset`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_asset).
 #[non_exhaustive]
 pub struct DataplexAsset {
     /// The zone for the resource
@@ -347,8 +347,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/discovery_spec/csv_options/header_rows","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataplexAsset, DataplexAssetHandle, [dataplex_zone, description, display_name, id,
-    labels, lake, location, name, project, discovery_spec, resource_spec, timeouts]
+    labels, lake, location, name, project, discovery_spec, resource_spec, timeouts],
+    CHOICES
 );
 terraform_resource!(DataplexAsset, Managed, "google_dataplex_asset", crate::Provider);

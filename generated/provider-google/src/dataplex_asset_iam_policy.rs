@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_dataplex_asset_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_asset_iam_policy).
+/// The resource [`google_dataplex_asset_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_asset_iam_policy).
 #[non_exhaustive]
 pub struct DataplexAssetIamPolicy {
     /// `asset`. Required.
@@ -18,6 +18,9 @@ pub struct DataplexAssetIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -63,6 +66,9 @@ impl<R1, R2, R3, R4> DataplexAssetIamPolicyBuilder<R1, R2, R3, R4> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -144,9 +150,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataplexAssetIamPolicy, DataplexAssetIamPolicyHandle, [asset, dataplex_zone, id,
-    lake, location, policy_data, project]
+    lake, location, policy_data, project], CHOICES
 );
 terraform_resource!(
     DataplexAssetIamPolicy, Managed, "google_dataplex_asset_iam_policy", crate::Provider

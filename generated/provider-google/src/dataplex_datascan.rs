@@ -19,7 +19,7 @@ pub use crate::shapes::execution_spec_51db54de5344::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataplex_datascan`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_datascan).
+/// The resource [`google_dataplex_datascan`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_datascan).
 #[non_exhaustive]
 pub struct DataplexDatascan {
     /// DataScan identifier. Must contain only lowercase letters, numbers and hyphens. Must start
@@ -50,8 +50,14 @@ pub struct DataplexDatascan {
     /// Required.
     pub data: Value<Data>,
     /// DataProfileScan related setting.
+    ///
+    /// Rules:
+    /// - Set exactly one of `data_profile_spec` and `data_quality_spec`.
     pub data_profile_spec: Value<DataProfileSpec>,
     /// DataQualityScan related setting.
+    ///
+    /// Rules:
+    /// - Set exactly one of `data_profile_spec` and `data_quality_spec`.
     pub data_quality_spec: Value<DataQualitySpec>,
     /// DataScan execution settings.
     ///
@@ -135,11 +141,17 @@ impl<R1, R2, R3, R4> DataplexDatascanBuilder<R1, R2, R3, R4> {
     }
 
     /// DataProfileScan related setting.
+    ///
+    /// Rules:
+    /// - Set exactly one of `data_profile_spec` and `data_quality_spec`.
     pub fn data_profile_spec(self, value: impl IntoOptional<DataProfileSpec>) -> Self {
         Self(self.0.set("data_profile_spec", value))
     }
 
     /// Sets `data_profile_spec`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `data_profile_spec` and `data_quality_spec`.
     pub fn data_profile_spec_with<V: IntoValue<DataProfileSpec>>(
         self,
         build: impl FnOnce(Builder<DataProfileSpec>) -> V,
@@ -148,11 +160,17 @@ impl<R1, R2, R3, R4> DataplexDatascanBuilder<R1, R2, R3, R4> {
     }
 
     /// DataQualityScan related setting.
+    ///
+    /// Rules:
+    /// - Set exactly one of `data_profile_spec` and `data_quality_spec`.
     pub fn data_quality_spec(self, value: impl IntoOptional<DataQualitySpec>) -> Self {
         Self(self.0.set("data_quality_spec", value))
     }
 
     /// Sets `data_quality_spec`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `data_profile_spec` and `data_quality_spec`.
     pub fn data_quality_spec_with<V: IntoValue<DataQualitySpec>>(
         self,
         build: impl FnOnce(Builder<DataQualitySpec>) -> V,
@@ -350,10 +368,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/data_profile_spec","/data_quality_spec"]}"#,
+    r#"{"at":"/data","exactly_one_of":["/entity","/resource"]}"#,
+    r#"{"at":"/data_quality_spec/rules/*/statistic_range_expectation/statistic","one_of":["MAX","MEAN","MIN","STATISTIC_UNDEFINED"]}"#,
+    r#"{"at":"/execution_spec/trigger","exactly_one_of":["/on_demand","/schedule"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataplexDatascan, DataplexDatascanHandle, [data_scan_id, description, display_name,
     id, labels, location, project, data, data_profile_spec, data_quality_spec,
-    execution_spec, timeouts]
+    execution_spec, timeouts], CHOICES
 );
 terraform_resource!(
     DataplexDatascan, Managed, "google_dataplex_datascan", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataplex_entry_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_entry_group).
+/// The resource [`google_dataplex_entry_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_entry_group).
 #[non_exhaustive]
 pub struct DataplexEntryGroup {
     /// Description of the EntryGroup.

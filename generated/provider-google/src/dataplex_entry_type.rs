@@ -9,7 +9,7 @@ pub use crate::shapes::required_aspects_f6305053dc20::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataplex_entry_type`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_entry_type).
+/// The resource [`google_dataplex_entry_type`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_entry_type).
 #[non_exhaustive]
 pub struct DataplexEntryType {
     /// Description of the EntryType.

@@ -11,7 +11,7 @@ pub use crate::shapes::metastore_status_7680a261a4ca::{
 pub use crate::shapes::metastore_ffcf985eda6c::{self as metastore, Metastore};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataplex_lake`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_lake).
+/// The resource [`google_dataplex_lake`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_lake).
 #[non_exhaustive]
 pub struct DataplexLake {
     /// Optional. Description of the lake.

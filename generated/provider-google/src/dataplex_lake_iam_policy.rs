@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_dataplex_lake_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_lake_iam_policy).
+/// The resource [`google_dataplex_lake_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_lake_iam_policy).
 #[non_exhaustive]
 pub struct DataplexLakeIamPolicy {
     /// `id`.
@@ -14,6 +14,9 @@ pub struct DataplexLakeIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -43,6 +46,9 @@ impl<R1, R2> DataplexLakeIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -109,9 +115,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataplexLakeIamPolicy, DataplexLakeIamPolicyHandle, [id, lake, location, policy_data,
-    project]
+    project], CHOICES
 );
 terraform_resource!(
     DataplexLakeIamPolicy, Managed, "google_dataplex_lake_iam_policy", crate::Provider

@@ -15,7 +15,7 @@ pub use crate::shapes::spark_5d4b383f26c5::{self as spark, Spark};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::trigger_spec_a2f02dbf542d::{self as trigger_spec, TriggerSpec};
 
-/// The resource [`google_dataplex_task`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_task).
+/// The resource [`google_dataplex_task`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_task).
 #[non_exhaustive]
 pub struct DataplexTask {
     /// User-provided description of the task.
@@ -44,9 +44,15 @@ pub struct DataplexTask {
     pub execution_spec: Value<ExecutionSpec>,
     /// A service with manual scaling runs continuously, allowing you to perform complex
     /// initialization and rely on the state of its memory over time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `notebook` and `spark`.
     pub notebook: Value<Notebook>,
     /// A service with manual scaling runs continuously, allowing you to perform complex
     /// initialization and rely on the state of its memory over time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `notebook` and `spark`.
     pub spark: Value<Spark>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -127,11 +133,17 @@ impl<R1, R2> DataplexTaskBuilder<R1, R2> {
 
     /// A service with manual scaling runs continuously, allowing you to perform complex
     /// initialization and rely on the state of its memory over time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `notebook` and `spark`.
     pub fn notebook(self, value: impl IntoOptional<Notebook>) -> Self {
         Self(self.0.set("notebook", value))
     }
 
     /// Sets `notebook`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `notebook` and `spark`.
     pub fn notebook_with<V: IntoValue<Notebook>>(
         self,
         build: impl FnOnce(Builder<Notebook>) -> V,
@@ -141,11 +153,17 @@ impl<R1, R2> DataplexTaskBuilder<R1, R2> {
 
     /// A service with manual scaling runs continuously, allowing you to perform complex
     /// initialization and rely on the state of its memory over time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `notebook` and `spark`.
     pub fn spark(self, value: impl IntoOptional<Spark>) -> Self {
         Self(self.0.set("spark", value))
     }
 
     /// Sets `spark`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `notebook` and `spark`.
     pub fn spark_with<V: IntoValue<Spark>>(
         self,
         build: impl FnOnce(Builder<Spark>) -> V,
@@ -338,8 +356,22 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<TriggerSpec>("trigger_spec").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/notebook","/spark"]}"#,
+    r#"{"at":"/notebook/infrastructure_spec/batch/executors_count","multiple_of":1}"#,
+    r#"{"at":"/notebook/infrastructure_spec/batch/max_executors_count","multiple_of":1}"#,
+    r#"{"at":"/spark/infrastructure_spec/batch/executors_count","multiple_of":1}"#,
+    r#"{"at":"/spark/infrastructure_spec/batch/max_executors_count","multiple_of":1}"#,
+    r#"{"at":"/trigger_spec/max_retries","multiple_of":1}"#,
+    r#"{"at":"/trigger_spec/type","one_of":["ON_DEMAND","RECURRING"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataplexTask, DataplexTaskHandle, [description, display_name, id, labels, lake,
-    location, project, task_id, execution_spec, notebook, spark, timeouts, trigger_spec]
+    location, project, task_id, execution_spec, notebook, spark, timeouts, trigger_spec],
+    CHOICES
 );
 terraform_resource!(DataplexTask, Managed, "google_dataplex_task", crate::Provider);

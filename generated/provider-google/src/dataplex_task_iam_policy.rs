@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_dataplex_task_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_task_iam_policy).
+/// The resource [`google_dataplex_task_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_task_iam_policy).
 #[non_exhaustive]
 pub struct DataplexTaskIamPolicy {
     /// `id`.
@@ -14,6 +14,9 @@ pub struct DataplexTaskIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -45,6 +48,9 @@ impl<R1, R2, R3> DataplexTaskIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -127,9 +133,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("task_id").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataplexTaskIamPolicy, DataplexTaskIamPolicyHandle, [id, lake, location, policy_data,
-    project, task_id]
+    project, task_id], CHOICES
 );
 terraform_resource!(
     DataplexTaskIamPolicy, Managed, "google_dataplex_task_iam_policy", crate::Provider

@@ -11,7 +11,7 @@ pub use crate::shapes::discovery_spec_7414641487c3::{
 pub use crate::shapes::resource_spec_31a18357df67::{self as resource_spec, ResourceSpec};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataplex_zone`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_zone).
+/// The resource [`google_dataplex_zone`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_zone).
 #[non_exhaustive]
 pub struct DataplexZone {
     /// Optional. Description of the zone.
@@ -327,8 +327,15 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/discovery_spec/csv_options/header_rows","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataplexZone, DataplexZoneHandle, [description, display_name, id, labels, lake,
-    location, name, project, r#type, discovery_spec, resource_spec, timeouts]
+    location, name, project, r#type, discovery_spec, resource_spec, timeouts], CHOICES
 );
 terraform_resource!(DataplexZone, Managed, "google_dataplex_zone", crate::Provider);

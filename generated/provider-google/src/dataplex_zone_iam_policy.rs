@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_dataplex_zone_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataplex_zone_iam_policy).
+/// The resource [`google_dataplex_zone_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataplex_zone_iam_policy).
 #[non_exhaustive]
 pub struct DataplexZoneIamPolicy {
     /// `dataplex_zone`. Required.
@@ -16,6 +16,9 @@ pub struct DataplexZoneIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -53,6 +56,9 @@ impl<R1, R2, R3> DataplexZoneIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -127,9 +133,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataplexZoneIamPolicy, DataplexZoneIamPolicyHandle, [dataplex_zone, id, lake,
-    location, policy_data, project]
+    location, policy_data, project], CHOICES
 );
 terraform_resource!(
     DataplexZoneIamPolicy, Managed, "google_dataplex_zone_iam_policy", crate::Provider

@@ -13,7 +13,7 @@ pub use crate::shapes::secondary_worker_config_d87cb004bf2d::{
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::worker_config_4d0962e7da70::{self as worker_config, WorkerConfig};
 
-/// The resource [`google_dataproc_autoscaling_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_autoscaling_policy).
+/// The resource [`google_dataproc_autoscaling_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_autoscaling_policy).
 #[non_exhaustive]
 pub struct DataprocAutoscalingPolicy {
     /// `id`.
@@ -206,9 +206,22 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<WorkerConfig>("worker_config"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/secondary_worker_config","at_least_one_of":["/max_instances","/min_instances","/weight"]}"#,
+    r#"{"at":"/secondary_worker_config/max_instances","multiple_of":1}"#,
+    r#"{"at":"/secondary_worker_config/min_instances","multiple_of":1}"#,
+    r#"{"at":"/secondary_worker_config/weight","multiple_of":1}"#,
+    r#"{"at":"/worker_config/max_instances","multiple_of":1}"#,
+    r#"{"at":"/worker_config/min_instances","multiple_of":1}"#,
+    r#"{"at":"/worker_config/weight","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataprocAutoscalingPolicy, DataprocAutoscalingPolicyHandle, [id, location, policy_id,
-    project, basic_algorithm, secondary_worker_config, timeouts, worker_config]
+    project, basic_algorithm, secondary_worker_config, timeouts, worker_config], CHOICES
 );
 terraform_resource!(
     DataprocAutoscalingPolicy, Managed, "google_dataproc_autoscaling_policy", crate

@@ -20,7 +20,7 @@ pub use crate::shapes::spark_sql_batch_1cc87344b875::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataproc_batch`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_batch).
+/// The resource [`google_dataproc_batch`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_batch).
 #[non_exhaustive]
 pub struct DataprocBatch {
     /// The ID to use for the batch, which will become the final component of the batch's resource
@@ -42,14 +42,26 @@ pub struct DataprocBatch {
     /// Environment configuration for the batch execution.
     pub environment_config: Value<EnvironmentConfig>,
     /// PySpark batch config.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub pyspark_batch: Value<PysparkBatch>,
     /// Runtime configuration for the batch execution.
     pub runtime_config: Value<RuntimeConfig>,
     /// Spark batch config.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub spark_batch: Value<SparkBatch>,
     /// SparkR batch config.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub spark_r_batch: Value<SparkRBatch>,
     /// Spark SQL batch config.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub spark_sql_batch: Value<SparkSqlBatch>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -108,11 +120,17 @@ impl DataprocBatchBuilder {
     }
 
     /// PySpark batch config.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub fn pyspark_batch(self, value: impl IntoOptional<PysparkBatch>) -> Self {
         Self(self.0.set("pyspark_batch", value))
     }
 
     /// Sets `pyspark_batch`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub fn pyspark_batch_with<V: IntoValue<PysparkBatch>>(
         self,
         build: impl FnOnce(Builder<PysparkBatch>) -> V,
@@ -134,11 +152,17 @@ impl DataprocBatchBuilder {
     }
 
     /// Spark batch config.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub fn spark_batch(self, value: impl IntoOptional<SparkBatch>) -> Self {
         Self(self.0.set("spark_batch", value))
     }
 
     /// Sets `spark_batch`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub fn spark_batch_with<V: IntoValue<SparkBatch>>(
         self,
         build: impl FnOnce(Builder<SparkBatch>) -> V,
@@ -147,11 +171,17 @@ impl DataprocBatchBuilder {
     }
 
     /// SparkR batch config.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub fn spark_r_batch(self, value: impl IntoOptional<SparkRBatch>) -> Self {
         Self(self.0.set("spark_r_batch", value))
     }
 
     /// Sets `spark_r_batch`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub fn spark_r_batch_with<V: IntoValue<SparkRBatch>>(
         self,
         build: impl FnOnce(Builder<SparkRBatch>) -> V,
@@ -160,11 +190,17 @@ impl DataprocBatchBuilder {
     }
 
     /// Spark SQL batch config.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub fn spark_sql_batch(self, value: impl IntoOptional<SparkSqlBatch>) -> Self {
         Self(self.0.set("spark_sql_batch", value))
     }
 
     /// Sets `spark_sql_batch`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_batch`, `spark_batch`, `spark_r_batch` and `spark_sql_batch`.
     pub fn spark_sql_batch_with<V: IntoValue<SparkSqlBatch>>(
         self,
         build: impl FnOnce(Builder<SparkSqlBatch>) -> V,
@@ -356,9 +392,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/pyspark_batch","/spark_batch","/spark_r_batch","/spark_sql_batch"]}"#,
+    r#"{"at":"/environment_config/execution_config","when":"/network_uri","conflicts_with":["/subnetwork_uri"]}"#,
+    r#"{"at":"/runtime_config","when":"/autotuning_config/scenarios","requires":["/cohort"]}"#,
+    r#"{"at":"/runtime_config/autotuning_config/scenarios/*","one_of":["BROADCAST_HASH_JOIN","MEMORY","SCALING"]}"#,
+    r#"{"at":"/spark_batch","at_least_one_of":["/main_class","/main_jar_file_uri"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataprocBatch, DataprocBatchHandle, [batch_id, id, labels, location, project,
     environment_config, pyspark_batch, runtime_config, spark_batch, spark_r_batch,
-    spark_sql_batch, timeouts]
+    spark_sql_batch, timeouts], CHOICES
 );
 terraform_resource!(DataprocBatch, Managed, "google_dataproc_batch", crate::Provider);

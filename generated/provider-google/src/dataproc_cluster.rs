@@ -12,7 +12,7 @@ pub use crate::shapes::virtual_cluster_config_5e2d370b1939::{
     self as virtual_cluster_config, VirtualClusterConfig,
 };
 
-/// The resource [`google_dataproc_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_cluster).
+/// The resource [`google_dataproc_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_cluster).
 #[non_exhaustive]
 pub struct DataprocCluster {
     /// The timeout duration which allows graceful decomissioning when you change the number of
@@ -30,6 +30,13 @@ pub struct DataprocCluster {
     /// The name of the cluster, unique within the project and zone.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 55 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `^[0-9]`.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub name: Value<String>,
     /// The ID of the project in which the cluster will exist. If it is not provided, the provider
     /// project is used.
@@ -79,6 +86,13 @@ impl<R1> DataprocClusterBuilder<R1> {
     /// The name of the cluster, unique within the project and zone.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 55 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `^[0-9]`.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -232,9 +246,81 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<VirtualClusterConfig>("virtual_cluster_config"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/cluster_config","at_least_one_of":["/autoscaling_config","/auxiliary_node_groups","/dataproc_metric_config","/encryption_config","/endpoint_config","/gce_cluster_config","/initialization_action","/lifecycle_config","/master_config","/metastore_config","/preemptible_worker_config","/security_config","/software_config","/staging_bucket","/temp_bucket","/worker_config"]}"#,
+    r#"{"at":"/cluster_config/auxiliary_node_groups/*/node_group/*/node_group_config/accelerators/*/accelerator_count","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/auxiliary_node_groups/*/node_group/*/node_group_config/disk_config/boot_disk_size_gb","min":10}"#,
+    r#"{"at":"/cluster_config/auxiliary_node_groups/*/node_group/*/node_group_config/disk_config/boot_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/auxiliary_node_groups/*/node_group/*/node_group_config/disk_config/num_local_ssds","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/auxiliary_node_groups/*/node_group/*/node_group_config/num_instances","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/auxiliary_node_groups/*/node_group/*/roles/*","one_of":["DRIVER","ROLE_UNSPECIFIED"]}"#,
+    r#"{"at":"/cluster_config/dataproc_metric_config/metrics/*/metric_source","one_of":["HDFS","HIVESERVER2","MONITORING_AGENT_DEFAULTS","SPARK","SPARK_HISTORY_SERVER","YARN"]}"#,
+    r#"{"at":"/cluster_config/gce_cluster_config","at_least_one_of":["/confidential_instance_config","/internal_ip_only","/metadata","/network","/node_group_affinity","/reservation_affinity","/service_account","/service_account_scopes","/shielded_instance_config","/subnetwork","/tags","/zone"]}"#,
+    r#"{"at":"/cluster_config/gce_cluster_config","when":"/network","conflicts_with":["/subnetwork"]}"#,
+    r#"{"at":"/cluster_config/gce_cluster_config/confidential_instance_config","at_least_one_of":["/enable_confidential_compute"]}"#,
+    r#"{"at":"/cluster_config/gce_cluster_config/reservation_affinity","at_least_one_of":["/consume_reservation_type","/key","/values"]}"#,
+    r#"{"at":"/cluster_config/gce_cluster_config/reservation_affinity/consume_reservation_type","one_of":["ANY_RESERVATION","NO_RESERVATION","SPECIFIC_RESERVATION"]}"#,
+    r#"{"at":"/cluster_config/gce_cluster_config/shielded_instance_config","at_least_one_of":["/enable_integrity_monitoring","/enable_secure_boot","/enable_vtpm"]}"#,
+    r#"{"at":"/cluster_config/initialization_action/*/timeout_sec","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/lifecycle_config","at_least_one_of":["/auto_delete_time","/idle_delete_ttl"]}"#,
+    r#"{"at":"/cluster_config/master_config","at_least_one_of":["/accelerators","/disk_config","/image_uri","/machine_type","/num_instances"]}"#,
+    r#"{"at":"/cluster_config/master_config","at_least_one_of":["/accelerators","/image_uri","/machine_type","/min_cpu_platform","/num_instances"]}"#,
+    r#"{"at":"/cluster_config/master_config","at_least_one_of":["/accelerators","/image_uri","/machine_type","/num_instances"]}"#,
+    r#"{"at":"/cluster_config/master_config/accelerators/*/accelerator_count","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/master_config/disk_config","at_least_one_of":["/boot_disk_size_gb","/boot_disk_type","/local_ssd_interface","/num_local_ssds"]}"#,
+    r#"{"at":"/cluster_config/master_config/disk_config/boot_disk_size_gb","min":10}"#,
+    r#"{"at":"/cluster_config/master_config/disk_config/boot_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/master_config/disk_config/num_local_ssds","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/master_config/num_instances","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config","at_least_one_of":["/disk_config","/instance_flexibility_policy","/num_instances","/preemptibility"]}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config","at_least_one_of":["/disk_config","/num_instances","/preemptibility"]}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/disk_config","at_least_one_of":["/boot_disk_size_gb","/boot_disk_type","/local_ssd_interface","/num_local_ssds"]}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/disk_config/boot_disk_size_gb","min":10}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/disk_config/boot_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/disk_config/num_local_ssds","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/instance_flexibility_policy","at_least_one_of":["/instance_selection_list","/provisioning_model_mix"]}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/instance_flexibility_policy/instance_selection_list/*/rank","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/instance_flexibility_policy/provisioning_model_mix/standard_capacity_base","min":0}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/instance_flexibility_policy/provisioning_model_mix/standard_capacity_base","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/instance_flexibility_policy/provisioning_model_mix/standard_capacity_percent_above_base","max":100}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/instance_flexibility_policy/provisioning_model_mix/standard_capacity_percent_above_base","min":0}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/instance_flexibility_policy/provisioning_model_mix/standard_capacity_percent_above_base","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/num_instances","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/preemptible_worker_config/preemptibility","one_of":["NON_PREEMPTIBLE","PREEMPTIBILITY_UNSPECIFIED","PREEMPTIBLE","SPOT"]}"#,
+    r#"{"at":"/cluster_config/security_config/kerberos_config/tgt_lifetime_hours","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/software_config","at_least_one_of":["/image_version","/optional_components","/override_properties"]}"#,
+    r#"{"at":"/cluster_config/worker_config","at_least_one_of":["/accelerators","/disk_config","/image_uri","/machine_type","/min_num_instances","/num_instances"]}"#,
+    r#"{"at":"/cluster_config/worker_config","at_least_one_of":["/accelerators","/image_uri","/machine_type","/min_cpu_platform","/min_num_instances","/num_instances"]}"#,
+    r#"{"at":"/cluster_config/worker_config","at_least_one_of":["/accelerators","/image_uri","/machine_type","/min_num_instances","/num_instances"]}"#,
+    r#"{"at":"/cluster_config/worker_config/accelerators/*/accelerator_count","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/worker_config/disk_config","at_least_one_of":["/boot_disk_size_gb","/boot_disk_type","/local_ssd_interface","/num_local_ssds"]}"#,
+    r#"{"at":"/cluster_config/worker_config/disk_config/boot_disk_size_gb","min":10}"#,
+    r#"{"at":"/cluster_config/worker_config/disk_config/boot_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/worker_config/disk_config/num_local_ssds","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/worker_config/min_num_instances","multiple_of":1}"#,
+    r#"{"at":"/cluster_config/worker_config/num_instances","multiple_of":1}"#,
+    r#"{"at":"/name","max_length":55}"#,
+    r#"{"at":"/name","not_pattern":"-$"}"#,
+    "{\"at\":\"/name\",\"not_pattern\":\"[ !\\\"#$%&'()*+,./:;<=>?@\\\\[\\\\\\\\\\\\]\\\\^_`{|}~A-Z]\"}",
+    r#"{"at":"/name","not_pattern":"^-"}"#,
+    r#"{"at":"/name","not_pattern":"^[0-9]"}"#,
+    r#"{"at":"/virtual_cluster_config","at_least_one_of":["/auxiliary_services_config","/kubernetes_cluster_config","/staging_bucket"]}"#,
+    r#"{"at":"/virtual_cluster_config/auxiliary_services_config","at_least_one_of":["/metastore_config","/spark_history_server_config"]}"#,
+    r#"{"at":"/virtual_cluster_config/auxiliary_services_config/metastore_config","at_least_one_of":["/dataproc_metastore_service"]}"#,
+    r#"{"at":"/virtual_cluster_config/auxiliary_services_config/spark_history_server_config","at_least_one_of":["/dataproc_cluster"]}"#,
+    r#"{"at":"/virtual_cluster_config/kubernetes_cluster_config","at_least_one_of":["/kubernetes_namespace"]}"#,
+    r#"{"at":"/virtual_cluster_config/kubernetes_cluster_config/gke_cluster_config","at_least_one_of":["/gke_cluster_target","/node_pool_target"]}"#,
+    r#"{"at":"/virtual_cluster_config/kubernetes_cluster_config/gke_cluster_config/node_pool_target/*/node_pool_config/autoscaling/max_node_count","multiple_of":1}"#,
+    r#"{"at":"/virtual_cluster_config/kubernetes_cluster_config/gke_cluster_config/node_pool_target/*/node_pool_config/autoscaling/min_node_count","multiple_of":1}"#,
+    r#"{"at":"/virtual_cluster_config/kubernetes_cluster_config/gke_cluster_config/node_pool_target/*/node_pool_config/config/local_ssd_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataprocCluster, DataprocClusterHandle, [graceful_decommission_timeout, id, labels,
-    name, project, region, cluster_config, timeouts, virtual_cluster_config]
+    name, project, region, cluster_config, timeouts, virtual_cluster_config], CHOICES
 );
 terraform_resource!(
     DataprocCluster, Managed, "google_dataproc_cluster", crate::Provider

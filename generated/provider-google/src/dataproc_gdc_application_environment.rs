@@ -9,7 +9,7 @@ pub use crate::shapes::spark_application_environment_config_5357baa91d21::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataproc_gdc_application_environment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_gdc_application_environment).
+/// The resource [`google_dataproc_gdc_application_environment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_gdc_application_environment).
 #[non_exhaustive]
 pub struct DataprocGdcApplicationEnvironment {
     /// The annotations to associate with this application environment. Annotations may be used to

@@ -10,7 +10,7 @@ pub use crate::shapes::spark_service_instance_config_5695058baf22::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataproc_gdc_service_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_gdc_service_instance).
+/// The resource [`google_dataproc_gdc_service_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_gdc_service_instance).
 #[non_exhaustive]
 pub struct DataprocGdcServiceInstance {
     /// User-provided human-readable name to be used in user interfaces.

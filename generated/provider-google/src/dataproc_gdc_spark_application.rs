@@ -18,7 +18,7 @@ pub use crate::shapes::spark_sql_application_config_de30dbbadddc::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataproc_gdc_spark_application`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_gdc_spark_application).
+/// The resource [`google_dataproc_gdc_spark_application`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_gdc_spark_application).
 #[non_exhaustive]
 pub struct DataprocGdcSparkApplication {
     /// The annotations to associate with this application. Annotations may be used to store client
@@ -68,12 +68,28 @@ pub struct DataprocGdcSparkApplication {
     /// The Dataproc version of this application.
     pub version: Value<String>,
     /// Represents the PySparkApplicationConfig.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub pyspark_application_config: Value<PysparkApplicationConfig>,
     /// Represents the SparkApplicationConfig.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub spark_application_config: Value<SparkApplicationConfig>,
     /// Represents the SparkRApplicationConfig.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub spark_r_application_config: Value<SparkRApplicationConfig>,
     /// Represents the SparkRApplicationConfig.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub spark_sql_application_config: Value<SparkSqlApplicationConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -179,6 +195,10 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
     }
 
     /// Represents the PySparkApplicationConfig.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub fn pyspark_application_config(
         self,
         value: impl IntoOptional<PysparkApplicationConfig>,
@@ -187,6 +207,10 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
     }
 
     /// Sets `pyspark_application_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub fn pyspark_application_config_with<V: IntoValue<PysparkApplicationConfig>>(
         self,
         build: impl FnOnce(Builder<PysparkApplicationConfig>) -> V,
@@ -202,6 +226,10 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
     }
 
     /// Represents the SparkApplicationConfig.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub fn spark_application_config(
         self,
         value: impl IntoOptional<SparkApplicationConfig>,
@@ -210,6 +238,10 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
     }
 
     /// Sets `spark_application_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub fn spark_application_config_with<V: IntoValue<SparkApplicationConfig>>(
         self,
         build: impl FnOnce(Builder<SparkApplicationConfig>) -> V,
@@ -225,6 +257,10 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
     }
 
     /// Represents the SparkRApplicationConfig.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub fn spark_r_application_config(
         self,
         value: impl IntoOptional<SparkRApplicationConfig>,
@@ -233,6 +269,10 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
     }
 
     /// Sets `spark_r_application_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub fn spark_r_application_config_with<V: IntoValue<SparkRApplicationConfig>>(
         self,
         build: impl FnOnce(Builder<SparkRApplicationConfig>) -> V,
@@ -248,6 +288,10 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
     }
 
     /// Represents the SparkRApplicationConfig.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub fn spark_sql_application_config(
         self,
         value: impl IntoOptional<SparkSqlApplicationConfig>,
@@ -256,6 +300,10 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
     }
 
     /// Sets `spark_sql_application_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pyspark_application_config`, `spark_application_config`, `spark_r_application_config`
+    ///   and `spark_sql_application_config`.
     pub fn spark_sql_application_config_with<V: IntoValue<SparkSqlApplicationConfig>>(
         self,
         build: impl FnOnce(Builder<SparkSqlApplicationConfig>) -> V,
@@ -511,12 +559,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/pyspark_application_config","/spark_application_config","/spark_r_application_config","/spark_sql_application_config"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataprocGdcSparkApplication, DataprocGdcSparkApplicationHandle, [annotations,
     application_environment, dependency_images, display_name, id, labels, location,
     namespace, project, properties, serviceinstance, spark_application_id, version,
     pyspark_application_config, spark_application_config, spark_r_application_config,
-    spark_sql_application_config, timeouts]
+    spark_sql_application_config, timeouts], CHOICES
 );
 terraform_resource!(
     DataprocGdcSparkApplication, Managed, "google_dataproc_gdc_spark_application", crate

@@ -21,7 +21,7 @@ pub use crate::shapes::sparksql_config_333c7a537fa1::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataproc_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_job).
+/// The resource [`google_dataproc_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_job).
 #[non_exhaustive]
 pub struct DataprocJob {
     /// By default, you can only delete inactive jobs within Dataproc. Setting this to true, and
@@ -42,26 +42,54 @@ pub struct DataprocJob {
     /// job to be submitted to. If not specified, defaults to global.
     pub region: Value<String>,
     /// The config of Hadoop job
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub hadoop_config: Value<HadoopConfig>,
     /// The config of hive job
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub hive_config: Value<HiveConfig>,
     /// The config of pag job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub pig_config: Value<PigConfig>,
     /// The config of job placement.
     ///
     /// Required.
     pub placement: Value<Placement>,
     /// The config of presto job
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub presto_config: Value<PrestoConfig>,
     /// The config of pySpark job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub pyspark_config: Value<PysparkConfig>,
     /// The reference of the job
     pub reference: Value<Reference>,
     /// Optional. Job scheduling configuration.
     pub scheduling: Value<Scheduling>,
     /// The config of the Spark job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub spark_config: Value<SparkConfig>,
     /// The config of SparkSql job
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub sparksql_config: Value<SparksqlConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -105,11 +133,19 @@ impl<R1> DataprocJobBuilder<R1> {
     }
 
     /// The config of Hadoop job
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn hadoop_config(self, value: impl IntoOptional<HadoopConfig>) -> Self {
         Self(self.0.set("hadoop_config", value))
     }
 
     /// Sets `hadoop_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn hadoop_config_with<V: IntoValue<HadoopConfig>>(
         self,
         build: impl FnOnce(Builder<HadoopConfig>) -> V,
@@ -118,11 +154,19 @@ impl<R1> DataprocJobBuilder<R1> {
     }
 
     /// The config of hive job
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn hive_config(self, value: impl IntoOptional<HiveConfig>) -> Self {
         Self(self.0.set("hive_config", value))
     }
 
     /// Sets `hive_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn hive_config_with<V: IntoValue<HiveConfig>>(
         self,
         build: impl FnOnce(Builder<HiveConfig>) -> V,
@@ -131,11 +175,19 @@ impl<R1> DataprocJobBuilder<R1> {
     }
 
     /// The config of pag job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn pig_config(self, value: impl IntoOptional<PigConfig>) -> Self {
         Self(self.0.set("pig_config", value))
     }
 
     /// Sets `pig_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn pig_config_with<V: IntoValue<PigConfig>>(
         self,
         build: impl FnOnce(Builder<PigConfig>) -> V,
@@ -162,11 +214,19 @@ impl<R1> DataprocJobBuilder<R1> {
     }
 
     /// The config of presto job
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn presto_config(self, value: impl IntoOptional<PrestoConfig>) -> Self {
         Self(self.0.set("presto_config", value))
     }
 
     /// Sets `presto_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn presto_config_with<V: IntoValue<PrestoConfig>>(
         self,
         build: impl FnOnce(Builder<PrestoConfig>) -> V,
@@ -175,11 +235,19 @@ impl<R1> DataprocJobBuilder<R1> {
     }
 
     /// The config of pySpark job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn pyspark_config(self, value: impl IntoOptional<PysparkConfig>) -> Self {
         Self(self.0.set("pyspark_config", value))
     }
 
     /// Sets `pyspark_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn pyspark_config_with<V: IntoValue<PysparkConfig>>(
         self,
         build: impl FnOnce(Builder<PysparkConfig>) -> V,
@@ -214,11 +282,19 @@ impl<R1> DataprocJobBuilder<R1> {
     }
 
     /// The config of the Spark job.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn spark_config(self, value: impl IntoOptional<SparkConfig>) -> Self {
         Self(self.0.set("spark_config", value))
     }
 
     /// Sets `spark_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn spark_config_with<V: IntoValue<SparkConfig>>(
         self,
         build: impl FnOnce(Builder<SparkConfig>) -> V,
@@ -227,11 +303,19 @@ impl<R1> DataprocJobBuilder<R1> {
     }
 
     /// The config of SparkSql job
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn sparksql_config(self, value: impl IntoOptional<SparksqlConfig>) -> Self {
         Self(self.0.set("sparksql_config", value))
     }
 
     /// Sets `sparksql_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `hadoop_config`, `hive_config`, `pig_config`, `presto_config`, `pyspark_config`, `spark_config`
+    ///   and `sparksql_config`.
     pub fn sparksql_config_with<V: IntoValue<SparksqlConfig>>(
         self,
         build: impl FnOnce(Builder<SparksqlConfig>) -> V,
@@ -409,9 +493,26 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/hadoop_config","/hive_config","/pig_config","/presto_config","/pyspark_config","/spark_config","/sparksql_config"]}"#,
+    r#"{"at":"/hive_config","at_least_one_of":["/query_file_uri","/query_list"]}"#,
+    r#"{"at":"/pig_config","at_least_one_of":["/query_file_uri","/query_list"]}"#,
+    r#"{"at":"/presto_config","at_least_one_of":["/query_file_uri","/query_list"]}"#,
+    r#"{"at":"/reference/job_id","pattern":"^[a-zA-Z0-9_-]{1,100}$"}"#,
+    r#"{"at":"/scheduling/max_failures_per_hour","max":10}"#,
+    r#"{"at":"/scheduling/max_failures_per_hour","multiple_of":1}"#,
+    r#"{"at":"/scheduling/max_failures_total","max":240}"#,
+    r#"{"at":"/scheduling/max_failures_total","multiple_of":1}"#,
+    r#"{"at":"/spark_config","at_least_one_of":["/main_class","/main_jar_file_uri"]}"#,
+    r#"{"at":"/sparksql_config","at_least_one_of":["/query_file_uri","/query_list"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataprocJob, DataprocJobHandle, [force_delete, id, labels, project, region,
     hadoop_config, hive_config, pig_config, placement, presto_config, pyspark_config,
-    reference, scheduling, spark_config, sparksql_config, timeouts]
+    reference, scheduling, spark_config, sparksql_config, timeouts], CHOICES
 );
 terraform_resource!(DataprocJob, Managed, "google_dataproc_job", crate::Provider);

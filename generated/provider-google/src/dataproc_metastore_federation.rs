@@ -9,7 +9,7 @@ pub use crate::shapes::backend_metastores_d386fd87292d::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataproc_metastore_federation`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_metastore_federation).
+/// The resource [`google_dataproc_metastore_federation`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_metastore_federation).
 #[non_exhaustive]
 pub struct DataprocMetastoreFederation {
     /// The ID of the metastore federation. The id must contain only letters (a-z, A-Z), numbers (0-9),
@@ -252,9 +252,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/backend_metastores/*/metastore_type","one_of":["BIGQUERY","DATAPROC_METASTORE","METASTORE_TYPE_UNSPECIFIED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataprocMetastoreFederation, DataprocMetastoreFederationHandle, [federation_id, id,
-    labels, location, project, version, backend_metastores, timeouts]
+    labels, location, project, version, backend_metastores, timeouts], CHOICES
 );
 terraform_resource!(
     DataprocMetastoreFederation, Managed, "google_dataproc_metastore_federation", crate

@@ -30,11 +30,16 @@ pub use crate::shapes::telemetry_config_4c44a6cd0676::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataproc_metastore_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_metastore_service).
+/// The resource [`google_dataproc_metastore_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_metastore_service).
 #[non_exhaustive]
 pub struct DataprocMetastoreService {
     /// The database type that the Metastore service stores its data. Default value: "MYSQL"
     /// Possible values: \["MYSQL", "SPANNER"\]
+    ///
+    /// Rules:
+    /// - Must be `"MYSQL"` or `"SPANNER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataprocMetastoreService::DATABASE_TYPE_MYSQL`].
     pub database_type: Value<String>,
     /// Indicates if the dataproc metastore should be protected against accidental deletions.
     pub deletion_protection: Value<bool>,
@@ -55,11 +60,19 @@ pub struct DataprocMetastoreService {
     /// "projects/{projectNumber}/global/networks/{network_id}".
     pub network: Value<String>,
     /// The TCP port at which the metastore service is reached. Default: 9083.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
     /// The release channel of the service. If unspecified, defaults to 'STABLE'. Default value: "STABLE"
     /// Possible values: \["CANARY", "STABLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CANARY"` or `"STABLE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataprocMetastoreService::RELEASE_CHANNEL_CANARY`].
     pub release_channel: Value<String>,
     /// The ID of the metastore service. The id must contain only letters (a-z, A-Z), numbers (0-9),
     /// underscores (\_),
@@ -69,6 +82,12 @@ pub struct DataprocMetastoreService {
     /// Required.
     pub service_id: Value<String>,
     /// The tier of the service. Possible values: \["DEVELOPER", "ENTERPRISE"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `scaling_config`.
+    /// - Must be `"DEVELOPER"` or `"ENTERPRISE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataprocMetastoreService::TIER_DEVELOPER`].
     pub tier: Value<String>,
     /// Information used to configure the Dataproc Metastore service to encrypt
     /// customer data at rest.
@@ -96,6 +115,21 @@ pub struct DataprocMetastoreService {
     pub timeouts: Value<Timeouts>,
 }
 
+impl DataprocMetastoreService {
+    /// A value of `database_type`.
+    pub const DATABASE_TYPE_MYSQL: &str = "MYSQL";
+    /// A value of `database_type`.
+    pub const DATABASE_TYPE_SPANNER: &str = "SPANNER";
+    /// A value of `release_channel`.
+    pub const RELEASE_CHANNEL_CANARY: &str = "CANARY";
+    /// A value of `release_channel`.
+    pub const RELEASE_CHANNEL_STABLE: &str = "STABLE";
+    /// A value of `tier`.
+    pub const TIER_DEVELOPER: &str = "DEVELOPER";
+    /// A value of `tier`.
+    pub const TIER_ENTERPRISE: &str = "ENTERPRISE";
+}
+
 /// The builder of `DataprocMetastoreService`.
 #[must_use]
 pub struct DataprocMetastoreServiceBuilder<R1>(Draft<(R1,)>);
@@ -103,6 +137,11 @@ pub struct DataprocMetastoreServiceBuilder<R1>(Draft<(R1,)>);
 impl<R1> DataprocMetastoreServiceBuilder<R1> {
     /// The database type that the Metastore service stores its data. Default value: "MYSQL"
     /// Possible values: \["MYSQL", "SPANNER"\]
+    ///
+    /// Rules:
+    /// - Must be `"MYSQL"` or `"SPANNER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataprocMetastoreService::DATABASE_TYPE_MYSQL`].
     pub fn database_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("database_type", value))
     }
@@ -141,6 +180,9 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
     }
 
     /// The TCP port at which the metastore service is reached. Default: 9083.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -152,6 +194,11 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
 
     /// The release channel of the service. If unspecified, defaults to 'STABLE'. Default value: "STABLE"
     /// Possible values: \["CANARY", "STABLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CANARY"` or `"STABLE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataprocMetastoreService::RELEASE_CHANNEL_CANARY`].
     pub fn release_channel(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("release_channel", value))
     }
@@ -170,6 +217,12 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
     }
 
     /// The tier of the service. Possible values: \["DEVELOPER", "ENTERPRISE"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `scaling_config`.
+    /// - Must be `"DEVELOPER"` or `"ENTERPRISE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataprocMetastoreService::TIER_DEVELOPER`].
     pub fn tier(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tier", value))
     }
@@ -510,12 +563,29 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/tier","conflicts_with":["/scaling_config"]}"#,
+    r#"{"at":"/database_type","one_of":["MYSQL","SPANNER"],"except":[""]}"#,
+    r#"{"at":"/hive_metastore_config/endpoint_protocol","one_of":["GRPC","THRIFT"],"except":[""]}"#,
+    r#"{"at":"/maintenance_window/day_of_week","one_of":["FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/maintenance_window/hour_of_day","multiple_of":1}"#,
+    r#"{"at":"/port","multiple_of":1}"#,
+    r#"{"at":"/release_channel","one_of":["CANARY","STABLE"],"except":[""]}"#,
+    r#"{"at":"/scaling_config","exactly_one_of":["/instance_size","/scaling_factor"]}"#,
+    r#"{"at":"/scaling_config/instance_size","one_of":["EXTRA_LARGE","EXTRA_SMALL","LARGE","MEDIUM","SMALL"],"except":[""]}"#,
+    r#"{"at":"/telemetry_config/log_format","one_of":["JSON","LEGACY"],"except":[""]}"#,
+    r#"{"at":"/tier","one_of":["DEVELOPER","ENTERPRISE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataprocMetastoreService, DataprocMetastoreServiceHandle, [database_type,
     deletion_protection, id, labels, location, network, port, project, release_channel,
     service_id, tier, encryption_config, hive_metastore_config, maintenance_window,
     metadata_integration, network_config, scaling_config, scheduled_backup,
-    telemetry_config, timeouts]
+    telemetry_config, timeouts], CHOICES
 );
 terraform_resource!(
     DataprocMetastoreService, Managed, "google_dataproc_metastore_service", crate

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_dataproc_metastore_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_metastore_service_iam_policy).
+/// The resource [`google_dataproc_metastore_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_metastore_service_iam_policy).
 #[non_exhaustive]
 pub struct DataprocMetastoreServiceIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct DataprocMetastoreServiceIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -35,6 +38,9 @@ impl<R1, R2> DataprocMetastoreServiceIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -112,9 +118,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_id").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataprocMetastoreServiceIamPolicy, DataprocMetastoreServiceIamPolicyHandle, [id,
-    location, policy_data, project, service_id]
+    location, policy_data, project, service_id], CHOICES
 );
 terraform_resource!(
     DataprocMetastoreServiceIamPolicy, Managed,

@@ -9,7 +9,7 @@ pub use crate::shapes::parameters_70bdeacfa868::{self as parameters, Parameters}
 pub use crate::shapes::placement_df6b79e93009::{self as placement, Placement};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dataproc_workflow_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dataproc_workflow_template).
+/// The resource [`google_dataproc_workflow_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dataproc_workflow_template).
 #[non_exhaustive]
 pub struct DataprocWorkflowTemplate {
     /// Optional. Timeout duration for the DAG of jobs, expressed in seconds (see [JSON
@@ -48,6 +48,9 @@ pub struct DataprocWorkflowTemplate {
     /// The project for the resource
     pub project: Value<String>,
     /// Output only. The current version of this workflow template.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     #[deprecated]
     pub version: Value<Number>,
     /// Required. The Directed Acyclic Graph of Jobs to submit.
@@ -130,6 +133,9 @@ impl<R1, R2, R3, R4> DataprocWorkflowTemplateBuilder<R1, R2, R3, R4> {
     }
 
     /// Output only. The current version of this workflow template.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     #[deprecated]
     pub fn version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("version", value))
@@ -318,9 +324,31 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/jobs/*/scheduling/max_failures_per_hour","multiple_of":1}"#,
+    r#"{"at":"/jobs/*/scheduling/max_failures_total","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/master_config/accelerators/*/accelerator_count","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/master_config/disk_config/boot_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/master_config/disk_config/num_local_ssds","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/master_config/num_instances","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/secondary_worker_config/accelerators/*/accelerator_count","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/secondary_worker_config/disk_config/boot_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/secondary_worker_config/disk_config/num_local_ssds","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/secondary_worker_config/num_instances","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/security_config/kerberos_config/tgt_lifetime_hours","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/worker_config/accelerators/*/accelerator_count","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/worker_config/disk_config/boot_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/worker_config/disk_config/num_local_ssds","multiple_of":1}"#,
+    r#"{"at":"/placement/managed_cluster/config/worker_config/num_instances","multiple_of":1}"#,
+    r#"{"at":"/version","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DataprocWorkflowTemplate, DataprocWorkflowTemplateHandle, [dag_timeout, id, labels,
-    location, name, project, version, jobs, parameters, placement, timeouts]
+    location, name, project, version, jobs, parameters, placement, timeouts], CHOICES
 );
 terraform_resource!(
     DataprocWorkflowTemplate, Managed, "google_dataproc_workflow_template", crate

@@ -26,7 +26,7 @@ pub use crate::shapes::sql_server_profile_192b3fd7edd7::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_datastream_connection_profile`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/datastream_connection_profile).
+/// The resource [`google_datastream_connection_profile`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/datastream_connection_profile).
 #[non_exhaustive]
 pub struct DatastreamConnectionProfile {
     /// The connection profile identifier.
@@ -54,20 +54,47 @@ pub struct DatastreamConnectionProfile {
     /// `project`.
     pub project: Value<String>,
     /// BigQuery warehouse profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub bigquery_profile: Value<BigqueryProfile>,
     /// Forward SSH tunnel connectivity.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_connectivity`.
     pub forward_ssh_connectivity: Value<ForwardSshConnectivity>,
     /// Cloud Storage bucket profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub gcs_profile: Value<GcsProfile>,
     /// MySQL database profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub mysql_profile: Value<MysqlProfile>,
     /// Oracle database profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub oracle_profile: Value<OracleProfile>,
     /// PostgreSQL database profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub postgresql_profile: Value<PostgresqlProfile>,
     /// Private connectivity.
     pub private_connectivity: Value<PrivateConnectivity>,
     /// SQL Server database profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub sql_server_profile: Value<SqlServerProfile>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -133,11 +160,19 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
     }
 
     /// BigQuery warehouse profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn bigquery_profile(self, value: impl IntoOptional<BigqueryProfile>) -> Self {
         Self(self.0.set("bigquery_profile", value))
     }
 
     /// Sets `bigquery_profile`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn bigquery_profile_with<V: IntoValue<BigqueryProfile>>(
         self,
         build: impl FnOnce(Builder<BigqueryProfile>) -> V,
@@ -146,6 +181,9 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
     }
 
     /// Forward SSH tunnel connectivity.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_connectivity`.
     pub fn forward_ssh_connectivity(
         self,
         value: impl IntoOptional<ForwardSshConnectivity>,
@@ -154,6 +192,9 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
     }
 
     /// Sets `forward_ssh_connectivity`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_connectivity`.
     pub fn forward_ssh_connectivity_with<V: IntoValue<ForwardSshConnectivity>>(
         self,
         build: impl FnOnce(Builder<ForwardSshConnectivity>) -> V,
@@ -169,11 +210,19 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
     }
 
     /// Cloud Storage bucket profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn gcs_profile(self, value: impl IntoOptional<GcsProfile>) -> Self {
         Self(self.0.set("gcs_profile", value))
     }
 
     /// Sets `gcs_profile`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn gcs_profile_with<V: IntoValue<GcsProfile>>(
         self,
         build: impl FnOnce(Builder<GcsProfile>) -> V,
@@ -182,11 +231,19 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
     }
 
     /// MySQL database profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn mysql_profile(self, value: impl IntoOptional<MysqlProfile>) -> Self {
         Self(self.0.set("mysql_profile", value))
     }
 
     /// Sets `mysql_profile`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn mysql_profile_with<V: IntoValue<MysqlProfile>>(
         self,
         build: impl FnOnce(Builder<MysqlProfile>) -> V,
@@ -195,11 +252,19 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
     }
 
     /// Oracle database profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn oracle_profile(self, value: impl IntoOptional<OracleProfile>) -> Self {
         Self(self.0.set("oracle_profile", value))
     }
 
     /// Sets `oracle_profile`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn oracle_profile_with<V: IntoValue<OracleProfile>>(
         self,
         build: impl FnOnce(Builder<OracleProfile>) -> V,
@@ -208,6 +273,10 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
     }
 
     /// PostgreSQL database profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn postgresql_profile(
         self,
         value: impl IntoOptional<PostgresqlProfile>,
@@ -216,6 +285,10 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
     }
 
     /// Sets `postgresql_profile`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn postgresql_profile_with<V: IntoValue<PostgresqlProfile>>(
         self,
         build: impl FnOnce(Builder<PostgresqlProfile>) -> V,
@@ -240,11 +313,19 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
     }
 
     /// SQL Server database profile.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn sql_server_profile(self, value: impl IntoOptional<SqlServerProfile>) -> Self {
         Self(self.0.set("sql_server_profile", value))
     }
 
     /// Sets `sql_server_profile`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_profile`, `gcs_profile`, `mysql_profile`, `oracle_profile`, `postgresql_profile`
+    ///   and `sql_server_profile`.
     pub fn sql_server_profile_with<V: IntoValue<SqlServerProfile>>(
         self,
         build: impl FnOnce(Builder<SqlServerProfile>) -> V,
@@ -411,12 +492,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/bigquery_profile","/gcs_profile","/mysql_profile","/oracle_profile","/postgresql_profile","/sql_server_profile"]}"#,
+    r#"{"at":"","when":"/forward_ssh_connectivity","conflicts_with":["/private_connectivity"]}"#,
+    r#"{"at":"/forward_ssh_connectivity/port","multiple_of":1}"#,
+    r#"{"at":"/mysql_profile/port","multiple_of":1}"#,
+    r#"{"at":"/oracle_profile/port","multiple_of":1}"#,
+    r#"{"at":"/postgresql_profile/port","multiple_of":1}"#,
+    r#"{"at":"/sql_server_profile/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DatastreamConnectionProfile, DatastreamConnectionProfileHandle,
     [connection_profile_id, create_without_validation, display_name, id, labels,
     location, project, bigquery_profile, forward_ssh_connectivity, gcs_profile,
     mysql_profile, oracle_profile, postgresql_profile, private_connectivity,
-    sql_server_profile, timeouts]
+    sql_server_profile, timeouts], CHOICES
 );
 terraform_resource!(
     DatastreamConnectionProfile, Managed, "google_datastream_connection_profile", crate

@@ -10,7 +10,7 @@ pub use crate::shapes::vpc_peering_config_3342a4b498c7::{
     self as vpc_peering_config, VpcPeeringConfig,
 };
 
-/// The resource [`google_datastream_private_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/datastream_private_connection).
+/// The resource [`google_datastream_private_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/datastream_private_connection).
 #[non_exhaustive]
 pub struct DatastreamPrivateConnection {
     /// If set to true, will skip validations.

@@ -12,7 +12,7 @@ pub use crate::shapes::destination_config_c7bb2f545c2a::{
 pub use crate::shapes::source_config_479e6457414d::{self as source_config, SourceConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_datastream_stream`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/datastream_stream).
+/// The resource [`google_datastream_stream`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/datastream_stream).
 #[non_exhaustive]
 pub struct DatastreamStream {
     /// Create the stream without validating it.
@@ -50,8 +50,14 @@ pub struct DatastreamStream {
     pub stream_id: Value<String>,
     /// Backfill strategy to automatically backfill the Stream's objects. Specific objects can be
     /// excluded.
+    ///
+    /// Rules:
+    /// - Set exactly one of `backfill_all` and `backfill_none`.
     pub backfill_all: Value<BackfillAll>,
     /// Backfill strategy to disable automatic backfill for the Stream's objects.
+    ///
+    /// Rules:
+    /// - Set exactly one of `backfill_all` and `backfill_none`.
     pub backfill_none: Value<BackfillNone>,
     /// Destination connection profile configuration.
     ///
@@ -144,11 +150,17 @@ impl<R1, R2, R3, R4, R5> DatastreamStreamBuilder<R1, R2, R3, R4, R5> {
 
     /// Backfill strategy to automatically backfill the Stream's objects. Specific objects can be
     /// excluded.
+    ///
+    /// Rules:
+    /// - Set exactly one of `backfill_all` and `backfill_none`.
     pub fn backfill_all(self, value: impl IntoOptional<BackfillAll>) -> Self {
         Self(self.0.set("backfill_all", value))
     }
 
     /// Sets `backfill_all`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `backfill_all` and `backfill_none`.
     pub fn backfill_all_with<V: IntoValue<BackfillAll>>(
         self,
         build: impl FnOnce(Builder<BackfillAll>) -> V,
@@ -157,11 +169,17 @@ impl<R1, R2, R3, R4, R5> DatastreamStreamBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// Backfill strategy to disable automatic backfill for the Stream's objects.
+    ///
+    /// Rules:
+    /// - Set exactly one of `backfill_all` and `backfill_none`.
     pub fn backfill_none(self, value: impl IntoOptional<BackfillNone>) -> Self {
         Self(self.0.set("backfill_none", value))
     }
 
     /// Sets `backfill_none`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `backfill_all` and `backfill_none`.
     pub fn backfill_none_with<V: IntoValue<BackfillNone>>(
         self,
         build: impl FnOnce(Builder<BackfillNone>) -> V,
@@ -360,11 +378,45 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/backfill_all","/backfill_none"]}"#,
+    r#"{"at":"/backfill_all/mysql_excluded_objects/mysql_databases/*/mysql_tables/*/mysql_columns/*/ordinal_position","multiple_of":1}"#,
+    r#"{"at":"/backfill_all/postgresql_excluded_objects/postgresql_schemas/*/postgresql_tables/*/postgresql_columns/*/ordinal_position","multiple_of":1}"#,
+    r#"{"at":"/destination_config","exactly_one_of":["/bigquery_destination_config","/gcs_destination_config"]}"#,
+    r#"{"at":"/destination_config/bigquery_destination_config","when":"/append_only","conflicts_with":["/merge"]}"#,
+    r#"{"at":"/destination_config/gcs_destination_config","at_least_one_of":["/avro_file_format","/json_file_format"]}"#,
+    r#"{"at":"/destination_config/gcs_destination_config/file_rotation_mb","multiple_of":1}"#,
+    r#"{"at":"/destination_config/gcs_destination_config/json_file_format/compression","one_of":["GZIP","NO_COMPRESSION"],"except":[""]}"#,
+    r#"{"at":"/destination_config/gcs_destination_config/json_file_format/schema_file_format","one_of":["AVRO_SCHEMA_FILE","NO_SCHEMA_FILE"],"except":[""]}"#,
+    r#"{"at":"/source_config","exactly_one_of":["/mysql_source_config","/oracle_source_config","/postgresql_source_config","/sql_server_source_config"]}"#,
+    r#"{"at":"/source_config/mysql_source_config/exclude_objects/mysql_databases/*/mysql_tables/*/mysql_columns/*/ordinal_position","multiple_of":1}"#,
+    r#"{"at":"/source_config/mysql_source_config/include_objects/mysql_databases/*/mysql_tables/*/mysql_columns/*/ordinal_position","multiple_of":1}"#,
+    r#"{"at":"/source_config/mysql_source_config/max_concurrent_backfill_tasks","min":0}"#,
+    r#"{"at":"/source_config/mysql_source_config/max_concurrent_backfill_tasks","multiple_of":1}"#,
+    r#"{"at":"/source_config/mysql_source_config/max_concurrent_cdc_tasks","min":0}"#,
+    r#"{"at":"/source_config/mysql_source_config/max_concurrent_cdc_tasks","multiple_of":1}"#,
+    r#"{"at":"/source_config/oracle_source_config/max_concurrent_backfill_tasks","min":0}"#,
+    r#"{"at":"/source_config/oracle_source_config/max_concurrent_backfill_tasks","multiple_of":1}"#,
+    r#"{"at":"/source_config/oracle_source_config/max_concurrent_cdc_tasks","min":0}"#,
+    r#"{"at":"/source_config/oracle_source_config/max_concurrent_cdc_tasks","multiple_of":1}"#,
+    r#"{"at":"/source_config/postgresql_source_config/exclude_objects/postgresql_schemas/*/postgresql_tables/*/postgresql_columns/*/ordinal_position","multiple_of":1}"#,
+    r#"{"at":"/source_config/postgresql_source_config/include_objects/postgresql_schemas/*/postgresql_tables/*/postgresql_columns/*/ordinal_position","multiple_of":1}"#,
+    r#"{"at":"/source_config/postgresql_source_config/max_concurrent_backfill_tasks","min":0}"#,
+    r#"{"at":"/source_config/postgresql_source_config/max_concurrent_backfill_tasks","multiple_of":1}"#,
+    r#"{"at":"/source_config/sql_server_source_config/max_concurrent_backfill_tasks","min":0}"#,
+    r#"{"at":"/source_config/sql_server_source_config/max_concurrent_backfill_tasks","multiple_of":1}"#,
+    r#"{"at":"/source_config/sql_server_source_config/max_concurrent_cdc_tasks","min":0}"#,
+    r#"{"at":"/source_config/sql_server_source_config/max_concurrent_cdc_tasks","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DatastreamStream, DatastreamStreamHandle, [create_without_validation,
     customer_managed_encryption_key, desired_state, display_name, id, labels, location,
     project, stream_id, backfill_all, backfill_none, destination_config, source_config,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     DatastreamStream, Managed, "google_datastream_stream", crate::Provider

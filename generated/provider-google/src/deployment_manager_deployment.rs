@@ -8,7 +8,7 @@ pub use crate::shapes::labels_be7bb5dad479::{self as labels, Labels};
 pub use crate::shapes::target_76fe28b74ac6::{self as target, Target};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_deployment_manager_deployment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/deployment_manager_deployment).
+/// The resource [`google_deployment_manager_deployment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/deployment_manager_deployment).
 #[non_exhaustive]
 pub struct DeploymentManagerDeployment {
     /// Set the policy to use for creating new resources. Only used on
@@ -17,6 +17,11 @@ pub struct DeploymentManagerDeployment {
     /// the deployment will fail. Note that updating this field does not
     /// actually affect the deployment, just how it is updated. Default value: "CREATE_OR_ACQUIRE"
     /// Possible values: \["ACQUIRE", "CREATE_OR_ACQUIRE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACQUIRE"` or `"CREATE_OR_ACQUIRE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DeploymentManagerDeployment::CREATE_POLICY_ACQUIRE`].
     pub create_policy: Value<String>,
     /// Set the policy to use for deleting new resources on update/delete.
     /// Valid values are 'DELETE' (default) or 'ABANDON'. If 'DELETE',
@@ -25,6 +30,11 @@ pub struct DeploymentManagerDeployment {
     /// and is not actually deleted. Note that updating this field does not
     /// actually change the deployment, just how it is updated. Default value: "DELETE" Possible
     /// values: \["ABANDON", "DELETE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"` or `"DELETE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DeploymentManagerDeployment::DELETE_POLICY_ABANDON`].
     pub delete_policy: Value<String>,
     /// Optional user-provided description of deployment.
     pub description: Value<String>,
@@ -56,6 +66,17 @@ pub struct DeploymentManagerDeployment {
     pub timeouts: Value<Timeouts>,
 }
 
+impl DeploymentManagerDeployment {
+    /// A value of `create_policy`.
+    pub const CREATE_POLICY_ACQUIRE: &str = "ACQUIRE";
+    /// A value of `create_policy`.
+    pub const CREATE_POLICY_CREATE_OR_ACQUIRE: &str = "CREATE_OR_ACQUIRE";
+    /// A value of `delete_policy`.
+    pub const DELETE_POLICY_ABANDON: &str = "ABANDON";
+    /// A value of `delete_policy`.
+    pub const DELETE_POLICY_DELETE: &str = "DELETE";
+}
+
 /// The builder of `DeploymentManagerDeployment`.
 #[must_use]
 pub struct DeploymentManagerDeploymentBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -67,6 +88,11 @@ impl<R1, R2> DeploymentManagerDeploymentBuilder<R1, R2> {
     /// the deployment will fail. Note that updating this field does not
     /// actually affect the deployment, just how it is updated. Default value: "CREATE_OR_ACQUIRE"
     /// Possible values: \["ACQUIRE", "CREATE_OR_ACQUIRE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACQUIRE"` or `"CREATE_OR_ACQUIRE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DeploymentManagerDeployment::CREATE_POLICY_ACQUIRE`].
     pub fn create_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("create_policy", value))
     }
@@ -78,6 +104,11 @@ impl<R1, R2> DeploymentManagerDeploymentBuilder<R1, R2> {
     /// and is not actually deleted. Note that updating this field does not
     /// actually change the deployment, just how it is updated. Default value: "DELETE" Possible
     /// values: \["ABANDON", "DELETE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"` or `"DELETE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DeploymentManagerDeployment::DELETE_POLICY_ABANDON`].
     pub fn delete_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("delete_policy", value))
     }
@@ -269,9 +300,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/create_policy","one_of":["ACQUIRE","CREATE_OR_ACQUIRE"],"except":[""]}"#,
+    r#"{"at":"/delete_policy","one_of":["ABANDON","DELETE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DeploymentManagerDeployment, DeploymentManagerDeploymentHandle, [create_policy,
-    delete_policy, description, id, name, preview, project, labels, target, timeouts]
+    delete_policy, description, id, name, preview, project, labels, target, timeouts],
+    CHOICES
 );
 terraform_resource!(
     DeploymentManagerDeployment, Managed, "google_deployment_manager_deployment", crate

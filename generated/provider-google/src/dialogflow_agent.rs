@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_agent`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_agent).
+/// The resource [`google_dialogflow_agent`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_agent).
 #[non_exhaustive]
 pub struct DialogflowAgent {
     /// API version displayed in Dialogflow console. If not specified, V2 API is assumed. Clients
@@ -17,6 +17,11 @@ pub struct DialogflowAgent {
     /// * API_VERSION_V1: Legacy V1 API.
     /// * API_VERSION_V2: V2 API.
     /// * API_VERSION_V2_BETA_1: V2beta1 API. Possible values: \["API_VERSION_V1", "API_VERSION_V2", "API_VERSION_V2_BETA_1"\]
+    ///
+    /// Rules:
+    /// - Must be `"API_VERSION_V1"`, `"API_VERSION_V2"` or `"API_VERSION_V2_BETA_1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowAgent::API_VERSION_API_VERSION_V1`].
     pub api_version: Value<String>,
     /// The URI of the agent's avatar, which are used throughout the Dialogflow console. When an
     /// image URL is entered
@@ -43,6 +48,9 @@ pub struct DialogflowAgent {
     pub default_language_code: Value<String>,
     /// The description of this agent. The maximum length is 500 characters. If exceeded, the
     /// request is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub description: Value<String>,
     /// The name of this agent.
     ///
@@ -59,6 +67,11 @@ pub struct DialogflowAgent {
     /// * MATCH_MODE_ML_ONLY: Can be used for agents with a large number of examples in intents,
     /// especially the ones
     /// using @sys.any or very large developer entities. Possible values: \["MATCH_MODE_HYBRID", "MATCH_MODE_ML_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"MATCH_MODE_HYBRID"` or `"MATCH_MODE_ML_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowAgent::MATCH_MODE_MATCH_MODE_HYBRID`].
     pub match_mode: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -72,6 +85,11 @@ pub struct DialogflowAgent {
     /// is possible between
     /// the Terraform state and Dialogflow if the agent tier is changed outside of Terraform.
     /// Possible values: \["TIER_STANDARD", "TIER_ENTERPRISE", "TIER_ENTERPRISE_PLUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"TIER_ENTERPRISE"`, `"TIER_ENTERPRISE_PLUS"` or `"TIER_STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowAgent::TIER_TIER_ENTERPRISE`].
     pub tier: Value<String>,
     /// The time zone of this agent from the [time zone database](https://www.iana.org/time-zones),
     /// e.g., America/New_York,
@@ -81,6 +99,25 @@ pub struct DialogflowAgent {
     pub time_zone: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DialogflowAgent {
+    /// A value of `api_version`.
+    pub const API_VERSION_API_VERSION_V1: &str = "API_VERSION_V1";
+    /// A value of `api_version`.
+    pub const API_VERSION_API_VERSION_V2: &str = "API_VERSION_V2";
+    /// A value of `api_version`.
+    pub const API_VERSION_API_VERSION_V2_BETA_1: &str = "API_VERSION_V2_BETA_1";
+    /// A value of `match_mode`.
+    pub const MATCH_MODE_MATCH_MODE_HYBRID: &str = "MATCH_MODE_HYBRID";
+    /// A value of `match_mode`.
+    pub const MATCH_MODE_MATCH_MODE_ML_ONLY: &str = "MATCH_MODE_ML_ONLY";
+    /// A value of `tier`.
+    pub const TIER_TIER_ENTERPRISE: &str = "TIER_ENTERPRISE";
+    /// A value of `tier`.
+    pub const TIER_TIER_ENTERPRISE_PLUS: &str = "TIER_ENTERPRISE_PLUS";
+    /// A value of `tier`.
+    pub const TIER_TIER_STANDARD: &str = "TIER_STANDARD";
 }
 
 /// The builder of `DialogflowAgent`.
@@ -96,6 +133,11 @@ impl<R1, R2, R3> DialogflowAgentBuilder<R1, R2, R3> {
     /// * API_VERSION_V1: Legacy V1 API.
     /// * API_VERSION_V2: V2 API.
     /// * API_VERSION_V2_BETA_1: V2beta1 API. Possible values: \["API_VERSION_V1", "API_VERSION_V2", "API_VERSION_V2_BETA_1"\]
+    ///
+    /// Rules:
+    /// - Must be `"API_VERSION_V1"`, `"API_VERSION_V2"` or `"API_VERSION_V2_BETA_1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowAgent::API_VERSION_API_VERSION_V1`].
     pub fn api_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("api_version", value))
     }
@@ -137,6 +179,9 @@ impl<R1, R2, R3> DialogflowAgentBuilder<R1, R2, R3> {
 
     /// The description of this agent. The maximum length is 500 characters. If exceeded, the
     /// request is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -168,6 +213,11 @@ impl<R1, R2, R3> DialogflowAgentBuilder<R1, R2, R3> {
     /// * MATCH_MODE_ML_ONLY: Can be used for agents with a large number of examples in intents,
     /// especially the ones
     /// using @sys.any or very large developer entities. Possible values: \["MATCH_MODE_HYBRID", "MATCH_MODE_ML_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"MATCH_MODE_HYBRID"` or `"MATCH_MODE_ML_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowAgent::MATCH_MODE_MATCH_MODE_HYBRID`].
     pub fn match_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("match_mode", value))
     }
@@ -193,6 +243,11 @@ impl<R1, R2, R3> DialogflowAgentBuilder<R1, R2, R3> {
     /// is possible between
     /// the Terraform state and Dialogflow if the agent tier is changed outside of Terraform.
     /// Possible values: \["TIER_STANDARD", "TIER_ENTERPRISE", "TIER_ENTERPRISE_PLUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"TIER_ENTERPRISE"`, `"TIER_ENTERPRISE_PLUS"` or `"TIER_STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowAgent::TIER_TIER_ENTERPRISE`].
     pub fn tier(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tier", value))
     }
@@ -342,11 +397,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/api_version","one_of":["API_VERSION_V1","API_VERSION_V2","API_VERSION_V2_BETA_1"],"except":[""]}"#,
+    r#"{"at":"/description","max_length":500,"bytes":true}"#,
+    r#"{"at":"/match_mode","one_of":["MATCH_MODE_HYBRID","MATCH_MODE_ML_ONLY"],"except":[""]}"#,
+    r#"{"at":"/tier","one_of":["TIER_ENTERPRISE","TIER_ENTERPRISE_PLUS","TIER_STANDARD"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowAgent, DialogflowAgentHandle, [api_version, avatar_uri,
     classification_threshold, default_language_code, description, display_name,
     enable_logging, id, match_mode, project, supported_language_codes, tier, time_zone,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     DialogflowAgent, Managed, "google_dialogflow_agent", crate::Provider

@@ -18,7 +18,7 @@ pub use crate::shapes::text_to_speech_settings_5f6f585fe013::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_cx_agent`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_agent).
+/// The resource [`google_dialogflow_cx_agent`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_agent).
 #[non_exhaustive]
 pub struct DialogflowCxAgent {
     /// The URI of the agent's avatar. Avatars are used throughout the Dialogflow console and in the
@@ -33,6 +33,9 @@ pub struct DialogflowCxAgent {
     pub default_language_code: Value<String>,
     /// The description of this agent. The maximum length is 500 characters. If exceeded, the
     /// request is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub description: Value<String>,
     /// The human-readable name of the agent, unique within the location.
     ///
@@ -110,6 +113,9 @@ impl<R1, R2, R3, R4> DialogflowCxAgentBuilder<R1, R2, R3, R4> {
 
     /// The description of this agent. The maximum length is 500 characters. If exceeded, the
     /// request is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -424,12 +430,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/advanced_settings/dtmf_settings/max_digits","multiple_of":1}"#,
+    r#"{"at":"/advanced_settings/speech_settings/endpointer_sensitivity","multiple_of":1}"#,
+    r#"{"at":"/description","max_length":500,"bytes":true}"#,
+    r#"{"at":"/text_to_speech_settings/synthesize_speech_configs","format":"json","except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowCxAgent, DialogflowCxAgentHandle, [avatar_uri, default_language_code,
     description, display_name, enable_spell_correction, enable_stackdriver_logging, id,
     location, project, security_settings, supported_language_codes, time_zone,
     advanced_settings, git_integration_settings, speech_to_text_settings,
-    text_to_speech_settings, timeouts]
+    text_to_speech_settings, timeouts], CHOICES
 );
 terraform_resource!(
     DialogflowCxAgent, Managed, "google_dialogflow_cx_agent", crate::Provider

@@ -10,17 +10,25 @@ pub use crate::shapes::excluded_phrases_d056c23607e3::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_cx_entity_type`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_entity_type).
+/// The resource [`google_dialogflow_cx_entity_type`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_entity_type).
 #[non_exhaustive]
 pub struct DialogflowCxEntityType {
     /// Represents kinds of entities.
     /// * AUTO_EXPANSION_MODE_UNSPECIFIED: Auto expansion disabled for the entity.
     /// * AUTO_EXPANSION_MODE_DEFAULT: Allows an agent to recognize values that have not been
     /// explicitly listed in the entity. Possible values: \["AUTO_EXPANSION_MODE_DEFAULT", "AUTO_EXPANSION_MODE_UNSPECIFIED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTO_EXPANSION_MODE_DEFAULT"` or `"AUTO_EXPANSION_MODE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxEntityType::AUTO_EXPANSION_MODE_AUTO_EXPANSION_MODE_DEFAULT`].
     pub auto_expansion_mode: Value<String>,
     /// The human-readable name of the entity type, unique within the agent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub display_name: Value<String>,
     /// Enables fuzzy entity extraction during classification.
     pub enable_fuzzy_extraction: Value<bool>,
@@ -35,6 +43,11 @@ pub struct DialogflowCxEntityType {
     /// Possible values: \["KIND_MAP", "KIND_LIST", "KIND_REGEXP"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"KIND_LIST"`, `"KIND_MAP"` or `"KIND_REGEXP"`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxEntityType::KIND_KIND_LIST`].
     pub kind: Value<String>,
     /// The language of the following fields in entityType:
     /// EntityType.entities.value
@@ -64,6 +77,19 @@ pub struct DialogflowCxEntityType {
     pub timeouts: Value<Timeouts>,
 }
 
+impl DialogflowCxEntityType {
+    /// A value of `auto_expansion_mode`.
+    pub const AUTO_EXPANSION_MODE_AUTO_EXPANSION_MODE_DEFAULT: &str = "AUTO_EXPANSION_MODE_DEFAULT";
+    /// A value of `auto_expansion_mode`.
+    pub const AUTO_EXPANSION_MODE_AUTO_EXPANSION_MODE_UNSPECIFIED: &str = "AUTO_EXPANSION_MODE_UNSPECIFIED";
+    /// A value of `kind`.
+    pub const KIND_KIND_LIST: &str = "KIND_LIST";
+    /// A value of `kind`.
+    pub const KIND_KIND_MAP: &str = "KIND_MAP";
+    /// A value of `kind`.
+    pub const KIND_KIND_REGEXP: &str = "KIND_REGEXP";
+}
+
 /// The builder of `DialogflowCxEntityType`.
 #[must_use]
 pub struct DialogflowCxEntityTypeBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -73,6 +99,11 @@ impl<R1, R2, R3> DialogflowCxEntityTypeBuilder<R1, R2, R3> {
     /// * AUTO_EXPANSION_MODE_UNSPECIFIED: Auto expansion disabled for the entity.
     /// * AUTO_EXPANSION_MODE_DEFAULT: Allows an agent to recognize values that have not been
     /// explicitly listed in the entity. Possible values: \["AUTO_EXPANSION_MODE_DEFAULT", "AUTO_EXPANSION_MODE_UNSPECIFIED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTO_EXPANSION_MODE_DEFAULT"` or `"AUTO_EXPANSION_MODE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxEntityType::AUTO_EXPANSION_MODE_AUTO_EXPANSION_MODE_DEFAULT`].
     pub fn auto_expansion_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("auto_expansion_mode", value))
     }
@@ -80,6 +111,9 @@ impl<R1, R2, R3> DialogflowCxEntityTypeBuilder<R1, R2, R3> {
     /// The human-readable name of the entity type, unique within the agent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub fn display_name(
         self,
         value: impl IntoValue<String>,
@@ -106,6 +140,11 @@ impl<R1, R2, R3> DialogflowCxEntityTypeBuilder<R1, R2, R3> {
     /// Possible values: \["KIND_MAP", "KIND_LIST", "KIND_REGEXP"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"KIND_LIST"`, `"KIND_MAP"` or `"KIND_REGEXP"`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxEntityType::KIND_KIND_LIST`].
     pub fn kind(
         self,
         value: impl IntoValue<String>,
@@ -288,10 +327,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/auto_expansion_mode","one_of":["AUTO_EXPANSION_MODE_DEFAULT","AUTO_EXPANSION_MODE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/display_name","max_length":64,"bytes":true}"#,
+    r#"{"at":"/kind","one_of":["KIND_LIST","KIND_MAP","KIND_REGEXP"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowCxEntityType, DialogflowCxEntityTypeHandle, [auto_expansion_mode,
     display_name, enable_fuzzy_extraction, id, kind, language_code, parent, redact,
-    entities, excluded_phrases, timeouts]
+    entities, excluded_phrases, timeouts], CHOICES
 );
 terraform_resource!(
     DialogflowCxEntityType, Managed, "google_dialogflow_cx_entity_type", crate::Provider

@@ -9,15 +9,21 @@ pub use crate::shapes::version_configs_c0783b5e5527::{
     self as version_configs, VersionConfigs,
 };
 
-/// The resource [`google_dialogflow_cx_environment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_environment).
+/// The resource [`google_dialogflow_cx_environment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_environment).
 #[non_exhaustive]
 pub struct DialogflowCxEnvironment {
     /// The human-readable description of the environment. The maximum length is 500 characters. If
     /// exceeded, the request is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub description: Value<String>,
     /// The human-readable name of the environment (unique in an agent). Limit of 64 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub display_name: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -41,6 +47,9 @@ pub struct DialogflowCxEnvironmentBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> DialogflowCxEnvironmentBuilder<R1, R2> {
     /// The human-readable description of the environment. The maximum length is 500 characters. If
     /// exceeded, the request is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -48,6 +57,9 @@ impl<R1, R2> DialogflowCxEnvironmentBuilder<R1, R2> {
     /// The human-readable name of the environment (unique in an agent). Limit of 64 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub fn display_name(
         self,
         value: impl IntoValue<String>,
@@ -170,9 +182,17 @@ static FIELDS: &[Field] = &[
     Field::block::<List<VersionConfigs>>("version_configs").required().min_items(1),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":500,"bytes":true}"#,
+    r#"{"at":"/display_name","max_length":64,"bytes":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowCxEnvironment, DialogflowCxEnvironmentHandle, [description, display_name,
-    id, parent, timeouts, version_configs]
+    id, parent, timeouts, version_configs], CHOICES
 );
 terraform_resource!(
     DialogflowCxEnvironment, Managed, "google_dialogflow_cx_environment", crate

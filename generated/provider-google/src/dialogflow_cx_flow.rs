@@ -16,11 +16,14 @@ pub use crate::shapes::transition_routes_0e94c79f6c5d::{
     self as transition_routes, TransitionRoutes,
 };
 
-/// The resource [`google_dialogflow_cx_flow`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_flow).
+/// The resource [`google_dialogflow_cx_flow`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_flow).
 #[non_exhaustive]
 pub struct DialogflowCxFlow {
     /// The description of the flow. The maximum length is 500 characters. If exceeded, the request
     /// is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub description: Value<String>,
     /// The human-readable name of the flow.
     ///
@@ -94,6 +97,9 @@ pub struct DialogflowCxFlowBuilder<R1>(Draft<(R1,)>);
 impl<R1> DialogflowCxFlowBuilder<R1> {
     /// The description of the flow. The maximum length is 500 characters. If exceeded, the request
     /// is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -345,10 +351,32 @@ static FIELDS: &[Field] = &[
     Field::block::<List<TransitionRoutes>>("transition_routes"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/advanced_settings/dtmf_settings/max_digits","multiple_of":1}"#,
+    r#"{"at":"/advanced_settings/speech_settings/endpointer_sensitivity","multiple_of":1}"#,
+    r#"{"at":"/description","max_length":500,"bytes":true}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/conditional_cases/*/cases","format":"json","except":[""]}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/messages/*/conversation_success/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/messages/*/live_agent_handoff/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/messages/*/payload","format":"json","except":[""]}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/set_parameter_actions/*/value","format":"json","except":[""]}"#,
+    r#"{"at":"/nlu_settings/model_training_mode","one_of":["MODEL_TRAINING_MODE_AUTOMATIC","MODEL_TRAINING_MODE_MANUAL"],"except":[""]}"#,
+    r#"{"at":"/nlu_settings/model_type","one_of":["MODEL_TYPE_ADVANCED","MODEL_TYPE_STANDARD"],"except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/conditional_cases/*/cases","format":"json","except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/messages/*/conversation_success/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/messages/*/live_agent_handoff/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/messages/*/payload","format":"json","except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/set_parameter_actions/*/value","format":"json","except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowCxFlow, DialogflowCxFlowHandle, [description, display_name, id,
     is_default_start_flow, language_code, parent, transition_route_groups,
-    advanced_settings, event_handlers, nlu_settings, timeouts, transition_routes]
+    advanced_settings, event_handlers, nlu_settings, timeouts, transition_routes],
+    CHOICES
 );
 terraform_resource!(
     DialogflowCxFlow, Managed, "google_dialogflow_cx_flow", crate::Provider

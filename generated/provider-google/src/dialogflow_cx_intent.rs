@@ -10,15 +10,21 @@ pub use crate::shapes::training_phrases_47c19643cdf3::{
     self as training_phrases, TrainingPhrases,
 };
 
-/// The resource [`google_dialogflow_cx_intent`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_intent).
+/// The resource [`google_dialogflow_cx_intent`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_intent).
 #[non_exhaustive]
 pub struct DialogflowCxIntent {
     /// Human readable description for better understanding an intent like its scope, content,
     /// result etc. Maximum character limit: 140 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 140 bytes.
     pub description: Value<String>,
     /// The human-readable name of the intent, unique within the agent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub display_name: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -74,6 +80,9 @@ pub struct DialogflowCxIntent {
     /// If the supplied value is unspecified or 0, the service translates the value to 500,000,
     /// which corresponds to the Normal priority in the console.
     /// If the supplied value is negative, the intent is ignored in runtime detect intent requests.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// The collection of parameters associated with the intent.
     pub parameters: Value<List<Parameters>>,
@@ -90,6 +99,9 @@ pub struct DialogflowCxIntentBuilder<R1>(Draft<(R1,)>);
 impl<R1> DialogflowCxIntentBuilder<R1> {
     /// Human readable description for better understanding an intent like its scope, content,
     /// result etc. Maximum character limit: 140 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 140 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -97,6 +109,9 @@ impl<R1> DialogflowCxIntentBuilder<R1> {
     /// The human-readable name of the intent, unique within the agent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub fn display_name(
         self,
         value: impl IntoValue<String>,
@@ -179,6 +194,9 @@ impl<R1> DialogflowCxIntentBuilder<R1> {
     /// If the supplied value is unspecified or 0, the service translates the value to 500,000,
     /// which corresponds to the Normal priority in the console.
     /// If the supplied value is negative, the intent is ignored in runtime detect intent requests.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -349,10 +367,20 @@ static FIELDS: &[Field] = &[
     Field::block::<List<TrainingPhrases>>("training_phrases"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":140,"bytes":true}"#,
+    r#"{"at":"/display_name","max_length":64,"bytes":true}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+    r#"{"at":"/training_phrases/*/repeat_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowCxIntent, DialogflowCxIntentHandle, [description, display_name, id,
     is_default_negative_intent, is_default_welcome_intent, is_fallback, labels,
-    language_code, parent, priority, parameters, timeouts, training_phrases]
+    language_code, parent, priority, parameters, timeouts, training_phrases], CHOICES
 );
 terraform_resource!(
     DialogflowCxIntent, Managed, "google_dialogflow_cx_intent", crate::Provider

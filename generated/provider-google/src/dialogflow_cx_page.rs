@@ -19,12 +19,15 @@ pub use crate::shapes::transition_routes_0e94c79f6c5d::{
     self as transition_routes, TransitionRoutes,
 };
 
-/// The resource [`google_dialogflow_cx_page`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_page).
+/// The resource [`google_dialogflow_cx_page`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_page).
 #[non_exhaustive]
 pub struct DialogflowCxPage {
     /// The human-readable name of the page, unique within the agent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub display_name: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -89,6 +92,9 @@ impl<R1> DialogflowCxPageBuilder<R1> {
     /// The human-readable name of the page, unique within the agent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub fn display_name(
         self,
         value: impl IntoValue<String>,
@@ -329,10 +335,45 @@ static FIELDS: &[Field] = &[
     Field::block::<List<TransitionRoutes>>("transition_routes"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/advanced_settings/dtmf_settings/max_digits","multiple_of":1}"#,
+    r#"{"at":"/display_name","max_length":64,"bytes":true}"#,
+    r#"{"at":"/entry_fulfillment/conditional_cases/*/cases","format":"json","except":[""]}"#,
+    r#"{"at":"/entry_fulfillment/messages/*/conversation_success/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/entry_fulfillment/messages/*/live_agent_handoff/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/entry_fulfillment/messages/*/payload","format":"json","except":[""]}"#,
+    r#"{"at":"/entry_fulfillment/set_parameter_actions/*/value","format":"json","except":[""]}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/conditional_cases/*/cases","format":"json","except":[""]}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/messages/*/conversation_success/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/messages/*/live_agent_handoff/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/messages/*/payload","format":"json","except":[""]}"#,
+    r#"{"at":"/event_handlers/*/trigger_fulfillment/set_parameter_actions/*/value","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/advanced_settings/dtmf_settings/max_digits","multiple_of":1}"#,
+    r#"{"at":"/form/parameters/*/default_value","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/initial_prompt_fulfillment/conditional_cases/*/cases","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/initial_prompt_fulfillment/messages/*/conversation_success/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/initial_prompt_fulfillment/messages/*/live_agent_handoff/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/initial_prompt_fulfillment/messages/*/payload","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/initial_prompt_fulfillment/set_parameter_actions/*/value","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/reprompt_event_handlers/*/trigger_fulfillment/conditional_cases/*/cases","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/reprompt_event_handlers/*/trigger_fulfillment/messages/*/conversation_success/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/reprompt_event_handlers/*/trigger_fulfillment/messages/*/live_agent_handoff/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/reprompt_event_handlers/*/trigger_fulfillment/messages/*/payload","format":"json","except":[""]}"#,
+    r#"{"at":"/form/parameters/*/fill_behavior/reprompt_event_handlers/*/trigger_fulfillment/set_parameter_actions/*/value","format":"json","except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/conditional_cases/*/cases","format":"json","except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/messages/*/conversation_success/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/messages/*/live_agent_handoff/metadata","format":"json","except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/messages/*/payload","format":"json","except":[""]}"#,
+    r#"{"at":"/transition_routes/*/trigger_fulfillment/set_parameter_actions/*/value","format":"json","except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowCxPage, DialogflowCxPageHandle, [display_name, id, language_code, parent,
     transition_route_groups, advanced_settings, entry_fulfillment, event_handlers, form,
-    timeouts, transition_routes]
+    timeouts, transition_routes], CHOICES
 );
 terraform_resource!(
     DialogflowCxPage, Managed, "google_dialogflow_cx_page", crate::Provider

@@ -12,7 +12,7 @@ pub use crate::shapes::insights_export_settings_2f0175554d5c::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_cx_security_settings`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_security_settings).
+/// The resource [`google_dialogflow_cx_security_settings`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_security_settings).
 #[non_exhaustive]
 pub struct DialogflowCxSecuritySettings {
     /// [DLP](https://cloud.google.com/dlp/docs) deidentify template name. Use this template to
@@ -45,28 +45,52 @@ pub struct DialogflowCxSecuritySettings {
     /// `project`.
     pub project: Value<String>,
     /// List of types of data to remove when retention settings triggers purge. Possible values: \["DIALOGFLOW_HISTORY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"DIALOGFLOW_HISTORY"`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxSecuritySettings::PURGE_DATA_TYPES_DIALOGFLOW_HISTORY`].
     pub purge_data_types: Value<List<String>>,
     /// Defines what types of data to redact. If not set, defaults to not redacting any kind of
     /// data.
     /// * REDACT_DISK_STORAGE: On data to be written to disk or similar devices that are capable of
     /// holding data even if power is disconnected. This includes data that are temporarily saved on
     /// disk. Possible values: \["REDACT_DISK_STORAGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDACT_DISK_STORAGE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxSecuritySettings::REDACTION_SCOPE_REDACT_DISK_STORAGE`].
     pub redaction_scope: Value<String>,
     /// Defines how we redact data. If not set, defaults to not redacting.
     /// * REDACT_WITH_SERVICE: Call redaction service to clean up the data to be persisted. Possible
     /// values: \["REDACT_WITH_SERVICE"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDACT_WITH_SERVICE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxSecuritySettings::REDACTION_STRATEGY_REDACT_WITH_SERVICE`].
     pub redaction_strategy: Value<String>,
     /// Defines how long we retain persisted data that contains sensitive info. Only one of 'retention_window_days'
     /// and 'retention_strategy' may be set.
     /// * REMOVE_AFTER_CONVERSATION: Removes data when the conversation ends. If there is no
     /// conversation explicitly established, a default conversation ends when the corresponding
     /// Dialogflow session ends. Possible values: \["REMOVE_AFTER_CONVERSATION"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `retention_window_days`.
+    /// - Must be `"REMOVE_AFTER_CONVERSATION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxSecuritySettings::RETENTION_STRATEGY_REMOVE_AFTER_CONVERSATION`].
     pub retention_strategy: Value<String>,
     /// Retains the data for the specified number of days. User must set a value lower than
     /// Dialogflow's default 365d TTL (30 days for Agent Assist traffic), higher value will be
     /// ignored and use default. Setting a value higher than that has no effect. A missing value or
     /// setting to 0 also means we use default TTL.
     /// Only one of 'retention_window_days' and 'retention_strategy' may be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub retention_window_days: Value<Number>,
     /// Controls audio export settings for post-conversation analytics when ingesting audio to
     /// conversations.
@@ -82,6 +106,17 @@ pub struct DialogflowCxSecuritySettings {
     pub insights_export_settings: Value<InsightsExportSettings>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DialogflowCxSecuritySettings {
+    /// A value of `purge_data_types`.
+    pub const PURGE_DATA_TYPES_DIALOGFLOW_HISTORY: &str = "DIALOGFLOW_HISTORY";
+    /// A value of `redaction_scope`.
+    pub const REDACTION_SCOPE_REDACT_DISK_STORAGE: &str = "REDACT_DISK_STORAGE";
+    /// A value of `redaction_strategy`.
+    pub const REDACTION_STRATEGY_REDACT_WITH_SERVICE: &str = "REDACT_WITH_SERVICE";
+    /// A value of `retention_strategy`.
+    pub const RETENTION_STRATEGY_REMOVE_AFTER_CONVERSATION: &str = "REMOVE_AFTER_CONVERSATION";
 }
 
 /// The builder of `DialogflowCxSecuritySettings`.
@@ -143,6 +178,11 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
     }
 
     /// List of types of data to remove when retention settings triggers purge. Possible values: \["DIALOGFLOW_HISTORY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"DIALOGFLOW_HISTORY"`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxSecuritySettings::PURGE_DATA_TYPES_DIALOGFLOW_HISTORY`].
     pub fn purge_data_types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("purge_data_types", value))
     }
@@ -152,6 +192,11 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
     /// * REDACT_DISK_STORAGE: On data to be written to disk or similar devices that are capable of
     /// holding data even if power is disconnected. This includes data that are temporarily saved on
     /// disk. Possible values: \["REDACT_DISK_STORAGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDACT_DISK_STORAGE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxSecuritySettings::REDACTION_SCOPE_REDACT_DISK_STORAGE`].
     pub fn redaction_scope(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("redaction_scope", value))
     }
@@ -159,6 +204,11 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
     /// Defines how we redact data. If not set, defaults to not redacting.
     /// * REDACT_WITH_SERVICE: Call redaction service to clean up the data to be persisted. Possible
     /// values: \["REDACT_WITH_SERVICE"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDACT_WITH_SERVICE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxSecuritySettings::REDACTION_STRATEGY_REDACT_WITH_SERVICE`].
     pub fn redaction_strategy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("redaction_strategy", value))
     }
@@ -168,6 +218,12 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
     /// * REMOVE_AFTER_CONVERSATION: Removes data when the conversation ends. If there is no
     /// conversation explicitly established, a default conversation ends when the corresponding
     /// Dialogflow session ends. Possible values: \["REMOVE_AFTER_CONVERSATION"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `retention_window_days`.
+    /// - Must be `"REMOVE_AFTER_CONVERSATION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowCxSecuritySettings::RETENTION_STRATEGY_REMOVE_AFTER_CONVERSATION`].
     pub fn retention_strategy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("retention_strategy", value))
     }
@@ -177,6 +233,9 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
     /// ignored and use default. Setting a value higher than that has no effect. A missing value or
     /// setting to 0 also means we use default TTL.
     /// Only one of 'retention_window_days' and 'retention_strategy' may be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn retention_window_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("retention_window_days", value))
     }
@@ -361,11 +420,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/retention_strategy","conflicts_with":["/retention_window_days"]}"#,
+    r#"{"at":"/audio_export_settings/audio_format","one_of":["MP3","MULAW","OGG"],"except":[""]}"#,
+    r#"{"at":"/purge_data_types/*","one_of":["DIALOGFLOW_HISTORY"]}"#,
+    r#"{"at":"/redaction_scope","one_of":["REDACT_DISK_STORAGE"],"except":[""]}"#,
+    r#"{"at":"/redaction_strategy","one_of":["REDACT_WITH_SERVICE"],"except":[""]}"#,
+    r#"{"at":"/retention_strategy","one_of":["REMOVE_AFTER_CONVERSATION"],"except":[""]}"#,
+    r#"{"at":"/retention_window_days","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowCxSecuritySettings, DialogflowCxSecuritySettingsHandle,
     [deidentify_template, display_name, id, inspect_template, location, project,
     purge_data_types, redaction_scope, redaction_strategy, retention_strategy,
-    retention_window_days, audio_export_settings, insights_export_settings, timeouts]
+    retention_window_days, audio_export_settings, insights_export_settings, timeouts],
+    CHOICES
 );
 terraform_resource!(
     DialogflowCxSecuritySettings, Managed, "google_dialogflow_cx_security_settings",

@@ -13,16 +13,22 @@ pub use crate::shapes::test_case_conversation_turns_f61761cc9c39::{
 pub use crate::shapes::test_config_ba1661f413f5::{self as test_config, TestConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_cx_test_case`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_test_case).
+/// The resource [`google_dialogflow_cx_test_case`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_test_case).
 #[non_exhaustive]
 pub struct DialogflowCxTestCase {
     /// The human-readable name of the test case, unique within the agent. Limit of 200 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 200 bytes.
     pub display_name: Value<String>,
     /// `id`.
     pub id: Value<String>,
     /// Additional freeform notes about the test case. Limit of 400 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 400 bytes.
     pub notes: Value<String>,
     /// The agent to create the test case for.
     /// Format: projects/\<Project ID>/locations/\<Location ID>/agents/\<Agent ID>.
@@ -49,6 +55,9 @@ impl<R1> DialogflowCxTestCaseBuilder<R1> {
     /// The human-readable name of the test case, unique within the agent. Limit of 200 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 200 bytes.
     pub fn display_name(
         self,
         value: impl IntoValue<String>,
@@ -62,6 +71,9 @@ impl<R1> DialogflowCxTestCaseBuilder<R1> {
     }
 
     /// Additional freeform notes about the test case. Limit of 400 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 400 bytes.
     pub fn notes(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("notes", value))
     }
@@ -217,9 +229,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/display_name","max_length":200,"bytes":true}"#,
+    r#"{"at":"/notes","max_length":400,"bytes":true}"#,
+    r#"{"at":"/test_case_conversation_turns/*/user_input/injected_parameters","format":"json","except":[""]}"#,
+    r#"{"at":"/test_case_conversation_turns/*/user_input/input/text/text","max_length":256,"bytes":true}"#,
+    r#"{"at":"/test_case_conversation_turns/*/virtual_agent_output/session_parameters","format":"json","except":[""]}"#,
+    r#"{"at":"/test_config","when":"/flow","conflicts_with":["/page"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowCxTestCase, DialogflowCxTestCaseHandle, [display_name, id, notes, parent,
-    tags, test_case_conversation_turns, test_config, timeouts]
+    tags, test_case_conversation_turns, test_config, timeouts], CHOICES
 );
 terraform_resource!(
     DialogflowCxTestCase, Managed, "google_dialogflow_cx_test_case", crate::Provider

@@ -7,15 +7,21 @@ use ::ironform::generated::*;
 pub use crate::shapes::nlu_settings_69b7446faad7::{self as nlu_settings, NluSettings};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_cx_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_version).
+/// The resource [`google_dialogflow_cx_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_version).
 #[non_exhaustive]
 pub struct DialogflowCxVersion {
     /// The description of the version. The maximum length is 500 characters. If exceeded, the
     /// request is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub description: Value<String>,
     /// The human-readable name of the version. Limit of 64 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub display_name: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -33,6 +39,9 @@ pub struct DialogflowCxVersionBuilder<R1>(Draft<(R1,)>);
 impl<R1> DialogflowCxVersionBuilder<R1> {
     /// The description of the version. The maximum length is 500 characters. If exceeded, the
     /// request is rejected.
+    ///
+    /// Rules:
+    /// - Must have at most 500 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -40,6 +49,9 @@ impl<R1> DialogflowCxVersionBuilder<R1> {
     /// The human-readable name of the version. Limit of 64 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 64 bytes.
     pub fn display_name(
         self,
         value: impl IntoValue<String>,
@@ -146,9 +158,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":500,"bytes":true}"#,
+    r#"{"at":"/display_name","max_length":64,"bytes":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowCxVersion, DialogflowCxVersionHandle, [description, display_name, id,
-    parent, timeouts]
+    parent, timeouts], CHOICES
 );
 terraform_resource!(
     DialogflowCxVersion, Managed, "google_dialogflow_cx_version", crate::Provider

@@ -12,7 +12,7 @@ pub use crate::shapes::service_directory_c689118d5eef::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_cx_webhook`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_cx_webhook).
+/// The resource [`google_dialogflow_cx_webhook`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_cx_webhook).
 #[non_exhaustive]
 pub struct DialogflowCxWebhook {
     /// Indicates whether the webhook is disabled.

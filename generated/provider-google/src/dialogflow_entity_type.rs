@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::entities_5496b863701f::{self as entities, Entities};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_entity_type`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_entity_type).
+/// The resource [`google_dialogflow_entity_type`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_entity_type).
 #[non_exhaustive]
 pub struct DialogflowEntityType {
     /// The name of this entity type to be displayed on the console.
@@ -27,6 +27,11 @@ pub struct DialogflowEntityType {
     /// Possible values: \["KIND_MAP", "KIND_LIST", "KIND_REGEXP"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"KIND_LIST"`, `"KIND_MAP"` or `"KIND_REGEXP"`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowEntityType::KIND_KIND_LIST`].
     pub kind: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -34,6 +39,15 @@ pub struct DialogflowEntityType {
     pub entities: Value<List<Entities>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DialogflowEntityType {
+    /// A value of `kind`.
+    pub const KIND_KIND_LIST: &str = "KIND_LIST";
+    /// A value of `kind`.
+    pub const KIND_KIND_MAP: &str = "KIND_MAP";
+    /// A value of `kind`.
+    pub const KIND_KIND_REGEXP: &str = "KIND_REGEXP";
 }
 
 /// The builder of `DialogflowEntityType`.
@@ -70,6 +84,11 @@ impl<R1, R2> DialogflowEntityTypeBuilder<R1, R2> {
     /// Possible values: \["KIND_MAP", "KIND_LIST", "KIND_REGEXP"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"KIND_LIST"`, `"KIND_MAP"` or `"KIND_REGEXP"`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowEntityType::KIND_KIND_LIST`].
     pub fn kind(
         self,
         value: impl IntoValue<String>,
@@ -177,9 +196,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/kind","one_of":["KIND_LIST","KIND_MAP","KIND_REGEXP"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowEntityType, DialogflowEntityTypeHandle, [display_name,
-    enable_fuzzy_extraction, id, kind, project, entities, timeouts]
+    enable_fuzzy_extraction, id, kind, project, entities, timeouts], CHOICES
 );
 terraform_resource!(
     DialogflowEntityType, Managed, "google_dialogflow_entity_type", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::generic_web_service_2811f77ac3c7::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_fulfillment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_fulfillment).
+/// The resource [`google_dialogflow_fulfillment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_fulfillment).
 #[non_exhaustive]
 pub struct DialogflowFulfillment {
     /// The human-readable name of the fulfillment, unique within the agent.
@@ -177,9 +177,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/features/*/type","one_of":["SMALLTALK"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowFulfillment, DialogflowFulfillmentHandle, [display_name, enabled, id,
-    project, features, generic_web_service, timeouts]
+    project, features, generic_web_service, timeouts], CHOICES
 );
 terraform_resource!(
     DialogflowFulfillment, Managed, "google_dialogflow_fulfillment", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::followup_intent_info_31bc624d8db8::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dialogflow_intent`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dialogflow_intent).
+/// The resource [`google_dialogflow_intent`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dialogflow_intent).
 #[non_exhaustive]
 pub struct DialogflowIntent {
     /// The name of the action associated with the intent.
@@ -18,6 +18,12 @@ pub struct DialogflowIntent {
     /// The list of platforms for which the first responses will be copied from the messages in
     /// PLATFORM_UNSPECIFIED
     /// (i.e. default platform). Possible values: \["FACEBOOK", "SLACK", "TELEGRAM", "KIK", "SKYPE", "LINE", "VIBER", "ACTIONS_ON_GOOGLE", "GOOGLE_HANGOUTS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ACTIONS_ON_GOOGLE"`, `"FACEBOOK"`, `"GOOGLE_HANGOUTS"`, `"KIK"`, `"LINE"`, `"SKYPE"`, `"SLACK"`, `"TELEGRAM"`
+    ///   or `"VIBER"`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowIntent::DEFAULT_RESPONSE_PLATFORMS_ACTIONS_ON_GOOGLE`].
     pub default_response_platforms: Value<List<String>>,
     /// The name of this intent to be displayed on the console.
     ///
@@ -51,6 +57,9 @@ pub struct DialogflowIntent {
     /// to the Normal priority in the console.
     /// - If the supplied value is negative, the intent is ignored in runtime detect intent
     /// requests.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -61,9 +70,40 @@ pub struct DialogflowIntent {
     /// * WEBHOOK_STATE_ENABLED_FOR_SLOT_FILLING: Webhook is enabled in the agent and in the intent.
     /// Also, each slot
     /// filling prompt is forwarded to the webhook. Possible values: \["WEBHOOK_STATE_ENABLED", "WEBHOOK_STATE_ENABLED_FOR_SLOT_FILLING"\]
+    ///
+    /// Rules:
+    /// - Must be `"WEBHOOK_STATE_ENABLED"` or `"WEBHOOK_STATE_ENABLED_FOR_SLOT_FILLING"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowIntent::WEBHOOK_STATE_WEBHOOK_STATE_ENABLED`].
     pub webhook_state: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DialogflowIntent {
+    /// A value of `default_response_platforms`.
+    pub const DEFAULT_RESPONSE_PLATFORMS_ACTIONS_ON_GOOGLE: &str = "ACTIONS_ON_GOOGLE";
+    /// A value of `default_response_platforms`.
+    pub const DEFAULT_RESPONSE_PLATFORMS_FACEBOOK: &str = "FACEBOOK";
+    /// A value of `default_response_platforms`.
+    pub const DEFAULT_RESPONSE_PLATFORMS_GOOGLE_HANGOUTS: &str = "GOOGLE_HANGOUTS";
+    /// A value of `default_response_platforms`.
+    pub const DEFAULT_RESPONSE_PLATFORMS_KIK: &str = "KIK";
+    /// A value of `default_response_platforms`.
+    pub const DEFAULT_RESPONSE_PLATFORMS_LINE: &str = "LINE";
+    /// A value of `default_response_platforms`.
+    pub const DEFAULT_RESPONSE_PLATFORMS_SKYPE: &str = "SKYPE";
+    /// A value of `default_response_platforms`.
+    pub const DEFAULT_RESPONSE_PLATFORMS_SLACK: &str = "SLACK";
+    /// A value of `default_response_platforms`.
+    pub const DEFAULT_RESPONSE_PLATFORMS_TELEGRAM: &str = "TELEGRAM";
+    /// A value of `default_response_platforms`.
+    pub const DEFAULT_RESPONSE_PLATFORMS_VIBER: &str = "VIBER";
+    /// A value of `webhook_state`.
+    pub const WEBHOOK_STATE_WEBHOOK_STATE_ENABLED: &str = "WEBHOOK_STATE_ENABLED";
+    /// A value of `webhook_state`.
+    pub const WEBHOOK_STATE_WEBHOOK_STATE_ENABLED_FOR_SLOT_FILLING: &str = "WEBHOOK_STATE_ENABLED_FOR_SLOT_FILLING";
 }
 
 /// The builder of `DialogflowIntent`.
@@ -80,6 +120,12 @@ impl<R1> DialogflowIntentBuilder<R1> {
     /// The list of platforms for which the first responses will be copied from the messages in
     /// PLATFORM_UNSPECIFIED
     /// (i.e. default platform). Possible values: \["FACEBOOK", "SLACK", "TELEGRAM", "KIK", "SKYPE", "LINE", "VIBER", "ACTIONS_ON_GOOGLE", "GOOGLE_HANGOUTS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ACTIONS_ON_GOOGLE"`, `"FACEBOOK"`, `"GOOGLE_HANGOUTS"`, `"KIK"`, `"LINE"`, `"SKYPE"`, `"SLACK"`, `"TELEGRAM"`
+    ///   or `"VIBER"`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowIntent::DEFAULT_RESPONSE_PLATFORMS_ACTIONS_ON_GOOGLE`].
     pub fn default_response_platforms(
         self,
         value: impl IntoOptional<List<String>>,
@@ -143,6 +189,9 @@ impl<R1> DialogflowIntentBuilder<R1> {
     /// to the Normal priority in the console.
     /// - If the supplied value is negative, the intent is ignored in runtime detect intent
     /// requests.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -162,6 +211,12 @@ impl<R1> DialogflowIntentBuilder<R1> {
     /// * WEBHOOK_STATE_ENABLED_FOR_SLOT_FILLING: Webhook is enabled in the agent and in the intent.
     /// Also, each slot
     /// filling prompt is forwarded to the webhook. Possible values: \["WEBHOOK_STATE_ENABLED", "WEBHOOK_STATE_ENABLED_FOR_SLOT_FILLING"\]
+    ///
+    /// Rules:
+    /// - Must be `"WEBHOOK_STATE_ENABLED"` or `"WEBHOOK_STATE_ENABLED_FOR_SLOT_FILLING"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DialogflowIntent::WEBHOOK_STATE_WEBHOOK_STATE_ENABLED`].
     pub fn webhook_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("webhook_state", value))
     }
@@ -312,11 +367,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/default_response_platforms/*","one_of":["ACTIONS_ON_GOOGLE","FACEBOOK","GOOGLE_HANGOUTS","KIK","LINE","SKYPE","SLACK","TELEGRAM","VIBER"]}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+    r#"{"at":"/webhook_state","one_of":["WEBHOOK_STATE_ENABLED","WEBHOOK_STATE_ENABLED_FOR_SLOT_FILLING"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DialogflowIntent, DialogflowIntentHandle, [action, default_response_platforms,
     display_name, events, id, input_context_names, is_fallback, ml_disabled,
     parent_followup_intent_name, priority, project, reset_contexts, webhook_state,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     DialogflowIntent, Managed, "google_dialogflow_intent", crate::Provider

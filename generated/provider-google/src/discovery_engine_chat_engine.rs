@@ -13,7 +13,7 @@ pub use crate::shapes::chat_engine_config_5a2d1f78804c::{
 pub use crate::shapes::common_config_cc330225de49::{self as common_config, CommonConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_discovery_engine_chat_engine`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/discovery_engine_chat_engine).
+/// The resource [`google_discovery_engine_chat_engine`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/discovery_engine_chat_engine).
 #[non_exhaustive]
 pub struct DiscoveryEngineChatEngine {
     /// The collection ID.
@@ -39,6 +39,11 @@ pub struct DiscoveryEngineChatEngine {
     pub id: Value<String>,
     /// The industry vertical that the chat engine registers. Vertical on Engine has to match
     /// vertical of the DataStore linked to the engine. Default value: "GENERIC" Possible values: \["GENERIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GENERIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineChatEngine::INDUSTRY_VERTICAL_GENERIC`].
     pub industry_vertical: Value<String>,
     /// Location.
     ///
@@ -54,6 +59,11 @@ pub struct DiscoveryEngineChatEngine {
     pub common_config: Value<CommonConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DiscoveryEngineChatEngine {
+    /// A value of `industry_vertical`.
+    pub const INDUSTRY_VERTICAL_GENERIC: &str = "GENERIC";
 }
 
 /// The builder of `DiscoveryEngineChatEngine`.
@@ -113,6 +123,11 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineChatEngineBuilder<R1, R2, R3, R4, R5
 
     /// The industry vertical that the chat engine registers. Vertical on Engine has to match
     /// vertical of the DataStore linked to the engine. Default value: "GENERIC" Possible values: \["GENERIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GENERIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineChatEngine::INDUSTRY_VERTICAL_GENERIC`].
     pub fn industry_vertical(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("industry_vertical", value))
     }
@@ -296,10 +311,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/chat_engine_config","exactly_one_of":["/agent_creation_config","/dialogflow_agent_to_link"]}"#,
+    r#"{"at":"/chat_engine_config/dialogflow_agent_to_link","pattern":"^projects\\/[a-zA-Z0-9-]+(?:\\/locations\\/[a-zA-Z0-9-]+)?\\/agents\\/[a-zA-Z0-9-]+$"}"#,
+    r#"{"at":"/industry_vertical","one_of":["GENERIC"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DiscoveryEngineChatEngine, DiscoveryEngineChatEngineHandle, [collection_id,
     data_store_ids, display_name, engine_id, id, industry_vertical, location, project,
-    chat_engine_config, common_config, timeouts]
+    chat_engine_config, common_config, timeouts], CHOICES
 );
 terraform_resource!(
     DiscoveryEngineChatEngine, Managed, "google_discovery_engine_chat_engine", crate

@@ -9,12 +9,17 @@ pub use crate::shapes::document_processing_config_39e291834df7::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_discovery_engine_data_store`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/discovery_engine_data_store).
+/// The resource [`google_discovery_engine_data_store`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/discovery_engine_data_store).
 #[non_exhaustive]
 pub struct DiscoveryEngineDataStore {
     /// The content config of the data store. Possible values: \["NO_CONTENT", "CONTENT_REQUIRED", "PUBLIC_WEBSITE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CONTENT_REQUIRED"`, `"NO_CONTENT"` or `"PUBLIC_WEBSITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineDataStore::CONTENT_CONFIG_CONTENT_REQUIRED`].
     pub content_config: Value<String>,
     /// If true, an advanced data store for site search will be created. If the
     /// data store is not configured as site search (GENERIC vertical and
@@ -34,6 +39,11 @@ pub struct DiscoveryEngineDataStore {
     /// The industry vertical that the data store registers. Possible values: \["GENERIC", "MEDIA", "HEALTHCARE_FHIR"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GENERIC"`, `"HEALTHCARE_FHIR"` or `"MEDIA"`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineDataStore::INDUSTRY_VERTICAL_GENERIC`].
     pub industry_vertical: Value<String>,
     /// The geographic location where the data store should reside. The value can
     /// only be one of "global", "us" and "eu".
@@ -51,11 +61,40 @@ pub struct DiscoveryEngineDataStore {
     /// specified.
     pub skip_default_schema_creation: Value<bool>,
     /// The solutions that the data store enrolls. Possible values: \["SOLUTION_TYPE_RECOMMENDATION", "SOLUTION_TYPE_SEARCH", "SOLUTION_TYPE_CHAT", "SOLUTION_TYPE_GENERATIVE_CHAT"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"SOLUTION_TYPE_CHAT"`, `"SOLUTION_TYPE_GENERATIVE_CHAT"`, `"SOLUTION_TYPE_RECOMMENDATION"`
+    ///   or `"SOLUTION_TYPE_SEARCH"`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineDataStore::SOLUTION_TYPES_SOLUTION_TYPE_CHAT`].
     pub solution_types: Value<List<String>>,
     /// Configuration for Document understanding and enrichment.
     pub document_processing_config: Value<DocumentProcessingConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DiscoveryEngineDataStore {
+    /// A value of `content_config`.
+    pub const CONTENT_CONFIG_CONTENT_REQUIRED: &str = "CONTENT_REQUIRED";
+    /// A value of `content_config`.
+    pub const CONTENT_CONFIG_NO_CONTENT: &str = "NO_CONTENT";
+    /// A value of `content_config`.
+    pub const CONTENT_CONFIG_PUBLIC_WEBSITE: &str = "PUBLIC_WEBSITE";
+    /// A value of `industry_vertical`.
+    pub const INDUSTRY_VERTICAL_GENERIC: &str = "GENERIC";
+    /// A value of `industry_vertical`.
+    pub const INDUSTRY_VERTICAL_HEALTHCARE_FHIR: &str = "HEALTHCARE_FHIR";
+    /// A value of `industry_vertical`.
+    pub const INDUSTRY_VERTICAL_MEDIA: &str = "MEDIA";
+    /// A value of `solution_types`.
+    pub const SOLUTION_TYPES_SOLUTION_TYPE_CHAT: &str = "SOLUTION_TYPE_CHAT";
+    /// A value of `solution_types`.
+    pub const SOLUTION_TYPES_SOLUTION_TYPE_GENERATIVE_CHAT: &str = "SOLUTION_TYPE_GENERATIVE_CHAT";
+    /// A value of `solution_types`.
+    pub const SOLUTION_TYPES_SOLUTION_TYPE_RECOMMENDATION: &str = "SOLUTION_TYPE_RECOMMENDATION";
+    /// A value of `solution_types`.
+    pub const SOLUTION_TYPES_SOLUTION_TYPE_SEARCH: &str = "SOLUTION_TYPE_SEARCH";
 }
 
 /// The builder of `DiscoveryEngineDataStore`.
@@ -68,6 +107,11 @@ impl<R1, R2, R3, R4, R5> DiscoveryEngineDataStoreBuilder<R1, R2, R3, R4, R5> {
     /// The content config of the data store. Possible values: \["NO_CONTENT", "CONTENT_REQUIRED", "PUBLIC_WEBSITE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CONTENT_REQUIRED"`, `"NO_CONTENT"` or `"PUBLIC_WEBSITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineDataStore::CONTENT_CONFIG_CONTENT_REQUIRED`].
     pub fn content_config(
         self,
         value: impl IntoValue<String>,
@@ -111,6 +155,11 @@ impl<R1, R2, R3, R4, R5> DiscoveryEngineDataStoreBuilder<R1, R2, R3, R4, R5> {
     /// The industry vertical that the data store registers. Possible values: \["GENERIC", "MEDIA", "HEALTHCARE_FHIR"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GENERIC"`, `"HEALTHCARE_FHIR"` or `"MEDIA"`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineDataStore::INDUSTRY_VERTICAL_GENERIC`].
     pub fn industry_vertical(
         self,
         value: impl IntoValue<String>,
@@ -146,6 +195,12 @@ impl<R1, R2, R3, R4, R5> DiscoveryEngineDataStoreBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// The solutions that the data store enrolls. Possible values: \["SOLUTION_TYPE_RECOMMENDATION", "SOLUTION_TYPE_SEARCH", "SOLUTION_TYPE_CHAT", "SOLUTION_TYPE_GENERATIVE_CHAT"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"SOLUTION_TYPE_CHAT"`, `"SOLUTION_TYPE_GENERATIVE_CHAT"`, `"SOLUTION_TYPE_RECOMMENDATION"`
+    ///   or `"SOLUTION_TYPE_SEARCH"`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineDataStore::SOLUTION_TYPES_SOLUTION_TYPE_CHAT`].
     pub fn solution_types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("solution_types", value))
     }
@@ -305,11 +360,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/content_config","one_of":["CONTENT_REQUIRED","NO_CONTENT","PUBLIC_WEBSITE"]}"#,
+    r#"{"at":"/document_processing_config/chunking_config/layout_based_chunking_config/chunk_size","multiple_of":1}"#,
+    r#"{"at":"/industry_vertical","one_of":["GENERIC","HEALTHCARE_FHIR","MEDIA"]}"#,
+    r#"{"at":"/solution_types/*","one_of":["SOLUTION_TYPE_CHAT","SOLUTION_TYPE_GENERATIVE_CHAT","SOLUTION_TYPE_RECOMMENDATION","SOLUTION_TYPE_SEARCH"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DiscoveryEngineDataStore, DiscoveryEngineDataStoreHandle, [content_config,
     create_advanced_site_search, data_store_id, display_name, id, industry_vertical,
     location, project, skip_default_schema_creation, solution_types,
-    document_processing_config, timeouts]
+    document_processing_config, timeouts], CHOICES
 );
 terraform_resource!(
     DiscoveryEngineDataStore, Managed, "google_discovery_engine_data_store", crate

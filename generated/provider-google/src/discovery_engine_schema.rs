@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_discovery_engine_schema`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/discovery_engine_schema).
+/// The resource [`google_discovery_engine_schema`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/discovery_engine_schema).
 #[non_exhaustive]
 pub struct DiscoveryEngineSchema {
     /// The unique id of the data store.
@@ -16,6 +16,10 @@ pub struct DiscoveryEngineSchema {
     /// `id`.
     pub id: Value<String>,
     /// The JSON representation of the schema.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
+    /// - Set at least one of `json_schema`.
     pub json_schema: Value<String>,
     /// The geographic location where the data store should reside. The value can
     /// only be one of "global", "us" and "eu".
@@ -53,6 +57,10 @@ impl<R1, R2, R3> DiscoveryEngineSchemaBuilder<R1, R2, R3> {
     }
 
     /// The JSON representation of the schema.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
+    /// - Set at least one of `json_schema`.
     pub fn json_schema(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("json_schema", value))
     }
@@ -168,9 +176,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/json_schema"]}"#,
+    r#"{"at":"/json_schema","format":"json","except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DiscoveryEngineSchema, DiscoveryEngineSchemaHandle, [data_store_id, id, json_schema,
-    location, project, schema_id, timeouts]
+    location, project, schema_id, timeouts], CHOICES
 );
 terraform_resource!(
     DiscoveryEngineSchema, Managed, "google_discovery_engine_schema", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::search_engine_config_09a1f08f5663::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_discovery_engine_search_engine`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/discovery_engine_search_engine).
+/// The resource [`google_discovery_engine_search_engine`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/discovery_engine_search_engine).
 #[non_exhaustive]
 pub struct DiscoveryEngineSearchEngine {
     /// The collection ID.
@@ -37,6 +37,11 @@ pub struct DiscoveryEngineSearchEngine {
     /// vertical is based on DataStore: If unspecified, default to GENERIC. Vertical on Engine has
     /// to match vertical of the DataStore liniked to the engine. Default value: "GENERIC" Possible
     /// values: \["GENERIC", "MEDIA", "HEALTHCARE_FHIR"\]
+    ///
+    /// Rules:
+    /// - Must be `"GENERIC"`, `"HEALTHCARE_FHIR"` or `"MEDIA"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineSearchEngine::INDUSTRY_VERTICAL_GENERIC`].
     pub industry_vertical: Value<String>,
     /// Location.
     ///
@@ -52,6 +57,15 @@ pub struct DiscoveryEngineSearchEngine {
     pub search_engine_config: Value<SearchEngineConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DiscoveryEngineSearchEngine {
+    /// A value of `industry_vertical`.
+    pub const INDUSTRY_VERTICAL_GENERIC: &str = "GENERIC";
+    /// A value of `industry_vertical`.
+    pub const INDUSTRY_VERTICAL_HEALTHCARE_FHIR: &str = "HEALTHCARE_FHIR";
+    /// A value of `industry_vertical`.
+    pub const INDUSTRY_VERTICAL_MEDIA: &str = "MEDIA";
 }
 
 /// The builder of `DiscoveryEngineSearchEngine`.
@@ -112,6 +126,11 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineSearchEngineBuilder<R1, R2, R3, R4, 
     /// vertical is based on DataStore: If unspecified, default to GENERIC. Vertical on Engine has
     /// to match vertical of the DataStore liniked to the engine. Default value: "GENERIC" Possible
     /// values: \["GENERIC", "MEDIA", "HEALTHCARE_FHIR"\]
+    ///
+    /// Rules:
+    /// - Must be `"GENERIC"`, `"HEALTHCARE_FHIR"` or `"MEDIA"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineSearchEngine::INDUSTRY_VERTICAL_GENERIC`].
     pub fn industry_vertical(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("industry_vertical", value))
     }
@@ -290,10 +309,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/industry_vertical","one_of":["GENERIC","HEALTHCARE_FHIR","MEDIA"],"except":[""]}"#,
+    r#"{"at":"/search_engine_config/search_add_ons/*","one_of":["SEARCH_ADD_ON_LLM"]}"#,
+    r#"{"at":"/search_engine_config/search_tier","one_of":["SEARCH_TIER_ENTERPRISE","SEARCH_TIER_STANDARD"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DiscoveryEngineSearchEngine, DiscoveryEngineSearchEngineHandle, [collection_id,
     data_store_ids, display_name, engine_id, id, industry_vertical, location, project,
-    common_config, search_engine_config, timeouts]
+    common_config, search_engine_config, timeouts], CHOICES
 );
 terraform_resource!(
     DiscoveryEngineSearchEngine, Managed, "google_discovery_engine_search_engine", crate

@@ -12,7 +12,7 @@ pub use crate::shapes::site_verification_info_98eb9be11296::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_discovery_engine_target_site`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/discovery_engine_target_site).
+/// The resource [`google_discovery_engine_target_site`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/discovery_engine_target_site).
 #[non_exhaustive]
 pub struct DiscoveryEngineTargetSite {
     /// The unique id of the data store.
@@ -41,9 +41,21 @@ pub struct DiscoveryEngineTargetSite {
     /// Required.
     pub provided_uri_pattern: Value<String>,
     /// The possible target site types. Possible values: \["INCLUDE", "EXCLUDE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXCLUDE"` or `"INCLUDE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineTargetSite::TYPE_EXCLUDE`].
     pub r#type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl DiscoveryEngineTargetSite {
+    /// A value of `type`.
+    pub const TYPE_EXCLUDE: &str = "EXCLUDE";
+    /// A value of `type`.
+    pub const TYPE_INCLUDE: &str = "INCLUDE";
 }
 
 /// The builder of `DiscoveryEngineTargetSite`.
@@ -104,6 +116,11 @@ impl<R1, R2, R3> DiscoveryEngineTargetSiteBuilder<R1, R2, R3> {
     }
 
     /// The possible target site types. Possible values: \["INCLUDE", "EXCLUDE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXCLUDE"` or `"INCLUDE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DiscoveryEngineTargetSite::TYPE_EXCLUDE`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -242,9 +259,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/type","one_of":["EXCLUDE","INCLUDE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DiscoveryEngineTargetSite, DiscoveryEngineTargetSiteHandle, [data_store_id,
-    exact_match, id, location, project, provided_uri_pattern, r#type, timeouts]
+    exact_match, id, location, project, provided_uri_pattern, r#type, timeouts], CHOICES
 );
 terraform_resource!(
     DiscoveryEngineTargetSite, Managed, "google_discovery_engine_target_site", crate

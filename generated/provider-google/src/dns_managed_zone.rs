@@ -19,10 +19,13 @@ pub use crate::shapes::private_visibility_config_a885df385907::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dns_managed_zone`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dns_managed_zone).
+/// The resource [`google_dns_managed_zone`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dns_managed_zone).
 #[non_exhaustive]
 pub struct DnsManagedZone {
     /// A textual description field. Defaults to 'Managed by Terraform'.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub description: Value<String>,
     /// The DNS name of this managed zone, for instance "example.com.".
     ///
@@ -48,6 +51,11 @@ pub struct DnsManagedZone {
     /// The zone's visibility: public zones are exposed to the Internet,
     /// while private zones are visible only to Virtual Private Cloud resources. Default value: "public"
     /// Possible values: \["private", "public"\]
+    ///
+    /// Rules:
+    /// - Must be `"private"` or `"public"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DnsManagedZone::VISIBILITY_PRIVATE`].
     pub visibility: Value<String>,
     /// Cloud logging configuration
     pub cloud_logging_config: Value<CloudLoggingConfig>,
@@ -68,12 +76,22 @@ pub struct DnsManagedZone {
     pub timeouts: Value<Timeouts>,
 }
 
+impl DnsManagedZone {
+    /// A value of `visibility`.
+    pub const VISIBILITY_PRIVATE: &str = "private";
+    /// A value of `visibility`.
+    pub const VISIBILITY_PUBLIC: &str = "public";
+}
+
 /// The builder of `DnsManagedZone`.
 #[must_use]
 pub struct DnsManagedZoneBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> DnsManagedZoneBuilder<R1, R2> {
     /// A textual description field. Defaults to 'Managed by Terraform'.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -126,6 +144,11 @@ impl<R1, R2> DnsManagedZoneBuilder<R1, R2> {
     /// The zone's visibility: public zones are exposed to the Internet,
     /// while private zones are visible only to Virtual Private Cloud resources. Default value: "public"
     /// Possible values: \["private", "public"\]
+    ///
+    /// Rules:
+    /// - Must be `"private"` or `"public"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DnsManagedZone::VISIBILITY_PRIVATE`].
     pub fn visibility(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("visibility", value))
     }
@@ -369,10 +392,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","min_length":1}"#,
+    r#"{"at":"/dnssec_config","at_least_one_of":["/default_key_specs","/kind","/non_existence","/state"]}"#,
+    r#"{"at":"/dnssec_config/default_key_specs/*/algorithm","one_of":["ecdsap256sha256","ecdsap384sha384","rsasha1","rsasha256","rsasha512"],"except":[""]}"#,
+    r#"{"at":"/dnssec_config/default_key_specs/*/key_length","multiple_of":1}"#,
+    r#"{"at":"/dnssec_config/default_key_specs/*/key_type","one_of":["keySigning","zoneSigning"],"except":[""]}"#,
+    r#"{"at":"/dnssec_config/non_existence","one_of":["nsec","nsec3"],"except":[""]}"#,
+    r#"{"at":"/dnssec_config/state","one_of":["off","on","transfer"],"except":[""]}"#,
+    r#"{"at":"/forwarding_config/target_name_servers/*/forwarding_path","one_of":["default","private"],"except":[""]}"#,
+    r#"{"at":"/visibility","one_of":["private","public"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DnsManagedZone, DnsManagedZoneHandle, [description, dns_name, force_destroy, id,
     labels, name, project, visibility, cloud_logging_config, dnssec_config,
-    forwarding_config, peering_config, private_visibility_config, timeouts]
+    forwarding_config, peering_config, private_visibility_config, timeouts], CHOICES
 );
 terraform_resource!(
     DnsManagedZone, Managed, "google_dns_managed_zone", crate::Provider

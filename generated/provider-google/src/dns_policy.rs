@@ -10,7 +10,7 @@ pub use crate::shapes::alternative_name_server_config_fbbac6e20119::{
 pub use crate::shapes::networks_64280a27e2cf::{self as networks, Networks};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dns_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dns_policy).
+/// The resource [`google_dns_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dns_policy).
 #[non_exhaustive]
 pub struct DnsPolicy {
     /// A textual description field. Defaults to 'Managed by Terraform'.
@@ -208,8 +208,15 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/alternative_name_server_config/target_name_servers/*/forwarding_path","one_of":["default","private"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DnsPolicy, DnsPolicyHandle, [description, enable_inbound_forwarding, enable_logging,
-    id, name, project, alternative_name_server_config, networks, timeouts]
+    id, name, project, alternative_name_server_config, networks, timeouts], CHOICES
 );
 terraform_resource!(DnsPolicy, Managed, "google_dns_policy", crate::Provider);

@@ -8,7 +8,7 @@ pub use crate::shapes::routing_policy_63a46f145e87::{
     self as routing_policy, RoutingPolicy,
 };
 
-/// The resource [`google_dns_record_set`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dns_record_set).
+/// The resource [`google_dns_record_set`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dns_record_set).
 #[non_exhaustive]
 pub struct DnsRecordSet {
     /// `id`.
@@ -20,6 +20,9 @@ pub struct DnsRecordSet {
     /// The DNS name this record set will apply to.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `\.$`.
     pub name: Value<String>,
     /// The ID of the project in which the resource belongs. If it is not provided, the provider
     /// project is used.
@@ -29,8 +32,14 @@ pub struct DnsRecordSet {
     /// your string to get split on spaces. To specify a single record value longer than 255
     /// characters such as a TXT record for DKIM, add \\"\\" inside the Terraform configuration
     /// string (e.g. "first255characters\\"\\"morecharacters").
+    ///
+    /// Rules:
+    /// - Set exactly one of `routing_policy` and `rrdatas`.
     pub rrdatas: Value<List<String>>,
     /// The time-to-live of this record set (seconds).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ttl: Value<Number>,
     /// The DNS record set type.
     ///
@@ -38,6 +47,9 @@ pub struct DnsRecordSet {
     pub r#type: Value<String>,
     /// The configuration for steering traffic based on query. You can specify either Weighted Round
     /// Robin(WRR) type or Geolocation(GEO) type.
+    ///
+    /// Rules:
+    /// - Set exactly one of `routing_policy` and `rrdatas`.
     pub routing_policy: Value<RoutingPolicy>,
 }
 
@@ -64,6 +76,9 @@ impl<R1, R2, R3> DnsRecordSetBuilder<R1, R2, R3> {
     /// The DNS name this record set will apply to.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `\.$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -82,11 +97,17 @@ impl<R1, R2, R3> DnsRecordSetBuilder<R1, R2, R3> {
     /// your string to get split on spaces. To specify a single record value longer than 255
     /// characters such as a TXT record for DKIM, add \\"\\" inside the Terraform configuration
     /// string (e.g. "first255characters\\"\\"morecharacters").
+    ///
+    /// Rules:
+    /// - Set exactly one of `routing_policy` and `rrdatas`.
     pub fn rrdatas(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("rrdatas", value))
     }
 
     /// The time-to-live of this record set (seconds).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ttl", value))
     }
@@ -103,11 +124,17 @@ impl<R1, R2, R3> DnsRecordSetBuilder<R1, R2, R3> {
 
     /// The configuration for steering traffic based on query. You can specify either Weighted Round
     /// Robin(WRR) type or Geolocation(GEO) type.
+    ///
+    /// Rules:
+    /// - Set exactly one of `routing_policy` and `rrdatas`.
     pub fn routing_policy(self, value: impl IntoOptional<RoutingPolicy>) -> Self {
         Self(self.0.set("routing_policy", value))
     }
 
     /// Sets `routing_policy`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `routing_policy` and `rrdatas`.
     pub fn routing_policy_with<V: IntoValue<RoutingPolicy>>(
         self,
         build: impl FnOnce(Builder<RoutingPolicy>) -> V,
@@ -182,8 +209,27 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<RoutingPolicy>("routing_policy"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/routing_policy","/rrdatas"]}"#,
+    r#"{"at":"/name","pattern":"\\.$"}"#,
+    r#"{"at":"/routing_policy","exactly_one_of":["/geo","/primary_backup","/wrr"]}"#,
+    r#"{"at":"/routing_policy","when":"/enable_geo_fencing","conflicts_with":["/wrr"]}"#,
+    r#"{"at":"/routing_policy/geo/*/health_checked_targets/internal_load_balancers/*/ip_protocol","one_of":["tcp","udp"]}"#,
+    r#"{"at":"/routing_policy/geo/*/health_checked_targets/internal_load_balancers/*/load_balancer_type","one_of":["globalL7ilb","regionalL4ilb","regionalL7ilb"]}"#,
+    r#"{"at":"/routing_policy/primary_backup/backup_geo/*/health_checked_targets/internal_load_balancers/*/ip_protocol","one_of":["tcp","udp"]}"#,
+    r#"{"at":"/routing_policy/primary_backup/backup_geo/*/health_checked_targets/internal_load_balancers/*/load_balancer_type","one_of":["globalL7ilb","regionalL4ilb","regionalL7ilb"]}"#,
+    r#"{"at":"/routing_policy/primary_backup/primary/internal_load_balancers/*/ip_protocol","one_of":["tcp","udp"]}"#,
+    r#"{"at":"/routing_policy/primary_backup/primary/internal_load_balancers/*/load_balancer_type","one_of":["globalL7ilb","regionalL4ilb","regionalL7ilb"]}"#,
+    r#"{"at":"/routing_policy/wrr/*/health_checked_targets/internal_load_balancers/*/ip_protocol","one_of":["tcp","udp"]}"#,
+    r#"{"at":"/routing_policy/wrr/*/health_checked_targets/internal_load_balancers/*/load_balancer_type","one_of":["globalL7ilb","regionalL4ilb","regionalL7ilb"]}"#,
+    r#"{"at":"/ttl","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DnsRecordSet, DnsRecordSetHandle, [id, managed_zone, name, project, rrdatas, ttl,
-    r#type, routing_policy]
+    r#type, routing_policy], CHOICES
 );
 terraform_resource!(DnsRecordSet, Managed, "google_dns_record_set", crate::Provider);

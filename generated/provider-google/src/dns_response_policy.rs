@@ -8,7 +8,7 @@ pub use crate::shapes::gke_clusters_e7e4b2827766::{self as gke_clusters, GkeClus
 pub use crate::shapes::networks_bdaaa47fa96b::{self as networks, Networks};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dns_response_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dns_response_policy).
+/// The resource [`google_dns_response_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dns_response_policy).
 #[non_exhaustive]
 pub struct DnsResponsePolicy {
     /// The description of the response policy, such as 'My new response policy'.

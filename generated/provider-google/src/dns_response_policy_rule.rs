@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::local_data_b06554abc4ea::{self as local_data, LocalData};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_dns_response_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/dns_response_policy_rule).
+/// The resource [`google_dns_response_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/dns_response_policy_rule).
 #[non_exhaustive]
 pub struct DnsResponsePolicyRule {
     /// The DNS name (wildcard or exact) to apply this rule to. Must be unique within the Response
@@ -174,9 +174,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/local_data/local_datas/*/ttl","multiple_of":1}"#,
+    r#"{"at":"/local_data/local_datas/*/type","one_of":["A","AAAA","CAA","CNAME","DNSKEY","DS","HTTPS","IPSECVPNKEY","MX","NAPTR","NS","PTR","SOA","SPF","SRV","SSHFP","SVCB","TLSA","TXT"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DnsResponsePolicyRule, DnsResponsePolicyRuleHandle, [dns_name, id, project,
-    response_policy, rule_name, local_data, timeouts]
+    response_policy, rule_name, local_data, timeouts], CHOICES
 );
 terraform_resource!(
     DnsResponsePolicyRule, Managed, "google_dns_response_policy_rule", crate::Provider

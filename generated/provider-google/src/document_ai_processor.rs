@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_document_ai_processor`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/document_ai_processor).
+/// The resource [`google_document_ai_processor`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/document_ai_processor).
 #[non_exhaustive]
 pub struct DocumentAiProcessor {
     /// The display name. Must be unique.

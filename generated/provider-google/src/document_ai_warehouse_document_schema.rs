@@ -9,7 +9,7 @@ pub use crate::shapes::property_definitions_4a74a005868e::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_document_ai_warehouse_document_schema`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/document_ai_warehouse_document_schema).
+/// The resource [`google_document_ai_warehouse_document_schema`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/document_ai_warehouse_document_schema).
 #[non_exhaustive]
 pub struct DocumentAiWarehouseDocumentSchema {
     /// Name of the schema given by the user.
@@ -191,10 +191,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/property_definitions/*/property_type_options/property_definitions/*/retrieval_importance","one_of":["HIGH","HIGHER","HIGHEST","LOW","LOWEST","MEDIUM"],"except":[""]}"#,
+    r#"{"at":"/property_definitions/*/retrieval_importance","one_of":["HIGH","HIGHER","HIGHEST","LOW","LOWEST","MEDIUM"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DocumentAiWarehouseDocumentSchema, DocumentAiWarehouseDocumentSchemaHandle,
     [display_name, document_is_folder, id, location, project_number,
-    property_definitions, timeouts]
+    property_definitions, timeouts], CHOICES
 );
 terraform_resource!(
     DocumentAiWarehouseDocumentSchema, Managed,

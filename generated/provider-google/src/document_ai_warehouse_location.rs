@@ -6,18 +6,34 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_document_ai_warehouse_location`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/document_ai_warehouse_location).
+/// The resource [`google_document_ai_warehouse_location`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/document_ai_warehouse_location).
 #[non_exhaustive]
 pub struct DocumentAiWarehouseLocation {
     /// The access control mode for accessing the customer data. Possible values: \["ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_GCI", "ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_BYOID", "ACL_MODE_UNIVERSAL_ACCESS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_BYOID"`, `"ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_GCI"`
+    ///   or `"ACL_MODE_UNIVERSAL_ACCESS"`.
+    ///
+    /// Each allowed value is a constant, such as [`DocumentAiWarehouseLocation::ACCESS_CONTROL_MODE_ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_BYOID`].
     pub access_control_mode: Value<String>,
     /// The type of database used to store customer data. Possible values: \["DB_INFRA_SPANNER", "DB_CLOUD_SQL_POSTGRES"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DB_CLOUD_SQL_POSTGRES"` or `"DB_INFRA_SPANNER"`.
+    ///
+    /// Each allowed value is a constant, such as [`DocumentAiWarehouseLocation::DATABASE_TYPE_DB_CLOUD_SQL_POSTGRES`].
     pub database_type: Value<String>,
     /// The default role for the person who create a document. Possible values: \["DOCUMENT_ADMIN", "DOCUMENT_EDITOR", "DOCUMENT_VIEWER"\]
+    ///
+    /// Rules:
+    /// - Must be `"DOCUMENT_ADMIN"`, `"DOCUMENT_EDITOR"` or `"DOCUMENT_VIEWER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DocumentAiWarehouseLocation::DOCUMENT_CREATOR_DEFAULT_ROLE_DOCUMENT_ADMIN`].
     pub document_creator_default_role: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -40,6 +56,25 @@ pub struct DocumentAiWarehouseLocation {
     pub timeouts: Value<Timeouts>,
 }
 
+impl DocumentAiWarehouseLocation {
+    /// A value of `access_control_mode`.
+    pub const ACCESS_CONTROL_MODE_ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_BYOID: &str = "ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_BYOID";
+    /// A value of `access_control_mode`.
+    pub const ACCESS_CONTROL_MODE_ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_GCI: &str = "ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_GCI";
+    /// A value of `access_control_mode`.
+    pub const ACCESS_CONTROL_MODE_ACL_MODE_UNIVERSAL_ACCESS: &str = "ACL_MODE_UNIVERSAL_ACCESS";
+    /// A value of `database_type`.
+    pub const DATABASE_TYPE_DB_CLOUD_SQL_POSTGRES: &str = "DB_CLOUD_SQL_POSTGRES";
+    /// A value of `database_type`.
+    pub const DATABASE_TYPE_DB_INFRA_SPANNER: &str = "DB_INFRA_SPANNER";
+    /// A value of `document_creator_default_role`.
+    pub const DOCUMENT_CREATOR_DEFAULT_ROLE_DOCUMENT_ADMIN: &str = "DOCUMENT_ADMIN";
+    /// A value of `document_creator_default_role`.
+    pub const DOCUMENT_CREATOR_DEFAULT_ROLE_DOCUMENT_EDITOR: &str = "DOCUMENT_EDITOR";
+    /// A value of `document_creator_default_role`.
+    pub const DOCUMENT_CREATOR_DEFAULT_ROLE_DOCUMENT_VIEWER: &str = "DOCUMENT_VIEWER";
+}
+
 /// The builder of `DocumentAiWarehouseLocation`.
 #[must_use]
 pub struct DocumentAiWarehouseLocationBuilder<R1, R2, R3, R4>(Draft<(R1, R2, R3, R4)>);
@@ -48,6 +83,12 @@ impl<R1, R2, R3, R4> DocumentAiWarehouseLocationBuilder<R1, R2, R3, R4> {
     /// The access control mode for accessing the customer data. Possible values: \["ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_GCI", "ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_BYOID", "ACL_MODE_UNIVERSAL_ACCESS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_BYOID"`, `"ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_GCI"`
+    ///   or `"ACL_MODE_UNIVERSAL_ACCESS"`.
+    ///
+    /// Each allowed value is a constant, such as [`DocumentAiWarehouseLocation::ACCESS_CONTROL_MODE_ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_BYOID`].
     pub fn access_control_mode(
         self,
         value: impl IntoValue<String>,
@@ -58,6 +99,11 @@ impl<R1, R2, R3, R4> DocumentAiWarehouseLocationBuilder<R1, R2, R3, R4> {
     /// The type of database used to store customer data. Possible values: \["DB_INFRA_SPANNER", "DB_CLOUD_SQL_POSTGRES"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DB_CLOUD_SQL_POSTGRES"` or `"DB_INFRA_SPANNER"`.
+    ///
+    /// Each allowed value is a constant, such as [`DocumentAiWarehouseLocation::DATABASE_TYPE_DB_CLOUD_SQL_POSTGRES`].
     pub fn database_type(
         self,
         value: impl IntoValue<String>,
@@ -66,6 +112,11 @@ impl<R1, R2, R3, R4> DocumentAiWarehouseLocationBuilder<R1, R2, R3, R4> {
     }
 
     /// The default role for the person who create a document. Possible values: \["DOCUMENT_ADMIN", "DOCUMENT_EDITOR", "DOCUMENT_VIEWER"\]
+    ///
+    /// Rules:
+    /// - Must be `"DOCUMENT_ADMIN"`, `"DOCUMENT_EDITOR"` or `"DOCUMENT_VIEWER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DocumentAiWarehouseLocation::DOCUMENT_CREATOR_DEFAULT_ROLE_DOCUMENT_ADMIN`].
     pub fn document_creator_default_role(
         self,
         value: impl IntoOptional<String>,
@@ -191,10 +242,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/access_control_mode","one_of":["ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_BYOID","ACL_MODE_DOCUMENT_LEVEL_ACCESS_CONTROL_GCI","ACL_MODE_UNIVERSAL_ACCESS"]}"#,
+    r#"{"at":"/database_type","one_of":["DB_CLOUD_SQL_POSTGRES","DB_INFRA_SPANNER"]}"#,
+    r#"{"at":"/document_creator_default_role","one_of":["DOCUMENT_ADMIN","DOCUMENT_EDITOR","DOCUMENT_VIEWER"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DocumentAiWarehouseLocation, DocumentAiWarehouseLocationHandle, [access_control_mode,
     database_type, document_creator_default_role, id, kms_key, location, project_number,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     DocumentAiWarehouseLocation, Managed, "google_document_ai_warehouse_location", crate

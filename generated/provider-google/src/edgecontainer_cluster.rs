@@ -24,12 +24,15 @@ pub use crate::shapes::system_addons_config_a739a800c81e::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_edgecontainer_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/edgecontainer_cluster).
+/// The resource [`google_edgecontainer_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/edgecontainer_cluster).
 #[non_exhaustive]
 pub struct EdgecontainerCluster {
     /// The default maximum number of pods per node used if a maximum value is not
     /// specified explicitly for a node pool in this cluster. If unspecified, the
     /// Kubernetes default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub default_max_pods_per_node: Value<Number>,
     /// Address pools for cluster data plane external load balancing.
     pub external_load_balancer_ipv4_address_pools: Value<List<String>>,
@@ -52,6 +55,11 @@ pub struct EdgecontainerCluster {
     /// `project`.
     pub project: Value<String>,
     /// The release channel a cluster is subscribed to. Possible values: \["RELEASE_CHANNEL_UNSPECIFIED", "NONE", "REGULAR"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"`, `"REGULAR"` or `"RELEASE_CHANNEL_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EdgecontainerCluster::RELEASE_CHANNEL_NONE`].
     pub release_channel: Value<String>,
     /// The target cluster version. For example: "1.5.0".
     pub target_version: Value<String>,
@@ -86,6 +94,15 @@ pub struct EdgecontainerCluster {
     pub timeouts: Value<Timeouts>,
 }
 
+impl EdgecontainerCluster {
+    /// A value of `release_channel`.
+    pub const RELEASE_CHANNEL_NONE: &str = "NONE";
+    /// A value of `release_channel`.
+    pub const RELEASE_CHANNEL_REGULAR: &str = "REGULAR";
+    /// A value of `release_channel`.
+    pub const RELEASE_CHANNEL_RELEASE_CHANNEL_UNSPECIFIED: &str = "RELEASE_CHANNEL_UNSPECIFIED";
+}
+
 /// The builder of `EdgecontainerCluster`.
 #[must_use]
 pub struct EdgecontainerClusterBuilder<R1, R2, R3, R4, R5>(Draft<(R1, R2, R3, R4, R5)>);
@@ -94,6 +111,9 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
     /// The default maximum number of pods per node used if a maximum value is not
     /// specified explicitly for a node pool in this cluster. If unspecified, the
     /// Kubernetes default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn default_max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_max_pods_per_node", value))
     }
@@ -146,6 +166,11 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// The release channel a cluster is subscribed to. Possible values: \["RELEASE_CHANNEL_UNSPECIFIED", "NONE", "REGULAR"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"`, `"REGULAR"` or `"RELEASE_CHANNEL_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EdgecontainerCluster::RELEASE_CHANNEL_NONE`].
     pub fn release_channel(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("release_channel", value))
     }
@@ -507,12 +532,23 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("cluster_ca_certificate").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/control_plane","exactly_one_of":["/local","/remote"]}"#,
+    r#"{"at":"/control_plane/local/node_count","multiple_of":1}"#,
+    r#"{"at":"/control_plane/local/shared_deployment_policy","one_of":["ALLOWED","DISALLOWED","SHARED_DEPLOYMENT_POLICY_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/default_max_pods_per_node","multiple_of":1}"#,
+    r#"{"at":"/release_channel","one_of":["NONE","REGULAR","RELEASE_CHANNEL_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     EdgecontainerCluster, EdgecontainerClusterHandle, [default_max_pods_per_node,
     external_load_balancer_ipv4_address_pools, id, labels, location, name, project,
     release_channel, target_version, authorization, control_plane,
     control_plane_encryption, fleet, maintenance_policy, networking,
-    system_addons_config, timeouts]
+    system_addons_config, timeouts], CHOICES
 );
 terraform_resource!(
     EdgecontainerCluster, Managed, "google_edgecontainer_cluster", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::local_disk_encryption_050f907a3481::{
 pub use crate::shapes::node_config_ab1fb0a52dc3::{self as node_config, NodeConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_edgecontainer_node_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/edgecontainer_node_pool).
+/// The resource [`google_edgecontainer_node_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/edgecontainer_node_pool).
 #[non_exhaustive]
 pub struct EdgecontainerNodePool {
     /// The name of the target Distributed Cloud Edge Cluster.
@@ -40,6 +40,9 @@ pub struct EdgecontainerNodePool {
     /// The number of nodes in the pool.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub node_count: Value<Number>,
     /// Name of the Google Distributed Cloud Edge zone where this node pool will be created. For
     /// example: 'us-central1-edge-customer-a'.
@@ -115,6 +118,9 @@ impl<R1, R2, R3, R4, R5> EdgecontainerNodePoolBuilder<R1, R2, R3, R4, R5> {
     /// The number of nodes in the pool.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn node_count(
         self,
         value: impl IntoValue<Number>,
@@ -310,10 +316,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/node_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     EdgecontainerNodePool, EdgecontainerNodePoolHandle, [cluster, id, labels, location,
     machine_filter, name, node_count, node_location, project, local_disk_encryption,
-    node_config, timeouts]
+    node_config, timeouts], CHOICES
 );
 terraform_resource!(
     EdgecontainerNodePool, Managed, "google_edgecontainer_node_pool", crate::Provider

@@ -8,7 +8,7 @@ pub use crate::shapes::details_5ed0a171676e::{self as details, Details};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::vpc_project_78b4dda86ba2::{self as vpc_project, VpcProject};
 
-/// The resource [`google_edgecontainer_vpn_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/edgecontainer_vpn_connection).
+/// The resource [`google_edgecontainer_vpn_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/edgecontainer_vpn_connection).
 #[non_exhaustive]
 pub struct EdgecontainerVpnConnection {
     /// The canonical Cluster name to connect to. It is in the form of

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_edgenetwork_network`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/edgenetwork_network).
+/// The resource [`google_edgenetwork_network`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/edgenetwork_network).
 #[non_exhaustive]
 pub struct EdgenetworkNetwork {
     /// A free-text description of the resource. Max length 1024 characters.
@@ -24,6 +24,9 @@ pub struct EdgenetworkNetwork {
     /// Required.
     pub location: Value<String>,
     /// IP (L3) MTU value of the network. Default value is '1500'. Possible values are: '1500', '9000'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub mtu: Value<Number>,
     /// A unique ID that identifies this network.
     ///
@@ -74,6 +77,9 @@ impl<R1, R2, R3> EdgenetworkNetworkBuilder<R1, R2, R3> {
     }
 
     /// IP (L3) MTU value of the network. Default value is '1500'. Possible values are: '1500', '9000'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn mtu(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("mtu", value))
     }
@@ -229,9 +235,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/mtu","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     EdgenetworkNetwork, EdgenetworkNetworkHandle, [description, id, labels, location,
-    mtu, network_id, project, zone, timeouts]
+    mtu, network_id, project, zone, timeouts], CHOICES
 );
 terraform_resource!(
     EdgenetworkNetwork, Managed, "google_edgenetwork_network", crate::Provider

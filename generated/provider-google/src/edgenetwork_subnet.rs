@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_edgenetwork_subnet`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/edgenetwork_subnet).
+/// The resource [`google_edgenetwork_subnet`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/edgenetwork_subnet).
 #[non_exhaustive]
 pub struct EdgenetworkSubnet {
     /// A free-text description of the resource. Max length 1024 characters.
@@ -39,6 +39,9 @@ pub struct EdgenetworkSubnet {
     /// Required.
     pub subnet_id: Value<String>,
     /// VLAN ID for this subnetwork. If not specified, one is assigned automatically.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub vlan_id: Value<Number>,
     /// The name of the target Distributed Cloud Edge zone.
     ///
@@ -119,6 +122,9 @@ impl<R1, R2, R3, R4> EdgenetworkSubnetBuilder<R1, R2, R3, R4> {
     }
 
     /// VLAN ID for this subnetwork. If not specified, one is assigned automatically.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn vlan_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vlan_id", value))
     }
@@ -287,9 +293,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/vlan_id","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     EdgenetworkSubnet, EdgenetworkSubnetHandle, [description, id, ipv4_cidr, ipv6_cidr,
-    labels, location, network, project, subnet_id, vlan_id, zone, timeouts]
+    labels, location, network, project, subnet_id, vlan_id, zone, timeouts], CHOICES
 );
 terraform_resource!(
     EdgenetworkSubnet, Managed, "google_edgenetwork_subnet", crate::Provider

@@ -8,11 +8,14 @@ pub use crate::shapes::apis_e98574d40c29::{self as apis, Apis};
 pub use crate::shapes::endpoints_7e3dd054308b::{self as endpoints, Endpoints};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_endpoints_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/endpoints_service).
+/// The resource [`google_endpoints_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/endpoints_service).
 #[non_exhaustive]
 pub struct EndpointsService {
     /// The full text of the Service Config YAML file (Example located here). If provided, must also
     /// provide protoc_output_base64. open_api config must not be provided.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `openapi_config`.
     pub grpc_config: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -39,6 +42,9 @@ pub struct EndpointsServiceBuilder<R1>(Draft<(R1,)>);
 impl<R1> EndpointsServiceBuilder<R1> {
     /// The full text of the Service Config YAML file (Example located here). If provided, must also
     /// provide protoc_output_base64. open_api config must not be provided.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `openapi_config`.
     pub fn grpc_config(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("grpc_config", value))
     }
@@ -173,9 +179,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/grpc_config","conflicts_with":["/openapi_config"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     EndpointsService, EndpointsServiceHandle, [grpc_config, id, openapi_config, project,
-    protoc_output_base64, service_name, timeouts]
+    protoc_output_base64, service_name, timeouts], CHOICES
 );
 terraform_resource!(
     EndpointsService, Managed, "google_endpoints_service", crate::Provider

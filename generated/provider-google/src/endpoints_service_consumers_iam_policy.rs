@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_endpoints_service_consumers_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/endpoints_service_consumers_iam_policy).
+/// The resource [`google_endpoints_service_consumers_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/endpoints_service_consumers_iam_policy).
 #[non_exhaustive]
 pub struct EndpointsServiceConsumersIamPolicy {
     /// `consumer_project`. Required.
@@ -12,6 +12,9 @@ pub struct EndpointsServiceConsumersIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `service_name`. Required.
     pub service_name: Value<String>,
@@ -36,6 +39,9 @@ impl<R1, R2, R3> EndpointsServiceConsumersIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -101,9 +107,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_name").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     EndpointsServiceConsumersIamPolicy, EndpointsServiceConsumersIamPolicyHandle,
-    [consumer_project, id, policy_data, service_name]
+    [consumer_project, id, policy_data, service_name], CHOICES
 );
 terraform_resource!(
     EndpointsServiceConsumersIamPolicy, Managed,

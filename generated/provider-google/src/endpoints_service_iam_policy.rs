@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_endpoints_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/endpoints_service_iam_policy).
+/// The resource [`google_endpoints_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/endpoints_service_iam_policy).
 #[non_exhaustive]
 pub struct EndpointsServiceIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `service_name`. Required.
     pub service_name: Value<String>,
@@ -26,6 +29,9 @@ impl<R1, R2> EndpointsServiceIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -82,9 +88,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_name").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     EndpointsServiceIamPolicy, EndpointsServiceIamPolicyHandle, [id, policy_data,
-    service_name]
+    service_name], CHOICES
 );
 terraform_resource!(
     EndpointsServiceIamPolicy, Managed, "google_endpoints_service_iam_policy", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_essential_contacts_contact`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/essential_contacts_contact).
+/// The resource [`google_essential_contacts_contact`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/essential_contacts_contact).
 #[non_exhaustive]
 pub struct EssentialContactsContact {
     /// The email address to send notifications to. This does not need to be a Google account.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_eventarc_google_channel_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/eventarc_google_channel_config).
+/// The resource [`google_eventarc_google_channel_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/eventarc_google_channel_config).
 #[non_exhaustive]
 pub struct EventarcGoogleChannelConfig {
     /// Optional. Resource name of a KMS crypto key (managed by the user) used to encrypt/decrypt

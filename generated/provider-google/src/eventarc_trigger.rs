@@ -11,7 +11,7 @@ pub use crate::shapes::matching_criteria_7de595e37eff::{
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::transport_b4b51f780615::{self as transport, Transport};
 
-/// The resource [`google_eventarc_trigger`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/eventarc_trigger).
+/// The resource [`google_eventarc_trigger`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/eventarc_trigger).
 #[non_exhaustive]
 pub struct EventarcTrigger {
     /// Optional. The name of the channel associated with the trigger in `projects/{project}/locations/{location}/channels/{channel}`

@@ -11,7 +11,7 @@ pub use crate::shapes::performance_config_7c92a88e6dc9::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_filestore_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/filestore_instance).
+/// The resource [`google_filestore_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/filestore_instance).
 #[non_exhaustive]
 pub struct FilestoreInstance {
     /// Indicates whether the instance is protected against deletion.
@@ -43,6 +43,11 @@ pub struct FilestoreInstance {
     /// or NFSv4.1, for using NFS version 4.1 as file sharing protocol.
     /// NFSv4.1 can be used with HIGH_SCALE_SSD, ZONAL, REGIONAL and ENTERPRISE.
     /// The default is NFSv3. Default value: "NFS_V3" Possible values: \["NFS_V3", "NFS_V4_1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NFS_V3"` or `"NFS_V4_1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FilestoreInstance::PROTOCOL_NFS_V3`].
     pub protocol: Value<String>,
     /// The service tier of the instance.
     /// Possible values include: STANDARD, PREMIUM, BASIC_HDD, BASIC_SSD, HIGH_SCALE_SSD, ZONAL,
@@ -68,6 +73,13 @@ pub struct FilestoreInstance {
     pub performance_config: Value<PerformanceConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl FilestoreInstance {
+    /// A value of `protocol`.
+    pub const PROTOCOL_NFS_V3: &str = "NFS_V3";
+    /// A value of `protocol`.
+    pub const PROTOCOL_NFS_V4_1: &str = "NFS_V4_1";
 }
 
 /// The builder of `FilestoreInstance`.
@@ -134,6 +146,11 @@ impl<R1, R2, R3, R4> FilestoreInstanceBuilder<R1, R2, R3, R4> {
     /// or NFSv4.1, for using NFS version 4.1 as file sharing protocol.
     /// NFSv4.1 can be used with HIGH_SCALE_SSD, ZONAL, REGIONAL and ENTERPRISE.
     /// The default is NFSv3. Default value: "NFS_V3" Possible values: \["NFS_V3", "NFS_V4_1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NFS_V3"` or `"NFS_V4_1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FilestoreInstance::PROTOCOL_NFS_V3`].
     pub fn protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("protocol", value))
     }
@@ -378,10 +395,27 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/file_shares/capacity_gb","multiple_of":1}"#,
+    r#"{"at":"/file_shares/nfs_export_options/*/access_mode","one_of":["READ_ONLY","READ_WRITE"],"except":[""]}"#,
+    r#"{"at":"/file_shares/nfs_export_options/*/anon_gid","multiple_of":1}"#,
+    r#"{"at":"/file_shares/nfs_export_options/*/anon_uid","multiple_of":1}"#,
+    r#"{"at":"/file_shares/nfs_export_options/*/squash_mode","one_of":["NO_ROOT_SQUASH","ROOT_SQUASH"],"except":[""]}"#,
+    r#"{"at":"/networks/*/connect_mode","one_of":["DIRECT_PEERING","PRIVATE_SERVICE_ACCESS"],"except":[""]}"#,
+    r#"{"at":"/networks/*/modes/*","one_of":["ADDRESS_MODE_UNSPECIFIED","MODE_IPV4","MODE_IPV6"]}"#,
+    r#"{"at":"/performance_config/fixed_iops/max_iops","multiple_of":1}"#,
+    r#"{"at":"/performance_config/iops_per_tb/max_iops_per_tb","multiple_of":1}"#,
+    r#"{"at":"/protocol","one_of":["NFS_V3","NFS_V4_1"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FilestoreInstance, FilestoreInstanceHandle, [deletion_protection_enabled,
     deletion_protection_reason, description, id, kms_key_name, labels, location, name,
-    project, protocol, tier, zone, file_shares, networks, performance_config, timeouts]
+    project, protocol, tier, zone, file_shares, networks, performance_config, timeouts],
+    CHOICES
 );
 terraform_resource!(
     FilestoreInstance, Managed, "google_filestore_instance", crate::Provider

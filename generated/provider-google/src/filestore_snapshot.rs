@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_filestore_snapshot`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/filestore_snapshot).
+/// The resource [`google_filestore_snapshot`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/filestore_snapshot).
 #[non_exhaustive]
 pub struct FilestoreSnapshot {
     /// A description of the snapshot with 2048 characters or less. Requests with longer

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_firebase_app_check_app_attest_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/firebase_app_check_app_attest_config).
+/// The resource [`google_firebase_app_check_app_attest_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/firebase_app_check_app_attest_config).
 #[non_exhaustive]
 pub struct FirebaseAppCheckAppAttestConfig {
     /// The ID of an

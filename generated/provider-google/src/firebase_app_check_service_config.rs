@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_firebase_app_check_service_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/firebase_app_check_service_config).
+/// The resource [`google_firebase_app_check_service_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/firebase_app_check_service_config).
 #[non_exhaustive]
 pub struct FirebaseAppCheckServiceConfig {
     /// The App Check enforcement mode for a service supported by App Check. Valid values are
@@ -53,6 +53,11 @@ pub struct FirebaseAppCheckServiceConfig {
     /// If your app has not launched yet, you should enable enforcement immediately, since there are
     /// no outdated
     /// clients in use. Possible values: \["UNENFORCED", "ENFORCED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENFORCED"` or `"UNENFORCED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirebaseAppCheckServiceConfig::ENFORCEMENT_MODE_ENFORCED`].
     pub enforcement_mode: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -69,6 +74,13 @@ pub struct FirebaseAppCheckServiceConfig {
     pub service_id: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl FirebaseAppCheckServiceConfig {
+    /// A value of `enforcement_mode`.
+    pub const ENFORCEMENT_MODE_ENFORCED: &str = "ENFORCED";
+    /// A value of `enforcement_mode`.
+    pub const ENFORCEMENT_MODE_UNENFORCED: &str = "UNENFORCED";
 }
 
 /// The builder of `FirebaseAppCheckServiceConfig`.
@@ -120,6 +132,11 @@ impl<R1> FirebaseAppCheckServiceConfigBuilder<R1> {
     /// If your app has not launched yet, you should enable enforcement immediately, since there are
     /// no outdated
     /// clients in use. Possible values: \["UNENFORCED", "ENFORCED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENFORCED"` or `"UNENFORCED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirebaseAppCheckServiceConfig::ENFORCEMENT_MODE_ENFORCED`].
     pub fn enforcement_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("enforcement_mode", value))
     }
@@ -217,9 +234,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/enforcement_mode","one_of":["ENFORCED","UNENFORCED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirebaseAppCheckServiceConfig, FirebaseAppCheckServiceConfigHandle,
-    [enforcement_mode, id, project, service_id, timeouts]
+    [enforcement_mode, id, project, service_id, timeouts], CHOICES
 );
 terraform_resource!(
     FirebaseAppCheckServiceConfig, Managed, "google_firebase_app_check_service_config",

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_firebaserules_release`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/firebaserules_release).
+/// The resource [`google_firebaserules_release`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/firebaserules_release).
 #[non_exhaustive]
 pub struct FirebaserulesRelease {
     /// `id`.

@@ -8,7 +8,7 @@ pub use crate::shapes::metadata_d909812a9fbd::{self as metadata, Metadata};
 pub use crate::shapes::source_1257c96c4704::{self as source, Source};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_firebaserules_ruleset`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/firebaserules_ruleset).
+/// The resource [`google_firebaserules_ruleset`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/firebaserules_ruleset).
 #[non_exhaustive]
 pub struct FirebaserulesRuleset {
     /// `id`.

@@ -12,7 +12,7 @@ pub use crate::shapes::weekly_recurrence_cb311100f4fa::{
     self as weekly_recurrence, WeeklyRecurrence,
 };
 
-/// The resource [`google_firestore_backup_schedule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/firestore_backup_schedule).
+/// The resource [`google_firestore_backup_schedule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/firestore_backup_schedule).
 #[non_exhaustive]
 pub struct FirestoreBackupSchedule {
     /// The Firestore database id. Defaults to '"(default)"'.
@@ -30,10 +30,16 @@ pub struct FirestoreBackupSchedule {
     /// Required.
     pub retention: Value<String>,
     /// For a schedule that runs daily.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_recurrence` and `weekly_recurrence`.
     pub daily_recurrence: Value<DailyRecurrence>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
     /// For a schedule that runs weekly on a specific day.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_recurrence` and `weekly_recurrence`.
     pub weekly_recurrence: Value<WeeklyRecurrence>,
 }
 
@@ -72,11 +78,17 @@ impl<R1> FirestoreBackupScheduleBuilder<R1> {
     }
 
     /// For a schedule that runs daily.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_recurrence` and `weekly_recurrence`.
     pub fn daily_recurrence(self, value: impl IntoOptional<DailyRecurrence>) -> Self {
         Self(self.0.set("daily_recurrence", value))
     }
 
     /// Sets `daily_recurrence`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_recurrence` and `weekly_recurrence`.
     pub fn daily_recurrence_with<V: IntoValue<DailyRecurrence>>(
         self,
         build: impl FnOnce(Builder<DailyRecurrence>) -> V,
@@ -98,11 +110,17 @@ impl<R1> FirestoreBackupScheduleBuilder<R1> {
     }
 
     /// For a schedule that runs weekly on a specific day.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_recurrence` and `weekly_recurrence`.
     pub fn weekly_recurrence(self, value: impl IntoOptional<WeeklyRecurrence>) -> Self {
         Self(self.0.set("weekly_recurrence", value))
     }
 
     /// Sets `weekly_recurrence`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_recurrence` and `weekly_recurrence`.
     pub fn weekly_recurrence_with<V: IntoValue<WeeklyRecurrence>>(
         self,
         build: impl FnOnce(Builder<WeeklyRecurrence>) -> V,
@@ -180,9 +198,17 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<WeeklyRecurrence>("weekly_recurrence"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/daily_recurrence","/weekly_recurrence"]}"#,
+    r#"{"at":"/weekly_recurrence/day","one_of":["DAY_OF_WEEK_UNSPECIFIED","FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirestoreBackupSchedule, FirestoreBackupScheduleHandle, [database, id, project,
-    retention, daily_recurrence, timeouts, weekly_recurrence]
+    retention, daily_recurrence, timeouts, weekly_recurrence], CHOICES
 );
 terraform_resource!(
     FirestoreBackupSchedule, Managed, "google_firestore_backup_schedule", crate

@@ -7,18 +7,34 @@ use ::ironform::generated::*;
 pub use crate::shapes::cmek_config_31765013b5d1::{self as cmek_config, CmekConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_firestore_database`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/firestore_database).
+/// The resource [`google_firestore_database`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/firestore_database).
 #[non_exhaustive]
 pub struct FirestoreDatabase {
     /// The App Engine integration mode to use for this database. Possible values: \["ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::APP_ENGINE_INTEGRATION_MODE_DISABLED`].
     pub app_engine_integration_mode: Value<String>,
     /// The concurrency control mode to use for this database. Possible values: \["OPTIMISTIC", "PESSIMISTIC", "OPTIMISTIC_WITH_ENTITY_GROUPS"\]
+    ///
+    /// Rules:
+    /// - Must be `"OPTIMISTIC"`, `"OPTIMISTIC_WITH_ENTITY_GROUPS"` or `"PESSIMISTIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::CONCURRENCY_MODE_OPTIMISTIC`].
     pub concurrency_mode: Value<String>,
     /// State of delete protection for the database.
     /// When delete protection is enabled, this database cannot be deleted.
     /// The default value is 'DELETE_PROTECTION_STATE_UNSPECIFIED', which is currently equivalent to 'DELETE_PROTECTION_DISABLED'.
     /// \*\*Note:\*\* Additionally, to delete this database using 'terraform destroy', 'deletion_policy'
     /// must be set to 'DELETE'. Possible values: \["DELETE_PROTECTION_STATE_UNSPECIFIED", "DELETE_PROTECTION_ENABLED", "DELETE_PROTECTION_DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETE_PROTECTION_DISABLED"`, `"DELETE_PROTECTION_ENABLED"` or `"DELETE_PROTECTION_STATE_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::DELETE_PROTECTION_STATE_DELETE_PROTECTION_DISABLED`].
     pub delete_protection_state: Value<String>,
     /// Deletion behavior for this database.
     /// If the deletion policy is 'ABANDON', the database will be removed from Terraform state but
@@ -53,6 +69,12 @@ pub struct FirestoreDatabase {
     /// If 'POINT_IN_TIME_RECOVERY_DISABLED' is selected, reads are supported on any version of the
     /// data from within the past 1 hour. Default value: "POINT_IN_TIME_RECOVERY_DISABLED" Possible
     /// values: \["POINT_IN_TIME_RECOVERY_ENABLED", "POINT_IN_TIME_RECOVERY_DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"POINT_IN_TIME_RECOVERY_DISABLED"` or `"POINT_IN_TIME_RECOVERY_ENABLED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::POINT_IN_TIME_RECOVERY_ENABLEMENT_POINT_IN_TIME_RECOVERY_DISABLED`].
     pub point_in_time_recovery_enablement: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -61,6 +83,11 @@ pub struct FirestoreDatabase {
     /// for information about how to choose. Possible values: \["FIRESTORE_NATIVE", "DATASTORE_MODE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DATASTORE_MODE"` or `"FIRESTORE_NATIVE"`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::TYPE_DATASTORE_MODE`].
     pub r#type: Value<String>,
     /// The CMEK (Customer Managed Encryption Key) configuration for a Firestore
     /// database. If not present, the database is secured by the default Google
@@ -70,17 +97,54 @@ pub struct FirestoreDatabase {
     pub timeouts: Value<Timeouts>,
 }
 
+impl FirestoreDatabase {
+    /// A value of `app_engine_integration_mode`.
+    pub const APP_ENGINE_INTEGRATION_MODE_DISABLED: &str = "DISABLED";
+    /// A value of `app_engine_integration_mode`.
+    pub const APP_ENGINE_INTEGRATION_MODE_ENABLED: &str = "ENABLED";
+    /// A value of `concurrency_mode`.
+    pub const CONCURRENCY_MODE_OPTIMISTIC: &str = "OPTIMISTIC";
+    /// A value of `concurrency_mode`.
+    pub const CONCURRENCY_MODE_OPTIMISTIC_WITH_ENTITY_GROUPS: &str = "OPTIMISTIC_WITH_ENTITY_GROUPS";
+    /// A value of `concurrency_mode`.
+    pub const CONCURRENCY_MODE_PESSIMISTIC: &str = "PESSIMISTIC";
+    /// A value of `delete_protection_state`.
+    pub const DELETE_PROTECTION_STATE_DELETE_PROTECTION_DISABLED: &str = "DELETE_PROTECTION_DISABLED";
+    /// A value of `delete_protection_state`.
+    pub const DELETE_PROTECTION_STATE_DELETE_PROTECTION_ENABLED: &str = "DELETE_PROTECTION_ENABLED";
+    /// A value of `delete_protection_state`.
+    pub const DELETE_PROTECTION_STATE_DELETE_PROTECTION_STATE_UNSPECIFIED: &str = "DELETE_PROTECTION_STATE_UNSPECIFIED";
+    /// A value of `point_in_time_recovery_enablement`.
+    pub const POINT_IN_TIME_RECOVERY_ENABLEMENT_POINT_IN_TIME_RECOVERY_DISABLED: &str = "POINT_IN_TIME_RECOVERY_DISABLED";
+    /// A value of `point_in_time_recovery_enablement`.
+    pub const POINT_IN_TIME_RECOVERY_ENABLEMENT_POINT_IN_TIME_RECOVERY_ENABLED: &str = "POINT_IN_TIME_RECOVERY_ENABLED";
+    /// A value of `type`.
+    pub const TYPE_DATASTORE_MODE: &str = "DATASTORE_MODE";
+    /// A value of `type`.
+    pub const TYPE_FIRESTORE_NATIVE: &str = "FIRESTORE_NATIVE";
+}
+
 /// The builder of `FirestoreDatabase`.
 #[must_use]
 pub struct FirestoreDatabaseBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
 
 impl<R1, R2, R3> FirestoreDatabaseBuilder<R1, R2, R3> {
     /// The App Engine integration mode to use for this database. Possible values: \["ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::APP_ENGINE_INTEGRATION_MODE_DISABLED`].
     pub fn app_engine_integration_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("app_engine_integration_mode", value))
     }
 
     /// The concurrency control mode to use for this database. Possible values: \["OPTIMISTIC", "PESSIMISTIC", "OPTIMISTIC_WITH_ENTITY_GROUPS"\]
+    ///
+    /// Rules:
+    /// - Must be `"OPTIMISTIC"`, `"OPTIMISTIC_WITH_ENTITY_GROUPS"` or `"PESSIMISTIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::CONCURRENCY_MODE_OPTIMISTIC`].
     pub fn concurrency_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("concurrency_mode", value))
     }
@@ -90,6 +154,12 @@ impl<R1, R2, R3> FirestoreDatabaseBuilder<R1, R2, R3> {
     /// The default value is 'DELETE_PROTECTION_STATE_UNSPECIFIED', which is currently equivalent to 'DELETE_PROTECTION_DISABLED'.
     /// \*\*Note:\*\* Additionally, to delete this database using 'terraform destroy', 'deletion_policy'
     /// must be set to 'DELETE'. Possible values: \["DELETE_PROTECTION_STATE_UNSPECIFIED", "DELETE_PROTECTION_ENABLED", "DELETE_PROTECTION_DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETE_PROTECTION_DISABLED"`, `"DELETE_PROTECTION_ENABLED"` or `"DELETE_PROTECTION_STATE_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::DELETE_PROTECTION_STATE_DELETE_PROTECTION_DISABLED`].
     pub fn delete_protection_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("delete_protection_state", value))
     }
@@ -145,6 +215,12 @@ impl<R1, R2, R3> FirestoreDatabaseBuilder<R1, R2, R3> {
     /// If 'POINT_IN_TIME_RECOVERY_DISABLED' is selected, reads are supported on any version of the
     /// data from within the past 1 hour. Default value: "POINT_IN_TIME_RECOVERY_DISABLED" Possible
     /// values: \["POINT_IN_TIME_RECOVERY_ENABLED", "POINT_IN_TIME_RECOVERY_DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"POINT_IN_TIME_RECOVERY_DISABLED"` or `"POINT_IN_TIME_RECOVERY_ENABLED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::POINT_IN_TIME_RECOVERY_ENABLEMENT_POINT_IN_TIME_RECOVERY_DISABLED`].
     pub fn point_in_time_recovery_enablement(
         self,
         value: impl IntoOptional<String>,
@@ -162,6 +238,11 @@ impl<R1, R2, R3> FirestoreDatabaseBuilder<R1, R2, R3> {
     /// for information about how to choose. Possible values: \["FIRESTORE_NATIVE", "DATASTORE_MODE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DATASTORE_MODE"` or `"FIRESTORE_NATIVE"`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreDatabase::TYPE_DATASTORE_MODE`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,
@@ -356,10 +437,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/app_engine_integration_mode","one_of":["DISABLED","ENABLED"],"except":[""]}"#,
+    r#"{"at":"/concurrency_mode","one_of":["OPTIMISTIC","OPTIMISTIC_WITH_ENTITY_GROUPS","PESSIMISTIC"],"except":[""]}"#,
+    r#"{"at":"/delete_protection_state","one_of":["DELETE_PROTECTION_DISABLED","DELETE_PROTECTION_ENABLED","DELETE_PROTECTION_STATE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/point_in_time_recovery_enablement","one_of":["POINT_IN_TIME_RECOVERY_DISABLED","POINT_IN_TIME_RECOVERY_ENABLED"],"except":[""]}"#,
+    r#"{"at":"/type","one_of":["DATASTORE_MODE","FIRESTORE_NATIVE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirestoreDatabase, FirestoreDatabaseHandle, [app_engine_integration_mode,
     concurrency_mode, delete_protection_state, deletion_policy, id, location_id, name,
-    point_in_time_recovery_enablement, project, r#type, cmek_config, timeouts]
+    point_in_time_recovery_enablement, project, r#type, cmek_config, timeouts], CHOICES
 );
 terraform_resource!(
     FirestoreDatabase, Managed, "google_firestore_database", crate::Provider

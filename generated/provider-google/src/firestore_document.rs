@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_firestore_document`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/firestore_document).
+/// The resource [`google_firestore_document`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/firestore_document).
 #[non_exhaustive]
 pub struct FirestoreDocument {
     /// The collection ID, relative to database. For example: chatrooms or
@@ -24,6 +24,9 @@ pub struct FirestoreDocument {
     /// formated as a json string.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fields: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -68,6 +71,9 @@ impl<R1, R2, R3> FirestoreDocumentBuilder<R1, R2, R3> {
     /// formated as a json string.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn fields(
         self,
         value: impl IntoValue<String>,
@@ -185,9 +191,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/fields","format":"json","except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirestoreDocument, FirestoreDocumentHandle, [collection, database, document_id,
-    fields, id, project, timeouts]
+    fields, id, project, timeouts], CHOICES
 );
 terraform_resource!(
     FirestoreDocument, Managed, "google_firestore_document", crate::Provider

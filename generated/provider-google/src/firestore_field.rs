@@ -8,7 +8,7 @@ pub use crate::shapes::index_config_0a961e37cb57::{self as index_config, IndexCo
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::ttl_config_970f7eb65ded::{self as ttl_config, TtlConfig};
 
-/// The resource [`google_firestore_field`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/firestore_field).
+/// The resource [`google_firestore_field`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/firestore_field).
 #[non_exhaustive]
 pub struct FirestoreField {
     /// The id of the collection group to configure.
@@ -200,8 +200,17 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<TtlConfig>("ttl_config"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/index_config/indexes/*/array_config","one_of":["CONTAINS"],"except":[""]}"#,
+    r#"{"at":"/index_config/indexes/*/order","one_of":["ASCENDING","DESCENDING"],"except":[""]}"#,
+    r#"{"at":"/index_config/indexes/*/query_scope","one_of":["COLLECTION","COLLECTION_GROUP"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirestoreField, FirestoreFieldHandle, [collection, database, field, id, project,
-    index_config, timeouts, ttl_config]
+    index_config, timeouts, ttl_config], CHOICES
 );
 terraform_resource!(FirestoreField, Managed, "google_firestore_field", crate::Provider);

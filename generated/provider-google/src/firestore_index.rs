@@ -7,10 +7,15 @@ use ::ironform::generated::*;
 pub use crate::shapes::fields_e9ef070886a3::{self as fields, Fields};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_firestore_index`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/firestore_index).
+/// The resource [`google_firestore_index`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/firestore_index).
 #[non_exhaustive]
 pub struct FirestoreIndex {
     /// The API scope at which a query is run. Default value: "ANY_API" Possible values: \["ANY_API", "DATASTORE_MODE_API"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY_API"` or `"DATASTORE_MODE_API"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreIndex::API_SCOPE_ANY_API`].
     pub api_scope: Value<String>,
     /// The collection being indexed.
     ///
@@ -23,6 +28,11 @@ pub struct FirestoreIndex {
     /// `project`.
     pub project: Value<String>,
     /// The scope at which a query is run. Default value: "COLLECTION" Possible values: \["COLLECTION", "COLLECTION_GROUP", "COLLECTION_RECURSIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"COLLECTION"`, `"COLLECTION_GROUP"` or `"COLLECTION_RECURSIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreIndex::QUERY_SCOPE_COLLECTION`].
     pub query_scope: Value<String>,
     /// The fields supported by this index. The last non-stored field entry is
     /// always for the field path '\_\_name_\_'. If, on creation, '\_\_name_\_' was not
@@ -37,12 +47,30 @@ pub struct FirestoreIndex {
     pub timeouts: Value<Timeouts>,
 }
 
+impl FirestoreIndex {
+    /// A value of `api_scope`.
+    pub const API_SCOPE_ANY_API: &str = "ANY_API";
+    /// A value of `api_scope`.
+    pub const API_SCOPE_DATASTORE_MODE_API: &str = "DATASTORE_MODE_API";
+    /// A value of `query_scope`.
+    pub const QUERY_SCOPE_COLLECTION: &str = "COLLECTION";
+    /// A value of `query_scope`.
+    pub const QUERY_SCOPE_COLLECTION_GROUP: &str = "COLLECTION_GROUP";
+    /// A value of `query_scope`.
+    pub const QUERY_SCOPE_COLLECTION_RECURSIVE: &str = "COLLECTION_RECURSIVE";
+}
+
 /// The builder of `FirestoreIndex`.
 #[must_use]
 pub struct FirestoreIndexBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> FirestoreIndexBuilder<R1, R2> {
     /// The API scope at which a query is run. Default value: "ANY_API" Possible values: \["ANY_API", "DATASTORE_MODE_API"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY_API"` or `"DATASTORE_MODE_API"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreIndex::API_SCOPE_ANY_API`].
     pub fn api_scope(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("api_scope", value))
     }
@@ -73,6 +101,11 @@ impl<R1, R2> FirestoreIndexBuilder<R1, R2> {
     }
 
     /// The scope at which a query is run. Default value: "COLLECTION" Possible values: \["COLLECTION", "COLLECTION_GROUP", "COLLECTION_RECURSIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"COLLECTION"`, `"COLLECTION_GROUP"` or `"COLLECTION_RECURSIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FirestoreIndex::QUERY_SCOPE_COLLECTION`].
     pub fn query_scope(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("query_scope", value))
     }
@@ -187,8 +220,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/api_scope","one_of":["ANY_API","DATASTORE_MODE_API"],"except":[""]}"#,
+    r#"{"at":"/fields/*/array_config","one_of":["CONTAINS"],"except":[""]}"#,
+    r#"{"at":"/fields/*/order","one_of":["ASCENDING","DESCENDING"],"except":[""]}"#,
+    r#"{"at":"/fields/*/vector_config/dimension","multiple_of":1}"#,
+    r#"{"at":"/query_scope","one_of":["COLLECTION","COLLECTION_GROUP","COLLECTION_RECURSIVE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirestoreIndex, FirestoreIndexHandle, [api_scope, collection, database, id, project,
-    query_scope, fields, timeouts]
+    query_scope, fields, timeouts], CHOICES
 );
 terraform_resource!(FirestoreIndex, Managed, "google_firestore_index", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_09f3f66c344a::{self as timeouts, Timeouts};
 
-/// The resource [`google_folder`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/folder).
+/// The resource [`google_folder`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/folder).
 #[non_exhaustive]
 pub struct Folder {
     /// When the field is set to true or unset in Terraform state, a terraform apply or terraform

@@ -9,7 +9,7 @@ pub use crate::shapes::enrolled_services_198d75bf356a::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_folder_access_approval_settings`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/folder_access_approval_settings).
+/// The resource [`google_folder_access_approval_settings`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/folder_access_approval_settings).
 #[non_exhaustive]
 pub struct FolderAccessApprovalSettings {
     /// The asymmetric crypto key version to use for signing approval requests.
@@ -205,9 +205,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/enrolled_services/*/enrollment_level","one_of":["BLOCK_ALL"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FolderAccessApprovalSettings, FolderAccessApprovalSettingsHandle,
-    [active_key_version, folder_id, id, notification_emails, enrolled_services, timeouts]
+    [active_key_version, folder_id, id, notification_emails, enrolled_services,
+    timeouts], CHOICES
 );
 terraform_resource!(
     FolderAccessApprovalSettings, Managed, "google_folder_access_approval_settings",

@@ -8,7 +8,7 @@ pub use crate::shapes::audit_log_config_72670347f867::{
     self as audit_log_config, AuditLogConfig,
 };
 
-/// The resource [`google_folder_iam_audit_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/folder_iam_audit_config).
+/// The resource [`google_folder_iam_audit_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/folder_iam_audit_config).
 #[non_exhaustive]
 pub struct FolderIamAuditConfig {
     /// `folder`. Required.

@@ -13,7 +13,7 @@ pub use crate::shapes::restore_policy_26d673d55c82::{
 };
 pub use crate::shapes::timeouts_09f3f66c344a::{self as timeouts, Timeouts};
 
-/// The resource [`google_folder_organization_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/folder_organization_policy).
+/// The resource [`google_folder_organization_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/folder_organization_policy).
 #[non_exhaustive]
 pub struct FolderOrganizationPolicy {
     /// The name of the Constraint the Policy is configuring, for example, serviceuser.services.
@@ -27,6 +27,9 @@ pub struct FolderOrganizationPolicy {
     /// `id`.
     pub id: Value<String>,
     /// Version of the Policy. Default version is 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub version: Value<Number>,
     /// A boolean policy is a constraint that is either enforced or not.
     pub boolean_policy: Value<BooleanPolicy>,
@@ -70,6 +73,9 @@ impl<R1, R2> FolderOrganizationPolicyBuilder<R1, R2> {
     }
 
     /// Version of the Policy. Default version is 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("version", value))
     }
@@ -211,9 +217,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/list_policy","exactly_one_of":["/allow","/deny"]}"#,
+    r#"{"at":"/list_policy/allow","at_least_one_of":["/all","/values"]}"#,
+    r#"{"at":"/list_policy/deny","at_least_one_of":["/all","/values"]}"#,
+    r#"{"at":"/version","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FolderOrganizationPolicy, FolderOrganizationPolicyHandle, [constraint, folder, id,
-    version, boolean_policy, list_policy, restore_policy, timeouts]
+    version, boolean_policy, list_policy, restore_policy, timeouts], CHOICES
 );
 terraform_resource!(
     FolderOrganizationPolicy, Managed, "google_folder_organization_policy", crate

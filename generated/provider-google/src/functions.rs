@@ -16,7 +16,7 @@ use ::ironform::generated::*;
 ///
 /// `id`: A string of a resource's id, a resource's self link, or an OP style resource name. For example, "projects/my-project/locations/us-central1/services/my-service" and "<https://run.googleapis.com/v2/projects/my-project/locations/us-central1/services/my-service>" are valid values containing locations
 ///
-/// The function [`location_from_id`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/functions/location_from_id).
+/// The function [`location_from_id`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/functions/location_from_id).
 #[inline]
 pub fn location_from_id(id: impl IntoValue<String>) -> Expr<String> {
     ::ironform::generated::provider_function::<
@@ -37,7 +37,7 @@ pub fn location_from_id(id: impl IntoValue<String>) -> Expr<String> {
 ///
 /// `id`: A string of a resource's id, resource URI, self link, or full resource name. For example, "projects/my-project/zones/us-central1-c/instances/my-instance", "<https://www.googleapis.com/compute/v1/projects/my-project/zones/us-central1-c/instances/my-instance>" and "//gkehub.googleapis.com/projects/my-project/locations/us-central1/memberships/my-membership" are valid values
 ///
-/// The function [`name_from_id`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/functions/name_from_id).
+/// The function [`name_from_id`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/functions/name_from_id).
 #[inline]
 pub fn name_from_id(id: impl IntoValue<String>) -> Expr<String> {
     ::ironform::generated::provider_function::<
@@ -58,7 +58,7 @@ pub fn name_from_id(id: impl IntoValue<String>) -> Expr<String> {
 ///
 /// `id`: A string of a resource's id, resource URI, self link, or full resource name. For example, "projects/my-project/zones/us-central1-c/instances/my-instance", "<https://www.googleapis.com/compute/v1/projects/my-project/zones/us-central1-c/instances/my-instance>" and "//gkehub.googleapis.com/projects/my-project/locations/us-central1/memberships/my-membership" are valid values
 ///
-/// The function [`project_from_id`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/functions/project_from_id).
+/// The function [`project_from_id`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/functions/project_from_id).
 #[inline]
 pub fn project_from_id(id: impl IntoValue<String>) -> Expr<String> {
     ::ironform::generated::provider_function::<
@@ -78,7 +78,7 @@ pub fn project_from_id(id: impl IntoValue<String>) -> Expr<String> {
 ///
 /// `id`: A string of a resource's id, a resource's self link, or an OP style resource name. For example, "projects/my-project/regions/us-central1/subnetworks/my-subnetwork" and "<https://www.googleapis.com/compute/v1/projects/my-project/regions/us-central1/subnetworks/my-subnetwork>" are valid values containing regions
 ///
-/// The function [`region_from_id`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/functions/region_from_id).
+/// The function [`region_from_id`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/functions/region_from_id).
 #[inline]
 pub fn region_from_id(id: impl IntoValue<String>) -> Expr<String> {
     ::ironform::generated::provider_function::<
@@ -93,7 +93,7 @@ pub fn region_from_id(id: impl IntoValue<String>) -> Expr<String> {
 ///
 /// `zone`: A string of a resource's zone.
 ///
-/// The function [`region_from_zone`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/functions/region_from_zone).
+/// The function [`region_from_zone`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/functions/region_from_zone).
 #[inline]
 pub fn region_from_zone(zone: impl IntoValue<String>) -> Expr<String> {
     ::ironform::generated::provider_function::<
@@ -112,7 +112,7 @@ pub fn region_from_zone(zone: impl IntoValue<String>) -> Expr<String> {
 ///
 /// `id`: An id of a resource, or a self link. For example, both "projects/my-project/zones/us-central1-c/instances/my-instance" and "<https://www.googleapis.com/compute/v1/projects/my-project/zones/us-central1-c/instances/my-instance>" are valid inputs
 ///
-/// The function [`zone_from_id`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/functions/zone_from_id).
+/// The function [`zone_from_id`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/functions/zone_from_id).
 #[inline]
 pub fn zone_from_id(id: impl IntoValue<String>) -> Expr<String> {
     ::ironform::generated::provider_function::<

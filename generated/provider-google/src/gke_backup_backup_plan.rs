@@ -13,7 +13,7 @@ pub use crate::shapes::retention_policy_a19e9f94c0bc::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gke_backup_backup_plan`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gke_backup_backup_plan).
+/// The resource [`google_gke_backup_backup_plan`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gke_backup_backup_plan).
 #[non_exhaustive]
 pub struct GkeBackupBackupPlan {
     /// The source cluster from which Backups will be created via this BackupPlan.
@@ -326,10 +326,29 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/backup_config","exactly_one_of":["/all_namespaces","/selected_applications","/selected_namespaces"]}"#,
+    r#"{"at":"/backup_schedule/rpo_config/exclusion_windows/*/days_of_week/days_of_week/*","one_of":["FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/backup_schedule/rpo_config/exclusion_windows/*/duration","format":"go_duration"}"#,
+    r#"{"at":"/backup_schedule/rpo_config/exclusion_windows/*/single_occurrence_date/day","multiple_of":1}"#,
+    r#"{"at":"/backup_schedule/rpo_config/exclusion_windows/*/single_occurrence_date/month","multiple_of":1}"#,
+    r#"{"at":"/backup_schedule/rpo_config/exclusion_windows/*/single_occurrence_date/year","multiple_of":1}"#,
+    r#"{"at":"/backup_schedule/rpo_config/exclusion_windows/*/start_time/hours","multiple_of":1}"#,
+    r#"{"at":"/backup_schedule/rpo_config/exclusion_windows/*/start_time/minutes","multiple_of":1}"#,
+    r#"{"at":"/backup_schedule/rpo_config/exclusion_windows/*/start_time/nanos","multiple_of":1}"#,
+    r#"{"at":"/backup_schedule/rpo_config/exclusion_windows/*/start_time/seconds","multiple_of":1}"#,
+    r#"{"at":"/backup_schedule/rpo_config/target_rpo_minutes","multiple_of":1}"#,
+    r#"{"at":"/retention_policy/backup_delete_lock_days","multiple_of":1}"#,
+    r#"{"at":"/retention_policy/backup_retain_days","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeBackupBackupPlan, GkeBackupBackupPlanHandle, [cluster, deactivated, description,
     id, labels, location, name, project, backup_config, backup_schedule,
-    retention_policy, timeouts]
+    retention_policy, timeouts], CHOICES
 );
 terraform_resource!(
     GkeBackupBackupPlan, Managed, "google_gke_backup_backup_plan", crate::Provider

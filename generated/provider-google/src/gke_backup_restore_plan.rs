@@ -9,7 +9,7 @@ pub use crate::shapes::restore_config_e8469495133b::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gke_backup_restore_plan`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gke_backup_restore_plan).
+/// The resource [`google_gke_backup_restore_plan`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gke_backup_restore_plan).
 #[non_exhaustive]
 pub struct GkeBackupRestorePlan {
     /// A reference to the BackupPlan from which Backups may be used
@@ -272,9 +272,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/restore_config","exactly_one_of":["/all_namespaces","/excluded_namespaces","/no_namespaces","/selected_applications","/selected_namespaces"]}"#,
+    r#"{"at":"/restore_config/cluster_resource_conflict_policy","one_of":["USE_BACKUP_VERSION","USE_EXISTING_VERSION"],"except":[""]}"#,
+    r#"{"at":"/restore_config/cluster_resource_restore_scope","exactly_one_of":["/all_group_kinds","/excluded_group_kinds","/no_group_kinds","/selected_group_kinds"]}"#,
+    r#"{"at":"/restore_config/namespaced_resource_restore_mode","one_of":["DELETE_AND_RESTORE","FAIL_ON_CONFLICT","MERGE_REPLACE_ON_CONFLICT","MERGE_REPLACE_VOLUME_ON_CONFLICT","MERGE_SKIP_ON_CONFLICT"],"except":[""]}"#,
+    r#"{"at":"/restore_config/transformation_rules/*/field_actions/*/op","one_of":["ADD","COPY","MOVE","REMOVE","REPLACE","TEST"]}"#,
+    r#"{"at":"/restore_config/volume_data_restore_policy","one_of":["NO_VOLUME_DATA_RESTORATION","RESTORE_VOLUME_DATA_FROM_BACKUP","REUSE_VOLUME_HANDLE_FROM_BACKUP"],"except":[""]}"#,
+    r#"{"at":"/restore_config/volume_data_restore_policy_bindings/*/policy","one_of":["NO_VOLUME_DATA_RESTORATION","RESTORE_VOLUME_DATA_FROM_BACKUP","REUSE_VOLUME_HANDLE_FROM_BACKUP"]}"#,
+    r#"{"at":"/restore_config/volume_data_restore_policy_bindings/*/volume_type","one_of":["GCE_PERSISTENT_DISK"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeBackupRestorePlan, GkeBackupRestorePlanHandle, [backup_plan, cluster, description,
-    id, labels, location, name, project, restore_config, timeouts]
+    id, labels, location, name, project, restore_config, timeouts], CHOICES
 );
 terraform_resource!(
     GkeBackupRestorePlan, Managed, "google_gke_backup_restore_plan", crate::Provider

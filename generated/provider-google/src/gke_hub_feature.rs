@@ -14,7 +14,7 @@ pub use crate::shapes::fleet_default_member_config_2c9411e3c069::{
 pub use crate::shapes::spec_cb100292341a::{self as spec, Spec};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gke_hub_feature`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gke_hub_feature).
+/// The resource [`google_gke_hub_feature`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gke_hub_feature).
 #[non_exhaustive]
 pub struct GkeHubFeature {
     /// `id`.
@@ -242,8 +242,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/fleet_default_member_config/configmanagement/management","one_of":["MANAGEMENT_AUTOMATIC","MANAGEMENT_MANUAL","MANAGEMENT_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/fleet_default_member_config/mesh/management","one_of":["MANAGEMENT_AUTOMATIC","MANAGEMENT_MANUAL","MANAGEMENT_UNSPECIFIED"]}"#,
+    r#"{"at":"/fleet_default_member_config/policycontroller/policy_controller_hub_config/audit_interval_seconds","multiple_of":1}"#,
+    r#"{"at":"/fleet_default_member_config/policycontroller/policy_controller_hub_config/constraint_violation_limit","multiple_of":1}"#,
+    r#"{"at":"/fleet_default_member_config/policycontroller/policy_controller_hub_config/deployment_configs/*/pod_affinity","one_of":["AFFINITY_UNSPECIFIED","ANTI_AFFINITY","NO_AFFINITY"],"except":[""]}"#,
+    r#"{"at":"/fleet_default_member_config/policycontroller/policy_controller_hub_config/deployment_configs/*/replica_count","multiple_of":1}"#,
+    r#"{"at":"/fleet_default_member_config/policycontroller/policy_controller_hub_config/install_spec","one_of":["INSTALL_SPEC_DETACHED","INSTALL_SPEC_ENABLED","INSTALL_SPEC_NOT_INSTALLED","INSTALL_SPEC_SUSPENDED","INSTALL_SPEC_UNSPECIFIED"]}"#,
+    r#"{"at":"/fleet_default_member_config/policycontroller/policy_controller_hub_config/monitoring/backends/*","one_of":["CLOUD_MONITORING","MONITORING_BACKEND_UNSPECIFIED","PROMETHEUS"]}"#,
+    r#"{"at":"/fleet_default_member_config/policycontroller/policy_controller_hub_config/policy_content/template_library/installation","one_of":["ALL","INSTALLATION_UNSPECIFIED","NOT_INSTALLED"],"except":[""]}"#,
+    r#"{"at":"/spec/fleetobservability/logging_config/default_config/mode","one_of":["COPY","MODE_UNSPECIFIED","MOVE"],"except":[""]}"#,
+    r#"{"at":"/spec/fleetobservability/logging_config/fleet_scope_logs_config/mode","one_of":["COPY","MODE_UNSPECIFIED","MOVE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeHubFeature, GkeHubFeatureHandle, [id, labels, location, name, project,
-    fleet_default_member_config, spec, timeouts]
+    fleet_default_member_config, spec, timeouts], CHOICES
 );
 terraform_resource!(GkeHubFeature, Managed, "google_gke_hub_feature", crate::Provider);

@@ -13,7 +13,7 @@ pub use crate::shapes::policycontroller_070f05c1d4c1::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gke_hub_feature_membership`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gke_hub_feature_membership).
+/// The resource [`google_gke_hub_feature_membership`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gke_hub_feature_membership).
 #[non_exhaustive]
 pub struct GkeHubFeatureMembership {
     /// The name of the feature
@@ -230,10 +230,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policycontroller/policy_controller_hub_config/audit_interval_seconds","multiple_of":1}"#,
+    r#"{"at":"/policycontroller/policy_controller_hub_config/constraint_violation_limit","multiple_of":1}"#,
+    r#"{"at":"/policycontroller/policy_controller_hub_config/deployment_configs/*/replica_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeHubFeatureMembership, GkeHubFeatureMembershipHandle, [feature, id, location,
     membership, membership_location, project, configmanagement, mesh, policycontroller,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     GkeHubFeatureMembership, Managed, "google_gke_hub_feature_membership", crate

@@ -10,7 +10,7 @@ pub use crate::shapes::default_cluster_config_5c4f2a606fe6::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gke_hub_fleet`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gke_hub_fleet).
+/// The resource [`google_gke_hub_fleet`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gke_hub_fleet).
 #[non_exhaustive]
 pub struct GkeHubFleet {
     /// A user-assigned display name of the Fleet. When present, it must be between 4 to 30
@@ -160,8 +160,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/default_cluster_config/binary_authorization_config/evaluation_mode","one_of":["DISABLED","POLICY_BINDINGS"],"except":[""]}"#,
+    r#"{"at":"/default_cluster_config/security_posture_config/mode","one_of":["BASIC","DISABLED","ENTERPRISE"],"except":[""]}"#,
+    r#"{"at":"/default_cluster_config/security_posture_config/vulnerability_mode","one_of":["VULNERABILITY_BASIC","VULNERABILITY_DISABLED","VULNERABILITY_ENTERPRISE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeHubFleet, GkeHubFleetHandle, [display_name, id, project, default_cluster_config,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(GkeHubFleet, Managed, "google_gke_hub_fleet", crate::Provider);

@@ -8,7 +8,7 @@ pub use crate::shapes::authority_0931506eb79c::{self as authority, Authority};
 pub use crate::shapes::endpoint_acf3c3b10c20::{self as endpoint, Endpoint};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gke_hub_membership`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gke_hub_membership).
+/// The resource [`google_gke_hub_membership`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gke_hub_membership).
 #[non_exhaustive]
 pub struct GkeHubMembership {
     /// `id`.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::state_7de7d46f57c6::{self as state, State};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gke_hub_scope`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gke_hub_scope).
+/// The resource [`google_gke_hub_scope`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gke_hub_scope).
 #[non_exhaustive]
 pub struct GkeHubScope {
     /// `id`.

@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_gke_hub_scope_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gke_hub_scope_iam_policy).
+/// The resource [`google_gke_hub_scope_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gke_hub_scope_iam_policy).
 #[non_exhaustive]
 pub struct GkeHubScopeIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -28,6 +31,9 @@ impl<R1, R2> GkeHubScopeIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -95,9 +101,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("scope_id").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeHubScopeIamPolicy, GkeHubScopeIamPolicyHandle, [id, policy_data, project,
-    scope_id]
+    scope_id], CHOICES
 );
 terraform_resource!(
     GkeHubScopeIamPolicy, Managed, "google_gke_hub_scope_iam_policy", crate::Provider

@@ -8,12 +8,15 @@ pub use crate::shapes::state_7de7d46f57c6::{self as state, State};
 pub use crate::shapes::role_9d3923446a8f::{self as role, Role};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gke_hub_scope_rbac_role_binding`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gke_hub_scope_rbac_role_binding).
+/// The resource [`google_gke_hub_scope_rbac_role_binding`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gke_hub_scope_rbac_role_binding).
 #[non_exhaustive]
 pub struct GkeHubScopeRbacRoleBinding {
     /// Principal that is be authorized in the cluster (at least of one the oneof
     /// is required). Updating one will unset the other automatically.
     /// group is the group, as seen by the kubernetes cluster.
+    ///
+    /// Rules:
+    /// - Set exactly one of `group` and `user`.
     pub group: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -37,6 +40,9 @@ pub struct GkeHubScopeRbacRoleBinding {
     /// is required). Updating one will unset the other automatically.
     /// user is the name of the user as seen by the kubernetes cluster, example
     /// "alice" or "alice@domain.tld"
+    ///
+    /// Rules:
+    /// - Set exactly one of `group` and `user`.
     pub user: Value<String>,
     /// Role to bind to the principal.
     ///
@@ -54,6 +60,9 @@ impl<R1, R2, R3> GkeHubScopeRbacRoleBindingBuilder<R1, R2, R3> {
     /// Principal that is be authorized in the cluster (at least of one the oneof
     /// is required). Updating one will unset the other automatically.
     /// group is the group, as seen by the kubernetes cluster.
+    ///
+    /// Rules:
+    /// - Set exactly one of `group` and `user`.
     pub fn group(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("group", value))
     }
@@ -103,6 +112,9 @@ impl<R1, R2, R3> GkeHubScopeRbacRoleBindingBuilder<R1, R2, R3> {
     /// is required). Updating one will unset the other automatically.
     /// user is the name of the user as seen by the kubernetes cluster, example
     /// "alice" or "alice@domain.tld"
+    ///
+    /// Rules:
+    /// - Set exactly one of `group` and `user`.
     pub fn user(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("user", value))
     }
@@ -265,9 +277,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/group","/user"]}"#,
+    r#"{"at":"/role/predefined_role","one_of":["ADMIN","EDIT","UNKNOWN","VIEW"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeHubScopeRbacRoleBinding, GkeHubScopeRbacRoleBindingHandle, [group, id, labels,
-    project, scope_id, scope_rbac_role_binding_id, user, role, timeouts]
+    project, scope_id, scope_rbac_role_binding_id, user, role, timeouts], CHOICES
 );
 terraform_resource!(
     GkeHubScopeRbacRoleBinding, Managed, "google_gke_hub_scope_rbac_role_binding", crate

@@ -31,7 +31,7 @@ pub use crate::shapes::security_config_bc2d42e5be77::{
 pub use crate::shapes::storage_4a6e3b8578a9::{self as storage, Storage};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gkeonprem_bare_metal_admin_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gkeonprem_bare_metal_admin_cluster).
+/// The resource [`google_gkeonprem_bare_metal_admin_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gkeonprem_bare_metal_admin_cluster).
 #[non_exhaustive]
 pub struct GkeonpremBareMetalAdminCluster {
     /// Annotations on the Bare Metal Admin Cluster.
@@ -536,11 +536,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/control_plane/control_plane_node_pool_config/node_pool_config/taints/*/effect","one_of":["EFFECT_UNSPECIFIED","NO_EXECUTE","PREFER_NO_SCHEDULE"],"except":[""]}"#,
+    r#"{"at":"/load_balancer/port_config/control_plane_load_balancer_port","multiple_of":1}"#,
+    r#"{"at":"/network_config","at_least_one_of":["/island_mode_cidr"]}"#,
+    r#"{"at":"/node_config/max_pods_per_node","multiple_of":1}"#,
+    r#"{"at":"/storage/lvp_share_config/shared_path_pv_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeonpremBareMetalAdminCluster, GkeonpremBareMetalAdminClusterHandle, [annotations,
     bare_metal_version, description, id, location, name, project, cluster_operations,
     control_plane, load_balancer, maintenance_config, network_config, node_access_config,
-    node_config, proxy, security_config, storage, timeouts]
+    node_config, proxy, security_config, storage, timeouts], CHOICES
 );
 terraform_resource!(
     GkeonpremBareMetalAdminCluster, Managed, "google_gkeonprem_bare_metal_admin_cluster",

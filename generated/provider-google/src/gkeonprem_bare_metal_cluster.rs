@@ -40,7 +40,7 @@ pub use crate::shapes::upgrade_policy_b8a6108a8427::{
     self as upgrade_policy, UpgradePolicy,
 };
 
-/// The resource [`google_gkeonprem_bare_metal_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gkeonprem_bare_metal_cluster).
+/// The resource [`google_gkeonprem_bare_metal_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gkeonprem_bare_metal_cluster).
 #[non_exhaustive]
 pub struct GkeonpremBareMetalCluster {
     /// The Admin Cluster this Bare Metal User Cluster belongs to.
@@ -695,12 +695,34 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<UpgradePolicy>("upgrade_policy"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/binary_authorization/evaluation_mode","one_of":["DISABLED","PROJECT_SINGLETON_POLICY_ENFORCE"],"except":[""]}"#,
+    r#"{"at":"/control_plane/control_plane_node_pool_config/node_pool_config/taints/*/effect","one_of":["EFFECT_UNSPECIFIED","NO_EXECUTE","PREFER_NO_SCHEDULE"],"except":[""]}"#,
+    r#"{"at":"/load_balancer","exactly_one_of":["/bgp_lb_config","/manual_lb_config","/metal_lb_config"]}"#,
+    r#"{"at":"/load_balancer/bgp_lb_config/asn","multiple_of":1}"#,
+    r#"{"at":"/load_balancer/bgp_lb_config/bgp_peer_configs/*/asn","multiple_of":1}"#,
+    r#"{"at":"/load_balancer/bgp_lb_config/load_balancer_node_pool_config/node_pool_config/kubelet_config/registry_burst","multiple_of":1}"#,
+    r#"{"at":"/load_balancer/bgp_lb_config/load_balancer_node_pool_config/node_pool_config/kubelet_config/registry_pull_qps","multiple_of":1}"#,
+    r#"{"at":"/load_balancer/bgp_lb_config/load_balancer_node_pool_config/node_pool_config/taints/*/effect","one_of":["EFFECT_UNSPECIFIED","NO_EXECUTE","PREFER_NO_SCHEDULE"],"except":[""]}"#,
+    r#"{"at":"/load_balancer/metal_lb_config/load_balancer_node_pool_config/node_pool_config/taints/*/effect","one_of":["EFFECT_UNSPECIFIED","NO_EXECUTE","PREFER_NO_SCHEDULE"],"except":[""]}"#,
+    r#"{"at":"/load_balancer/port_config/control_plane_load_balancer_port","multiple_of":1}"#,
+    r#"{"at":"/network_config","at_least_one_of":["/island_mode_cidr"]}"#,
+    r#"{"at":"/node_config/container_runtime","one_of":["CONTAINERD","CONTAINER_RUNTIME_UNSPECIFIED","DOCKER"],"except":[""]}"#,
+    r#"{"at":"/node_config/max_pods_per_node","multiple_of":1}"#,
+    r#"{"at":"/storage/lvp_share_config/shared_path_pv_count","multiple_of":1}"#,
+    r#"{"at":"/upgrade_policy/policy","one_of":["CONCURRENT","SERIAL"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeonpremBareMetalCluster, GkeonpremBareMetalClusterHandle,
     [admin_cluster_membership, annotations, bare_metal_version, description, id,
     location, name, project, binary_authorization, cluster_operations, control_plane,
     load_balancer, maintenance_config, network_config, node_access_config, node_config,
-    os_environment_config, proxy, security_config, storage, timeouts, upgrade_policy]
+    os_environment_config, proxy, security_config, storage, timeouts, upgrade_policy],
+    CHOICES
 );
 terraform_resource!(
     GkeonpremBareMetalCluster, Managed, "google_gkeonprem_bare_metal_cluster", crate

@@ -10,7 +10,7 @@ pub use crate::shapes::node_pool_config_48d6c1949e17::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gkeonprem_bare_metal_node_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gkeonprem_bare_metal_node_pool).
+/// The resource [`google_gkeonprem_bare_metal_node_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gkeonprem_bare_metal_node_pool).
 #[non_exhaustive]
 pub struct GkeonpremBareMetalNodePool {
     /// Annotations on the Bare Metal Node Pool.
@@ -289,10 +289,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/node_pool_config/taints/*/effect","one_of":["EFFECT_UNSPECIFIED","NO_EXECUTE","PREFER_NO_SCHEDULE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeonpremBareMetalNodePool, GkeonpremBareMetalNodePoolHandle, [annotations,
     bare_metal_cluster, display_name, id, location, name, project, node_pool_config,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     GkeonpremBareMetalNodePool, Managed, "google_gkeonprem_bare_metal_node_pool", crate

@@ -33,7 +33,7 @@ pub use crate::shapes::upgrade_policy_d2f21f2baac1::{
 };
 pub use crate::shapes::vcenter_40fc43f6d477::{self as vcenter, Vcenter};
 
-/// The resource [`google_gkeonprem_vmware_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gkeonprem_vmware_cluster).
+/// The resource [`google_gkeonprem_vmware_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gkeonprem_vmware_cluster).
 #[non_exhaustive]
 pub struct GkeonpremVmwareCluster {
     /// The admin cluster this VMware User Cluster belongs to.
@@ -623,12 +623,27 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Vcenter>("vcenter"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/control_plane_node/cpus","multiple_of":1}"#,
+    r#"{"at":"/control_plane_node/memory","multiple_of":1}"#,
+    r#"{"at":"/control_plane_node/replicas","multiple_of":1}"#,
+    r#"{"at":"/load_balancer","exactly_one_of":["/f5_config","/manual_lb_config","/metal_lb_config"]}"#,
+    r#"{"at":"/load_balancer/manual_lb_config/control_plane_node_port","multiple_of":1}"#,
+    r#"{"at":"/load_balancer/manual_lb_config/ingress_http_node_port","multiple_of":1}"#,
+    r#"{"at":"/load_balancer/manual_lb_config/ingress_https_node_port","multiple_of":1}"#,
+    r#"{"at":"/load_balancer/manual_lb_config/konnectivity_server_node_port","multiple_of":1}"#,
+    r#"{"at":"/network_config","exactly_one_of":["/dhcp_ip_config","/static_ip_config"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeonpremVmwareCluster, GkeonpremVmwareClusterHandle, [admin_cluster_membership,
     annotations, description, disable_bundled_ingress, enable_control_plane_v2, id,
     location, name, on_prem_version, project, vm_tracking_enabled, anti_affinity_groups,
     authorization, auto_repair_config, control_plane_node, dataplane_v2, load_balancer,
-    network_config, storage, timeouts, upgrade_policy, vcenter]
+    network_config, storage, timeouts, upgrade_policy, vcenter], CHOICES
 );
 terraform_resource!(
     GkeonpremVmwareCluster, Managed, "google_gkeonprem_vmware_cluster", crate::Provider

@@ -11,7 +11,7 @@ pub use crate::shapes::node_pool_autoscaling_13d7760b9887::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_gkeonprem_vmware_node_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/gkeonprem_vmware_node_pool).
+/// The resource [`google_gkeonprem_vmware_node_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/gkeonprem_vmware_node_pool).
 #[non_exhaustive]
 pub struct GkeonpremVmwareNodePool {
     /// Annotations on the node Pool.
@@ -319,9 +319,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/config/boot_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/config/cpus","multiple_of":1}"#,
+    r#"{"at":"/config/memory_mb","multiple_of":1}"#,
+    r#"{"at":"/config/replicas","multiple_of":1}"#,
+    r#"{"at":"/config/taints/*/effect","one_of":["EFFECT_UNSPECIFIED","NO_EXECUTE","NO_SCHEDULE","PREFER_NO_SCHEDULE"],"except":[""]}"#,
+    r#"{"at":"/node_pool_autoscaling/max_replicas","multiple_of":1}"#,
+    r#"{"at":"/node_pool_autoscaling/min_replicas","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     GkeonpremVmwareNodePool, GkeonpremVmwareNodePoolHandle, [annotations, display_name,
-    id, location, name, project, vmware_cluster, config, node_pool_autoscaling, timeouts]
+    id, location, name, project, vmware_cluster, config, node_pool_autoscaling,
+    timeouts], CHOICES
 );
 terraform_resource!(
     GkeonpremVmwareNodePool, Managed, "google_gkeonprem_vmware_node_pool", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_healthcare_consent_store`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/healthcare_consent_store).
+/// The resource [`google_healthcare_consent_store`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/healthcare_consent_store).
 #[non_exhaustive]
 pub struct HealthcareConsentStore {
     /// Identifies the dataset addressed by this request. Must be in the format

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_healthcare_consent_store_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/healthcare_consent_store_iam_policy).
+/// The resource [`google_healthcare_consent_store_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/healthcare_consent_store_iam_policy).
 #[non_exhaustive]
 pub struct HealthcareConsentStoreIamPolicy {
     /// `consent_store_id`. Required.
@@ -14,6 +14,9 @@ pub struct HealthcareConsentStoreIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
 }
 
@@ -44,6 +47,9 @@ impl<R1, R2, R3> HealthcareConsentStoreIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -99,9 +105,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     HealthcareConsentStoreIamPolicy, HealthcareConsentStoreIamPolicyHandle,
-    [consent_store_id, dataset, id, policy_data]
+    [consent_store_id, dataset, id, policy_data], CHOICES
 );
 terraform_resource!(
     HealthcareConsentStoreIamPolicy, Managed,

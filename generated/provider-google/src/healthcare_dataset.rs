@@ -9,7 +9,7 @@ pub use crate::shapes::encryption_spec_a4226a0aa66a::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_healthcare_dataset`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/healthcare_dataset).
+/// The resource [`google_healthcare_dataset`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/healthcare_dataset).
 #[non_exhaustive]
 pub struct HealthcareDataset {
     /// `id`.

@@ -9,7 +9,7 @@ pub use crate::shapes::notification_config_96ba0a3d9cbf::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_healthcare_dicom_store`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/healthcare_dicom_store).
+/// The resource [`google_healthcare_dicom_store`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/healthcare_dicom_store).
 #[non_exhaustive]
 pub struct HealthcareDicomStore {
     /// Identifies the dataset addressed by this request. Must be in the format

@@ -15,7 +15,7 @@ pub use crate::shapes::stream_configs_cc159341330e::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_healthcare_fhir_store`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/healthcare_fhir_store).
+/// The resource [`google_healthcare_fhir_store`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/healthcare_fhir_store).
 #[non_exhaustive]
 pub struct HealthcareFhirStore {
     /// Enable parsing of references within complex FHIR data types such as Extensions. If this
@@ -25,6 +25,12 @@ pub struct HealthcareFhirStore {
     /// will have this value set to ENABLED by default after a notification period. Warning: turning
     /// on this flag causes processing existing resources to fail if they contain references to
     /// non-existent resources. Possible values: \["COMPLEX_DATA_TYPE_REFERENCE_PARSING_UNSPECIFIED", "DISABLED", "ENABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"COMPLEX_DATA_TYPE_REFERENCE_PARSING_UNSPECIFIED"`, `"DISABLED"` or `"ENABLED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HealthcareFhirStore::COMPLEX_DATA_TYPE_REFERENCE_PARSING_COMPLEX_DATA_TYPE_REFERENCE_PARSING_UNSPECIFIED`].
     pub complex_data_type_reference_parsing: Value<String>,
     /// Identifies the dataset addressed by this request. Must be in the format
     /// 'projects/{project}/locations/{location}/datasets/{dataset}'
@@ -117,6 +123,11 @@ pub struct HealthcareFhirStore {
     /// The FHIR specification version. Possible values: \["DSTU2", "STU3", "R4"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DSTU2"`, `"R4"` or `"STU3"`.
+    ///
+    /// Each allowed value is a constant, such as [`HealthcareFhirStore::VERSION_DSTU2`].
     pub version: Value<String>,
     /// A nested object resource.
     #[deprecated]
@@ -141,6 +152,21 @@ pub struct HealthcareFhirStore {
     pub timeouts: Value<Timeouts>,
 }
 
+impl HealthcareFhirStore {
+    /// A value of `complex_data_type_reference_parsing`.
+    pub const COMPLEX_DATA_TYPE_REFERENCE_PARSING_COMPLEX_DATA_TYPE_REFERENCE_PARSING_UNSPECIFIED: &str = "COMPLEX_DATA_TYPE_REFERENCE_PARSING_UNSPECIFIED";
+    /// A value of `complex_data_type_reference_parsing`.
+    pub const COMPLEX_DATA_TYPE_REFERENCE_PARSING_DISABLED: &str = "DISABLED";
+    /// A value of `complex_data_type_reference_parsing`.
+    pub const COMPLEX_DATA_TYPE_REFERENCE_PARSING_ENABLED: &str = "ENABLED";
+    /// A value of `version`.
+    pub const VERSION_DSTU2: &str = "DSTU2";
+    /// A value of `version`.
+    pub const VERSION_R4: &str = "R4";
+    /// A value of `version`.
+    pub const VERSION_STU3: &str = "STU3";
+}
+
 /// The builder of `HealthcareFhirStore`.
 #[must_use]
 pub struct HealthcareFhirStoreBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -153,6 +179,12 @@ impl<R1, R2, R3> HealthcareFhirStoreBuilder<R1, R2, R3> {
     /// will have this value set to ENABLED by default after a notification period. Warning: turning
     /// on this flag causes processing existing resources to fail if they contain references to
     /// non-existent resources. Possible values: \["COMPLEX_DATA_TYPE_REFERENCE_PARSING_UNSPECIFIED", "DISABLED", "ENABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"COMPLEX_DATA_TYPE_REFERENCE_PARSING_UNSPECIFIED"`, `"DISABLED"` or `"ENABLED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HealthcareFhirStore::COMPLEX_DATA_TYPE_REFERENCE_PARSING_COMPLEX_DATA_TYPE_REFERENCE_PARSING_UNSPECIFIED`].
     pub fn complex_data_type_reference_parsing(
         self,
         value: impl IntoOptional<String>,
@@ -284,6 +316,11 @@ impl<R1, R2, R3> HealthcareFhirStoreBuilder<R1, R2, R3> {
     /// The FHIR specification version. Possible values: \["DSTU2", "STU3", "R4"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DSTU2"`, `"R4"` or `"STU3"`.
+    ///
+    /// Each allowed value is a constant, such as [`HealthcareFhirStore::VERSION_DSTU2`].
     pub fn version(
         self,
         value: impl IntoValue<String>,
@@ -502,11 +539,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/complex_data_type_reference_parsing","one_of":["COMPLEX_DATA_TYPE_REFERENCE_PARSING_UNSPECIFIED","DISABLED","ENABLED"],"except":[""]}"#,
+    r#"{"at":"/stream_configs/*/bigquery_destination/schema_config/last_updated_partition_config/type","one_of":["DAY","HOUR","MONTH","PARTITION_TYPE_UNSPECIFIED","YEAR"]}"#,
+    r#"{"at":"/stream_configs/*/bigquery_destination/schema_config/recursive_structure_depth","multiple_of":1}"#,
+    r#"{"at":"/stream_configs/*/bigquery_destination/schema_config/schema_type","one_of":["ANALYTICS","ANALYTICS_V2","LOSSLESS"],"except":[""]}"#,
+    r#"{"at":"/version","one_of":["DSTU2","R4","STU3"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     HealthcareFhirStore, HealthcareFhirStoreHandle, [complex_data_type_reference_parsing,
     dataset, default_search_handling_strict, disable_referential_integrity,
     disable_resource_versioning, enable_history_import, enable_update_create, id, labels,
-    name, version, notification_config, notification_configs, stream_configs, timeouts]
+    name, version, notification_config, notification_configs, stream_configs, timeouts],
+    CHOICES
 );
 terraform_resource!(
     HealthcareFhirStore, Managed, "google_healthcare_fhir_store", crate::Provider

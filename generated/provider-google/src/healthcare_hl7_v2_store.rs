@@ -13,7 +13,7 @@ pub use crate::shapes::notification_configs_eda021a89604::{
 pub use crate::shapes::parser_config_aac3e93af27b::{self as parser_config, ParserConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_healthcare_hl7_v2_store`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/healthcare_hl7_v2_store).
+/// The resource [`google_healthcare_hl7_v2_store`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/healthcare_hl7_v2_store).
 #[non_exhaustive]
 pub struct HealthcareHl7V2Store {
     /// Identifies the dataset addressed by this request. Must be in the format
@@ -280,10 +280,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/parser_config","at_least_one_of":["/allow_null_header","/schema","/segment_terminator","/version"]}"#,
+    r#"{"at":"/parser_config","at_least_one_of":["/allow_null_header","/schema","/segment_terminator"]}"#,
+    r#"{"at":"/parser_config/schema","format":"json","except":[""]}"#,
+    r#"{"at":"/parser_config/segment_terminator","format":"base64"}"#,
+    r#"{"at":"/parser_config/version","one_of":["V1","V2","V3"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     HealthcareHl7V2Store, HealthcareHl7V2StoreHandle, [dataset, id, labels, name,
     reject_duplicate_message, notification_config, notification_configs, parser_config,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     HealthcareHl7V2Store, Managed, "google_healthcare_hl7_v2_store", crate::Provider

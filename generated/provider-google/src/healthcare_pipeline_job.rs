@@ -15,7 +15,7 @@ pub use crate::shapes::reconciliation_pipeline_job_36a7de45504a::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_healthcare_pipeline_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/healthcare_pipeline_job).
+/// The resource [`google_healthcare_pipeline_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/healthcare_pipeline_job).
 #[non_exhaustive]
 pub struct HealthcarePipelineJob {
     /// Healthcare Dataset under which the Pipeline Job is to run
@@ -50,8 +50,14 @@ pub struct HealthcarePipelineJob {
     /// Required.
     pub name: Value<String>,
     /// Specifies the backfill configuration.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `mapping_pipeline_job` or `reconciliation_pipeline_job`.
     pub backfill_pipeline_job: Value<BackfillPipelineJob>,
     /// Specifies mapping configuration.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `reconciliation_pipeline_job`.
     pub mapping_pipeline_job: Value<MappingPipelineJob>,
     /// Specifies reconciliation configuration.
     pub reconciliation_pipeline_job: Value<ReconciliationPipelineJob>,
@@ -123,6 +129,9 @@ impl<R1, R2, R3> HealthcarePipelineJobBuilder<R1, R2, R3> {
     }
 
     /// Specifies the backfill configuration.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `mapping_pipeline_job` or `reconciliation_pipeline_job`.
     pub fn backfill_pipeline_job(
         self,
         value: impl IntoOptional<BackfillPipelineJob>,
@@ -131,6 +140,9 @@ impl<R1, R2, R3> HealthcarePipelineJobBuilder<R1, R2, R3> {
     }
 
     /// Sets `backfill_pipeline_job`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `mapping_pipeline_job` or `reconciliation_pipeline_job`.
     pub fn backfill_pipeline_job_with<V: IntoValue<BackfillPipelineJob>>(
         self,
         build: impl FnOnce(Builder<BackfillPipelineJob>) -> V,
@@ -139,6 +151,9 @@ impl<R1, R2, R3> HealthcarePipelineJobBuilder<R1, R2, R3> {
     }
 
     /// Specifies mapping configuration.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `reconciliation_pipeline_job`.
     pub fn mapping_pipeline_job(
         self,
         value: impl IntoOptional<MappingPipelineJob>,
@@ -147,6 +162,9 @@ impl<R1, R2, R3> HealthcarePipelineJobBuilder<R1, R2, R3> {
     }
 
     /// Sets `mapping_pipeline_job`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `reconciliation_pipeline_job`.
     pub fn mapping_pipeline_job_with<V: IntoValue<MappingPipelineJob>>(
         self,
         build: impl FnOnce(Builder<MappingPipelineJob>) -> V,
@@ -293,10 +311,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/backfill_pipeline_job","conflicts_with":["/mapping_pipeline_job","/reconciliation_pipeline_job"]}"#,
+    r#"{"at":"","when":"/mapping_pipeline_job","conflicts_with":["/reconciliation_pipeline_job"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     HealthcarePipelineJob, HealthcarePipelineJobHandle, [dataset, disable_lineage, id,
     labels, location, name, backfill_pipeline_job, mapping_pipeline_job,
-    reconciliation_pipeline_job, timeouts]
+    reconciliation_pipeline_job, timeouts], CHOICES
 );
 terraform_resource!(
     HealthcarePipelineJob, Managed, "google_healthcare_pipeline_job", crate::Provider

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::settings_866db1b90338::{self as settings, Settings};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_healthcare_workspace`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/healthcare_workspace).
+/// The resource [`google_healthcare_workspace`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/healthcare_workspace).
 #[non_exhaustive]
 pub struct HealthcareWorkspace {
     /// Identifies the dataset addressed by this request. Must be in the format

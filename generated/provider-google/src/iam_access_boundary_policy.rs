@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::rules_be1b4e350a8d::{self as rules, Rules};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_iam_access_boundary_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iam_access_boundary_policy).
+/// The resource [`google_iam_access_boundary_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iam_access_boundary_policy).
 #[non_exhaustive]
 pub struct IamAccessBoundaryPolicy {
     /// The display name of the rule.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::rules_9ccaaa1f83a5::{self as rules, Rules};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_iam_deny_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iam_deny_policy).
+/// The resource [`google_iam_deny_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iam_deny_policy).
 #[non_exhaustive]
 pub struct IamDenyPolicy {
     /// The display name of the rule.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::details_a78794e97ecc::{self as details, Details};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_iam_principal_access_boundary_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iam_principal_access_boundary_policy).
+/// The resource [`google_iam_principal_access_boundary_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iam_principal_access_boundary_policy).
 #[non_exhaustive]
 pub struct IamPrincipalAccessBoundaryPolicy {
     /// User defined annotations. See <https://google.aip.dev/148#annotations>

@@ -8,7 +8,7 @@ pub use crate::shapes::condition_9843237a3860::{self as condition, Condition};
 pub use crate::shapes::target_f20926a51d27::{self as target, Target};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_iam_projects_policy_binding`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iam_projects_policy_binding).
+/// The resource [`google_iam_projects_policy_binding`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iam_projects_policy_binding).
 #[non_exhaustive]
 pub struct IamProjectsPolicyBinding {
     /// Optional. User defined annotations. See <https://google.aip.dev/148#annotations> for more

@@ -9,7 +9,7 @@ pub use crate::shapes::access_restrictions_85cad6f50eec::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_iam_workforce_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iam_workforce_pool).
+/// The resource [`google_iam_workforce_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iam_workforce_pool).
 #[non_exhaustive]
 pub struct IamWorkforcePool {
     /// A user-specified description of the pool. Cannot exceed 256 characters.
@@ -43,6 +43,14 @@ pub struct IamWorkforcePool {
     /// The prefix 'gcp-' is reserved for use by Google, and may not be specified.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 6 characters.
+    /// - Must have at most 63 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `^[0-9]`.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub workforce_pool_id: Value<String>,
     /// Configure access restrictions on the workforce pool users. This is an optional field. If
     /// specified web
@@ -116,6 +124,14 @@ impl<R1, R2, R3> IamWorkforcePoolBuilder<R1, R2, R3> {
     /// The prefix 'gcp-' is reserved for use by Google, and may not be specified.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 6 characters.
+    /// - Must have at most 63 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `^[0-9]`.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub fn workforce_pool_id(
         self,
         value: impl IntoValue<String>,
@@ -261,9 +277,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/workforce_pool_id","max_length":63}"#,
+    r#"{"at":"/workforce_pool_id","min_length":6}"#,
+    r#"{"at":"/workforce_pool_id","not_pattern":"-$"}"#,
+    "{\"at\":\"/workforce_pool_id\",\"not_pattern\":\"[ !\\\"#$%&'()*+,./:;<=>?@\\\\[\\\\\\\\\\\\]\\\\^_`{|}~A-Z]\"}",
+    r#"{"at":"/workforce_pool_id","not_pattern":"^-"}"#,
+    r#"{"at":"/workforce_pool_id","not_pattern":"^[0-9]"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IamWorkforcePool, IamWorkforcePoolHandle, [description, disabled, display_name, id,
-    location, parent, session_duration, workforce_pool_id, access_restrictions, timeouts]
+    location, parent, session_duration, workforce_pool_id, access_restrictions,
+    timeouts], CHOICES
 );
 terraform_resource!(
     IamWorkforcePool, Managed, "google_iam_workforce_pool", crate::Provider

@@ -11,7 +11,7 @@ pub use crate::shapes::oidc_f517038514b4::{self as oidc, Oidc};
 pub use crate::shapes::saml_64e686140821::{self as saml, Saml};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_iam_workforce_pool_provider`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iam_workforce_pool_provider).
+/// The resource [`google_iam_workforce_pool_provider`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iam_workforce_pool_provider).
 #[non_exhaustive]
 pub struct IamWorkforcePoolProvider {
     /// A [Common Expression Language](https://opensource.google/projects/cel) expression, in
@@ -113,6 +113,11 @@ pub struct IamWorkforcePoolProvider {
     /// The prefix 'gcp-' is reserved for use by Google, and may not be specified.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 32 characters.
+    /// - Must not match `` [ !"#$%&'()*+,;<=>?\[\\\]\^_`{|}~A-Z] ``.
     pub provider_id: Value<String>,
     /// The ID to use for the pool, which becomes the final component of the resource name.
     /// The IDs must be a globally unique string of 6 to 63 lowercase letters, digits, or hyphens.
@@ -127,8 +132,14 @@ pub struct IamWorkforcePoolProvider {
     /// supported with OIDC protocol.
     pub extra_attributes_oauth2_client: Value<ExtraAttributesOauth2Client>,
     /// Represents an OpenId Connect 1.0 identity provider.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oidc` and `saml`.
     pub oidc: Value<Oidc>,
     /// Represents a SAML identity provider.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oidc` and `saml`.
     pub saml: Value<Saml>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -262,6 +273,11 @@ impl<R1, R2, R3> IamWorkforcePoolProviderBuilder<R1, R2, R3> {
     /// The prefix 'gcp-' is reserved for use by Google, and may not be specified.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 32 characters.
+    /// - Must not match `` [ !"#$%&'()*+,;<=>?\[\\\]\^_`{|}~A-Z] ``.
     pub fn provider_id(
         self,
         value: impl IntoValue<String>,
@@ -308,11 +324,17 @@ impl<R1, R2, R3> IamWorkforcePoolProviderBuilder<R1, R2, R3> {
     }
 
     /// Represents an OpenId Connect 1.0 identity provider.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oidc` and `saml`.
     pub fn oidc(self, value: impl IntoOptional<Oidc>) -> Self {
         Self(self.0.set("oidc", value))
     }
 
     /// Sets `oidc`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oidc` and `saml`.
     pub fn oidc_with<V: IntoValue<Oidc>>(
         self,
         build: impl FnOnce(Builder<Oidc>) -> V,
@@ -321,11 +343,17 @@ impl<R1, R2, R3> IamWorkforcePoolProviderBuilder<R1, R2, R3> {
     }
 
     /// Represents a SAML identity provider.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oidc` and `saml`.
     pub fn saml(self, value: impl IntoOptional<Saml>) -> Self {
         Self(self.0.set("saml", value))
     }
 
     /// Sets `saml`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oidc` and `saml`.
     pub fn saml_with<V: IntoValue<Saml>>(
         self,
         build: impl FnOnce(Builder<Saml>) -> V,
@@ -471,10 +499,26 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/oidc","/saml"]}"#,
+    r#"{"at":"/extra_attributes_oauth2_client/attributes_type","one_of":["AZURE_AD_GROUPS_MAIL"]}"#,
+    r#"{"at":"/extra_attributes_oauth2_client/client_secret","at_least_one_of":["/value"]}"#,
+    r#"{"at":"/extra_attributes_oauth2_client/client_secret/value/plain_text","min_length":1}"#,
+    r#"{"at":"/oidc/client_secret/value/plain_text","min_length":1}"#,
+    r#"{"at":"/oidc/web_sso_config/assertion_claims_behavior","one_of":["MERGE_USER_INFO_OVER_ID_TOKEN_CLAIMS","ONLY_ID_TOKEN_CLAIMS"]}"#,
+    r#"{"at":"/oidc/web_sso_config/response_type","one_of":["CODE","ID_TOKEN"]}"#,
+    r#"{"at":"/provider_id","max_length":32}"#,
+    r#"{"at":"/provider_id","min_length":4}"#,
+    "{\"at\":\"/provider_id\",\"not_pattern\":\"[ !\\\"#$%&'()*+,;<=>?\\\\[\\\\\\\\\\\\]\\\\^_`{|}~A-Z]\"}",
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IamWorkforcePoolProvider, IamWorkforcePoolProviderHandle, [attribute_condition,
     attribute_mapping, description, disabled, display_name, id, location, provider_id,
-    workforce_pool_id, extra_attributes_oauth2_client, oidc, saml, timeouts]
+    workforce_pool_id, extra_attributes_oauth2_client, oidc, saml, timeouts], CHOICES
 );
 terraform_resource!(
     IamWorkforcePoolProvider, Managed, "google_iam_workforce_pool_provider", crate

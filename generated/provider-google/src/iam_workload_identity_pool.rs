@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_iam_workload_identity_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iam_workload_identity_pool).
+/// The resource [`google_iam_workload_identity_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iam_workload_identity_pool).
 #[non_exhaustive]
 pub struct IamWorkloadIdentityPool {
     /// A description of the pool. Cannot exceed 256 characters.
@@ -26,6 +26,11 @@ pub struct IamWorkloadIdentityPool {
     /// 'gcp-' is reserved for use by Google, and may not be specified.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 32 characters.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub workload_identity_pool_id: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -68,6 +73,11 @@ impl<R1> IamWorkloadIdentityPoolBuilder<R1> {
     /// 'gcp-' is reserved for use by Google, and may not be specified.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 32 characters.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub fn workload_identity_pool_id(
         self,
         value: impl IntoValue<String>,
@@ -172,9 +182,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/workload_identity_pool_id","max_length":32}"#,
+    r#"{"at":"/workload_identity_pool_id","min_length":4}"#,
+    "{\"at\":\"/workload_identity_pool_id\",\"not_pattern\":\"[ !\\\"#$%&'()*+,./:;<=>?@\\\\[\\\\\\\\\\\\]\\\\^_`{|}~A-Z]\"}",
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IamWorkloadIdentityPool, IamWorkloadIdentityPoolHandle, [description, disabled,
-    display_name, id, project, workload_identity_pool_id, timeouts]
+    display_name, id, project, workload_identity_pool_id, timeouts], CHOICES
 );
 terraform_resource!(
     IamWorkloadIdentityPool, Managed, "google_iam_workload_identity_pool", crate

@@ -10,7 +10,7 @@ pub use crate::shapes::saml_0f6e651508f6::{self as saml, Saml};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::x509_8df34a8b8fa6::{self as x509, X509};
 
-/// The resource [`google_iam_workload_identity_pool_provider`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iam_workload_identity_pool_provider).
+/// The resource [`google_iam_workload_identity_pool_provider`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iam_workload_identity_pool_provider).
 #[non_exhaustive]
 pub struct IamWorkloadIdentityPoolProvider {
     /// [A Common Expression Language](https://opensource.google/projects/cel) expression, in
@@ -116,17 +116,34 @@ pub struct IamWorkloadIdentityPoolProvider {
     /// 'gcp-' is reserved for use by Google, and may not be specified.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 32 characters.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub workload_identity_pool_provider_id: Value<String>,
     /// An Amazon Web Services identity provider. Not compatible with the property oidc or saml.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub aws: Value<Aws>,
     /// An OpenId Connect 1.0 identity provider. Not compatible with the property aws or saml.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub oidc: Value<Oidc>,
     /// An SAML 2.0 identity provider. Not compatible with the property oidc or aws.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub saml: Value<Saml>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
     /// An X.509-type identity provider represents a CA. It is trusted to assert a
     /// client identity if the client has a certificate that chains up to this CA.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub x509: Value<X509>,
 }
 
@@ -267,6 +284,11 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
     /// 'gcp-' is reserved for use by Google, and may not be specified.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 32 characters.
+    /// - Must not match `` [ !"#$%&'()*+,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub fn workload_identity_pool_provider_id(
         self,
         value: impl IntoValue<String>,
@@ -277,11 +299,17 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
     }
 
     /// An Amazon Web Services identity provider. Not compatible with the property oidc or saml.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub fn aws(self, value: impl IntoOptional<Aws>) -> Self {
         Self(self.0.set("aws", value))
     }
 
     /// Sets `aws`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub fn aws_with<V: IntoValue<Aws>>(
         self,
         build: impl FnOnce(Builder<Aws>) -> V,
@@ -290,11 +318,17 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
     }
 
     /// An OpenId Connect 1.0 identity provider. Not compatible with the property aws or saml.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub fn oidc(self, value: impl IntoOptional<Oidc>) -> Self {
         Self(self.0.set("oidc", value))
     }
 
     /// Sets `oidc`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub fn oidc_with<V: IntoValue<Oidc>>(
         self,
         build: impl FnOnce(Builder<Oidc>) -> V,
@@ -303,11 +337,17 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
     }
 
     /// An SAML 2.0 identity provider. Not compatible with the property oidc or aws.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub fn saml(self, value: impl IntoOptional<Saml>) -> Self {
         Self(self.0.set("saml", value))
     }
 
     /// Sets `saml`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub fn saml_with<V: IntoValue<Saml>>(
         self,
         build: impl FnOnce(Builder<Saml>) -> V,
@@ -330,11 +370,17 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
 
     /// An X.509-type identity provider represents a CA. It is trusted to assert a
     /// client identity if the client has a certificate that chains up to this CA.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub fn x509(self, value: impl IntoOptional<X509>) -> Self {
         Self(self.0.set("x509", value))
     }
 
     /// Sets `x509`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws`, `oidc`, `saml` and `x509`.
     pub fn x509_with<V: IntoValue<X509>>(
         self,
         build: impl FnOnce(Builder<X509>) -> V,
@@ -473,11 +519,21 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<X509>("x509"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/aws","/oidc","/saml","/x509"]}"#,
+    r#"{"at":"/workload_identity_pool_provider_id","max_length":32}"#,
+    r#"{"at":"/workload_identity_pool_provider_id","min_length":4}"#,
+    "{\"at\":\"/workload_identity_pool_provider_id\",\"not_pattern\":\"[ !\\\"#$%&'()*+,./:;<=>?@\\\\[\\\\\\\\\\\\]\\\\^_`{|}~A-Z]\"}",
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IamWorkloadIdentityPoolProvider, IamWorkloadIdentityPoolProviderHandle,
     [attribute_condition, attribute_mapping, description, disabled, display_name, id,
     project, workload_identity_pool_id, workload_identity_pool_provider_id, aws, oidc,
-    saml, timeouts, x509]
+    saml, timeouts, x509], CHOICES
 );
 terraform_resource!(
     IamWorkloadIdentityPoolProvider, Managed,

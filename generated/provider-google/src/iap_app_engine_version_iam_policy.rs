@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_iap_app_engine_version_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iap_app_engine_version_iam_policy).
+/// The resource [`google_iap_app_engine_version_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iap_app_engine_version_iam_policy).
 #[non_exhaustive]
 pub struct IapAppEngineVersionIamPolicy {
     /// `app_id`. Required.
@@ -12,6 +12,9 @@ pub struct IapAppEngineVersionIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -40,6 +43,9 @@ impl<R1, R2, R3, R4> IapAppEngineVersionIamPolicyBuilder<R1, R2, R3, R4> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -130,9 +136,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("version_id").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IapAppEngineVersionIamPolicy, IapAppEngineVersionIamPolicyHandle, [app_id, id,
-    policy_data, project, service, version_id]
+    policy_data, project, service, version_id], CHOICES
 );
 terraform_resource!(
     IapAppEngineVersionIamPolicy, Managed, "google_iap_app_engine_version_iam_policy",

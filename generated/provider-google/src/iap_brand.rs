@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_iap_brand`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iap_brand).
+/// The resource [`google_iap_brand`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iap_brand).
 #[non_exhaustive]
 pub struct IapBrand {
     /// Application name displayed on OAuth consent screen.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_iap_client`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iap_client).
+/// The resource [`google_iap_client`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iap_client).
 #[non_exhaustive]
 pub struct IapClient {
     /// Identifier of the brand to which this client

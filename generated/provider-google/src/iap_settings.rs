@@ -12,7 +12,7 @@ pub use crate::shapes::application_settings_767ad966d00c::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_iap_settings`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iap_settings).
+/// The resource [`google_iap_settings`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iap_settings).
 #[non_exhaustive]
 pub struct IapSettings {
     /// `id`.
@@ -158,8 +158,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/access_settings/identity_sources/*","one_of":["WORKFORCE_IDENTITY_FEDERATION"]}"#,
+    r#"{"at":"/access_settings/reauth_settings/method","one_of":["ENROLLED_SECOND_FACTORS","LOGIN","SECURE_KEY"]}"#,
+    r#"{"at":"/access_settings/reauth_settings/policy_type","one_of":["DEFAULT","MINIMUM"]}"#,
+    r#"{"at":"/access_settings/workforce_identity_settings/workforce_pools","max_items":1}"#,
+    r#"{"at":"/application_settings/attribute_propagation_settings/output_credentials/*","one_of":["HEADER","JWT","RCTOKEN"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IapSettings, IapSettingsHandle, [id, name, access_settings, application_settings,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(IapSettings, Managed, "google_iap_settings", crate::Provider);

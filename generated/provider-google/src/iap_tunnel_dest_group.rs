@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_iap_tunnel_dest_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iap_tunnel_dest_group).
+/// The resource [`google_iap_tunnel_dest_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iap_tunnel_dest_group).
 #[non_exhaustive]
 pub struct IapTunnelDestGroup {
     /// List of CIDRs that this group applies to.

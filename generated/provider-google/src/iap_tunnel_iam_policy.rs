@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_iap_tunnel_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iap_tunnel_iam_policy).
+/// The resource [`google_iap_tunnel_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iap_tunnel_iam_policy).
 #[non_exhaustive]
 pub struct IapTunnelIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -26,6 +29,9 @@ impl<R1> IapTunnelIamPolicyBuilder<R1> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -76,7 +82,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
-impl_struct!(IapTunnelIamPolicy, IapTunnelIamPolicyHandle, [id, policy_data, project]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    IapTunnelIamPolicy, IapTunnelIamPolicyHandle, [id, policy_data, project], CHOICES
+);
 terraform_resource!(
     IapTunnelIamPolicy, Managed, "google_iap_tunnel_iam_policy", crate::Provider
 );

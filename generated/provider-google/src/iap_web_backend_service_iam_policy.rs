@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_iap_web_backend_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iap_web_backend_service_iam_policy).
+/// The resource [`google_iap_web_backend_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iap_web_backend_service_iam_policy).
 #[non_exhaustive]
 pub struct IapWebBackendServiceIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -28,6 +31,9 @@ impl<R1, R2> IapWebBackendServiceIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -96,9 +102,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("web_backend_service").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IapWebBackendServiceIamPolicy, IapWebBackendServiceIamPolicyHandle, [id, policy_data,
-    project, web_backend_service]
+    project, web_backend_service], CHOICES
 );
 terraform_resource!(
     IapWebBackendServiceIamPolicy, Managed, "google_iap_web_backend_service_iam_policy",

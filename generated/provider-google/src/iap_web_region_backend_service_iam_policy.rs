@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_iap_web_region_backend_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iap_web_region_backend_service_iam_policy).
+/// The resource [`google_iap_web_region_backend_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iap_web_region_backend_service_iam_policy).
 #[non_exhaustive]
 pub struct IapWebRegionBackendServiceIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -30,6 +33,9 @@ impl<R1, R2> IapWebRegionBackendServiceIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -114,9 +120,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("web_region_backend_service").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IapWebRegionBackendServiceIamPolicy, IapWebRegionBackendServiceIamPolicyHandle, [id,
-    policy_data, project, region, web_region_backend_service]
+    policy_data, project, region, web_region_backend_service], CHOICES
 );
 terraform_resource!(
     IapWebRegionBackendServiceIamPolicy, Managed,

@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_iap_web_type_compute_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/iap_web_type_compute_iam_policy).
+/// The resource [`google_iap_web_type_compute_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/iap_web_type_compute_iam_policy).
 #[non_exhaustive]
 pub struct IapWebTypeComputeIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -26,6 +29,9 @@ impl<R1> IapWebTypeComputeIamPolicyBuilder<R1> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -78,9 +84,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IapWebTypeComputeIamPolicy, IapWebTypeComputeIamPolicyHandle, [id, policy_data,
-    project]
+    project], CHOICES
 );
 terraform_resource!(
     IapWebTypeComputeIamPolicy, Managed, "google_iap_web_type_compute_iam_policy", crate

@@ -18,7 +18,7 @@ pub use crate::shapes::sms_region_config_f249569a4ebc::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_identity_platform_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/identity_platform_config).
+/// The resource [`google_identity_platform_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/identity_platform_config).
 #[non_exhaustive]
 pub struct IdentityPlatformConfig {
     /// List of domains authorized for OAuth redirects.
@@ -304,10 +304,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/mfa/enabled_providers/*","one_of":["PHONE_SMS"]}"#,
+    r#"{"at":"/mfa/provider_configs/*/state","one_of":["DISABLED","ENABLED","MANDATORY"],"except":[""]}"#,
+    r#"{"at":"/mfa/provider_configs/*/totp_provider_config/adjacent_intervals","multiple_of":1}"#,
+    r#"{"at":"/mfa/state","one_of":["DISABLED","ENABLED","MANDATORY"],"except":[""]}"#,
+    r#"{"at":"/quota/sign_up_quota_config/quota","multiple_of":1}"#,
+    r#"{"at":"/sms_region_config","exactly_one_of":["/allow_by_default","/allowlist_only"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IdentityPlatformConfig, IdentityPlatformConfigHandle, [authorized_domains,
     autodelete_anonymous_users, id, project, blocking_functions, client, mfa, monitoring,
-    multi_tenant, quota, sign_in, sms_region_config, timeouts]
+    multi_tenant, quota, sign_in, sms_region_config, timeouts], CHOICES
 );
 terraform_resource!(
     IdentityPlatformConfig, Managed, "google_identity_platform_config", crate::Provider

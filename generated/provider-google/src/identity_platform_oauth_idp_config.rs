@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_identity_platform_oauth_idp_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/identity_platform_oauth_idp_config).
+/// The resource [`google_identity_platform_oauth_idp_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/identity_platform_oauth_idp_config).
 #[non_exhaustive]
 pub struct IdentityPlatformOauthIdpConfig {
     /// The client id of an OAuth client.

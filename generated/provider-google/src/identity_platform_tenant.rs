@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_identity_platform_tenant`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/identity_platform_tenant).
+/// The resource [`google_identity_platform_tenant`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/identity_platform_tenant).
 #[non_exhaustive]
 pub struct IdentityPlatformTenant {
     /// Whether to allow email/password user authentication.

@@ -8,7 +8,7 @@ pub use crate::shapes::idp_config_ae09ba46c31b::{self as idp_config, IdpConfig};
 pub use crate::shapes::sp_config_6d04e6ced140::{self as sp_config, SpConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_identity_platform_tenant_inbound_saml_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/identity_platform_tenant_inbound_saml_config).
+/// The resource [`google_identity_platform_tenant_inbound_saml_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/identity_platform_tenant_inbound_saml_config).
 #[non_exhaustive]
 pub struct IdentityPlatformTenantInboundSamlConfig {
     /// Human friendly display name.

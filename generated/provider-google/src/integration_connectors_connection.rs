@@ -27,7 +27,7 @@ pub use crate::shapes::node_config_cff97c09fd7d::{self as node_config, NodeConfi
 pub use crate::shapes::ssl_config_3a3835d0b4f0::{self as ssl_config, SslConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_integration_connectors_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/integration_connectors_connection).
+/// The resource [`google_integration_connectors_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/integration_connectors_connection).
 #[non_exhaustive]
 pub struct IntegrationConnectorsConnection {
     /// connectorVersion of the Connector.
@@ -37,6 +37,11 @@ pub struct IntegrationConnectorsConnection {
     /// An arbitrary description for the Conection.
     pub description: Value<String>,
     /// Eventing enablement type. Will be nil if eventing is not enabled. Possible values: \["EVENTING_AND_CONNECTION", "ONLY_EVENTING"\]
+    ///
+    /// Rules:
+    /// - Must be `"EVENTING_AND_CONNECTION"` or `"ONLY_EVENTING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`IntegrationConnectorsConnection::EVENTING_ENABLEMENT_TYPE_EVENTING_AND_CONNECTION`].
     pub eventing_enablement_type: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -80,6 +85,13 @@ pub struct IntegrationConnectorsConnection {
     pub timeouts: Value<Timeouts>,
 }
 
+impl IntegrationConnectorsConnection {
+    /// A value of `eventing_enablement_type`.
+    pub const EVENTING_ENABLEMENT_TYPE_EVENTING_AND_CONNECTION: &str = "EVENTING_AND_CONNECTION";
+    /// A value of `eventing_enablement_type`.
+    pub const EVENTING_ENABLEMENT_TYPE_ONLY_EVENTING: &str = "ONLY_EVENTING";
+}
+
 /// The builder of `IntegrationConnectorsConnection`.
 #[must_use]
 pub struct IntegrationConnectorsConnectionBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -101,6 +113,11 @@ impl<R1, R2, R3> IntegrationConnectorsConnectionBuilder<R1, R2, R3> {
     }
 
     /// Eventing enablement type. Will be nil if eventing is not enabled. Possible values: \["EVENTING_AND_CONNECTION", "ONLY_EVENTING"\]
+    ///
+    /// Rules:
+    /// - Must be `"EVENTING_AND_CONNECTION"` or `"ONLY_EVENTING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`IntegrationConnectorsConnection::EVENTING_ENABLEMENT_TYPE_EVENTING_AND_CONNECTION`].
     pub fn eventing_enablement_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("eventing_enablement_type", value))
     }
@@ -498,12 +515,40 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/auth_config","exactly_one_of":["/oauth2_auth_code_flow","/oauth2_client_credentials","/oauth2_jwt_bearer","/ssh_public_key","/user_password"]}"#,
+    r#"{"at":"/auth_config/additional_variable/*/encryption_key_value/type","one_of":["CUSTOMER_MANAGED","GOOGLE_MANAGED"]}"#,
+    r#"{"at":"/auth_config/additional_variable/*/integer_value","multiple_of":1}"#,
+    r#"{"at":"/auth_config/auth_type","one_of":["OAUTH2_AUTH_CODE_FLOW","OAUTH2_CLIENT_CREDENTIALS","OAUTH2_JWT_BEARER","SSH_PUBLIC_KEY","USER_PASSWORD"]}"#,
+    r#"{"at":"/config_variable/*/encryption_key_value/type","one_of":["CUSTOMER_MANAGED","GOOGLE_MANAGED"]}"#,
+    r#"{"at":"/config_variable/*/integer_value","multiple_of":1}"#,
+    r#"{"at":"/destination_config/*/destination/*/port","multiple_of":1}"#,
+    r#"{"at":"/eventing_config/additional_variable/*/encryption_key_value/type","one_of":["CUSTOMER_MANAGED","GOOGLE_MANAGED"],"except":[""]}"#,
+    r#"{"at":"/eventing_config/additional_variable/*/integer_value","multiple_of":1}"#,
+    r#"{"at":"/eventing_config/auth_config/additional_variable/*/encryption_key_value/type","one_of":["CUSTOMER_MANAGED","GOOGLE_MANAGED"],"except":[""]}"#,
+    r#"{"at":"/eventing_config/auth_config/additional_variable/*/integer_value","multiple_of":1}"#,
+    r#"{"at":"/eventing_config/auth_config/auth_type","one_of":["USER_PASSWORD"]}"#,
+    r#"{"at":"/eventing_config/registration_destination_config/destination/*/port","multiple_of":1}"#,
+    r#"{"at":"/eventing_enablement_type","one_of":["EVENTING_AND_CONNECTION","ONLY_EVENTING"],"except":[""]}"#,
+    r#"{"at":"/node_config/max_node_count","multiple_of":1}"#,
+    r#"{"at":"/node_config/min_node_count","multiple_of":1}"#,
+    r#"{"at":"/ssl_config/additional_variable/*/encryption_key_value/type","one_of":["CUSTOMER_MANAGED","GOOGLE_MANAGED"],"except":[""]}"#,
+    r#"{"at":"/ssl_config/additional_variable/*/integer_value","multiple_of":1}"#,
+    r#"{"at":"/ssl_config/client_cert_type","one_of":["PEM"],"except":[""]}"#,
+    r#"{"at":"/ssl_config/server_cert_type","one_of":["PEM"],"except":[""]}"#,
+    r#"{"at":"/ssl_config/trust_model","one_of":["INSECURE","PRIVATE","PUBLIC"],"except":[""]}"#,
+    r#"{"at":"/ssl_config/type","one_of":["MTLS","TLS"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IntegrationConnectorsConnection, IntegrationConnectorsConnectionHandle,
     [connector_version, description, eventing_enablement_type, id, labels, location,
     name, project, service_account, suspended, auth_config, config_variable,
     destination_config, eventing_config, lock_config, log_config, node_config,
-    ssl_config, timeouts]
+    ssl_config, timeouts], CHOICES
 );
 terraform_resource!(
     IntegrationConnectorsConnection, Managed, "google_integration_connectors_connection",

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_integration_connectors_managed_zone`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/integration_connectors_managed_zone).
+/// The resource [`google_integration_connectors_managed_zone`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/integration_connectors_managed_zone).
 #[non_exhaustive]
 pub struct IntegrationConnectorsManagedZone {
     /// Description of the resource.

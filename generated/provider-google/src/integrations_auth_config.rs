@@ -12,7 +12,7 @@ pub use crate::shapes::decrypted_credential_7be769d824d3::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_integrations_auth_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/integrations_auth_config).
+/// The resource [`google_integrations_auth_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/integrations_auth_config).
 #[non_exhaustive]
 pub struct IntegrationsAuthConfig {
     /// A description of the auth config.
@@ -41,6 +41,11 @@ pub struct IntegrationsAuthConfig {
     /// `project`.
     pub project: Value<String>,
     /// The visibility of the auth config. Possible values: \["PRIVATE", "CLIENT_VISIBLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLIENT_VISIBLE"` or `"PRIVATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`IntegrationsAuthConfig::VISIBILITY_CLIENT_VISIBLE`].
     pub visibility: Value<String>,
     /// Raw client certificate
     pub client_certificate: Value<ClientCertificate>,
@@ -48,6 +53,13 @@ pub struct IntegrationsAuthConfig {
     pub decrypted_credential: Value<DecryptedCredential>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl IntegrationsAuthConfig {
+    /// A value of `visibility`.
+    pub const VISIBILITY_CLIENT_VISIBLE: &str = "CLIENT_VISIBLE";
+    /// A value of `visibility`.
+    pub const VISIBILITY_PRIVATE: &str = "PRIVATE";
 }
 
 /// The builder of `IntegrationsAuthConfig`.
@@ -111,6 +123,11 @@ impl<R1, R2> IntegrationsAuthConfigBuilder<R1, R2> {
     }
 
     /// The visibility of the auth config. Possible values: \["PRIVATE", "CLIENT_VISIBLE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLIENT_VISIBLE"` or `"PRIVATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`IntegrationsAuthConfig::VISIBILITY_CLIENT_VISIBLE`].
     pub fn visibility(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("visibility", value))
     }
@@ -331,10 +348,24 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/decrypted_credential","when":"/auth_token","conflicts_with":["/jwt","/oauth2_authorization_code","/oauth2_client_credentials","/oidc_token","/service_account_credentials","/username_and_password"]}"#,
+    r#"{"at":"/decrypted_credential","when":"/jwt","conflicts_with":["/oauth2_authorization_code","/oauth2_client_credentials","/oidc_token","/service_account_credentials","/username_and_password"]}"#,
+    r#"{"at":"/decrypted_credential","when":"/oauth2_authorization_code","conflicts_with":["/oauth2_client_credentials","/oidc_token","/service_account_credentials","/username_and_password"]}"#,
+    r#"{"at":"/decrypted_credential","when":"/oauth2_client_credentials","conflicts_with":["/oidc_token","/service_account_credentials","/username_and_password"]}"#,
+    r#"{"at":"/decrypted_credential","when":"/oidc_token","conflicts_with":["/service_account_credentials","/username_and_password"]}"#,
+    r#"{"at":"/decrypted_credential","when":"/service_account_credentials","conflicts_with":["/username_and_password"]}"#,
+    r#"{"at":"/decrypted_credential/oauth2_client_credentials/request_type","one_of":["ENCODED_HEADER","QUERY_PARAMETERS","REQUEST_BODY","REQUEST_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/visibility","one_of":["CLIENT_VISIBLE","PRIVATE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IntegrationsAuthConfig, IntegrationsAuthConfigHandle, [description, display_name,
     expiry_notification_duration, id, location, override_valid_time, project, visibility,
-    client_certificate, decrypted_credential, timeouts]
+    client_certificate, decrypted_credential, timeouts], CHOICES
 );
 terraform_resource!(
     IntegrationsAuthConfig, Managed, "google_integrations_auth_config", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::cloud_kms_config_2ed05d98e864::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_integrations_client`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/integrations_client).
+/// The resource [`google_integrations_client`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/integrations_client).
 #[non_exhaustive]
 pub struct IntegrationsClient {
     /// Indicates if sample integrations should be created along with provisioning.

@@ -10,7 +10,7 @@ pub use crate::shapes::version_template_9b0e64902d7e::{
     self as version_template, VersionTemplate,
 };
 
-/// The resource [`google_kms_crypto_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/kms_crypto_key).
+/// The resource [`google_kms_crypto_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/kms_crypto_key).
 #[non_exhaustive]
 pub struct KmsCryptoKey {
     /// The resource name of the backend environment associated with all CryptoKeyVersions within

@@ -10,7 +10,7 @@ pub use crate::shapes::external_protection_level_options_bb5d6469ed19::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_kms_crypto_key_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/kms_crypto_key_version).
+/// The resource [`google_kms_crypto_key_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/kms_crypto_key_version).
 #[non_exhaustive]
 pub struct KmsCryptoKeyVersion {
     /// The name of the cryptoKey associated with the CryptoKeyVersions.
@@ -21,6 +21,12 @@ pub struct KmsCryptoKeyVersion {
     /// `id`.
     pub id: Value<String>,
     /// The current state of the CryptoKeyVersion. Possible values: \["PENDING_GENERATION", "ENABLED", "DISABLED", "DESTROYED", "DESTROY_SCHEDULED", "PENDING_IMPORT", "IMPORT_FAILED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DESTROYED"`, `"DESTROY_SCHEDULED"`, `"DISABLED"`, `"ENABLED"`, `"IMPORT_FAILED"`, `"PENDING_GENERATION"`
+    ///   or `"PENDING_IMPORT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`KmsCryptoKeyVersion::STATE_DESTROYED`].
     pub state: Value<String>,
     /// ExternalProtectionLevelOptions stores a group of additional fields for configuring a
     /// CryptoKeyVersion that are specific to the EXTERNAL protection level and EXTERNAL_VPC
@@ -28,6 +34,23 @@ pub struct KmsCryptoKeyVersion {
     pub external_protection_level_options: Value<ExternalProtectionLevelOptions>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl KmsCryptoKeyVersion {
+    /// A value of `state`.
+    pub const STATE_DESTROYED: &str = "DESTROYED";
+    /// A value of `state`.
+    pub const STATE_DESTROY_SCHEDULED: &str = "DESTROY_SCHEDULED";
+    /// A value of `state`.
+    pub const STATE_DISABLED: &str = "DISABLED";
+    /// A value of `state`.
+    pub const STATE_ENABLED: &str = "ENABLED";
+    /// A value of `state`.
+    pub const STATE_IMPORT_FAILED: &str = "IMPORT_FAILED";
+    /// A value of `state`.
+    pub const STATE_PENDING_GENERATION: &str = "PENDING_GENERATION";
+    /// A value of `state`.
+    pub const STATE_PENDING_IMPORT: &str = "PENDING_IMPORT";
 }
 
 /// The builder of `KmsCryptoKeyVersion`.
@@ -52,6 +75,12 @@ impl<R1> KmsCryptoKeyVersionBuilder<R1> {
     }
 
     /// The current state of the CryptoKeyVersion. Possible values: \["PENDING_GENERATION", "ENABLED", "DISABLED", "DESTROYED", "DESTROY_SCHEDULED", "PENDING_IMPORT", "IMPORT_FAILED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DESTROYED"`, `"DESTROY_SCHEDULED"`, `"DISABLED"`, `"ENABLED"`, `"IMPORT_FAILED"`, `"PENDING_GENERATION"`
+    ///   or `"PENDING_IMPORT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`KmsCryptoKeyVersion::STATE_DESTROYED`].
     pub fn state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("state", value))
     }
@@ -176,9 +205,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/state","one_of":["DESTROYED","DESTROY_SCHEDULED","DISABLED","ENABLED","IMPORT_FAILED","PENDING_GENERATION","PENDING_IMPORT"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     KmsCryptoKeyVersion, KmsCryptoKeyVersionHandle, [crypto_key, id, state,
-    external_protection_level_options, timeouts]
+    external_protection_level_options, timeouts], CHOICES
 );
 terraform_resource!(
     KmsCryptoKeyVersion, Managed, "google_kms_crypto_key_version", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::service_resolvers_76da034da9af::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_kms_ekm_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/kms_ekm_connection).
+/// The resource [`google_kms_ekm_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/kms_ekm_connection).
 #[non_exhaustive]
 pub struct KmsEkmConnection {
     /// Optional. Identifies the EKM Crypto Space that this EkmConnection maps to. Note: This field
@@ -21,6 +21,11 @@ pub struct KmsEkmConnection {
     pub id: Value<String>,
     /// Optional. Describes who can perform control plane operations on the EKM. If unset, this
     /// defaults to MANUAL Default value: "MANUAL" Possible values: \["MANUAL", "CLOUD_KMS"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_KMS"` or `"MANUAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`KmsEkmConnection::KEY_MANAGEMENT_MODE_CLOUD_KMS`].
     pub key_management_mode: Value<String>,
     /// The location for the EkmConnection.
     /// A full list of valid locations can be found by running 'gcloud kms locations list'.
@@ -40,6 +45,13 @@ pub struct KmsEkmConnection {
     pub service_resolvers: Value<List<ServiceResolvers>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl KmsEkmConnection {
+    /// A value of `key_management_mode`.
+    pub const KEY_MANAGEMENT_MODE_CLOUD_KMS: &str = "CLOUD_KMS";
+    /// A value of `key_management_mode`.
+    pub const KEY_MANAGEMENT_MODE_MANUAL: &str = "MANUAL";
 }
 
 /// The builder of `KmsEkmConnection`.
@@ -65,6 +77,11 @@ impl<R1, R2, R3> KmsEkmConnectionBuilder<R1, R2, R3> {
 
     /// Optional. Describes who can perform control plane operations on the EKM. If unset, this
     /// defaults to MANUAL Default value: "MANUAL" Possible values: \["MANUAL", "CLOUD_KMS"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_KMS"` or `"MANUAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`KmsEkmConnection::KEY_MANAGEMENT_MODE_CLOUD_KMS`].
     pub fn key_management_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("key_management_mode", value))
     }
@@ -213,9 +230,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/key_management_mode","one_of":["CLOUD_KMS","MANUAL"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     KmsEkmConnection, KmsEkmConnectionHandle, [crypto_space_path, etag, id,
-    key_management_mode, location, name, project, service_resolvers, timeouts]
+    key_management_mode, location, name, project, service_resolvers, timeouts], CHOICES
 );
 terraform_resource!(
     KmsEkmConnection, Managed, "google_kms_ekm_connection", crate::Provider

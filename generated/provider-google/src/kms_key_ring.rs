@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_kms_key_ring`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/kms_key_ring).
+/// The resource [`google_kms_key_ring`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/kms_key_ring).
 #[non_exhaustive]
 pub struct KmsKeyRing {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_kms_key_ring_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/kms_key_ring_iam_policy).
+/// The resource [`google_kms_key_ring_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/kms_key_ring_iam_policy).
 #[non_exhaustive]
 pub struct KmsKeyRingIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct KmsKeyRingIamPolicy {
     /// `key_ring_id`. Required.
     pub key_ring_id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
 }
 
@@ -34,6 +37,9 @@ impl<R1, R2> KmsKeyRingIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -81,8 +87,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    KmsKeyRingIamPolicy, KmsKeyRingIamPolicyHandle, [id, key_ring_id, policy_data]
+    KmsKeyRingIamPolicy, KmsKeyRingIamPolicyHandle, [id, key_ring_id, policy_data],
+    CHOICES
 );
 terraform_resource!(
     KmsKeyRingIamPolicy, Managed, "google_kms_key_ring_iam_policy", crate::Provider

@@ -8,7 +8,7 @@ pub use crate::shapes::attestation_307c1d38ab10::{self as attestation, Attestati
 pub use crate::shapes::public_key_f31e3c9ad36e::{self as public_key, PublicKey};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_kms_key_ring_import_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/kms_key_ring_import_job).
+/// The resource [`google_kms_key_ring_import_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/kms_key_ring_import_job).
 #[non_exhaustive]
 pub struct KmsKeyRingImportJob {
     /// `id`.
@@ -20,6 +20,11 @@ pub struct KmsKeyRingImportJob {
     /// The wrapping method to be used for incoming key material. Possible values: \["RSA_OAEP_3072_SHA1_AES_256", "RSA_OAEP_4096_SHA1_AES_256"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"RSA_OAEP_3072_SHA1_AES_256"` or `"RSA_OAEP_4096_SHA1_AES_256"`.
+    ///
+    /// Each allowed value is a constant, such as [`KmsKeyRingImportJob::IMPORT_METHOD_RSA_OAEP_3072_SHA1_AES_256`].
     pub import_method: Value<String>,
     /// The KeyRing that this import job belongs to.
     /// Format: ''projects/{{project}}/locations/{{location}}/keyRings/{{keyRing}}''.
@@ -30,9 +35,27 @@ pub struct KmsKeyRingImportJob {
     /// versionTemplate on the CryptoKey you attempt to import into. Possible values: \["SOFTWARE", "HSM", "EXTERNAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"`, `"HSM"` or `"SOFTWARE"`.
+    ///
+    /// Each allowed value is a constant, such as [`KmsKeyRingImportJob::PROTECTION_LEVEL_EXTERNAL`].
     pub protection_level: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl KmsKeyRingImportJob {
+    /// A value of `import_method`.
+    pub const IMPORT_METHOD_RSA_OAEP_3072_SHA1_AES_256: &str = "RSA_OAEP_3072_SHA1_AES_256";
+    /// A value of `import_method`.
+    pub const IMPORT_METHOD_RSA_OAEP_4096_SHA1_AES_256: &str = "RSA_OAEP_4096_SHA1_AES_256";
+    /// A value of `protection_level`.
+    pub const PROTECTION_LEVEL_EXTERNAL: &str = "EXTERNAL";
+    /// A value of `protection_level`.
+    pub const PROTECTION_LEVEL_HSM: &str = "HSM";
+    /// A value of `protection_level`.
+    pub const PROTECTION_LEVEL_SOFTWARE: &str = "SOFTWARE";
 }
 
 /// The builder of `KmsKeyRingImportJob`.
@@ -58,6 +81,11 @@ impl<R1, R2, R3, R4> KmsKeyRingImportJobBuilder<R1, R2, R3, R4> {
     /// The wrapping method to be used for incoming key material. Possible values: \["RSA_OAEP_3072_SHA1_AES_256", "RSA_OAEP_4096_SHA1_AES_256"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"RSA_OAEP_3072_SHA1_AES_256"` or `"RSA_OAEP_4096_SHA1_AES_256"`.
+    ///
+    /// Each allowed value is a constant, such as [`KmsKeyRingImportJob::IMPORT_METHOD_RSA_OAEP_3072_SHA1_AES_256`].
     pub fn import_method(
         self,
         value: impl IntoValue<String>,
@@ -80,6 +108,11 @@ impl<R1, R2, R3, R4> KmsKeyRingImportJobBuilder<R1, R2, R3, R4> {
     /// versionTemplate on the CryptoKey you attempt to import into. Possible values: \["SOFTWARE", "HSM", "EXTERNAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL"`, `"HSM"` or `"SOFTWARE"`.
+    ///
+    /// Each allowed value is a constant, such as [`KmsKeyRingImportJob::PROTECTION_LEVEL_EXTERNAL`].
     pub fn protection_level(
         self,
         value: impl IntoValue<String>,
@@ -192,9 +225,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/import_method","one_of":["RSA_OAEP_3072_SHA1_AES_256","RSA_OAEP_4096_SHA1_AES_256"]}"#,
+    r#"{"at":"/protection_level","one_of":["EXTERNAL","HSM","SOFTWARE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     KmsKeyRingImportJob, KmsKeyRingImportJobHandle, [id, import_job_id, import_method,
-    key_ring, protection_level, timeouts]
+    key_ring, protection_level, timeouts], CHOICES
 );
 terraform_resource!(
     KmsKeyRingImportJob, Managed, "google_kms_key_ring_import_job", crate::Provider

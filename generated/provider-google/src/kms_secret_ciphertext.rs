@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_kms_secret_ciphertext`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/kms_secret_ciphertext).
+/// The resource [`google_kms_secret_ciphertext`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/kms_secret_ciphertext).
 #[non_exhaustive]
 pub struct KmsSecretCiphertext {
     /// The additional authenticated data used for integrity checks during encryption and

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::cmek_settings_90e0f2381676::{self as cmek_settings, CmekSettings};
 pub use crate::shapes::index_configs_c7401f34f6e0::{self as index_configs, IndexConfigs};
 
-/// The resource [`google_logging_billing_account_bucket_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_billing_account_bucket_config).
+/// The resource [`google_logging_billing_account_bucket_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_billing_account_bucket_config).
 #[non_exhaustive]
 pub struct LoggingBillingAccountBucketConfig {
     /// The parent resource that contains the logging bucket.
@@ -30,6 +30,9 @@ pub struct LoggingBillingAccountBucketConfig {
     /// Logs will be retained by default for this amount of time, after which they will
     /// automatically be deleted. The minimum retention period is 1 day. If this value is set to
     /// zero at bucket creation time, the default time of 30 days will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub retention_days: Value<Number>,
     /// The CMEK settings of the log bucket. If present, new log entries written to this log bucket
     /// are encrypted using the CMEK key provided in this configuration. If a log bucket has CMEK
@@ -91,6 +94,9 @@ impl<R1, R2, R3> LoggingBillingAccountBucketConfigBuilder<R1, R2, R3> {
     /// Logs will be retained by default for this amount of time, after which they will
     /// automatically be deleted. The minimum retention period is 1 day. If this value is set to
     /// zero at bucket creation time, the default time of 30 days will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn retention_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("retention_days", value))
     }
@@ -210,10 +216,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Set<IndexConfigs>>("index_configs").max_items(20),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/retention_days","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     LoggingBillingAccountBucketConfig, LoggingBillingAccountBucketConfigHandle,
     [billing_account, bucket_id, description, id, location, retention_days,
-    cmek_settings, index_configs]
+    cmek_settings, index_configs], CHOICES
 );
 terraform_resource!(
     LoggingBillingAccountBucketConfig, Managed,

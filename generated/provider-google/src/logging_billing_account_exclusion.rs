@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_logging_billing_account_exclusion`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_billing_account_exclusion).
+/// The resource [`google_logging_billing_account_exclusion`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_billing_account_exclusion).
 #[non_exhaustive]
 pub struct LoggingBillingAccountExclusion {
     /// `billing_account`. Required.

@@ -9,7 +9,7 @@ pub use crate::shapes::bigquery_options_3b5ca19cb7ff::{
 };
 pub use crate::shapes::exclusions_35c60339b383::{self as exclusions, Exclusions};
 
-/// The resource [`google_logging_billing_account_sink`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_billing_account_sink).
+/// The resource [`google_logging_billing_account_sink`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_billing_account_sink).
 #[non_exhaustive]
 pub struct LoggingBillingAccountSink {
     /// The billing account exported to the sink.

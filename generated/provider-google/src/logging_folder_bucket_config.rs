@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::cmek_settings_90e0f2381676::{self as cmek_settings, CmekSettings};
 pub use crate::shapes::index_configs_c7401f34f6e0::{self as index_configs, IndexConfigs};
 
-/// The resource [`google_logging_folder_bucket_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_folder_bucket_config).
+/// The resource [`google_logging_folder_bucket_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_folder_bucket_config).
 #[non_exhaustive]
 pub struct LoggingFolderBucketConfig {
     /// The name of the logging bucket. Logging automatically creates two log buckets: \_Required
@@ -30,6 +30,9 @@ pub struct LoggingFolderBucketConfig {
     /// Logs will be retained by default for this amount of time, after which they will
     /// automatically be deleted. The minimum retention period is 1 day. If this value is set to
     /// zero at bucket creation time, the default time of 30 days will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub retention_days: Value<Number>,
     /// The CMEK settings of the log bucket. If present, new log entries written to this log bucket
     /// are encrypted using the CMEK key provided in this configuration. If a log bucket has CMEK
@@ -91,6 +94,9 @@ impl<R1, R2, R3> LoggingFolderBucketConfigBuilder<R1, R2, R3> {
     /// Logs will be retained by default for this amount of time, after which they will
     /// automatically be deleted. The minimum retention period is 1 day. If this value is set to
     /// zero at bucket creation time, the default time of 30 days will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn retention_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("retention_days", value))
     }
@@ -208,9 +214,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Set<IndexConfigs>>("index_configs").max_items(20),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/retention_days","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     LoggingFolderBucketConfig, LoggingFolderBucketConfigHandle, [bucket_id, description,
-    folder, id, location, retention_days, cmek_settings, index_configs]
+    folder, id, location, retention_days, cmek_settings, index_configs], CHOICES
 );
 terraform_resource!(
     LoggingFolderBucketConfig, Managed, "google_logging_folder_bucket_config", crate

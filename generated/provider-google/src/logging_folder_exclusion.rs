@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_logging_folder_exclusion`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_folder_exclusion).
+/// The resource [`google_logging_folder_exclusion`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_folder_exclusion).
 #[non_exhaustive]
 pub struct LoggingFolderExclusion {
     /// A human-readable description.

@@ -9,7 +9,7 @@ pub use crate::shapes::bigquery_options_3b5ca19cb7ff::{
 };
 pub use crate::shapes::exclusions_35c60339b383::{self as exclusions, Exclusions};
 
-/// The resource [`google_logging_folder_sink`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_folder_sink).
+/// The resource [`google_logging_folder_sink`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_folder_sink).
 #[non_exhaustive]
 pub struct LoggingFolderSink {
     /// A description of this sink. The maximum length of the description is 8000 characters.

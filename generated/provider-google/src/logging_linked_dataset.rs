@@ -9,7 +9,7 @@ pub use crate::shapes::bigquery_dataset_b6513d92d769::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_logging_linked_dataset`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_linked_dataset).
+/// The resource [`google_logging_linked_dataset`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_linked_dataset).
 #[non_exhaustive]
 pub struct LoggingLinkedDataset {
     /// The bucket to which the linked dataset is attached.

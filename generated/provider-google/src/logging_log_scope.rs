@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_logging_log_scope`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_log_scope).
+/// The resource [`google_logging_log_scope`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_log_scope).
 #[non_exhaustive]
 pub struct LoggingLogScope {
     /// Describes this log scopes.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_logging_log_view`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_log_view).
+/// The resource [`google_logging_log_view`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_log_view).
 #[non_exhaustive]
 pub struct LoggingLogView {
     /// The bucket of the resource

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_logging_log_view_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_log_view_iam_policy).
+/// The resource [`google_logging_log_view_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_log_view_iam_policy).
 #[non_exhaustive]
 pub struct LoggingLogViewIamPolicy {
     /// `bucket`. Required.
@@ -18,6 +18,9 @@ pub struct LoggingLogViewIamPolicy {
     /// `parent`. Required.
     pub parent: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
 }
 
@@ -61,6 +64,9 @@ impl<R1, R2, R3, R4> LoggingLogViewIamPolicyBuilder<R1, R2, R3, R4> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -130,9 +136,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     LoggingLogViewIamPolicy, LoggingLogViewIamPolicyHandle, [bucket, id, location, name,
-    parent, policy_data]
+    parent, policy_data], CHOICES
 );
 terraform_resource!(
     LoggingLogViewIamPolicy, Managed, "google_logging_log_view_iam_policy", crate

@@ -12,7 +12,7 @@ pub use crate::shapes::metric_descriptor_c2b1e830b518::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_logging_metric`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_metric).
+/// The resource [`google_logging_metric`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_metric).
 #[non_exhaustive]
 pub struct LoggingMetric {
     /// The resource name of the Log Bucket that owns the Log Metric. Only Log Buckets in projects
@@ -299,9 +299,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/bucket_options","at_least_one_of":["/explicit_buckets","/exponential_buckets","/linear_buckets"]}"#,
+    r#"{"at":"/bucket_options/exponential_buckets/num_finite_buckets","multiple_of":1}"#,
+    r#"{"at":"/bucket_options/linear_buckets/num_finite_buckets","multiple_of":1}"#,
+    r#"{"at":"/metric_descriptor/labels/*/value_type","one_of":["BOOL","INT64","STRING"],"except":[""]}"#,
+    r#"{"at":"/metric_descriptor/metric_kind","one_of":["CUMULATIVE","DELTA","GAUGE"]}"#,
+    r#"{"at":"/metric_descriptor/value_type","one_of":["BOOL","DISTRIBUTION","DOUBLE","INT64","MONEY","STRING"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     LoggingMetric, LoggingMetricHandle, [bucket_name, description, disabled, filter, id,
     label_extractors, name, project, value_extractor, bucket_options, metric_descriptor,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(LoggingMetric, Managed, "google_logging_metric", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_logging_organization_settings`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/logging_organization_settings).
+/// The resource [`google_logging_organization_settings`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/logging_organization_settings).
 #[non_exhaustive]
 pub struct LoggingOrganizationSettings {
     /// If set to true, the \_Default sink in newly created projects and folders will created in a

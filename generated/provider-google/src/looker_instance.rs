@@ -22,7 +22,7 @@ pub use crate::shapes::psc_config_544e43d1e1a4::{self as psc_config, PscConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::user_metadata_9420dc78f3d1::{self as user_metadata, UserMetadata};
 
-/// The resource [`google_looker_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/looker_instance).
+/// The resource [`google_looker_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/looker_instance).
 #[non_exhaustive]
 pub struct LookerInstance {
     /// Network name in the consumer project in the format of:
@@ -42,6 +42,9 @@ pub struct LookerInstance {
     /// The ID of the instance or a fully qualified identifier for the instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9-]{0,61}[a-z0-9]$`.
     pub name: Value<String>,
     /// Platform editions for a Looker instance. Each edition maps to a set of instance features,
     /// like its size. Must be one of these values:
@@ -51,6 +54,12 @@ pub struct LookerInstance {
     /// - LOOKER_CORE_ENTERPRISE_ANNUAL: subscription enterprise instance
     /// - LOOKER_CORE_EMBED_ANNUAL: subscription embed instance Default value: "LOOKER_CORE_TRIAL"
     /// Possible values: \["LOOKER_CORE_TRIAL", "LOOKER_CORE_STANDARD", "LOOKER_CORE_STANDARD_ANNUAL", "LOOKER_CORE_ENTERPRISE_ANNUAL", "LOOKER_CORE_EMBED_ANNUAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOOKER_CORE_EMBED_ANNUAL"`, `"LOOKER_CORE_ENTERPRISE_ANNUAL"`, `"LOOKER_CORE_STANDARD"`, `"LOOKER_CORE_STANDARD_ANNUAL"`
+    ///   or `"LOOKER_CORE_TRIAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`LookerInstance::PLATFORM_EDITION_LOOKER_CORE_EMBED_ANNUAL`].
     pub platform_edition: Value<String>,
     /// Whether private IP is enabled on the Looker instance.
     pub private_ip_enabled: Value<bool>,
@@ -103,6 +112,19 @@ pub struct LookerInstance {
     pub user_metadata: Value<UserMetadata>,
 }
 
+impl LookerInstance {
+    /// A value of `platform_edition`.
+    pub const PLATFORM_EDITION_LOOKER_CORE_EMBED_ANNUAL: &str = "LOOKER_CORE_EMBED_ANNUAL";
+    /// A value of `platform_edition`.
+    pub const PLATFORM_EDITION_LOOKER_CORE_ENTERPRISE_ANNUAL: &str = "LOOKER_CORE_ENTERPRISE_ANNUAL";
+    /// A value of `platform_edition`.
+    pub const PLATFORM_EDITION_LOOKER_CORE_STANDARD: &str = "LOOKER_CORE_STANDARD";
+    /// A value of `platform_edition`.
+    pub const PLATFORM_EDITION_LOOKER_CORE_STANDARD_ANNUAL: &str = "LOOKER_CORE_STANDARD_ANNUAL";
+    /// A value of `platform_edition`.
+    pub const PLATFORM_EDITION_LOOKER_CORE_TRIAL: &str = "LOOKER_CORE_TRIAL";
+}
+
 /// The builder of `LookerInstance`.
 #[must_use]
 pub struct LookerInstanceBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -137,6 +159,9 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
     /// The ID of the instance or a fully qualified identifier for the instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9-]{0,61}[a-z0-9]$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -152,6 +177,12 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
     /// - LOOKER_CORE_ENTERPRISE_ANNUAL: subscription enterprise instance
     /// - LOOKER_CORE_EMBED_ANNUAL: subscription embed instance Default value: "LOOKER_CORE_TRIAL"
     /// Possible values: \["LOOKER_CORE_TRIAL", "LOOKER_CORE_STANDARD", "LOOKER_CORE_STANDARD_ANNUAL", "LOOKER_CORE_ENTERPRISE_ANNUAL", "LOOKER_CORE_EMBED_ANNUAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOOKER_CORE_EMBED_ANNUAL"`, `"LOOKER_CORE_ENTERPRISE_ANNUAL"`, `"LOOKER_CORE_STANDARD"`, `"LOOKER_CORE_STANDARD_ANNUAL"`
+    ///   or `"LOOKER_CORE_TRIAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`LookerInstance::PLATFORM_EDITION_LOOKER_CORE_EMBED_ANNUAL`].
     pub fn platform_edition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("platform_edition", value))
     }
@@ -537,11 +568,65 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<UserMetadata>("user_metadata"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/deny_maintenance_period/end_date/day","max":32}"#,
+    r#"{"at":"/deny_maintenance_period/end_date/day","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/end_date/day","multiple_of":1}"#,
+    r#"{"at":"/deny_maintenance_period/end_date/month","max":13}"#,
+    r#"{"at":"/deny_maintenance_period/end_date/month","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/end_date/month","multiple_of":1}"#,
+    r#"{"at":"/deny_maintenance_period/end_date/year","max":10000}"#,
+    r#"{"at":"/deny_maintenance_period/end_date/year","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/end_date/year","multiple_of":1}"#,
+    r#"{"at":"/deny_maintenance_period/start_date/day","max":32}"#,
+    r#"{"at":"/deny_maintenance_period/start_date/day","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/start_date/day","multiple_of":1}"#,
+    r#"{"at":"/deny_maintenance_period/start_date/month","max":13}"#,
+    r#"{"at":"/deny_maintenance_period/start_date/month","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/start_date/month","multiple_of":1}"#,
+    r#"{"at":"/deny_maintenance_period/start_date/year","max":10000}"#,
+    r#"{"at":"/deny_maintenance_period/start_date/year","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/start_date/year","multiple_of":1}"#,
+    r#"{"at":"/deny_maintenance_period/time/hours","max":23}"#,
+    r#"{"at":"/deny_maintenance_period/time/hours","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/time/hours","multiple_of":1}"#,
+    r#"{"at":"/deny_maintenance_period/time/minutes","max":60}"#,
+    r#"{"at":"/deny_maintenance_period/time/minutes","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/time/minutes","multiple_of":1}"#,
+    r#"{"at":"/deny_maintenance_period/time/nanos","max":999999999}"#,
+    r#"{"at":"/deny_maintenance_period/time/nanos","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/time/nanos","multiple_of":1}"#,
+    r#"{"at":"/deny_maintenance_period/time/seconds","max":60}"#,
+    r#"{"at":"/deny_maintenance_period/time/seconds","min":0}"#,
+    r#"{"at":"/deny_maintenance_period/time/seconds","multiple_of":1}"#,
+    r#"{"at":"/maintenance_window/day_of_week","one_of":["FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/maintenance_window/start_time/hours","max":23}"#,
+    r#"{"at":"/maintenance_window/start_time/hours","min":0}"#,
+    r#"{"at":"/maintenance_window/start_time/hours","multiple_of":1}"#,
+    r#"{"at":"/maintenance_window/start_time/minutes","max":60}"#,
+    r#"{"at":"/maintenance_window/start_time/minutes","min":0}"#,
+    r#"{"at":"/maintenance_window/start_time/minutes","multiple_of":1}"#,
+    r#"{"at":"/maintenance_window/start_time/nanos","max":999999999}"#,
+    r#"{"at":"/maintenance_window/start_time/nanos","min":0}"#,
+    r#"{"at":"/maintenance_window/start_time/nanos","multiple_of":1}"#,
+    r#"{"at":"/maintenance_window/start_time/seconds","max":60}"#,
+    r#"{"at":"/maintenance_window/start_time/seconds","min":0}"#,
+    r#"{"at":"/maintenance_window/start_time/seconds","multiple_of":1}"#,
+    r#"{"at":"/name","pattern":"^[a-z][a-z0-9-]{0,61}[a-z0-9]$"}"#,
+    r#"{"at":"/platform_edition","one_of":["LOOKER_CORE_EMBED_ANNUAL","LOOKER_CORE_ENTERPRISE_ANNUAL","LOOKER_CORE_STANDARD","LOOKER_CORE_STANDARD_ANNUAL","LOOKER_CORE_TRIAL"],"except":[""]}"#,
+    r#"{"at":"/user_metadata/additional_developer_user_count","multiple_of":1}"#,
+    r#"{"at":"/user_metadata/additional_standard_user_count","multiple_of":1}"#,
+    r#"{"at":"/user_metadata/additional_viewer_user_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     LookerInstance, LookerInstanceHandle, [consumer_network, deletion_policy,
     fips_enabled, id, name, platform_edition, private_ip_enabled, project, psc_enabled,
     public_ip_enabled, region, reserved_range, admin_settings, custom_domain,
     deny_maintenance_period, encryption_config, maintenance_window, oauth_config,
-    psc_config, timeouts, user_metadata]
+    psc_config, timeouts, user_metadata], CHOICES
 );
 terraform_resource!(LookerInstance, Managed, "google_looker_instance", crate::Provider);

@@ -13,7 +13,7 @@ pub use crate::shapes::rebalance_config_3a83bee10bf2::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_managed_kafka_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/managed_kafka_cluster).
+/// The resource [`google_managed_kafka_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/managed_kafka_cluster).
 #[non_exhaustive]
 pub struct ManagedKafkaCluster {
     /// The ID to use for the cluster, which will become the final component of the cluster's name.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_managed_kafka_topic`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/managed_kafka_topic).
+/// The resource [`google_managed_kafka_topic`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/managed_kafka_topic).
 #[non_exhaustive]
 pub struct ManagedKafkaTopic {
     /// The cluster name.
@@ -26,6 +26,9 @@ pub struct ManagedKafkaTopic {
     /// The number of partitions in a topic. You can increase the partition count for a topic, but
     /// you cannot decrease it. Increasing partitions for a topic that uses a key might change how
     /// messages are distributed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub partition_count: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -33,6 +36,9 @@ pub struct ManagedKafkaTopic {
     /// availability.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replication_factor: Value<Number>,
     /// The ID to use for the topic, which will become the final component of the topic's name. This
     /// value is structured like: 'my-topic-name'.
@@ -83,6 +89,9 @@ impl<R1, R2, R3, R4> ManagedKafkaTopicBuilder<R1, R2, R3, R4> {
     /// The number of partitions in a topic. You can increase the partition count for a topic, but
     /// you cannot decrease it. Increasing partitions for a topic that uses a key might change how
     /// messages are distributed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn partition_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("partition_count", value))
     }
@@ -96,6 +105,9 @@ impl<R1, R2, R3, R4> ManagedKafkaTopicBuilder<R1, R2, R3, R4> {
     /// availability.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replication_factor(
         self,
         value: impl IntoValue<Number>,
@@ -211,9 +223,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/partition_count","multiple_of":1}"#,
+    r#"{"at":"/replication_factor","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ManagedKafkaTopic, ManagedKafkaTopicHandle, [cluster, configs, id, location,
-    partition_count, project, replication_factor, topic_id, timeouts]
+    partition_count, project, replication_factor, topic_id, timeouts], CHOICES
 );
 terraform_resource!(
     ManagedKafkaTopic, Managed, "google_managed_kafka_topic", crate::Provider

@@ -19,7 +19,7 @@ pub use crate::shapes::memcache_parameters_f005efbbb05c::{
 pub use crate::shapes::node_config_5ae78cc58d2b::{self as node_config, NodeConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_memcache_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/memcache_instance).
+/// The resource [`google_memcache_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/memcache_instance).
 #[non_exhaustive]
 pub struct MemcacheInstance {
     /// The full name of the GCE network to connect the instance to. If not provided,
@@ -41,6 +41,11 @@ pub struct MemcacheInstance {
     /// automatically
     /// determined by our system based on the latest supported minor version. Default value: "MEMCACHE_1_5"
     /// Possible values: \["MEMCACHE_1_5", "MEMCACHE_1_6_15"\]
+    ///
+    /// Rules:
+    /// - Must be `"MEMCACHE_1_5"` or `"MEMCACHE_1_6_15"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MemcacheInstance::MEMCACHE_VERSION_MEMCACHE_1_5`].
     pub memcache_version: Value<String>,
     /// The resource name of the instance.
     ///
@@ -49,6 +54,9 @@ pub struct MemcacheInstance {
     /// Number of nodes in the memcache instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub node_count: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -71,6 +79,13 @@ pub struct MemcacheInstance {
     pub node_config: Value<NodeConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl MemcacheInstance {
+    /// A value of `memcache_version`.
+    pub const MEMCACHE_VERSION_MEMCACHE_1_5: &str = "MEMCACHE_1_5";
+    /// A value of `memcache_version`.
+    pub const MEMCACHE_VERSION_MEMCACHE_1_6_15: &str = "MEMCACHE_1_6_15";
 }
 
 /// The builder of `MemcacheInstance`.
@@ -109,6 +124,11 @@ impl<R1, R2, R3> MemcacheInstanceBuilder<R1, R2, R3> {
     /// automatically
     /// determined by our system based on the latest supported minor version. Default value: "MEMCACHE_1_5"
     /// Possible values: \["MEMCACHE_1_5", "MEMCACHE_1_6_15"\]
+    ///
+    /// Rules:
+    /// - Must be `"MEMCACHE_1_5"` or `"MEMCACHE_1_6_15"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MemcacheInstance::MEMCACHE_VERSION_MEMCACHE_1_5`].
     pub fn memcache_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("memcache_version", value))
     }
@@ -126,6 +146,9 @@ impl<R1, R2, R3> MemcacheInstanceBuilder<R1, R2, R3> {
     /// Number of nodes in the memcache instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn node_count(
         self,
         value: impl IntoValue<Number>,
@@ -381,10 +404,34 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/maintenance_policy/description","max_length":512,"bytes":true}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/day","one_of":["DAY_OF_WEEK_UNSPECIFIED","FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/hours","max":23}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/hours","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/hours","multiple_of":1}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/minutes","max":59}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/minutes","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/minutes","multiple_of":1}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/nanos","max":999999999}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/nanos","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/nanos","multiple_of":1}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/seconds","max":60}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/seconds","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/seconds","multiple_of":1}"#,
+    r#"{"at":"/memcache_version","one_of":["MEMCACHE_1_5","MEMCACHE_1_6_15"],"except":[""]}"#,
+    r#"{"at":"/node_config/cpu_count","multiple_of":1}"#,
+    r#"{"at":"/node_config/memory_size_mb","multiple_of":1}"#,
+    r#"{"at":"/node_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MemcacheInstance, MemcacheInstanceHandle, [authorized_network, display_name, id,
     labels, memcache_version, name, node_count, project, region, reserved_ip_range_id,
-    zones, maintenance_policy, memcache_parameters, node_config, timeouts]
+    zones, maintenance_policy, memcache_parameters, node_config, timeouts], CHOICES
 );
 terraform_resource!(
     MemcacheInstance, Managed, "google_memcache_instance", crate::Provider

@@ -23,7 +23,7 @@ pub use crate::shapes::zone_distribution_config_42c68d551b0a::{
     self as zone_distribution_config, ZoneDistributionConfig,
 };
 
-/// The resource [`google_memorystore_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/memorystore_instance).
+/// The resource [`google_memorystore_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/memorystore_instance).
 #[non_exhaustive]
 pub struct MemorystoreInstance {
     /// Optional. Immutable. Authorization mode of the instance. Possible values:
@@ -66,6 +66,11 @@ pub struct MemorystoreInstance {
     /// Possible values:
     /// CLUSTER
     /// STANDALONE Possible values: \["CLUSTER", "STANDALONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLUSTER"` or `"STANDALONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MemorystoreInstance::MODE_CLUSTER`].
     pub mode: Value<String>,
     /// Optional. Immutable. Machine type for individual nodes of the instance.
     /// Possible values:
@@ -77,10 +82,16 @@ pub struct MemorystoreInstance {
     /// `project`.
     pub project: Value<String>,
     /// Optional. Number of replica nodes per shard. If omitted the default is 0 replicas.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replica_count: Value<Number>,
     /// Required. Number of shards for the instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub shard_count: Value<Number>,
     /// Optional. Immutable. In-transit encryption mode of the instance.
     /// Possible values:
@@ -97,6 +108,13 @@ pub struct MemorystoreInstance {
     pub timeouts: Value<Timeouts>,
     /// Zone distribution configuration for allocation of instance resources.
     pub zone_distribution_config: Value<ZoneDistributionConfig>,
+}
+
+impl MemorystoreInstance {
+    /// A value of `mode`.
+    pub const MODE_CLUSTER: &str = "CLUSTER";
+    /// A value of `mode`.
+    pub const MODE_STANDALONE: &str = "STANDALONE";
 }
 
 /// The builder of `MemorystoreInstance`.
@@ -174,6 +192,11 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
     /// Possible values:
     /// CLUSTER
     /// STANDALONE Possible values: \["CLUSTER", "STANDALONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLUSTER"` or `"STANDALONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MemorystoreInstance::MODE_CLUSTER`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }
@@ -194,6 +217,9 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
     }
 
     /// Optional. Number of replica nodes per shard. If omitted the default is 0 replicas.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replica_count", value))
     }
@@ -201,6 +227,9 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
     /// Required. Number of shards for the instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn shard_count(
         self,
         value: impl IntoValue<Number>,
@@ -516,12 +545,23 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ZoneDistributionConfig>("zone_distribution_config"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/mode","one_of":["CLUSTER","STANDALONE"],"except":[""]}"#,
+    r#"{"at":"/persistence_config/mode","one_of":["AOF","DISABLED","RDB"],"except":[""]}"#,
+    r#"{"at":"/replica_count","multiple_of":1}"#,
+    r#"{"at":"/shard_count","multiple_of":1}"#,
+    r#"{"at":"/zone_distribution_config/mode","one_of":["MULTI_ZONE","SINGLE_ZONE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MemorystoreInstance, MemorystoreInstanceHandle, [authorization_mode,
     deletion_protection_enabled, engine_configs, engine_version, id, instance_id, labels,
     location, mode, node_type, project, replica_count, shard_count,
     transit_encryption_mode, desired_psc_auto_connections, persistence_config, timeouts,
-    zone_distribution_config]
+    zone_distribution_config], CHOICES
 );
 terraform_resource!(
     MemorystoreInstance, Managed, "google_memorystore_instance", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_migration_center_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/migration_center_group).
+/// The resource [`google_migration_center_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/migration_center_group).
 #[non_exhaustive]
 pub struct MigrationCenterGroup {
     /// Optional. The description of the group.

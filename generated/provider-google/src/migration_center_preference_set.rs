@@ -9,7 +9,7 @@ pub use crate::shapes::virtual_machine_preferences_fc746da99ad3::{
     self as virtual_machine_preferences, VirtualMachinePreferences,
 };
 
-/// The resource [`google_migration_center_preference_set`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/migration_center_preference_set).
+/// The resource [`google_migration_center_preference_set`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/migration_center_preference_set).
 #[non_exhaustive]
 pub struct MigrationCenterPreferenceSet {
     /// A description of the preference set.

@@ -9,7 +9,7 @@ pub use crate::shapes::default_version_d3ad93b31505::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_ml_engine_model`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/ml_engine_model).
+/// The resource [`google_ml_engine_model`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/ml_engine_model).
 #[non_exhaustive]
 pub struct MlEngineModel {
     /// The description specified for the model when it was created.
@@ -34,6 +34,9 @@ pub struct MlEngineModel {
     pub project: Value<String>,
     /// The list of regions where the model is going to be deployed.
     /// Currently only one region per model is supported
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub regions: Value<List<String>>,
     /// The default version of the model. This version will be used to handle
     /// prediction requests that do not specify a version.
@@ -93,6 +96,9 @@ impl<R1> MlEngineModelBuilder<R1> {
 
     /// The list of regions where the model is going to be deployed.
     /// Currently only one region per model is supported
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub fn regions(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("regions", value))
     }
@@ -219,9 +225,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/regions","max_items":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MlEngineModel, MlEngineModelHandle, [description, id, labels, name,
     online_prediction_console_logging, online_prediction_logging, project, regions,
-    default_version, timeouts]
+    default_version, timeouts], CHOICES
 );
 terraform_resource!(MlEngineModel, Managed, "google_ml_engine_model", crate::Provider);

@@ -16,13 +16,18 @@ pub use crate::shapes::documentation_5f8343495f3a::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_monitoring_alert_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/monitoring_alert_policy).
+/// The resource [`google_monitoring_alert_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/monitoring_alert_policy).
 #[non_exhaustive]
 pub struct MonitoringAlertPolicy {
     /// How to combine the results of multiple conditions to
     /// determine if an incident should be opened. Possible values: \["AND", "OR", "AND_WITH_MATCHING_RESOURCE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"AND"`, `"AND_WITH_MATCHING_RESOURCE"` or `"OR"`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringAlertPolicy::COMBINER_AND`].
     pub combiner: Value<String>,
     /// A short name or phrase used to identify the policy in
     /// dashboards, notifications, and incidents. To avoid confusion, don't use
@@ -48,6 +53,11 @@ pub struct MonitoringAlertPolicy {
     /// The severity of an alert policy indicates how important incidents generated
     /// by that policy are. The severity level will be displayed on the Incident
     /// detail page and in notifications. Possible values: \["CRITICAL", "ERROR", "WARNING"\]
+    ///
+    /// Rules:
+    /// - Must be `"CRITICAL"`, `"ERROR"` or `"WARNING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringAlertPolicy::SEVERITY_CRITICAL`].
     pub severity: Value<String>,
     /// This field is intended to be used for organizing and identifying the AlertPolicy
     /// objects.The field can contain up to 64 entries. Each key and value is limited
@@ -74,6 +84,21 @@ pub struct MonitoringAlertPolicy {
     pub timeouts: Value<Timeouts>,
 }
 
+impl MonitoringAlertPolicy {
+    /// A value of `combiner`.
+    pub const COMBINER_AND: &str = "AND";
+    /// A value of `combiner`.
+    pub const COMBINER_AND_WITH_MATCHING_RESOURCE: &str = "AND_WITH_MATCHING_RESOURCE";
+    /// A value of `combiner`.
+    pub const COMBINER_OR: &str = "OR";
+    /// A value of `severity`.
+    pub const SEVERITY_CRITICAL: &str = "CRITICAL";
+    /// A value of `severity`.
+    pub const SEVERITY_ERROR: &str = "ERROR";
+    /// A value of `severity`.
+    pub const SEVERITY_WARNING: &str = "WARNING";
+}
+
 /// The builder of `MonitoringAlertPolicy`.
 #[must_use]
 pub struct MonitoringAlertPolicyBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -83,6 +108,11 @@ impl<R1, R2, R3> MonitoringAlertPolicyBuilder<R1, R2, R3> {
     /// determine if an incident should be opened. Possible values: \["AND", "OR", "AND_WITH_MATCHING_RESOURCE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"AND"`, `"AND_WITH_MATCHING_RESOURCE"` or `"OR"`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringAlertPolicy::COMBINER_AND`].
     pub fn combiner(
         self,
         value: impl IntoValue<String>,
@@ -132,6 +162,11 @@ impl<R1, R2, R3> MonitoringAlertPolicyBuilder<R1, R2, R3> {
     /// The severity of an alert policy indicates how important incidents generated
     /// by that policy are. The severity level will be displayed on the Incident
     /// detail page and in notifications. Possible values: \["CRITICAL", "ERROR", "WARNING"\]
+    ///
+    /// Rules:
+    /// - Must be `"CRITICAL"`, `"ERROR"` or `"WARNING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringAlertPolicy::SEVERITY_CRITICAL`].
     pub fn severity(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("severity", value))
     }
@@ -324,10 +359,32 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/alert_strategy/notification_prompts/*","one_of":["CLOSED","NOTIFICATION_PROMPT_UNSPECIFIED","OPENED"]}"#,
+    r#"{"at":"/combiner","one_of":["AND","AND_WITH_MATCHING_RESOURCE","OR"]}"#,
+    r#"{"at":"/conditions/*/condition_absent/aggregations/*/cross_series_reducer","one_of":["REDUCE_COUNT","REDUCE_COUNT_FALSE","REDUCE_COUNT_TRUE","REDUCE_FRACTION_TRUE","REDUCE_MAX","REDUCE_MEAN","REDUCE_MIN","REDUCE_NONE","REDUCE_PERCENTILE_05","REDUCE_PERCENTILE_50","REDUCE_PERCENTILE_95","REDUCE_PERCENTILE_99","REDUCE_STDDEV","REDUCE_SUM"],"except":[""]}"#,
+    r#"{"at":"/conditions/*/condition_absent/aggregations/*/per_series_aligner","one_of":["ALIGN_COUNT","ALIGN_COUNT_FALSE","ALIGN_COUNT_TRUE","ALIGN_DELTA","ALIGN_FRACTION_TRUE","ALIGN_INTERPOLATE","ALIGN_MAX","ALIGN_MEAN","ALIGN_MIN","ALIGN_NEXT_OLDER","ALIGN_NONE","ALIGN_PERCENTILE_05","ALIGN_PERCENTILE_50","ALIGN_PERCENTILE_95","ALIGN_PERCENTILE_99","ALIGN_PERCENT_CHANGE","ALIGN_RATE","ALIGN_STDDEV","ALIGN_SUM"],"except":[""]}"#,
+    r#"{"at":"/conditions/*/condition_absent/trigger/count","multiple_of":1}"#,
+    r#"{"at":"/conditions/*/condition_monitoring_query_language/evaluation_missing_data","one_of":["EVALUATION_MISSING_DATA_ACTIVE","EVALUATION_MISSING_DATA_INACTIVE","EVALUATION_MISSING_DATA_NO_OP"],"except":[""]}"#,
+    r#"{"at":"/conditions/*/condition_monitoring_query_language/trigger/count","multiple_of":1}"#,
+    r#"{"at":"/conditions/*/condition_threshold/aggregations/*/cross_series_reducer","one_of":["REDUCE_COUNT","REDUCE_COUNT_FALSE","REDUCE_COUNT_TRUE","REDUCE_FRACTION_TRUE","REDUCE_MAX","REDUCE_MEAN","REDUCE_MIN","REDUCE_NONE","REDUCE_PERCENTILE_05","REDUCE_PERCENTILE_50","REDUCE_PERCENTILE_95","REDUCE_PERCENTILE_99","REDUCE_STDDEV","REDUCE_SUM"],"except":[""]}"#,
+    r#"{"at":"/conditions/*/condition_threshold/aggregations/*/per_series_aligner","one_of":["ALIGN_COUNT","ALIGN_COUNT_FALSE","ALIGN_COUNT_TRUE","ALIGN_DELTA","ALIGN_FRACTION_TRUE","ALIGN_INTERPOLATE","ALIGN_MAX","ALIGN_MEAN","ALIGN_MIN","ALIGN_NEXT_OLDER","ALIGN_NONE","ALIGN_PERCENTILE_05","ALIGN_PERCENTILE_50","ALIGN_PERCENTILE_95","ALIGN_PERCENTILE_99","ALIGN_PERCENT_CHANGE","ALIGN_RATE","ALIGN_STDDEV","ALIGN_SUM"],"except":[""]}"#,
+    r#"{"at":"/conditions/*/condition_threshold/comparison","one_of":["COMPARISON_EQ","COMPARISON_GE","COMPARISON_GT","COMPARISON_LE","COMPARISON_LT","COMPARISON_NE"]}"#,
+    r#"{"at":"/conditions/*/condition_threshold/denominator_aggregations/*/cross_series_reducer","one_of":["REDUCE_COUNT","REDUCE_COUNT_FALSE","REDUCE_COUNT_TRUE","REDUCE_FRACTION_TRUE","REDUCE_MAX","REDUCE_MEAN","REDUCE_MIN","REDUCE_NONE","REDUCE_PERCENTILE_05","REDUCE_PERCENTILE_50","REDUCE_PERCENTILE_95","REDUCE_PERCENTILE_99","REDUCE_STDDEV","REDUCE_SUM"],"except":[""]}"#,
+    r#"{"at":"/conditions/*/condition_threshold/denominator_aggregations/*/per_series_aligner","one_of":["ALIGN_COUNT","ALIGN_COUNT_FALSE","ALIGN_COUNT_TRUE","ALIGN_DELTA","ALIGN_FRACTION_TRUE","ALIGN_INTERPOLATE","ALIGN_MAX","ALIGN_MEAN","ALIGN_MIN","ALIGN_NEXT_OLDER","ALIGN_NONE","ALIGN_PERCENTILE_05","ALIGN_PERCENTILE_50","ALIGN_PERCENTILE_95","ALIGN_PERCENTILE_99","ALIGN_PERCENT_CHANGE","ALIGN_RATE","ALIGN_STDDEV","ALIGN_SUM"],"except":[""]}"#,
+    r#"{"at":"/conditions/*/condition_threshold/evaluation_missing_data","one_of":["EVALUATION_MISSING_DATA_ACTIVE","EVALUATION_MISSING_DATA_INACTIVE","EVALUATION_MISSING_DATA_NO_OP"],"except":[""]}"#,
+    r#"{"at":"/conditions/*/condition_threshold/trigger/count","multiple_of":1}"#,
+    r#"{"at":"/documentation","at_least_one_of":["/content","/links","/mime_type","/subject"]}"#,
+    r#"{"at":"/severity","one_of":["CRITICAL","ERROR","WARNING"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MonitoringAlertPolicy, MonitoringAlertPolicyHandle, [combiner, display_name, enabled,
     id, notification_channels, project, severity, user_labels, alert_strategy,
-    conditions, documentation, timeouts]
+    conditions, documentation, timeouts], CHOICES
 );
 terraform_resource!(
     MonitoringAlertPolicy, Managed, "google_monitoring_alert_policy", crate::Provider

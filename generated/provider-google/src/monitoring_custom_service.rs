@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::telemetry_9c478908cddb::{self as telemetry, Telemetry};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_monitoring_custom_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/monitoring_custom_service).
+/// The resource [`google_monitoring_custom_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/monitoring_custom_service).
 #[non_exhaustive]
 pub struct MonitoringCustomService {
     /// Name used for UI elements listing this Service.
@@ -18,6 +18,9 @@ pub struct MonitoringCustomService {
     pub project: Value<String>,
     /// An optional service ID to use. If not given, the server will generate a
     /// service ID.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9\-_:.]+$`.
     pub service_id: Value<String>,
     /// Labels which have been used to annotate the service. Label keys must start
     /// with a letter. Label keys and values may contain lowercase letters,
@@ -54,6 +57,9 @@ impl MonitoringCustomServiceBuilder {
 
     /// An optional service ID to use. If not given, the server will generate a
     /// service ID.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9\-_:.]+$`.
     pub fn service_id(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("service_id", value))
     }
@@ -161,9 +167,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/service_id","pattern":"^[a-zA-Z0-9\\-_:.]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MonitoringCustomService, MonitoringCustomServiceHandle, [display_name, id, project,
-    service_id, user_labels, telemetry, timeouts]
+    service_id, user_labels, telemetry, timeouts], CHOICES
 );
 terraform_resource!(
     MonitoringCustomService, Managed, "google_monitoring_custom_service", crate

@@ -6,12 +6,15 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_monitoring_dashboard`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/monitoring_dashboard).
+/// The resource [`google_monitoring_dashboard`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/monitoring_dashboard).
 #[non_exhaustive]
 pub struct MonitoringDashboard {
     /// The JSON representation of a dashboard, following the format at <https://cloud.google.com/monitoring/api/ref_v3/rest/v1/projects.dashboards>.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub dashboard_json: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -30,6 +33,9 @@ impl<R1> MonitoringDashboardBuilder<R1> {
     /// The JSON representation of a dashboard, following the format at <https://cloud.google.com/monitoring/api/ref_v3/rest/v1/projects.dashboards>.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn dashboard_json(
         self,
         value: impl IntoValue<String>,
@@ -100,9 +106,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/dashboard_json","format":"json","except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MonitoringDashboard, MonitoringDashboardHandle, [dashboard_json, id, project,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     MonitoringDashboard, Managed, "google_monitoring_dashboard", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_monitoring_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/monitoring_group).
+/// The resource [`google_monitoring_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/monitoring_group).
 #[non_exhaustive]
 pub struct MonitoringGroup {
     /// A user-assigned name for this group, used only for display

@@ -8,7 +8,7 @@ pub use crate::shapes::labels_87533403f45d::{self as labels, Labels};
 pub use crate::shapes::metadata_0d07d7fe1890::{self as metadata, Metadata};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_monitoring_metric_descriptor`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/monitoring_metric_descriptor).
+/// The resource [`google_monitoring_metric_descriptor`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/monitoring_metric_descriptor).
 #[non_exhaustive]
 pub struct MonitoringMetricDescriptor {
     /// A detailed description of the metric, which can be used in documentation.
@@ -23,11 +23,22 @@ pub struct MonitoringMetricDescriptor {
     /// `id`.
     pub id: Value<String>,
     /// The launch stage of the metric definition. Possible values: \["LAUNCH_STAGE_UNSPECIFIED", "UNIMPLEMENTED", "PRELAUNCH", "EARLY_ACCESS", "ALPHA", "BETA", "GA", "DEPRECATED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"EARLY_ACCESS"`, `"GA"`, `"LAUNCH_STAGE_UNSPECIFIED"`, `"PRELAUNCH"`
+    ///   or `"UNIMPLEMENTED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringMetricDescriptor::LAUNCH_STAGE_ALPHA`].
     pub launch_stage: Value<String>,
     /// Whether the metric records instantaneous values, changes to a value, etc. Some combinations
     /// of metricKind and valueType might not be supported. Possible values: \["METRIC_KIND_UNSPECIFIED", "GAUGE", "DELTA", "CUMULATIVE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CUMULATIVE"`, `"DELTA"`, `"GAUGE"` or `"METRIC_KIND_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringMetricDescriptor::METRIC_KIND_CUMULATIVE`].
     pub metric_kind: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -66,6 +77,11 @@ pub struct MonitoringMetricDescriptor {
     /// metricKind and valueType might not be supported. Possible values: \["BOOL", "INT64", "DOUBLE", "STRING", "DISTRIBUTION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BOOL"`, `"DISTRIBUTION"`, `"DOUBLE"`, `"INT64"` or `"STRING"`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringMetricDescriptor::VALUE_TYPE_BOOL`].
     pub value_type: Value<String>,
     /// The set of labels that can be used to describe a specific instance of this metric type. In
     /// order to delete a label, the entire resource must be deleted, then created with the desired
@@ -75,6 +91,43 @@ pub struct MonitoringMetricDescriptor {
     pub metadata: Value<Metadata>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl MonitoringMetricDescriptor {
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_ALPHA: &str = "ALPHA";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_BETA: &str = "BETA";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_DEPRECATED: &str = "DEPRECATED";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_EARLY_ACCESS: &str = "EARLY_ACCESS";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_GA: &str = "GA";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_LAUNCH_STAGE_UNSPECIFIED: &str = "LAUNCH_STAGE_UNSPECIFIED";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_PRELAUNCH: &str = "PRELAUNCH";
+    /// A value of `launch_stage`.
+    pub const LAUNCH_STAGE_UNIMPLEMENTED: &str = "UNIMPLEMENTED";
+    /// A value of `metric_kind`.
+    pub const METRIC_KIND_CUMULATIVE: &str = "CUMULATIVE";
+    /// A value of `metric_kind`.
+    pub const METRIC_KIND_DELTA: &str = "DELTA";
+    /// A value of `metric_kind`.
+    pub const METRIC_KIND_GAUGE: &str = "GAUGE";
+    /// A value of `metric_kind`.
+    pub const METRIC_KIND_METRIC_KIND_UNSPECIFIED: &str = "METRIC_KIND_UNSPECIFIED";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_BOOL: &str = "BOOL";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_DISTRIBUTION: &str = "DISTRIBUTION";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_DOUBLE: &str = "DOUBLE";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_INT64: &str = "INT64";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_STRING: &str = "STRING";
 }
 
 /// The builder of `MonitoringMetricDescriptor`.
@@ -111,6 +164,12 @@ impl<R1, R2, R3, R4, R5> MonitoringMetricDescriptorBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// The launch stage of the metric definition. Possible values: \["LAUNCH_STAGE_UNSPECIFIED", "UNIMPLEMENTED", "PRELAUNCH", "EARLY_ACCESS", "ALPHA", "BETA", "GA", "DEPRECATED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"EARLY_ACCESS"`, `"GA"`, `"LAUNCH_STAGE_UNSPECIFIED"`, `"PRELAUNCH"`
+    ///   or `"UNIMPLEMENTED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringMetricDescriptor::LAUNCH_STAGE_ALPHA`].
     pub fn launch_stage(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("launch_stage", value))
     }
@@ -119,6 +178,11 @@ impl<R1, R2, R3, R4, R5> MonitoringMetricDescriptorBuilder<R1, R2, R3, R4, R5> {
     /// of metricKind and valueType might not be supported. Possible values: \["METRIC_KIND_UNSPECIFIED", "GAUGE", "DELTA", "CUMULATIVE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CUMULATIVE"`, `"DELTA"`, `"GAUGE"` or `"METRIC_KIND_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringMetricDescriptor::METRIC_KIND_CUMULATIVE`].
     pub fn metric_kind(
         self,
         value: impl IntoValue<String>,
@@ -175,6 +239,11 @@ impl<R1, R2, R3, R4, R5> MonitoringMetricDescriptorBuilder<R1, R2, R3, R4, R5> {
     /// metricKind and valueType might not be supported. Possible values: \["BOOL", "INT64", "DOUBLE", "STRING", "DISTRIBUTION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BOOL"`, `"DISTRIBUTION"`, `"DOUBLE"`, `"INT64"` or `"STRING"`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringMetricDescriptor::VALUE_TYPE_BOOL`].
     pub fn value_type(
         self,
         value: impl IntoValue<String>,
@@ -337,10 +406,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/labels/*/value_type","one_of":["BOOL","INT64","STRING"],"except":[""]}"#,
+    r#"{"at":"/launch_stage","one_of":["ALPHA","BETA","DEPRECATED","EARLY_ACCESS","GA","LAUNCH_STAGE_UNSPECIFIED","PRELAUNCH","UNIMPLEMENTED"],"except":[""]}"#,
+    r#"{"at":"/metadata","at_least_one_of":["/ingest_delay","/sample_period"]}"#,
+    r#"{"at":"/metric_kind","one_of":["CUMULATIVE","DELTA","GAUGE","METRIC_KIND_UNSPECIFIED"]}"#,
+    r#"{"at":"/value_type","one_of":["BOOL","DISTRIBUTION","DOUBLE","INT64","STRING"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MonitoringMetricDescriptor, MonitoringMetricDescriptorHandle, [description,
     display_name, id, launch_stage, metric_kind, project, r#type, unit, value_type,
-    labels, metadata, timeouts]
+    labels, metadata, timeouts], CHOICES
 );
 terraform_resource!(
     MonitoringMetricDescriptor, Managed, "google_monitoring_metric_descriptor", crate

@@ -9,7 +9,7 @@ pub use crate::shapes::sensitive_labels_4ae726a39850::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_monitoring_notification_channel`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/monitoring_notification_channel).
+/// The resource [`google_monitoring_notification_channel`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/monitoring_notification_channel).
 #[non_exhaustive]
 pub struct MonitoringNotificationChannel {
     /// An optional human-readable description of this notification channel. This description may
@@ -301,10 +301,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/sensitive_labels","exactly_one_of":["/auth_token","/password","/service_key"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MonitoringNotificationChannel, MonitoringNotificationChannelHandle, [description,
     display_name, enabled, force_delete, id, labels, project, r#type, user_labels,
-    sensitive_labels, timeouts]
+    sensitive_labels, timeouts], CHOICES
 );
 terraform_resource!(
     MonitoringNotificationChannel, Managed, "google_monitoring_notification_channel",

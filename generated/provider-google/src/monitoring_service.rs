@@ -8,7 +8,7 @@ pub use crate::shapes::telemetry_89463885c556::{self as telemetry, Telemetry};
 pub use crate::shapes::basic_service_6e8f6d1f34bf::{self as basic_service, BasicService};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_monitoring_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/monitoring_service).
+/// The resource [`google_monitoring_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/monitoring_service).
 #[non_exhaustive]
 pub struct MonitoringService {
     /// Name used for UI elements listing this Service.

@@ -13,11 +13,17 @@ pub use crate::shapes::windows_based_sli_0253fe7b84fb::{
     self as windows_based_sli, WindowsBasedSli,
 };
 
-/// The resource [`google_monitoring_slo`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/monitoring_slo).
+/// The resource [`google_monitoring_slo`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/monitoring_slo).
 #[non_exhaustive]
 pub struct MonitoringSlo {
     /// A calendar period, semantically "since the start of the current
     /// \<calendarPeriod>". Possible values: \["DAY", "WEEK", "FORTNIGHT", "MONTH"\]
+    ///
+    /// Rules:
+    /// - Must be `"DAY"`, `"FORTNIGHT"`, `"MONTH"` or `"WEEK"`, unless it is `""`.
+    /// - Set exactly one of `calendar_period` and `rolling_period_days`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringSlo::CALENDAR_PERIOD_DAY`].
     pub calendar_period: Value<String>,
     /// Name used for UI elements listing this SLO.
     pub display_name: Value<String>,
@@ -25,6 +31,10 @@ pub struct MonitoringSlo {
     /// to be met. 0 \< goal \<= 0.999
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at most 0.9999.
+    /// - Must be more than 0.
     pub goal: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -32,12 +42,21 @@ pub struct MonitoringSlo {
     pub project: Value<String>,
     /// A rolling time period, semantically "in the past X days".
     /// Must be between 1 to 30 days, inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 30.
+    /// - Set exactly one of `calendar_period` and `rolling_period_days`.
     pub rolling_period_days: Value<Number>,
     /// ID of the service to which this SLO belongs.
     ///
     /// Required.
     pub service: Value<String>,
     /// The id to use for this ServiceLevelObjective. If omitted, an id will be generated instead.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9\-_:.]+$`.
     pub slo_id: Value<String>,
     /// This field is intended to be used for organizing and identifying the AlertPolicy
     /// objects.The field can contain up to 64 entries. Each key and value is limited
@@ -53,6 +72,9 @@ pub struct MonitoringSlo {
     ///
     /// Exactly one of the following must be set:
     /// 'basic_sli', 'request_based_sli', 'windows_based_sli'
+    ///
+    /// Rules:
+    /// - Set exactly one of `basic_sli`, `request_based_sli` and `windows_based_sli`.
     pub basic_sli: Value<BasicSli>,
     /// A request-based SLI defines a SLI for which atomic units of
     /// service are counted directly.
@@ -62,6 +84,9 @@ pub struct MonitoringSlo {
     /// performance with respect to a single aspect of service quality.
     /// Exactly one of the following must be set:
     /// 'basic_sli', 'request_based_sli', 'windows_based_sli'
+    ///
+    /// Rules:
+    /// - Set exactly one of `basic_sli`, `request_based_sli` and `windows_based_sli`.
     pub request_based_sli: Value<RequestBasedSli>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -75,7 +100,21 @@ pub struct MonitoringSlo {
     ///
     /// Exactly one of the following must be set:
     /// 'basic_sli', 'request_based_sli', 'windows_based_sli'
+    ///
+    /// Rules:
+    /// - Set exactly one of `basic_sli`, `request_based_sli` and `windows_based_sli`.
     pub windows_based_sli: Value<WindowsBasedSli>,
+}
+
+impl MonitoringSlo {
+    /// A value of `calendar_period`.
+    pub const CALENDAR_PERIOD_DAY: &str = "DAY";
+    /// A value of `calendar_period`.
+    pub const CALENDAR_PERIOD_FORTNIGHT: &str = "FORTNIGHT";
+    /// A value of `calendar_period`.
+    pub const CALENDAR_PERIOD_MONTH: &str = "MONTH";
+    /// A value of `calendar_period`.
+    pub const CALENDAR_PERIOD_WEEK: &str = "WEEK";
 }
 
 /// The builder of `MonitoringSlo`.
@@ -85,6 +124,12 @@ pub struct MonitoringSloBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> MonitoringSloBuilder<R1, R2> {
     /// A calendar period, semantically "since the start of the current
     /// \<calendarPeriod>". Possible values: \["DAY", "WEEK", "FORTNIGHT", "MONTH"\]
+    ///
+    /// Rules:
+    /// - Must be `"DAY"`, `"FORTNIGHT"`, `"MONTH"` or `"WEEK"`, unless it is `""`.
+    /// - Set exactly one of `calendar_period` and `rolling_period_days`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringSlo::CALENDAR_PERIOD_DAY`].
     pub fn calendar_period(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("calendar_period", value))
     }
@@ -98,6 +143,10 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
     /// to be met. 0 \< goal \<= 0.999
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at most 0.9999.
+    /// - Must be more than 0.
     pub fn goal(
         self,
         value: impl IntoValue<Number>,
@@ -117,6 +166,12 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
 
     /// A rolling time period, semantically "in the past X days".
     /// Must be between 1 to 30 days, inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 30.
+    /// - Set exactly one of `calendar_period` and `rolling_period_days`.
     pub fn rolling_period_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("rolling_period_days", value))
     }
@@ -132,6 +187,9 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
     }
 
     /// The id to use for this ServiceLevelObjective. If omitted, an id will be generated instead.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9\-_:.]+$`.
     pub fn slo_id(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("slo_id", value))
     }
@@ -153,11 +211,17 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
     ///
     /// Exactly one of the following must be set:
     /// 'basic_sli', 'request_based_sli', 'windows_based_sli'
+    ///
+    /// Rules:
+    /// - Set exactly one of `basic_sli`, `request_based_sli` and `windows_based_sli`.
     pub fn basic_sli(self, value: impl IntoOptional<BasicSli>) -> Self {
         Self(self.0.set("basic_sli", value))
     }
 
     /// Sets `basic_sli`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `basic_sli`, `request_based_sli` and `windows_based_sli`.
     pub fn basic_sli_with<V: IntoValue<BasicSli>>(
         self,
         build: impl FnOnce(Builder<BasicSli>) -> V,
@@ -173,11 +237,17 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
     /// performance with respect to a single aspect of service quality.
     /// Exactly one of the following must be set:
     /// 'basic_sli', 'request_based_sli', 'windows_based_sli'
+    ///
+    /// Rules:
+    /// - Set exactly one of `basic_sli`, `request_based_sli` and `windows_based_sli`.
     pub fn request_based_sli(self, value: impl IntoOptional<RequestBasedSli>) -> Self {
         Self(self.0.set("request_based_sli", value))
     }
 
     /// Sets `request_based_sli`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `basic_sli`, `request_based_sli` and `windows_based_sli`.
     pub fn request_based_sli_with<V: IntoValue<RequestBasedSli>>(
         self,
         build: impl FnOnce(Builder<RequestBasedSli>) -> V,
@@ -208,11 +278,17 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
     ///
     /// Exactly one of the following must be set:
     /// 'basic_sli', 'request_based_sli', 'windows_based_sli'
+    ///
+    /// Rules:
+    /// - Set exactly one of `basic_sli`, `request_based_sli` and `windows_based_sli`.
     pub fn windows_based_sli(self, value: impl IntoOptional<WindowsBasedSli>) -> Self {
         Self(self.0.set("windows_based_sli", value))
     }
 
     /// Sets `windows_based_sli`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `basic_sli`, `request_based_sli` and `windows_based_sli`.
     pub fn windows_based_sli_with<V: IntoValue<WindowsBasedSli>>(
         self,
         build: impl FnOnce(Builder<WindowsBasedSli>) -> V,
@@ -329,9 +405,29 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<WindowsBasedSli>("windows_based_sli"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/basic_sli","/request_based_sli","/windows_based_sli"]}"#,
+    r#"{"at":"","exactly_one_of":["/calendar_period","/rolling_period_days"]}"#,
+    r#"{"at":"/calendar_period","one_of":["DAY","FORTNIGHT","MONTH","WEEK"],"except":[""]}"#,
+    r#"{"at":"/goal","above":0}"#,
+    r#"{"at":"/goal","max":0.9999}"#,
+    r#"{"at":"/request_based_sli","at_least_one_of":["/distribution_cut","/good_total_ratio"]}"#,
+    r#"{"at":"/rolling_period_days","max":30}"#,
+    r#"{"at":"/rolling_period_days","min":1}"#,
+    r#"{"at":"/rolling_period_days","multiple_of":1}"#,
+    r#"{"at":"/slo_id","pattern":"^[a-zA-Z0-9\\-_:.]+$"}"#,
+    r#"{"at":"/windows_based_sli","at_least_one_of":["/good_bad_metric_filter","/good_total_ratio_threshold","/metric_mean_in_range","/metric_sum_in_range"]}"#,
+    r#"{"at":"/windows_based_sli/good_total_ratio_threshold","at_least_one_of":["/basic_sli_performance","/performance"]}"#,
+    r#"{"at":"/windows_based_sli/good_total_ratio_threshold/basic_sli_performance","at_least_one_of":["/availability","/latency"]}"#,
+    r#"{"at":"/windows_based_sli/good_total_ratio_threshold/performance","at_least_one_of":["/distribution_cut","/good_total_ratio"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MonitoringSlo, MonitoringSloHandle, [calendar_period, display_name, goal, id,
     project, rolling_period_days, service, slo_id, user_labels, basic_sli,
-    request_based_sli, timeouts, windows_based_sli]
+    request_based_sli, timeouts, windows_based_sli], CHOICES
 );
 terraform_resource!(MonitoringSlo, Managed, "google_monitoring_slo", crate::Provider);

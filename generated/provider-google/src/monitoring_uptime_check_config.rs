@@ -20,11 +20,16 @@ pub use crate::shapes::synthetic_monitor_31e82c5a8f6a::{
 pub use crate::shapes::tcp_check_032650060df4::{self as tcp_check, TcpCheck};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_monitoring_uptime_check_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/monitoring_uptime_check_config).
+/// The resource [`google_monitoring_uptime_check_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/monitoring_uptime_check_config).
 #[non_exhaustive]
 pub struct MonitoringUptimeCheckConfig {
     /// The checker type to use for the check. If the monitored resource type is 'servicedirectory_service', 'checker_type'
     /// must be set to 'VPC_CHECKERS'. Possible values: \["STATIC_IP_CHECKERS", "VPC_CHECKERS"\]
+    ///
+    /// Rules:
+    /// - Must be `"STATIC_IP_CHECKERS"` or `"VPC_CHECKERS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringUptimeCheckConfig::CHECKER_TYPE_STATIC_IP_CHECKERS`].
     pub checker_type: Value<String>,
     /// A human-friendly name for the uptime check configuration. The display name should be unique
     /// within a Stackdriver Workspace in order to make it easier to identify; however, uniqueness
@@ -73,15 +78,31 @@ pub struct MonitoringUptimeCheckConfig {
     /// * 'k8s_service'
     /// * 'servicedirectory_service'
     /// * 'uptime_url'
+    ///
+    /// Rules:
+    /// - Set exactly one of `monitored_resource`, `resource_group` and `synthetic_monitor`.
     pub monitored_resource: Value<MonitoredResource>,
     /// The group resource associated with the configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `monitored_resource`, `resource_group` and `synthetic_monitor`.
     pub resource_group: Value<ResourceGroup>,
     /// A Synthetic Monitor deployed to a Cloud Functions V2 instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `monitored_resource`, `resource_group` and `synthetic_monitor`.
     pub synthetic_monitor: Value<SyntheticMonitor>,
     /// Contains information needed to make a TCP check.
     pub tcp_check: Value<TcpCheck>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl MonitoringUptimeCheckConfig {
+    /// A value of `checker_type`.
+    pub const CHECKER_TYPE_STATIC_IP_CHECKERS: &str = "STATIC_IP_CHECKERS";
+    /// A value of `checker_type`.
+    pub const CHECKER_TYPE_VPC_CHECKERS: &str = "VPC_CHECKERS";
 }
 
 /// The builder of `MonitoringUptimeCheckConfig`.
@@ -91,6 +112,11 @@ pub struct MonitoringUptimeCheckConfigBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
     /// The checker type to use for the check. If the monitored resource type is 'servicedirectory_service', 'checker_type'
     /// must be set to 'VPC_CHECKERS'. Possible values: \["STATIC_IP_CHECKERS", "VPC_CHECKERS"\]
+    ///
+    /// Rules:
+    /// - Must be `"STATIC_IP_CHECKERS"` or `"VPC_CHECKERS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MonitoringUptimeCheckConfig::CHECKER_TYPE_STATIC_IP_CHECKERS`].
     pub fn checker_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("checker_type", value))
     }
@@ -194,6 +220,9 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
     /// * 'k8s_service'
     /// * 'servicedirectory_service'
     /// * 'uptime_url'
+    ///
+    /// Rules:
+    /// - Set exactly one of `monitored_resource`, `resource_group` and `synthetic_monitor`.
     pub fn monitored_resource(
         self,
         value: impl IntoOptional<MonitoredResource>,
@@ -202,6 +231,9 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
     }
 
     /// Sets `monitored_resource`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `monitored_resource`, `resource_group` and `synthetic_monitor`.
     pub fn monitored_resource_with<V: IntoValue<MonitoredResource>>(
         self,
         build: impl FnOnce(Builder<MonitoredResource>) -> V,
@@ -210,11 +242,17 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
     }
 
     /// The group resource associated with the configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `monitored_resource`, `resource_group` and `synthetic_monitor`.
     pub fn resource_group(self, value: impl IntoOptional<ResourceGroup>) -> Self {
         Self(self.0.set("resource_group", value))
     }
 
     /// Sets `resource_group`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `monitored_resource`, `resource_group` and `synthetic_monitor`.
     pub fn resource_group_with<V: IntoValue<ResourceGroup>>(
         self,
         build: impl FnOnce(Builder<ResourceGroup>) -> V,
@@ -223,11 +261,17 @@ impl<R1, R2> MonitoringUptimeCheckConfigBuilder<R1, R2> {
     }
 
     /// A Synthetic Monitor deployed to a Cloud Functions V2 instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `monitored_resource`, `resource_group` and `synthetic_monitor`.
     pub fn synthetic_monitor(self, value: impl IntoOptional<SyntheticMonitor>) -> Self {
         Self(self.0.set("synthetic_monitor", value))
     }
 
     /// Sets `synthetic_monitor`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `monitored_resource`, `resource_group` and `synthetic_monitor`.
     pub fn synthetic_monitor_with<V: IntoValue<SyntheticMonitor>>(
         self,
         build: impl FnOnce(Builder<SyntheticMonitor>) -> V,
@@ -392,11 +436,32 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/monitored_resource","/resource_group","/synthetic_monitor"]}"#,
+    r#"{"at":"/checker_type","one_of":["STATIC_IP_CHECKERS","VPC_CHECKERS"],"except":[""]}"#,
+    r#"{"at":"/content_matchers/*/json_path_matcher/json_matcher","one_of":["EXACT_MATCH","REGEX_MATCH"],"except":[""]}"#,
+    r#"{"at":"/content_matchers/*/matcher","one_of":["CONTAINS_STRING","MATCHES_JSON_PATH","MATCHES_REGEX","NOT_CONTAINS_STRING","NOT_MATCHES_JSON_PATH","NOT_MATCHES_REGEX"],"except":[""]}"#,
+    r#"{"at":"/http_check","at_least_one_of":["/auth_info","/headers","/mask_headers","/path","/port","/use_ssl"]}"#,
+    r#"{"at":"/http_check/accepted_response_status_codes/*/status_class","one_of":["STATUS_CLASS_1XX","STATUS_CLASS_2XX","STATUS_CLASS_3XX","STATUS_CLASS_4XX","STATUS_CLASS_5XX","STATUS_CLASS_ANY"],"except":[""]}"#,
+    r#"{"at":"/http_check/accepted_response_status_codes/*/status_value","multiple_of":1}"#,
+    r#"{"at":"/http_check/content_type","one_of":["TYPE_UNSPECIFIED","URL_ENCODED","USER_PROVIDED"],"except":[""]}"#,
+    r#"{"at":"/http_check/ping_config/pings_count","multiple_of":1}"#,
+    r#"{"at":"/http_check/port","multiple_of":1}"#,
+    r#"{"at":"/http_check/request_method","one_of":["GET","METHOD_UNSPECIFIED","POST"],"except":[""]}"#,
+    r#"{"at":"/http_check/service_agent_authentication/type","one_of":["OIDC_TOKEN","SERVICE_AGENT_AUTHENTICATION_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/resource_group/resource_type","one_of":["AWS_ELB_LOAD_BALANCER","INSTANCE","RESOURCE_TYPE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/tcp_check/ping_config/pings_count","multiple_of":1}"#,
+    r#"{"at":"/tcp_check/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MonitoringUptimeCheckConfig, MonitoringUptimeCheckConfigHandle, [checker_type,
     display_name, id, period, project, selected_regions, timeout, user_labels,
     content_matchers, http_check, monitored_resource, resource_group, synthetic_monitor,
-    tcp_check, timeouts]
+    tcp_check, timeouts], CHOICES
 );
 terraform_resource!(
     MonitoringUptimeCheckConfig, Managed, "google_monitoring_uptime_check_config", crate

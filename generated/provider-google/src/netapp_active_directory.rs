@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_netapp_active_directory`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/netapp_active_directory).
+/// The resource [`google_netapp_active_directory`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/netapp_active_directory).
 #[non_exhaustive]
 pub struct NetappActiveDirectory {
     /// Domain user accounts to be added to the local Administrators group of the SMB service.

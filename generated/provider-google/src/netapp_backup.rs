@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_netapp_backup`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/netapp_backup).
+/// The resource [`google_netapp_backup`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/netapp_backup).
 #[non_exhaustive]
 pub struct NetappBackup {
     /// A description of the backup with 2048 characters or less. Requests with longer descriptions

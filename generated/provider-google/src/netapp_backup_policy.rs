@@ -6,12 +6,15 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_netapp_backup_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/netapp_backup_policy).
+/// The resource [`google_netapp_backup_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/netapp_backup_policy).
 #[non_exhaustive]
 pub struct NetappBackupPolicy {
     /// Number of daily backups to keep. Note that the minimum daily backup limit is 2.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub daily_backup_limit: Value<Number>,
     /// An optional description of this resource.
     pub description: Value<String>,
@@ -35,6 +38,9 @@ pub struct NetappBackupPolicy {
     /// should be greater than 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub monthly_backup_limit: Value<Number>,
     /// The name of the backup policy. Needs to be unique per location.
     ///
@@ -46,6 +52,9 @@ pub struct NetappBackupPolicy {
     /// should be greater than 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub weekly_backup_limit: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -59,6 +68,9 @@ impl<R1, R2, R3, R4, R5> NetappBackupPolicyBuilder<R1, R2, R3, R4, R5> {
     /// Number of daily backups to keep. Note that the minimum daily backup limit is 2.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn daily_backup_limit(
         self,
         value: impl IntoValue<Number>,
@@ -106,6 +118,9 @@ impl<R1, R2, R3, R4, R5> NetappBackupPolicyBuilder<R1, R2, R3, R4, R5> {
     /// should be greater than 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn monthly_backup_limit(
         self,
         value: impl IntoValue<Number>,
@@ -132,6 +147,9 @@ impl<R1, R2, R3, R4, R5> NetappBackupPolicyBuilder<R1, R2, R3, R4, R5> {
     /// should be greater than 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn weekly_backup_limit(
         self,
         value: impl IntoValue<Number>,
@@ -275,10 +293,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/daily_backup_limit","multiple_of":1}"#,
+    r#"{"at":"/monthly_backup_limit","multiple_of":1}"#,
+    r#"{"at":"/weekly_backup_limit","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetappBackupPolicy, NetappBackupPolicyHandle, [daily_backup_limit, description,
     enabled, id, labels, location, monthly_backup_limit, name, project,
-    weekly_backup_limit, timeouts]
+    weekly_backup_limit, timeouts], CHOICES
 );
 terraform_resource!(
     NetappBackupPolicy, Managed, "google_netapp_backup_policy", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_netapp_backup_vault`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/netapp_backup_vault).
+/// The resource [`google_netapp_backup_vault`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/netapp_backup_vault).
 #[non_exhaustive]
 pub struct NetappBackupVault {
     /// An optional description of this resource.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_netapp_kmsconfig`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/netapp_kmsconfig).
+/// The resource [`google_netapp_kmsconfig`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/netapp_kmsconfig).
 #[non_exhaustive]
 pub struct NetappKmsconfig {
     /// Resource name of the KMS key to use. Only regional keys are supported. Format: 'projects/{{project}}/locations/{{location}}/keyRings/{{key_ring}}/cryptoKeys/{{key}}'.

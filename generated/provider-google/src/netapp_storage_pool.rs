@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_netapp_storage_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/netapp_storage_pool).
+/// The resource [`google_netapp_storage_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/netapp_storage_pool).
 #[non_exhaustive]
 pub struct NetappStoragePool {
     /// Specifies the Active Directory policy to be used. Format: 'projects/{{project}}/locations/{{location}}/activeDirectories/{{name}}'.
@@ -60,6 +60,11 @@ pub struct NetappStoragePool {
     /// Service level of the storage pool. Possible values: \["PREMIUM", "EXTREME", "STANDARD", "FLEX"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTREME"`, `"FLEX"`, `"PREMIUM"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappStoragePool::SERVICE_LEVEL_EXTREME`].
     pub service_level: Value<String>,
     /// Specifies the active zone for regional Flex pools. 'zone' and 'replica_zone' values can be
     /// swapped to initiate a
@@ -69,6 +74,17 @@ pub struct NetappStoragePool {
     pub zone: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetappStoragePool {
+    /// A value of `service_level`.
+    pub const SERVICE_LEVEL_EXTREME: &str = "EXTREME";
+    /// A value of `service_level`.
+    pub const SERVICE_LEVEL_FLEX: &str = "FLEX";
+    /// A value of `service_level`.
+    pub const SERVICE_LEVEL_PREMIUM: &str = "PREMIUM";
+    /// A value of `service_level`.
+    pub const SERVICE_LEVEL_STANDARD: &str = "STANDARD";
 }
 
 /// The builder of `NetappStoragePool`.
@@ -178,6 +194,11 @@ impl<R1, R2, R3, R4, R5> NetappStoragePoolBuilder<R1, R2, R3, R4, R5> {
     /// Service level of the storage pool. Possible values: \["PREMIUM", "EXTREME", "STANDARD", "FLEX"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTREME"`, `"FLEX"`, `"PREMIUM"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappStoragePool::SERVICE_LEVEL_EXTREME`].
     pub fn service_level(
         self,
         value: impl IntoValue<String>,
@@ -365,10 +386,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/service_level","one_of":["EXTREME","FLEX","PREMIUM","STANDARD"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetappStoragePool, NetappStoragePoolHandle, [active_directory, allow_auto_tiering,
     capacity_gib, description, id, kms_config, labels, ldap_enabled, location, name,
-    network, project, replica_zone, service_level, zone, timeouts]
+    network, project, replica_zone, service_level, zone, timeouts], CHOICES
 );
 terraform_resource!(
     NetappStoragePool, Managed, "google_netapp_storage_pool", crate::Provider

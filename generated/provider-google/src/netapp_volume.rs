@@ -18,7 +18,7 @@ pub use crate::shapes::tiering_policy_9dd040110616::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_netapp_volume`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/netapp_volume).
+/// The resource [`google_netapp_volume`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/netapp_volume).
 #[non_exhaustive]
 pub struct NetappVolume {
     /// Capacity of the volume (in GiB).
@@ -64,18 +64,39 @@ pub struct NetappVolume {
     /// and '\['SMB', 'NFSV4'\]'. Possible values: \["NFSV3", "NFSV4", "SMB"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"NFSV3"`, `"NFSV4"` or `"SMB"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolume::PROTOCOLS_NFSV3`].
     pub protocols: Value<List<String>>,
     /// List of actions that are restricted on this volume. Possible values: \["DELETE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"DELETE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolume::RESTRICTED_ACTIONS_DELETE`].
     pub restricted_actions: Value<List<String>>,
     /// Security Style of the Volume. Use UNIX to use UNIX or NFSV4 ACLs for file permissions.
     /// Use NTFS to use NTFS ACLs for file permissions. Can only be set for volumes which use SMB
     /// together with NFS as protocol. Possible values: \["NTFS", "UNIX"\]
+    ///
+    /// Rules:
+    /// - Must be `"NTFS"` or `"UNIX"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolume::SECURITY_STYLE_NTFS`].
     pub security_style: Value<String>,
     /// Share name (SMB) or export path (NFS) of the volume. Needs to be unique per location.
     ///
     /// Required.
     pub share_name: Value<String>,
     /// Settings for volumes with SMB access. Possible values: \["ENCRYPT_DATA", "BROWSABLE", "CHANGE_NOTIFY", "NON_BROWSABLE", "OPLOCKS", "SHOW_SNAPSHOT", "SHOW_PREVIOUS_VERSIONS", "ACCESS_BASED_ENUMERATION", "CONTINUOUSLY_AVAILABLE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ACCESS_BASED_ENUMERATION"`, `"BROWSABLE"`, `"CHANGE_NOTIFY"`, `"CONTINUOUSLY_AVAILABLE"`, `"ENCRYPT_DATA"`, `"NON_BROWSABLE"`, `"OPLOCKS"`, `"SHOW_PREVIOUS_VERSIONS"`
+    ///   or `"SHOW_SNAPSHOT"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolume::SMB_SETTINGS_ACCESS_BASED_ENUMERATION`].
     pub smb_settings: Value<List<String>>,
     /// If enabled, a NFS volume will contain a read-only .snapshot directory which provides access
     /// to each of the volume's snapshots. Will enable "Previous Versions" support for SMB.
@@ -101,6 +122,39 @@ pub struct NetappVolume {
     pub tiering_policy: Value<TieringPolicy>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetappVolume {
+    /// A value of `protocols`.
+    pub const PROTOCOLS_NFSV3: &str = "NFSV3";
+    /// A value of `protocols`.
+    pub const PROTOCOLS_NFSV4: &str = "NFSV4";
+    /// A value of `protocols`.
+    pub const PROTOCOLS_SMB: &str = "SMB";
+    /// A value of `restricted_actions`.
+    pub const RESTRICTED_ACTIONS_DELETE: &str = "DELETE";
+    /// A value of `security_style`.
+    pub const SECURITY_STYLE_NTFS: &str = "NTFS";
+    /// A value of `security_style`.
+    pub const SECURITY_STYLE_UNIX: &str = "UNIX";
+    /// A value of `smb_settings`.
+    pub const SMB_SETTINGS_ACCESS_BASED_ENUMERATION: &str = "ACCESS_BASED_ENUMERATION";
+    /// A value of `smb_settings`.
+    pub const SMB_SETTINGS_BROWSABLE: &str = "BROWSABLE";
+    /// A value of `smb_settings`.
+    pub const SMB_SETTINGS_CHANGE_NOTIFY: &str = "CHANGE_NOTIFY";
+    /// A value of `smb_settings`.
+    pub const SMB_SETTINGS_CONTINUOUSLY_AVAILABLE: &str = "CONTINUOUSLY_AVAILABLE";
+    /// A value of `smb_settings`.
+    pub const SMB_SETTINGS_ENCRYPT_DATA: &str = "ENCRYPT_DATA";
+    /// A value of `smb_settings`.
+    pub const SMB_SETTINGS_NON_BROWSABLE: &str = "NON_BROWSABLE";
+    /// A value of `smb_settings`.
+    pub const SMB_SETTINGS_OPLOCKS: &str = "OPLOCKS";
+    /// A value of `smb_settings`.
+    pub const SMB_SETTINGS_SHOW_PREVIOUS_VERSIONS: &str = "SHOW_PREVIOUS_VERSIONS";
+    /// A value of `smb_settings`.
+    pub const SMB_SETTINGS_SHOW_SNAPSHOT: &str = "SHOW_SNAPSHOT";
 }
 
 /// The builder of `NetappVolume`.
@@ -193,6 +247,11 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
     /// and '\['SMB', 'NFSV4'\]'. Possible values: \["NFSV3", "NFSV4", "SMB"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"NFSV3"`, `"NFSV4"` or `"SMB"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolume::PROTOCOLS_NFSV3`].
     pub fn protocols(
         self,
         value: impl IntoValue<List<String>>,
@@ -201,6 +260,11 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
     }
 
     /// List of actions that are restricted on this volume. Possible values: \["DELETE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"DELETE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolume::RESTRICTED_ACTIONS_DELETE`].
     pub fn restricted_actions(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("restricted_actions", value))
     }
@@ -208,6 +272,11 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
     /// Security Style of the Volume. Use UNIX to use UNIX or NFSV4 ACLs for file permissions.
     /// Use NTFS to use NTFS ACLs for file permissions. Can only be set for volumes which use SMB
     /// together with NFS as protocol. Possible values: \["NTFS", "UNIX"\]
+    ///
+    /// Rules:
+    /// - Must be `"NTFS"` or `"UNIX"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolume::SECURITY_STYLE_NTFS`].
     pub fn security_style(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("security_style", value))
     }
@@ -223,6 +292,12 @@ impl<R1, R2, R3, R4, R5, R6> NetappVolumeBuilder<R1, R2, R3, R4, R5, R6> {
     }
 
     /// Settings for volumes with SMB access. Possible values: \["ENCRYPT_DATA", "BROWSABLE", "CHANGE_NOTIFY", "NON_BROWSABLE", "OPLOCKS", "SHOW_SNAPSHOT", "SHOW_PREVIOUS_VERSIONS", "ACCESS_BASED_ENUMERATION", "CONTINUOUSLY_AVAILABLE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ACCESS_BASED_ENUMERATION"`, `"BROWSABLE"`, `"CHANGE_NOTIFY"`, `"CONTINUOUSLY_AVAILABLE"`, `"ENCRYPT_DATA"`, `"NON_BROWSABLE"`, `"OPLOCKS"`, `"SHOW_PREVIOUS_VERSIONS"`
+    ///   or `"SHOW_SNAPSHOT"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolume::SMB_SETTINGS_ACCESS_BASED_ENUMERATION`].
     pub fn smb_settings(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("smb_settings", value))
     }
@@ -636,11 +711,36 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/export_policy/rules/*/access_type","one_of":["READ_NONE","READ_ONLY","READ_WRITE"],"except":[""]}"#,
+    r#"{"at":"/protocols/*","one_of":["NFSV3","NFSV4","SMB"]}"#,
+    r#"{"at":"/restore_parameters","exactly_one_of":["/source_backup","/source_snapshot"]}"#,
+    r#"{"at":"/restricted_actions/*","one_of":["DELETE"]}"#,
+    r#"{"at":"/security_style","one_of":["NTFS","UNIX"],"except":[""]}"#,
+    r#"{"at":"/smb_settings/*","one_of":["ACCESS_BASED_ENUMERATION","BROWSABLE","CHANGE_NOTIFY","CONTINUOUSLY_AVAILABLE","ENCRYPT_DATA","NON_BROWSABLE","OPLOCKS","SHOW_PREVIOUS_VERSIONS","SHOW_SNAPSHOT"]}"#,
+    r#"{"at":"/snapshot_policy/daily_schedule/hour","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/daily_schedule/minute","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/daily_schedule/snapshots_to_keep","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/hourly_schedule/minute","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/hourly_schedule/snapshots_to_keep","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/monthly_schedule/hour","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/monthly_schedule/minute","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/monthly_schedule/snapshots_to_keep","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/weekly_schedule/hour","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/weekly_schedule/minute","multiple_of":1}"#,
+    r#"{"at":"/snapshot_policy/weekly_schedule/snapshots_to_keep","multiple_of":1}"#,
+    r#"{"at":"/tiering_policy/cooling_threshold_days","multiple_of":1}"#,
+    r#"{"at":"/tiering_policy/tier_action","one_of":["ENABLED","PAUSED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetappVolume, NetappVolumeHandle, [capacity_gib, deletion_policy, description, id,
     kerberos_enabled, labels, large_capacity, location, multiple_endpoints, name,
     project, protocols, restricted_actions, security_style, share_name, smb_settings,
     snapshot_directory, storage_pool, unix_permissions, backup_config, export_policy,
-    restore_parameters, snapshot_policy, tiering_policy, timeouts]
+    restore_parameters, snapshot_policy, tiering_policy, timeouts], CHOICES
 );
 terraform_resource!(NetappVolume, Managed, "google_netapp_volume", crate::Provider);

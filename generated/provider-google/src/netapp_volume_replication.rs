@@ -12,7 +12,7 @@ pub use crate::shapes::destination_volume_parameters_579dcfa11ac6::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_netapp_volume_replication`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/netapp_volume_replication).
+/// The resource [`google_netapp_volume_replication`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/netapp_volume_replication).
 #[non_exhaustive]
 pub struct NetappVolumeReplication {
     /// A destination volume is created as part of replication creation. The destination volume will
@@ -66,6 +66,11 @@ pub struct NetappVolumeReplication {
     /// Specifies the replication interval. Possible values: \["EVERY_10_MINUTES", "HOURLY", "DAILY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAILY"`, `"EVERY_10_MINUTES"` or `"HOURLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolumeReplication::REPLICATION_SCHEDULE_DAILY`].
     pub replication_schedule: Value<String>,
     /// The name of the existing source volume.
     ///
@@ -81,6 +86,15 @@ pub struct NetappVolumeReplication {
     pub destination_volume_parameters: Value<DestinationVolumeParameters>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetappVolumeReplication {
+    /// A value of `replication_schedule`.
+    pub const REPLICATION_SCHEDULE_DAILY: &str = "DAILY";
+    /// A value of `replication_schedule`.
+    pub const REPLICATION_SCHEDULE_EVERY_10_MINUTES: &str = "EVERY_10_MINUTES";
+    /// A value of `replication_schedule`.
+    pub const REPLICATION_SCHEDULE_HOURLY: &str = "HOURLY";
 }
 
 /// The builder of `NetappVolumeReplication`.
@@ -172,6 +186,11 @@ impl<R1, R2, R3, R4> NetappVolumeReplicationBuilder<R1, R2, R3, R4> {
     /// Specifies the replication interval. Possible values: \["EVERY_10_MINUTES", "HOURLY", "DAILY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAILY"`, `"EVERY_10_MINUTES"` or `"HOURLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetappVolumeReplication::REPLICATION_SCHEDULE_DAILY`].
     pub fn replication_schedule(
         self,
         value: impl IntoValue<String>,
@@ -430,11 +449,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/replication_schedule","one_of":["DAILY","EVERY_10_MINUTES","HOURLY"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetappVolumeReplication, NetappVolumeReplicationHandle, [delete_destination_volume,
     description, force_stopping, id, labels, location, name, project,
     replication_enabled, replication_schedule, volume_name, wait_for_mirror,
-    destination_volume_parameters, timeouts]
+    destination_volume_parameters, timeouts], CHOICES
 );
 terraform_resource!(
     NetappVolumeReplication, Managed, "google_netapp_volume_replication", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_netapp_volume_snapshot`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/netapp_volume_snapshot).
+/// The resource [`google_netapp_volume_snapshot`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/netapp_volume_snapshot).
 #[non_exhaustive]
 pub struct NetappVolumeSnapshot {
     /// Description for the snapshot.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::auto_accept_12fe3aa7af86::{self as auto_accept, AutoAccept};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_connectivity_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_connectivity_group).
+/// The resource [`google_network_connectivity_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_connectivity_group).
 #[non_exhaustive]
 pub struct NetworkConnectivityGroup {
     /// An optional description of the group.
@@ -30,6 +30,11 @@ pub struct NetworkConnectivityGroup {
     /// The name of the group. Group names must be unique. Possible values: \["default", "center", "edge"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"center"`, `"default"` or `"edge"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityGroup::NAME_CENTER`].
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -37,6 +42,15 @@ pub struct NetworkConnectivityGroup {
     pub auto_accept: Value<AutoAccept>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkConnectivityGroup {
+    /// A value of `name`.
+    pub const NAME_CENTER: &str = "center";
+    /// A value of `name`.
+    pub const NAME_DEFAULT: &str = "default";
+    /// A value of `name`.
+    pub const NAME_EDGE: &str = "edge";
 }
 
 /// The builder of `NetworkConnectivityGroup`.
@@ -79,6 +93,11 @@ impl<R1, R2> NetworkConnectivityGroupBuilder<R1, R2> {
     /// The name of the group. Group names must be unique. Possible values: \["default", "center", "edge"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"center"`, `"default"` or `"edge"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityGroup::NAME_CENTER`].
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -233,9 +252,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/name","one_of":["center","default","edge"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkConnectivityGroup, NetworkConnectivityGroupHandle, [description, hub, id,
-    labels, name, project, auto_accept, timeouts]
+    labels, name, project, auto_accept, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkConnectivityGroup, Managed, "google_network_connectivity_group", crate

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::routing_vpcs_265a46034a56::{self as routing_vpcs, RoutingVpcs};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_connectivity_hub`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_connectivity_hub).
+/// The resource [`google_network_connectivity_hub`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_connectivity_hub).
 #[non_exhaustive]
 pub struct NetworkConnectivityHub {
     /// An optional description of the hub.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::migration_d5ba8e6b1d30::{self as migration, Migration};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_connectivity_internal_range`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_connectivity_internal_range).
+/// The resource [`google_network_connectivity_internal_range`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_connectivity_internal_range).
 #[non_exhaustive]
 pub struct NetworkConnectivityInternalRange {
     /// An optional description of this resource.
@@ -33,15 +33,28 @@ pub struct NetworkConnectivityInternalRange {
     pub network: Value<String>,
     /// Optional. Types of resources that are allowed to overlap with the current internal range.
     /// Possible values: \["OVERLAP_ROUTE_RANGE", "OVERLAP_EXISTING_SUBNET_RANGE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"OVERLAP_EXISTING_SUBNET_RANGE"` or `"OVERLAP_ROUTE_RANGE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityInternalRange::OVERLAPS_OVERLAP_EXISTING_SUBNET_RANGE`].
     pub overlaps: Value<List<String>>,
     /// The type of peering set for this internal range. Possible values: \["FOR_SELF", "FOR_PEER", "NOT_SHARED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FOR_PEER"`, `"FOR_SELF"` or `"NOT_SHARED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityInternalRange::PEERING_FOR_PEER`].
     pub peering: Value<String>,
     /// An alternate to ipCidrRange. Can be set when trying to create a reservation that
     /// automatically finds a free range of the given size.
     /// If both ipCidrRange and prefixLength are set, there is an error if the range sizes do not
     /// match. Can also be used during updates to change the range size.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub prefix_length: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -54,11 +67,35 @@ pub struct NetworkConnectivityInternalRange {
     /// The type of usage set for this InternalRange. Possible values: \["FOR_VPC", "EXTERNAL_TO_VPC", "FOR_MIGRATION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_TO_VPC"`, `"FOR_MIGRATION"` or `"FOR_VPC"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityInternalRange::USAGE_EXTERNAL_TO_VPC`].
     pub usage: Value<String>,
     /// Specification for migration with source and target resource names.
     pub migration: Value<Migration>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkConnectivityInternalRange {
+    /// A value of `overlaps`.
+    pub const OVERLAPS_OVERLAP_EXISTING_SUBNET_RANGE: &str = "OVERLAP_EXISTING_SUBNET_RANGE";
+    /// A value of `overlaps`.
+    pub const OVERLAPS_OVERLAP_ROUTE_RANGE: &str = "OVERLAP_ROUTE_RANGE";
+    /// A value of `peering`.
+    pub const PEERING_FOR_PEER: &str = "FOR_PEER";
+    /// A value of `peering`.
+    pub const PEERING_FOR_SELF: &str = "FOR_SELF";
+    /// A value of `peering`.
+    pub const PEERING_NOT_SHARED: &str = "NOT_SHARED";
+    /// A value of `usage`.
+    pub const USAGE_EXTERNAL_TO_VPC: &str = "EXTERNAL_TO_VPC";
+    /// A value of `usage`.
+    pub const USAGE_FOR_MIGRATION: &str = "FOR_MIGRATION";
+    /// A value of `usage`.
+    pub const USAGE_FOR_VPC: &str = "FOR_VPC";
 }
 
 /// The builder of `NetworkConnectivityInternalRange`.
@@ -115,6 +152,11 @@ impl<R1, R2, R3, R4> NetworkConnectivityInternalRangeBuilder<R1, R2, R3, R4> {
 
     /// Optional. Types of resources that are allowed to overlap with the current internal range.
     /// Possible values: \["OVERLAP_ROUTE_RANGE", "OVERLAP_EXISTING_SUBNET_RANGE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"OVERLAP_EXISTING_SUBNET_RANGE"` or `"OVERLAP_ROUTE_RANGE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityInternalRange::OVERLAPS_OVERLAP_EXISTING_SUBNET_RANGE`].
     pub fn overlaps(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("overlaps", value))
     }
@@ -122,6 +164,11 @@ impl<R1, R2, R3, R4> NetworkConnectivityInternalRangeBuilder<R1, R2, R3, R4> {
     /// The type of peering set for this internal range. Possible values: \["FOR_SELF", "FOR_PEER", "NOT_SHARED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FOR_PEER"`, `"FOR_SELF"` or `"NOT_SHARED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityInternalRange::PEERING_FOR_PEER`].
     pub fn peering(
         self,
         value: impl IntoValue<String>,
@@ -133,6 +180,9 @@ impl<R1, R2, R3, R4> NetworkConnectivityInternalRangeBuilder<R1, R2, R3, R4> {
     /// automatically finds a free range of the given size.
     /// If both ipCidrRange and prefixLength are set, there is an error if the range sizes do not
     /// match. Can also be used during updates to change the range size.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn prefix_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("prefix_length", value))
     }
@@ -154,6 +204,11 @@ impl<R1, R2, R3, R4> NetworkConnectivityInternalRangeBuilder<R1, R2, R3, R4> {
     /// The type of usage set for this InternalRange. Possible values: \["FOR_VPC", "EXTERNAL_TO_VPC", "FOR_MIGRATION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_TO_VPC"`, `"FOR_MIGRATION"` or `"FOR_VPC"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityInternalRange::USAGE_EXTERNAL_TO_VPC`].
     pub fn usage(
         self,
         value: impl IntoValue<String>,
@@ -326,10 +381,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/overlaps/*","one_of":["OVERLAP_EXISTING_SUBNET_RANGE","OVERLAP_ROUTE_RANGE"]}"#,
+    r#"{"at":"/peering","one_of":["FOR_PEER","FOR_SELF","NOT_SHARED"]}"#,
+    r#"{"at":"/prefix_length","multiple_of":1}"#,
+    r#"{"at":"/usage","one_of":["EXTERNAL_TO_VPC","FOR_MIGRATION","FOR_VPC"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkConnectivityInternalRange, NetworkConnectivityInternalRangeHandle,
     [description, id, ip_cidr_range, labels, name, network, overlaps, peering,
-    prefix_length, project, target_cidr_range, usage, migration, timeouts]
+    prefix_length, project, target_cidr_range, usage, migration, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkConnectivityInternalRange, Managed,

@@ -14,7 +14,7 @@ pub use crate::shapes::virtual_machine_3f01de2fc04d::{
     self as virtual_machine, VirtualMachine,
 };
 
-/// The resource [`google_network_connectivity_policy_based_route`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_connectivity_policy_based_route).
+/// The resource [`google_network_connectivity_policy_based_route`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_connectivity_policy_based_route).
 #[non_exhaustive]
 pub struct NetworkConnectivityPolicyBasedRoute {
     /// An optional description of this resource.
@@ -37,14 +37,26 @@ pub struct NetworkConnectivityPolicyBasedRoute {
     /// Required.
     pub network: Value<String>,
     /// The IP address of a global-access-enabled L4 ILB that is the next hop for matching packets.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_ilb_ip` and `next_hop_other_routes`.
     pub next_hop_ilb_ip: Value<String>,
     /// Other routes that will be referenced to determine the next hop of the packet. Possible
     /// values: \["DEFAULT_ROUTING"\]
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT_ROUTING"`, unless it is `""`.
+    /// - Set exactly one of `next_hop_ilb_ip` and `next_hop_other_routes`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityPolicyBasedRoute::NEXT_HOP_OTHER_ROUTES_DEFAULT_ROUTING`].
     pub next_hop_other_routes: Value<String>,
     /// The priority of this policy-based route. Priority is used to break ties in cases where there
     /// are more than one matching policy-based routes found. In cases where multiple policy-based
     /// routes are matched, the one with the lowest-numbered priority value wins. The default value
     /// is 1000. The priority value must be from 1 to 65535, inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -53,11 +65,19 @@ pub struct NetworkConnectivityPolicyBasedRoute {
     /// Required.
     pub filter: Value<Filter>,
     /// The interconnect attachments that this policy-based route applies to.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `virtual_machine`.
     pub interconnect_attachment: Value<InterconnectAttachment>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
     /// VM instances to which this policy-based route applies to.
     pub virtual_machine: Value<VirtualMachine>,
+}
+
+impl NetworkConnectivityPolicyBasedRoute {
+    /// A value of `next_hop_other_routes`.
+    pub const NEXT_HOP_OTHER_ROUTES_DEFAULT_ROUTING: &str = "DEFAULT_ROUTING";
 }
 
 /// The builder of `NetworkConnectivityPolicyBasedRoute`.
@@ -106,12 +126,21 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
     }
 
     /// The IP address of a global-access-enabled L4 ILB that is the next hop for matching packets.
+    ///
+    /// Rules:
+    /// - Set exactly one of `next_hop_ilb_ip` and `next_hop_other_routes`.
     pub fn next_hop_ilb_ip(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("next_hop_ilb_ip", value))
     }
 
     /// Other routes that will be referenced to determine the next hop of the packet. Possible
     /// values: \["DEFAULT_ROUTING"\]
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT_ROUTING"`, unless it is `""`.
+    /// - Set exactly one of `next_hop_ilb_ip` and `next_hop_other_routes`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityPolicyBasedRoute::NEXT_HOP_OTHER_ROUTES_DEFAULT_ROUTING`].
     pub fn next_hop_other_routes(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("next_hop_other_routes", value))
     }
@@ -120,6 +149,9 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
     /// are more than one matching policy-based routes found. In cases where multiple policy-based
     /// routes are matched, the one with the lowest-numbered priority value wins. The default value
     /// is 1000. The priority value must be from 1 to 65535, inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -150,6 +182,9 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
     }
 
     /// The interconnect attachments that this policy-based route applies to.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `virtual_machine`.
     pub fn interconnect_attachment(
         self,
         value: impl IntoOptional<InterconnectAttachment>,
@@ -158,6 +193,9 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
     }
 
     /// Sets `interconnect_attachment`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `virtual_machine`.
     pub fn interconnect_attachment_with<V: IntoValue<InterconnectAttachment>>(
         self,
         build: impl FnOnce(Builder<InterconnectAttachment>) -> V,
@@ -341,10 +379,22 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<VirtualMachine>("virtual_machine"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/next_hop_ilb_ip","/next_hop_other_routes"]}"#,
+    r#"{"at":"","when":"/interconnect_attachment","conflicts_with":["/virtual_machine"]}"#,
+    r#"{"at":"/filter/protocol_version","one_of":["IPV4"]}"#,
+    r#"{"at":"/next_hop_other_routes","one_of":["DEFAULT_ROUTING"],"except":[""]}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkConnectivityPolicyBasedRoute, NetworkConnectivityPolicyBasedRouteHandle,
     [description, id, labels, name, network, next_hop_ilb_ip, next_hop_other_routes,
-    priority, project, filter, interconnect_attachment, timeouts, virtual_machine]
+    priority, project, filter, interconnect_attachment, timeouts, virtual_machine],
+    CHOICES
 );
 terraform_resource!(
     NetworkConnectivityPolicyBasedRoute, Managed,

@@ -6,13 +6,18 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_connectivity_regional_endpoint`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_connectivity_regional_endpoint).
+/// The resource [`google_network_connectivity_regional_endpoint`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_connectivity_regional_endpoint).
 #[non_exhaustive]
 pub struct NetworkConnectivityRegionalEndpoint {
     /// The access type of this regional endpoint. This field is reflected in the PSC Forwarding
     /// Rule configuration to enable global access. Possible values: \["GLOBAL", "REGIONAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GLOBAL"` or `"REGIONAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityRegionalEndpoint::ACCESS_TYPE_GLOBAL`].
     pub access_type: Value<String>,
     /// The IP Address of the Regional Endpoint. When no address is provided, an IP from the
     /// subnetwork is allocated. Use one of the following formats: \* IPv4 address as in '10.0.0.1' \*
@@ -58,6 +63,13 @@ pub struct NetworkConnectivityRegionalEndpoint {
     pub timeouts: Value<Timeouts>,
 }
 
+impl NetworkConnectivityRegionalEndpoint {
+    /// A value of `access_type`.
+    pub const ACCESS_TYPE_GLOBAL: &str = "GLOBAL";
+    /// A value of `access_type`.
+    pub const ACCESS_TYPE_REGIONAL: &str = "REGIONAL";
+}
+
 /// The builder of `NetworkConnectivityRegionalEndpoint`.
 #[must_use]
 pub struct NetworkConnectivityRegionalEndpointBuilder<R1, R2, R3, R4>(
@@ -69,6 +81,11 @@ impl<R1, R2, R3, R4> NetworkConnectivityRegionalEndpointBuilder<R1, R2, R3, R4> 
     /// Rule configuration to enable global access. Possible values: \["GLOBAL", "REGIONAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GLOBAL"` or `"REGIONAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConnectivityRegionalEndpoint::ACCESS_TYPE_GLOBAL`].
     pub fn access_type(
         self,
         value: impl IntoValue<String>,
@@ -302,10 +319,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/access_type","one_of":["GLOBAL","REGIONAL"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkConnectivityRegionalEndpoint, NetworkConnectivityRegionalEndpointHandle,
     [access_type, address, description, id, labels, location, name, network, project,
-    subnetwork, target_google_api, timeouts]
+    subnetwork, target_google_api, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkConnectivityRegionalEndpoint, Managed,

@@ -10,7 +10,7 @@ pub use crate::shapes::psc_connections_b93a783168c8::{
 pub use crate::shapes::psc_config_0b72c88bdc5d::{self as psc_config, PscConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_connectivity_service_connection_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_connectivity_service_connection_policy).
+/// The resource [`google_network_connectivity_service_connection_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_connectivity_service_connection_policy).
 #[non_exhaustive]
 pub struct NetworkConnectivityServiceConnectionPolicy {
     /// Free-text description of the resource.

@@ -21,7 +21,7 @@ pub use crate::shapes::linked_vpn_tunnels_f3b14ffa8657::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_connectivity_spoke`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_connectivity_spoke).
+/// The resource [`google_network_connectivity_spoke`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_connectivity_spoke).
 #[non_exhaustive]
 pub struct NetworkConnectivitySpoke {
     /// An optional description of the spoke.
@@ -53,12 +53,25 @@ pub struct NetworkConnectivitySpoke {
     /// A collection of VLAN attachment resources. These resources should be redundant attachments
     /// that all advertise the same prefixes to Google Cloud. Alternatively, in active/passive
     /// configurations, all attachments should be capable of advertising the same prefixes.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_producer_vpc_network`, `linked_router_appliance_instances`, `linked_vpc_network`
+    ///   or `linked_vpn_tunnels`.
     pub linked_interconnect_attachments: Value<LinkedInterconnectAttachments>,
     /// Producer VPC network that is associated with the spoke.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_router_appliance_instances`, `linked_vpc_network` or `linked_vpn_tunnels`.
     pub linked_producer_vpc_network: Value<LinkedProducerVpcNetwork>,
     /// The URIs of linked Router appliance resources
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_vpc_network` or `linked_vpn_tunnels`.
     pub linked_router_appliance_instances: Value<LinkedRouterApplianceInstances>,
     /// VPC network that is associated with the spoke.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_vpn_tunnels`.
     pub linked_vpc_network: Value<LinkedVpcNetwork>,
     /// The URIs of linked VPN tunnel resources
     pub linked_vpn_tunnels: Value<LinkedVpnTunnels>,
@@ -130,6 +143,10 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     /// A collection of VLAN attachment resources. These resources should be redundant attachments
     /// that all advertise the same prefixes to Google Cloud. Alternatively, in active/passive
     /// configurations, all attachments should be capable of advertising the same prefixes.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_producer_vpc_network`, `linked_router_appliance_instances`, `linked_vpc_network`
+    ///   or `linked_vpn_tunnels`.
     pub fn linked_interconnect_attachments(
         self,
         value: impl IntoOptional<LinkedInterconnectAttachments>,
@@ -138,6 +155,10 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     }
 
     /// Sets `linked_interconnect_attachments`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_producer_vpc_network`, `linked_router_appliance_instances`, `linked_vpc_network`
+    ///   or `linked_vpn_tunnels`.
     pub fn linked_interconnect_attachments_with<
         V: IntoValue<LinkedInterconnectAttachments>,
     >(self, build: impl FnOnce(Builder<LinkedInterconnectAttachments>) -> V) -> Self {
@@ -152,6 +173,9 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     }
 
     /// Producer VPC network that is associated with the spoke.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_router_appliance_instances`, `linked_vpc_network` or `linked_vpn_tunnels`.
     pub fn linked_producer_vpc_network(
         self,
         value: impl IntoOptional<LinkedProducerVpcNetwork>,
@@ -160,6 +184,9 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     }
 
     /// Sets `linked_producer_vpc_network`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_router_appliance_instances`, `linked_vpc_network` or `linked_vpn_tunnels`.
     pub fn linked_producer_vpc_network_with<V: IntoValue<LinkedProducerVpcNetwork>>(
         self,
         build: impl FnOnce(Builder<LinkedProducerVpcNetwork>) -> V,
@@ -175,6 +202,9 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     }
 
     /// The URIs of linked Router appliance resources
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_vpc_network` or `linked_vpn_tunnels`.
     pub fn linked_router_appliance_instances(
         self,
         value: impl IntoOptional<LinkedRouterApplianceInstances>,
@@ -183,6 +213,9 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     }
 
     /// Sets `linked_router_appliance_instances`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_vpc_network` or `linked_vpn_tunnels`.
     pub fn linked_router_appliance_instances_with<
         V: IntoValue<LinkedRouterApplianceInstances>,
     >(self, build: impl FnOnce(Builder<LinkedRouterApplianceInstances>) -> V) -> Self {
@@ -197,11 +230,17 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     }
 
     /// VPC network that is associated with the spoke.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_vpn_tunnels`.
     pub fn linked_vpc_network(self, value: impl IntoOptional<LinkedVpcNetwork>) -> Self {
         Self(self.0.set("linked_vpc_network", value))
     }
 
     /// Sets `linked_vpc_network`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `linked_vpn_tunnels`.
     pub fn linked_vpc_network_with<V: IntoValue<LinkedVpcNetwork>>(
         self,
         build: impl FnOnce(Builder<LinkedVpcNetwork>) -> V,
@@ -388,11 +427,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/linked_interconnect_attachments","conflicts_with":["/linked_producer_vpc_network","/linked_router_appliance_instances","/linked_vpc_network","/linked_vpn_tunnels"]}"#,
+    r#"{"at":"","when":"/linked_producer_vpc_network","conflicts_with":["/linked_router_appliance_instances","/linked_vpc_network","/linked_vpn_tunnels"]}"#,
+    r#"{"at":"","when":"/linked_router_appliance_instances","conflicts_with":["/linked_vpc_network","/linked_vpn_tunnels"]}"#,
+    r#"{"at":"","when":"/linked_vpc_network","conflicts_with":["/linked_vpn_tunnels"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkConnectivitySpoke, NetworkConnectivitySpokeHandle, [description, hub, id,
     labels, location, name, project, linked_interconnect_attachments,
     linked_producer_vpc_network, linked_router_appliance_instances, linked_vpc_network,
-    linked_vpn_tunnels, timeouts]
+    linked_vpn_tunnels, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkConnectivitySpoke, Managed, "google_network_connectivity_spoke", crate

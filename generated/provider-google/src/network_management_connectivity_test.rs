@@ -8,7 +8,7 @@ pub use crate::shapes::destination_c3872f2d7681::{self as destination, Destinati
 pub use crate::shapes::source_aa5880fc9185::{self as source, Source};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_management_connectivity_test`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_management_connectivity_test).
+/// The resource [`google_network_management_connectivity_test`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_management_connectivity_test).
 #[non_exhaustive]
 pub struct NetworkManagementConnectivityTest {
     /// The user-supplied description of the Connectivity Test.
@@ -329,10 +329,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/destination/port","multiple_of":1}"#,
+    r#"{"at":"/source/network_type","one_of":["GCP_NETWORK","NON_GCP_NETWORK"],"except":[""]}"#,
+    r#"{"at":"/source/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkManagementConnectivityTest, NetworkManagementConnectivityTestHandle,
     [description, id, labels, name, project, protocol, related_projects, destination,
-    source, timeouts]
+    source, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkManagementConnectivityTest, Managed,

@@ -6,12 +6,15 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_address_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_address_group).
+/// The resource [`google_network_security_address_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_address_group).
 #[non_exhaustive]
 pub struct NetworkSecurityAddressGroup {
     /// Capacity of the Address Group.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub capacity: Value<Number>,
     /// Free-text description of the resource.
     pub description: Value<String>,
@@ -41,9 +44,21 @@ pub struct NetworkSecurityAddressGroup {
     /// The type of the Address Group. Possible values are "IPV4" or "IPV6". Possible values: \["IPV4", "IPV6"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecurityAddressGroup::TYPE_IPV4`].
     pub r#type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkSecurityAddressGroup {
+    /// A value of `type`.
+    pub const TYPE_IPV4: &str = "IPV4";
+    /// A value of `type`.
+    pub const TYPE_IPV6: &str = "IPV6";
 }
 
 /// The builder of `NetworkSecurityAddressGroup`.
@@ -54,6 +69,9 @@ impl<R1, R2, R3, R4> NetworkSecurityAddressGroupBuilder<R1, R2, R3, R4> {
     /// Capacity of the Address Group.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn capacity(
         self,
         value: impl IntoValue<Number>,
@@ -116,6 +134,11 @@ impl<R1, R2, R3, R4> NetworkSecurityAddressGroupBuilder<R1, R2, R3, R4> {
     /// The type of the Address Group. Possible values are "IPV4" or "IPV6". Possible values: \["IPV4", "IPV6"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV6"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecurityAddressGroup::TYPE_IPV4`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,
@@ -252,9 +275,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/capacity","multiple_of":1}"#,
+    r#"{"at":"/type","one_of":["IPV4","IPV6"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkSecurityAddressGroup, NetworkSecurityAddressGroupHandle, [capacity,
-    description, id, items, labels, location, name, parent, r#type, timeouts]
+    description, id, items, labels, location, name, parent, r#type, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkSecurityAddressGroup, Managed, "google_network_security_address_group", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::condition_c818f79d8fe7::{self as condition, Condition};
 
-/// The resource [`google_network_security_address_group_iam_binding`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_address_group_iam_binding).
+/// The resource [`google_network_security_address_group_iam_binding`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_address_group_iam_binding).
 #[non_exhaustive]
 pub struct NetworkSecurityAddressGroupIamBinding {
     /// `id`.

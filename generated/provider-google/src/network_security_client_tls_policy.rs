@@ -12,7 +12,7 @@ pub use crate::shapes::server_validation_ca_42d80c638958::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_client_tls_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_client_tls_policy).
+/// The resource [`google_network_security_client_tls_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_client_tls_policy).
 #[non_exhaustive]
 pub struct NetworkSecurityClientTlsPolicy {
     /// A free-text description of the resource. Max length 1024 characters.

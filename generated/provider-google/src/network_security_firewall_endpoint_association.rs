@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_firewall_endpoint_association`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_firewall_endpoint_association).
+/// The resource [`google_network_security_firewall_endpoint_association`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_firewall_endpoint_association).
 #[non_exhaustive]
 pub struct NetworkSecurityFirewallEndpointAssociation {
     /// Whether the association is disabled. True indicates that traffic will not be intercepted.

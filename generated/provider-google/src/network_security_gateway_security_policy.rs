@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_gateway_security_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_gateway_security_policy).
+/// The resource [`google_network_security_gateway_security_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_gateway_security_policy).
 #[non_exhaustive]
 pub struct NetworkSecurityGatewaySecurityPolicy {
     /// A free-text description of the resource. Max length 1024 characters.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_gateway_security_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_gateway_security_policy_rule).
+/// The resource [`google_network_security_gateway_security_policy_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_gateway_security_policy_rule).
 #[non_exhaustive]
 pub struct NetworkSecurityGatewaySecurityPolicyRule {
     /// CEL expression for matching on L7/application level criteria.
@@ -15,6 +15,11 @@ pub struct NetworkSecurityGatewaySecurityPolicyRule {
     /// DENY. Possible values: \["BASIC_PROFILE_UNSPECIFIED", "ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"`, `"BASIC_PROFILE_UNSPECIFIED"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecurityGatewaySecurityPolicyRule::BASIC_PROFILE_ALLOW`].
     pub basic_profile: Value<String>,
     /// Free-text description of the resource.
     pub description: Value<String>,
@@ -41,6 +46,9 @@ pub struct NetworkSecurityGatewaySecurityPolicyRule {
     /// Priority of the rule. Lower number corresponds to higher precedence.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -53,6 +61,15 @@ pub struct NetworkSecurityGatewaySecurityPolicyRule {
     pub tls_inspection_enabled: Value<bool>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkSecurityGatewaySecurityPolicyRule {
+    /// A value of `basic_profile`.
+    pub const BASIC_PROFILE_ALLOW: &str = "ALLOW";
+    /// A value of `basic_profile`.
+    pub const BASIC_PROFILE_BASIC_PROFILE_UNSPECIFIED: &str = "BASIC_PROFILE_UNSPECIFIED";
+    /// A value of `basic_profile`.
+    pub const BASIC_PROFILE_DENY: &str = "DENY";
 }
 
 /// The builder of `NetworkSecurityGatewaySecurityPolicyRule`.
@@ -79,6 +96,11 @@ impl<
     /// DENY. Possible values: \["BASIC_PROFILE_UNSPECIFIED", "ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"`, `"BASIC_PROFILE_UNSPECIFIED"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecurityGatewaySecurityPolicyRule::BASIC_PROFILE_ALLOW`].
     pub fn basic_profile(
         self,
         value: impl IntoValue<String>,
@@ -185,6 +207,9 @@ impl<
     /// Priority of the rule. Lower number corresponds to higher precedence.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,
@@ -376,11 +401,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/basic_profile","one_of":["ALLOW","BASIC_PROFILE_UNSPECIFIED","DENY"]}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkSecurityGatewaySecurityPolicyRule,
     NetworkSecurityGatewaySecurityPolicyRuleHandle, [application_matcher, basic_profile,
     description, enabled, gateway_security_policy, id, location, name, priority, project,
-    session_matcher, tls_inspection_enabled, timeouts]
+    session_matcher, tls_inspection_enabled, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkSecurityGatewaySecurityPolicyRule, Managed,

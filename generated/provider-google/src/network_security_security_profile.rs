@@ -9,7 +9,7 @@ pub use crate::shapes::threat_prevention_profile_ce9901b74ffb::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_security_profile`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_security_profile).
+/// The resource [`google_network_security_security_profile`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_security_profile).
 #[non_exhaustive]
 pub struct NetworkSecuritySecurityProfile {
     /// An optional description of the security profile. The Max length is 512 characters.
@@ -35,11 +35,21 @@ pub struct NetworkSecuritySecurityProfile {
     /// The type of security profile. Possible values: \["THREAT_PREVENTION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"THREAT_PREVENTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecuritySecurityProfile::TYPE_THREAT_PREVENTION`].
     pub r#type: Value<String>,
     /// The threat prevention configuration for the security profile.
     pub threat_prevention_profile: Value<ThreatPreventionProfile>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkSecuritySecurityProfile {
+    /// A value of `type`.
+    pub const TYPE_THREAT_PREVENTION: &str = "THREAT_PREVENTION";
 }
 
 /// The builder of `NetworkSecuritySecurityProfile`.
@@ -91,6 +101,11 @@ impl<R1, R2> NetworkSecuritySecurityProfileBuilder<R1, R2> {
     /// The type of security profile. Possible values: \["THREAT_PREVENTION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"THREAT_PREVENTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecuritySecurityProfile::TYPE_THREAT_PREVENTION`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,
@@ -251,9 +266,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/threat_prevention_profile/severity_overrides/*/action","one_of":["ALERT","ALLOW","DEFAULT_ACTION","DENY"]}"#,
+    r#"{"at":"/threat_prevention_profile/severity_overrides/*/severity","one_of":["CRITICAL","HIGH","INFORMATIONAL","LOW","MEDIUM"]}"#,
+    r#"{"at":"/threat_prevention_profile/threat_overrides/*/action","one_of":["ALERT","ALLOW","DEFAULT_ACTION","DENY"]}"#,
+    r#"{"at":"/type","one_of":["THREAT_PREVENTION"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkSecuritySecurityProfile, NetworkSecuritySecurityProfileHandle, [description,
-    id, labels, location, name, parent, r#type, threat_prevention_profile, timeouts]
+    id, labels, location, name, parent, r#type, threat_prevention_profile, timeouts],
+    CHOICES
 );
 terraform_resource!(
     NetworkSecuritySecurityProfile, Managed, "google_network_security_security_profile",

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_security_profile_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_security_profile_group).
+/// The resource [`google_network_security_security_profile_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_security_profile_group).
 #[non_exhaustive]
 pub struct NetworkSecuritySecurityProfileGroup {
     /// An optional description of the profile. The Max length is 512 characters.

@@ -10,7 +10,7 @@ pub use crate::shapes::server_certificate_c37c8403c200::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_server_tls_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_server_tls_policy).
+/// The resource [`google_network_security_server_tls_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_server_tls_policy).
 #[non_exhaustive]
 pub struct NetworkSecurityServerTlsPolicy {
     /// This field applies only for Traffic Director policies. It is must be set to false for
@@ -271,10 +271,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/mtls_policy/client_validation_mode","one_of":["ALLOW_INVALID_OR_MISSING_CLIENT_CERT","CLIENT_VALIDATION_MODE_UNSPECIFIED","REJECT_INVALID"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkSecurityServerTlsPolicy, NetworkSecurityServerTlsPolicyHandle, [allow_open,
     description, id, labels, location, name, project, mtls_policy, server_certificate,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     NetworkSecurityServerTlsPolicy, Managed, "google_network_security_server_tls_policy",

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_tls_inspection_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_tls_inspection_policy).
+/// The resource [`google_network_security_tls_inspection_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_tls_inspection_policy).
 #[non_exhaustive]
 pub struct NetworkSecurityTlsInspectionPolicy {
     /// A CA pool resource used to issue interception certificates.
@@ -34,6 +34,12 @@ pub struct NetworkSecurityTlsInspectionPolicy {
     /// of clients and servers (TLS 1.0 or higher). Setting this to more restrictive values may
     /// improve security, but may also prevent the firewall from connecting to some clients or
     /// servers. Note that Secure Web Proxy does not yet honor this field. Possible values: \["TLS_VERSION_UNSPECIFIED", "TLS_1_0", "TLS_1_1", "TLS_1_2", "TLS_1_3"\]
+    ///
+    /// Rules:
+    /// - Must be `"TLS_1_0"`, `"TLS_1_1"`, `"TLS_1_2"`, `"TLS_1_3"` or `"TLS_VERSION_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecurityTlsInspectionPolicy::MIN_TLS_VERSION_TLS_1_0`].
     pub min_tls_version: Value<String>,
     /// Short name of the TlsInspectionPolicy resource to be created.
     ///
@@ -46,6 +52,12 @@ pub struct NetworkSecurityTlsInspectionPolicy {
     /// values may improve security, but may also prevent the TLS inspection proxy from connecting
     /// to some clients or servers. Note that Secure Web Proxy does not yet honor this field.
     /// Possible values: \["PROFILE_UNSPECIFIED", "PROFILE_COMPATIBLE", "PROFILE_MODERN", "PROFILE_RESTRICTED", "PROFILE_CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"PROFILE_COMPATIBLE"`, `"PROFILE_CUSTOM"`, `"PROFILE_MODERN"`, `"PROFILE_RESTRICTED"`
+    ///   or `"PROFILE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecurityTlsInspectionPolicy::TLS_FEATURE_PROFILE_PROFILE_COMPATIBLE`].
     pub tls_feature_profile: Value<String>,
     /// A TrustConfig resource used when making a connection to the TLS server. This is a relative
     /// resource path following the form \\"projects/{project}/locations/{location}/trustConfigs/{trust_config}\\".
@@ -55,6 +67,29 @@ pub struct NetworkSecurityTlsInspectionPolicy {
     pub trust_config: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkSecurityTlsInspectionPolicy {
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_0: &str = "TLS_1_0";
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_1: &str = "TLS_1_1";
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_2: &str = "TLS_1_2";
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_1_3: &str = "TLS_1_3";
+    /// A value of `min_tls_version`.
+    pub const MIN_TLS_VERSION_TLS_VERSION_UNSPECIFIED: &str = "TLS_VERSION_UNSPECIFIED";
+    /// A value of `tls_feature_profile`.
+    pub const TLS_FEATURE_PROFILE_PROFILE_COMPATIBLE: &str = "PROFILE_COMPATIBLE";
+    /// A value of `tls_feature_profile`.
+    pub const TLS_FEATURE_PROFILE_PROFILE_CUSTOM: &str = "PROFILE_CUSTOM";
+    /// A value of `tls_feature_profile`.
+    pub const TLS_FEATURE_PROFILE_PROFILE_MODERN: &str = "PROFILE_MODERN";
+    /// A value of `tls_feature_profile`.
+    pub const TLS_FEATURE_PROFILE_PROFILE_RESTRICTED: &str = "PROFILE_RESTRICTED";
+    /// A value of `tls_feature_profile`.
+    pub const TLS_FEATURE_PROFILE_PROFILE_UNSPECIFIED: &str = "PROFILE_UNSPECIFIED";
 }
 
 /// The builder of `NetworkSecurityTlsInspectionPolicy`.
@@ -108,6 +143,12 @@ impl<R1, R2> NetworkSecurityTlsInspectionPolicyBuilder<R1, R2> {
     /// of clients and servers (TLS 1.0 or higher). Setting this to more restrictive values may
     /// improve security, but may also prevent the firewall from connecting to some clients or
     /// servers. Note that Secure Web Proxy does not yet honor this field. Possible values: \["TLS_VERSION_UNSPECIFIED", "TLS_1_0", "TLS_1_1", "TLS_1_2", "TLS_1_3"\]
+    ///
+    /// Rules:
+    /// - Must be `"TLS_1_0"`, `"TLS_1_1"`, `"TLS_1_2"`, `"TLS_1_3"` or `"TLS_VERSION_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecurityTlsInspectionPolicy::MIN_TLS_VERSION_TLS_1_0`].
     pub fn min_tls_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("min_tls_version", value))
     }
@@ -132,6 +173,12 @@ impl<R1, R2> NetworkSecurityTlsInspectionPolicyBuilder<R1, R2> {
     /// values may improve security, but may also prevent the TLS inspection proxy from connecting
     /// to some clients or servers. Note that Secure Web Proxy does not yet honor this field.
     /// Possible values: \["PROFILE_UNSPECIFIED", "PROFILE_COMPATIBLE", "PROFILE_MODERN", "PROFILE_RESTRICTED", "PROFILE_CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"PROFILE_COMPATIBLE"`, `"PROFILE_CUSTOM"`, `"PROFILE_MODERN"`, `"PROFILE_RESTRICTED"`
+    ///   or `"PROFILE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSecurityTlsInspectionPolicy::TLS_FEATURE_PROFILE_PROFILE_COMPATIBLE`].
     pub fn tls_feature_profile(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tls_feature_profile", value))
     }
@@ -270,10 +317,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/min_tls_version","one_of":["TLS_1_0","TLS_1_1","TLS_1_2","TLS_1_3","TLS_VERSION_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/tls_feature_profile","one_of":["PROFILE_COMPATIBLE","PROFILE_CUSTOM","PROFILE_MODERN","PROFILE_RESTRICTED","PROFILE_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkSecurityTlsInspectionPolicy, NetworkSecurityTlsInspectionPolicyHandle,
     [ca_pool, custom_tls_features, description, exclude_public_ca_set, id, location,
-    min_tls_version, name, project, tls_feature_profile, trust_config, timeouts]
+    min_tls_version, name, project, tls_feature_profile, trust_config, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkSecurityTlsInspectionPolicy, Managed,

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_security_url_lists`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_security_url_lists).
+/// The resource [`google_network_security_url_lists`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_security_url_lists).
 #[non_exhaustive]
 pub struct NetworkSecurityUrlLists {
     /// Free-text description of the resource.

@@ -10,7 +10,7 @@ pub use crate::shapes::validation_shared_keys_7b95a7ce1324::{
     self as validation_shared_keys, ValidationSharedKeys,
 };
 
-/// The resource [`google_network_services_edge_cache_keyset`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_services_edge_cache_keyset).
+/// The resource [`google_network_services_edge_cache_keyset`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_services_edge_cache_keyset).
 #[non_exhaustive]
 pub struct NetworkServicesEdgeCacheKeyset {
     /// A human-readable description of the resource.
@@ -45,6 +45,9 @@ pub struct NetworkServicesEdgeCacheKeyset {
     /// keys to a keyset.
     ///
     /// At most 3.
+    ///
+    /// Rules:
+    /// - Set at least one of `public_key` and `validation_shared_keys`.
     pub public_key: Value<List<PublicKey>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -57,6 +60,9 @@ pub struct NetworkServicesEdgeCacheKeyset {
     /// are checked first.
     ///
     /// At most 3.
+    ///
+    /// Rules:
+    /// - Set at least one of `public_key` and `validation_shared_keys`.
     pub validation_shared_keys: Value<List<ValidationSharedKeys>>,
 }
 
@@ -115,11 +121,17 @@ impl<R1> NetworkServicesEdgeCacheKeysetBuilder<R1> {
     /// keys to a keyset.
     ///
     /// At most 3.
+    ///
+    /// Rules:
+    /// - Set at least one of `public_key` and `validation_shared_keys`.
     pub fn public_key(self, value: impl IntoOptional<List<PublicKey>>) -> Self {
         Self(self.0.set("public_key", value))
     }
 
     /// Appends an item to `public_key`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `public_key` and `validation_shared_keys`.
     pub fn public_key_with<V: IntoValue<PublicKey>>(
         self,
         build: impl FnOnce(Builder<PublicKey>) -> V,
@@ -149,6 +161,9 @@ impl<R1> NetworkServicesEdgeCacheKeysetBuilder<R1> {
     /// are checked first.
     ///
     /// At most 3.
+    ///
+    /// Rules:
+    /// - Set at least one of `public_key` and `validation_shared_keys`.
     pub fn validation_shared_keys(
         self,
         value: impl IntoOptional<List<ValidationSharedKeys>>,
@@ -157,6 +172,9 @@ impl<R1> NetworkServicesEdgeCacheKeysetBuilder<R1> {
     }
 
     /// Appends an item to `validation_shared_keys`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `public_key` and `validation_shared_keys`.
     pub fn validation_shared_keys_with<V: IntoValue<ValidationSharedKeys>>(
         self,
         build: impl FnOnce(Builder<ValidationSharedKeys>) -> V,
@@ -249,9 +267,16 @@ static FIELDS: &[Field] = &[
     Field::block::<List<ValidationSharedKeys>>("validation_shared_keys").max_items(3),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/public_key","/validation_shared_keys"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkServicesEdgeCacheKeyset, NetworkServicesEdgeCacheKeysetHandle, [description,
-    id, labels, name, project, public_key, timeouts, validation_shared_keys]
+    id, labels, name, project, public_key, timeouts, validation_shared_keys], CHOICES
 );
 terraform_resource!(
     NetworkServicesEdgeCacheKeyset, Managed, "google_network_services_edge_cache_keyset",

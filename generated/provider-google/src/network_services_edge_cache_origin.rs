@@ -16,7 +16,7 @@ pub use crate::shapes::origin_redirect_6892e936c377::{
 pub use crate::shapes::timeout_957eb85be1d0::{self as timeout, Timeout};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_services_edge_cache_origin`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_services_edge_cache_origin).
+/// The resource [`google_network_services_edge_cache_origin`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_services_edge_cache_origin).
 #[non_exhaustive]
 pub struct NetworkServicesEdgeCacheOrigin {
     /// A human-readable description of the resource.
@@ -52,6 +52,11 @@ pub struct NetworkServicesEdgeCacheOrigin {
     /// If no origin returns a valid response, an HTTP 502 will be returned to the client.
     ///
     /// Defaults to 1. Must be a value greater than 0 and less than 4.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 4.
     pub max_attempts: Value<Number>,
     /// Name of the resource; provided by the client when the resource is created.
     /// The name must be 1-64 characters long, and match the regular expression \[a-zA-Z\]\[a-zA-Z0-9_-\]\*
@@ -77,6 +82,9 @@ pub struct NetworkServicesEdgeCacheOrigin {
     pub origin_address: Value<String>,
     /// The port to connect to the origin on.
     /// Defaults to port 443 for HTTP2 and HTTPS protocols, and port 80 for HTTP.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -85,6 +93,11 @@ pub struct NetworkServicesEdgeCacheOrigin {
     ///
     /// When using HTTP2 or HTTPS as the protocol, a valid, publicly-signed, unexpired TLS (SSL)
     /// certificate must be presented by the origin server. Possible values: \["HTTP2", "HTTPS", "HTTP"\]
+    ///
+    /// Rules:
+    /// - Must be `"HTTP"`, `"HTTP2"` or `"HTTPS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesEdgeCacheOrigin::PROTOCOL_HTTP`].
     pub protocol: Value<String>,
     /// Specifies one or more retry conditions for the configured origin.
     ///
@@ -111,6 +124,12 @@ pub struct NetworkServicesEdgeCacheOrigin {
     /// - NOT_FOUND: Retry if the origin returns a HTTP 404 (Not Found). This can be useful when
     /// generating video content, and the segment is not available yet.
     /// - FORBIDDEN: Retry if the origin returns a HTTP 403 (Forbidden). Possible values: \["CONNECT_FAILURE", "HTTP_5XX", "GATEWAY_ERROR", "RETRIABLE_4XX", "NOT_FOUND", "FORBIDDEN"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CONNECT_FAILURE"`, `"FORBIDDEN"`, `"GATEWAY_ERROR"`, `"HTTP_5XX"`, `"NOT_FOUND"`
+    ///   or `"RETRIABLE_4XX"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesEdgeCacheOrigin::RETRY_CONDITIONS_CONNECT_FAILURE`].
     pub retry_conditions: Value<List<String>>,
     /// Enable AWS Signature Version 4 origin authentication.
     pub aws_v4_authentication: Value<AwsV4Authentication>,
@@ -123,6 +142,27 @@ pub struct NetworkServicesEdgeCacheOrigin {
     pub timeout: Value<Timeout>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkServicesEdgeCacheOrigin {
+    /// A value of `protocol`.
+    pub const PROTOCOL_HTTP: &str = "HTTP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_HTTP2: &str = "HTTP2";
+    /// A value of `protocol`.
+    pub const PROTOCOL_HTTPS: &str = "HTTPS";
+    /// A value of `retry_conditions`.
+    pub const RETRY_CONDITIONS_CONNECT_FAILURE: &str = "CONNECT_FAILURE";
+    /// A value of `retry_conditions`.
+    pub const RETRY_CONDITIONS_FORBIDDEN: &str = "FORBIDDEN";
+    /// A value of `retry_conditions`.
+    pub const RETRY_CONDITIONS_GATEWAY_ERROR: &str = "GATEWAY_ERROR";
+    /// A value of `retry_conditions`.
+    pub const RETRY_CONDITIONS_HTTP_5XX: &str = "HTTP_5XX";
+    /// A value of `retry_conditions`.
+    pub const RETRY_CONDITIONS_NOT_FOUND: &str = "NOT_FOUND";
+    /// A value of `retry_conditions`.
+    pub const RETRY_CONDITIONS_RETRIABLE_4XX: &str = "RETRIABLE_4XX";
 }
 
 /// The builder of `NetworkServicesEdgeCacheOrigin`.
@@ -175,6 +215,11 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
     /// If no origin returns a valid response, an HTTP 502 will be returned to the client.
     ///
     /// Defaults to 1. Must be a value greater than 0 and less than 4.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 4.
     pub fn max_attempts(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_attempts", value))
     }
@@ -215,6 +260,9 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
 
     /// The port to connect to the origin on.
     /// Defaults to port 443 for HTTP2 and HTTPS protocols, and port 80 for HTTP.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -229,6 +277,11 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
     ///
     /// When using HTTP2 or HTTPS as the protocol, a valid, publicly-signed, unexpired TLS (SSL)
     /// certificate must be presented by the origin server. Possible values: \["HTTP2", "HTTPS", "HTTP"\]
+    ///
+    /// Rules:
+    /// - Must be `"HTTP"`, `"HTTP2"` or `"HTTPS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesEdgeCacheOrigin::PROTOCOL_HTTP`].
     pub fn protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("protocol", value))
     }
@@ -258,6 +311,12 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
     /// - NOT_FOUND: Retry if the origin returns a HTTP 404 (Not Found). This can be useful when
     /// generating video content, and the segment is not available yet.
     /// - FORBIDDEN: Retry if the origin returns a HTTP 403 (Forbidden). Possible values: \["CONNECT_FAILURE", "HTTP_5XX", "GATEWAY_ERROR", "RETRIABLE_4XX", "NOT_FOUND", "FORBIDDEN"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CONNECT_FAILURE"`, `"FORBIDDEN"`, `"GATEWAY_ERROR"`, `"HTTP_5XX"`, `"NOT_FOUND"`
+    ///   or `"RETRIABLE_4XX"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesEdgeCacheOrigin::RETRY_CONDITIONS_CONNECT_FAILURE`].
     pub fn retry_conditions(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("retry_conditions", value))
     }
@@ -476,11 +535,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/max_attempts","max":4}"#,
+    r#"{"at":"/max_attempts","min":0}"#,
+    r#"{"at":"/max_attempts","multiple_of":1}"#,
+    r#"{"at":"/origin_redirect/redirect_conditions","max_items":5}"#,
+    r#"{"at":"/port","multiple_of":1}"#,
+    r#"{"at":"/protocol","one_of":["HTTP","HTTP2","HTTPS"],"except":[""]}"#,
+    r#"{"at":"/retry_conditions/*","one_of":["CONNECT_FAILURE","FORBIDDEN","GATEWAY_ERROR","HTTP_5XX","NOT_FOUND","RETRIABLE_4XX"]}"#,
+    r#"{"at":"/timeout","at_least_one_of":["/connect_timeout","/max_attempts_timeout","/read_timeout","/response_timeout"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkServicesEdgeCacheOrigin, NetworkServicesEdgeCacheOriginHandle, [description,
     failover_origin, id, labels, max_attempts, name, origin_address, port, project,
     protocol, retry_conditions, aws_v4_authentication, origin_override_action,
-    origin_redirect, timeout, timeouts]
+    origin_redirect, timeout, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkServicesEdgeCacheOrigin, Managed, "google_network_services_edge_cache_origin",

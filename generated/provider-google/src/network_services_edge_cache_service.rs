@@ -8,7 +8,7 @@ pub use crate::shapes::log_config_81771b3f4364::{self as log_config, LogConfig};
 pub use crate::shapes::routing_facd877de3e3::{self as routing, Routing};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_services_edge_cache_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_services_edge_cache_service).
+/// The resource [`google_network_services_edge_cache_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_services_edge_cache_service).
 #[non_exhaustive]
 pub struct NetworkServicesEdgeCacheService {
     /// A human-readable description of the resource.
@@ -33,6 +33,9 @@ pub struct NetworkServicesEdgeCacheService {
     ///
     /// Note that only "global" certificates with a "scope" of "EDGE_CACHE" can be attached to an
     /// EdgeCacheService.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub edge_ssl_certificates: Value<List<String>>,
     /// `id`.
     pub id: Value<String>,
@@ -112,6 +115,9 @@ impl<R1, R2> NetworkServicesEdgeCacheServiceBuilder<R1, R2> {
     ///
     /// Note that only "global" certificates with a "scope" of "EDGE_CACHE" can be attached to an
     /// EdgeCacheService.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub fn edge_ssl_certificates(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("edge_ssl_certificates", value))
     }
@@ -352,10 +358,30 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/edge_ssl_certificates","max_items":5}"#,
+    r#"{"at":"/routing/host_rule/*/hosts","max_items":10}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/add_signatures/actions","max_items":1}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/add_signatures/actions/*","one_of":["GENERATE_COOKIE","GENERATE_TOKEN_HLS_COOKIELESS","PROPAGATE_TOKEN_HLS_COOKIELESS"]}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/cache_key_policy/excluded_query_parameters","max_items":20}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/cache_key_policy/included_cookie_names","max_items":3}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/cache_key_policy/included_header_names","max_items":5}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/cache_key_policy/included_query_parameters","max_items":20}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/cache_mode","one_of":["BYPASS_CACHE","CACHE_ALL_STATIC","FORCE_CACHE_ALL","USE_ORIGIN_HEADERS"],"except":[""]}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/signed_request_mode","one_of":["DISABLED","REQUIRE_SIGNATURES","REQUIRE_TOKENS"],"except":[""]}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/signed_token_options/allowed_signature_algorithms","max_items":3}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cdn_policy/signed_token_options/allowed_signature_algorithms/*","one_of":["ED25519","HMAC_SHA1","HMAC_SHA_256"]}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/route_action/cors_policy/allow_methods","max_items":5}"#,
+    r#"{"at":"/routing/path_matcher/*/route_rule/*/url_redirect/redirect_response_code","one_of":["FOUND","MOVED_PERMANENTLY_DEFAULT","PERMANENT_REDIRECT","SEE_OTHER","TEMPORARY_REDIRECT"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkServicesEdgeCacheService, NetworkServicesEdgeCacheServiceHandle, [description,
     disable_http2, disable_quic, edge_security_policy, edge_ssl_certificates, id, labels,
-    name, project, require_tls, ssl_policy, log_config, routing, timeouts]
+    name, project, require_tls, ssl_policy, log_config, routing, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkServicesEdgeCacheService, Managed,

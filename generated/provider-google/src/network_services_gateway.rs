@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_services_gateway`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_services_gateway).
+/// The resource [`google_network_services_gateway`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_services_gateway).
 #[non_exhaustive]
 pub struct NetworkServicesGateway {
     /// Zero or one IPv4-address on which the Gateway will receive the traffic. When no address is
@@ -55,12 +55,20 @@ pub struct NetworkServicesGateway {
     /// ports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub ports: Value<List<Number>>,
     /// `project`.
     pub project: Value<String>,
     /// The routing mode of the Gateway. This field is configurable only for gateways of type
     /// SECURE_WEB_GATEWAY. This field is required for gateways of type SECURE_WEB_GATEWAY. Possible
     /// values: \["NEXT_HOP_ROUTING_MODE"\]
+    ///
+    /// Rules:
+    /// - Must be `"NEXT_HOP_ROUTING_MODE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesGateway::ROUTING_MODE_NEXT_HOP_ROUTING_MODE`].
     pub routing_mode: Value<String>,
     /// Immutable. Scope determines how configuration across multiple Gateway instances are merged.
     /// The configuration for multiple Gateway instances with the same scope will be merged as
@@ -80,9 +88,25 @@ pub struct NetworkServicesGateway {
     /// SECURE_WEB_GATEWAY. Possible values: \["TYPE_UNSPECIFIED", "OPEN_MESH", "SECURE_WEB_GATEWAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OPEN_MESH"`, `"SECURE_WEB_GATEWAY"` or `"TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesGateway::TYPE_OPEN_MESH`].
     pub r#type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkServicesGateway {
+    /// A value of `routing_mode`.
+    pub const ROUTING_MODE_NEXT_HOP_ROUTING_MODE: &str = "NEXT_HOP_ROUTING_MODE";
+    /// A value of `type`.
+    pub const TYPE_OPEN_MESH: &str = "OPEN_MESH";
+    /// A value of `type`.
+    pub const TYPE_SECURE_WEB_GATEWAY: &str = "SECURE_WEB_GATEWAY";
+    /// A value of `type`.
+    pub const TYPE_TYPE_UNSPECIFIED: &str = "TYPE_UNSPECIFIED";
 }
 
 /// The builder of `NetworkServicesGateway`.
@@ -172,6 +196,9 @@ impl<R1, R2, R3> NetworkServicesGatewayBuilder<R1, R2, R3> {
     /// ports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn ports(
         self,
         value: impl IntoValue<List<Number>>,
@@ -187,6 +214,11 @@ impl<R1, R2, R3> NetworkServicesGatewayBuilder<R1, R2, R3> {
     /// The routing mode of the Gateway. This field is configurable only for gateways of type
     /// SECURE_WEB_GATEWAY. This field is required for gateways of type SECURE_WEB_GATEWAY. Possible
     /// values: \["NEXT_HOP_ROUTING_MODE"\]
+    ///
+    /// Rules:
+    /// - Must be `"NEXT_HOP_ROUTING_MODE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesGateway::ROUTING_MODE_NEXT_HOP_ROUTING_MODE`].
     pub fn routing_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("routing_mode", value))
     }
@@ -218,6 +250,11 @@ impl<R1, R2, R3> NetworkServicesGatewayBuilder<R1, R2, R3> {
     /// SECURE_WEB_GATEWAY. Possible values: \["TYPE_UNSPECIFIED", "OPEN_MESH", "SECURE_WEB_GATEWAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OPEN_MESH"`, `"SECURE_WEB_GATEWAY"` or `"TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesGateway::TYPE_OPEN_MESH`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,
@@ -409,11 +446,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/ports/*","multiple_of":1}"#,
+    r#"{"at":"/routing_mode","one_of":["NEXT_HOP_ROUTING_MODE"],"except":[""]}"#,
+    r#"{"at":"/type","one_of":["OPEN_MESH","SECURE_WEB_GATEWAY","TYPE_UNSPECIFIED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkServicesGateway, NetworkServicesGatewayHandle, [addresses, certificate_urls,
     delete_swg_autogen_router_on_destroy, description, gateway_security_policy, id,
     labels, location, name, network, ports, project, routing_mode, scope,
-    server_tls_policy, subnetwork, r#type, timeouts]
+    server_tls_policy, subnetwork, r#type, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkServicesGateway, Managed, "google_network_services_gateway", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::extension_chains_b15e7c554439::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_services_lb_route_extension`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_services_lb_route_extension).
+/// The resource [`google_network_services_lb_route_extension`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_services_lb_route_extension).
 #[non_exhaustive]
 pub struct NetworkServicesLbRouteExtension {
     /// A human-readable description of the resource.
@@ -37,6 +37,11 @@ pub struct NetworkServicesLbRouteExtension {
     /// Possible values: \["INTERNAL_MANAGED", "EXTERNAL_MANAGED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_MANAGED"` or `"INTERNAL_MANAGED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesLbRouteExtension::LOAD_BALANCING_SCHEME_EXTERNAL_MANAGED`].
     pub load_balancing_scheme: Value<String>,
     /// The location of the route extension
     ///
@@ -59,6 +64,13 @@ pub struct NetworkServicesLbRouteExtension {
     pub extension_chains: Value<List<ExtensionChains>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkServicesLbRouteExtension {
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_EXTERNAL_MANAGED: &str = "EXTERNAL_MANAGED";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_INTERNAL_MANAGED: &str = "INTERNAL_MANAGED";
 }
 
 /// The builder of `NetworkServicesLbRouteExtension`.
@@ -108,6 +120,11 @@ impl<R1, R2, R3, R4, R5> NetworkServicesLbRouteExtensionBuilder<R1, R2, R3, R4, 
     /// Possible values: \["INTERNAL_MANAGED", "EXTERNAL_MANAGED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_MANAGED"` or `"INTERNAL_MANAGED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesLbRouteExtension::LOAD_BALANCING_SCHEME_EXTERNAL_MANAGED`].
     pub fn load_balancing_scheme(
         self,
         value: impl IntoValue<String>,
@@ -278,10 +295,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/load_balancing_scheme","one_of":["EXTERNAL_MANAGED","INTERNAL_MANAGED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkServicesLbRouteExtension, NetworkServicesLbRouteExtensionHandle, [description,
     forwarding_rules, id, labels, load_balancing_scheme, location, name, project,
-    extension_chains, timeouts]
+    extension_chains, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkServicesLbRouteExtension, Managed,

@@ -9,7 +9,7 @@ pub use crate::shapes::extension_chains_135b7c6d35df::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_network_services_lb_traffic_extension`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/network_services_lb_traffic_extension).
+/// The resource [`google_network_services_lb_traffic_extension`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/network_services_lb_traffic_extension).
 #[non_exhaustive]
 pub struct NetworkServicesLbTrafficExtension {
     /// A human-readable description of the resource.
@@ -35,6 +35,11 @@ pub struct NetworkServicesLbTrafficExtension {
     /// [Supported application load
     /// balancers](https://cloud.google.com/service-extensions/docs/callouts-overview#supported-lbs).
     /// Possible values: \["INTERNAL_MANAGED", "EXTERNAL_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_MANAGED"` or `"INTERNAL_MANAGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesLbTrafficExtension::LOAD_BALANCING_SCHEME_EXTERNAL_MANAGED`].
     pub load_balancing_scheme: Value<String>,
     /// The location of the traffic extension
     ///
@@ -57,6 +62,13 @@ pub struct NetworkServicesLbTrafficExtension {
     pub extension_chains: Value<List<ExtensionChains>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl NetworkServicesLbTrafficExtension {
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_EXTERNAL_MANAGED: &str = "EXTERNAL_MANAGED";
+    /// A value of `load_balancing_scheme`.
+    pub const LOAD_BALANCING_SCHEME_INTERNAL_MANAGED: &str = "INTERNAL_MANAGED";
 }
 
 /// The builder of `NetworkServicesLbTrafficExtension`.
@@ -104,6 +116,11 @@ impl<R1, R2, R3, R4> NetworkServicesLbTrafficExtensionBuilder<R1, R2, R3, R4> {
     /// [Supported application load
     /// balancers](https://cloud.google.com/service-extensions/docs/callouts-overview#supported-lbs).
     /// Possible values: \["INTERNAL_MANAGED", "EXTERNAL_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_MANAGED"` or `"INTERNAL_MANAGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkServicesLbTrafficExtension::LOAD_BALANCING_SCHEME_EXTERNAL_MANAGED`].
     pub fn load_balancing_scheme(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("load_balancing_scheme", value))
     }
@@ -271,10 +288,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/load_balancing_scheme","one_of":["EXTERNAL_MANAGED","INTERNAL_MANAGED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkServicesLbTrafficExtension, NetworkServicesLbTrafficExtensionHandle,
     [description, forwarding_rules, id, labels, load_balancing_scheme, location, name,
-    project, extension_chains, timeouts]
+    project, extension_chains, timeouts], CHOICES
 );
 terraform_resource!(
     NetworkServicesLbTrafficExtension, Managed,

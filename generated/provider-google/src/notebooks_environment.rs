@@ -10,7 +10,7 @@ pub use crate::shapes::container_image_da7c1c159b12::{
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::vm_image_c914fa81197f::{self as vm_image, VmImage};
 
-/// The resource [`google_notebooks_environment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/notebooks_environment).
+/// The resource [`google_notebooks_environment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/notebooks_environment).
 #[non_exhaustive]
 pub struct NotebooksEnvironment {
     /// A brief description of this environment.
@@ -34,10 +34,16 @@ pub struct NotebooksEnvironment {
     /// `project`.
     pub project: Value<String>,
     /// Use a container image to start the notebook instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub container_image: Value<ContainerImage>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
     /// Use a Compute Engine VM image to start the notebook instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub vm_image: Value<VmImage>,
 }
 
@@ -94,11 +100,17 @@ impl<R1, R2> NotebooksEnvironmentBuilder<R1, R2> {
     }
 
     /// Use a container image to start the notebook instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub fn container_image(self, value: impl IntoOptional<ContainerImage>) -> Self {
         Self(self.0.set("container_image", value))
     }
 
     /// Sets `container_image`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub fn container_image_with<V: IntoValue<ContainerImage>>(
         self,
         build: impl FnOnce(Builder<ContainerImage>) -> V,
@@ -120,11 +132,17 @@ impl<R1, R2> NotebooksEnvironmentBuilder<R1, R2> {
     }
 
     /// Use a Compute Engine VM image to start the notebook instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub fn vm_image(self, value: impl IntoOptional<VmImage>) -> Self {
         Self(self.0.set("vm_image", value))
     }
 
     /// Sets `vm_image`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub fn vm_image_with<V: IntoValue<VmImage>>(
         self,
         build: impl FnOnce(Builder<VmImage>) -> V,
@@ -221,9 +239,17 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<VmImage>("vm_image"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/container_image","/vm_image"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NotebooksEnvironment, NotebooksEnvironmentHandle, [description, display_name, id,
-    location, name, post_startup_script, project, container_image, timeouts, vm_image]
+    location, name, post_startup_script, project, container_image, timeouts, vm_image],
+    CHOICES
 );
 terraform_resource!(
     NotebooksEnvironment, Managed, "google_notebooks_environment", crate::Provider

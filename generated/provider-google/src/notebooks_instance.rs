@@ -19,15 +19,24 @@ pub use crate::shapes::shielded_instance_config_6b49f4f559aa::{
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::vm_image_c914fa81197f::{self as vm_image, VmImage};
 
-/// The resource [`google_notebooks_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/notebooks_instance).
+/// The resource [`google_notebooks_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/notebooks_instance).
 #[deprecated]
 #[non_exhaustive]
 pub struct NotebooksInstance {
     /// The size of the boot disk in GB attached to this instance,
     /// up to a maximum of 64000 GB (64 TB). The minimum recommended value is 100 GB.
     /// If not specified, this defaults to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub boot_disk_size_gb: Value<Number>,
     /// Possible disk types for notebook instances. Possible values: \["DISK_TYPE_UNSPECIFIED", "PD_STANDARD", "PD_SSD", "PD_BALANCED", "PD_EXTREME"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISK_TYPE_UNSPECIFIED"`, `"PD_BALANCED"`, `"PD_EXTREME"`, `"PD_SSD"` or `"PD_STANDARD"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NotebooksInstance::BOOT_DISK_TYPE_DISK_TYPE_UNSPECIFIED`].
     pub boot_disk_type: Value<String>,
     /// Instance creation time
     pub create_time: Value<String>,
@@ -38,13 +47,27 @@ pub struct NotebooksInstance {
     /// up to a maximum of 64000 GB (64 TB).
     /// You can choose the size of the data disk based on how big your notebooks and data are.
     /// If not specified, this defaults to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub data_disk_size_gb: Value<Number>,
     /// Possible disk types for notebook instances. Possible values: \["DISK_TYPE_UNSPECIFIED", "PD_STANDARD", "PD_SSD", "PD_BALANCED", "PD_EXTREME"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISK_TYPE_UNSPECIFIED"`, `"PD_BALANCED"`, `"PD_EXTREME"`, `"PD_SSD"` or `"PD_STANDARD"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NotebooksInstance::DATA_DISK_TYPE_DISK_TYPE_UNSPECIFIED`].
     pub data_disk_type: Value<String>,
     /// Desired state of the Notebook Instance. Set this field to 'ACTIVE' to start the Instance,
     /// and 'STOPPED' to stop the Instance.
     pub desired_state: Value<String>,
     /// Disk encryption method used on the boot and data disks, defaults to GMEK. Possible values: \["DISK_ENCRYPTION_UNSPECIFIED", "GMEK", "CMEK"\]
+    ///
+    /// Rules:
+    /// - Must be `"CMEK"`, `"DISK_ENCRYPTION_UNSPECIFIED"` or `"GMEK"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NotebooksInstance::DISK_ENCRYPTION_CMEK`].
     pub disk_encryption: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -88,6 +111,11 @@ pub struct NotebooksInstance {
     /// Format: projects/{project_id}/global/networks/{network_id}
     pub network: Value<String>,
     /// The type of vNIC driver. Possible values: \["UNSPECIFIED_NIC_TYPE", "VIRTIO_NET", "GVNIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"`, `"UNSPECIFIED_NIC_TYPE"` or `"VIRTIO_NET"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NotebooksInstance::NIC_TYPE_GVNIC`].
     pub nic_type: Value<String>,
     /// The notebook instance will not register with the proxy..
     pub no_proxy_access: Value<bool>,
@@ -124,6 +152,9 @@ pub struct NotebooksInstance {
     /// machineType you have selected.
     pub accelerator_config: Value<AcceleratorConfig>,
     /// Use a container image to start the notebook instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub container_image: Value<ContainerImage>,
     /// Reservation Affinity for consuming Zonal reservation.
     pub reservation_affinity: Value<ReservationAffinity>,
@@ -133,7 +164,45 @@ pub struct NotebooksInstance {
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
     /// Use a Compute Engine VM image to start the notebook instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub vm_image: Value<VmImage>,
+}
+
+impl NotebooksInstance {
+    /// A value of `boot_disk_type`.
+    pub const BOOT_DISK_TYPE_DISK_TYPE_UNSPECIFIED: &str = "DISK_TYPE_UNSPECIFIED";
+    /// A value of `boot_disk_type`.
+    pub const BOOT_DISK_TYPE_PD_BALANCED: &str = "PD_BALANCED";
+    /// A value of `boot_disk_type`.
+    pub const BOOT_DISK_TYPE_PD_EXTREME: &str = "PD_EXTREME";
+    /// A value of `boot_disk_type`.
+    pub const BOOT_DISK_TYPE_PD_SSD: &str = "PD_SSD";
+    /// A value of `boot_disk_type`.
+    pub const BOOT_DISK_TYPE_PD_STANDARD: &str = "PD_STANDARD";
+    /// A value of `data_disk_type`.
+    pub const DATA_DISK_TYPE_DISK_TYPE_UNSPECIFIED: &str = "DISK_TYPE_UNSPECIFIED";
+    /// A value of `data_disk_type`.
+    pub const DATA_DISK_TYPE_PD_BALANCED: &str = "PD_BALANCED";
+    /// A value of `data_disk_type`.
+    pub const DATA_DISK_TYPE_PD_EXTREME: &str = "PD_EXTREME";
+    /// A value of `data_disk_type`.
+    pub const DATA_DISK_TYPE_PD_SSD: &str = "PD_SSD";
+    /// A value of `data_disk_type`.
+    pub const DATA_DISK_TYPE_PD_STANDARD: &str = "PD_STANDARD";
+    /// A value of `disk_encryption`.
+    pub const DISK_ENCRYPTION_CMEK: &str = "CMEK";
+    /// A value of `disk_encryption`.
+    pub const DISK_ENCRYPTION_DISK_ENCRYPTION_UNSPECIFIED: &str = "DISK_ENCRYPTION_UNSPECIFIED";
+    /// A value of `disk_encryption`.
+    pub const DISK_ENCRYPTION_GMEK: &str = "GMEK";
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_GVNIC: &str = "GVNIC";
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_UNSPECIFIED_NIC_TYPE: &str = "UNSPECIFIED_NIC_TYPE";
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_VIRTIO_NET: &str = "VIRTIO_NET";
 }
 
 /// The builder of `NotebooksInstance`.
@@ -144,11 +213,20 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
     /// The size of the boot disk in GB attached to this instance,
     /// up to a maximum of 64000 GB (64 TB). The minimum recommended value is 100 GB.
     /// If not specified, this defaults to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn boot_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("boot_disk_size_gb", value))
     }
 
     /// Possible disk types for notebook instances. Possible values: \["DISK_TYPE_UNSPECIFIED", "PD_STANDARD", "PD_SSD", "PD_BALANCED", "PD_EXTREME"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISK_TYPE_UNSPECIFIED"`, `"PD_BALANCED"`, `"PD_EXTREME"`, `"PD_SSD"` or `"PD_STANDARD"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NotebooksInstance::BOOT_DISK_TYPE_DISK_TYPE_UNSPECIFIED`].
     pub fn boot_disk_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("boot_disk_type", value))
     }
@@ -168,11 +246,20 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
     /// up to a maximum of 64000 GB (64 TB).
     /// You can choose the size of the data disk based on how big your notebooks and data are.
     /// If not specified, this defaults to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn data_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("data_disk_size_gb", value))
     }
 
     /// Possible disk types for notebook instances. Possible values: \["DISK_TYPE_UNSPECIFIED", "PD_STANDARD", "PD_SSD", "PD_BALANCED", "PD_EXTREME"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISK_TYPE_UNSPECIFIED"`, `"PD_BALANCED"`, `"PD_EXTREME"`, `"PD_SSD"` or `"PD_STANDARD"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NotebooksInstance::DATA_DISK_TYPE_DISK_TYPE_UNSPECIFIED`].
     pub fn data_disk_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("data_disk_type", value))
     }
@@ -184,6 +271,11 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
     }
 
     /// Disk encryption method used on the boot and data disks, defaults to GMEK. Possible values: \["DISK_ENCRYPTION_UNSPECIFIED", "GMEK", "CMEK"\]
+    ///
+    /// Rules:
+    /// - Must be `"CMEK"`, `"DISK_ENCRYPTION_UNSPECIFIED"` or `"GMEK"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NotebooksInstance::DISK_ENCRYPTION_CMEK`].
     pub fn disk_encryption(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("disk_encryption", value))
     }
@@ -269,6 +361,11 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
     }
 
     /// The type of vNIC driver. Possible values: \["UNSPECIFIED_NIC_TYPE", "VIRTIO_NET", "GVNIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"`, `"UNSPECIFIED_NIC_TYPE"` or `"VIRTIO_NET"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NotebooksInstance::NIC_TYPE_GVNIC`].
     pub fn nic_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("nic_type", value))
     }
@@ -352,11 +449,17 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
     }
 
     /// Use a container image to start the notebook instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub fn container_image(self, value: impl IntoOptional<ContainerImage>) -> Self {
         Self(self.0.set("container_image", value))
     }
 
     /// Sets `container_image`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub fn container_image_with<V: IntoValue<ContainerImage>>(
         self,
         build: impl FnOnce(Builder<ContainerImage>) -> V,
@@ -418,11 +521,17 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
     }
 
     /// Use a Compute Engine VM image to start the notebook instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub fn vm_image(self, value: impl IntoOptional<VmImage>) -> Self {
         Self(self.0.set("vm_image", value))
     }
 
     /// Sets `vm_image`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `container_image` and `vm_image`.
     pub fn vm_image_with<V: IntoValue<VmImage>>(
         self,
         build: impl FnOnce(Builder<VmImage>) -> V,
@@ -717,6 +826,22 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<VmImage>("vm_image"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/container_image","/vm_image"]}"#,
+    r#"{"at":"/accelerator_config/core_count","multiple_of":1}"#,
+    r#"{"at":"/accelerator_config/type","one_of":["ACCELERATOR_TYPE_UNSPECIFIED","NVIDIA_TESLA_A100","NVIDIA_TESLA_K80","NVIDIA_TESLA_P100","NVIDIA_TESLA_P100_VWS","NVIDIA_TESLA_P4","NVIDIA_TESLA_P4_VWS","NVIDIA_TESLA_T4","NVIDIA_TESLA_T4_VWS","NVIDIA_TESLA_V100","TPU_V2","TPU_V3"]}"#,
+    r#"{"at":"/boot_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/boot_disk_type","one_of":["DISK_TYPE_UNSPECIFIED","PD_BALANCED","PD_EXTREME","PD_SSD","PD_STANDARD"],"except":[""]}"#,
+    r#"{"at":"/data_disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/data_disk_type","one_of":["DISK_TYPE_UNSPECIFIED","PD_BALANCED","PD_EXTREME","PD_SSD","PD_STANDARD"],"except":[""]}"#,
+    r#"{"at":"/disk_encryption","one_of":["CMEK","DISK_ENCRYPTION_UNSPECIFIED","GMEK"],"except":[""]}"#,
+    r#"{"at":"/nic_type","one_of":["GVNIC","UNSPECIFIED_NIC_TYPE","VIRTIO_NET"],"except":[""]}"#,
+    r#"{"at":"/reservation_affinity/consume_reservation_type","one_of":["ANY_RESERVATION","NO_RESERVATION","SPECIFIC_RESERVATION"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NotebooksInstance, NotebooksInstanceHandle, [boot_disk_size_gb, boot_disk_type,
     create_time, custom_gpu_driver_path, data_disk_size_gb, data_disk_type,
@@ -724,7 +849,8 @@ impl_struct!(
     labels, location, machine_type, metadata, name, network, nic_type, no_proxy_access,
     no_public_ip, no_remove_data_disk, post_startup_script, project, service_account,
     service_account_scopes, subnet, tags, update_time, accelerator_config,
-    container_image, reservation_affinity, shielded_instance_config, timeouts, vm_image]
+    container_image, reservation_affinity, shielded_instance_config, timeouts, vm_image],
+    CHOICES
 );
 terraform_resource!(
     NotebooksInstance, Managed, "google_notebooks_instance", crate::Provider

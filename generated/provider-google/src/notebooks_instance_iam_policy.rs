@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_notebooks_instance_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/notebooks_instance_iam_policy).
+/// The resource [`google_notebooks_instance_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/notebooks_instance_iam_policy).
 #[non_exhaustive]
 pub struct NotebooksInstanceIamPolicy {
     /// `id`.
@@ -14,6 +14,9 @@ pub struct NotebooksInstanceIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -43,6 +46,9 @@ impl<R1, R2> NotebooksInstanceIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -110,9 +116,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NotebooksInstanceIamPolicy, NotebooksInstanceIamPolicyHandle, [id, instance_name,
-    location, policy_data, project]
+    location, policy_data, project], CHOICES
 );
 terraform_resource!(
     NotebooksInstanceIamPolicy, Managed, "google_notebooks_instance_iam_policy", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_notebooks_location`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/notebooks_location).
+/// The resource [`google_notebooks_location`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/notebooks_location).
 #[non_exhaustive]
 pub struct NotebooksLocation {
     /// `id`.

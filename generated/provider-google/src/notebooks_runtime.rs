@@ -14,7 +14,7 @@ pub use crate::shapes::virtual_machine_889fde128091::{
     self as virtual_machine, VirtualMachine,
 };
 
-/// The resource [`google_notebooks_runtime`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/notebooks_runtime).
+/// The resource [`google_notebooks_runtime`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/notebooks_runtime).
 #[non_exhaustive]
 pub struct NotebooksRuntime {
     /// `id`.
@@ -47,6 +47,9 @@ pub struct NotebooksRuntime {
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
     /// Use a Compute Engine VM image to start the managed notebook instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `virtual_machine`.
     pub virtual_machine: Value<VirtualMachine>,
 }
 
@@ -139,11 +142,17 @@ impl<R1, R2> NotebooksRuntimeBuilder<R1, R2> {
     }
 
     /// Use a Compute Engine VM image to start the managed notebook instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `virtual_machine`.
     pub fn virtual_machine(self, value: impl IntoOptional<VirtualMachine>) -> Self {
         Self(self.0.set("virtual_machine", value))
     }
 
     /// Sets `virtual_machine`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `virtual_machine`.
     pub fn virtual_machine_with<V: IntoValue<VirtualMachine>>(
         self,
         build: impl FnOnce(Builder<VirtualMachine>) -> V,
@@ -260,9 +269,21 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<VirtualMachine>("virtual_machine"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/virtual_machine"]}"#,
+    r#"{"at":"/software_config/idle_shutdown_timeout","multiple_of":1}"#,
+    r#"{"at":"/software_config/post_startup_script_behavior","one_of":["DOWNLOAD_AND_RUN_EVERY_START","POST_STARTUP_SCRIPT_BEHAVIOR_UNSPECIFIED","RUN_EVERY_START"],"except":[""]}"#,
+    r#"{"at":"/virtual_machine/virtual_machine_config/accelerator_config/core_count","multiple_of":1}"#,
+    r#"{"at":"/virtual_machine/virtual_machine_config/data_disk/initialize_params/disk_size_gb","multiple_of":1}"#,
+    r#"{"at":"/virtual_machine/virtual_machine_config/nic_type","one_of":["GVNIC","UNSPECIFIED_NIC_TYPE","VIRTIO_NET"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NotebooksRuntime, NotebooksRuntimeHandle, [id, labels, location, name, project,
-    access_config, software_config, timeouts, virtual_machine]
+    access_config, software_config, timeouts, virtual_machine], CHOICES
 );
 terraform_resource!(
     NotebooksRuntime, Managed, "google_notebooks_runtime", crate::Provider

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::properties_6a6e2faa40d8::{self as properties, Properties};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_oracle_database_autonomous_database`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/oracle_database_autonomous_database).
+/// The resource [`google_oracle_database_autonomous_database`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/oracle_database_autonomous_database).
 #[non_exhaustive]
 pub struct OracleDatabaseAutonomousDatabase {
     /// The password for the default ADMIN user.
@@ -346,10 +346,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/properties/backup_retention_period_days","multiple_of":1}"#,
+    r#"{"at":"/properties/data_storage_size_gb","multiple_of":1}"#,
+    r#"{"at":"/properties/data_storage_size_tb","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     OracleDatabaseAutonomousDatabase, OracleDatabaseAutonomousDatabaseHandle,
     [admin_password, autonomous_database_id, cidr, database, deletion_protection,
-    display_name, id, labels, location, network, project, properties, timeouts]
+    display_name, id, labels, location, network, project, properties, timeouts], CHOICES
 );
 terraform_resource!(
     OracleDatabaseAutonomousDatabase, Managed,

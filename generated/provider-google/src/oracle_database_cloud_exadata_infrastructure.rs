@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::properties_70e1dd5794c0::{self as properties, Properties};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_oracle_database_cloud_exadata_infrastructure`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/oracle_database_cloud_exadata_infrastructure).
+/// The resource [`google_oracle_database_cloud_exadata_infrastructure`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/oracle_database_cloud_exadata_infrastructure).
 #[non_exhaustive]
 pub struct OracleDatabaseCloudExadataInfrastructure {
     /// The ID of the Exadata Infrastructure to create. This value is restricted
@@ -258,11 +258,24 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/properties/compute_count","multiple_of":1}"#,
+    r#"{"at":"/properties/maintenance_window/custom_action_timeout_mins","multiple_of":1}"#,
+    r#"{"at":"/properties/maintenance_window/hours_of_day/*","multiple_of":1}"#,
+    r#"{"at":"/properties/maintenance_window/lead_time_week","multiple_of":1}"#,
+    r#"{"at":"/properties/maintenance_window/weeks_of_month/*","multiple_of":1}"#,
+    r#"{"at":"/properties/storage_count","multiple_of":1}"#,
+    r#"{"at":"/properties/total_storage_size_gb","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     OracleDatabaseCloudExadataInfrastructure,
     OracleDatabaseCloudExadataInfrastructureHandle, [cloud_exadata_infrastructure_id,
     deletion_protection, display_name, gcp_oracle_zone, id, labels, location, project,
-    properties, timeouts]
+    properties, timeouts], CHOICES
 );
 terraform_resource!(
     OracleDatabaseCloudExadataInfrastructure, Managed,

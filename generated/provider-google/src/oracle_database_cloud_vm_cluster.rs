@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::properties_fec3989ba33c::{self as properties, Properties};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_oracle_database_cloud_vm_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/oracle_database_cloud_vm_cluster).
+/// The resource [`google_oracle_database_cloud_vm_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/oracle_database_cloud_vm_cluster).
 #[non_exhaustive]
 pub struct OracleDatabaseCloudVmCluster {
     /// CIDR range of the backup subnet.
@@ -339,10 +339,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/properties/cpu_core_count","multiple_of":1}"#,
+    r#"{"at":"/properties/db_node_storage_size_gb","multiple_of":1}"#,
+    r#"{"at":"/properties/memory_size_gb","multiple_of":1}"#,
+    r#"{"at":"/properties/node_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     OracleDatabaseCloudVmCluster, OracleDatabaseCloudVmClusterHandle,
     [backup_subnet_cidr, cidr, cloud_vm_cluster_id, deletion_protection, display_name,
-    exadata_infrastructure, id, labels, location, network, project, properties, timeouts]
+    exadata_infrastructure, id, labels, location, network, project, properties,
+    timeouts], CHOICES
 );
 terraform_resource!(
     OracleDatabaseCloudVmCluster, Managed, "google_oracle_database_cloud_vm_cluster",

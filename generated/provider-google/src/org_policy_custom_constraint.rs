@@ -6,12 +6,17 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_org_policy_custom_constraint`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/org_policy_custom_constraint).
+/// The resource [`google_org_policy_custom_constraint`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/org_policy_custom_constraint).
 #[non_exhaustive]
 pub struct OrgPolicyCustomConstraint {
     /// The action to take if the condition is met. Possible values: \["ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`OrgPolicyCustomConstraint::ACTION_TYPE_ALLOW`].
     pub action_type: Value<String>,
     /// A CEL condition that refers to a supported service resource, for example 'resource.management.autoUpgrade ==
     /// false'. For details about CEL usage, see [Common Expression
@@ -50,6 +55,13 @@ pub struct OrgPolicyCustomConstraint {
     pub timeouts: Value<Timeouts>,
 }
 
+impl OrgPolicyCustomConstraint {
+    /// A value of `action_type`.
+    pub const ACTION_TYPE_ALLOW: &str = "ALLOW";
+    /// A value of `action_type`.
+    pub const ACTION_TYPE_DENY: &str = "DENY";
+}
+
 /// The builder of `OrgPolicyCustomConstraint`.
 #[must_use]
 pub struct OrgPolicyCustomConstraintBuilder<R1, R2, R3, R4, R5, R6>(
@@ -60,6 +72,11 @@ impl<R1, R2, R3, R4, R5, R6> OrgPolicyCustomConstraintBuilder<R1, R2, R3, R4, R5
     /// The action to take if the condition is met. Possible values: \["ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`OrgPolicyCustomConstraint::ACTION_TYPE_ALLOW`].
     pub fn action_type(
         self,
         value: impl IntoValue<String>,
@@ -242,9 +259,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/action_type","one_of":["ALLOW","DENY"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     OrgPolicyCustomConstraint, OrgPolicyCustomConstraintHandle, [action_type, condition,
-    description, display_name, id, method_types, name, parent, resource_types, timeouts]
+    description, display_name, id, method_types, name, parent, resource_types, timeouts],
+    CHOICES
 );
 terraform_resource!(
     OrgPolicyCustomConstraint, Managed, "google_org_policy_custom_constraint", crate

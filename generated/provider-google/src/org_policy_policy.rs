@@ -8,7 +8,7 @@ pub use crate::shapes::dry_run_spec_70aca09e65d2::{self as dry_run_spec, DryRunS
 pub use crate::shapes::spec_08ffb703395f::{self as spec, Spec};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_org_policy_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/org_policy_policy).
+/// The resource [`google_org_policy_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/org_policy_policy).
 #[non_exhaustive]
 pub struct OrgPolicyPolicy {
     /// `id`.

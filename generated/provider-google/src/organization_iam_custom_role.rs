@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_organization_iam_custom_role`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/organization_iam_custom_role).
+/// The resource [`google_organization_iam_custom_role`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/organization_iam_custom_role).
 #[non_exhaustive]
 pub struct OrganizationIamCustomRole {
     /// A human-readable description for the role.
@@ -23,13 +23,36 @@ pub struct OrganizationIamCustomRole {
     /// The role id to use for this role.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9_\.]{3,64}$`.
     pub role_id: Value<String>,
     /// The current launch stage of the role. Defaults to GA.
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"DISABLED"`, `"EAP"` or `"GA"`.
+    ///
+    /// Each allowed value is a constant, such as [`OrganizationIamCustomRole::STAGE_ALPHA`].
     pub stage: Value<String>,
     /// A human-readable title for the role.
     ///
     /// Required.
     pub title: Value<String>,
+}
+
+impl OrganizationIamCustomRole {
+    /// A value of `stage`.
+    pub const STAGE_ALPHA: &str = "ALPHA";
+    /// A value of `stage`.
+    pub const STAGE_BETA: &str = "BETA";
+    /// A value of `stage`.
+    pub const STAGE_DEPRECATED: &str = "DEPRECATED";
+    /// A value of `stage`.
+    pub const STAGE_DISABLED: &str = "DISABLED";
+    /// A value of `stage`.
+    pub const STAGE_EAP: &str = "EAP";
+    /// A value of `stage`.
+    pub const STAGE_GA: &str = "GA";
 }
 
 /// The builder of `OrganizationIamCustomRole`.
@@ -71,6 +94,9 @@ impl<R1, R2, R3, R4> OrganizationIamCustomRoleBuilder<R1, R2, R3, R4> {
     /// The role id to use for this role.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9_\.]{3,64}$`.
     pub fn role_id(
         self,
         value: impl IntoValue<String>,
@@ -79,6 +105,11 @@ impl<R1, R2, R3, R4> OrganizationIamCustomRoleBuilder<R1, R2, R3, R4> {
     }
 
     /// The current launch stage of the role. Defaults to GA.
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"DISABLED"`, `"EAP"` or `"GA"`.
+    ///
+    /// Each allowed value is a constant, such as [`OrganizationIamCustomRole::STAGE_ALPHA`].
     pub fn stage(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("stage", value))
     }
@@ -169,9 +200,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("title").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/role_id","pattern":"^[a-zA-Z0-9_\\.]{3,64}$"}"#,
+    r#"{"at":"/stage","one_of":["ALPHA","BETA","DEPRECATED","DISABLED","EAP","GA"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     OrganizationIamCustomRole, OrganizationIamCustomRoleHandle, [description, id, org_id,
-    permissions, role_id, stage, title]
+    permissions, role_id, stage, title], CHOICES
 );
 terraform_resource!(
     OrganizationIamCustomRole, Managed, "google_organization_iam_custom_role", crate

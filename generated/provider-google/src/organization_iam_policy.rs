@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_organization_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/organization_iam_policy).
+/// The resource [`google_organization_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/organization_iam_policy).
 #[non_exhaustive]
 pub struct OrganizationIamPolicy {
     /// `id`.
@@ -14,6 +14,9 @@ pub struct OrganizationIamPolicy {
     /// Required.
     pub org_id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
 }
 
@@ -38,6 +41,9 @@ impl<R1, R2> OrganizationIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -85,8 +91,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    OrganizationIamPolicy, OrganizationIamPolicyHandle, [id, org_id, policy_data]
+    OrganizationIamPolicy, OrganizationIamPolicyHandle, [id, org_id, policy_data],
+    CHOICES
 );
 terraform_resource!(
     OrganizationIamPolicy, Managed, "google_organization_iam_policy", crate::Provider

@@ -11,7 +11,7 @@ pub use crate::shapes::os_policies_05f88419b973::{self as os_policies, OsPolicie
 pub use crate::shapes::rollout_fc96f74ad997::{self as rollout, Rollout};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_os_config_os_policy_assignment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/os_config_os_policy_assignment).
+/// The resource [`google_os_config_os_policy_assignment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/os_config_os_policy_assignment).
 #[non_exhaustive]
 pub struct OsConfigOsPolicyAssignment {
     /// OS policy assignment description. Length of the description is limited to 1024 characters.
@@ -312,10 +312,30 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/os_policies/*/mode","one_of":["ENFORCEMENT","MODE_UNSPECIFIED","VALIDATION"]}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/exec/enforce/file/gcs/generation","multiple_of":1}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/exec/enforce/interpreter","one_of":["INTERPRETER_UNSPECIFIED","NONE","POWERSHELL","SHELL"]}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/exec/validate/file/gcs/generation","multiple_of":1}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/exec/validate/interpreter","one_of":["INTERPRETER_UNSPECIFIED","NONE","POWERSHELL","SHELL"]}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/file/file/gcs/generation","multiple_of":1}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/file/state","one_of":["ABSENT","CONTENTS_MATCH","DESIRED_STATE_UNSPECIFIED","PRESENT"]}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/pkg/deb/source/gcs/generation","multiple_of":1}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/pkg/desired_state","one_of":["DESIRED_STATE_UNSPECIFIED","INSTALLED","REMOVED"]}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/pkg/msi/source/gcs/generation","multiple_of":1}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/pkg/rpm/source/gcs/generation","multiple_of":1}"#,
+    r#"{"at":"/os_policies/*/resource_groups/*/resources/*/repository/apt/archive_type","one_of":["ARCHIVE_TYPE_UNSPECIFIED","DEB","DEB_SRC"]}"#,
+    r#"{"at":"/rollout/disruption_budget/fixed","multiple_of":1}"#,
+    r#"{"at":"/rollout/disruption_budget/percent","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     OsConfigOsPolicyAssignment, OsConfigOsPolicyAssignmentHandle, [description, id,
     location, name, project, skip_await_rollout, instance_filter, os_policies, rollout,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     OsConfigOsPolicyAssignment, Managed, "google_os_config_os_policy_assignment", crate

@@ -17,7 +17,7 @@ pub use crate::shapes::recurring_schedule_5dca16a48864::{
 pub use crate::shapes::rollout_fc069efb1b82::{self as rollout, Rollout};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_os_config_patch_deployment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/os_config_patch_deployment).
+/// The resource [`google_os_config_patch_deployment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/os_config_patch_deployment).
 #[non_exhaustive]
 pub struct OsConfigPatchDeployment {
     /// Description of the patch deployment. Length of the description is limited to 1024
@@ -37,6 +37,9 @@ pub struct OsConfigPatchDeployment {
     /// * Must be unique within the project.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))`.
     pub patch_deployment_id: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -45,10 +48,16 @@ pub struct OsConfigPatchDeployment {
     /// Required.
     pub instance_filter: Value<InstanceFilter>,
     /// Schedule a one-time execution.
+    ///
+    /// Rules:
+    /// - Set exactly one of `one_time_schedule` and `recurring_schedule`.
     pub one_time_schedule: Value<OneTimeSchedule>,
     /// Patch configuration that is applied.
     pub patch_config: Value<PatchConfig>,
     /// Schedule recurring executions.
+    ///
+    /// Rules:
+    /// - Set exactly one of `one_time_schedule` and `recurring_schedule`.
     pub recurring_schedule: Value<RecurringSchedule>,
     /// Rollout strategy of the patch job.
     pub rollout: Value<Rollout>,
@@ -87,6 +96,9 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
     /// * Must be unique within the project.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))`.
     pub fn patch_deployment_id(
         self,
         value: impl IntoValue<String>,
@@ -120,11 +132,17 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
     }
 
     /// Schedule a one-time execution.
+    ///
+    /// Rules:
+    /// - Set exactly one of `one_time_schedule` and `recurring_schedule`.
     pub fn one_time_schedule(self, value: impl IntoOptional<OneTimeSchedule>) -> Self {
         Self(self.0.set("one_time_schedule", value))
     }
 
     /// Sets `one_time_schedule`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `one_time_schedule` and `recurring_schedule`.
     pub fn one_time_schedule_with<V: IntoValue<OneTimeSchedule>>(
         self,
         build: impl FnOnce(Builder<OneTimeSchedule>) -> V,
@@ -146,6 +164,9 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
     }
 
     /// Schedule recurring executions.
+    ///
+    /// Rules:
+    /// - Set exactly one of `one_time_schedule` and `recurring_schedule`.
     pub fn recurring_schedule(
         self,
         value: impl IntoOptional<RecurringSchedule>,
@@ -154,6 +175,9 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
     }
 
     /// Sets `recurring_schedule`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `one_time_schedule` and `recurring_schedule`.
     pub fn recurring_schedule_with<V: IntoValue<RecurringSchedule>>(
         self,
         build: impl FnOnce(Builder<RecurringSchedule>) -> V,
@@ -308,10 +332,74 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/one_time_schedule","/recurring_schedule"]}"#,
+    r#"{"at":"/instance_filter","at_least_one_of":["/all","/group_labels","/instance_name_prefixes","/instances","/zones"]}"#,
+    r#"{"at":"/patch_config","at_least_one_of":["/apt","/goo","/post_step","/pre_step","/reboot_config","/windows_update","/yum","/zypper"]}"#,
+    r#"{"at":"/patch_config/apt","at_least_one_of":["/excludes","/exclusive_packages","/type"]}"#,
+    r#"{"at":"/patch_config/apt/type","one_of":["DIST","UPGRADE"],"except":[""]}"#,
+    r#"{"at":"/patch_config/post_step","at_least_one_of":["/linux_exec_step_config","/windows_exec_step_config"]}"#,
+    r#"{"at":"/patch_config/post_step/linux_exec_step_config","exactly_one_of":["/gcs_object","/local_path"]}"#,
+    r#"{"at":"/patch_config/post_step/linux_exec_step_config/allowed_success_codes/*","multiple_of":1}"#,
+    r#"{"at":"/patch_config/post_step/linux_exec_step_config/interpreter","one_of":["POWERSHELL","SHELL"],"except":[""]}"#,
+    r#"{"at":"/patch_config/post_step/windows_exec_step_config","exactly_one_of":["/gcs_object","/local_path"]}"#,
+    r#"{"at":"/patch_config/post_step/windows_exec_step_config/allowed_success_codes/*","multiple_of":1}"#,
+    r#"{"at":"/patch_config/post_step/windows_exec_step_config/interpreter","one_of":["POWERSHELL","SHELL"],"except":[""]}"#,
+    r#"{"at":"/patch_config/pre_step","at_least_one_of":["/linux_exec_step_config","/windows_exec_step_config"]}"#,
+    r#"{"at":"/patch_config/pre_step/linux_exec_step_config","exactly_one_of":["/gcs_object","/local_path"]}"#,
+    r#"{"at":"/patch_config/pre_step/linux_exec_step_config/allowed_success_codes/*","multiple_of":1}"#,
+    r#"{"at":"/patch_config/pre_step/linux_exec_step_config/interpreter","one_of":["POWERSHELL","SHELL"],"except":[""]}"#,
+    r#"{"at":"/patch_config/pre_step/windows_exec_step_config","exactly_one_of":["/gcs_object","/local_path"]}"#,
+    r#"{"at":"/patch_config/pre_step/windows_exec_step_config/allowed_success_codes/*","multiple_of":1}"#,
+    r#"{"at":"/patch_config/pre_step/windows_exec_step_config/interpreter","one_of":["POWERSHELL","SHELL"],"except":[""]}"#,
+    r#"{"at":"/patch_config/reboot_config","one_of":["ALWAYS","DEFAULT","NEVER"],"except":[""]}"#,
+    r#"{"at":"/patch_config/windows_update","at_least_one_of":["/classifications","/excludes","/exclusive_patches"]}"#,
+    r#"{"at":"/patch_config/windows_update","when":"/classifications","conflicts_with":["/exclusive_patches"]}"#,
+    r#"{"at":"/patch_config/windows_update","when":"/excludes","conflicts_with":["/exclusive_patches"]}"#,
+    r#"{"at":"/patch_config/windows_update/classifications/*","one_of":["CRITICAL","DEFINITION","DRIVER","FEATURE_PACK","SECURITY","SERVICE_PACK","TOOL","UPDATE","UPDATE_ROLLUP"]}"#,
+    r#"{"at":"/patch_config/yum","at_least_one_of":["/excludes","/exclusive_packages","/minimal","/security"]}"#,
+    r#"{"at":"/patch_config/zypper","at_least_one_of":["/categories","/excludes","/exclusive_patches","/severities","/with_optional","/with_update"]}"#,
+    r#"{"at":"/patch_deployment_id","pattern":"(?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))"}"#,
+    r#"{"at":"/recurring_schedule/monthly","at_least_one_of":["/month_day","/week_day_of_month"]}"#,
+    r#"{"at":"/recurring_schedule/monthly/month_day","max":31}"#,
+    r#"{"at":"/recurring_schedule/monthly/month_day","min":-1}"#,
+    r#"{"at":"/recurring_schedule/monthly/month_day","multiple_of":1}"#,
+    r#"{"at":"/recurring_schedule/monthly/week_day_of_month/day_of_week","one_of":["FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/recurring_schedule/monthly/week_day_of_month/day_offset","max":30}"#,
+    r#"{"at":"/recurring_schedule/monthly/week_day_of_month/day_offset","min":-30}"#,
+    r#"{"at":"/recurring_schedule/monthly/week_day_of_month/day_offset","multiple_of":1}"#,
+    r#"{"at":"/recurring_schedule/monthly/week_day_of_month/week_ordinal","max":4}"#,
+    r#"{"at":"/recurring_schedule/monthly/week_day_of_month/week_ordinal","min":-1}"#,
+    r#"{"at":"/recurring_schedule/monthly/week_day_of_month/week_ordinal","multiple_of":1}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/hours","max":23}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/hours","min":0}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/hours","multiple_of":1}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/minutes","max":59}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/minutes","min":0}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/minutes","multiple_of":1}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/nanos","max":999999999}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/nanos","min":0}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/nanos","multiple_of":1}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/seconds","max":60}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/seconds","min":0}"#,
+    r#"{"at":"/recurring_schedule/time_of_day/seconds","multiple_of":1}"#,
+    r#"{"at":"/recurring_schedule/weekly/day_of_week","one_of":["FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/rollout/disruption_budget","exactly_one_of":["/fixed","/percentage"]}"#,
+    r#"{"at":"/rollout/disruption_budget/fixed","min":1}"#,
+    r#"{"at":"/rollout/disruption_budget/fixed","multiple_of":1}"#,
+    r#"{"at":"/rollout/disruption_budget/percentage","max":100}"#,
+    r#"{"at":"/rollout/disruption_budget/percentage","min":0}"#,
+    r#"{"at":"/rollout/disruption_budget/percentage","multiple_of":1}"#,
+    r#"{"at":"/rollout/mode","one_of":["CONCURRENT_ZONES","ZONE_BY_ZONE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     OsConfigPatchDeployment, OsConfigPatchDeploymentHandle, [description, duration, id,
     patch_deployment_id, project, instance_filter, one_time_schedule, patch_config,
-    recurring_schedule, rollout, timeouts]
+    recurring_schedule, rollout, timeouts], CHOICES
 );
 terraform_resource!(
     OsConfigPatchDeployment, Managed, "google_os_config_patch_deployment", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_os_login_ssh_public_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/os_login_ssh_public_key).
+/// The resource [`google_os_login_ssh_public_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/os_login_ssh_public_key).
 #[non_exhaustive]
 pub struct OsLoginSshPublicKey {
     /// An expiration time in microseconds since epoch.

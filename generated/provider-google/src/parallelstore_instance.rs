@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_parallelstore_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/parallelstore_instance).
+/// The resource [`google_parallelstore_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/parallelstore_instance).
 #[non_exhaustive]
 pub struct ParallelstoreInstance {
     /// Required. Immutable. Storage capacity of Parallelstore instance in Gibibytes (GiB).

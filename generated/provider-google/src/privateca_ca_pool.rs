@@ -12,7 +12,7 @@ pub use crate::shapes::publishing_options_0e1262782ce2::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_privateca_ca_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/privateca_ca_pool).
+/// The resource [`google_privateca_ca_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/privateca_ca_pool).
 #[non_exhaustive]
 pub struct PrivatecaCaPool {
     /// `id`.
@@ -40,6 +40,11 @@ pub struct PrivatecaCaPool {
     /// The Tier of this CaPool. Possible values: \["ENTERPRISE", "DEVOPS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEVOPS"` or `"ENTERPRISE"`.
+    ///
+    /// Each allowed value is a constant, such as [`PrivatecaCaPool::TIER_DEVOPS`].
     pub tier: Value<String>,
     /// The IssuancePolicy to control how Certificates will be issued from this CaPool.
     pub issuance_policy: Value<IssuancePolicy>,
@@ -48,6 +53,13 @@ pub struct PrivatecaCaPool {
     pub publishing_options: Value<PublishingOptions>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl PrivatecaCaPool {
+    /// A value of `tier`.
+    pub const TIER_DEVOPS: &str = "DEVOPS";
+    /// A value of `tier`.
+    pub const TIER_ENTERPRISE: &str = "ENTERPRISE";
 }
 
 /// The builder of `PrivatecaCaPool`.
@@ -101,6 +113,11 @@ impl<R1, R2, R3> PrivatecaCaPoolBuilder<R1, R2, R3> {
     /// The Tier of this CaPool. Possible values: \["ENTERPRISE", "DEVOPS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEVOPS"` or `"ENTERPRISE"`.
+    ///
+    /// Each allowed value is a constant, such as [`PrivatecaCaPool::TIER_DEVOPS`].
     pub fn tier(
         self,
         value: impl IntoValue<String>,
@@ -239,9 +256,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/issuance_policy/allowed_key_types/*/elliptic_curve/signature_algorithm","one_of":["ECDSA_P256","ECDSA_P384","EDDSA_25519"]}"#,
+    r#"{"at":"/issuance_policy/baseline_values/additional_extensions/*/object_id/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/issuance_policy/baseline_values/ca_options/max_issuer_path_length","multiple_of":1}"#,
+    r#"{"at":"/issuance_policy/baseline_values/key_usage/unknown_extended_key_usages/*/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/issuance_policy/baseline_values/policy_ids/*/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/publishing_options/encoding_format","one_of":["DER","PEM"],"except":[""]}"#,
+    r#"{"at":"/tier","one_of":["DEVOPS","ENTERPRISE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PrivatecaCaPool, PrivatecaCaPoolHandle, [id, labels, location, name, project, tier,
-    issuance_policy, publishing_options, timeouts]
+    issuance_policy, publishing_options, timeouts], CHOICES
 );
 terraform_resource!(
     PrivatecaCaPool, Managed, "google_privateca_ca_pool", crate::Provider

@@ -13,7 +13,7 @@ pub use crate::shapes::revocation_details_d33f43020ed2::{
 pub use crate::shapes::config_1412829e2547::{self as config, Config};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_privateca_certificate`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/privateca_certificate).
+/// The resource [`google_privateca_certificate`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/privateca_certificate).
 #[non_exhaustive]
 pub struct PrivatecaCertificate {
     /// The Certificate Authority ID that should issue the certificate. For example, to issue a
@@ -51,6 +51,9 @@ pub struct PrivatecaCertificate {
     /// Required.
     pub name: Value<String>,
     /// Immutable. A pem-encoded X.509 certificate signing request (CSR).
+    ///
+    /// Rules:
+    /// - Set exactly one of `config` and `pem_csr`.
     pub pem_csr: Value<String>,
     /// The name of the CaPool this Certificate belongs to.
     ///
@@ -59,6 +62,9 @@ pub struct PrivatecaCertificate {
     /// `project`.
     pub project: Value<String>,
     /// The config used to create a self-signed X.509 certificate or CSR.
+    ///
+    /// Rules:
+    /// - Set exactly one of `config` and `pem_csr`.
     pub config: Value<Config>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -131,6 +137,9 @@ impl<R1, R2, R3> PrivatecaCertificateBuilder<R1, R2, R3> {
     }
 
     /// Immutable. A pem-encoded X.509 certificate signing request (CSR).
+    ///
+    /// Rules:
+    /// - Set exactly one of `config` and `pem_csr`.
     pub fn pem_csr(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("pem_csr", value))
     }
@@ -151,11 +160,17 @@ impl<R1, R2, R3> PrivatecaCertificateBuilder<R1, R2, R3> {
     }
 
     /// The config used to create a self-signed X.509 certificate or CSR.
+    ///
+    /// Rules:
+    /// - Set exactly one of `config` and `pem_csr`.
     pub fn config(self, value: impl IntoOptional<Config>) -> Self {
         Self(self.0.set("config", value))
     }
 
     /// Sets `config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `config` and `pem_csr`.
     pub fn config_with<V: IntoValue<Config>>(
         self,
         build: impl FnOnce(Builder<Config>) -> V,
@@ -334,10 +349,22 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/config","/pem_csr"]}"#,
+    r#"{"at":"/config/public_key/format","one_of":["KEY_TYPE_UNSPECIFIED","PEM"]}"#,
+    r#"{"at":"/config/x509_config/additional_extensions/*/object_id/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/config/x509_config/ca_options/max_issuer_path_length","multiple_of":1}"#,
+    r#"{"at":"/config/x509_config/key_usage/unknown_extended_key_usages/*/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/config/x509_config/policy_ids/*/object_id_path/*","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PrivatecaCertificate, PrivatecaCertificateHandle, [certificate_authority,
     certificate_template, id, labels, lifetime, location, name, pem_csr, pool, project,
-    config, timeouts]
+    config, timeouts], CHOICES
 );
 terraform_resource!(
     PrivatecaCertificate, Managed, "google_privateca_certificate", crate::Provider

@@ -12,7 +12,7 @@ pub use crate::shapes::subordinate_config_265341321dc6::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_privateca_certificate_authority`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/privateca_certificate_authority).
+/// The resource [`google_privateca_certificate_authority`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/privateca_certificate_authority).
 #[non_exhaustive]
 pub struct PrivatecaCertificateAuthority {
     /// The user provided Resource ID for this Certificate Authority.
@@ -78,6 +78,11 @@ pub struct PrivatecaCertificateAuthority {
     /// \~\> \*\*Note:\*\* For 'SUBORDINATE' Certificate Authorities, they need to
     /// be activated before they can issue certificates. Default value: "SELF_SIGNED" Possible
     /// values: \["SELF_SIGNED", "SUBORDINATE"\]
+    ///
+    /// Rules:
+    /// - Must be `"SELF_SIGNED"` or `"SUBORDINATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PrivatecaCertificateAuthority::TYPE_SELF_SIGNED`].
     pub r#type: Value<String>,
     /// The config used to create a self-signed X.509 certificate or CSR.
     ///
@@ -94,6 +99,13 @@ pub struct PrivatecaCertificateAuthority {
     pub subordinate_config: Value<SubordinateConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl PrivatecaCertificateAuthority {
+    /// A value of `type`.
+    pub const TYPE_SELF_SIGNED: &str = "SELF_SIGNED";
+    /// A value of `type`.
+    pub const TYPE_SUBORDINATE: &str = "SUBORDINATE";
 }
 
 /// The builder of `PrivatecaCertificateAuthority`.
@@ -219,6 +231,11 @@ impl<R1, R2, R3, R4, R5> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, R5
     /// \~\> \*\*Note:\*\* For 'SUBORDINATE' Certificate Authorities, they need to
     /// be activated before they can issue certificates. Default value: "SELF_SIGNED" Possible
     /// values: \["SELF_SIGNED", "SUBORDINATE"\]
+    ///
+    /// Rules:
+    /// - Must be `"SELF_SIGNED"` or `"SUBORDINATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PrivatecaCertificateAuthority::TYPE_SELF_SIGNED`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -495,12 +512,27 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/config/subject_config/subject_alt_name","at_least_one_of":["/dns_names","/email_addresses","/ip_addresses","/uris"]}"#,
+    r#"{"at":"/config/x509_config/additional_extensions/*/object_id/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/config/x509_config/ca_options/max_issuer_path_length","multiple_of":1}"#,
+    r#"{"at":"/config/x509_config/key_usage/unknown_extended_key_usages/*/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/config/x509_config/policy_ids/*/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/key_spec","exactly_one_of":["/algorithm","/cloud_kms_key_version"]}"#,
+    r#"{"at":"/key_spec/algorithm","one_of":["EC_P256_SHA256","EC_P384_SHA384","RSA_PKCS1_2048_SHA256","RSA_PKCS1_3072_SHA256","RSA_PKCS1_4096_SHA256","RSA_PSS_2048_SHA256","RSA_PSS_3072_SHA256","RSA_PSS_4096_SHA256","SIGN_HASH_ALGORITHM_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/subordinate_config","exactly_one_of":["/certificate_authority","/pem_issuer_chain"]}"#,
+    r#"{"at":"/type","one_of":["SELF_SIGNED","SUBORDINATE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PrivatecaCertificateAuthority, PrivatecaCertificateAuthorityHandle,
     [certificate_authority_id, deletion_protection, desired_state, gcs_bucket, id,
     ignore_active_certificates_on_deletion, labels, lifetime, location,
     pem_ca_certificate, pool, project, skip_grace_period, r#type, config, key_spec,
-    subordinate_config, timeouts]
+    subordinate_config, timeouts], CHOICES
 );
 terraform_resource!(
     PrivatecaCertificateAuthority, Managed, "google_privateca_certificate_authority",

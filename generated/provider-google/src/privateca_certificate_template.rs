@@ -15,7 +15,7 @@ pub use crate::shapes::predefined_values_3688f3842b24::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_privateca_certificate_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/privateca_certificate_template).
+/// The resource [`google_privateca_certificate_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/privateca_certificate_template).
 #[non_exhaustive]
 pub struct PrivatecaCertificateTemplate {
     /// Optional. A human-readable description of scenarios this template is intended for.
@@ -313,10 +313,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/passthrough_extensions/additional_extensions/*/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/predefined_values/additional_extensions/*/object_id/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/predefined_values/ca_options/max_issuer_path_length","multiple_of":1}"#,
+    r#"{"at":"/predefined_values/key_usage/unknown_extended_key_usages/*/object_id_path/*","multiple_of":1}"#,
+    r#"{"at":"/predefined_values/policy_ids/*/object_id_path/*","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PrivatecaCertificateTemplate, PrivatecaCertificateTemplateHandle, [description, id,
     labels, location, maximum_lifetime, name, project, identity_constraints,
-    passthrough_extensions, predefined_values, timeouts]
+    passthrough_extensions, predefined_values, timeouts], CHOICES
 );
 terraform_resource!(
     PrivatecaCertificateTemplate, Managed, "google_privateca_certificate_template", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::condition_c818f79d8fe7::{self as condition, Condition};
 
-/// The resource [`google_privateca_certificate_template_iam_member`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/privateca_certificate_template_iam_member).
+/// The resource [`google_privateca_certificate_template_iam_member`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/privateca_certificate_template_iam_member).
 #[non_exhaustive]
 pub struct PrivatecaCertificateTemplateIamMember {
     /// `certificate_template`. Required.

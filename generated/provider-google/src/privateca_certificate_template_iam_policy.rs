@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_privateca_certificate_template_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/privateca_certificate_template_iam_policy).
+/// The resource [`google_privateca_certificate_template_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/privateca_certificate_template_iam_policy).
 #[non_exhaustive]
 pub struct PrivatecaCertificateTemplateIamPolicy {
     /// `certificate_template`. Required.
@@ -14,6 +14,9 @@ pub struct PrivatecaCertificateTemplateIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -45,6 +48,9 @@ impl<R1, R2> PrivatecaCertificateTemplateIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -114,9 +120,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PrivatecaCertificateTemplateIamPolicy, PrivatecaCertificateTemplateIamPolicyHandle,
-    [certificate_template, id, location, policy_data, project]
+    [certificate_template, id, location, policy_data, project], CHOICES
 );
 terraform_resource!(
     PrivatecaCertificateTemplateIamPolicy, Managed,

@@ -21,7 +21,7 @@ pub use crate::shapes::requester_justification_config_66c63d88f036::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_privileged_access_manager_entitlement`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/privileged_access_manager_entitlement).
+/// The resource [`google_privileged_access_manager_entitlement`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/privileged_access_manager_entitlement).
 #[non_exhaustive]
 pub struct PrivilegedAccessManagerEntitlement {
     /// The ID to use for this Entitlement. This will become the last part of the resource name.
@@ -30,6 +30,13 @@ pub struct PrivilegedAccessManagerEntitlement {
     /// This value should be unique among all other Entitlements under the specified 'parent'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 63 characters.
+    /// - Must not match `^-`.
+    /// - Must not match `^[0-9]`.
+    /// - Must not match `` [ !"#$%&'()*+,;<=>?\[\\\]\^_`{|}~A-Z] ``.
     pub entitlement_id: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -93,6 +100,13 @@ impl<
     /// This value should be unique among all other Entitlements under the specified 'parent'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 63 characters.
+    /// - Must not match `^-`.
+    /// - Must not match `^[0-9]`.
+    /// - Must not match `` [ !"#$%&'()*+,;<=>?\[\\\]\^_`{|}~A-Z] ``.
     pub fn entitlement_id(
         self,
         value: impl IntoValue<String>,
@@ -401,11 +415,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/approval_workflow/manual_approvals/steps/*/approvals_needed","multiple_of":1}"#,
+    r#"{"at":"/entitlement_id","max_length":63}"#,
+    r#"{"at":"/entitlement_id","min_length":4}"#,
+    "{\"at\":\"/entitlement_id\",\"not_pattern\":\"[ !\\\"#$%&'()*+,;<=>?\\\\[\\\\\\\\\\\\]\\\\^_`{|}~A-Z]\"}",
+    r#"{"at":"/entitlement_id","not_pattern":"^-"}"#,
+    r#"{"at":"/entitlement_id","not_pattern":"^[0-9]"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PrivilegedAccessManagerEntitlement, PrivilegedAccessManagerEntitlementHandle,
     [entitlement_id, id, location, max_request_duration, parent,
     additional_notification_targets, approval_workflow, eligible_users,
-    privileged_access, requester_justification_config, timeouts]
+    privileged_access, requester_justification_config, timeouts], CHOICES
 );
 terraform_resource!(
     PrivilegedAccessManagerEntitlement, Managed,

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_09f3f66c344a::{self as timeouts, Timeouts};
 
-/// The resource [`google_project`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/project).
+/// The resource [`google_project`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/project).
 #[non_exhaustive]
 pub struct Project {
     /// Create the 'default' network automatically. Default true. If set to false, the default
@@ -23,11 +23,19 @@ pub struct Project {
     /// destroy actions caused by a terraform apply or terraform destroy. Setting ABANDON allows the
     /// resource
     /// to be abandoned rather than deleted. Possible values are: "PREVENT", "ABANDON", "DELETE"
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, `"DELETE"` or `"PREVENT"`.
+    ///
+    /// Each allowed value is a constant, such as [`Project::DELETION_POLICY_ABANDON`].
     pub deletion_policy: Value<String>,
     /// The numeric ID of the folder this project should be created under. Only one of org_id or
     /// folder_id may be specified. If the folder_id is specified, then the project is created under
     /// the specified folder. Changing this forces the project to be migrated to the newly specified
     /// folder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `org_id`.
     pub folder_id: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -40,6 +48,11 @@ pub struct Project {
     /// The display name of the project.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 30 characters.
+    /// - Must not match `` [#$%&()*+,;<=>?\[\\\]\^_`{|}~] ``.
     pub name: Value<String>,
     /// The numeric ID of the organization this project belongs to. Changing this forces a new
     /// project to be created. Only one of org_id or folder_id may be specified. If the org_id is
@@ -49,6 +62,10 @@ pub struct Project {
     /// The project ID. Changing this forces a new project to be created.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must not match `-$`.
     pub project_id: Value<String>,
     /// A map of resource manager tags. Resource manager tag keys and values have the same
     /// definition as resource manager tags. Keys must be in the format tagKeys/{tag_key_id}, and
@@ -58,6 +75,15 @@ pub struct Project {
     pub tags: Value<Map<String>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl Project {
+    /// A value of `deletion_policy`.
+    pub const DELETION_POLICY_ABANDON: &str = "ABANDON";
+    /// A value of `deletion_policy`.
+    pub const DELETION_POLICY_DELETE: &str = "DELETE";
+    /// A value of `deletion_policy`.
+    pub const DELETION_POLICY_PREVENT: &str = "PREVENT";
 }
 
 /// The builder of `Project`.
@@ -85,6 +111,11 @@ impl<R1, R2> ProjectBuilder<R1, R2> {
     /// destroy actions caused by a terraform apply or terraform destroy. Setting ABANDON allows the
     /// resource
     /// to be abandoned rather than deleted. Possible values are: "PREVENT", "ABANDON", "DELETE"
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, `"DELETE"` or `"PREVENT"`.
+    ///
+    /// Each allowed value is a constant, such as [`Project::DELETION_POLICY_ABANDON`].
     pub fn deletion_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("deletion_policy", value))
     }
@@ -93,6 +124,9 @@ impl<R1, R2> ProjectBuilder<R1, R2> {
     /// folder_id may be specified. If the folder_id is specified, then the project is created under
     /// the specified folder. Changing this forces the project to be migrated to the newly specified
     /// folder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `org_id`.
     pub fn folder_id(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("folder_id", value))
     }
@@ -114,6 +148,11 @@ impl<R1, R2> ProjectBuilder<R1, R2> {
     /// The display name of the project.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 30 characters.
+    /// - Must not match `` [#$%&()*+,;<=>?\[\\\]\^_`{|}~] ``.
     pub fn name(self, value: impl IntoValue<String>) -> ProjectBuilder<Provided, R2> {
         ProjectBuilder(self.0.set("name", value))
     }
@@ -129,6 +168,10 @@ impl<R1, R2> ProjectBuilder<R1, R2> {
     /// The project ID. Changing this forces a new project to be created.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must not match `-$`.
     pub fn project_id(
         self,
         value: impl IntoValue<String>,
@@ -266,8 +309,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/folder_id","conflicts_with":["/org_id"]}"#,
+    r#"{"at":"/deletion_policy","one_of":["ABANDON","DELETE","PREVENT"]}"#,
+    r#"{"at":"/name","max_length":30}"#,
+    r#"{"at":"/name","min_length":4}"#,
+    r#"{"at":"/name","not_pattern":"[#$%&()*+,;<=>?\\[\\\\\\]\\^_`{|}~]"}"#,
+    r#"{"at":"/project_id","min_length":1}"#,
+    r#"{"at":"/project_id","not_pattern":"-$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Project, ProjectHandle, [auto_create_network, billing_account, deletion_policy,
-    folder_id, id, labels, name, org_id, project_id, tags, timeouts]
+    folder_id, id, labels, name, org_id, project_id, tags, timeouts], CHOICES
 );
 terraform_resource!(Project, Managed, "google_project", crate::Provider);

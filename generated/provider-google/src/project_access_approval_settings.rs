@@ -9,7 +9,7 @@ pub use crate::shapes::enrolled_services_f4b5f89a1c18::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_project_access_approval_settings`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/project_access_approval_settings).
+/// The resource [`google_project_access_approval_settings`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/project_access_approval_settings).
 #[non_exhaustive]
 pub struct ProjectAccessApprovalSettings {
     /// The asymmetric crypto key version to use for signing approval requests.
@@ -222,10 +222,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/enrolled_services/*/enrollment_level","one_of":["BLOCK_ALL"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ProjectAccessApprovalSettings, ProjectAccessApprovalSettingsHandle,
     [active_key_version, id, notification_emails, project, project_id, enrolled_services,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     ProjectAccessApprovalSettings, Managed, "google_project_access_approval_settings",

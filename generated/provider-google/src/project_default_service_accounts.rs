@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_66985924936a::{self as timeouts, Timeouts};
 
-/// The resource [`google_project_default_service_accounts`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/project_default_service_accounts).
+/// The resource [`google_project_default_service_accounts`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/project_default_service_accounts).
 #[non_exhaustive]
 pub struct ProjectDefaultServiceAccounts {
     /// The action to be performed in the default service accounts. Valid values are: DEPRIVILEGE,
@@ -14,19 +14,50 @@ pub struct ProjectDefaultServiceAccounts {
     /// Note that DEPRIVILEGE action will ignore the REVERT configuration in the restore_policy.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DELETE"`, `"DEPRIVILEGE"` or `"DISABLE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ProjectDefaultServiceAccounts::ACTION_DELETE`].
     pub action: Value<String>,
     /// `id`.
     pub id: Value<String>,
     /// The project ID where service accounts are created.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*+,;<=>?\[\\\]\^_`{|}~A-Z] ``.
     pub project: Value<String>,
     /// The action to be performed in the default service accounts on the resource destroy.
     /// Valid values are NONE, REVERT and REVERT_AND_IGNORE_FAILURE. It is applied for any action
     /// but in the DEPRIVILEGE.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"`, `"REVERT"` or `"REVERT_AND_IGNORE_FAILURE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ProjectDefaultServiceAccounts::RESTORE_POLICY_NONE`].
     pub restore_policy: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl ProjectDefaultServiceAccounts {
+    /// A value of `action`.
+    pub const ACTION_DELETE: &str = "DELETE";
+    /// A value of `action`.
+    pub const ACTION_DEPRIVILEGE: &str = "DEPRIVILEGE";
+    /// A value of `action`.
+    pub const ACTION_DISABLE: &str = "DISABLE";
+    /// A value of `restore_policy`.
+    pub const RESTORE_POLICY_NONE: &str = "NONE";
+    /// A value of `restore_policy`.
+    pub const RESTORE_POLICY_REVERT: &str = "REVERT";
+    /// A value of `restore_policy`.
+    pub const RESTORE_POLICY_REVERT_AND_IGNORE_FAILURE: &str = "REVERT_AND_IGNORE_FAILURE";
 }
 
 /// The builder of `ProjectDefaultServiceAccounts`.
@@ -39,6 +70,11 @@ impl<R1, R2> ProjectDefaultServiceAccountsBuilder<R1, R2> {
     /// Note that DEPRIVILEGE action will ignore the REVERT configuration in the restore_policy.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DELETE"`, `"DEPRIVILEGE"` or `"DISABLE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ProjectDefaultServiceAccounts::ACTION_DELETE`].
     pub fn action(
         self,
         value: impl IntoValue<String>,
@@ -54,6 +90,12 @@ impl<R1, R2> ProjectDefaultServiceAccountsBuilder<R1, R2> {
     /// The project ID where service accounts are created.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*+,;<=>?\[\\\]\^_`{|}~A-Z] ``.
     pub fn project(
         self,
         value: impl IntoValue<String>,
@@ -64,6 +106,11 @@ impl<R1, R2> ProjectDefaultServiceAccountsBuilder<R1, R2> {
     /// The action to be performed in the default service accounts on the resource destroy.
     /// Valid values are NONE, REVERT and REVERT_AND_IGNORE_FAILURE. It is applied for any action
     /// but in the DEPRIVILEGE.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"`, `"REVERT"` or `"REVERT_AND_IGNORE_FAILURE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ProjectDefaultServiceAccounts::RESTORE_POLICY_NONE`].
     pub fn restore_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("restore_policy", value))
     }
@@ -137,9 +184,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/action","one_of":["DELETE","DEPRIVILEGE","DISABLE"]}"#,
+    r#"{"at":"/project","min_length":1}"#,
+    r#"{"at":"/project","not_pattern":"-$"}"#,
+    "{\"at\":\"/project\",\"not_pattern\":\"[ !\\\"#$%&'()*+,;<=>?\\\\[\\\\\\\\\\\\]\\\\^_`{|}~A-Z]\"}",
+    r#"{"at":"/project","not_pattern":"^-"}"#,
+    r#"{"at":"/restore_policy","one_of":["NONE","REVERT","REVERT_AND_IGNORE_FAILURE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ProjectDefaultServiceAccounts, ProjectDefaultServiceAccountsHandle, [action, id,
-    project, restore_policy, timeouts]
+    project, restore_policy, timeouts], CHOICES
 );
 terraform_resource!(
     ProjectDefaultServiceAccounts, Managed, "google_project_default_service_accounts",

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_project_iam_custom_role`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/project_iam_custom_role).
+/// The resource [`google_project_iam_custom_role`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/project_iam_custom_role).
 #[non_exhaustive]
 pub struct ProjectIamCustomRole {
     /// A human-readable description for the role.
@@ -22,13 +22,36 @@ pub struct ProjectIamCustomRole {
     /// The camel case role id to use for this role. Cannot contain - characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9_\.]{3,64}$`.
     pub role_id: Value<String>,
     /// The current launch stage of the role. Defaults to GA.
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"DISABLED"`, `"EAP"` or `"GA"`.
+    ///
+    /// Each allowed value is a constant, such as [`ProjectIamCustomRole::STAGE_ALPHA`].
     pub stage: Value<String>,
     /// A human-readable title for the role.
     ///
     /// Required.
     pub title: Value<String>,
+}
+
+impl ProjectIamCustomRole {
+    /// A value of `stage`.
+    pub const STAGE_ALPHA: &str = "ALPHA";
+    /// A value of `stage`.
+    pub const STAGE_BETA: &str = "BETA";
+    /// A value of `stage`.
+    pub const STAGE_DEPRECATED: &str = "DEPRECATED";
+    /// A value of `stage`.
+    pub const STAGE_DISABLED: &str = "DISABLED";
+    /// A value of `stage`.
+    pub const STAGE_EAP: &str = "EAP";
+    /// A value of `stage`.
+    pub const STAGE_GA: &str = "GA";
 }
 
 /// The builder of `ProjectIamCustomRole`.
@@ -66,6 +89,9 @@ impl<R1, R2, R3> ProjectIamCustomRoleBuilder<R1, R2, R3> {
     /// The camel case role id to use for this role. Cannot contain - characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9_\.]{3,64}$`.
     pub fn role_id(
         self,
         value: impl IntoValue<String>,
@@ -74,6 +100,11 @@ impl<R1, R2, R3> ProjectIamCustomRoleBuilder<R1, R2, R3> {
     }
 
     /// The current launch stage of the role. Defaults to GA.
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"`, `"DISABLED"`, `"EAP"` or `"GA"`.
+    ///
+    /// Each allowed value is a constant, such as [`ProjectIamCustomRole::STAGE_ALPHA`].
     pub fn stage(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("stage", value))
     }
@@ -164,9 +195,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("title").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/role_id","pattern":"^[a-zA-Z0-9_\\.]{3,64}$"}"#,
+    r#"{"at":"/stage","one_of":["ALPHA","BETA","DEPRECATED","DISABLED","EAP","GA"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ProjectIamCustomRole, ProjectIamCustomRoleHandle, [description, id, permissions,
-    project, role_id, stage, title]
+    project, role_id, stage, title], CHOICES
 );
 terraform_resource!(
     ProjectIamCustomRole, Managed, "google_project_iam_custom_role", crate::Provider

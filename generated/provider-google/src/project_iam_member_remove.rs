@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_project_iam_member_remove`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/project_iam_member_remove).
+/// The resource [`google_project_iam_member_remove`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/project_iam_member_remove).
 #[non_exhaustive]
 pub struct ProjectIamMemberRemove {
     /// `id`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_09f3f66c344a::{self as timeouts, Timeouts};
 
-/// The resource [`google_project_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/project_service).
+/// The resource [`google_project_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/project_service).
 #[non_exhaustive]
 pub struct ProjectService {
     /// `disable_dependent_services`.
@@ -18,6 +18,9 @@ pub struct ProjectService {
     /// `project`.
     pub project: Value<String>,
     /// `service`. Required.
+    ///
+    /// Rules:
+    /// - Must match `\.`.
     pub service: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -49,6 +52,9 @@ impl<R1> ProjectServiceBuilder<R1> {
     }
 
     /// `service`. Required.
+    ///
+    /// Rules:
+    /// - Must match `\.`.
     pub fn service(
         self,
         value: impl IntoValue<String>,
@@ -122,8 +128,15 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/service","pattern":"\\."}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ProjectService, ProjectServiceHandle, [disable_dependent_services,
-    disable_on_destroy, id, project, service, timeouts]
+    disable_on_destroy, id, project, service, timeouts], CHOICES
 );
 terraform_resource!(ProjectService, Managed, "google_project_service", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_project_usage_export_bucket`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/project_usage_export_bucket).
+/// The resource [`google_project_usage_export_bucket`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/project_usage_export_bucket).
 #[non_exhaustive]
 pub struct ProjectUsageExportBucket {
     /// The bucket to store reports in.

@@ -14,6 +14,10 @@ pub struct Provider {
     /// `access_context_manager_custom_endpoint`.
     pub access_context_manager_custom_endpoint: Value<String>,
     /// `access_token`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `credentials`.
+    /// - Must have at least 1 character.
     pub access_token: Value<String>,
     /// `active_directory_custom_endpoint`.
     pub active_directory_custom_endpoint: Value<String>,
@@ -56,6 +60,9 @@ pub struct Provider {
     /// `billing_custom_endpoint`.
     pub billing_custom_endpoint: Value<String>,
     /// `billing_project`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub billing_project: Value<String>,
     /// `binary_authorization_custom_endpoint`.
     pub binary_authorization_custom_endpoint: Value<String>,
@@ -198,6 +205,9 @@ pub struct Provider {
     /// `identity_platform_custom_endpoint`.
     pub identity_platform_custom_endpoint: Value<String>,
     /// `impersonate_service_account`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub impersonate_service_account: Value<String>,
     /// `impersonate_service_account_delegates`.
     pub impersonate_service_account_delegates: Value<List<String>>,
@@ -250,6 +260,9 @@ pub struct Provider {
     /// `privileged_access_manager_custom_endpoint`.
     pub privileged_access_manager_custom_endpoint: Value<String>,
     /// `project`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub project: Value<String>,
     /// `public_ca_custom_endpoint`.
     pub public_ca_custom_endpoint: Value<String>,
@@ -262,6 +275,9 @@ pub struct Provider {
     /// `redis_custom_endpoint`.
     pub redis_custom_endpoint: Value<String>,
     /// `region`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub region: Value<String>,
     /// `request_reason`.
     pub request_reason: Value<String>,
@@ -332,6 +348,9 @@ pub struct Provider {
     /// `workflows_custom_endpoint`.
     pub workflows_custom_endpoint: Value<String>,
     /// `zone`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub zone: Value<String>,
     /// `batching`.
     pub batching: Value<List<Batching>>,
@@ -359,6 +378,10 @@ impl ProviderBuilder {
     }
 
     /// `access_token`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `credentials`.
+    /// - Must have at least 1 character.
     pub fn access_token(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("access_token", value))
     }
@@ -491,6 +514,9 @@ impl ProviderBuilder {
     }
 
     /// `billing_project`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn billing_project(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("billing_project", value))
     }
@@ -936,6 +962,9 @@ impl ProviderBuilder {
     }
 
     /// `impersonate_service_account`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn impersonate_service_account(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("impersonate_service_account", value))
     }
@@ -1099,6 +1128,9 @@ impl ProviderBuilder {
     }
 
     /// `project`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn project(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("project", value))
     }
@@ -1132,6 +1164,9 @@ impl ProviderBuilder {
     }
 
     /// `region`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn region(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("region", value))
     }
@@ -1358,6 +1393,9 @@ impl ProviderBuilder {
     }
 
     /// `zone`.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn zone(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("zone", value))
     }
@@ -2527,6 +2565,19 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Batching>>("batching"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/access_token","conflicts_with":["/credentials"]}"#,
+    r#"{"at":"/access_token","min_length":1}"#,
+    r#"{"at":"/billing_project","min_length":1}"#,
+    r#"{"at":"/impersonate_service_account","min_length":1}"#,
+    r#"{"at":"/project","min_length":1}"#,
+    r#"{"at":"/region","min_length":1}"#,
+    r#"{"at":"/zone","min_length":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Provider, ProviderHandle, [access_approval_custom_endpoint,
     access_context_manager_custom_endpoint, access_token,
@@ -2597,6 +2648,6 @@ impl_struct!(
     tpu_custom_endpoint, transcoder_custom_endpoint, universe_domain,
     user_project_override, vertex_ai_custom_endpoint, vmwareengine_custom_endpoint,
     vpc_access_custom_endpoint, workbench_custom_endpoint, workflows_custom_endpoint,
-    zone, batching]
+    zone, batching], CHOICES
 );
 terraform_provider!(Provider, "google", "hashicorp/google", "6.13.0");

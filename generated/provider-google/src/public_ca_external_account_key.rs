@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_public_ca_external_account_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/public_ca_external_account_key).
+/// The resource [`google_public_ca_external_account_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/public_ca_external_account_key).
 #[non_exhaustive]
 pub struct PublicCaExternalAccountKey {
     /// `id`.

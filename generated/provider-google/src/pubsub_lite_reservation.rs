@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_pubsub_lite_reservation`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/pubsub_lite_reservation).
+/// The resource [`google_pubsub_lite_reservation`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/pubsub_lite_reservation).
 #[non_exhaustive]
 pub struct PubsubLiteReservation {
     /// `id`.
@@ -24,6 +24,9 @@ pub struct PubsubLiteReservation {
     /// messages.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub throughput_capacity: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -64,6 +67,9 @@ impl<R1, R2> PubsubLiteReservationBuilder<R1, R2> {
     /// messages.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn throughput_capacity(
         self,
         value: impl IntoValue<Number>,
@@ -140,9 +146,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/throughput_capacity","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PubsubLiteReservation, PubsubLiteReservationHandle, [id, name, project, region,
-    throughput_capacity, timeouts]
+    throughput_capacity, timeouts], CHOICES
 );
 terraform_resource!(
     PubsubLiteReservation, Managed, "google_pubsub_lite_reservation", crate::Provider

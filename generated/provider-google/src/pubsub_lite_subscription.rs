@@ -9,7 +9,7 @@ pub use crate::shapes::delivery_config_008aaee8c6c7::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_pubsub_lite_subscription`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/pubsub_lite_subscription).
+/// The resource [`google_pubsub_lite_subscription`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/pubsub_lite_subscription).
 #[non_exhaustive]
 pub struct PubsubLiteSubscription {
     /// `id`.
@@ -174,9 +174,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/delivery_config/delivery_requirement","one_of":["DELIVERY_REQUIREMENT_UNSPECIFIED","DELIVER_AFTER_STORED","DELIVER_IMMEDIATELY"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PubsubLiteSubscription, PubsubLiteSubscriptionHandle, [id, name, project, region,
-    topic, zone, delivery_config, timeouts]
+    topic, zone, delivery_config, timeouts], CHOICES
 );
 terraform_resource!(
     PubsubLiteSubscription, Managed, "google_pubsub_lite_subscription", crate::Provider

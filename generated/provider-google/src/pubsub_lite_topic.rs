@@ -15,7 +15,7 @@ pub use crate::shapes::retention_config_0a4d266fa00d::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_pubsub_lite_topic`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/pubsub_lite_topic).
+/// The resource [`google_pubsub_lite_topic`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/pubsub_lite_topic).
 #[non_exhaustive]
 pub struct PubsubLiteTopic {
     /// `id`.
@@ -204,9 +204,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/partition_config/capacity/publish_mib_per_sec","multiple_of":1}"#,
+    r#"{"at":"/partition_config/capacity/subscribe_mib_per_sec","multiple_of":1}"#,
+    r#"{"at":"/partition_config/count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PubsubLiteTopic, PubsubLiteTopicHandle, [id, name, project, region, zone,
-    partition_config, reservation_config, retention_config, timeouts]
+    partition_config, reservation_config, retention_config, timeouts], CHOICES
 );
 terraform_resource!(
     PubsubLiteTopic, Managed, "google_pubsub_lite_topic", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_pubsub_schema`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/pubsub_schema).
+/// The resource [`google_pubsub_schema`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/pubsub_schema).
 #[non_exhaustive]
 pub struct PubsubSchema {
     /// The definition of the schema.
@@ -28,9 +28,23 @@ pub struct PubsubSchema {
     /// `project`.
     pub project: Value<String>,
     /// The type of the schema definition Default value: "TYPE_UNSPECIFIED" Possible values: \["TYPE_UNSPECIFIED", "PROTOCOL_BUFFER", "AVRO"\]
+    ///
+    /// Rules:
+    /// - Must be `"AVRO"`, `"PROTOCOL_BUFFER"` or `"TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PubsubSchema::TYPE_AVRO`].
     pub r#type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl PubsubSchema {
+    /// A value of `type`.
+    pub const TYPE_AVRO: &str = "AVRO";
+    /// A value of `type`.
+    pub const TYPE_PROTOCOL_BUFFER: &str = "PROTOCOL_BUFFER";
+    /// A value of `type`.
+    pub const TYPE_TYPE_UNSPECIFIED: &str = "TYPE_UNSPECIFIED";
 }
 
 /// The builder of `PubsubSchema`.
@@ -69,6 +83,11 @@ impl<R1> PubsubSchemaBuilder<R1> {
     }
 
     /// The type of the schema definition Default value: "TYPE_UNSPECIFIED" Possible values: \["TYPE_UNSPECIFIED", "PROTOCOL_BUFFER", "AVRO"\]
+    ///
+    /// Rules:
+    /// - Must be `"AVRO"`, `"PROTOCOL_BUFFER"` or `"TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PubsubSchema::TYPE_AVRO`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -139,7 +158,15 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/type","one_of":["AVRO","PROTOCOL_BUFFER","TYPE_UNSPECIFIED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    PubsubSchema, PubsubSchemaHandle, [definition, id, name, project, r#type, timeouts]
+    PubsubSchema, PubsubSchemaHandle, [definition, id, name, project, r#type, timeouts],
+    CHOICES
 );
 terraform_resource!(PubsubSchema, Managed, "google_pubsub_schema", crate::Provider);

@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_pubsub_schema_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/pubsub_schema_iam_policy).
+/// The resource [`google_pubsub_schema_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/pubsub_schema_iam_policy).
 #[non_exhaustive]
 pub struct PubsubSchemaIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -28,6 +31,9 @@ impl<R1, R2> PubsubSchemaIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -95,9 +101,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("schema").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PubsubSchemaIamPolicy, PubsubSchemaIamPolicyHandle, [id, policy_data, project,
-    schema]
+    schema], CHOICES
 );
 terraform_resource!(
     PubsubSchemaIamPolicy, Managed, "google_pubsub_schema_iam_policy", crate::Provider

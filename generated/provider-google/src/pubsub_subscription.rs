@@ -20,7 +20,7 @@ pub use crate::shapes::push_config_3f05e79d1ead::{self as push_config, PushConfi
 pub use crate::shapes::retry_policy_1969f9901a9d::{self as retry_policy, RetryPolicy};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_pubsub_subscription`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/pubsub_subscription).
+/// The resource [`google_pubsub_subscription`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/pubsub_subscription).
 #[non_exhaustive]
 pub struct PubsubSubscription {
     /// This value is the maximum time after a subscriber receives a message
@@ -41,6 +41,9 @@ pub struct PubsubSubscription {
     ///
     /// If the subscriber never acknowledges the message, the Pub/Sub system
     /// will eventually redeliver the message.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ack_deadline_seconds: Value<Number>,
     /// If 'true', Pub/Sub provides the following guarantees for the delivery
     /// of a message with a given value of messageId on this Subscriptions':
@@ -66,6 +69,9 @@ pub struct PubsubSubscription {
     /// by their attributes. The maximum length of a filter is 256 bytes. After creating the
     /// subscription,
     /// you can't modify the filter.
+    ///
+    /// Rules:
+    /// - Must match `^[\s\S]{0,256}$`.
     pub filter: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -105,11 +111,17 @@ pub struct PubsubSubscription {
     /// If delivery to BigQuery is used with this subscription, this field is used to configure it.
     /// Either pushConfig, bigQueryConfig or cloudStorageConfig can be set, but not combined.
     /// If all three are empty, then the subscriber will pull and ack messages using API methods.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cloud_storage_config` or `push_config`.
     pub bigquery_config: Value<BigqueryConfig>,
     /// If delivery to Cloud Storage is used with this subscription, this field is used to configure
     /// it.
     /// Either pushConfig, bigQueryConfig or cloudStorageConfig can be set, but not combined.
     /// If all three are empty, then the subscriber will pull and ack messages using API methods.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `push_config`.
     pub cloud_storage_config: Value<CloudStorageConfig>,
     /// A policy that specifies the conditions for dead lettering messages in
     /// this subscription. If dead_letter_policy is not set, dead lettering
@@ -166,6 +178,9 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
     ///
     /// If the subscriber never acknowledges the message, the Pub/Sub system
     /// will eventually redeliver the message.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ack_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ack_deadline_seconds", value))
     }
@@ -200,6 +215,9 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
     /// by their attributes. The maximum length of a filter is 256 bytes. After creating the
     /// subscription,
     /// you can't modify the filter.
+    ///
+    /// Rules:
+    /// - Must match `^[\s\S]{0,256}$`.
     pub fn filter(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("filter", value))
     }
@@ -269,11 +287,17 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
     /// If delivery to BigQuery is used with this subscription, this field is used to configure it.
     /// Either pushConfig, bigQueryConfig or cloudStorageConfig can be set, but not combined.
     /// If all three are empty, then the subscriber will pull and ack messages using API methods.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cloud_storage_config` or `push_config`.
     pub fn bigquery_config(self, value: impl IntoOptional<BigqueryConfig>) -> Self {
         Self(self.0.set("bigquery_config", value))
     }
 
     /// Sets `bigquery_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cloud_storage_config` or `push_config`.
     pub fn bigquery_config_with<V: IntoValue<BigqueryConfig>>(
         self,
         build: impl FnOnce(Builder<BigqueryConfig>) -> V,
@@ -285,6 +309,9 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
     /// it.
     /// Either pushConfig, bigQueryConfig or cloudStorageConfig can be set, but not combined.
     /// If all three are empty, then the subscriber will pull and ack messages using API methods.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `push_config`.
     pub fn cloud_storage_config(
         self,
         value: impl IntoOptional<CloudStorageConfig>,
@@ -293,6 +320,9 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
     }
 
     /// Sets `cloud_storage_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `push_config`.
     pub fn cloud_storage_config_with<V: IntoValue<CloudStorageConfig>>(
         self,
         build: impl FnOnce(Builder<CloudStorageConfig>) -> V,
@@ -536,12 +566,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/bigquery_config","conflicts_with":["/cloud_storage_config","/push_config"]}"#,
+    r#"{"at":"","when":"/cloud_storage_config","conflicts_with":["/push_config"]}"#,
+    r#"{"at":"/ack_deadline_seconds","multiple_of":1}"#,
+    r#"{"at":"/cloud_storage_config/max_bytes","multiple_of":1}"#,
+    r#"{"at":"/cloud_storage_config/max_messages","multiple_of":1}"#,
+    r#"{"at":"/dead_letter_policy/max_delivery_attempts","multiple_of":1}"#,
+    r#"{"at":"/filter","pattern":"^[\\s\\S]{0,256}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PubsubSubscription, PubsubSubscriptionHandle, [ack_deadline_seconds,
     enable_exactly_once_delivery, enable_message_ordering, filter, id, labels,
     message_retention_duration, name, project, retain_acked_messages, topic,
     bigquery_config, cloud_storage_config, dead_letter_policy, expiration_policy,
-    push_config, retry_policy, timeouts]
+    push_config, retry_policy, timeouts], CHOICES
 );
 terraform_resource!(
     PubsubSubscription, Managed, "google_pubsub_subscription", crate::Provider

@@ -15,7 +15,7 @@ pub use crate::shapes::schema_settings_5c32c014994c::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_pubsub_topic`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/pubsub_topic).
+/// The resource [`google_pubsub_topic`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/pubsub_topic).
 #[non_exhaustive]
 pub struct PubsubTopic {
     /// `id`.
@@ -276,9 +276,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/ingestion_data_source_settings/platform_logs_settings/severity","one_of":["DEBUG","DISABLED","ERROR","INFO","SEVERITY_UNSPECIFIED","WARNING"],"except":[""]}"#,
+    r#"{"at":"/schema_settings/encoding","one_of":["BINARY","ENCODING_UNSPECIFIED","JSON"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PubsubTopic, PubsubTopicHandle, [id, kms_key_name, labels,
     message_retention_duration, name, project, ingestion_data_source_settings,
-    message_storage_policy, schema_settings, timeouts]
+    message_storage_policy, schema_settings, timeouts], CHOICES
 );
 terraform_resource!(PubsubTopic, Managed, "google_pubsub_topic", crate::Provider);

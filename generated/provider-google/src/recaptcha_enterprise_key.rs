@@ -15,7 +15,7 @@ pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::waf_settings_33870d8d8b1f::{self as waf_settings, WafSettings};
 pub use crate::shapes::web_settings_93453187f763::{self as web_settings, WebSettings};
 
-/// The resource [`google_recaptcha_enterprise_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/recaptcha_enterprise_key).
+/// The resource [`google_recaptcha_enterprise_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/recaptcha_enterprise_key).
 #[non_exhaustive]
 pub struct RecaptchaEnterpriseKey {
     /// Human-readable display name of this key. Modifiable by user.
@@ -34,8 +34,14 @@ pub struct RecaptchaEnterpriseKey {
     /// The project for the resource
     pub project: Value<String>,
     /// Settings for keys that can be used by Android apps.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `ios_settings` or `web_settings`.
     pub android_settings: Value<AndroidSettings>,
     /// Settings for keys that can be used by iOS apps.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `web_settings`.
     pub ios_settings: Value<IosSettings>,
     /// Options for user acceptance testing.
     pub testing_options: Value<TestingOptions>,
@@ -83,11 +89,17 @@ impl<R1> RecaptchaEnterpriseKeyBuilder<R1> {
     }
 
     /// Settings for keys that can be used by Android apps.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `ios_settings` or `web_settings`.
     pub fn android_settings(self, value: impl IntoOptional<AndroidSettings>) -> Self {
         Self(self.0.set("android_settings", value))
     }
 
     /// Sets `android_settings`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `ios_settings` or `web_settings`.
     pub fn android_settings_with<V: IntoValue<AndroidSettings>>(
         self,
         build: impl FnOnce(Builder<AndroidSettings>) -> V,
@@ -96,11 +108,17 @@ impl<R1> RecaptchaEnterpriseKeyBuilder<R1> {
     }
 
     /// Settings for keys that can be used by iOS apps.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `web_settings`.
     pub fn ios_settings(self, value: impl IntoOptional<IosSettings>) -> Self {
         Self(self.0.set("ios_settings", value))
     }
 
     /// Sets `ios_settings`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `web_settings`.
     pub fn ios_settings_with<V: IntoValue<IosSettings>>(
         self,
         build: impl FnOnce(Builder<IosSettings>) -> V,
@@ -269,10 +287,18 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<WebSettings>("web_settings"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/android_settings","conflicts_with":["/ios_settings","/web_settings"]}"#,
+    r#"{"at":"","when":"/ios_settings","conflicts_with":["/web_settings"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     RecaptchaEnterpriseKey, RecaptchaEnterpriseKeyHandle, [display_name, id, labels,
     project, android_settings, ios_settings, testing_options, timeouts, waf_settings,
-    web_settings]
+    web_settings], CHOICES
 );
 terraform_resource!(
     RecaptchaEnterpriseKey, Managed, "google_recaptcha_enterprise_key", crate::Provider

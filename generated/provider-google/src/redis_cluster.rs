@@ -29,11 +29,17 @@ pub use crate::shapes::zone_distribution_config_89be321725c5::{
     self as zone_distribution_config, ZoneDistributionConfig,
 };
 
-/// The resource [`google_redis_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/redis_cluster).
+/// The resource [`google_redis_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/redis_cluster).
 #[non_exhaustive]
 pub struct RedisCluster {
     /// Optional. The authorization mode of the Redis cluster. If not provided, auth feature is
     /// disabled for the cluster. Default value: "AUTH_MODE_DISABLED" Possible values: \["AUTH_MODE_UNSPECIFIED", "AUTH_MODE_IAM_AUTH", "AUTH_MODE_DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTH_MODE_DISABLED"`, `"AUTH_MODE_IAM_AUTH"` or `"AUTH_MODE_UNSPECIFIED"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisCluster::AUTHORIZATION_MODE_AUTH_MODE_DISABLED`].
     pub authorization_mode: Value<String>,
     /// Optional. Indicates if the cluster is deletion protected or not.
     /// If the value if set to true, any delete cluster operation will fail.
@@ -46,6 +52,12 @@ pub struct RedisCluster {
     pub name: Value<String>,
     /// The nodeType for the Redis cluster.
     /// If not provided, REDIS_HIGHMEM_MEDIUM will be used as default Possible values: \["REDIS_SHARED_CORE_NANO", "REDIS_HIGHMEM_MEDIUM", "REDIS_HIGHMEM_XLARGE", "REDIS_STANDARD_SMALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDIS_HIGHMEM_MEDIUM"`, `"REDIS_HIGHMEM_XLARGE"`, `"REDIS_SHARED_CORE_NANO"` or `"REDIS_STANDARD_SMALL"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisCluster::NODE_TYPE_REDIS_HIGHMEM_MEDIUM`].
     pub node_type: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -56,14 +68,26 @@ pub struct RedisCluster {
     /// The name of the region of the Redis cluster.
     pub region: Value<String>,
     /// Optional. The number of replica nodes per shard.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replica_count: Value<Number>,
     /// Required. Number of shards for the Redis cluster.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub shard_count: Value<Number>,
     /// Optional. The in-transit encryption for the Redis cluster.
     /// If not provided, encryption is disabled for the cluster. Default value: "TRANSIT_ENCRYPTION_MODE_DISABLED"
     /// Possible values: \["TRANSIT_ENCRYPTION_MODE_UNSPECIFIED", "TRANSIT_ENCRYPTION_MODE_DISABLED", "TRANSIT_ENCRYPTION_MODE_SERVER_AUTHENTICATION"\]
+    ///
+    /// Rules:
+    /// - Must be `"TRANSIT_ENCRYPTION_MODE_DISABLED"`, `"TRANSIT_ENCRYPTION_MODE_SERVER_AUTHENTICATION"`
+    ///   or `"TRANSIT_ENCRYPTION_MODE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisCluster::TRANSIT_ENCRYPTION_MODE_TRANSIT_ENCRYPTION_MODE_DISABLED`].
     pub transit_encryption_mode: Value<String>,
     /// Cross cluster replication config
     pub cross_cluster_replication_config: Value<CrossClusterReplicationConfig>,
@@ -83,6 +107,29 @@ pub struct RedisCluster {
     pub zone_distribution_config: Value<ZoneDistributionConfig>,
 }
 
+impl RedisCluster {
+    /// A value of `authorization_mode`.
+    pub const AUTHORIZATION_MODE_AUTH_MODE_DISABLED: &str = "AUTH_MODE_DISABLED";
+    /// A value of `authorization_mode`.
+    pub const AUTHORIZATION_MODE_AUTH_MODE_IAM_AUTH: &str = "AUTH_MODE_IAM_AUTH";
+    /// A value of `authorization_mode`.
+    pub const AUTHORIZATION_MODE_AUTH_MODE_UNSPECIFIED: &str = "AUTH_MODE_UNSPECIFIED";
+    /// A value of `node_type`.
+    pub const NODE_TYPE_REDIS_HIGHMEM_MEDIUM: &str = "REDIS_HIGHMEM_MEDIUM";
+    /// A value of `node_type`.
+    pub const NODE_TYPE_REDIS_HIGHMEM_XLARGE: &str = "REDIS_HIGHMEM_XLARGE";
+    /// A value of `node_type`.
+    pub const NODE_TYPE_REDIS_SHARED_CORE_NANO: &str = "REDIS_SHARED_CORE_NANO";
+    /// A value of `node_type`.
+    pub const NODE_TYPE_REDIS_STANDARD_SMALL: &str = "REDIS_STANDARD_SMALL";
+    /// A value of `transit_encryption_mode`.
+    pub const TRANSIT_ENCRYPTION_MODE_TRANSIT_ENCRYPTION_MODE_DISABLED: &str = "TRANSIT_ENCRYPTION_MODE_DISABLED";
+    /// A value of `transit_encryption_mode`.
+    pub const TRANSIT_ENCRYPTION_MODE_TRANSIT_ENCRYPTION_MODE_SERVER_AUTHENTICATION: &str = "TRANSIT_ENCRYPTION_MODE_SERVER_AUTHENTICATION";
+    /// A value of `transit_encryption_mode`.
+    pub const TRANSIT_ENCRYPTION_MODE_TRANSIT_ENCRYPTION_MODE_UNSPECIFIED: &str = "TRANSIT_ENCRYPTION_MODE_UNSPECIFIED";
+}
+
 /// The builder of `RedisCluster`.
 #[must_use]
 pub struct RedisClusterBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -90,6 +137,12 @@ pub struct RedisClusterBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> RedisClusterBuilder<R1, R2> {
     /// Optional. The authorization mode of the Redis cluster. If not provided, auth feature is
     /// disabled for the cluster. Default value: "AUTH_MODE_DISABLED" Possible values: \["AUTH_MODE_UNSPECIFIED", "AUTH_MODE_IAM_AUTH", "AUTH_MODE_DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTH_MODE_DISABLED"`, `"AUTH_MODE_IAM_AUTH"` or `"AUTH_MODE_UNSPECIFIED"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisCluster::AUTHORIZATION_MODE_AUTH_MODE_DISABLED`].
     pub fn authorization_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("authorization_mode", value))
     }
@@ -114,6 +167,12 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
 
     /// The nodeType for the Redis cluster.
     /// If not provided, REDIS_HIGHMEM_MEDIUM will be used as default Possible values: \["REDIS_SHARED_CORE_NANO", "REDIS_HIGHMEM_MEDIUM", "REDIS_HIGHMEM_XLARGE", "REDIS_STANDARD_SMALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDIS_HIGHMEM_MEDIUM"`, `"REDIS_HIGHMEM_XLARGE"`, `"REDIS_SHARED_CORE_NANO"` or `"REDIS_STANDARD_SMALL"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisCluster::NODE_TYPE_REDIS_HIGHMEM_MEDIUM`].
     pub fn node_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("node_type", value))
     }
@@ -136,6 +195,9 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
     }
 
     /// Optional. The number of replica nodes per shard.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replica_count", value))
     }
@@ -143,6 +205,9 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
     /// Required. Number of shards for the Redis cluster.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn shard_count(
         self,
         value: impl IntoValue<Number>,
@@ -153,6 +218,12 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
     /// Optional. The in-transit encryption for the Redis cluster.
     /// If not provided, encryption is disabled for the cluster. Default value: "TRANSIT_ENCRYPTION_MODE_DISABLED"
     /// Possible values: \["TRANSIT_ENCRYPTION_MODE_UNSPECIFIED", "TRANSIT_ENCRYPTION_MODE_DISABLED", "TRANSIT_ENCRYPTION_MODE_SERVER_AUTHENTICATION"\]
+    ///
+    /// Rules:
+    /// - Must be `"TRANSIT_ENCRYPTION_MODE_DISABLED"`, `"TRANSIT_ENCRYPTION_MODE_SERVER_AUTHENTICATION"`
+    ///   or `"TRANSIT_ENCRYPTION_MODE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisCluster::TRANSIT_ENCRYPTION_MODE_TRANSIT_ENCRYPTION_MODE_DISABLED`].
     pub fn transit_encryption_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("transit_encryption_mode", value))
     }
@@ -460,10 +531,39 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<ZoneDistributionConfig>("zone_distribution_config"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/authorization_mode","one_of":["AUTH_MODE_DISABLED","AUTH_MODE_IAM_AUTH","AUTH_MODE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/cross_cluster_replication_config/cluster_role","one_of":["CLUSTER_ROLE_UNSPECIFIED","NONE","PRIMARY","SECONDARY"],"except":[""]}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/day","one_of":["DAY_OF_WEEK_UNSPECIFIED","FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/hours","max":23}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/hours","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/hours","multiple_of":1}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/minutes","max":59}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/minutes","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/minutes","multiple_of":1}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/nanos","max":999999999}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/nanos","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/nanos","multiple_of":1}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/seconds","max":60}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/seconds","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/seconds","multiple_of":1}"#,
+    r#"{"at":"/node_type","one_of":["REDIS_HIGHMEM_MEDIUM","REDIS_HIGHMEM_XLARGE","REDIS_SHARED_CORE_NANO","REDIS_STANDARD_SMALL"],"except":[""]}"#,
+    r#"{"at":"/persistence_config/aof_config/append_fsync","one_of":["ALWAYS","APPEND_FSYNC_UNSPECIFIED","EVERYSEC","NO"],"except":[""]}"#,
+    r#"{"at":"/persistence_config/mode","one_of":["AOF","DISABLED","PERSISTENCE_MODE_UNSPECIFIED","RDB"],"except":[""]}"#,
+    r#"{"at":"/persistence_config/rdb_config/rdb_snapshot_period","one_of":["ONE_HOUR","SIX_HOURS","SNAPSHOT_PERIOD_UNSPECIFIED","TWELVE_HOURS","TWENTY_FOUR_HOURS"],"except":[""]}"#,
+    r#"{"at":"/replica_count","multiple_of":1}"#,
+    r#"{"at":"/shard_count","multiple_of":1}"#,
+    r#"{"at":"/transit_encryption_mode","one_of":["TRANSIT_ENCRYPTION_MODE_DISABLED","TRANSIT_ENCRYPTION_MODE_SERVER_AUTHENTICATION","TRANSIT_ENCRYPTION_MODE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/zone_distribution_config/mode","one_of":["MULTI_ZONE","SINGLE_ZONE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     RedisCluster, RedisClusterHandle, [authorization_mode, deletion_protection_enabled,
     id, name, node_type, project, redis_configs, region, replica_count, shard_count,
     transit_encryption_mode, cross_cluster_replication_config, maintenance_policy,
-    persistence_config, psc_configs, timeouts, zone_distribution_config]
+    persistence_config, psc_configs, timeouts, zone_distribution_config], CHOICES
 );
 terraform_resource!(RedisCluster, Managed, "google_redis_cluster", crate::Provider);

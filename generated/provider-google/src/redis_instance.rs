@@ -19,7 +19,7 @@ pub use crate::shapes::persistence_config_d16467a6e92a::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_redis_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/redis_instance).
+/// The resource [`google_redis_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/redis_instance).
 #[non_exhaustive]
 pub struct RedisInstance {
     /// Only applicable to STANDARD_HA tier which protects the instance
@@ -36,6 +36,11 @@ pub struct RedisInstance {
     /// will be used.
     pub authorized_network: Value<String>,
     /// The connection mode of the Redis instance. Default value: "DIRECT_PEERING" Possible values: \["DIRECT_PEERING", "PRIVATE_SERVICE_ACCESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DIRECT_PEERING"` or `"PRIVATE_SERVICE_ACCESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisInstance::CONNECT_MODE_DIRECT_PEERING`].
     pub connect_mode: Value<String>,
     /// Optional. The KMS key reference that you want to use to encrypt the data at rest for this
     /// Redis
@@ -62,10 +67,16 @@ pub struct RedisInstance {
     /// Redis memory size in GiB.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub memory_size_gb: Value<Number>,
     /// The ID of the instance or a fully qualified identifier for the instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9-]{0,39}[a-z0-9]$`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -75,6 +86,11 @@ pub struct RedisInstance {
     /// instance cannot scale up or down the number of replicas.
     /// - READ_REPLICAS_ENABLED: If enabled, read endpoint will be provided and the instance
     /// can scale up and down the number of replicas. Possible values: \["READ_REPLICAS_DISABLED", "READ_REPLICAS_ENABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_REPLICAS_DISABLED"` or `"READ_REPLICAS_ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisInstance::READ_REPLICAS_MODE_READ_REPLICAS_DISABLED`].
     pub read_replicas_mode: Value<String>,
     /// Redis configuration parameters, according to <http://redis.io/topics/config>.
     /// Please check Memorystore documentation for the list of supported parameters:
@@ -90,6 +106,9 @@ pub struct RedisInstance {
     /// read replicas enabled is \[1-5\] and defaults to 2. If read replicas are not enabled
     /// for a Standard Tier instance, the only valid value is 1 and the default is 1.
     /// The valid value for basic tier is 0 and the default is also 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replica_count: Value<Number>,
     /// The CIDR range of internal addresses that are reserved for this
     /// instance. If not provided, the service will choose an unused /29
@@ -107,11 +126,21 @@ pub struct RedisInstance {
     /// - BASIC: standalone instance
     /// - STANDARD_HA: highly available primary/replica instances Default value: "BASIC" Possible
     /// values: \["BASIC", "STANDARD_HA"\]
+    ///
+    /// Rules:
+    /// - Must be `"BASIC"` or `"STANDARD_HA"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisInstance::TIER_BASIC`].
     pub tier: Value<String>,
     /// The TLS mode of the Redis instance, If not provided, TLS is disabled for the instance.
     ///
     /// - SERVER_AUTHENTICATION: Client to Server traffic encryption enabled with server
     /// authentication Default value: "DISABLED" Possible values: \["SERVER_AUTHENTICATION", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"SERVER_AUTHENTICATION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisInstance::TRANSIT_ENCRYPTION_MODE_DISABLED`].
     pub transit_encryption_mode: Value<String>,
     /// Maintenance policy for an instance.
     pub maintenance_policy: Value<MaintenancePolicy>,
@@ -119,6 +148,25 @@ pub struct RedisInstance {
     pub persistence_config: Value<PersistenceConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl RedisInstance {
+    /// A value of `connect_mode`.
+    pub const CONNECT_MODE_DIRECT_PEERING: &str = "DIRECT_PEERING";
+    /// A value of `connect_mode`.
+    pub const CONNECT_MODE_PRIVATE_SERVICE_ACCESS: &str = "PRIVATE_SERVICE_ACCESS";
+    /// A value of `read_replicas_mode`.
+    pub const READ_REPLICAS_MODE_READ_REPLICAS_DISABLED: &str = "READ_REPLICAS_DISABLED";
+    /// A value of `read_replicas_mode`.
+    pub const READ_REPLICAS_MODE_READ_REPLICAS_ENABLED: &str = "READ_REPLICAS_ENABLED";
+    /// A value of `tier`.
+    pub const TIER_BASIC: &str = "BASIC";
+    /// A value of `tier`.
+    pub const TIER_STANDARD_HA: &str = "STANDARD_HA";
+    /// A value of `transit_encryption_mode`.
+    pub const TRANSIT_ENCRYPTION_MODE_DISABLED: &str = "DISABLED";
+    /// A value of `transit_encryption_mode`.
+    pub const TRANSIT_ENCRYPTION_MODE_SERVER_AUTHENTICATION: &str = "SERVER_AUTHENTICATION";
 }
 
 /// The builder of `RedisInstance`.
@@ -149,6 +197,11 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
     }
 
     /// The connection mode of the Redis instance. Default value: "DIRECT_PEERING" Possible values: \["DIRECT_PEERING", "PRIVATE_SERVICE_ACCESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DIRECT_PEERING"` or `"PRIVATE_SERVICE_ACCESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisInstance::CONNECT_MODE_DIRECT_PEERING`].
     pub fn connect_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("connect_mode", value))
     }
@@ -196,6 +249,9 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
     /// Redis memory size in GiB.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn memory_size_gb(
         self,
         value: impl IntoValue<Number>,
@@ -206,6 +262,9 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
     /// The ID of the instance or a fully qualified identifier for the instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9-]{0,39}[a-z0-9]$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -224,6 +283,11 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
     /// instance cannot scale up or down the number of replicas.
     /// - READ_REPLICAS_ENABLED: If enabled, read endpoint will be provided and the instance
     /// can scale up and down the number of replicas. Possible values: \["READ_REPLICAS_DISABLED", "READ_REPLICAS_ENABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_REPLICAS_DISABLED"` or `"READ_REPLICAS_ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisInstance::READ_REPLICAS_MODE_READ_REPLICAS_DISABLED`].
     pub fn read_replicas_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("read_replicas_mode", value))
     }
@@ -251,6 +315,9 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
     /// read replicas enabled is \[1-5\] and defaults to 2. If read replicas are not enabled
     /// for a Standard Tier instance, the only valid value is 1 and the default is 1.
     /// The valid value for basic tier is 0 and the default is also 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replica_count", value))
     }
@@ -277,6 +344,11 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
     /// - BASIC: standalone instance
     /// - STANDARD_HA: highly available primary/replica instances Default value: "BASIC" Possible
     /// values: \["BASIC", "STANDARD_HA"\]
+    ///
+    /// Rules:
+    /// - Must be `"BASIC"` or `"STANDARD_HA"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisInstance::TIER_BASIC`].
     pub fn tier(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tier", value))
     }
@@ -285,6 +357,11 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
     ///
     /// - SERVER_AUTHENTICATION: Client to Server traffic encryption enabled with server
     /// authentication Default value: "DISABLED" Possible values: \["SERVER_AUTHENTICATION", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"SERVER_AUTHENTICATION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RedisInstance::TRANSIT_ENCRYPTION_MODE_DISABLED`].
     pub fn transit_encryption_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("transit_encryption_mode", value))
     }
@@ -616,12 +693,40 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("auth_string").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/connect_mode","one_of":["DIRECT_PEERING","PRIVATE_SERVICE_ACCESS"],"except":[""]}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/day","one_of":["DAY_OF_WEEK_UNSPECIFIED","FRIDAY","MONDAY","SATURDAY","SUNDAY","THURSDAY","TUESDAY","WEDNESDAY"]}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/hours","max":23}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/hours","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/hours","multiple_of":1}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/minutes","max":59}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/minutes","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/minutes","multiple_of":1}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/nanos","max":999999999}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/nanos","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/nanos","multiple_of":1}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/seconds","max":60}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/seconds","min":0}"#,
+    r#"{"at":"/maintenance_policy/weekly_maintenance_window/*/start_time/seconds","multiple_of":1}"#,
+    r#"{"at":"/memory_size_gb","multiple_of":1}"#,
+    r#"{"at":"/name","pattern":"^[a-z][a-z0-9-]{0,39}[a-z0-9]$"}"#,
+    r#"{"at":"/persistence_config/persistence_mode","one_of":["DISABLED","RDB"]}"#,
+    r#"{"at":"/persistence_config/rdb_snapshot_period","one_of":["ONE_HOUR","SIX_HOURS","TWELVE_HOURS","TWENTY_FOUR_HOURS"],"except":[""]}"#,
+    r#"{"at":"/read_replicas_mode","one_of":["READ_REPLICAS_DISABLED","READ_REPLICAS_ENABLED"],"except":[""]}"#,
+    r#"{"at":"/replica_count","multiple_of":1}"#,
+    r#"{"at":"/tier","one_of":["BASIC","STANDARD_HA"],"except":[""]}"#,
+    r#"{"at":"/transit_encryption_mode","one_of":["DISABLED","SERVER_AUTHENTICATION"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     RedisInstance, RedisInstanceHandle, [alternative_location_id, auth_enabled,
     authorized_network, connect_mode, customer_managed_key, display_name, id, labels,
     location_id, maintenance_version, memory_size_gb, name, project, read_replicas_mode,
     redis_configs, redis_version, region, replica_count, reserved_ip_range,
     secondary_ip_range, tier, transit_encryption_mode, maintenance_policy,
-    persistence_config, timeouts]
+    persistence_config, timeouts], CHOICES
 );
 terraform_resource!(RedisInstance, Managed, "google_redis_instance", crate::Provider);

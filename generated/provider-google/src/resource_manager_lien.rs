@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_resource_manager_lien`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/resource_manager_lien).
+/// The resource [`google_resource_manager_lien`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/resource_manager_lien).
 #[non_exhaustive]
 pub struct ResourceManagerLien {
     /// `id`.

@@ -6,19 +6,27 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_event_threat_detection_custom_module`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_event_threat_detection_custom_module).
+/// The resource [`google_scc_event_threat_detection_custom_module`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_event_threat_detection_custom_module).
 #[non_exhaustive]
 pub struct SccEventThreatDetectionCustomModule {
     /// Config for the module. For the resident module, its config value is defined at this level.
     /// For the inherited module, its config value is inherited from the ancestor module.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub config: Value<String>,
     /// The human readable name to be displayed for the module.
     pub display_name: Value<String>,
     /// The state of enablement for the module at the given level of the hierarchy. Possible values: \["ENABLED", "DISABLED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SccEventThreatDetectionCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub enablement_state: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -34,6 +42,13 @@ pub struct SccEventThreatDetectionCustomModule {
     pub timeouts: Value<Timeouts>,
 }
 
+impl SccEventThreatDetectionCustomModule {
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_DISABLED: &str = "DISABLED";
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_ENABLED: &str = "ENABLED";
+}
+
 /// The builder of `SccEventThreatDetectionCustomModule`.
 #[must_use]
 pub struct SccEventThreatDetectionCustomModuleBuilder<R1, R2, R3, R4>(
@@ -45,6 +60,9 @@ impl<R1, R2, R3, R4> SccEventThreatDetectionCustomModuleBuilder<R1, R2, R3, R4> 
     /// For the inherited module, its config value is inherited from the ancestor module.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn config(
         self,
         value: impl IntoValue<String>,
@@ -60,6 +78,11 @@ impl<R1, R2, R3, R4> SccEventThreatDetectionCustomModuleBuilder<R1, R2, R3, R4> 
     /// The state of enablement for the module at the given level of the hierarchy. Possible values: \["ENABLED", "DISABLED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SccEventThreatDetectionCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub fn enablement_state(
         self,
         value: impl IntoValue<String>,
@@ -192,9 +215,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/config","format":"json","except":[""]}"#,
+    r#"{"at":"/enablement_state","one_of":["DISABLED","ENABLED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccEventThreatDetectionCustomModule, SccEventThreatDetectionCustomModuleHandle,
-    [config, display_name, enablement_state, id, organization, r#type, timeouts]
+    [config, display_name, enablement_state, id, organization, r#type, timeouts], CHOICES
 );
 terraform_resource!(
     SccEventThreatDetectionCustomModule, Managed,

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::custom_config_34cb12f183e1::{self as custom_config, CustomConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_folder_custom_module`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_folder_custom_module).
+/// The resource [`google_scc_folder_custom_module`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_folder_custom_module).
 #[non_exhaustive]
 pub struct SccFolderCustomModule {
     /// The display name of the Security Health Analytics custom module. This
@@ -17,10 +17,18 @@ pub struct SccFolderCustomModule {
     /// characters or underscores only.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][\w_]{0,127}$`.
     pub display_name: Value<String>,
     /// The enablement state of the custom module. Possible values: \["ENABLED", "DISABLED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SccFolderCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub enablement_state: Value<String>,
     /// Numerical ID of the parent folder.
     ///
@@ -36,6 +44,13 @@ pub struct SccFolderCustomModule {
     pub timeouts: Value<Timeouts>,
 }
 
+impl SccFolderCustomModule {
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_DISABLED: &str = "DISABLED";
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_ENABLED: &str = "ENABLED";
+}
+
 /// The builder of `SccFolderCustomModule`.
 #[must_use]
 pub struct SccFolderCustomModuleBuilder<R1, R2, R3, R4>(Draft<(R1, R2, R3, R4)>);
@@ -48,6 +63,9 @@ impl<R1, R2, R3, R4> SccFolderCustomModuleBuilder<R1, R2, R3, R4> {
     /// characters or underscores only.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][\w_]{0,127}$`.
     pub fn display_name(
         self,
         value: impl IntoValue<String>,
@@ -58,6 +76,11 @@ impl<R1, R2, R3, R4> SccFolderCustomModuleBuilder<R1, R2, R3, R4> {
     /// The enablement state of the custom module. Possible values: \["ENABLED", "DISABLED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SccFolderCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub fn enablement_state(
         self,
         value: impl IntoValue<String>,
@@ -200,9 +223,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/custom_config/severity","one_of":["CRITICAL","HIGH","LOW","MEDIUM"]}"#,
+    r#"{"at":"/display_name","pattern":"^[a-z][\\w_]{0,127}$"}"#,
+    r#"{"at":"/enablement_state","one_of":["DISABLED","ENABLED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccFolderCustomModule, SccFolderCustomModuleHandle, [display_name, enablement_state,
-    folder, id, custom_config, timeouts]
+    folder, id, custom_config, timeouts], CHOICES
 );
 terraform_resource!(
     SccFolderCustomModule, Managed, "google_scc_folder_custom_module", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_folder_scc_big_query_export`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_folder_scc_big_query_export).
+/// The resource [`google_scc_folder_scc_big_query_export`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_folder_scc_big_query_export).
 #[non_exhaustive]
 pub struct SccFolderSccBigQueryExport {
     /// This must be unique within the organization.
@@ -23,6 +23,9 @@ pub struct SccFolderSccBigQueryExport {
     /// The description of the export (max of 1024 characters).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub description: Value<String>,
     /// Expression that defines the filter to apply across create/update
     /// events of findings. The
@@ -97,6 +100,9 @@ impl<R1, R2, R3, R4, R5> SccFolderSccBigQueryExportBuilder<R1, R2, R3, R4, R5> {
     /// The description of the export (max of 1024 characters).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub fn description(
         self,
         value: impl IntoValue<String>,
@@ -270,9 +276,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":1024,"bytes":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccFolderSccBigQueryExport, SccFolderSccBigQueryExportHandle, [big_query_export_id,
-    dataset, description, filter, folder, id, timeouts]
+    dataset, description, filter, folder, id, timeouts], CHOICES
 );
 terraform_resource!(
     SccFolderSccBigQueryExport, Managed, "google_scc_folder_scc_big_query_export", crate

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::custom_config_60241f5dab47::{self as custom_config, CustomConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_management_folder_security_health_analytics_custom_module`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_management_folder_security_health_analytics_custom_module).
+/// The resource [`google_scc_management_folder_security_health_analytics_custom_module`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_management_folder_security_health_analytics_custom_module).
 #[non_exhaustive]
 pub struct SccManagementFolderSecurityHealthAnalyticsCustomModule {
     /// The display name of the Security Health Analytics custom module. This
@@ -15,8 +15,16 @@ pub struct SccManagementFolderSecurityHealthAnalyticsCustomModule {
     /// returned by this custom module. The display name must be between 1 and
     /// 128 characters, start with a lowercase letter, and contain alphanumeric
     /// characters or underscores only.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][\w_]{0,127}$`.
     pub display_name: Value<String>,
     /// The enablement state of the custom module. Possible values: \["ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SccManagementFolderSecurityHealthAnalyticsCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub enablement_state: Value<String>,
     /// Numerical ID of the parent folder.
     ///
@@ -33,6 +41,13 @@ pub struct SccManagementFolderSecurityHealthAnalyticsCustomModule {
     pub timeouts: Value<Timeouts>,
 }
 
+impl SccManagementFolderSecurityHealthAnalyticsCustomModule {
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_DISABLED: &str = "DISABLED";
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_ENABLED: &str = "ENABLED";
+}
+
 /// The builder of `SccManagementFolderSecurityHealthAnalyticsCustomModule`.
 #[must_use]
 pub struct SccManagementFolderSecurityHealthAnalyticsCustomModuleBuilder<R1>(
@@ -45,11 +60,19 @@ impl<R1> SccManagementFolderSecurityHealthAnalyticsCustomModuleBuilder<R1> {
     /// returned by this custom module. The display name must be between 1 and
     /// 128 characters, start with a lowercase letter, and contain alphanumeric
     /// characters or underscores only.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][\w_]{0,127}$`.
     pub fn display_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("display_name", value))
     }
 
     /// The enablement state of the custom module. Possible values: \["ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SccManagementFolderSecurityHealthAnalyticsCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub fn enablement_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("enablement_state", value))
     }
@@ -199,10 +222,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/custom_config/severity","one_of":["CRITICAL","HIGH","LOW","MEDIUM"],"except":[""]}"#,
+    r#"{"at":"/display_name","pattern":"^[a-z][\\w_]{0,127}$"}"#,
+    r#"{"at":"/enablement_state","one_of":["DISABLED","ENABLED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccManagementFolderSecurityHealthAnalyticsCustomModule,
     SccManagementFolderSecurityHealthAnalyticsCustomModuleHandle, [display_name,
-    enablement_state, folder, id, location, custom_config, timeouts]
+    enablement_state, folder, id, location, custom_config, timeouts], CHOICES
 );
 terraform_resource!(
     SccManagementFolderSecurityHealthAnalyticsCustomModule, Managed,

@@ -6,15 +6,23 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_management_organization_event_threat_detection_custom_module`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_management_organization_event_threat_detection_custom_module).
+/// The resource [`google_scc_management_organization_event_threat_detection_custom_module`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_management_organization_event_threat_detection_custom_module).
 #[non_exhaustive]
 pub struct SccManagementOrganizationEventThreatDetectionCustomModule {
     /// Config for the module. For the resident module, its config value is defined at this level.
     /// For the inherited module, its config value is inherited from the ancestor module.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub config: Value<String>,
     /// The human readable name to be displayed for the module.
     pub display_name: Value<String>,
     /// The state of enablement for the module at the given level of the hierarchy. Possible values: \["ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SccManagementOrganizationEventThreatDetectionCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub enablement_state: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -30,6 +38,13 @@ pub struct SccManagementOrganizationEventThreatDetectionCustomModule {
     pub timeouts: Value<Timeouts>,
 }
 
+impl SccManagementOrganizationEventThreatDetectionCustomModule {
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_DISABLED: &str = "DISABLED";
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_ENABLED: &str = "ENABLED";
+}
+
 /// The builder of `SccManagementOrganizationEventThreatDetectionCustomModule`.
 #[must_use]
 pub struct SccManagementOrganizationEventThreatDetectionCustomModuleBuilder<R1>(
@@ -39,6 +54,9 @@ pub struct SccManagementOrganizationEventThreatDetectionCustomModuleBuilder<R1>(
 impl<R1> SccManagementOrganizationEventThreatDetectionCustomModuleBuilder<R1> {
     /// Config for the module. For the resident module, its config value is defined at this level.
     /// For the inherited module, its config value is inherited from the ancestor module.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn config(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("config", value))
     }
@@ -49,6 +67,11 @@ impl<R1> SccManagementOrganizationEventThreatDetectionCustomModuleBuilder<R1> {
     }
 
     /// The state of enablement for the module at the given level of the hierarchy. Possible values: \["ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SccManagementOrganizationEventThreatDetectionCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub fn enablement_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("enablement_state", value))
     }
@@ -188,10 +211,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/config","format":"json","except":[""]}"#,
+    r#"{"at":"/enablement_state","one_of":["DISABLED","ENABLED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccManagementOrganizationEventThreatDetectionCustomModule,
     SccManagementOrganizationEventThreatDetectionCustomModuleHandle, [config,
-    display_name, enablement_state, id, location, organization, r#type, timeouts]
+    display_name, enablement_state, id, location, organization, r#type, timeouts],
+    CHOICES
 );
 terraform_resource!(
     SccManagementOrganizationEventThreatDetectionCustomModule, Managed,

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::custom_config_34cb12f183e1::{self as custom_config, CustomConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_management_project_security_health_analytics_custom_module`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_management_project_security_health_analytics_custom_module).
+/// The resource [`google_scc_management_project_security_health_analytics_custom_module`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_management_project_security_health_analytics_custom_module).
 #[non_exhaustive]
 pub struct SccManagementProjectSecurityHealthAnalyticsCustomModule {
     /// The display name of the Security Health Analytics custom module. This
@@ -15,8 +15,16 @@ pub struct SccManagementProjectSecurityHealthAnalyticsCustomModule {
     /// returned by this custom module. The display name must be between 1 and
     /// 128 characters, start with a lowercase letter, and contain alphanumeric
     /// characters or underscores only.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][\w_]{0,127}$`.
     pub display_name: Value<String>,
     /// The enablement state of the custom module. Possible values: \["ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SccManagementProjectSecurityHealthAnalyticsCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub enablement_state: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -31,6 +39,13 @@ pub struct SccManagementProjectSecurityHealthAnalyticsCustomModule {
     pub timeouts: Value<Timeouts>,
 }
 
+impl SccManagementProjectSecurityHealthAnalyticsCustomModule {
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_DISABLED: &str = "DISABLED";
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_ENABLED: &str = "ENABLED";
+}
+
 /// The builder of `SccManagementProjectSecurityHealthAnalyticsCustomModule`.
 #[must_use]
 pub struct SccManagementProjectSecurityHealthAnalyticsCustomModuleBuilder(Draft);
@@ -41,11 +56,19 @@ impl SccManagementProjectSecurityHealthAnalyticsCustomModuleBuilder {
     /// returned by this custom module. The display name must be between 1 and
     /// 128 characters, start with a lowercase letter, and contain alphanumeric
     /// characters or underscores only.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][\w_]{0,127}$`.
     pub fn display_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("display_name", value))
     }
 
     /// The enablement state of the custom module. Possible values: \["ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SccManagementProjectSecurityHealthAnalyticsCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub fn enablement_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("enablement_state", value))
     }
@@ -188,10 +211,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/custom_config/severity","one_of":["CRITICAL","HIGH","LOW","MEDIUM"]}"#,
+    r#"{"at":"/display_name","pattern":"^[a-z][\\w_]{0,127}$"}"#,
+    r#"{"at":"/enablement_state","one_of":["DISABLED","ENABLED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccManagementProjectSecurityHealthAnalyticsCustomModule,
     SccManagementProjectSecurityHealthAnalyticsCustomModuleHandle, [display_name,
-    enablement_state, id, location, project, custom_config, timeouts]
+    enablement_state, id, location, project, custom_config, timeouts], CHOICES
 );
 terraform_resource!(
     SccManagementProjectSecurityHealthAnalyticsCustomModule, Managed,

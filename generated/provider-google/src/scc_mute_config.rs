@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_mute_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_mute_config).
+/// The resource [`google_scc_mute_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_mute_config).
 #[non_exhaustive]
 pub struct SccMuteConfig {
     /// A description of the mute config.

@@ -9,7 +9,7 @@ pub use crate::shapes::streaming_config_cc95b73fa0b4::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_notification_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_notification_config).
+/// The resource [`google_scc_notification_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_notification_config).
 #[non_exhaustive]
 pub struct SccNotificationConfig {
     /// This must be unique within the organization.
@@ -17,6 +17,9 @@ pub struct SccNotificationConfig {
     /// Required.
     pub config_id: Value<String>,
     /// The description of the notification config (max of 1024 characters).
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub description: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -54,6 +57,9 @@ impl<R1, R2, R3, R4> SccNotificationConfigBuilder<R1, R2, R3, R4> {
     }
 
     /// The description of the notification config (max of 1024 characters).
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -195,9 +201,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":1024,"bytes":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccNotificationConfig, SccNotificationConfigHandle, [config_id, description, id,
-    organization, pubsub_topic, streaming_config, timeouts]
+    organization, pubsub_topic, streaming_config, timeouts], CHOICES
 );
 terraform_resource!(
     SccNotificationConfig, Managed, "google_scc_notification_config", crate::Provider

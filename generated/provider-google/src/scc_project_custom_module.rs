@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::custom_config_34cb12f183e1::{self as custom_config, CustomConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_project_custom_module`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_project_custom_module).
+/// The resource [`google_scc_project_custom_module`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_project_custom_module).
 #[non_exhaustive]
 pub struct SccProjectCustomModule {
     /// The display name of the Security Health Analytics custom module. This
@@ -17,10 +17,18 @@ pub struct SccProjectCustomModule {
     /// characters or underscores only.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][\w_]{0,127}$`.
     pub display_name: Value<String>,
     /// The enablement state of the custom module. Possible values: \["ENABLED", "DISABLED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SccProjectCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub enablement_state: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -32,6 +40,13 @@ pub struct SccProjectCustomModule {
     pub custom_config: Value<CustomConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl SccProjectCustomModule {
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_DISABLED: &str = "DISABLED";
+    /// A value of `enablement_state`.
+    pub const ENABLEMENT_STATE_ENABLED: &str = "ENABLED";
 }
 
 /// The builder of `SccProjectCustomModule`.
@@ -46,6 +61,9 @@ impl<R1, R2, R3> SccProjectCustomModuleBuilder<R1, R2, R3> {
     /// characters or underscores only.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][\w_]{0,127}$`.
     pub fn display_name(
         self,
         value: impl IntoValue<String>,
@@ -56,6 +74,11 @@ impl<R1, R2, R3> SccProjectCustomModuleBuilder<R1, R2, R3> {
     /// The enablement state of the custom module. Possible values: \["ENABLED", "DISABLED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SccProjectCustomModule::ENABLEMENT_STATE_DISABLED`].
     pub fn enablement_state(
         self,
         value: impl IntoValue<String>,
@@ -193,9 +216,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/custom_config/severity","one_of":["CRITICAL","HIGH","LOW","MEDIUM"]}"#,
+    r#"{"at":"/display_name","pattern":"^[a-z][\\w_]{0,127}$"}"#,
+    r#"{"at":"/enablement_state","one_of":["DISABLED","ENABLED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccProjectCustomModule, SccProjectCustomModuleHandle, [display_name,
-    enablement_state, id, project, custom_config, timeouts]
+    enablement_state, id, project, custom_config, timeouts], CHOICES
 );
 terraform_resource!(
     SccProjectCustomModule, Managed, "google_scc_project_custom_module", crate::Provider

@@ -6,10 +6,13 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_source`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_source).
+/// The resource [`google_scc_source`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_source).
 #[non_exhaustive]
 pub struct SccSource {
     /// The description of the source (max of 1024 characters).
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub description: Value<String>,
     /// The source’s display name. A source’s display name must be unique
     /// amongst its siblings, for example, two sources with the same parent
@@ -18,6 +21,9 @@ pub struct SccSource {
     /// and underscores, and can be no longer than 32 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub display_name: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -36,6 +42,9 @@ pub struct SccSourceBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> SccSourceBuilder<R1, R2> {
     /// The description of the source (max of 1024 characters).
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -47,6 +56,9 @@ impl<R1, R2> SccSourceBuilder<R1, R2> {
     /// and underscores, and can be no longer than 32 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn display_name(
         self,
         value: impl IntoValue<String>,
@@ -136,7 +148,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":1024,"bytes":true}"#,
+    r#"{"at":"/display_name","min_length":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    SccSource, SccSourceHandle, [description, display_name, id, organization, timeouts]
+    SccSource, SccSourceHandle, [description, display_name, id, organization, timeouts],
+    CHOICES
 );
 terraform_resource!(SccSource, Managed, "google_scc_source", crate::Provider);

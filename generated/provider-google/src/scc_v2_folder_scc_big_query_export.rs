@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_v2_folder_scc_big_query_export`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_v2_folder_scc_big_query_export).
+/// The resource [`google_scc_v2_folder_scc_big_query_export`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_v2_folder_scc_big_query_export).
 #[non_exhaustive]
 pub struct SccV2FolderSccBigQueryExport {
     /// This must be unique within the organization. It must consist of only lowercase letters,
@@ -21,6 +21,9 @@ pub struct SccV2FolderSccBigQueryExport {
     /// underscores (\_).
     pub dataset: Value<String>,
     /// The description of the notification config (max of 1024 characters).
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub description: Value<String>,
     /// Expression that defines the filter to apply across create/update
     /// events of findings. The
@@ -89,6 +92,9 @@ impl<R1, R2> SccV2FolderSccBigQueryExportBuilder<R1, R2> {
     }
 
     /// The description of the notification config (max of 1024 characters).
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -271,9 +277,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":1024,"bytes":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccV2FolderSccBigQueryExport, SccV2FolderSccBigQueryExportHandle,
-    [big_query_export_id, dataset, description, filter, folder, id, location, timeouts]
+    [big_query_export_id, dataset, description, filter, folder, id, location, timeouts],
+    CHOICES
 );
 terraform_resource!(
     SccV2FolderSccBigQueryExport, Managed, "google_scc_v2_folder_scc_big_query_export",

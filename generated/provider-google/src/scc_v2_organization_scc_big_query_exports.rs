@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_scc_v2_organization_scc_big_query_exports`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_v2_organization_scc_big_query_exports).
+/// The resource [`google_scc_v2_organization_scc_big_query_exports`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_v2_organization_scc_big_query_exports).
 #[deprecated]
 #[non_exhaustive]
 pub struct SccV2OrganizationSccBigQueryExports {
@@ -20,6 +20,9 @@ pub struct SccV2OrganizationSccBigQueryExports {
     /// underscores (\_).
     pub dataset: Value<String>,
     /// The description of the notification config (max of 1024 characters).
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub description: Value<String>,
     /// Expression that defines the filter to apply across create/update
     /// events of findings. The
@@ -91,6 +94,9 @@ impl<R1, R2> SccV2OrganizationSccBigQueryExportsBuilder<R1, R2> {
     }
 
     /// The description of the notification config (max of 1024 characters).
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -280,10 +286,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":1024,"bytes":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccV2OrganizationSccBigQueryExports, SccV2OrganizationSccBigQueryExportsHandle,
     [big_query_export_id, dataset, description, filter, id, location, name, organization,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     SccV2OrganizationSccBigQueryExports, Managed,

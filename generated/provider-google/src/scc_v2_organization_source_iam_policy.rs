@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_scc_v2_organization_source_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/scc_v2_organization_source_iam_policy).
+/// The resource [`google_scc_v2_organization_source_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/scc_v2_organization_source_iam_policy).
 #[non_exhaustive]
 pub struct SccV2OrganizationSourceIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct SccV2OrganizationSourceIamPolicy {
     /// `organization`. Required.
     pub organization: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `source`. Required.
     pub source: Value<String>,
@@ -36,6 +39,9 @@ impl<R1, R2, R3> SccV2OrganizationSourceIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -101,9 +107,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("source").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SccV2OrganizationSourceIamPolicy, SccV2OrganizationSourceIamPolicyHandle, [id,
-    organization, policy_data, source]
+    organization, policy_data, source], CHOICES
 );
 terraform_resource!(
     SccV2OrganizationSourceIamPolicy, Managed,

@@ -11,7 +11,7 @@ pub use crate::shapes::rotation_2062932c1b93::{self as rotation, Rotation};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::topics_f5d01d5cda67::{self as topics, Topics};
 
-/// The resource [`google_secret_manager_regional_secret`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/secret_manager_regional_secret).
+/// The resource [`google_secret_manager_regional_secret`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/secret_manager_regional_secret).
 #[non_exhaustive]
 pub struct SecretManagerRegionalSecret {
     /// Custom metadata about the regional secret.
@@ -94,6 +94,9 @@ pub struct SecretManagerRegionalSecret {
     /// The rotation time and period for a regional secret. At 'next_rotation_time', Secret Manager
     /// will send a Pub/Sub notification to the topics configured on the Secret. 'topics' must be
     /// set to configure rotation.
+    ///
+    /// Rules:
+    /// - Needs `topics`.
     pub rotation: Value<Rotation>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -244,11 +247,17 @@ impl<R1, R2> SecretManagerRegionalSecretBuilder<R1, R2> {
     /// The rotation time and period for a regional secret. At 'next_rotation_time', Secret Manager
     /// will send a Pub/Sub notification to the topics configured on the Secret. 'topics' must be
     /// set to configure rotation.
+    ///
+    /// Rules:
+    /// - Needs `topics`.
     pub fn rotation(self, value: impl IntoOptional<Rotation>) -> Self {
         Self(self.0.set("rotation", value))
     }
 
     /// Sets `rotation`, from its builder.
+    ///
+    /// Rules:
+    /// - Needs `topics`.
     pub fn rotation_with<V: IntoValue<Rotation>>(
         self,
         build: impl FnOnce(Builder<Rotation>) -> V,
@@ -429,10 +438,19 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Topics>>("topics"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/rotation","requires":["/topics"]}"#,
+    r#"{"at":"/rotation","when":"/rotation_period","requires":["/next_rotation_time"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SecretManagerRegionalSecret, SecretManagerRegionalSecretHandle, [annotations,
     expire_time, id, labels, location, project, secret_id, ttl, version_aliases,
-    version_destroy_ttl, customer_managed_encryption, rotation, timeouts, topics]
+    version_destroy_ttl, customer_managed_encryption, rotation, timeouts, topics],
+    CHOICES
 );
 terraform_resource!(
     SecretManagerRegionalSecret, Managed, "google_secret_manager_regional_secret", crate

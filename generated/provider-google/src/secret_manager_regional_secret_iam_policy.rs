@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_secret_manager_regional_secret_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/secret_manager_regional_secret_iam_policy).
+/// The resource [`google_secret_manager_regional_secret_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/secret_manager_regional_secret_iam_policy).
 #[non_exhaustive]
 pub struct SecretManagerRegionalSecretIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct SecretManagerRegionalSecretIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -35,6 +38,9 @@ impl<R1, R2> SecretManagerRegionalSecretIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -112,9 +118,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("secret_id").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SecretManagerRegionalSecretIamPolicy, SecretManagerRegionalSecretIamPolicyHandle,
-    [id, location, policy_data, project, secret_id]
+    [id, location, policy_data, project, secret_id], CHOICES
 );
 terraform_resource!(
     SecretManagerRegionalSecretIamPolicy, Managed,

@@ -9,7 +9,7 @@ pub use crate::shapes::customer_managed_encryption_3699d4664aa9::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_secret_manager_regional_secret_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/secret_manager_regional_secret_version).
+/// The resource [`google_secret_manager_regional_secret_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/secret_manager_regional_secret_version).
 #[non_exhaustive]
 pub struct SecretManagerRegionalSecretVersion {
     /// The deletion policy for the regional secret version. Setting 'ABANDON' allows the resource

@@ -9,7 +9,7 @@ pub use crate::shapes::rotation_39251a71b1de::{self as rotation, Rotation};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 pub use crate::shapes::topics_f89529600355::{self as topics, Topics};
 
-/// The resource [`google_secret_manager_secret`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/secret_manager_secret).
+/// The resource [`google_secret_manager_secret`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/secret_manager_secret).
 #[non_exhaustive]
 pub struct SecretManagerSecret {
     /// Custom metadata about the secret.
@@ -93,6 +93,9 @@ pub struct SecretManagerSecret {
     /// The rotation time and period for a Secret. At 'next_rotation_time', Secret Manager will send
     /// a Pub/Sub notification to the topics configured on the Secret. 'topics' must be set to
     /// configure rotation.
+    ///
+    /// Rules:
+    /// - Needs `topics`.
     pub rotation: Value<Rotation>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -233,11 +236,17 @@ impl<R1, R2> SecretManagerSecretBuilder<R1, R2> {
     /// The rotation time and period for a Secret. At 'next_rotation_time', Secret Manager will send
     /// a Pub/Sub notification to the topics configured on the Secret. 'topics' must be set to
     /// configure rotation.
+    ///
+    /// Rules:
+    /// - Needs `topics`.
     pub fn rotation(self, value: impl IntoOptional<Rotation>) -> Self {
         Self(self.0.set("rotation", value))
     }
 
     /// Sets `rotation`, from its builder.
+    ///
+    /// Rules:
+    /// - Needs `topics`.
     pub fn rotation_with<V: IntoValue<Rotation>>(
         self,
         build: impl FnOnce(Builder<Rotation>) -> V,
@@ -410,10 +419,19 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Topics>>("topics"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/rotation","requires":["/topics"]}"#,
+    r#"{"at":"/replication","exactly_one_of":["/auto","/user_managed"]}"#,
+    r#"{"at":"/rotation","when":"/next_rotation_time","requires":["/rotation_period"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SecretManagerSecret, SecretManagerSecretHandle, [annotations, expire_time, id,
     labels, project, secret_id, ttl, version_aliases, version_destroy_ttl, replication,
-    rotation, timeouts, topics]
+    rotation, timeouts, topics], CHOICES
 );
 terraform_resource!(
     SecretManagerSecret, Managed, "google_secret_manager_secret", crate::Provider

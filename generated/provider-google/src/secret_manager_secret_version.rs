@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_secret_manager_secret_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/secret_manager_secret_version).
+/// The resource [`google_secret_manager_secret_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/secret_manager_secret_version).
 #[non_exhaustive]
 pub struct SecretManagerSecretVersion {
     /// The deletion policy for the secret version. Setting 'ABANDON' allows the resource

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_secure_source_manager_branch_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/secure_source_manager_branch_rule).
+/// The resource [`google_secure_source_manager_branch_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/secure_source_manager_branch_rule).
 #[non_exhaustive]
 pub struct SecureSourceManagerBranchRule {
     /// Determines if allow stale reviews or approvals before merging to the branch.
@@ -29,8 +29,14 @@ pub struct SecureSourceManagerBranchRule {
     /// Required.
     pub location: Value<String>,
     /// The minimum number of approvals required for the branch rule to be matched.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub minimum_approvals_count: Value<Number>,
     /// The minimum number of reviews required for the branch rule to be matched.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub minimum_reviews_count: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -100,11 +106,17 @@ impl<R1, R2, R3, R4> SecureSourceManagerBranchRuleBuilder<R1, R2, R3, R4> {
     }
 
     /// The minimum number of approvals required for the branch rule to be matched.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn minimum_approvals_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minimum_approvals_count", value))
     }
 
     /// The minimum number of reviews required for the branch rule to be matched.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn minimum_reviews_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minimum_reviews_count", value))
     }
@@ -288,11 +300,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/minimum_approvals_count","multiple_of":1}"#,
+    r#"{"at":"/minimum_reviews_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SecureSourceManagerBranchRule, SecureSourceManagerBranchRuleHandle,
     [allow_stale_reviews, branch_rule_id, disabled, id, include_pattern, location,
     minimum_approvals_count, minimum_reviews_count, project, repository_id,
-    require_comments_resolved, require_linear_history, require_pull_request, timeouts]
+    require_comments_resolved, require_linear_history, require_pull_request, timeouts],
+    CHOICES
 );
 terraform_resource!(
     SecureSourceManagerBranchRule, Managed, "google_secure_source_manager_branch_rule",

@@ -13,7 +13,7 @@ pub use crate::shapes::workforce_identity_federation_config_766ae2ab780f::{
     self as workforce_identity_federation_config, WorkforceIdentityFederationConfig,
 };
 
-/// The resource [`google_secure_source_manager_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/secure_source_manager_instance).
+/// The resource [`google_secure_source_manager_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/secure_source_manager_instance).
 #[non_exhaustive]
 pub struct SecureSourceManagerInstance {
     /// `id`.

@@ -10,7 +10,7 @@ pub use crate::shapes::initial_config_6feab24e9a49::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_secure_source_manager_repository`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/secure_source_manager_repository).
+/// The resource [`google_secure_source_manager_repository`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/secure_source_manager_repository).
 #[non_exhaustive]
 pub struct SecureSourceManagerRepository {
     /// Description of the repository, which cannot exceed 500 characters.

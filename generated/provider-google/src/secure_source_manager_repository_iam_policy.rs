@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_secure_source_manager_repository_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/secure_source_manager_repository_iam_policy).
+/// The resource [`google_secure_source_manager_repository_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/secure_source_manager_repository_iam_policy).
 #[non_exhaustive]
 pub struct SecureSourceManagerRepositoryIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct SecureSourceManagerRepositoryIamPolicy {
     /// `location`.
     pub location: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -35,6 +38,9 @@ impl<R1, R2> SecureSourceManagerRepositoryIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -112,9 +118,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("repository_id").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SecureSourceManagerRepositoryIamPolicy, SecureSourceManagerRepositoryIamPolicyHandle,
-    [id, location, policy_data, project, repository_id]
+    [id, location, policy_data, project, repository_id], CHOICES
 );
 terraform_resource!(
     SecureSourceManagerRepositoryIamPolicy, Managed,

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::policy_sets_3fc28e9e4676::{self as policy_sets, PolicySets};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_securityposture_posture`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/securityposture_posture).
+/// The resource [`google_securityposture_posture`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/securityposture_posture).
 #[non_exhaustive]
 pub struct SecurityposturePosture {
     /// Description of the posture.
@@ -30,6 +30,11 @@ pub struct SecurityposturePosture {
     /// with other field updates. Possible values: \["DEPRECATED", "DRAFT", "ACTIVE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACTIVE"`, `"DEPRECATED"` or `"DRAFT"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityposturePosture::STATE_ACTIVE`].
     pub state: Value<String>,
     /// List of policy sets for the posture.
     ///
@@ -37,6 +42,15 @@ pub struct SecurityposturePosture {
     pub policy_sets: Value<List<PolicySets>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl SecurityposturePosture {
+    /// A value of `state`.
+    pub const STATE_ACTIVE: &str = "ACTIVE";
+    /// A value of `state`.
+    pub const STATE_DEPRECATED: &str = "DEPRECATED";
+    /// A value of `state`.
+    pub const STATE_DRAFT: &str = "DRAFT";
 }
 
 /// The builder of `SecurityposturePosture`.
@@ -90,6 +104,11 @@ impl<R1, R2, R3, R4, R5> SecurityposturePostureBuilder<R1, R2, R3, R4, R5> {
     /// with other field updates. Possible values: \["DEPRECATED", "DRAFT", "ACTIVE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACTIVE"`, `"DEPRECATED"` or `"DRAFT"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityposturePosture::STATE_ACTIVE`].
     pub fn state(
         self,
         value: impl IntoValue<String>,
@@ -236,9 +255,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_sets/*/policies/*/constraint/org_policy_constraint_custom/custom_constraint/action_type","one_of":["ALLOW","DENY"]}"#,
+    r#"{"at":"/policy_sets/*/policies/*/constraint/security_health_analytics_custom_module/config/severity","one_of":["CRITICAL","HIGH","LOW","MEDIUM","SEVERITY_UNSPECIFIED"]}"#,
+    r#"{"at":"/policy_sets/*/policies/*/constraint/security_health_analytics_custom_module/module_enablement_state","one_of":["DISABLED","ENABLED","ENABLEMENT_STATE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/policy_sets/*/policies/*/constraint/security_health_analytics_module/module_enablement_state","one_of":["DISABLED","ENABLED","ENABLEMENT_STATE_UNSPECIFIED"],"except":[""]}"#,
+    r#"{"at":"/state","one_of":["ACTIVE","DEPRECATED","DRAFT"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SecurityposturePosture, SecurityposturePostureHandle, [description, id, location,
-    parent, posture_id, state, policy_sets, timeouts]
+    parent, posture_id, state, policy_sets, timeouts], CHOICES
 );
 terraform_resource!(
     SecurityposturePosture, Managed, "google_securityposture_posture", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_securityposture_posture_deployment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/securityposture_posture_deployment).
+/// The resource [`google_securityposture_posture_deployment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/securityposture_posture_deployment).
 #[non_exhaustive]
 pub struct SecurityposturePostureDeployment {
     /// Description of the posture deployment.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 
-/// The resource [`google_service_account`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/service_account).
+/// The resource [`google_service_account`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/service_account).
 #[non_exhaustive]
 pub struct ServiceAccount {
     /// The account id that is used to generate the service account email address and a stable
@@ -15,11 +15,19 @@ pub struct ServiceAccount {
     /// forces a new service account to be created.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 6 characters.
+    /// - Must have at most 30 characters.
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub account_id: Value<String>,
     /// If set to true, skip service account creation if a service account with the same email
     /// already exists.
     pub create_ignore_already_exists: Value<bool>,
     /// A text description of the service account. Must be less than or equal to 256 UTF-8 bytes.
+    ///
+    /// Rules:
+    /// - Must have at most 256 bytes.
     pub description: Value<String>,
     /// Whether the service account is disabled. Defaults to false
     pub disabled: Value<bool>,
@@ -45,6 +53,11 @@ impl<R1> ServiceAccountBuilder<R1> {
     /// forces a new service account to be created.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 6 characters.
+    /// - Must have at most 30 characters.
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub fn account_id(
         self,
         value: impl IntoValue<String>,
@@ -59,6 +72,9 @@ impl<R1> ServiceAccountBuilder<R1> {
     }
 
     /// A text description of the service account. Must be less than or equal to 256 UTF-8 bytes.
+    ///
+    /// Rules:
+    /// - Must have at most 256 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -190,8 +206,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/account_id","max_length":30}"#,
+    r#"{"at":"/account_id","min_length":6}"#,
+    r#"{"at":"/account_id","pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$"}"#,
+    r#"{"at":"/description","max_length":256,"bytes":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceAccount, ServiceAccountHandle, [account_id, create_ignore_already_exists,
-    description, disabled, display_name, id, project, timeouts]
+    description, disabled, display_name, id, project, timeouts], CHOICES
 );
 terraform_resource!(ServiceAccount, Managed, "google_service_account", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::condition_c818f79d8fe7::{self as condition, Condition};
 
-/// The resource [`google_service_account_iam_binding`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/service_account_iam_binding).
+/// The resource [`google_service_account_iam_binding`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/service_account_iam_binding).
 #[non_exhaustive]
 pub struct ServiceAccountIamBinding {
     /// `id`.
@@ -16,6 +16,9 @@ pub struct ServiceAccountIamBinding {
     /// `role`. Required.
     pub role: Value<String>,
     /// `service_account_id`. Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub service_account_id: Value<String>,
     /// `condition`.
     pub condition: Value<Condition>,
@@ -48,6 +51,9 @@ impl<R1, R2, R3> ServiceAccountIamBindingBuilder<R1, R2, R3> {
     }
 
     /// `service_account_id`. Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub fn service_account_id(
         self,
         value: impl IntoValue<String>,
@@ -123,9 +129,16 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Condition>("condition"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/service_account_id","pattern":"projects/(?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\\.]{1,63}\\.iam\\.gserviceaccount\\.com$)"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceAccountIamBinding, ServiceAccountIamBindingHandle, [id, members, role,
-    service_account_id, condition]
+    service_account_id, condition], CHOICES
 );
 terraform_resource!(
     ServiceAccountIamBinding, Managed, "google_service_account_iam_binding", crate

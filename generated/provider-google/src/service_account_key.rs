@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_service_account_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/service_account_key).
+/// The resource [`google_service_account_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/service_account_key).
 #[non_exhaustive]
 pub struct ServiceAccountKey {
     /// `id`.
@@ -13,14 +13,30 @@ pub struct ServiceAccountKey {
     pub keepers: Value<Map<String>>,
     /// The algorithm used to generate the key, used only on create. KEY_ALG_RSA_2048 is the default
     /// algorithm. Valid values are: "KEY_ALG_RSA_1024", "KEY_ALG_RSA_2048".
+    ///
+    /// Rules:
+    /// - Cannot be set together with `public_key_data`.
+    /// - Must be `"KEY_ALG_RSA_1024"`, `"KEY_ALG_RSA_2048"` or `"KEY_ALG_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::KEY_ALGORITHM_KEY_ALG_RSA_1024`].
     pub key_algorithm: Value<String>,
     /// `private_key_type`.
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_GOOGLE_CREDENTIALS_FILE"`, `"TYPE_PKCS12_FILE"` or `"TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::PRIVATE_KEY_TYPE_TYPE_GOOGLE_CREDENTIALS_FILE`].
     pub private_key_type: Value<String>,
     /// A field that allows clients to upload their own public key. If set, use this public key data
     /// to create a service account key for given service account. Please note, the expected format
     /// for this field is a base64 encoded X509_PEM.
     pub public_key_data: Value<String>,
     /// `public_key_type`.
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_NONE"`, `"TYPE_RAW_PUBLIC_KEY"` or `"TYPE_X509_PEM_FILE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::PUBLIC_KEY_TYPE_TYPE_NONE`].
     pub public_key_type: Value<String>,
     /// The ID of the parent service account of the key. This can be a string in the format {ACCOUNT}
     /// or projects/{PROJECT_ID}/serviceAccounts/{ACCOUNT}, where {ACCOUNT} is the email address or
@@ -29,6 +45,27 @@ pub struct ServiceAccountKey {
     ///
     /// Required.
     pub service_account_id: Value<String>,
+}
+
+impl ServiceAccountKey {
+    /// A value of `key_algorithm`.
+    pub const KEY_ALGORITHM_KEY_ALG_RSA_1024: &str = "KEY_ALG_RSA_1024";
+    /// A value of `key_algorithm`.
+    pub const KEY_ALGORITHM_KEY_ALG_RSA_2048: &str = "KEY_ALG_RSA_2048";
+    /// A value of `key_algorithm`.
+    pub const KEY_ALGORITHM_KEY_ALG_UNSPECIFIED: &str = "KEY_ALG_UNSPECIFIED";
+    /// A value of `private_key_type`.
+    pub const PRIVATE_KEY_TYPE_TYPE_GOOGLE_CREDENTIALS_FILE: &str = "TYPE_GOOGLE_CREDENTIALS_FILE";
+    /// A value of `private_key_type`.
+    pub const PRIVATE_KEY_TYPE_TYPE_PKCS12_FILE: &str = "TYPE_PKCS12_FILE";
+    /// A value of `private_key_type`.
+    pub const PRIVATE_KEY_TYPE_TYPE_UNSPECIFIED: &str = "TYPE_UNSPECIFIED";
+    /// A value of `public_key_type`.
+    pub const PUBLIC_KEY_TYPE_TYPE_NONE: &str = "TYPE_NONE";
+    /// A value of `public_key_type`.
+    pub const PUBLIC_KEY_TYPE_TYPE_RAW_PUBLIC_KEY: &str = "TYPE_RAW_PUBLIC_KEY";
+    /// A value of `public_key_type`.
+    pub const PUBLIC_KEY_TYPE_TYPE_X509_PEM_FILE: &str = "TYPE_X509_PEM_FILE";
 }
 
 /// The builder of `ServiceAccountKey`.
@@ -48,11 +85,22 @@ impl<R1> ServiceAccountKeyBuilder<R1> {
 
     /// The algorithm used to generate the key, used only on create. KEY_ALG_RSA_2048 is the default
     /// algorithm. Valid values are: "KEY_ALG_RSA_1024", "KEY_ALG_RSA_2048".
+    ///
+    /// Rules:
+    /// - Cannot be set together with `public_key_data`.
+    /// - Must be `"KEY_ALG_RSA_1024"`, `"KEY_ALG_RSA_2048"` or `"KEY_ALG_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::KEY_ALGORITHM_KEY_ALG_RSA_1024`].
     pub fn key_algorithm(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("key_algorithm", value))
     }
 
     /// `private_key_type`.
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_GOOGLE_CREDENTIALS_FILE"`, `"TYPE_PKCS12_FILE"` or `"TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::PRIVATE_KEY_TYPE_TYPE_GOOGLE_CREDENTIALS_FILE`].
     pub fn private_key_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("private_key_type", value))
     }
@@ -65,6 +113,11 @@ impl<R1> ServiceAccountKeyBuilder<R1> {
     }
 
     /// `public_key_type`.
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_NONE"`, `"TYPE_RAW_PUBLIC_KEY"` or `"TYPE_X509_PEM_FILE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::PUBLIC_KEY_TYPE_TYPE_NONE`].
     pub fn public_key_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("public_key_type", value))
     }
@@ -179,9 +232,19 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("private_key").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/key_algorithm","conflicts_with":["/public_key_data"]}"#,
+    r#"{"at":"/key_algorithm","one_of":["KEY_ALG_RSA_1024","KEY_ALG_RSA_2048","KEY_ALG_UNSPECIFIED"]}"#,
+    r#"{"at":"/private_key_type","one_of":["TYPE_GOOGLE_CREDENTIALS_FILE","TYPE_PKCS12_FILE","TYPE_UNSPECIFIED"]}"#,
+    r#"{"at":"/public_key_type","one_of":["TYPE_NONE","TYPE_RAW_PUBLIC_KEY","TYPE_X509_PEM_FILE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceAccountKey, ServiceAccountKeyHandle, [id, keepers, key_algorithm,
-    private_key_type, public_key_data, public_key_type, service_account_id]
+    private_key_type, public_key_data, public_key_type, service_account_id], CHOICES
 );
 terraform_resource!(
     ServiceAccountKey, Managed, "google_service_account_key", crate::Provider

@@ -6,11 +6,16 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_service_networking_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/service_networking_connection).
+/// The resource [`google_service_networking_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/service_networking_connection).
 #[non_exhaustive]
 pub struct ServiceNetworkingConnection {
     /// When set to ABANDON, terraform will abandon management of the resource instead of deleting
     /// it. Prevents terraform apply failures with CloudSQL. Note: The resource will still exist.
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceNetworkingConnection::DELETION_POLICY_ABANDON`].
     pub deletion_policy: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -36,6 +41,11 @@ pub struct ServiceNetworkingConnection {
     pub timeouts: Value<Timeouts>,
 }
 
+impl ServiceNetworkingConnection {
+    /// A value of `deletion_policy`.
+    pub const DELETION_POLICY_ABANDON: &str = "ABANDON";
+}
+
 /// The builder of `ServiceNetworkingConnection`.
 #[must_use]
 pub struct ServiceNetworkingConnectionBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -43,6 +53,11 @@ pub struct ServiceNetworkingConnectionBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
 impl<R1, R2, R3> ServiceNetworkingConnectionBuilder<R1, R2, R3> {
     /// When set to ABANDON, terraform will abandon management of the resource instead of deleting
     /// it. Prevents terraform apply failures with CloudSQL. Note: The resource will still exist.
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceNetworkingConnection::DELETION_POLICY_ABANDON`].
     pub fn deletion_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("deletion_policy", value))
     }
@@ -173,9 +188,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/deletion_policy","one_of":["ABANDON"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceNetworkingConnection, ServiceNetworkingConnectionHandle, [deletion_policy, id,
-    network, reserved_peering_ranges, service, update_on_creation_fail, timeouts]
+    network, reserved_peering_ranges, service, update_on_creation_fail, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ServiceNetworkingConnection, Managed, "google_service_networking_connection", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_66985924936a::{self as timeouts, Timeouts};
 
-/// The resource [`google_service_networking_peered_dns_domain`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/service_networking_peered_dns_domain).
+/// The resource [`google_service_networking_peered_dns_domain`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/service_networking_peered_dns_domain).
 #[non_exhaustive]
 pub struct ServiceNetworkingPeeredDnsDomain {
     /// The DNS domain name suffix of the peered DNS domain.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_service_networking_vpc_service_controls`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/service_networking_vpc_service_controls).
+/// The resource [`google_service_networking_vpc_service_controls`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/service_networking_vpc_service_controls).
 #[non_exhaustive]
 pub struct ServiceNetworkingVpcServiceControls {
     /// Desired VPC Service Controls state service producer VPC network, as

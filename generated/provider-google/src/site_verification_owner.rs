@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_site_verification_owner`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/site_verification_owner).
+/// The resource [`google_site_verification_owner`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/site_verification_owner).
 #[non_exhaustive]
 pub struct SiteVerificationOwner {
     /// The email address of the owner.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::site_b268b00834b0::{self as site, Site};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_site_verification_web_resource`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/site_verification_web_resource).
+/// The resource [`google_site_verification_web_resource`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/site_verification_web_resource).
 #[non_exhaustive]
 pub struct SiteVerificationWebResource {
     /// `id`.
@@ -16,6 +16,11 @@ pub struct SiteVerificationWebResource {
     /// this site or domain. Possible values: \["ANALYTICS", "DNS_CNAME", "DNS_TXT", "FILE", "META", "TAG_MANAGER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANALYTICS"`, `"DNS_CNAME"`, `"DNS_TXT"`, `"FILE"`, `"META"` or `"TAG_MANAGER"`.
+    ///
+    /// Each allowed value is a constant, such as [`SiteVerificationWebResource::VERIFICATION_METHOD_ANALYTICS`].
     pub verification_method: Value<String>,
     /// Container for the address and type of a site for which a verification token will be
     /// verified.
@@ -24,6 +29,21 @@ pub struct SiteVerificationWebResource {
     pub site: Value<Site>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl SiteVerificationWebResource {
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_ANALYTICS: &str = "ANALYTICS";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_DNS_CNAME: &str = "DNS_CNAME";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_DNS_TXT: &str = "DNS_TXT";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_FILE: &str = "FILE";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_META: &str = "META";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_TAG_MANAGER: &str = "TAG_MANAGER";
 }
 
 /// The builder of `SiteVerificationWebResource`.
@@ -40,6 +60,11 @@ impl<R1, R2> SiteVerificationWebResourceBuilder<R1, R2> {
     /// this site or domain. Possible values: \["ANALYTICS", "DNS_CNAME", "DNS_TXT", "FILE", "META", "TAG_MANAGER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANALYTICS"`, `"DNS_CNAME"`, `"DNS_TXT"`, `"FILE"`, `"META"` or `"TAG_MANAGER"`.
+    ///
+    /// Each allowed value is a constant, such as [`SiteVerificationWebResource::VERIFICATION_METHOD_ANALYTICS`].
     pub fn verification_method(
         self,
         value: impl IntoValue<String>,
@@ -134,9 +159,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/site/type","one_of":["INET_DOMAIN","SITE"]}"#,
+    r#"{"at":"/verification_method","one_of":["ANALYTICS","DNS_CNAME","DNS_TXT","FILE","META","TAG_MANAGER"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SiteVerificationWebResource, SiteVerificationWebResourceHandle, [id,
-    verification_method, site, timeouts]
+    verification_method, site, timeouts], CHOICES
 );
 terraform_resource!(
     SiteVerificationWebResource, Managed, "google_site_verification_web_resource", crate

@@ -9,7 +9,7 @@ pub use crate::shapes::pubsub_configs_c8b7eb50fe1b::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_sourcerepo_repository`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/sourcerepo_repository).
+/// The resource [`google_sourcerepo_repository`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/sourcerepo_repository).
 #[non_exhaustive]
 pub struct SourcerepoRepository {
     /// If set to true, skip repository creation if a repository with the same name already exists.
@@ -153,9 +153,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/pubsub_configs/*/message_format","one_of":["JSON","PROTOBUF"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SourcerepoRepository, SourcerepoRepositoryHandle, [create_ignore_already_exists, id,
-    name, project, pubsub_configs, timeouts]
+    name, project, pubsub_configs, timeouts], CHOICES
 );
 terraform_resource!(
     SourcerepoRepository, Managed, "google_sourcerepo_repository", crate::Provider

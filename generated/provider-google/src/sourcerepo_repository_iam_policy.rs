@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_sourcerepo_repository_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/sourcerepo_repository_iam_policy).
+/// The resource [`google_sourcerepo_repository_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/sourcerepo_repository_iam_policy).
 #[non_exhaustive]
 pub struct SourcerepoRepositoryIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -28,6 +31,9 @@ impl<R1, R2> SourcerepoRepositoryIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -96,9 +102,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("repository").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SourcerepoRepositoryIamPolicy, SourcerepoRepositoryIamPolicyHandle, [id, policy_data,
-    project, repository]
+    project, repository], CHOICES
 );
 terraform_resource!(
     SourcerepoRepositoryIamPolicy, Managed, "google_sourcerepo_repository_iam_policy",

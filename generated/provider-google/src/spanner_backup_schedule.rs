@@ -13,7 +13,7 @@ pub use crate::shapes::incremental_backup_spec_3f95abc78381::{
 pub use crate::shapes::spec_e72944822c0c::{self as spec, Spec};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_spanner_backup_schedule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/spanner_backup_schedule).
+/// The resource [`google_spanner_backup_schedule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/spanner_backup_schedule).
 #[non_exhaustive]
 pub struct SpannerBackupSchedule {
     /// The database to create the backup schedule on.
@@ -28,6 +28,9 @@ pub struct SpannerBackupSchedule {
     pub instance: Value<String>,
     /// A unique identifier for the backup schedule, which cannot be changed after
     /// the backup schedule is created. Values are of the form \[a-z\]\[-a-z0-9\]\*\[a-z0-9\].
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9_\-]*[a-z0-9]$`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -39,8 +42,14 @@ pub struct SpannerBackupSchedule {
     /// Required.
     pub retention_duration: Value<String>,
     /// The schedule creates only full backups..
+    ///
+    /// Rules:
+    /// - Set exactly one of `full_backup_spec` and `incremental_backup_spec`.
     pub full_backup_spec: Value<FullBackupSpec>,
     /// The schedule creates incremental backup chains.
+    ///
+    /// Rules:
+    /// - Set exactly one of `full_backup_spec` and `incremental_backup_spec`.
     pub incremental_backup_spec: Value<IncrementalBackupSpec>,
     /// Defines specifications of the backup schedule.
     pub spec: Value<Spec>,
@@ -80,6 +89,9 @@ impl<R1, R2, R3> SpannerBackupScheduleBuilder<R1, R2, R3> {
 
     /// A unique identifier for the backup schedule, which cannot be changed after
     /// the backup schedule is created. Values are of the form \[a-z\]\[-a-z0-9\]\*\[a-z0-9\].
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9_\-]*[a-z0-9]$`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -103,11 +115,17 @@ impl<R1, R2, R3> SpannerBackupScheduleBuilder<R1, R2, R3> {
     }
 
     /// The schedule creates only full backups..
+    ///
+    /// Rules:
+    /// - Set exactly one of `full_backup_spec` and `incremental_backup_spec`.
     pub fn full_backup_spec(self, value: impl IntoOptional<FullBackupSpec>) -> Self {
         Self(self.0.set("full_backup_spec", value))
     }
 
     /// Sets `full_backup_spec`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `full_backup_spec` and `incremental_backup_spec`.
     pub fn full_backup_spec_with<V: IntoValue<FullBackupSpec>>(
         self,
         build: impl FnOnce(Builder<FullBackupSpec>) -> V,
@@ -116,6 +134,9 @@ impl<R1, R2, R3> SpannerBackupScheduleBuilder<R1, R2, R3> {
     }
 
     /// The schedule creates incremental backup chains.
+    ///
+    /// Rules:
+    /// - Set exactly one of `full_backup_spec` and `incremental_backup_spec`.
     pub fn incremental_backup_spec(
         self,
         value: impl IntoOptional<IncrementalBackupSpec>,
@@ -124,6 +145,9 @@ impl<R1, R2, R3> SpannerBackupScheduleBuilder<R1, R2, R3> {
     }
 
     /// Sets `incremental_backup_spec`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `full_backup_spec` and `incremental_backup_spec`.
     pub fn incremental_backup_spec_with<V: IntoValue<IncrementalBackupSpec>>(
         self,
         build: impl FnOnce(Builder<IncrementalBackupSpec>) -> V,
@@ -245,10 +269,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/full_backup_spec","/incremental_backup_spec"]}"#,
+    r#"{"at":"/name","pattern":"^[a-z][a-z0-9_\\-]*[a-z0-9]$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SpannerBackupSchedule, SpannerBackupScheduleHandle, [database, id, instance, name,
     project, retention_duration, full_backup_spec, incremental_backup_spec, spec,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     SpannerBackupSchedule, Managed, "google_spanner_backup_schedule", crate::Provider

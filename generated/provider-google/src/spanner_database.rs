@@ -9,11 +9,16 @@ pub use crate::shapes::encryption_config_9160c2e79125::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_spanner_database`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/spanner_database).
+/// The resource [`google_spanner_database`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/spanner_database).
 #[non_exhaustive]
 pub struct SpannerDatabase {
     /// The dialect of the Cloud Spanner Database.
     /// If it is not provided, "GOOGLE_STANDARD_SQL" will be used. Possible values: \["GOOGLE_STANDARD_SQL", "POSTGRESQL"\]
+    ///
+    /// Rules:
+    /// - Must be `"GOOGLE_STANDARD_SQL"` or `"POSTGRESQL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SpannerDatabase::DATABASE_DIALECT_GOOGLE_STANDARD_SQL`].
     pub database_dialect: Value<String>,
     /// An optional list of DDL statements to run inside the newly created
     /// database. Statements can create tables, indexes, etc. These statements
@@ -48,6 +53,9 @@ pub struct SpannerDatabase {
     /// instance is created. Values are of the form '\[a-z\]\[-\_a-z0-9\]\*\[a-z0-9\]'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9_\-]*[a-z0-9]$`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -63,6 +71,13 @@ pub struct SpannerDatabase {
     pub timeouts: Value<Timeouts>,
 }
 
+impl SpannerDatabase {
+    /// A value of `database_dialect`.
+    pub const DATABASE_DIALECT_GOOGLE_STANDARD_SQL: &str = "GOOGLE_STANDARD_SQL";
+    /// A value of `database_dialect`.
+    pub const DATABASE_DIALECT_POSTGRESQL: &str = "POSTGRESQL";
+}
+
 /// The builder of `SpannerDatabase`.
 #[must_use]
 pub struct SpannerDatabaseBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -70,6 +85,11 @@ pub struct SpannerDatabaseBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> SpannerDatabaseBuilder<R1, R2> {
     /// The dialect of the Cloud Spanner Database.
     /// If it is not provided, "GOOGLE_STANDARD_SQL" will be used. Possible values: \["GOOGLE_STANDARD_SQL", "POSTGRESQL"\]
+    ///
+    /// Rules:
+    /// - Must be `"GOOGLE_STANDARD_SQL"` or `"POSTGRESQL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SpannerDatabase::DATABASE_DIALECT_GOOGLE_STANDARD_SQL`].
     pub fn database_dialect(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("database_dialect", value))
     }
@@ -125,6 +145,9 @@ impl<R1, R2> SpannerDatabaseBuilder<R1, R2> {
     /// instance is created. Values are of the form '\[a-z\]\[-\_a-z0-9\]\*\[a-z0-9\]'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9_\-]*[a-z0-9]$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -266,10 +289,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/database_dialect","one_of":["GOOGLE_STANDARD_SQL","POSTGRESQL"],"except":[""]}"#,
+    r#"{"at":"/encryption_config","exactly_one_of":["/kms_key_name","/kms_key_names"]}"#,
+    r#"{"at":"/name","pattern":"^[a-z][a-z0-9_\\-]*[a-z0-9]$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SpannerDatabase, SpannerDatabaseHandle, [database_dialect, ddl, deletion_protection,
     enable_drop_protection, id, instance, name, project, version_retention_period,
-    encryption_config, timeouts]
+    encryption_config, timeouts], CHOICES
 );
 terraform_resource!(
     SpannerDatabase, Managed, "google_spanner_database", crate::Provider

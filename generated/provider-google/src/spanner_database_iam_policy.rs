@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_spanner_database_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/spanner_database_iam_policy).
+/// The resource [`google_spanner_database_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/spanner_database_iam_policy).
 #[non_exhaustive]
 pub struct SpannerDatabaseIamPolicy {
     /// `database`. Required.
@@ -14,6 +14,9 @@ pub struct SpannerDatabaseIamPolicy {
     /// `instance`. Required.
     pub instance: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -46,6 +49,9 @@ impl<R1, R2, R3> SpannerDatabaseIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -113,9 +119,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SpannerDatabaseIamPolicy, SpannerDatabaseIamPolicyHandle, [database, id, instance,
-    policy_data, project]
+    policy_data, project], CHOICES
 );
 terraform_resource!(
     SpannerDatabaseIamPolicy, Managed, "google_spanner_database_iam_policy", crate

@@ -9,7 +9,7 @@ pub use crate::shapes::autoscaling_config_90dbe452f19d::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_spanner_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/spanner_instance).
+/// The resource [`google_spanner_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/spanner_instance).
 #[non_exhaustive]
 pub struct SpannerInstance {
     /// The name of the instance's configuration (similar but not
@@ -26,6 +26,11 @@ pub struct SpannerInstance {
     /// are not allowed for free instances.
     /// if unset or NONE, no default backup schedule will be created for new databases within the
     /// instance. Possible values: \["NONE", "AUTOMATIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SpannerInstance::DEFAULT_BACKUP_SCHEDULE_TYPE_AUTOMATIC`].
     pub default_backup_schedule_type: Value<String>,
     /// The descriptive name for this instance as it appears in UIs. Must be
     /// unique per project and between 4 and 30 characters in length.
@@ -34,6 +39,12 @@ pub struct SpannerInstance {
     pub display_name: Value<String>,
     /// The edition selected for this instance. Different editions provide different capabilities at
     /// different price points. Possible values: \["EDITION_UNSPECIFIED", "STANDARD", "ENTERPRISE", "ENTERPRISE_PLUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"EDITION_UNSPECIFIED"`, `"ENTERPRISE"`, `"ENTERPRISE_PLUS"` or `"STANDARD"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SpannerInstance::EDITION_EDITION_UNSPECIFIED`].
     pub edition: Value<String>,
     /// When deleting a spanner instance, this boolean option will delete all backups of this
     /// instance.
@@ -52,13 +63,24 @@ pub struct SpannerInstance {
     /// the instance is created. The name must be between 6 and 30 characters
     /// in length.
     /// If not provided, a random string starting with 'tf-' will be selected.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][-a-z0-9]*[a-z0-9]$`.
     pub name: Value<String>,
     /// The number of nodes allocated to this instance. Exactly one of either node_count or
     /// processing_units
     /// must be present in terraform.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub num_nodes: Value<Number>,
     /// The number of processing units allocated to this instance. Exactly one of processing_units
     /// or node_count must be present in terraform.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub processing_units: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -66,9 +88,27 @@ pub struct SpannerInstance {
     /// When autoscaling is enabled, num_nodes and processing_units are treated as,
     /// OUTPUT_ONLY fields and reflect the current compute capacity allocated to
     /// the instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub autoscaling_config: Value<AutoscalingConfig>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl SpannerInstance {
+    /// A value of `default_backup_schedule_type`.
+    pub const DEFAULT_BACKUP_SCHEDULE_TYPE_AUTOMATIC: &str = "AUTOMATIC";
+    /// A value of `default_backup_schedule_type`.
+    pub const DEFAULT_BACKUP_SCHEDULE_TYPE_NONE: &str = "NONE";
+    /// A value of `edition`.
+    pub const EDITION_EDITION_UNSPECIFIED: &str = "EDITION_UNSPECIFIED";
+    /// A value of `edition`.
+    pub const EDITION_ENTERPRISE: &str = "ENTERPRISE";
+    /// A value of `edition`.
+    pub const EDITION_ENTERPRISE_PLUS: &str = "ENTERPRISE_PLUS";
+    /// A value of `edition`.
+    pub const EDITION_STANDARD: &str = "STANDARD";
 }
 
 /// The builder of `SpannerInstance`.
@@ -96,6 +136,11 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
     /// are not allowed for free instances.
     /// if unset or NONE, no default backup schedule will be created for new databases within the
     /// instance. Possible values: \["NONE", "AUTOMATIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SpannerInstance::DEFAULT_BACKUP_SCHEDULE_TYPE_AUTOMATIC`].
     pub fn default_backup_schedule_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("default_backup_schedule_type", value))
     }
@@ -113,6 +158,12 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
 
     /// The edition selected for this instance. Different editions provide different capabilities at
     /// different price points. Possible values: \["EDITION_UNSPECIFIED", "STANDARD", "ENTERPRISE", "ENTERPRISE_PLUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"EDITION_UNSPECIFIED"`, `"ENTERPRISE"`, `"ENTERPRISE_PLUS"` or `"STANDARD"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SpannerInstance::EDITION_EDITION_UNSPECIFIED`].
     pub fn edition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("edition", value))
     }
@@ -143,6 +194,9 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
     /// the instance is created. The name must be between 6 and 30 characters
     /// in length.
     /// If not provided, a random string starting with 'tf-' will be selected.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][-a-z0-9]*[a-z0-9]$`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -150,12 +204,20 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
     /// The number of nodes allocated to this instance. Exactly one of either node_count or
     /// processing_units
     /// must be present in terraform.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub fn num_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_nodes", value))
     }
 
     /// The number of processing units allocated to this instance. Exactly one of processing_units
     /// or node_count must be present in terraform.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub fn processing_units(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("processing_units", value))
     }
@@ -169,6 +231,9 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
     /// When autoscaling is enabled, num_nodes and processing_units are treated as,
     /// OUTPUT_ONLY fields and reflect the current compute capacity allocated to
     /// the instance.
+    ///
+    /// Rules:
+    /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub fn autoscaling_config(
         self,
         value: impl IntoOptional<AutoscalingConfig>,
@@ -177,6 +242,9 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
     }
 
     /// Sets `autoscaling_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub fn autoscaling_config_with<V: IntoValue<AutoscalingConfig>>(
         self,
         build: impl FnOnce(Builder<AutoscalingConfig>) -> V,
@@ -319,10 +387,30 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/autoscaling_config","/num_nodes","/processing_units"]}"#,
+    r#"{"at":"/autoscaling_config/asymmetric_autoscaling_options/*/overrides/autoscaling_limits/max_nodes","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_config/asymmetric_autoscaling_options/*/overrides/autoscaling_limits/min_nodes","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_config/autoscaling_limits/max_nodes","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_config/autoscaling_limits/max_processing_units","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_config/autoscaling_limits/min_nodes","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_config/autoscaling_limits/min_processing_units","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_config/autoscaling_targets/high_priority_cpu_utilization_percent","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_config/autoscaling_targets/storage_utilization_percent","multiple_of":1}"#,
+    r#"{"at":"/default_backup_schedule_type","one_of":["AUTOMATIC","NONE"],"except":[""]}"#,
+    r#"{"at":"/edition","one_of":["EDITION_UNSPECIFIED","ENTERPRISE","ENTERPRISE_PLUS","STANDARD"],"except":[""]}"#,
+    r#"{"at":"/name","pattern":"^[a-z][-a-z0-9]*[a-z0-9]$"}"#,
+    r#"{"at":"/num_nodes","multiple_of":1}"#,
+    r#"{"at":"/processing_units","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SpannerInstance, SpannerInstanceHandle, [config, default_backup_schedule_type,
     display_name, edition, force_destroy, id, labels, name, num_nodes, processing_units,
-    project, autoscaling_config, timeouts]
+    project, autoscaling_config, timeouts], CHOICES
 );
 terraform_resource!(
     SpannerInstance, Managed, "google_spanner_instance", crate::Provider

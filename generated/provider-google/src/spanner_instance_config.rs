@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::replicas_36359abf9397::{self as replicas, Replicas};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_spanner_instance_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/spanner_instance_config).
+/// The resource [`google_spanner_instance_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/spanner_instance_config).
 #[non_exhaustive]
 pub struct SpannerInstanceConfig {
     /// Base configuration name, e.g. nam3, based on which this configuration is created.
@@ -212,9 +212,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/replicas/*/type","one_of":["READ_ONLY","READ_WRITE","WITNESS"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SpannerInstanceConfig, SpannerInstanceConfigHandle, [base_config, display_name, id,
-    labels, name, project, replicas, timeouts]
+    labels, name, project, replicas, timeouts], CHOICES
 );
 terraform_resource!(
     SpannerInstanceConfig, Managed, "google_spanner_instance_config", crate::Provider

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_spanner_instance_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/spanner_instance_iam_policy).
+/// The resource [`google_spanner_instance_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/spanner_instance_iam_policy).
 #[non_exhaustive]
 pub struct SpannerInstanceIamPolicy {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct SpannerInstanceIamPolicy {
     /// `instance`. Required.
     pub instance: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -36,6 +39,9 @@ impl<R1, R2> SpannerInstanceIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -96,9 +102,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SpannerInstanceIamPolicy, SpannerInstanceIamPolicyHandle, [id, instance, policy_data,
-    project]
+    project], CHOICES
 );
 terraform_resource!(
     SpannerInstanceIamPolicy, Managed, "google_spanner_instance_iam_policy", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_sql_database`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/sql_database).
+/// The resource [`google_sql_database`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/sql_database).
 #[non_exhaustive]
 pub struct SqlDatabase {
     /// The charset value. See MySQL's

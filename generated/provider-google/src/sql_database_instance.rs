@@ -18,7 +18,7 @@ pub use crate::shapes::restore_backup_context_5fef5fefe10f::{
 pub use crate::shapes::settings_44aba8cb9e23::{self as settings, Settings};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_sql_database_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/sql_database_instance).
+/// The resource [`google_sql_database_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/sql_database_instance).
 #[non_exhaustive]
 pub struct SqlDatabaseInstance {
     /// The MySQL, PostgreSQL or SQL Server (beta) version to use. Supported values include
@@ -64,12 +64,18 @@ pub struct SqlDatabaseInstance {
     /// Sensitive.
     pub root_password: Value<String>,
     /// Configuration for creating a new instance as a clone of another instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `clone` and `settings`.
     pub clone_: Value<Clone>,
     /// The configuration for replication.
     pub replica_configuration: Value<ReplicaConfiguration>,
     /// `restore_backup_context`.
     pub restore_backup_context: Value<RestoreBackupContext>,
     /// The settings to use for the database. The configuration is detailed below.
+    ///
+    /// Rules:
+    /// - Set at least one of `clone` and `settings`.
     pub settings: Value<Settings>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -162,11 +168,17 @@ impl<R1> SqlDatabaseInstanceBuilder<R1> {
     }
 
     /// Configuration for creating a new instance as a clone of another instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `clone` and `settings`.
     pub fn clone_(self, value: impl IntoOptional<Clone>) -> Self {
         Self(self.0.set("clone", value))
     }
 
     /// Sets `clone`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `clone` and `settings`.
     pub fn clone_with<V: IntoValue<Clone>>(
         self,
         build: impl FnOnce(Builder<Clone>) -> V,
@@ -209,11 +221,17 @@ impl<R1> SqlDatabaseInstanceBuilder<R1> {
     }
 
     /// The settings to use for the database. The configuration is detailed below.
+    ///
+    /// Rules:
+    /// - Set at least one of `clone` and `settings`.
     pub fn settings(self, value: impl IntoOptional<Settings>) -> Self {
         Self(self.0.set("settings", value))
     }
 
     /// Sets `settings`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `clone` and `settings`.
     pub fn settings_with<V: IntoValue<Settings>>(
         self,
         build: impl FnOnce(Builder<Settings>) -> V,
@@ -439,11 +457,58 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<ServerCaCert>>("server_ca_cert").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/clone","/settings"]}"#,
+    r#"{"at":"/replica_configuration","at_least_one_of":["/ca_certificate","/cascadable_replica","/client_certificate","/client_key","/connect_retry_interval","/dump_file_path","/failover_target","/master_heartbeat_period","/password","/ssl_cipher","/username","/verify_server_certificate"]}"#,
+    r#"{"at":"/replica_configuration/connect_retry_interval","multiple_of":1}"#,
+    r#"{"at":"/replica_configuration/master_heartbeat_period","multiple_of":1}"#,
+    r#"{"at":"/restore_backup_context/backup_run_id","multiple_of":1}"#,
+    r#"{"at":"/settings/advanced_machine_features/threads_per_core","multiple_of":1}"#,
+    r#"{"at":"/settings/availability_type","one_of":["REGIONAL","ZONAL"]}"#,
+    r#"{"at":"/settings/backup_configuration","at_least_one_of":["/backup_retention_settings","/binary_log_enabled","/enabled","/location","/point_in_time_recovery_enabled","/start_time","/transaction_log_retention_days"]}"#,
+    r#"{"at":"/settings/backup_configuration/backup_retention_settings/retained_backups","multiple_of":1}"#,
+    r#"{"at":"/settings/backup_configuration/transaction_log_retention_days","multiple_of":1}"#,
+    r#"{"at":"/settings/connector_enforcement","one_of":["NOT_REQUIRED","REQUIRED"]}"#,
+    r#"{"at":"/settings/disk_autoresize_limit","multiple_of":1}"#,
+    r#"{"at":"/settings/disk_size","multiple_of":1}"#,
+    r#"{"at":"/settings/edition","one_of":["ENTERPRISE","ENTERPRISE_PLUS"]}"#,
+    r#"{"at":"/settings/insights_config","at_least_one_of":["/query_insights_enabled","/query_plans_per_minute","/query_string_length","/record_application_tags","/record_client_address"]}"#,
+    r#"{"at":"/settings/insights_config/query_plans_per_minute","max":20}"#,
+    r#"{"at":"/settings/insights_config/query_plans_per_minute","min":0}"#,
+    r#"{"at":"/settings/insights_config/query_plans_per_minute","multiple_of":1}"#,
+    r#"{"at":"/settings/insights_config/query_string_length","max":4500}"#,
+    r#"{"at":"/settings/insights_config/query_string_length","min":256}"#,
+    r#"{"at":"/settings/insights_config/query_string_length","multiple_of":1}"#,
+    r#"{"at":"/settings/ip_configuration","at_least_one_of":["/allocated_ip_range","/authorized_networks","/enable_private_path_for_google_cloud_services","/ipv4_enabled","/private_network","/psc_config","/server_ca_mode","/ssl_mode"]}"#,
+    r#"{"at":"/settings/ip_configuration/private_network","pattern":"^(?:http(?:s)?://.+/)?projects/((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$","except":[""]}"#,
+    r#"{"at":"/settings/ip_configuration/server_ca_mode","one_of":["CA_MODE_UNSPECIFIED","GOOGLE_MANAGED_CAS_CA","GOOGLE_MANAGED_INTERNAL_CA"]}"#,
+    r#"{"at":"/settings/ip_configuration/ssl_mode","one_of":["ALLOW_UNENCRYPTED_AND_ENCRYPTED","ENCRYPTED_ONLY","TRUSTED_CLIENT_CERTIFICATE_REQUIRED"]}"#,
+    r#"{"at":"/settings/location_preference","at_least_one_of":["/follow_gae_application","/zone"]}"#,
+    r#"{"at":"/settings/maintenance_window","at_least_one_of":["/day","/hour","/update_track"]}"#,
+    r#"{"at":"/settings/maintenance_window/day","max":7}"#,
+    r#"{"at":"/settings/maintenance_window/day","min":1}"#,
+    r#"{"at":"/settings/maintenance_window/day","multiple_of":1}"#,
+    r#"{"at":"/settings/maintenance_window/hour","max":23}"#,
+    r#"{"at":"/settings/maintenance_window/hour","min":0}"#,
+    r#"{"at":"/settings/maintenance_window/hour","multiple_of":1}"#,
+    r#"{"at":"/settings/password_validation_policy/complexity","one_of":["COMPLEXITY_DEFAULT","COMPLEXITY_UNSPECIFIED"]}"#,
+    r#"{"at":"/settings/password_validation_policy/min_length","max":2147483647}"#,
+    r#"{"at":"/settings/password_validation_policy/min_length","min":0}"#,
+    r#"{"at":"/settings/password_validation_policy/min_length","multiple_of":1}"#,
+    r#"{"at":"/settings/password_validation_policy/reuse_interval","max":2147483647}"#,
+    r#"{"at":"/settings/password_validation_policy/reuse_interval","min":0}"#,
+    r#"{"at":"/settings/password_validation_policy/reuse_interval","multiple_of":1}"#,
+    r#"{"at":"/settings/sql_server_audit_config","at_least_one_of":["/bucket","/retention_interval","/upload_interval"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SqlDatabaseInstance, SqlDatabaseInstanceHandle, [database_version,
     deletion_protection, encryption_key_name, id, instance_type, maintenance_version,
     master_instance_name, name, project, region, replica_names, root_password, clone_,
-    replica_configuration, restore_backup_context, settings, timeouts]
+    replica_configuration, restore_backup_context, settings, timeouts], CHOICES
 );
 terraform_resource!(
     SqlDatabaseInstance, Managed, "google_sql_database_instance", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_sql_source_representation_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/sql_source_representation_instance).
+/// The resource [`google_sql_source_representation_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/sql_source_representation_instance).
 #[non_exhaustive]
 pub struct SqlSourceRepresentationInstance {
     /// The CA certificate on the external server. Include only if SSL/TLS is used on the external
@@ -21,6 +21,12 @@ pub struct SqlSourceRepresentationInstance {
     /// The MySQL version running on your source database server. Possible values: \["MYSQL_5_6", "MYSQL_5_7", "MYSQL_8_0", "POSTGRES_9_6", "POSTGRES_10", "POSTGRES_11", "POSTGRES_12", "POSTGRES_13", "POSTGRES_14"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MYSQL_5_6"`, `"MYSQL_5_7"`, `"MYSQL_8_0"`, `"POSTGRES_10"`, `"POSTGRES_11"`, `"POSTGRES_12"`, `"POSTGRES_13"`, `"POSTGRES_14"`
+    ///   or `"POSTGRES_9_6"`.
+    ///
+    /// Each allowed value is a constant, such as [`SqlSourceRepresentationInstance::DATABASE_VERSION_MYSQL_5_6`].
     pub database_version: Value<String>,
     /// A file in the bucket that contains the data from the external server.
     pub dump_file_path: Value<String>,
@@ -41,6 +47,11 @@ pub struct SqlSourceRepresentationInstance {
     pub password: Value<String>,
     /// The externally accessible port for the source database server.
     /// Defaults to 3306.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -51,6 +62,27 @@ pub struct SqlSourceRepresentationInstance {
     pub username: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl SqlSourceRepresentationInstance {
+    /// A value of `database_version`.
+    pub const DATABASE_VERSION_MYSQL_5_6: &str = "MYSQL_5_6";
+    /// A value of `database_version`.
+    pub const DATABASE_VERSION_MYSQL_5_7: &str = "MYSQL_5_7";
+    /// A value of `database_version`.
+    pub const DATABASE_VERSION_MYSQL_8_0: &str = "MYSQL_8_0";
+    /// A value of `database_version`.
+    pub const DATABASE_VERSION_POSTGRES_10: &str = "POSTGRES_10";
+    /// A value of `database_version`.
+    pub const DATABASE_VERSION_POSTGRES_11: &str = "POSTGRES_11";
+    /// A value of `database_version`.
+    pub const DATABASE_VERSION_POSTGRES_12: &str = "POSTGRES_12";
+    /// A value of `database_version`.
+    pub const DATABASE_VERSION_POSTGRES_13: &str = "POSTGRES_13";
+    /// A value of `database_version`.
+    pub const DATABASE_VERSION_POSTGRES_14: &str = "POSTGRES_14";
+    /// A value of `database_version`.
+    pub const DATABASE_VERSION_POSTGRES_9_6: &str = "POSTGRES_9_6";
 }
 
 /// The builder of `SqlSourceRepresentationInstance`.
@@ -79,6 +111,12 @@ impl<R1, R2, R3> SqlSourceRepresentationInstanceBuilder<R1, R2, R3> {
     /// The MySQL version running on your source database server. Possible values: \["MYSQL_5_6", "MYSQL_5_7", "MYSQL_8_0", "POSTGRES_9_6", "POSTGRES_10", "POSTGRES_11", "POSTGRES_12", "POSTGRES_13", "POSTGRES_14"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MYSQL_5_6"`, `"MYSQL_5_7"`, `"MYSQL_8_0"`, `"POSTGRES_10"`, `"POSTGRES_11"`, `"POSTGRES_12"`, `"POSTGRES_13"`, `"POSTGRES_14"`
+    ///   or `"POSTGRES_9_6"`.
+    ///
+    /// Each allowed value is a constant, such as [`SqlSourceRepresentationInstance::DATABASE_VERSION_MYSQL_5_6`].
     pub fn database_version(
         self,
         value: impl IntoValue<String>,
@@ -126,6 +164,11 @@ impl<R1, R2, R3> SqlSourceRepresentationInstanceBuilder<R1, R2, R3> {
 
     /// The externally accessible port for the source database server.
     /// Defaults to 3306.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -271,10 +314,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/database_version","one_of":["MYSQL_5_6","MYSQL_5_7","MYSQL_8_0","POSTGRES_10","POSTGRES_11","POSTGRES_12","POSTGRES_13","POSTGRES_14","POSTGRES_9_6"]}"#,
+    r#"{"at":"/port","max":65535}"#,
+    r#"{"at":"/port","min":0}"#,
+    r#"{"at":"/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SqlSourceRepresentationInstance, SqlSourceRepresentationInstanceHandle,
     [ca_certificate, client_certificate, client_key, database_version, dump_file_path,
-    host, id, name, password, port, project, region, username, timeouts]
+    host, id, name, password, port, project, region, username, timeouts], CHOICES
 );
 terraform_resource!(
     SqlSourceRepresentationInstance, Managed,

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_sql_ssl_cert`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/sql_ssl_cert).
+/// The resource [`google_sql_ssl_cert`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/sql_ssl_cert).
 #[non_exhaustive]
 pub struct SqlSslCert {
     /// The common name to be used in the certificate to identify the client. Constrained to \[a-zA-Z.-\_ \]+.

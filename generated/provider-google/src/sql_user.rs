@@ -12,13 +12,18 @@ pub use crate::shapes::password_policy_31c35783602c::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_sql_user`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/sql_user).
+/// The resource [`google_sql_user`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/sql_user).
 #[non_exhaustive]
 pub struct SqlUser {
     /// The deletion policy for the user. Setting ABANDON allows the resource
     /// to be abandoned rather than deleted. This is useful for Postgres, where users cannot be
     /// deleted from the API if they
     /// have been granted SQL roles. Possible values are: "ABANDON".
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SqlUser::DELETION_POLICY_ABANDON`].
     pub deletion_policy: Value<String>,
     /// The host the user can connect from. This is only supported for MySQL instances. Don't set
     /// this field for PostgreSQL instances. Can be an IP address. Changing this forces a new
@@ -52,6 +57,11 @@ pub struct SqlUser {
     pub timeouts: Value<Timeouts>,
 }
 
+impl SqlUser {
+    /// A value of `deletion_policy`.
+    pub const DELETION_POLICY_ABANDON: &str = "ABANDON";
+}
+
 /// The builder of `SqlUser`.
 #[must_use]
 pub struct SqlUserBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -61,6 +71,11 @@ impl<R1, R2> SqlUserBuilder<R1, R2> {
     /// to be abandoned rather than deleted. This is useful for Postgres, where users cannot be
     /// deleted from the API if they
     /// have been granted SQL roles. Possible values are: "ABANDON".
+    ///
+    /// Rules:
+    /// - Must be `"ABANDON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SqlUser::DELETION_POLICY_ABANDON`].
     pub fn deletion_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("deletion_policy", value))
     }
@@ -228,8 +243,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/deletion_policy","one_of":["ABANDON"],"except":[""]}"#,
+    r#"{"at":"/password_policy/allowed_failed_attempts","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SqlUser, SqlUserHandle, [deletion_policy, host, id, instance, name, password,
-    project, r#type, password_policy, timeouts]
+    project, r#type, password_policy, timeouts], CHOICES
 );
 terraform_resource!(SqlUser, Managed, "google_sql_user", crate::Provider);

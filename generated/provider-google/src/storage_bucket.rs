@@ -27,7 +27,7 @@ pub use crate::shapes::timeouts_1f21431bec3c::{self as timeouts, Timeouts};
 pub use crate::shapes::versioning_ce4f44cac46e::{self as versioning, Versioning};
 pub use crate::shapes::website_6abfcb1cb19d::{self as website, Website};
 
-/// The resource [`google_storage_bucket`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_bucket).
+/// The resource [`google_storage_bucket`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_bucket).
 #[non_exhaustive]
 pub struct StorageBucket {
     /// Whether or not to automatically apply an eventBasedHold to new objects added to the bucket.
@@ -41,6 +41,9 @@ pub struct StorageBucket {
     /// `id`.
     pub id: Value<String>,
     /// A set of key/value label pairs to assign to the bucket.
+    ///
+    /// Rules:
+    /// - Each key must have at least 1 character.
     pub labels: Value<Map<String>>,
     /// The Google Cloud Storage location
     ///
@@ -49,6 +52,12 @@ pub struct StorageBucket {
     /// The name of the bucket.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*+,/:;<=>?@\[\\\]\^`{|}~A-Z] ``.
     pub name: Value<String>,
     /// The ID of the project in which the resource belongs. If it is not provided, the provider
     /// project is used.
@@ -128,6 +137,9 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
     }
 
     /// A set of key/value label pairs to assign to the bucket.
+    ///
+    /// Rules:
+    /// - Each key must have at least 1 character.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }
@@ -145,6 +157,12 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
     /// The name of the bucket.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*+,/:;<=>?@\[\\\]\^`{|}~A-Z] ``.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -580,12 +598,36 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Website>("website"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/cors/*/max_age_seconds","multiple_of":1}"#,
+    r#"{"at":"/custom_placement_config/data_locations","max_items":2}"#,
+    r#"{"at":"/custom_placement_config/data_locations","min_items":2,"except":[[]]}"#,
+    r#"{"at":"/labels","keys":true,"min_length":1}"#,
+    r#"{"at":"/lifecycle_rule/*/condition/age","multiple_of":1}"#,
+    r#"{"at":"/lifecycle_rule/*/condition/days_since_custom_time","multiple_of":1}"#,
+    r#"{"at":"/lifecycle_rule/*/condition/days_since_noncurrent_time","multiple_of":1}"#,
+    r#"{"at":"/lifecycle_rule/*/condition/num_newer_versions","multiple_of":1}"#,
+    r#"{"at":"/lifecycle_rule/*/condition/with_state","one_of":["ANY","ARCHIVED","LIVE"],"except":[""]}"#,
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","not_pattern":"-$"}"#,
+    "{\"at\":\"/name\",\"not_pattern\":\"[ !\\\"#$%&'()*+,/:;<=>?@\\\\[\\\\\\\\\\\\]\\\\^`{|}~A-Z]\"}",
+    r#"{"at":"/name","not_pattern":"^-"}"#,
+    r#"{"at":"/retention_policy/retention_period","max":2147483647}"#,
+    r#"{"at":"/retention_policy/retention_period","min":1}"#,
+    r#"{"at":"/retention_policy/retention_period","multiple_of":1}"#,
+    r#"{"at":"/soft_delete_policy/retention_duration_seconds","multiple_of":1}"#,
+    r#"{"at":"/website","at_least_one_of":["/main_page_suffix","/not_found_page"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageBucket, StorageBucketHandle, [default_event_based_hold,
     enable_object_retention, force_destroy, id, labels, location, name, project,
     public_access_prevention, requester_pays, rpo, storage_class,
     uniform_bucket_level_access, autoclass, cors, custom_placement_config, encryption,
     hierarchical_namespace, lifecycle_rule, logging, retention_policy,
-    soft_delete_policy, timeouts, versioning, website]
+    soft_delete_policy, timeouts, versioning, website], CHOICES
 );
 terraform_resource!(StorageBucket, Managed, "google_storage_bucket", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_storage_bucket_access_control`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_bucket_access_control).
+/// The resource [`google_storage_bucket_access_control`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_bucket_access_control).
 #[non_exhaustive]
 pub struct StorageBucketAccessControl {
     /// The name of the bucket.
@@ -34,9 +34,23 @@ pub struct StorageBucketAccessControl {
     /// `id`.
     pub id: Value<String>,
     /// The access permission for the entity. Possible values: \["OWNER", "READER", "WRITER"\]
+    ///
+    /// Rules:
+    /// - Must be `"OWNER"`, `"READER"` or `"WRITER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageBucketAccessControl::ROLE_OWNER`].
     pub role: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl StorageBucketAccessControl {
+    /// A value of `role`.
+    pub const ROLE_OWNER: &str = "OWNER";
+    /// A value of `role`.
+    pub const ROLE_READER: &str = "READER";
+    /// A value of `role`.
+    pub const ROLE_WRITER: &str = "WRITER";
 }
 
 /// The builder of `StorageBucketAccessControl`.
@@ -84,6 +98,11 @@ impl<R1, R2> StorageBucketAccessControlBuilder<R1, R2> {
     }
 
     /// The access permission for the entity. Possible values: \["OWNER", "READER", "WRITER"\]
+    ///
+    /// Rules:
+    /// - Must be `"OWNER"`, `"READER"` or `"WRITER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageBucketAccessControl::ROLE_OWNER`].
     pub fn role(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("role", value))
     }
@@ -162,9 +181,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/role","one_of":["OWNER","READER","WRITER"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageBucketAccessControl, StorageBucketAccessControlHandle, [bucket, entity, id,
-    role, timeouts]
+    role, timeouts], CHOICES
 );
 terraform_resource!(
     StorageBucketAccessControl, Managed, "google_storage_bucket_access_control", crate

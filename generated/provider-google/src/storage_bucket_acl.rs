@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_storage_bucket_acl`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_bucket_acl).
+/// The resource [`google_storage_bucket_acl`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_bucket_acl).
 #[non_exhaustive]
 pub struct StorageBucketAcl {
     /// The name of the bucket it applies to.
@@ -16,6 +16,9 @@ pub struct StorageBucketAcl {
     /// `id`.
     pub id: Value<String>,
     /// The canned GCS ACL to apply. Must be set if role_entity is not.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `role_entity`.
     pub predefined_acl: Value<String>,
     /// List of role/entity pairs in the form ROLE:entity. See GCS Bucket ACL documentation for more
     /// details. Must be set if predefined_acl is not.
@@ -48,6 +51,9 @@ impl<R1> StorageBucketAclBuilder<R1> {
     }
 
     /// The canned GCS ACL to apply. Must be set if role_entity is not.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `role_entity`.
     pub fn predefined_acl(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("predefined_acl", value))
     }
@@ -104,9 +110,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("role_entity"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/predefined_acl","conflicts_with":["/role_entity"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageBucketAcl, StorageBucketAclHandle, [bucket, default_acl, id, predefined_acl,
-    role_entity]
+    role_entity], CHOICES
 );
 terraform_resource!(
     StorageBucketAcl, Managed, "google_storage_bucket_acl", crate::Provider

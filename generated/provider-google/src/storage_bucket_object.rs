@@ -10,7 +10,7 @@ pub use crate::shapes::customer_encryption_e20feeb6e8b8::{
 pub use crate::shapes::retention_cfc5372ced2c::{self as retention, Retention};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_storage_bucket_object`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_bucket_object).
+/// The resource [`google_storage_bucket_object`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_bucket_object).
 #[non_exhaustive]
 pub struct StorageBucketObject {
     /// The name of the containing bucket.
@@ -24,6 +24,9 @@ pub struct StorageBucketObject {
     /// marked as sensitive. To view the raw contents of the object, please define an output.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set exactly one of `content` and `source`.
     pub content: Value<String>,
     /// Content-Disposition of the object data.
     pub content_disposition: Value<String>,
@@ -40,11 +43,17 @@ pub struct StorageBucketObject {
     /// until an event occurs, which is signified by the hold's release (i.e. this value is set to
     /// false). After being released (set to false), such objects will be subject to bucket-level
     /// retention (if any).
+    ///
+    /// Rules:
+    /// - Cannot be set together with `retention`.
     pub event_based_hold: Value<bool>,
     /// `id`.
     pub id: Value<String>,
     /// Resource name of the Cloud KMS key that will be used to encrypt the object. Overrides the
     /// object metadata's kmsKeyName value, if any.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `customer_encryption`.
     pub kms_key_name: Value<String>,
     /// User-provided metadata, in key/value pairs.
     pub metadata: Value<Map<String>>,
@@ -54,6 +63,9 @@ pub struct StorageBucketObject {
     /// Required.
     pub name: Value<String>,
     /// A path to the data you want to upload. Must be defined if content is not.
+    ///
+    /// Rules:
+    /// - Set exactly one of `content` and `source`.
     pub source: Value<String>,
     /// The StorageClass of the new bucket object. Supported values include: MULTI_REGIONAL,
     /// REGIONAL, NEARLINE, COLDLINE, ARCHIVE. If not provided, this defaults to the bucket's
@@ -95,6 +107,9 @@ impl<R1, R2> StorageBucketObjectBuilder<R1, R2> {
     /// marked as sensitive. To view the raw contents of the object, please define an output.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set exactly one of `content` and `source`.
     pub fn content(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("content", value))
     }
@@ -129,6 +144,9 @@ impl<R1, R2> StorageBucketObjectBuilder<R1, R2> {
     /// until an event occurs, which is signified by the hold's release (i.e. this value is set to
     /// false). After being released (set to false), such objects will be subject to bucket-level
     /// retention (if any).
+    ///
+    /// Rules:
+    /// - Cannot be set together with `retention`.
     pub fn event_based_hold(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("event_based_hold", value))
     }
@@ -140,6 +158,9 @@ impl<R1, R2> StorageBucketObjectBuilder<R1, R2> {
 
     /// Resource name of the Cloud KMS key that will be used to encrypt the object. Overrides the
     /// object metadata's kmsKeyName value, if any.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `customer_encryption`.
     pub fn kms_key_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("kms_key_name", value))
     }
@@ -161,6 +182,9 @@ impl<R1, R2> StorageBucketObjectBuilder<R1, R2> {
     }
 
     /// A path to the data you want to upload. Must be defined if content is not.
+    ///
+    /// Rules:
+    /// - Set exactly one of `content` and `source`.
     pub fn source(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("source", value))
     }
@@ -402,11 +426,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/content","/source"]}"#,
+    r#"{"at":"","when":"/event_based_hold","conflicts_with":["/retention"]}"#,
+    r#"{"at":"","when":"/kms_key_name","conflicts_with":["/customer_encryption"]}"#,
+    r#"{"at":"/customer_encryption/encryption_key","format":"base64"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageBucketObject, StorageBucketObjectHandle, [bucket, cache_control, content,
     content_disposition, content_encoding, content_language, content_type,
     detect_md5hash, event_based_hold, id, kms_key_name, metadata, name, source,
-    storage_class, temporary_hold, customer_encryption, retention, timeouts]
+    storage_class, temporary_hold, customer_encryption, retention, timeouts], CHOICES
 );
 terraform_resource!(
     StorageBucketObject, Managed, "google_storage_bucket_object", crate::Provider

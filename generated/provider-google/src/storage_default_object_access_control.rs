@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::project_team_b336fe40316e::{self as project_team, ProjectTeam};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_storage_default_object_access_control`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_default_object_access_control).
+/// The resource [`google_storage_default_object_access_control`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_default_object_access_control).
 #[non_exhaustive]
 pub struct StorageDefaultObjectAccessControl {
     /// The name of the bucket.
@@ -33,9 +33,21 @@ pub struct StorageDefaultObjectAccessControl {
     /// The access permission for the entity. Possible values: \["OWNER", "READER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OWNER"` or `"READER"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageDefaultObjectAccessControl::ROLE_OWNER`].
     pub role: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl StorageDefaultObjectAccessControl {
+    /// A value of `role`.
+    pub const ROLE_OWNER: &str = "OWNER";
+    /// A value of `role`.
+    pub const ROLE_READER: &str = "READER";
 }
 
 /// The builder of `StorageDefaultObjectAccessControl`.
@@ -84,6 +96,11 @@ impl<R1, R2, R3> StorageDefaultObjectAccessControlBuilder<R1, R2, R3> {
     /// The access permission for the entity. Possible values: \["OWNER", "READER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OWNER"` or `"READER"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageDefaultObjectAccessControl::ROLE_OWNER`].
     pub fn role(
         self,
         value: impl IntoValue<String>,
@@ -192,9 +209,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/role","one_of":["OWNER","READER"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageDefaultObjectAccessControl, StorageDefaultObjectAccessControlHandle, [bucket,
-    entity, id, object, role, timeouts]
+    entity, id, object, role, timeouts], CHOICES
 );
 terraform_resource!(
     StorageDefaultObjectAccessControl, Managed,

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_storage_default_object_acl`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_default_object_acl).
+/// The resource [`google_storage_default_object_acl`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_default_object_acl).
 #[non_exhaustive]
 pub struct StorageDefaultObjectAcl {
     /// `bucket`. Required.

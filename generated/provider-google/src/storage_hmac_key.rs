@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_storage_hmac_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_hmac_key).
+/// The resource [`google_storage_hmac_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_hmac_key).
 #[non_exhaustive]
 pub struct StorageHmacKey {
     /// `id`.
@@ -19,9 +19,21 @@ pub struct StorageHmacKey {
     pub service_account_email: Value<String>,
     /// The state of the key. Can be set to one of ACTIVE, INACTIVE. Default value: "ACTIVE"
     /// Possible values: \["ACTIVE", "INACTIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACTIVE"` or `"INACTIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageHmacKey::STATE_ACTIVE`].
     pub state: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl StorageHmacKey {
+    /// A value of `state`.
+    pub const STATE_ACTIVE: &str = "ACTIVE";
+    /// A value of `state`.
+    pub const STATE_INACTIVE: &str = "INACTIVE";
 }
 
 /// The builder of `StorageHmacKey`.
@@ -51,6 +63,11 @@ impl<R1> StorageHmacKeyBuilder<R1> {
 
     /// The state of the key. Can be set to one of ACTIVE, INACTIVE. Default value: "ACTIVE"
     /// Possible values: \["ACTIVE", "INACTIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ACTIVE"` or `"INACTIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageHmacKey::STATE_ACTIVE`].
     pub fn state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("state", value))
     }
@@ -141,9 +158,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("secret").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/state","one_of":["ACTIVE","INACTIVE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageHmacKey, StorageHmacKeyHandle, [id, project, service_account_email, state,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     StorageHmacKey, Managed, "google_storage_hmac_key", crate::Provider

@@ -13,7 +13,7 @@ pub use crate::shapes::object_metadata_report_options_599ebab3a8dc::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_storage_insights_report_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_insights_report_config).
+/// The resource [`google_storage_insights_report_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_insights_report_config).
 #[non_exhaustive]
 pub struct StorageInsightsReportConfig {
     /// The editable display name of the inventory report configuration. Has a limit of 256
@@ -220,10 +220,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/frequency_options/end_date/day","multiple_of":1}"#,
+    r#"{"at":"/frequency_options/end_date/month","multiple_of":1}"#,
+    r#"{"at":"/frequency_options/end_date/year","multiple_of":1}"#,
+    r#"{"at":"/frequency_options/frequency","one_of":["DAILY","WEEKLY"]}"#,
+    r#"{"at":"/frequency_options/start_date/day","multiple_of":1}"#,
+    r#"{"at":"/frequency_options/start_date/month","multiple_of":1}"#,
+    r#"{"at":"/frequency_options/start_date/year","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageInsightsReportConfig, StorageInsightsReportConfigHandle, [display_name, id,
     location, project, csv_options, frequency_options, object_metadata_report_options,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     StorageInsightsReportConfig, Managed, "google_storage_insights_report_config", crate

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_storage_managed_folder`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_managed_folder).
+/// The resource [`google_storage_managed_folder`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_managed_folder).
 #[non_exhaustive]
 pub struct StorageManagedFolder {
     /// The name of the bucket that contains the managed folder.
@@ -24,6 +24,9 @@ pub struct StorageManagedFolder {
     /// trailing '/'. For example, 'example_dir/example_dir2/'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub name: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -61,6 +64,9 @@ impl<R1, R2> StorageManagedFolderBuilder<R1, R2> {
     /// trailing '/'. For example, 'example_dir/example_dir2/'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -151,9 +157,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/name","pattern":"/$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageManagedFolder, StorageManagedFolderHandle, [bucket, force_destroy, id, name,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     StorageManagedFolder, Managed, "google_storage_managed_folder", crate::Provider

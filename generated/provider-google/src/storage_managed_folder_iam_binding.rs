@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::condition_c818f79d8fe7::{self as condition, Condition};
 
-/// The resource [`google_storage_managed_folder_iam_binding`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_managed_folder_iam_binding).
+/// The resource [`google_storage_managed_folder_iam_binding`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_managed_folder_iam_binding).
 #[non_exhaustive]
 pub struct StorageManagedFolderIamBinding {
     /// `bucket`. Required.
@@ -14,6 +14,9 @@ pub struct StorageManagedFolderIamBinding {
     /// `id`.
     pub id: Value<String>,
     /// `managed_folder`. Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub managed_folder: Value<String>,
     /// `members`. Required.
     pub members: Value<Set<String>>,
@@ -44,6 +47,9 @@ impl<R1, R2, R3, R4> StorageManagedFolderIamBindingBuilder<R1, R2, R3, R4> {
     }
 
     /// `managed_folder`. Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub fn managed_folder(
         self,
         value: impl IntoValue<String>,
@@ -142,9 +148,16 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Condition>("condition"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/managed_folder","pattern":"/$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageManagedFolderIamBinding, StorageManagedFolderIamBindingHandle, [bucket, id,
-    managed_folder, members, role, condition]
+    managed_folder, members, role, condition], CHOICES
 );
 terraform_resource!(
     StorageManagedFolderIamBinding, Managed, "google_storage_managed_folder_iam_binding",

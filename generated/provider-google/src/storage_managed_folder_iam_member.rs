@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::condition_c818f79d8fe7::{self as condition, Condition};
 
-/// The resource [`google_storage_managed_folder_iam_member`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_managed_folder_iam_member).
+/// The resource [`google_storage_managed_folder_iam_member`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_managed_folder_iam_member).
 #[non_exhaustive]
 pub struct StorageManagedFolderIamMember {
     /// `bucket`. Required.
@@ -14,6 +14,9 @@ pub struct StorageManagedFolderIamMember {
     /// `id`.
     pub id: Value<String>,
     /// `managed_folder`. Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub managed_folder: Value<String>,
     /// `member`. Required.
     pub member: Value<String>,
@@ -42,6 +45,9 @@ impl<R1, R2, R3, R4> StorageManagedFolderIamMemberBuilder<R1, R2, R3, R4> {
     }
 
     /// `managed_folder`. Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub fn managed_folder(
         self,
         value: impl IntoValue<String>,
@@ -140,9 +146,16 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Condition>("condition"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/managed_folder","pattern":"/$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageManagedFolderIamMember, StorageManagedFolderIamMemberHandle, [bucket, id,
-    managed_folder, member, role, condition]
+    managed_folder, member, role, condition], CHOICES
 );
 terraform_resource!(
     StorageManagedFolderIamMember, Managed, "google_storage_managed_folder_iam_member",

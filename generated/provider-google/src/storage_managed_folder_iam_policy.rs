@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_storage_managed_folder_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_managed_folder_iam_policy).
+/// The resource [`google_storage_managed_folder_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_managed_folder_iam_policy).
 #[non_exhaustive]
 pub struct StorageManagedFolderIamPolicy {
     /// `bucket`. Required.
@@ -12,8 +12,14 @@ pub struct StorageManagedFolderIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `managed_folder`. Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub managed_folder: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
 }
 
@@ -36,6 +42,9 @@ impl<R1, R2, R3> StorageManagedFolderIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `managed_folder`. Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub fn managed_folder(
         self,
         value: impl IntoValue<String>,
@@ -44,6 +53,9 @@ impl<R1, R2, R3> StorageManagedFolderIamPolicyBuilder<R1, R2, R3> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -99,9 +111,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("policy_data").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/managed_folder","pattern":"/$"}"#,
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageManagedFolderIamPolicy, StorageManagedFolderIamPolicyHandle, [bucket, id,
-    managed_folder, policy_data]
+    managed_folder, policy_data], CHOICES
 );
 terraform_resource!(
     StorageManagedFolderIamPolicy, Managed, "google_storage_managed_folder_iam_policy",

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_storage_notification`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_notification).
+/// The resource [`google_storage_notification`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_notification).
 #[non_exhaustive]
 pub struct StorageNotification {
     /// The name of the bucket.
@@ -16,6 +16,11 @@ pub struct StorageNotification {
     pub custom_attributes: Value<Map<String>>,
     /// List of event type filters for this notification config. If not specified, Cloud Storage
     /// will send notifications for all event types. The valid types are: "OBJECT_FINALIZE", "OBJECT_METADATA_UPDATE", "OBJECT_DELETE", "OBJECT_ARCHIVE"
+    ///
+    /// Rules:
+    /// - Each item must be `"OBJECT_ARCHIVE"`, `"OBJECT_DELETE"`, `"OBJECT_FINALIZE"` or `"OBJECT_METADATA_UPDATE"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageNotification::EVENT_TYPES_OBJECT_ARCHIVE`].
     pub event_types: Value<Set<String>>,
     /// `id`.
     pub id: Value<String>,
@@ -25,6 +30,11 @@ pub struct StorageNotification {
     /// The desired content of the Payload. One of "JSON_API_V1" or "NONE".
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"JSON_API_V1"` or `"NONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageNotification::PAYLOAD_FORMAT_JSON_API_V1`].
     pub payload_format: Value<String>,
     /// The Cloud Pub/Sub topic to which this subscription publishes. Expects either the topic name,
     /// assumed to belong to the default GCP provider project, or the project-level name, i.e.
@@ -33,6 +43,21 @@ pub struct StorageNotification {
     ///
     /// Required.
     pub topic: Value<String>,
+}
+
+impl StorageNotification {
+    /// A value of `event_types`.
+    pub const EVENT_TYPES_OBJECT_ARCHIVE: &str = "OBJECT_ARCHIVE";
+    /// A value of `event_types`.
+    pub const EVENT_TYPES_OBJECT_DELETE: &str = "OBJECT_DELETE";
+    /// A value of `event_types`.
+    pub const EVENT_TYPES_OBJECT_FINALIZE: &str = "OBJECT_FINALIZE";
+    /// A value of `event_types`.
+    pub const EVENT_TYPES_OBJECT_METADATA_UPDATE: &str = "OBJECT_METADATA_UPDATE";
+    /// A value of `payload_format`.
+    pub const PAYLOAD_FORMAT_JSON_API_V1: &str = "JSON_API_V1";
+    /// A value of `payload_format`.
+    pub const PAYLOAD_FORMAT_NONE: &str = "NONE";
 }
 
 /// The builder of `StorageNotification`.
@@ -58,6 +83,11 @@ impl<R1, R2, R3> StorageNotificationBuilder<R1, R2, R3> {
 
     /// List of event type filters for this notification config. If not specified, Cloud Storage
     /// will send notifications for all event types. The valid types are: "OBJECT_FINALIZE", "OBJECT_METADATA_UPDATE", "OBJECT_DELETE", "OBJECT_ARCHIVE"
+    ///
+    /// Rules:
+    /// - Each item must be `"OBJECT_ARCHIVE"`, `"OBJECT_DELETE"`, `"OBJECT_FINALIZE"` or `"OBJECT_METADATA_UPDATE"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageNotification::EVENT_TYPES_OBJECT_ARCHIVE`].
     pub fn event_types(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("event_types", value))
     }
@@ -76,6 +106,11 @@ impl<R1, R2, R3> StorageNotificationBuilder<R1, R2, R3> {
     /// The desired content of the Payload. One of "JSON_API_V1" or "NONE".
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"JSON_API_V1"` or `"NONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageNotification::PAYLOAD_FORMAT_JSON_API_V1`].
     pub fn payload_format(
         self,
         value: impl IntoValue<String>,
@@ -171,9 +206,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("topic").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/event_types/*","one_of":["OBJECT_ARCHIVE","OBJECT_DELETE","OBJECT_FINALIZE","OBJECT_METADATA_UPDATE"]}"#,
+    r#"{"at":"/payload_format","one_of":["JSON_API_V1","NONE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageNotification, StorageNotificationHandle, [bucket, custom_attributes,
-    event_types, id, object_name_prefix, payload_format, topic]
+    event_types, id, object_name_prefix, payload_format, topic], CHOICES
 );
 terraform_resource!(
     StorageNotification, Managed, "google_storage_notification", crate::Provider

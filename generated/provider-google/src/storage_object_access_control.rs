@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::project_team_b336fe40316e::{self as project_team, ProjectTeam};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_storage_object_access_control`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_object_access_control).
+/// The resource [`google_storage_object_access_control`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_object_access_control).
 #[non_exhaustive]
 pub struct StorageObjectAccessControl {
     /// The name of the bucket.
@@ -35,9 +35,21 @@ pub struct StorageObjectAccessControl {
     /// The access permission for the entity. Possible values: \["OWNER", "READER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OWNER"` or `"READER"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageObjectAccessControl::ROLE_OWNER`].
     pub role: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl StorageObjectAccessControl {
+    /// A value of `role`.
+    pub const ROLE_OWNER: &str = "OWNER";
+    /// A value of `role`.
+    pub const ROLE_READER: &str = "READER";
 }
 
 /// The builder of `StorageObjectAccessControl`.
@@ -91,6 +103,11 @@ impl<R1, R2, R3, R4> StorageObjectAccessControlBuilder<R1, R2, R3, R4> {
     /// The access permission for the entity. Possible values: \["OWNER", "READER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OWNER"` or `"READER"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageObjectAccessControl::ROLE_OWNER`].
     pub fn role(
         self,
         value: impl IntoValue<String>,
@@ -197,9 +214,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/role","one_of":["OWNER","READER"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageObjectAccessControl, StorageObjectAccessControlHandle, [bucket, entity, id,
-    object, role, timeouts]
+    object, role, timeouts], CHOICES
 );
 terraform_resource!(
     StorageObjectAccessControl, Managed, "google_storage_object_access_control", crate

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_storage_object_acl`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_object_acl).
+/// The resource [`google_storage_object_acl`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_object_acl).
 #[non_exhaustive]
 pub struct StorageObjectAcl {
     /// `bucket`. Required.
@@ -14,9 +14,31 @@ pub struct StorageObjectAcl {
     /// `object`. Required.
     pub object: Value<String>,
     /// `predefined_acl`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `role_entity`.
+    /// - Must be `"authenticatedRead"`, `"bucketOwnerFullControl"`, `"bucketOwnerRead"`, `"private"`, `"projectPrivate"`
+    ///   or `"publicRead"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageObjectAcl::PREDEFINED_ACL_AUTHENTICATED_READ`].
     pub predefined_acl: Value<String>,
     /// `role_entity`.
     pub role_entity: Value<Set<String>>,
+}
+
+impl StorageObjectAcl {
+    /// A value of `predefined_acl`.
+    pub const PREDEFINED_ACL_AUTHENTICATED_READ: &str = "authenticatedRead";
+    /// A value of `predefined_acl`.
+    pub const PREDEFINED_ACL_BUCKET_OWNER_FULL_CONTROL: &str = "bucketOwnerFullControl";
+    /// A value of `predefined_acl`.
+    pub const PREDEFINED_ACL_BUCKET_OWNER_READ: &str = "bucketOwnerRead";
+    /// A value of `predefined_acl`.
+    pub const PREDEFINED_ACL_PRIVATE: &str = "private";
+    /// A value of `predefined_acl`.
+    pub const PREDEFINED_ACL_PROJECT_PRIVATE: &str = "projectPrivate";
+    /// A value of `predefined_acl`.
+    pub const PREDEFINED_ACL_PUBLIC_READ: &str = "publicRead";
 }
 
 /// The builder of `StorageObjectAcl`.
@@ -46,6 +68,13 @@ impl<R1, R2> StorageObjectAclBuilder<R1, R2> {
     }
 
     /// `predefined_acl`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `role_entity`.
+    /// - Must be `"authenticatedRead"`, `"bucketOwnerFullControl"`, `"bucketOwnerRead"`, `"private"`, `"projectPrivate"`
+    ///   or `"publicRead"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageObjectAcl::PREDEFINED_ACL_AUTHENTICATED_READ`].
     pub fn predefined_acl(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("predefined_acl", value))
     }
@@ -101,9 +130,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Set<String>>("role_entity"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/predefined_acl","conflicts_with":["/role_entity"]}"#,
+    r#"{"at":"/predefined_acl","one_of":["authenticatedRead","bucketOwnerFullControl","bucketOwnerRead","private","projectPrivate","publicRead"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageObjectAcl, StorageObjectAclHandle, [bucket, id, object, predefined_acl,
-    role_entity]
+    role_entity], CHOICES
 );
 terraform_resource!(
     StorageObjectAcl, Managed, "google_storage_object_acl", crate::Provider

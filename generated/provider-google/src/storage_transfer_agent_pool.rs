@@ -9,7 +9,7 @@ pub use crate::shapes::bandwidth_limit_cc471242b331::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_storage_transfer_agent_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_transfer_agent_pool).
+/// The resource [`google_storage_transfer_agent_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_transfer_agent_pool).
 #[non_exhaustive]
 pub struct StorageTransferAgentPool {
     /// Specifies the client-specified AgentPool description.

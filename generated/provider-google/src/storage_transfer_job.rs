@@ -11,12 +11,15 @@ pub use crate::shapes::notification_config_458c1e7fbeaf::{
 pub use crate::shapes::schedule_0c5fa9f653d9::{self as schedule, Schedule};
 pub use crate::shapes::transfer_spec_9ca97f6b9ed2::{self as transfer_spec, TransferSpec};
 
-/// The resource [`google_storage_transfer_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/storage_transfer_job).
+/// The resource [`google_storage_transfer_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/storage_transfer_job).
 #[non_exhaustive]
 pub struct StorageTransferJob {
     /// Unique description to identify the Transfer Job.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub description: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -29,8 +32,16 @@ pub struct StorageTransferJob {
     /// during a subsequent job run. For example, if you change the job status from ENABLED to
     /// DISABLED, and an operation spawned by the transfer is running, the status change would not
     /// affect the current operation.
+    ///
+    /// Rules:
+    /// - Must be `"DELETED"`, `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageTransferJob::STATUS_DELETED`].
     pub status: Value<String>,
     /// `event_stream`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `schedule`.
     pub event_stream: Value<EventStream>,
     /// Notification configuration.
     pub notification_config: Value<NotificationConfig>,
@@ -43,6 +54,15 @@ pub struct StorageTransferJob {
     pub transfer_spec: Value<TransferSpec>,
 }
 
+impl StorageTransferJob {
+    /// A value of `status`.
+    pub const STATUS_DELETED: &str = "DELETED";
+    /// A value of `status`.
+    pub const STATUS_DISABLED: &str = "DISABLED";
+    /// A value of `status`.
+    pub const STATUS_ENABLED: &str = "ENABLED";
+}
+
 /// The builder of `StorageTransferJob`.
 #[must_use]
 pub struct StorageTransferJobBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -51,6 +71,9 @@ impl<R1, R2> StorageTransferJobBuilder<R1, R2> {
     /// Unique description to identify the Transfer Job.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 1024 bytes.
     pub fn description(
         self,
         value: impl IntoValue<String>,
@@ -78,16 +101,27 @@ impl<R1, R2> StorageTransferJobBuilder<R1, R2> {
     /// during a subsequent job run. For example, if you change the job status from ENABLED to
     /// DISABLED, and an operation spawned by the transfer is running, the status change would not
     /// affect the current operation.
+    ///
+    /// Rules:
+    /// - Must be `"DELETED"`, `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageTransferJob::STATUS_DELETED`].
     pub fn status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("status", value))
     }
 
     /// `event_stream`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `schedule`.
     pub fn event_stream(self, value: impl IntoOptional<EventStream>) -> Self {
         Self(self.0.set("event_stream", value))
     }
 
     /// Sets `event_stream`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `schedule`.
     pub fn event_stream_with<V: IntoValue<EventStream>>(
         self,
         build: impl FnOnce(Builder<EventStream>) -> V,
@@ -239,9 +273,62 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<TransferSpec>("transfer_spec").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/event_stream","conflicts_with":["/schedule"]}"#,
+    r#"{"at":"/description","max_length":1024,"bytes":true}"#,
+    r#"{"at":"/event_stream/event_stream_expiration_time","format":"rfc3339"}"#,
+    r#"{"at":"/event_stream/event_stream_start_time","format":"rfc3339"}"#,
+    r#"{"at":"/notification_config/event_types/*","one_of":["TRANSFER_OPERATION_ABORTED","TRANSFER_OPERATION_FAILED","TRANSFER_OPERATION_SUCCESS"]}"#,
+    r#"{"at":"/notification_config/payload_format","one_of":["JSON","NONE"]}"#,
+    r#"{"at":"/schedule/repeat_interval","format":"go_duration"}"#,
+    r#"{"at":"/schedule/schedule_end_date/day","max":31}"#,
+    r#"{"at":"/schedule/schedule_end_date/day","min":0}"#,
+    r#"{"at":"/schedule/schedule_end_date/day","multiple_of":1}"#,
+    r#"{"at":"/schedule/schedule_end_date/month","max":12}"#,
+    r#"{"at":"/schedule/schedule_end_date/month","min":1}"#,
+    r#"{"at":"/schedule/schedule_end_date/month","multiple_of":1}"#,
+    r#"{"at":"/schedule/schedule_end_date/year","max":9999}"#,
+    r#"{"at":"/schedule/schedule_end_date/year","min":0}"#,
+    r#"{"at":"/schedule/schedule_end_date/year","multiple_of":1}"#,
+    r#"{"at":"/schedule/schedule_start_date/day","max":31}"#,
+    r#"{"at":"/schedule/schedule_start_date/day","min":0}"#,
+    r#"{"at":"/schedule/schedule_start_date/day","multiple_of":1}"#,
+    r#"{"at":"/schedule/schedule_start_date/month","max":12}"#,
+    r#"{"at":"/schedule/schedule_start_date/month","min":1}"#,
+    r#"{"at":"/schedule/schedule_start_date/month","multiple_of":1}"#,
+    r#"{"at":"/schedule/schedule_start_date/year","max":9999}"#,
+    r#"{"at":"/schedule/schedule_start_date/year","min":0}"#,
+    r#"{"at":"/schedule/schedule_start_date/year","multiple_of":1}"#,
+    r#"{"at":"/schedule/start_time_of_day/hours","max":24}"#,
+    r#"{"at":"/schedule/start_time_of_day/hours","min":0}"#,
+    r#"{"at":"/schedule/start_time_of_day/hours","multiple_of":1}"#,
+    r#"{"at":"/schedule/start_time_of_day/minutes","max":59}"#,
+    r#"{"at":"/schedule/start_time_of_day/minutes","min":0}"#,
+    r#"{"at":"/schedule/start_time_of_day/minutes","multiple_of":1}"#,
+    r#"{"at":"/schedule/start_time_of_day/nanos","max":999999999}"#,
+    r#"{"at":"/schedule/start_time_of_day/nanos","min":0}"#,
+    r#"{"at":"/schedule/start_time_of_day/nanos","multiple_of":1}"#,
+    r#"{"at":"/schedule/start_time_of_day/seconds","max":60}"#,
+    r#"{"at":"/schedule/start_time_of_day/seconds","min":0}"#,
+    r#"{"at":"/schedule/start_time_of_day/seconds","multiple_of":1}"#,
+    r#"{"at":"/status","one_of":["DELETED","DISABLED","ENABLED"]}"#,
+    r#"{"at":"/transfer_spec","exactly_one_of":["/aws_s3_data_source","/azure_blob_storage_data_source","/gcs_data_source","/http_data_source","/posix_data_source"]}"#,
+    r#"{"at":"/transfer_spec","exactly_one_of":["/gcs_data_sink","/posix_data_sink"]}"#,
+    r#"{"at":"/transfer_spec/object_conditions","at_least_one_of":["/exclude_prefixes","/include_prefixes","/last_modified_before","/last_modified_since","/max_time_elapsed_since_last_modification","/min_time_elapsed_since_last_modification"]}"#,
+    r#"{"at":"/transfer_spec/object_conditions/last_modified_before","format":"rfc3339"}"#,
+    r#"{"at":"/transfer_spec/object_conditions/last_modified_since","format":"rfc3339"}"#,
+    r#"{"at":"/transfer_spec/object_conditions/max_time_elapsed_since_last_modification","format":"go_duration"}"#,
+    r#"{"at":"/transfer_spec/object_conditions/min_time_elapsed_since_last_modification","format":"go_duration"}"#,
+    r#"{"at":"/transfer_spec/transfer_options","at_least_one_of":["/delete_objects_from_source_after_transfer","/delete_objects_unique_in_sink","/overwrite_objects_already_existing_in_sink","/overwrite_when"]}"#,
+    r#"{"at":"/transfer_spec/transfer_options/overwrite_when","one_of":["ALWAYS","DIFFERENT","NEVER"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageTransferJob, StorageTransferJobHandle, [description, id, name, project,
-    status, event_stream, notification_config, schedule, transfer_spec]
+    status, event_stream, notification_config, schedule, transfer_spec], CHOICES
 );
 terraform_resource!(
     StorageTransferJob, Managed, "google_storage_transfer_job", crate::Provider

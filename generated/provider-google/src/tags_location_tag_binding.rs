@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_tags_location_tag_binding`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/tags_location_tag_binding).
+/// The resource [`google_tags_location_tag_binding`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/tags_location_tag_binding).
 #[non_exhaustive]
 pub struct TagsLocationTagBinding {
     /// `id`.

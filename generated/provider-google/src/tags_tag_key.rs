@@ -6,10 +6,13 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_tags_tag_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/tags_tag_key).
+/// The resource [`google_tags_tag_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/tags_tag_key).
 #[non_exhaustive]
 pub struct TagsTagKey {
     /// User-assigned description of the TagKey. Must not exceed 256 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 256 bytes.
     pub description: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -23,6 +26,11 @@ pub struct TagsTagKey {
     /// A purpose denotes that this Tag is intended for use in policies of a specific policy engine,
     /// and will involve that policy engine in management operations involving this Tag. Possible
     /// values: \["GCE_FIREWALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCE_FIREWALL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TagsTagKey::PURPOSE_GCE_FIREWALL`].
     pub purpose: Value<String>,
     /// Optional. Purpose data cannot be changed once set.
     ///
@@ -37,9 +45,18 @@ pub struct TagsTagKey {
     /// quotes ("), backslashes (\\\\), and forward slashes (/).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 256 bytes.
     pub short_name: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl TagsTagKey {
+    /// A value of `purpose`.
+    pub const PURPOSE_GCE_FIREWALL: &str = "GCE_FIREWALL";
 }
 
 /// The builder of `TagsTagKey`.
@@ -48,6 +65,9 @@ pub struct TagsTagKeyBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> TagsTagKeyBuilder<R1, R2> {
     /// User-assigned description of the TagKey. Must not exceed 256 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 256 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -73,6 +93,11 @@ impl<R1, R2> TagsTagKeyBuilder<R1, R2> {
     /// A purpose denotes that this Tag is intended for use in policies of a specific policy engine,
     /// and will involve that policy engine in management operations involving this Tag. Possible
     /// values: \["GCE_FIREWALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCE_FIREWALL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TagsTagKey::PURPOSE_GCE_FIREWALL`].
     pub fn purpose(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("purpose", value))
     }
@@ -93,6 +118,10 @@ impl<R1, R2> TagsTagKeyBuilder<R1, R2> {
     /// quotes ("), backslashes (\\\\), and forward slashes (/).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 256 bytes.
     pub fn short_name(
         self,
         value: impl IntoValue<String>,
@@ -203,8 +232,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":256,"bytes":true}"#,
+    r#"{"at":"/purpose","one_of":["GCE_FIREWALL"],"except":[""]}"#,
+    r#"{"at":"/short_name","max_length":256,"bytes":true}"#,
+    r#"{"at":"/short_name","min_length":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     TagsTagKey, TagsTagKeyHandle, [description, id, parent, purpose, purpose_data,
-    short_name, timeouts]
+    short_name, timeouts], CHOICES
 );
 terraform_resource!(TagsTagKey, Managed, "google_tags_tag_key", crate::Provider);

@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The resource [`google_tags_tag_key_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/tags_tag_key_iam_policy).
+/// The resource [`google_tags_tag_key_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/tags_tag_key_iam_policy).
 #[non_exhaustive]
 pub struct TagsTagKeyIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub policy_data: Value<String>,
     /// `tag_key`. Required.
     pub tag_key: Value<String>,
@@ -26,6 +29,9 @@ impl<R1, R2> TagsTagKeyIamPolicyBuilder<R1, R2> {
     }
 
     /// `policy_data`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `json`.
     pub fn policy_data(
         self,
         value: impl IntoValue<String>,
@@ -81,7 +87,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("tag_key").required(),
 ];
 
-impl_struct!(TagsTagKeyIamPolicy, TagsTagKeyIamPolicyHandle, [id, policy_data, tag_key]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/policy_data","format":"json"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    TagsTagKeyIamPolicy, TagsTagKeyIamPolicyHandle, [id, policy_data, tag_key], CHOICES
+);
 terraform_resource!(
     TagsTagKeyIamPolicy, Managed, "google_tags_tag_key_iam_policy", crate::Provider
 );

@@ -6,10 +6,13 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_tags_tag_value`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/tags_tag_value).
+/// The resource [`google_tags_tag_value`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/tags_tag_value).
 #[non_exhaustive]
 pub struct TagsTagValue {
     /// User-assigned description of the TagValue. Must not exceed 256 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 256 bytes.
     pub description: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -26,6 +29,10 @@ pub struct TagsTagValue {
     /// quotes ("), backslashes (\\\\), and forward slashes (/).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 256 bytes.
     pub short_name: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -37,6 +44,9 @@ pub struct TagsTagValueBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> TagsTagValueBuilder<R1, R2> {
     /// User-assigned description of the TagValue. Must not exceed 256 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 256 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -65,6 +75,10 @@ impl<R1, R2> TagsTagValueBuilder<R1, R2> {
     /// quotes ("), backslashes (\\\\), and forward slashes (/).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 256 bytes.
     pub fn short_name(
         self,
         value: impl IntoValue<String>,
@@ -160,7 +174,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/description","max_length":256,"bytes":true}"#,
+    r#"{"at":"/short_name","max_length":256,"bytes":true}"#,
+    r#"{"at":"/short_name","min_length":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    TagsTagValue, TagsTagValueHandle, [description, id, parent, short_name, timeouts]
+    TagsTagValue, TagsTagValueHandle, [description, id, parent, short_name, timeouts],
+    CHOICES
 );
 terraform_resource!(TagsTagValue, Managed, "google_tags_tag_value", crate::Provider);

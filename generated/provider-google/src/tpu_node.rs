@@ -12,7 +12,7 @@ pub use crate::shapes::scheduling_config_e3743b773595::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_tpu_node`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/tpu_node).
+/// The resource [`google_tpu_node`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/tpu_node).
 #[non_exhaustive]
 pub struct TpuNode {
     /// The type of hardware accelerators associated with this node.
@@ -28,6 +28,9 @@ pub struct TpuNode {
     /// currently existing TPU node, the CIDR block conflicts with any
     /// subnetworks in the user's provided network, or the provided network
     /// is peered with another network that is using that CIDR block.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `use_service_networking`.
     pub cidr_block: Value<String>,
     /// The user-supplied description of the TPU. Maximum of 512 characters.
     pub description: Value<String>,
@@ -91,6 +94,9 @@ impl<R1, R2, R3> TpuNodeBuilder<R1, R2, R3> {
     /// currently existing TPU node, the CIDR block conflicts with any
     /// subnetworks in the user's provided network, or the provided network
     /// is peered with another network that is using that CIDR block.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `use_service_networking`.
     pub fn cidr_block(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cidr_block", value))
     }
@@ -321,9 +327,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/cidr_block","conflicts_with":["/use_service_networking"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     TpuNode, TpuNodeHandle, [accelerator_type, cidr_block, description, id, labels, name,
     network, project, tensorflow_version, use_service_networking, zone,
-    scheduling_config, timeouts]
+    scheduling_config, timeouts], CHOICES
 );
 terraform_resource!(TpuNode, Managed, "google_tpu_node", crate::Provider);

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::config_65813d076bdf::{self as config, Config};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_transcoder_job_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/transcoder_job_template).
+/// The resource [`google_transcoder_job_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/transcoder_job_template).
 #[non_exhaustive]
 pub struct TranscoderJobTemplate {
     /// `id`.
@@ -189,9 +189,27 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/config/elementary_streams/*/audio_stream/bitrate_bps","multiple_of":1}"#,
+    r#"{"at":"/config/elementary_streams/*/audio_stream/channel_count","multiple_of":1}"#,
+    r#"{"at":"/config/elementary_streams/*/audio_stream/sample_rate_hertz","multiple_of":1}"#,
+    r#"{"at":"/config/elementary_streams/*/video_stream/h264/bitrate_bps","multiple_of":1}"#,
+    r#"{"at":"/config/elementary_streams/*/video_stream/h264/crf_level","multiple_of":1}"#,
+    r#"{"at":"/config/elementary_streams/*/video_stream/h264/frame_rate","multiple_of":1}"#,
+    r#"{"at":"/config/elementary_streams/*/video_stream/h264/height_pixels","multiple_of":1}"#,
+    r#"{"at":"/config/elementary_streams/*/video_stream/h264/vbv_fullness_bits","multiple_of":1}"#,
+    r#"{"at":"/config/elementary_streams/*/video_stream/h264/vbv_size_bits","multiple_of":1}"#,
+    r#"{"at":"/config/elementary_streams/*/video_stream/h264/width_pixels","multiple_of":1}"#,
+    r#"{"at":"/config/manifests/*/type","one_of":["DASH","HLS","MANIFEST_TYPE_UNSPECIFIED"]}"#,
+    r#"{"at":"/config/overlays/*/animations/*/animation_fade/fade_type","one_of":["FADE_IN","FADE_OUT","FADE_TYPE_UNSPECIFIED"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     TranscoderJobTemplate, TranscoderJobTemplateHandle, [id, job_template_id, labels,
-    location, project, config, timeouts]
+    location, project, config, timeouts], CHOICES
 );
 terraform_resource!(
     TranscoderJobTemplate, Managed, "google_transcoder_job_template", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::encryption_spec_82af1a167893::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_dataset`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_dataset).
+/// The resource [`google_vertex_ai_dataset`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_dataset).
 #[non_exhaustive]
 pub struct VertexAiDataset {
     /// The user-defined name of the Dataset. The name can be up to 128 characters long and can be

@@ -9,7 +9,7 @@ pub use crate::shapes::dedicated_resources_e75e64ed44c2::{
 };
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_deployment_resource_pool`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_deployment_resource_pool).
+/// The resource [`google_vertex_ai_deployment_resource_pool`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_deployment_resource_pool).
 #[non_exhaustive]
 pub struct VertexAiDeploymentResourcePool {
     /// `id`.
@@ -151,9 +151,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/dedicated_resources/autoscaling_metric_specs/*/target","multiple_of":1}"#,
+    r#"{"at":"/dedicated_resources/machine_spec/accelerator_count","multiple_of":1}"#,
+    r#"{"at":"/dedicated_resources/max_replica_count","multiple_of":1}"#,
+    r#"{"at":"/dedicated_resources/min_replica_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VertexAiDeploymentResourcePool, VertexAiDeploymentResourcePoolHandle, [id, name,
-    project, region, dedicated_resources, timeouts]
+    project, region, dedicated_resources, timeouts], CHOICES
 );
 terraform_resource!(
     VertexAiDeploymentResourcePool, Managed, "google_vertex_ai_deployment_resource_pool",

@@ -18,7 +18,7 @@ pub use crate::shapes::private_service_connect_config_29503eac8e9d::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_endpoint`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_endpoint).
+/// The resource [`google_vertex_ai_endpoint`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_endpoint).
 #[non_exhaustive]
 pub struct VertexAiEndpoint {
     /// If true, the endpoint will be exposed through a dedicated DNS \[Endpoint.dedicated_endpoint_dns\].
@@ -26,6 +26,9 @@ pub struct VertexAiEndpoint {
     /// better performance and reliability. Note: Once you enabled dedicated endpoint, you won't be
     /// able to send request to the shared DNS {region}-aiplatform.googleapis.com. The limitation
     /// will be removed soon.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_service_connect_config`.
     pub dedicated_endpoint_enabled: Value<bool>,
     /// The description of the Endpoint.
     pub description: Value<String>,
@@ -60,6 +63,9 @@ pub struct VertexAiEndpoint {
     /// of the fields, network or enable_private_service_connect, can be set. [Format](https://cloud.google.com/compute/docs/reference/rest/v1/networks/insert): 'projects/{project}/global/networks/{network}'.
     /// Where '{project}' is a project number, as in '12345', and '{network}' is network name. Only
     /// one of the fields, 'network' or 'privateServiceConnectConfig', can be set.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_service_connect_config`.
     pub network: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -77,6 +83,9 @@ pub struct VertexAiEndpoint {
     ///
     /// \~\> \*\*Note:\*\* To set the map to empty, set '"{}"', apply, and then remove the field
     /// from your config.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub traffic_split: Value<String>,
     /// Customer-managed encryption key spec for an Endpoint. If set, this Endpoint and all
     /// sub-resources of this Endpoint will be secured by this key.
@@ -102,6 +111,9 @@ impl<R1, R2, R3> VertexAiEndpointBuilder<R1, R2, R3> {
     /// better performance and reliability. Note: Once you enabled dedicated endpoint, you won't be
     /// able to send request to the shared DNS {region}-aiplatform.googleapis.com. The limitation
     /// will be removed soon.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_service_connect_config`.
     pub fn dedicated_endpoint_enabled(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("dedicated_endpoint_enabled", value))
     }
@@ -166,6 +178,9 @@ impl<R1, R2, R3> VertexAiEndpointBuilder<R1, R2, R3> {
     /// of the fields, network or enable_private_service_connect, can be set. [Format](https://cloud.google.com/compute/docs/reference/rest/v1/networks/insert): 'projects/{project}/global/networks/{network}'.
     /// Where '{project}' is a project number, as in '12345', and '{network}' is network name. Only
     /// one of the fields, 'network' or 'privateServiceConnectConfig', can be set.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_service_connect_config`.
     pub fn network(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network", value))
     }
@@ -192,6 +207,9 @@ impl<R1, R2, R3> VertexAiEndpointBuilder<R1, R2, R3> {
     ///
     /// \~\> \*\*Note:\*\* To set the map to empty, set '"{}"', apply, and then remove the field
     /// from your config.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn traffic_split(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("traffic_split", value))
     }
@@ -451,11 +469,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/dedicated_endpoint_enabled","conflicts_with":["/private_service_connect_config"]}"#,
+    r#"{"at":"","when":"/network","conflicts_with":["/private_service_connect_config"]}"#,
+    r#"{"at":"/traffic_split","format":"json","except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VertexAiEndpoint, VertexAiEndpointHandle, [dedicated_endpoint_enabled, description,
     display_name, id, labels, location, name, network, project, region, traffic_split,
     encryption_spec, predict_request_response_logging_config,
-    private_service_connect_config, timeouts]
+    private_service_connect_config, timeouts], CHOICES
 );
 terraform_resource!(
     VertexAiEndpoint, Managed, "google_vertex_ai_endpoint", crate::Provider

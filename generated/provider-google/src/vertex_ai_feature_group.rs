@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::big_query_eb547f56a524::{self as big_query, BigQuery};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_feature_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_feature_group).
+/// The resource [`google_vertex_ai_feature_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_feature_group).
 #[non_exhaustive]
 pub struct VertexAiFeatureGroup {
     /// The description of the FeatureGroup.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_feature_group_feature`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_feature_group_feature).
+/// The resource [`google_vertex_ai_feature_group_feature`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_feature_group_feature).
 #[non_exhaustive]
 pub struct VertexAiFeatureGroupFeature {
     /// The description of the FeatureGroup.

@@ -11,7 +11,7 @@ pub use crate::shapes::dedicated_serving_endpoint_034b628b60af::{
 pub use crate::shapes::optimized_1405970a7c02::{self as optimized, Optimized};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_feature_online_store`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_feature_online_store).
+/// The resource [`google_vertex_ai_feature_online_store`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_feature_online_store).
 #[non_exhaustive]
 pub struct VertexAiFeatureOnlineStore {
     /// If set to true, any FeatureViews and Features for this FeatureOnlineStore will also be
@@ -36,6 +36,9 @@ pub struct VertexAiFeatureOnlineStore {
     pub region: Value<String>,
     /// Settings for Cloud Bigtable instance that will be created to serve featureValues for all
     /// FeatureViews under this FeatureOnlineStore.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigtable` and `optimized`.
     pub bigtable: Value<Bigtable>,
     /// The dedicated serving endpoint for this FeatureOnlineStore, which is different from common
     /// vertex service endpoint. Only need to be set when you choose Optimized storage type or
@@ -43,6 +46,9 @@ pub struct VertexAiFeatureOnlineStore {
     pub dedicated_serving_endpoint: Value<DedicatedServingEndpoint>,
     /// Settings for the Optimized store that will be created to serve featureValues for all
     /// FeatureViews under this FeatureOnlineStore
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigtable` and `optimized`.
     pub optimized: Value<Optimized>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -96,11 +102,17 @@ impl<R1> VertexAiFeatureOnlineStoreBuilder<R1> {
 
     /// Settings for Cloud Bigtable instance that will be created to serve featureValues for all
     /// FeatureViews under this FeatureOnlineStore.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigtable` and `optimized`.
     pub fn bigtable(self, value: impl IntoOptional<Bigtable>) -> Self {
         Self(self.0.set("bigtable", value))
     }
 
     /// Sets `bigtable`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigtable` and `optimized`.
     pub fn bigtable_with<V: IntoValue<Bigtable>>(
         self,
         build: impl FnOnce(Builder<Bigtable>) -> V,
@@ -135,11 +147,17 @@ impl<R1> VertexAiFeatureOnlineStoreBuilder<R1> {
 
     /// Settings for the Optimized store that will be created to serve featureValues for all
     /// FeatureViews under this FeatureOnlineStore
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigtable` and `optimized`.
     pub fn optimized(self, value: impl IntoOptional<Optimized>) -> Self {
         Self(self.0.set("optimized", value))
     }
 
     /// Sets `optimized`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigtable` and `optimized`.
     pub fn optimized_with<V: IntoValue<Optimized>>(
         self,
         build: impl FnOnce(Builder<Optimized>) -> V,
@@ -284,10 +302,20 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/bigtable","/optimized"]}"#,
+    r#"{"at":"/bigtable/auto_scaling/cpu_utilization_target","multiple_of":1}"#,
+    r#"{"at":"/bigtable/auto_scaling/max_node_count","multiple_of":1}"#,
+    r#"{"at":"/bigtable/auto_scaling/min_node_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VertexAiFeatureOnlineStore, VertexAiFeatureOnlineStoreHandle, [force_destroy, id,
     labels, name, project, region, bigtable, dedicated_serving_endpoint, optimized,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(
     VertexAiFeatureOnlineStore, Managed, "google_vertex_ai_feature_online_store", crate

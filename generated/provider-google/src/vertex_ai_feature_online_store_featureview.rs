@@ -13,7 +13,7 @@ pub use crate::shapes::feature_registry_source_2b9588bcb215::{
 pub use crate::shapes::sync_config_6095785e1829::{self as sync_config, SyncConfig};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_feature_online_store_featureview`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_feature_online_store_featureview).
+/// The resource [`google_vertex_ai_feature_online_store_featureview`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_feature_online_store_featureview).
 #[non_exhaustive]
 pub struct VertexAiFeatureOnlineStoreFeatureview {
     /// The name of the FeatureOnlineStore to use for the featureview.
@@ -39,9 +39,15 @@ pub struct VertexAiFeatureOnlineStoreFeatureview {
     pub region: Value<String>,
     /// Configures how data is supposed to be extracted from a BigQuery source to be loaded onto the
     /// FeatureOnlineStore.
+    ///
+    /// Rules:
+    /// - Set exactly one of `big_query_source` and `feature_registry_source`.
     pub big_query_source: Value<BigQuerySource>,
     /// Configures the features from a Feature Registry source that need to be loaded onto the
     /// FeatureOnlineStore.
+    ///
+    /// Rules:
+    /// - Set exactly one of `big_query_source` and `feature_registry_source`.
     pub feature_registry_source: Value<FeatureRegistrySource>,
     /// Configures when data is to be synced/updated for this FeatureView. At the end of the sync
     /// the latest featureValues for each entityId of this FeatureView are made ready for online
@@ -105,11 +111,17 @@ impl<R1, R2> VertexAiFeatureOnlineStoreFeatureviewBuilder<R1, R2> {
 
     /// Configures how data is supposed to be extracted from a BigQuery source to be loaded onto the
     /// FeatureOnlineStore.
+    ///
+    /// Rules:
+    /// - Set exactly one of `big_query_source` and `feature_registry_source`.
     pub fn big_query_source(self, value: impl IntoOptional<BigQuerySource>) -> Self {
         Self(self.0.set("big_query_source", value))
     }
 
     /// Sets `big_query_source`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `big_query_source` and `feature_registry_source`.
     pub fn big_query_source_with<V: IntoValue<BigQuerySource>>(
         self,
         build: impl FnOnce(Builder<BigQuerySource>) -> V,
@@ -119,6 +131,9 @@ impl<R1, R2> VertexAiFeatureOnlineStoreFeatureviewBuilder<R1, R2> {
 
     /// Configures the features from a Feature Registry source that need to be loaded onto the
     /// FeatureOnlineStore.
+    ///
+    /// Rules:
+    /// - Set exactly one of `big_query_source` and `feature_registry_source`.
     pub fn feature_registry_source(
         self,
         value: impl IntoOptional<FeatureRegistrySource>,
@@ -127,6 +142,9 @@ impl<R1, R2> VertexAiFeatureOnlineStoreFeatureviewBuilder<R1, R2> {
     }
 
     /// Sets `feature_registry_source`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `big_query_source` and `feature_registry_source`.
     pub fn feature_registry_source_with<V: IntoValue<FeatureRegistrySource>>(
         self,
         build: impl FnOnce(Builder<FeatureRegistrySource>) -> V,
@@ -280,10 +298,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/big_query_source","/feature_registry_source"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VertexAiFeatureOnlineStoreFeatureview, VertexAiFeatureOnlineStoreFeatureviewHandle,
     [feature_online_store, id, labels, name, project, region, big_query_source,
-    feature_registry_source, sync_config, timeouts]
+    feature_registry_source, sync_config, timeouts], CHOICES
 );
 terraform_resource!(
     VertexAiFeatureOnlineStoreFeatureview, Managed,

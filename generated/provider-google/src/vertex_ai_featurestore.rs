@@ -12,7 +12,7 @@ pub use crate::shapes::online_serving_config_9c584d0c8455::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_featurestore`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_featurestore).
+/// The resource [`google_vertex_ai_featurestore`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_featurestore).
 #[non_exhaustive]
 pub struct VertexAiFeaturestore {
     /// If set to true, any EntityTypes and Features for this Featurestore will also be deleted
@@ -230,9 +230,19 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/online_serving_config","exactly_one_of":["/fixed_node_count","/scaling"]}"#,
+    r#"{"at":"/online_serving_config/fixed_node_count","multiple_of":1}"#,
+    r#"{"at":"/online_serving_config/scaling/max_node_count","multiple_of":1}"#,
+    r#"{"at":"/online_serving_config/scaling/min_node_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VertexAiFeaturestore, VertexAiFeaturestoreHandle, [force_destroy, id, labels, name,
-    project, region, encryption_spec, online_serving_config, timeouts]
+    project, region, encryption_spec, online_serving_config, timeouts], CHOICES
 );
 terraform_resource!(
     VertexAiFeaturestore, Managed, "google_vertex_ai_featurestore", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::monitoring_config_996f7634957b::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_featurestore_entitytype`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_featurestore_entitytype).
+/// The resource [`google_vertex_ai_featurestore_entitytype`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_featurestore_entitytype).
 #[non_exhaustive]
 pub struct VertexAiFeaturestoreEntitytype {
     /// Optional. Description of the EntityType.
@@ -214,9 +214,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/monitoring_config/snapshot_analysis/monitoring_interval_days","multiple_of":1}"#,
+    r#"{"at":"/monitoring_config/snapshot_analysis/staleness_days","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VertexAiFeaturestoreEntitytype, VertexAiFeaturestoreEntitytypeHandle, [description,
-    featurestore, id, labels, name, monitoring_config, timeouts]
+    featurestore, id, labels, name, monitoring_config, timeouts], CHOICES
 );
 terraform_resource!(
     VertexAiFeaturestoreEntitytype, Managed, "google_vertex_ai_featurestore_entitytype",

@@ -11,7 +11,7 @@ pub use crate::shapes::index_stats_a361de2aaac6::{self as index_stats, IndexStat
 pub use crate::shapes::metadata_12c07d97dfa2::{self as metadata, Metadata};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_index`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_index).
+/// The resource [`google_vertex_ai_index`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_index).
 #[non_exhaustive]
 pub struct VertexAiIndex {
     /// The description of the Index.
@@ -262,8 +262,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/config/algorithm_config/tree_ah_config/leaf_node_embedding_count","multiple_of":1}"#,
+    r#"{"at":"/metadata/config/algorithm_config/tree_ah_config/leaf_nodes_to_search_percent","multiple_of":1}"#,
+    r#"{"at":"/metadata/config/approximate_neighbors_count","multiple_of":1}"#,
+    r#"{"at":"/metadata/config/dimensions","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VertexAiIndex, VertexAiIndexHandle, [description, display_name, id,
-    index_update_method, labels, project, region, metadata, timeouts]
+    index_update_method, labels, project, region, metadata, timeouts], CHOICES
 );
 terraform_resource!(VertexAiIndex, Managed, "google_vertex_ai_index", crate::Provider);

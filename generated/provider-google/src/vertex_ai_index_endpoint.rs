@@ -9,7 +9,7 @@ pub use crate::shapes::private_service_connect_config_70b1d8e07df7::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_index_endpoint`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_index_endpoint).
+/// The resource [`google_vertex_ai_index_endpoint`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_index_endpoint).
 #[non_exhaustive]
 pub struct VertexAiIndexEndpoint {
     /// The description of the Index.
@@ -33,6 +33,9 @@ pub struct VertexAiIndexEndpoint {
     /// index endpoint is not peered with any network.
     /// [Format](https://cloud.google.com/compute/docs/reference/rest/v1/networks/insert): 'projects/{project}/global/networks/{network}'.
     /// Where '{project}' is a project number, as in '12345', and '{network}' is network name.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_service_connect_config`.
     pub network: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -88,6 +91,9 @@ impl<R1> VertexAiIndexEndpointBuilder<R1> {
     /// index endpoint is not peered with any network.
     /// [Format](https://cloud.google.com/compute/docs/reference/rest/v1/networks/insert): 'projects/{project}/global/networks/{network}'.
     /// Where '{project}' is a project number, as in '12345', and '{network}' is network name.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `private_service_connect_config`.
     pub fn network(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network", value))
     }
@@ -275,10 +281,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/network","conflicts_with":["/private_service_connect_config"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VertexAiIndexEndpoint, VertexAiIndexEndpointHandle, [description, display_name, id,
     labels, network, project, public_endpoint_enabled, region,
-    private_service_connect_config, timeouts]
+    private_service_connect_config, timeouts], CHOICES
 );
 terraform_resource!(
     VertexAiIndexEndpoint, Managed, "google_vertex_ai_index_endpoint", crate::Provider

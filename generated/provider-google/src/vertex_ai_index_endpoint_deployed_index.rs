@@ -18,7 +18,7 @@ pub use crate::shapes::deployed_index_auth_config_47f7ecc517f4::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_index_endpoint_deployed_index`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_index_endpoint_deployed_index).
+/// The resource [`google_vertex_ai_index_endpoint_deployed_index`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_index_endpoint_deployed_index).
 #[non_exhaustive]
 pub struct VertexAiIndexEndpointDeployedIndex {
     /// The user specified ID of the DeployedIndex. The ID can be up to 128 characters long and must
@@ -392,11 +392,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/automatic_resources/max_replica_count","multiple_of":1}"#,
+    r#"{"at":"/automatic_resources/min_replica_count","multiple_of":1}"#,
+    r#"{"at":"/dedicated_resources/max_replica_count","multiple_of":1}"#,
+    r#"{"at":"/dedicated_resources/min_replica_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VertexAiIndexEndpointDeployedIndex, VertexAiIndexEndpointDeployedIndexHandle,
     [deployed_index_id, deployment_group, display_name, enable_access_logging, id, index,
     index_endpoint, reserved_ip_ranges, automatic_resources, dedicated_resources,
-    deployed_index_auth_config, timeouts]
+    deployed_index_auth_config, timeouts], CHOICES
 );
 terraform_resource!(
     VertexAiIndexEndpointDeployedIndex, Managed,

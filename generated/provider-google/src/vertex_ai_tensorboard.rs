@@ -9,7 +9,7 @@ pub use crate::shapes::encryption_spec_6bf9eaaecd55::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vertex_ai_tensorboard`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vertex_ai_tensorboard).
+/// The resource [`google_vertex_ai_tensorboard`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vertex_ai_tensorboard).
 #[non_exhaustive]
 pub struct VertexAiTensorboard {
     /// Description of this Tensorboard.

@@ -12,7 +12,7 @@ pub use crate::shapes::node_type_configs_ec5145f5383c::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vmwareengine_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vmwareengine_cluster).
+/// The resource [`google_vmwareengine_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vmwareengine_cluster).
 #[non_exhaustive]
 pub struct VmwareengineCluster {
     /// `id`.
@@ -186,9 +186,26 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/autoscaling_settings/autoscaling_policies/*/consumed_memory_thresholds/scale_in","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_settings/autoscaling_policies/*/consumed_memory_thresholds/scale_out","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_settings/autoscaling_policies/*/cpu_thresholds/scale_in","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_settings/autoscaling_policies/*/cpu_thresholds/scale_out","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_settings/autoscaling_policies/*/scale_out_size","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_settings/autoscaling_policies/*/storage_thresholds/scale_in","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_settings/autoscaling_policies/*/storage_thresholds/scale_out","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_settings/max_cluster_node_count","multiple_of":1}"#,
+    r#"{"at":"/autoscaling_settings/min_cluster_node_count","multiple_of":1}"#,
+    r#"{"at":"/node_type_configs/*/custom_core_count","multiple_of":1}"#,
+    r#"{"at":"/node_type_configs/*/node_count","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VmwareengineCluster, VmwareengineClusterHandle, [id, name, parent,
-    autoscaling_settings, node_type_configs, timeouts]
+    autoscaling_settings, node_type_configs, timeouts], CHOICES
 );
 terraform_resource!(
     VmwareengineCluster, Managed, "google_vmwareengine_cluster", crate::Provider

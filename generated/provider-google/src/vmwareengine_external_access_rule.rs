@@ -12,12 +12,17 @@ pub use crate::shapes::source_ip_ranges_ef684908f3ac::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vmwareengine_external_access_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vmwareengine_external_access_rule).
+/// The resource [`google_vmwareengine_external_access_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vmwareengine_external_access_rule).
 #[non_exhaustive]
 pub struct VmwareengineExternalAccessRule {
     /// The action that the external access rule performs. Possible values: \["ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`VmwareengineExternalAccessRule::ACTION_ALLOW`].
     pub action: Value<String>,
     /// User-provided description for the external access rule.
     pub description: Value<String>,
@@ -45,6 +50,9 @@ pub struct VmwareengineExternalAccessRule {
     /// multiple rules apply.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// A list of source ports to which the external access rule applies.
     ///
@@ -62,6 +70,13 @@ pub struct VmwareengineExternalAccessRule {
     pub source_ip_ranges: Value<List<SourceIpRanges>>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl VmwareengineExternalAccessRule {
+    /// A value of `action`.
+    pub const ACTION_ALLOW: &str = "ALLOW";
+    /// A value of `action`.
+    pub const ACTION_DENY: &str = "DENY";
 }
 
 /// The builder of `VmwareengineExternalAccessRule`.
@@ -84,6 +99,11 @@ impl<
     /// The action that the external access rule performs. Possible values: \["ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`VmwareengineExternalAccessRule::ACTION_ALLOW`].
     pub fn action(
         self,
         value: impl IntoValue<String>,
@@ -197,6 +217,9 @@ impl<
     /// multiple rules apply.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,
@@ -458,10 +481,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/action","one_of":["ALLOW","DENY"]}"#,
+    r#"{"at":"/priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VmwareengineExternalAccessRule, VmwareengineExternalAccessRuleHandle, [action,
     description, destination_ports, id, ip_protocol, name, parent, priority,
-    source_ports, destination_ip_ranges, source_ip_ranges, timeouts]
+    source_ports, destination_ip_ranges, source_ip_ranges, timeouts], CHOICES
 );
 terraform_resource!(
     VmwareengineExternalAccessRule, Managed, "google_vmwareengine_external_access_rule",

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vmwareengine_external_address`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vmwareengine_external_address).
+/// The resource [`google_vmwareengine_external_address`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vmwareengine_external_address).
 #[non_exhaustive]
 pub struct VmwareengineExternalAddress {
     /// User-provided description for this resource.

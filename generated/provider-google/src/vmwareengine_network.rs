@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::vpc_networks_2470e063a9a9::{self as vpc_networks, VpcNetworks};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vmwareengine_network`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vmwareengine_network).
+/// The resource [`google_vmwareengine_network`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vmwareengine_network).
 #[non_exhaustive]
 pub struct VmwareengineNetwork {
     /// User-provided description for this VMware Engine network.
@@ -27,9 +27,21 @@ pub struct VmwareengineNetwork {
     /// VMware Engine network type. Possible values: \["LEGACY", "STANDARD"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"LEGACY"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`VmwareengineNetwork::TYPE_LEGACY`].
     pub r#type: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl VmwareengineNetwork {
+    /// A value of `type`.
+    pub const TYPE_LEGACY: &str = "LEGACY";
+    /// A value of `type`.
+    pub const TYPE_STANDARD: &str = "STANDARD";
 }
 
 /// The builder of `VmwareengineNetwork`.
@@ -75,6 +87,11 @@ impl<R1, R2, R3> VmwareengineNetworkBuilder<R1, R2, R3> {
     /// VMware Engine network type. Possible values: \["LEGACY", "STANDARD"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"LEGACY"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`VmwareengineNetwork::TYPE_LEGACY`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,
@@ -177,9 +194,16 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/type","one_of":["LEGACY","STANDARD"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VmwareengineNetwork, VmwareengineNetworkHandle, [description, id, location, name,
-    project, r#type, timeouts]
+    project, r#type, timeouts], CHOICES
 );
 terraform_resource!(
     VmwareengineNetwork, Managed, "google_vmwareengine_network", crate::Provider

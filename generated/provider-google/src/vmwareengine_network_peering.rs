@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vmwareengine_network_peering`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vmwareengine_network_peering).
+/// The resource [`google_vmwareengine_network_peering`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vmwareengine_network_peering).
 #[non_exhaustive]
 pub struct VmwareengineNetworkPeering {
     /// User-provided description for this network peering.
@@ -34,6 +34,12 @@ pub struct VmwareengineNetworkPeering {
     /// The type of the network to peer with the VMware Engine network. Possible values: \["STANDARD", "VMWARE_ENGINE_NETWORK", "PRIVATE_SERVICES_ACCESS", "NETAPP_CLOUD_VOLUMES", "THIRD_PARTY_SERVICE", "DELL_POWERSCALE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DELL_POWERSCALE"`, `"NETAPP_CLOUD_VOLUMES"`, `"PRIVATE_SERVICES_ACCESS"`, `"STANDARD"`, `"THIRD_PARTY_SERVICE"`
+    ///   or `"VMWARE_ENGINE_NETWORK"`.
+    ///
+    /// Each allowed value is a constant, such as [`VmwareengineNetworkPeering::PEER_NETWORK_TYPE_DELL_POWERSCALE`].
     pub peer_network_type: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -46,6 +52,21 @@ pub struct VmwareengineNetworkPeering {
     pub vmware_engine_network: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl VmwareengineNetworkPeering {
+    /// A value of `peer_network_type`.
+    pub const PEER_NETWORK_TYPE_DELL_POWERSCALE: &str = "DELL_POWERSCALE";
+    /// A value of `peer_network_type`.
+    pub const PEER_NETWORK_TYPE_NETAPP_CLOUD_VOLUMES: &str = "NETAPP_CLOUD_VOLUMES";
+    /// A value of `peer_network_type`.
+    pub const PEER_NETWORK_TYPE_PRIVATE_SERVICES_ACCESS: &str = "PRIVATE_SERVICES_ACCESS";
+    /// A value of `peer_network_type`.
+    pub const PEER_NETWORK_TYPE_STANDARD: &str = "STANDARD";
+    /// A value of `peer_network_type`.
+    pub const PEER_NETWORK_TYPE_THIRD_PARTY_SERVICE: &str = "THIRD_PARTY_SERVICE";
+    /// A value of `peer_network_type`.
+    pub const PEER_NETWORK_TYPE_VMWARE_ENGINE_NETWORK: &str = "VMWARE_ENGINE_NETWORK";
 }
 
 /// The builder of `VmwareengineNetworkPeering`.
@@ -114,6 +135,12 @@ impl<R1, R2, R3, R4> VmwareengineNetworkPeeringBuilder<R1, R2, R3, R4> {
     /// The type of the network to peer with the VMware Engine network. Possible values: \["STANDARD", "VMWARE_ENGINE_NETWORK", "PRIVATE_SERVICES_ACCESS", "NETAPP_CLOUD_VOLUMES", "THIRD_PARTY_SERVICE", "DELL_POWERSCALE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DELL_POWERSCALE"`, `"NETAPP_CLOUD_VOLUMES"`, `"PRIVATE_SERVICES_ACCESS"`, `"STANDARD"`, `"THIRD_PARTY_SERVICE"`
+    ///   or `"VMWARE_ENGINE_NETWORK"`.
+    ///
+    /// Each allowed value is a constant, such as [`VmwareengineNetworkPeering::PEER_NETWORK_TYPE_DELL_POWERSCALE`].
     pub fn peer_network_type(
         self,
         value: impl IntoValue<String>,
@@ -294,11 +321,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/peer_network_type","one_of":["DELL_POWERSCALE","NETAPP_CLOUD_VOLUMES","PRIVATE_SERVICES_ACCESS","STANDARD","THIRD_PARTY_SERVICE","VMWARE_ENGINE_NETWORK"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VmwareengineNetworkPeering, VmwareengineNetworkPeeringHandle, [description,
     export_custom_routes, export_custom_routes_with_public_ip, id, import_custom_routes,
     import_custom_routes_with_public_ip, name, peer_network, peer_network_type, project,
-    vmware_engine_network, timeouts]
+    vmware_engine_network, timeouts], CHOICES
 );
 terraform_resource!(
     VmwareengineNetworkPeering, Managed, "google_vmwareengine_network_peering", crate

@@ -10,7 +10,7 @@ pub use crate::shapes::internet_access_bddaab9a1413::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vmwareengine_network_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vmwareengine_network_policy).
+/// The resource [`google_vmwareengine_network_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vmwareengine_network_policy).
 #[non_exhaustive]
 pub struct VmwareengineNetworkPolicy {
     /// User-provided description for this network policy.

@@ -15,12 +15,15 @@ pub use crate::shapes::network_config_d89adee3f5c9::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vmwareengine_private_cloud`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vmwareengine_private_cloud).
+/// The resource [`google_vmwareengine_private_cloud`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vmwareengine_private_cloud).
 #[non_exhaustive]
 pub struct VmwareenginePrivateCloud {
     /// The number of hours to delay this request. You can set this value to an hour between 0 to 8,
     /// where setting it to 0 starts the deletion request immediately. If no value is set, a default
     /// value is set at the API Level.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub deletion_delay_hours: Value<Number>,
     /// User-provided description for this private cloud.
     pub description: Value<String>,
@@ -41,6 +44,11 @@ pub struct VmwareenginePrivateCloud {
     /// field. It can be used both alone and together with deletion_delay_hours.
     pub send_deletion_delay_hours_if_zero: Value<bool>,
     /// Initial type of the private cloud. Possible values: \["STANDARD", "TIME_LIMITED", "STRETCHED"\]
+    ///
+    /// Rules:
+    /// - Must be `"STANDARD"`, `"STRETCHED"` or `"TIME_LIMITED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`VmwareenginePrivateCloud::TYPE_STANDARD`].
     pub r#type: Value<String>,
     /// The management cluster for this private cloud. This used for creating and managing the
     /// default cluster.
@@ -55,6 +63,15 @@ pub struct VmwareenginePrivateCloud {
     pub timeouts: Value<Timeouts>,
 }
 
+impl VmwareenginePrivateCloud {
+    /// A value of `type`.
+    pub const TYPE_STANDARD: &str = "STANDARD";
+    /// A value of `type`.
+    pub const TYPE_STRETCHED: &str = "STRETCHED";
+    /// A value of `type`.
+    pub const TYPE_TIME_LIMITED: &str = "TIME_LIMITED";
+}
+
 /// The builder of `VmwareenginePrivateCloud`.
 #[must_use]
 pub struct VmwareenginePrivateCloudBuilder<R1, R2, R3, R4>(Draft<(R1, R2, R3, R4)>);
@@ -63,6 +80,9 @@ impl<R1, R2, R3, R4> VmwareenginePrivateCloudBuilder<R1, R2, R3, R4> {
     /// The number of hours to delay this request. You can set this value to an hour between 0 to 8,
     /// where setting it to 0 starts the deletion request immediately. If no value is set, a default
     /// value is set at the API Level.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn deletion_delay_hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("deletion_delay_hours", value))
     }
@@ -113,6 +133,11 @@ impl<R1, R2, R3, R4> VmwareenginePrivateCloudBuilder<R1, R2, R3, R4> {
     }
 
     /// Initial type of the private cloud. Possible values: \["STANDARD", "TIME_LIMITED", "STRETCHED"\]
+    ///
+    /// Rules:
+    /// - Must be `"STANDARD"`, `"STRETCHED"` or `"TIME_LIMITED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`VmwareenginePrivateCloud::TYPE_STANDARD`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }
@@ -292,10 +317,29 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/deletion_delay_hours","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/autoscaling_settings/autoscaling_policies/*/consumed_memory_thresholds/scale_in","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/autoscaling_settings/autoscaling_policies/*/consumed_memory_thresholds/scale_out","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/autoscaling_settings/autoscaling_policies/*/cpu_thresholds/scale_in","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/autoscaling_settings/autoscaling_policies/*/cpu_thresholds/scale_out","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/autoscaling_settings/autoscaling_policies/*/scale_out_size","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/autoscaling_settings/autoscaling_policies/*/storage_thresholds/scale_in","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/autoscaling_settings/autoscaling_policies/*/storage_thresholds/scale_out","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/autoscaling_settings/max_cluster_node_count","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/autoscaling_settings/min_cluster_node_count","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/node_type_configs/*/custom_core_count","multiple_of":1}"#,
+    r#"{"at":"/management_cluster/node_type_configs/*/node_count","multiple_of":1}"#,
+    r#"{"at":"/type","one_of":["STANDARD","STRETCHED","TIME_LIMITED"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VmwareenginePrivateCloud, VmwareenginePrivateCloudHandle, [deletion_delay_hours,
     description, id, location, name, project, send_deletion_delay_hours_if_zero, r#type,
-    management_cluster, network_config, timeouts]
+    management_cluster, network_config, timeouts], CHOICES
 );
 terraform_resource!(
     VmwareenginePrivateCloud, Managed, "google_vmwareengine_private_cloud", crate

@@ -9,7 +9,7 @@ pub use crate::shapes::dhcp_address_ranges_67b061578f69::{
 };
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_vmwareengine_subnet`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vmwareengine_subnet).
+/// The resource [`google_vmwareengine_subnet`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vmwareengine_subnet).
 #[non_exhaustive]
 pub struct VmwareengineSubnet {
     /// `id`.

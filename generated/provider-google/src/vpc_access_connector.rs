@@ -7,18 +7,25 @@ use ::ironform::generated::*;
 pub use crate::shapes::subnet_d7765ebac0b0::{self as subnet, Subnet};
 pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 
-/// The resource [`google_vpc_access_connector`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/vpc_access_connector).
+/// The resource [`google_vpc_access_connector`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/vpc_access_connector).
 #[non_exhaustive]
 pub struct VpcAccessConnector {
     /// `id`.
     pub id: Value<String>,
     /// The range of internal addresses that follows RFC 4632 notation. Example: '10.132.0.0/28'.
+    ///
+    /// Rules:
+    /// - Needs `network`.
     pub ip_cidr_range: Value<String>,
     /// Machine type of VM Instance underlying connector. Default is e2-micro
     pub machine_type: Value<String>,
     /// Maximum value of instances in autoscaling group underlying the connector. Value must be
     /// between 3 and 10, inclusive. Must be
     /// higher than the value specified by min_instances.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `max_throughput`.
+    /// - Must be a multiple of 1.
     pub max_instances: Value<Number>,
     /// Maximum throughput of the connector in Mbps, must be greater than 'min_throughput'. Default
     /// is 300. Refers to the expected throughput
@@ -26,10 +33,19 @@ pub struct VpcAccessConnector {
     /// Must be higher than the value specified by
     /// min_throughput. Only one of 'max_throughput' and 'max_instances' can be specified. The use
     /// of max_throughput is discouraged in favor of max_instances.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 200.
+    /// - Must be at most 1000.
     pub max_throughput: Value<Number>,
     /// Minimum value of instances in autoscaling group underlying the connector. Value must be
     /// between 2 and 9, inclusive. Must be
     /// lower than the value specified by max_instances.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `min_throughput`.
+    /// - Must be a multiple of 1.
     pub min_instances: Value<Number>,
     /// Minimum throughput of the connector in Mbps. Default and min is 200. Refers to the expected
     /// throughput when using an e2-micro machine type.
@@ -37,12 +53,20 @@ pub struct VpcAccessConnector {
     /// by max_throughput.
     /// Only one of 'min_throughput' and 'min_instances' can be specified. The use of min_throughput
     /// is discouraged in favor of min_instances.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 200.
+    /// - Must be at most 1000.
     pub min_throughput: Value<Number>,
     /// The name of the resource (Max 25 characters).
     ///
     /// Required.
     pub name: Value<String>,
     /// Name or self_link of the VPC network. Required if 'ip_cidr_range' is set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `network` and `subnet.name`.
     pub network: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -50,6 +74,10 @@ pub struct VpcAccessConnector {
     /// used.
     pub region: Value<String>,
     /// The subnet in which to house the connector
+    ///
+    /// Rules:
+    /// - Needs exactly one of `network` and `subnet.name`.
+    /// - Set exactly one of `network` and `subnet.name`.
     pub subnet: Value<Subnet>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -66,6 +94,9 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     }
 
     /// The range of internal addresses that follows RFC 4632 notation. Example: '10.132.0.0/28'.
+    ///
+    /// Rules:
+    /// - Needs `network`.
     pub fn ip_cidr_range(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_cidr_range", value))
     }
@@ -78,6 +109,10 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     /// Maximum value of instances in autoscaling group underlying the connector. Value must be
     /// between 3 and 10, inclusive. Must be
     /// higher than the value specified by min_instances.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `max_throughput`.
+    /// - Must be a multiple of 1.
     pub fn max_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instances", value))
     }
@@ -88,6 +123,11 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     /// Must be higher than the value specified by
     /// min_throughput. Only one of 'max_throughput' and 'max_instances' can be specified. The use
     /// of max_throughput is discouraged in favor of max_instances.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 200.
+    /// - Must be at most 1000.
     pub fn max_throughput(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_throughput", value))
     }
@@ -95,6 +135,10 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     /// Minimum value of instances in autoscaling group underlying the connector. Value must be
     /// between 2 and 9, inclusive. Must be
     /// lower than the value specified by max_instances.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `min_throughput`.
+    /// - Must be a multiple of 1.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
     }
@@ -105,6 +149,11 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     /// by max_throughput.
     /// Only one of 'min_throughput' and 'min_instances' can be specified. The use of min_throughput
     /// is discouraged in favor of min_instances.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 200.
+    /// - Must be at most 1000.
     pub fn min_throughput(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_throughput", value))
     }
@@ -120,6 +169,9 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     }
 
     /// Name or self_link of the VPC network. Required if 'ip_cidr_range' is set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `network` and `subnet.name`.
     pub fn network(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network", value))
     }
@@ -136,11 +188,19 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     }
 
     /// The subnet in which to house the connector
+    ///
+    /// Rules:
+    /// - Needs exactly one of `network` and `subnet.name`.
+    /// - Set exactly one of `network` and `subnet.name`.
     pub fn subnet(self, value: impl IntoOptional<Subnet>) -> Self {
         Self(self.0.set("subnet", value))
     }
 
     /// Sets `subnet`, from its builder.
+    ///
+    /// Rules:
+    /// - Needs exactly one of `network` and `subnet.name`.
+    /// - Set exactly one of `network` and `subnet.name`.
     pub fn subnet_with<V: IntoValue<Subnet>>(
         self,
         build: impl FnOnce(Builder<Subnet>) -> V,
@@ -281,10 +341,29 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/network","/subnet/name"]}"#,
+    r#"{"at":"","when":"/ip_cidr_range","requires":["/network"]}"#,
+    r#"{"at":"","when":"/max_instances","conflicts_with":["/max_throughput"]}"#,
+    r#"{"at":"","when":"/min_instances","conflicts_with":["/min_throughput"]}"#,
+    r#"{"at":"","when":"/subnet","exactly_one_of":["/network","/subnet/name"]}"#,
+    r#"{"at":"/max_instances","multiple_of":1}"#,
+    r#"{"at":"/max_throughput","max":1000}"#,
+    r#"{"at":"/max_throughput","min":200}"#,
+    r#"{"at":"/max_throughput","multiple_of":1}"#,
+    r#"{"at":"/min_instances","multiple_of":1}"#,
+    r#"{"at":"/min_throughput","max":1000}"#,
+    r#"{"at":"/min_throughput","min":200}"#,
+    r#"{"at":"/min_throughput","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VpcAccessConnector, VpcAccessConnectorHandle, [id, ip_cidr_range, machine_type,
     max_instances, max_throughput, min_instances, min_throughput, name, network, project,
-    region, subnet, timeouts]
+    region, subnet, timeouts], CHOICES
 );
 terraform_resource!(
     VpcAccessConnector, Managed, "google_vpc_access_connector", crate::Provider

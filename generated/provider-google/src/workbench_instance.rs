@@ -11,7 +11,7 @@ pub use crate::shapes::upgrade_history_9c6cc0a0eb22::{
 pub use crate::shapes::gce_setup_fd746d103375::{self as gce_setup, GceSetup};
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_workbench_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/workbench_instance).
+/// The resource [`google_workbench_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/workbench_instance).
 #[non_exhaustive]
 pub struct WorkbenchInstance {
     /// Desired state of the Workbench Instance. Set this field to 'ACTIVE' to start the Instance,
@@ -302,9 +302,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/gce_setup","when":"/container_image","conflicts_with":["/vm_image"]}"#,
+    r#"{"at":"/gce_setup/accelerator_configs/*/type","one_of":["NVIDIA_A100_80GB","NVIDIA_L4","NVIDIA_TESLA_A100","NVIDIA_TESLA_P100","NVIDIA_TESLA_P100_VWS","NVIDIA_TESLA_P4","NVIDIA_TESLA_P4_VWS","NVIDIA_TESLA_T4","NVIDIA_TESLA_T4_VWS","NVIDIA_TESLA_V100"],"except":[""]}"#,
+    r#"{"at":"/gce_setup/boot_disk/disk_encryption","one_of":["CMEK","GMEK"],"except":[""]}"#,
+    r#"{"at":"/gce_setup/boot_disk/disk_type","one_of":["PD_BALANCED","PD_EXTREME","PD_SSD","PD_STANDARD"],"except":[""]}"#,
+    r#"{"at":"/gce_setup/data_disks/disk_encryption","one_of":["CMEK","GMEK"],"except":[""]}"#,
+    r#"{"at":"/gce_setup/data_disks/disk_type","one_of":["PD_BALANCED","PD_EXTREME","PD_SSD","PD_STANDARD"],"except":[""]}"#,
+    r#"{"at":"/gce_setup/network_interfaces/*/nic_type","one_of":["GVNIC","VIRTIO_NET"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     WorkbenchInstance, WorkbenchInstanceHandle, [desired_state, disable_proxy_access, id,
-    instance_id, instance_owners, labels, location, name, project, gce_setup, timeouts]
+    instance_id, instance_owners, labels, location, name, project, gce_setup, timeouts],
+    CHOICES
 );
 terraform_resource!(
     WorkbenchInstance, Managed, "google_workbench_instance", crate::Provider

@@ -6,12 +6,18 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_4ec9b949a2ef::{self as timeouts, Timeouts};
 
-/// The resource [`google_workflows_workflow`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/workflows_workflow).
+/// The resource [`google_workflows_workflow`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/workflows_workflow).
 #[non_exhaustive]
 pub struct WorkflowsWorkflow {
     /// Describes the level of platform logging to apply to calls and call responses during
     /// executions of this workflow. If both the workflow and the execution specify a logging level,
     /// the execution level takes precedence. Possible values: \["CALL_LOG_LEVEL_UNSPECIFIED", "LOG_ALL_CALLS", "LOG_ERRORS_ONLY", "LOG_NONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CALL_LOG_LEVEL_UNSPECIFIED"`, `"LOG_ALL_CALLS"`, `"LOG_ERRORS_ONLY"` or `"LOG_NONE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`WorkflowsWorkflow::CALL_LOG_LEVEL_CALL_LOG_LEVEL_UNSPECIFIED`].
     pub call_log_level: Value<String>,
     /// The KMS key used to encrypt workflow and execution data.
     ///
@@ -36,6 +42,9 @@ pub struct WorkflowsWorkflow {
     /// Please refer to the field 'effective_labels' for all of the labels present on the resource.
     pub labels: Value<Map<String>>,
     /// Name of the Workflow.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `name_prefix`.
     pub name: Value<String>,
     /// `name_prefix`.
     pub name_prefix: Value<String>,
@@ -63,6 +72,17 @@ pub struct WorkflowsWorkflow {
     pub timeouts: Value<Timeouts>,
 }
 
+impl WorkflowsWorkflow {
+    /// A value of `call_log_level`.
+    pub const CALL_LOG_LEVEL_CALL_LOG_LEVEL_UNSPECIFIED: &str = "CALL_LOG_LEVEL_UNSPECIFIED";
+    /// A value of `call_log_level`.
+    pub const CALL_LOG_LEVEL_LOG_ALL_CALLS: &str = "LOG_ALL_CALLS";
+    /// A value of `call_log_level`.
+    pub const CALL_LOG_LEVEL_LOG_ERRORS_ONLY: &str = "LOG_ERRORS_ONLY";
+    /// A value of `call_log_level`.
+    pub const CALL_LOG_LEVEL_LOG_NONE: &str = "LOG_NONE";
+}
+
 /// The builder of `WorkflowsWorkflow`.
 #[must_use]
 pub struct WorkflowsWorkflowBuilder(Draft);
@@ -71,6 +91,12 @@ impl WorkflowsWorkflowBuilder {
     /// Describes the level of platform logging to apply to calls and call responses during
     /// executions of this workflow. If both the workflow and the execution specify a logging level,
     /// the execution level takes precedence. Possible values: \["CALL_LOG_LEVEL_UNSPECIFIED", "LOG_ALL_CALLS", "LOG_ERRORS_ONLY", "LOG_NONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CALL_LOG_LEVEL_UNSPECIFIED"`, `"LOG_ALL_CALLS"`, `"LOG_ERRORS_ONLY"` or `"LOG_NONE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`WorkflowsWorkflow::CALL_LOG_LEVEL_CALL_LOG_LEVEL_UNSPECIFIED`].
     pub fn call_log_level(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("call_log_level", value))
     }
@@ -113,6 +139,9 @@ impl WorkflowsWorkflowBuilder {
     }
 
     /// Name of the Workflow.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `name_prefix`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -320,10 +349,18 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/name","conflicts_with":["/name_prefix"]}"#,
+    r#"{"at":"/call_log_level","one_of":["CALL_LOG_LEVEL_UNSPECIFIED","LOG_ALL_CALLS","LOG_ERRORS_ONLY","LOG_NONE"],"except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     WorkflowsWorkflow, WorkflowsWorkflowHandle, [call_log_level, crypto_key_name,
     deletion_protection, description, id, labels, name, name_prefix, project, region,
-    service_account, source_contents, user_env_vars, timeouts]
+    service_account, source_contents, user_env_vars, timeouts], CHOICES
 );
 terraform_resource!(
     WorkflowsWorkflow, Managed, "google_workflows_workflow", crate::Provider

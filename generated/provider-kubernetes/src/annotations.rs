@@ -15,16 +15,22 @@ pub use crate::shapes::metadata_787e3be2bf59::{self as metadata, Metadata};
 /// in the config and is already managed by another client it will cause a conflict which can be
 /// overridden by setting `force` to true.
 ///
-/// The resource [`kubernetes_annotations`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/annotations).
+/// The resource [`kubernetes_annotations`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/annotations).
 #[non_exhaustive]
 pub struct Annotations {
     /// A map of annotations to apply to the resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `annotations` and `template_annotations`.
     pub annotations: Value<Map<String>>,
     /// The apiVersion of the resource to annotate.
     ///
     /// Required.
     pub api_version: Value<String>,
     /// Set the name of the field manager for the specified labels.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub field_manager: Value<String>,
     /// Force overwriting annotations that were created or edited outside of Terraform.
     pub force: Value<bool>,
@@ -35,6 +41,9 @@ pub struct Annotations {
     /// Required.
     pub kind: Value<String>,
     /// A map of annotations to apply to the resource template.
+    ///
+    /// Rules:
+    /// - Set at least one of `annotations` and `template_annotations`.
     pub template_annotations: Value<Map<String>>,
     /// `metadata`. Required.
     pub metadata: Value<Metadata>,
@@ -46,6 +55,9 @@ pub struct AnnotationsBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
 
 impl<R1, R2, R3> AnnotationsBuilder<R1, R2, R3> {
     /// A map of annotations to apply to the resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `annotations` and `template_annotations`.
     pub fn annotations(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("annotations", value))
     }
@@ -61,6 +73,9 @@ impl<R1, R2, R3> AnnotationsBuilder<R1, R2, R3> {
     }
 
     /// Set the name of the field manager for the specified labels.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn field_manager(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("field_manager", value))
     }
@@ -86,6 +101,9 @@ impl<R1, R2, R3> AnnotationsBuilder<R1, R2, R3> {
     }
 
     /// A map of annotations to apply to the resource template.
+    ///
+    /// Rules:
+    /// - Set at least one of `annotations` and `template_annotations`.
     pub fn template_annotations(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("template_annotations", value))
     }
@@ -173,8 +191,16 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","at_least_one_of":["/annotations","/template_annotations"]}"#,
+    r#"{"at":"/field_manager","min_length":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Annotations, AnnotationsHandle, [annotations, api_version, field_manager, force, id,
-    kind, template_annotations, metadata]
+    kind, template_annotations, metadata], CHOICES
 );
 terraform_resource!(Annotations, Managed, "kubernetes_annotations", crate::Provider);

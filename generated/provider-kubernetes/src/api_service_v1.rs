@@ -9,7 +9,7 @@ pub use crate::shapes::spec_53339ff90580::{self as spec, Spec};
 
 /// An API Service is an abstraction which defines for locating and communicating with servers.
 ///
-/// The resource [`kubernetes_api_service_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/api_service_v1).
+/// The resource [`kubernetes_api_service_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/api_service_v1).
 #[non_exhaustive]
 pub struct ApiServiceV1 {
     /// `id`.
@@ -99,7 +99,32 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec").required(),
 ];
 
-impl_struct!(ApiServiceV1, ApiServiceV1Handle, [id, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/group_priority_minimum","max":20000}"#,
+    r#"{"at":"/spec/group_priority_minimum","min":0}"#,
+    r#"{"at":"/spec/group_priority_minimum","multiple_of":1}"#,
+    r#"{"at":"/spec/service/port","max":65535}"#,
+    r#"{"at":"/spec/service/port","min":1}"#,
+    r#"{"at":"/spec/service/port","multiple_of":1}"#,
+    r#"{"at":"/spec/version_priority","max":1000}"#,
+    r#"{"at":"/spec/version_priority","min":0}"#,
+    r#"{"at":"/spec/version_priority","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(ApiServiceV1, ApiServiceV1Handle, [id, metadata, spec], CHOICES);
 terraform_resource!(
     ApiServiceV1, Managed, "kubernetes_api_service_v1", crate::Provider
 );

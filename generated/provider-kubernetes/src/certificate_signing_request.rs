@@ -19,7 +19,7 @@ pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 /// reference](https://kubernetes.io/docs/reference/access-authn-authz/certificate-signing-requests/)
 /// for all available options pertaining to CertificateSigningRequests.
 ///
-/// The resource [`kubernetes_certificate_signing_request`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/certificate_signing_request).
+/// The resource [`kubernetes_certificate_signing_request`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/certificate_signing_request).
 #[non_exhaustive]
 pub struct CertificateSigningRequest {
     /// Automatically approve the CertificateSigningRequest
@@ -158,9 +158,25 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     CertificateSigningRequest, CertificateSigningRequestHandle, [auto_approve, id,
-    metadata, spec, timeouts]
+    metadata, spec, timeouts], CHOICES
 );
 terraform_resource!(
     CertificateSigningRequest, Managed, "kubernetes_certificate_signing_request", crate

@@ -12,7 +12,7 @@ pub use crate::shapes::rule_738ac6f8f48f::{self as rule, Rule};
 
 /// A ClusterRole creates a role at the cluster level and in all namespaces.
 ///
-/// The resource [`kubernetes_cluster_role`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/cluster_role).
+/// The resource [`kubernetes_cluster_role`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/cluster_role).
 #[non_exhaustive]
 pub struct ClusterRole {
     /// `id`.
@@ -120,5 +120,20 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Rule>>("rule"),
 ];
 
-impl_struct!(ClusterRole, ClusterRoleHandle, [id, aggregation_rule, metadata, rule]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    ClusterRole, ClusterRoleHandle, [id, aggregation_rule, metadata, rule], CHOICES
+);
 terraform_resource!(ClusterRole, Managed, "kubernetes_cluster_role", crate::Provider);

@@ -11,7 +11,7 @@ pub use crate::shapes::subject_342b4dfcd4e6::{self as subject, Subject};
 /// A ClusterRoleBinding may be used to grant permission at the cluster level and in all
 /// namespaces
 ///
-/// The resource [`kubernetes_cluster_role_binding`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/cluster_role_binding).
+/// The resource [`kubernetes_cluster_role_binding`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/cluster_role_binding).
 #[non_exhaustive]
 pub struct ClusterRoleBinding {
     /// `id`.
@@ -135,8 +135,24 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Subject>>("subject").required().min_items(1),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/role_ref/api_group","one_of":["rbac.authorization.k8s.io"]}"#,
+    r#"{"at":"/role_ref/kind","one_of":["ClusterRole","Role"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    ClusterRoleBinding, ClusterRoleBindingHandle, [id, metadata, role_ref, subject]
+    ClusterRoleBinding, ClusterRoleBindingHandle, [id, metadata, role_ref, subject],
+    CHOICES
 );
 terraform_resource!(
     ClusterRoleBinding, Managed, "kubernetes_cluster_role_binding", crate::Provider

@@ -11,7 +11,7 @@ pub use crate::shapes::metadata_d077385240fd::{self as metadata, Metadata};
 /// like individual properties or coarse-grained information like entire config files or JSON
 /// blobs.
 ///
-/// The resource [`kubernetes_config_map`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/config_map).
+/// The resource [`kubernetes_config_map`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/config_map).
 #[non_exhaustive]
 pub struct ConfigMap {
     /// BinaryData contains the binary data. Each key must consist of alphanumeric characters, '-', '\_'
@@ -20,6 +20,9 @@ pub struct ConfigMap {
     /// during validation process. Using this field will require 1.10+ apiserver and kubelet. This
     /// field only accepts base64-encoded payloads that will be decoded/encoded before being
     /// sent/received to/from the apiserver.
+    ///
+    /// Rules:
+    /// - Each item must have the format `base64`.
     pub binary_data: Value<Map<String>>,
     /// Data contains the configuration data. Each key must consist of alphanumeric characters, '-', '\_'
     /// or '.'. Values with non-UTF-8 byte sequences must use the BinaryData field. The keys stored
@@ -49,6 +52,9 @@ impl<R1> ConfigMapBuilder<R1> {
     /// during validation process. Using this field will require 1.10+ apiserver and kubelet. This
     /// field only accepts base64-encoded payloads that will be decoded/encoded before being
     /// sent/received to/from the apiserver.
+    ///
+    /// Rules:
+    /// - Each item must have the format `base64`.
     pub fn binary_data(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("binary_data", value))
     }
@@ -137,5 +143,23 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
-impl_struct!(ConfigMap, ConfigMapHandle, [binary_data, data, id, immutable, metadata]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/binary_data/*","format":"base64"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    ConfigMap, ConfigMapHandle, [binary_data, data, id, immutable, metadata], CHOICES
+);
 terraform_resource!(ConfigMap, Managed, "kubernetes_config_map", crate::Provider);

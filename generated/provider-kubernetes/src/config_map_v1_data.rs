@@ -15,7 +15,7 @@ pub use crate::shapes::metadata_d545cb211db1::{self as metadata, Metadata};
 /// already managed by another client it will cause a conflict which can be overridden by
 /// setting `force` to true.
 ///
-/// The resource [`kubernetes_config_map_v1_data`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/config_map_v1_data).
+/// The resource [`kubernetes_config_map_v1_data`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/config_map_v1_data).
 #[non_exhaustive]
 pub struct ConfigMapV1Data {
     /// The data we want to add to the ConfigMap.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::metadata_13c6f4e11f30::{self as metadata, Metadata};
 pub use crate::shapes::spec_47df9d3cc12d::{self as spec, Spec};
 
-/// The resource [`kubernetes_csi_driver`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/csi_driver).
+/// The resource [`kubernetes_csi_driver`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/csi_driver).
 #[non_exhaustive]
 pub struct CsiDriver {
     /// `id`.
@@ -93,5 +93,22 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec"),
 ];
 
-impl_struct!(CsiDriver, CsiDriverHandle, [id, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/volume_lifecycle_modes/*","one_of":["Ephemeral","Persistent"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(CsiDriver, CsiDriverHandle, [id, metadata, spec], CHOICES);
 terraform_resource!(CsiDriver, Managed, "kubernetes_csi_driver", crate::Provider);

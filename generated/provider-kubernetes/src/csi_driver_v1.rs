@@ -11,7 +11,7 @@ pub use crate::shapes::spec_47df9d3cc12d::{self as spec, Spec};
 /// is a standard for exposing arbitrary block and file storage systems to containerized
 /// workloads on Container Orchestration Systems (COs) like Kubernetes.
 ///
-/// The resource [`kubernetes_csi_driver_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/csi_driver_v1).
+/// The resource [`kubernetes_csi_driver_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/csi_driver_v1).
 #[non_exhaustive]
 pub struct CsiDriverV1 {
     /// `id`.
@@ -97,5 +97,22 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec"),
 ];
 
-impl_struct!(CsiDriverV1, CsiDriverV1Handle, [id, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/volume_lifecycle_modes/*","one_of":["Ephemeral","Persistent"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(CsiDriverV1, CsiDriverV1Handle, [id, metadata, spec], CHOICES);
 terraform_resource!(CsiDriverV1, Managed, "kubernetes_csi_driver_v1", crate::Provider);

@@ -13,7 +13,7 @@ pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 
 /// A service account provides an identity for processes that run in a Pod. More info: <https://kubernetes.io/docs/reference/access-authn-authz/service-accounts-admin/>.
 ///
-/// The resource [`kubernetes_default_service_account_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/default_service_account_v1).
+/// The resource [`kubernetes_default_service_account_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/default_service_account_v1).
 #[non_exhaustive]
 pub struct DefaultServiceAccountV1 {
     /// Enable automatic mounting of the service account token
@@ -26,6 +26,9 @@ pub struct DefaultServiceAccountV1 {
     /// Standard service account's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - `metadata.name` must be `"default"`.
     pub metadata: Value<Metadata>,
     /// A list of secrets allowed to be used by pods running using this Service Account. More info: <https://kubernetes.io/docs/concepts/configuration/secret>
     pub secret: Value<Set<Secret>>,
@@ -71,6 +74,9 @@ impl<R1> DefaultServiceAccountV1Builder<R1> {
     /// Standard service account's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - `metadata.name` must be `"default"`.
     pub fn metadata(
         self,
         value: impl IntoValue<Metadata>,
@@ -79,6 +85,9 @@ impl<R1> DefaultServiceAccountV1Builder<R1> {
     }
 
     /// Sets `metadata`, from its builder.
+    ///
+    /// Rules:
+    /// - `metadata.name` must be `"default"`.
     pub fn metadata_with<V: IntoValue<Metadata>>(
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
@@ -176,9 +185,23 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","one_of":["default"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DefaultServiceAccountV1, DefaultServiceAccountV1Handle,
-    [automount_service_account_token, id, image_pull_secret, metadata, secret, timeouts]
+    [automount_service_account_token, id, image_pull_secret, metadata, secret, timeouts],
+    CHOICES
 );
 terraform_resource!(
     DefaultServiceAccountV1, Managed, "kubernetes_default_service_account_v1", crate

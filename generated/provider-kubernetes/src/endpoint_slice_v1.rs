@@ -10,13 +10,18 @@ pub use crate::shapes::port_3982936d5850::{self as port, Port};
 
 /// An EndpointSlice contains references to a set of network endpoints.
 ///
-/// The resource [`kubernetes_endpoint_slice_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/endpoint_slice_v1).
+/// The resource [`kubernetes_endpoint_slice_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/endpoint_slice_v1).
 #[non_exhaustive]
 pub struct EndpointSliceV1 {
     /// address_type specifies the type of address carried by this EndpointSlice. All addresses in
     /// this slice must be the same type. This field is immutable after creation.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FQDN"`, `"IPv4"` or `"IPv6"`.
+    ///
+    /// Each allowed value is a constant, such as [`EndpointSliceV1::ADDRESS_TYPE_FQDN`].
     pub address_type: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -36,6 +41,15 @@ pub struct EndpointSliceV1 {
     pub port: Value<List<Port>>,
 }
 
+impl EndpointSliceV1 {
+    /// A value of `address_type`.
+    pub const ADDRESS_TYPE_FQDN: &str = "FQDN";
+    /// A value of `address_type`.
+    pub const ADDRESS_TYPE_IPV4: &str = "IPv4";
+    /// A value of `address_type`.
+    pub const ADDRESS_TYPE_IPV6: &str = "IPv6";
+}
+
 /// The builder of `EndpointSliceV1`.
 #[must_use]
 pub struct EndpointSliceV1Builder<R1, R2, R3, R4>(Draft<(R1, R2, R3, R4)>);
@@ -45,6 +59,11 @@ impl<R1, R2, R3, R4> EndpointSliceV1Builder<R1, R2, R3, R4> {
     /// this slice must be the same type. This field is immutable after creation.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FQDN"`, `"IPv4"` or `"IPv6"`.
+    ///
+    /// Each allowed value is a constant, such as [`EndpointSliceV1::ADDRESS_TYPE_FQDN`].
     pub fn address_type(
         self,
         value: impl IntoValue<String>,
@@ -162,8 +181,29 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Port>>("port").required().min_items(1).max_items(100),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/address_type","one_of":["FQDN","IPv4","IPv6"]}"#,
+    r#"{"at":"/endpoint/*/hostname","max_length":63}"#,
+    r#"{"at":"/endpoint/*/hostname","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/port/*/port","pattern":"^[+-]?[0-9]+$"}"#,
+    r#"{"at":"/port/*/protocol","one_of":["SCTP","TCP","UDP"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    EndpointSliceV1, EndpointSliceV1Handle, [address_type, id, endpoint, metadata, port]
+    EndpointSliceV1, EndpointSliceV1Handle, [address_type, id, endpoint, metadata, port],
+    CHOICES
 );
 terraform_resource!(
     EndpointSliceV1, Managed, "kubernetes_endpoint_slice_v1", crate::Provider

@@ -10,7 +10,7 @@ pub use crate::shapes::subset_adad30263a19::{self as subset, Subset};
 /// An Endpoints resource is an abstraction, linked to a Service, which defines the list of
 /// endpoints that actually implement the service.
 ///
-/// The resource [`kubernetes_endpoints_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/endpoints_v1).
+/// The resource [`kubernetes_endpoints_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/endpoints_v1).
 #[non_exhaustive]
 pub struct EndpointsV1 {
     /// `id`.
@@ -96,5 +96,21 @@ static FIELDS: &[Field] = &[
     Field::block::<Set<Subset>>("subset"),
 ];
 
-impl_struct!(EndpointsV1, EndpointsV1Handle, [id, metadata, subset]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/subset/*/port/*/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(EndpointsV1, EndpointsV1Handle, [id, metadata, subset], CHOICES);
 terraform_resource!(EndpointsV1, Managed, "kubernetes_endpoints_v1", crate::Provider);

@@ -11,7 +11,7 @@ pub use crate::shapes::metadata_787e3be2bf59::{self as metadata, Metadata};
 /// outside of Terraform. This resource provides functionality similar to the `kubectl set env`
 /// command.
 ///
-/// The resource [`kubernetes_env`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/env).
+/// The resource [`kubernetes_env`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/env).
 #[non_exhaustive]
 pub struct Env {
     /// Resource API version
@@ -19,6 +19,10 @@ pub struct Env {
     /// Required.
     pub api_version: Value<String>,
     /// Name of the container for which we are updating the environment variables.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Set exactly one of `container` and `init_container`.
     pub container: Value<String>,
     /// Set the name of the field manager for the specified environment variables.
     pub field_manager: Value<String>,
@@ -27,10 +31,20 @@ pub struct Env {
     /// `id`.
     pub id: Value<String>,
     /// Name of the initContainer for which we are updating the environment variables.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Set exactly one of `container` and `init_container`.
     pub init_container: Value<String>,
     /// Resource Kind
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CronJob"`, `"DaemonSet"`, `"Deployment"`, `"Pod"`, `"ReplicaSet"`, `"StatefulSet"`
+    ///   or `"replicationcontroller"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`Env::KIND_CRON_JOB`].
     pub kind: Value<String>,
     /// List of custom values used to represent environment variables
     ///
@@ -38,6 +52,23 @@ pub struct Env {
     pub env: Value<List<EnvBlock>>,
     /// `metadata`. Required.
     pub metadata: Value<Metadata>,
+}
+
+impl Env {
+    /// A value of `kind`.
+    pub const KIND_CRON_JOB: &str = "CronJob";
+    /// A value of `kind`.
+    pub const KIND_DAEMON_SET: &str = "DaemonSet";
+    /// A value of `kind`.
+    pub const KIND_DEPLOYMENT: &str = "Deployment";
+    /// A value of `kind`.
+    pub const KIND_POD: &str = "Pod";
+    /// A value of `kind`.
+    pub const KIND_REPLICA_SET: &str = "ReplicaSet";
+    /// A value of `kind`.
+    pub const KIND_STATEFUL_SET: &str = "StatefulSet";
+    /// A value of `kind`.
+    pub const KIND_REPLICATIONCONTROLLER: &str = "replicationcontroller";
 }
 
 /// The builder of `Env`.
@@ -56,6 +87,10 @@ impl<R1, R2, R3, R4> EnvBuilder<R1, R2, R3, R4> {
     }
 
     /// Name of the container for which we are updating the environment variables.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Set exactly one of `container` and `init_container`.
     pub fn container(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("container", value))
     }
@@ -76,6 +111,10 @@ impl<R1, R2, R3, R4> EnvBuilder<R1, R2, R3, R4> {
     }
 
     /// Name of the initContainer for which we are updating the environment variables.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Set exactly one of `container` and `init_container`.
     pub fn init_container(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("init_container", value))
     }
@@ -83,6 +122,12 @@ impl<R1, R2, R3, R4> EnvBuilder<R1, R2, R3, R4> {
     /// Resource Kind
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CronJob"`, `"DaemonSet"`, `"Deployment"`, `"Pod"`, `"ReplicaSet"`, `"StatefulSet"`
+    ///   or `"replicationcontroller"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`Env::KIND_CRON_JOB`].
     pub fn kind(
         self,
         value: impl IntoValue<String>,
@@ -198,8 +243,19 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/container","/init_container"]}"#,
+    r#"{"at":"/container","min_length":1}"#,
+    r#"{"at":"/env/*/value_from/resource_field_ref/divisor","format":"quantity"}"#,
+    r#"{"at":"/init_container","min_length":1}"#,
+    r#"{"at":"/kind","one_of":["CronJob","DaemonSet","Deployment","Pod","ReplicaSet","StatefulSet","replicationcontroller"],"ignore_case":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Env, EnvHandle, [api_version, container, field_manager, force, id, init_container,
-    kind, env, metadata]
+    kind, env, metadata], CHOICES
 );
 terraform_resource!(Env, Managed, "kubernetes_env", crate::Provider);

@@ -11,7 +11,7 @@ use ::ironform::generated::*;
 ///
 /// `manifest`: The YAML text for a Kubernetes manifest
 ///
-/// The function [`manifest_decode`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/functions/manifest_decode).
+/// The function [`manifest_decode`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/functions/manifest_decode).
 #[inline]
 pub fn manifest_decode(manifest: impl IntoValue<String>) -> Expr<Dynamic> {
     ::ironform::generated::provider_function::<
@@ -27,7 +27,7 @@ pub fn manifest_decode(manifest: impl IntoValue<String>) -> Expr<Dynamic> {
 ///
 /// `manifest`: The YAML plaintext for a Kubernetes manifest
 ///
-/// The function [`manifest_decode_multi`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/functions/manifest_decode_multi).
+/// The function [`manifest_decode_multi`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/functions/manifest_decode_multi).
 #[inline]
 pub fn manifest_decode_multi(manifest: impl IntoValue<String>) -> Expr<Dynamic> {
     ::ironform::generated::provider_function::<
@@ -43,7 +43,7 @@ pub fn manifest_decode_multi(manifest: impl IntoValue<String>) -> Expr<Dynamic> 
 ///
 /// `manifest`: The object representation of a Kubernetes manifest
 ///
-/// The function [`manifest_encode`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/functions/manifest_encode).
+/// The function [`manifest_encode`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/functions/manifest_encode).
 #[inline]
 pub fn manifest_encode(manifest: impl IntoValue<Dynamic>) -> Expr<String> {
     ::ironform::generated::provider_function::<

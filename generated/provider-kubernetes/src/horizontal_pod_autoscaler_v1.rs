@@ -10,7 +10,7 @@ pub use crate::shapes::spec_1448fe38782a::{self as spec, Spec};
 /// Horizontal Pod Autoscaler automatically scales the number of pods in a replication
 /// controller, deployment or replica set based on observed CPU utilization.
 ///
-/// The resource [`kubernetes_horizontal_pod_autoscaler_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/horizontal_pod_autoscaler_v1).
+/// The resource [`kubernetes_horizontal_pod_autoscaler_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/horizontal_pod_autoscaler_v1).
 #[non_exhaustive]
 pub struct HorizontalPodAutoscalerV1 {
     /// `id`.
@@ -107,8 +107,27 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/max_replicas","multiple_of":1}"#,
+    r#"{"at":"/spec/min_replicas","multiple_of":1}"#,
+    r#"{"at":"/spec/target_cpu_utilization_percentage","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    HorizontalPodAutoscalerV1, HorizontalPodAutoscalerV1Handle, [id, metadata, spec]
+    HorizontalPodAutoscalerV1, HorizontalPodAutoscalerV1Handle, [id, metadata, spec],
+    CHOICES
 );
 terraform_resource!(
     HorizontalPodAutoscalerV1, Managed, "kubernetes_horizontal_pod_autoscaler_v1", crate

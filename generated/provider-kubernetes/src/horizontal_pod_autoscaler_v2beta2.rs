@@ -10,7 +10,7 @@ pub use crate::shapes::spec_523cceba1ea9::{self as spec, Spec};
 /// Horizontal Pod Autoscaler automatically scales the number of pods in a replication
 /// controller, deployment or replica set based on observed CPU utilization.
 ///
-/// The resource [`kubernetes_horizontal_pod_autoscaler_v2beta2`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/horizontal_pod_autoscaler_v2beta2).
+/// The resource [`kubernetes_horizontal_pod_autoscaler_v2beta2`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/horizontal_pod_autoscaler_v2beta2).
 #[non_exhaustive]
 pub struct HorizontalPodAutoscalerV2beta2 {
     /// `id`.
@@ -108,9 +108,39 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/behavior/scale_down/*/policy/*/period_seconds","multiple_of":1}"#,
+    r#"{"at":"/spec/behavior/scale_down/*/policy/*/value","multiple_of":1}"#,
+    r#"{"at":"/spec/behavior/scale_down/*/stabilization_window_seconds","multiple_of":1}"#,
+    r#"{"at":"/spec/behavior/scale_up/*/policy/*/period_seconds","multiple_of":1}"#,
+    r#"{"at":"/spec/behavior/scale_up/*/policy/*/value","multiple_of":1}"#,
+    r#"{"at":"/spec/behavior/scale_up/*/stabilization_window_seconds","multiple_of":1}"#,
+    r#"{"at":"/spec/max_replicas","multiple_of":1}"#,
+    r#"{"at":"/spec/metric/*/container_resource/target/average_utilization","multiple_of":1}"#,
+    r#"{"at":"/spec/metric/*/external/target/average_utilization","multiple_of":1}"#,
+    r#"{"at":"/spec/metric/*/object/target/average_utilization","multiple_of":1}"#,
+    r#"{"at":"/spec/metric/*/pods/target/average_utilization","multiple_of":1}"#,
+    r#"{"at":"/spec/metric/*/resource/target/average_utilization","multiple_of":1}"#,
+    r#"{"at":"/spec/metric/*/type","one_of":["ContainerResource","External","Object","Pods","Resource"]}"#,
+    r#"{"at":"/spec/min_replicas","multiple_of":1}"#,
+    r#"{"at":"/spec/target_cpu_utilization_percentage","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     HorizontalPodAutoscalerV2beta2, HorizontalPodAutoscalerV2beta2Handle, [id, metadata,
-    spec]
+    spec], CHOICES
 );
 terraform_resource!(
     HorizontalPodAutoscalerV2beta2, Managed,

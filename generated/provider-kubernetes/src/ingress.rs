@@ -8,7 +8,7 @@ pub use crate::shapes::status_848b1fe5c1b7::{self as status, Status};
 pub use crate::shapes::metadata_cae028719613::{self as metadata, Metadata};
 pub use crate::shapes::spec_287bef6a8195::{self as spec, Spec};
 
-/// The resource [`kubernetes_ingress`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/ingress).
+/// The resource [`kubernetes_ingress`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/ingress).
 #[non_exhaustive]
 pub struct Ingress {
     /// `id`.
@@ -120,5 +120,22 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec").required(),
 ];
 
-impl_struct!(Ingress, IngressHandle, [id, wait_for_load_balancer, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    Ingress, IngressHandle, [id, wait_for_load_balancer, metadata, spec], CHOICES
+);
 terraform_resource!(Ingress, Managed, "kubernetes_ingress", crate::Provider);

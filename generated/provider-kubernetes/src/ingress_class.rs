@@ -12,7 +12,7 @@ pub use crate::shapes::spec_4a4a4dafd991::{self as spec, Spec};
 /// additional configuration including the name of the controller that should implement the
 /// class.
 ///
-/// The resource [`kubernetes_ingress_class`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/ingress_class).
+/// The resource [`kubernetes_ingress_class`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/ingress_class).
 #[non_exhaustive]
 pub struct IngressClass {
     /// `id`.
@@ -102,5 +102,22 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec").required(),
 ];
 
-impl_struct!(IngressClass, IngressClassHandle, [id, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/parameters/*/scope","one_of":["Cluster","Namespace"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(IngressClass, IngressClassHandle, [id, metadata, spec], CHOICES);
 terraform_resource!(IngressClass, Managed, "kubernetes_ingress_class", crate::Provider);

@@ -13,7 +13,7 @@ pub use crate::shapes::timeouts_d22b45e47e97::{self as timeouts, Timeouts};
 /// defined by a backend. An Ingress can be configured to give services externally-reachable
 /// urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
 ///
-/// The resource [`kubernetes_ingress_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/ingress_v1).
+/// The resource [`kubernetes_ingress_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/ingress_v1).
 #[non_exhaustive]
 pub struct IngressV1 {
     /// `id`.
@@ -147,7 +147,26 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/default_backend/service/port/number","multiple_of":1}"#,
+    r#"{"at":"/spec/rule/*/http/path/*/backend/service/port/number","multiple_of":1}"#,
+    r#"{"at":"/spec/rule/*/http/path/*/path_type","one_of":["Exact","ImplementationSpecific","Prefix"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    IngressV1, IngressV1Handle, [id, wait_for_load_balancer, metadata, spec, timeouts]
+    IngressV1, IngressV1Handle, [id, wait_for_load_balancer, metadata, spec, timeouts],
+    CHOICES
 );
 terraform_resource!(IngressV1, Managed, "kubernetes_ingress_v1", crate::Provider);

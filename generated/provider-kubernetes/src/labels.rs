@@ -15,7 +15,7 @@ pub use crate::shapes::metadata_787e3be2bf59::{self as metadata, Metadata};
 /// is already managed by another client it will cause a conflict which can be overridden by
 /// setting `force` to true.
 ///
-/// The resource [`kubernetes_labels`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/labels).
+/// The resource [`kubernetes_labels`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/labels).
 #[non_exhaustive]
 pub struct Labels {
     /// The apiVersion of the resource to label.
@@ -23,6 +23,9 @@ pub struct Labels {
     /// Required.
     pub api_version: Value<String>,
     /// Set the name of the field manager for the specified labels.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub field_manager: Value<String>,
     /// Force overwriting labels that were created or edited outside of Terraform.
     pub force: Value<bool>,
@@ -56,6 +59,9 @@ impl<R1, R2, R3, R4> LabelsBuilder<R1, R2, R3, R4> {
     }
 
     /// Set the name of the field manager for the specified labels.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn field_manager(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("field_manager", value))
     }
@@ -166,7 +172,15 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/field_manager","min_length":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    Labels, LabelsHandle, [api_version, field_manager, force, id, kind, labels, metadata]
+    Labels, LabelsHandle, [api_version, field_manager, force, id, kind, labels,
+    metadata], CHOICES
 );
 terraform_resource!(Labels, Managed, "kubernetes_labels", crate::Provider);

@@ -11,7 +11,7 @@ pub use crate::shapes::spec_6f73427cb5c1::{self as spec, Spec};
 /// resources in a namespace. Read more in [the official
 /// docs](https://kubernetes.io/docs/concepts/policy/limit-range/).
 ///
-/// The resource [`kubernetes_limit_range`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/limit_range).
+/// The resource [`kubernetes_limit_range`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/limit_range).
 #[non_exhaustive]
 pub struct LimitRange {
     /// `id`.
@@ -97,5 +97,20 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec"),
 ];
 
-impl_struct!(LimitRange, LimitRangeHandle, [id, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(LimitRange, LimitRangeHandle, [id, metadata, spec], CHOICES);
 terraform_resource!(LimitRange, Managed, "kubernetes_limit_range", crate::Provider);

@@ -9,7 +9,7 @@ pub use crate::shapes::field_manager_56bfbfd1046e::{self as field_manager, Field
 pub use crate::shapes::timeouts_75c29587e47d::{self as timeouts, Timeouts};
 pub use crate::shapes::wait_f84b08c78bb3::{self as wait, Wait};
 
-/// The resource [`kubernetes_manifest`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/manifest).
+/// The resource [`kubernetes_manifest`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/manifest).
 #[non_exhaustive]
 pub struct Manifest {
     /// List of manifest fields whose values can be altered by the API server during 'apply'.
@@ -18,6 +18,9 @@ pub struct Manifest {
     /// A Kubernetes manifest describing the desired state of the resource in HCL format.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Set `manifest.apiVersion`, `manifest.kind` and `manifest.metadata`.
     pub manifest: Value<Dynamic>,
     /// The resulting resource state, as returned by the API server after applying the desired state
     /// from `manifest`.
@@ -48,6 +51,9 @@ impl<R1> ManifestBuilder<R1> {
     /// A Kubernetes manifest describing the desired state of the resource in HCL format.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Set `manifest.apiVersion`, `manifest.kind` and `manifest.metadata`.
     pub fn manifest(self, value: impl IntoValue<Dynamic>) -> ManifestBuilder<Provided> {
         ManifestBuilder(self.0.set("manifest", value))
     }
@@ -174,8 +180,15 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Wait>("wait"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/manifest","requires":["/apiVersion","/kind","/metadata"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Manifest, ManifestHandle, [computed_fields, manifest, object, wait_for,
-    field_manager, timeouts, wait]
+    field_manager, timeouts, wait], CHOICES
 );
 terraform_resource!(Manifest, Managed, "kubernetes_manifest", crate::Provider);

@@ -10,7 +10,7 @@ pub use crate::shapes::timeouts_c4d4e6ef15b4::{self as timeouts, Timeouts};
 /// Kubernetes supports multiple virtual clusters backed by the same physical cluster. These
 /// virtual clusters are called namespaces. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces/>.
 ///
-/// The resource [`kubernetes_namespace`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/namespace).
+/// The resource [`kubernetes_namespace`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/namespace).
 #[non_exhaustive]
 pub struct Namespace {
     /// `id`.
@@ -113,8 +113,24 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Namespace, NamespaceHandle, [id, wait_for_default_service_account, metadata,
-    timeouts]
+    timeouts], CHOICES
 );
 terraform_resource!(Namespace, Managed, "kubernetes_namespace", crate::Provider);

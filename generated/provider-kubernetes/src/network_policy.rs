@@ -12,7 +12,7 @@ pub use crate::shapes::spec_63c45f2e3b8c::{self as spec, Spec};
 /// labels to select pods and define rules which specify what traffic is allowed to the selected
 /// pods. Read more about network policies at <https://kubernetes.io/docs/concepts/services-networking/network-policies/>
 ///
-/// The resource [`kubernetes_network_policy`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/network_policy).
+/// The resource [`kubernetes_network_policy`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/network_policy).
 #[non_exhaustive]
 pub struct NetworkPolicy {
     /// `id`.
@@ -105,7 +105,25 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec").required(),
 ];
 
-impl_struct!(NetworkPolicy, NetworkPolicyHandle, [id, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/egress/*/ports/*/end_port","multiple_of":1}"#,
+    r#"{"at":"/spec/ingress/*/ports/*/end_port","multiple_of":1}"#,
+    r#"{"at":"/spec/policy_types","max_items":2}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(NetworkPolicy, NetworkPolicyHandle, [id, metadata, spec], CHOICES);
 terraform_resource!(
     NetworkPolicy, Managed, "kubernetes_network_policy", crate::Provider
 );

@@ -13,10 +13,13 @@ pub use crate::shapes::taint_9e932c26ecfe::{self as taint, Taint};
 /// as a preference or a hard requirement). Taints are the opposite -- they allow a node to
 /// repel a set of pods.
 ///
-/// The resource [`kubernetes_node_taint`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/node_taint).
+/// The resource [`kubernetes_node_taint`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/node_taint).
 #[non_exhaustive]
 pub struct NodeTaint {
     /// Set the name of the field manager for the node taint
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub field_manager: Value<String>,
     /// Force overwriting annotations that were created or edited outside of Terraform.
     pub force: Value<bool>,
@@ -34,6 +37,9 @@ pub struct NodeTaintBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> NodeTaintBuilder<R1, R2> {
     /// Set the name of the field manager for the node taint
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn field_manager(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("field_manager", value))
     }
@@ -126,5 +132,14 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Taint>>("taint").required().min_items(1),
 ];
 
-impl_struct!(NodeTaint, NodeTaintHandle, [field_manager, force, id, metadata, taint]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/field_manager","min_length":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    NodeTaint, NodeTaintHandle, [field_manager, force, id, metadata, taint], CHOICES
+);
 terraform_resource!(NodeTaint, Managed, "kubernetes_node_taint", crate::Provider);

@@ -13,7 +13,7 @@ pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 /// Persistent Volumes have a lifecycle independent of any individual pod that uses the PV. More
 /// info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes/>.
 ///
-/// The resource [`kubernetes_persistent_volume`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/persistent_volume).
+/// The resource [`kubernetes_persistent_volume`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/persistent_volume).
 #[non_exhaustive]
 pub struct PersistentVolume {
     /// `id`.
@@ -128,7 +128,32 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
-impl_struct!(PersistentVolume, PersistentVolumeHandle, [id, metadata, spec, timeouts]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/*/access_modes/*","one_of":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}"#,
+    r#"{"at":"/spec/*/capacity/*","format":"quantity"}"#,
+    r#"{"at":"/spec/*/persistent_volume_reclaim_policy","one_of":["Delete","Recycle","Retain"]}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/aws_elastic_block_store/partition","multiple_of":1}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/fc/lun","multiple_of":1}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/gce_persistent_disk/partition","multiple_of":1}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/host_path/type","one_of":["BlockDevice","CharDevice","Directory","DirectoryOrCreate","File","FileOrCreate","Socket"],"except":[""]}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/iscsi/lun","multiple_of":1}"#,
+    r#"{"at":"/spec/*/volume_mode","one_of":["Block","Filesystem"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    PersistentVolume, PersistentVolumeHandle, [id, metadata, spec, timeouts], CHOICES
+);
 terraform_resource!(
     PersistentVolume, Managed, "kubernetes_persistent_volume", crate::Provider
 );

@@ -10,7 +10,7 @@ pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 
 /// This resource allows the user to request for and claim to a persistent volume.
 ///
-/// The resource [`kubernetes_persistent_volume_claim`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/persistent_volume_claim).
+/// The resource [`kubernetes_persistent_volume_claim`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/persistent_volume_claim).
 #[non_exhaustive]
 pub struct PersistentVolumeClaim {
     /// `id`.
@@ -143,9 +143,26 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/access_modes/*","one_of":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}"#,
+    r#"{"at":"/spec/volume_mode","one_of":["Block","Filesystem"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PersistentVolumeClaim, PersistentVolumeClaimHandle, [id, wait_until_bound, metadata,
-    spec, timeouts]
+    spec, timeouts], CHOICES
 );
 terraform_resource!(
     PersistentVolumeClaim, Managed, "kubernetes_persistent_volume_claim", crate

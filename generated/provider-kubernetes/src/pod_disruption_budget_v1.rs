@@ -13,7 +13,7 @@ pub use crate::shapes::spec_7430ebb3864f::{self as spec, Spec};
 /// for a quorum. A web front end might want to ensure that the number of replicas serving load
 /// never falls below a certain percentage of the total.
 ///
-/// The resource [`kubernetes_pod_disruption_budget_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/pod_disruption_budget_v1).
+/// The resource [`kubernetes_pod_disruption_budget_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/pod_disruption_budget_v1).
 #[non_exhaustive]
 pub struct PodDisruptionBudgetV1 {
     /// `id`.
@@ -108,7 +108,26 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec").required(),
 ];
 
-impl_struct!(PodDisruptionBudgetV1, PodDisruptionBudgetV1Handle, [id, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/max_unavailable","pattern":"^[+-]?[0-9]+%?$","except":[""]}"#,
+    r#"{"at":"/spec/min_available","pattern":"^[+-]?[0-9]+%?$","except":[""]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    PodDisruptionBudgetV1, PodDisruptionBudgetV1Handle, [id, metadata, spec], CHOICES
+);
 terraform_resource!(
     PodDisruptionBudgetV1, Managed, "kubernetes_pod_disruption_budget_v1", crate
     ::Provider

@@ -12,7 +12,7 @@ pub use crate::shapes::spec_a183eeefdf11::{self as spec, Spec};
 /// pod must run with in order to be accepted into the system, as well as defaults for the
 /// related fields.
 ///
-/// The resource [`kubernetes_pod_security_policy_v1beta1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/pod_security_policy_v1beta1).
+/// The resource [`kubernetes_pod_security_policy_v1beta1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/pod_security_policy_v1beta1).
 #[deprecated]
 #[non_exhaustive]
 pub struct PodSecurityPolicyV1beta1 {
@@ -110,8 +110,33 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Spec>("spec").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/fs_group/range/*/max","multiple_of":1}"#,
+    r#"{"at":"/spec/fs_group/range/*/min","multiple_of":1}"#,
+    r#"{"at":"/spec/host_ports/*/max","multiple_of":1}"#,
+    r#"{"at":"/spec/host_ports/*/min","multiple_of":1}"#,
+    r#"{"at":"/spec/run_as_group/range/*/max","multiple_of":1}"#,
+    r#"{"at":"/spec/run_as_group/range/*/min","multiple_of":1}"#,
+    r#"{"at":"/spec/run_as_user/range/*/max","multiple_of":1}"#,
+    r#"{"at":"/spec/run_as_user/range/*/min","multiple_of":1}"#,
+    r#"{"at":"/spec/supplemental_groups/range/*/max","multiple_of":1}"#,
+    r#"{"at":"/spec/supplemental_groups/range/*/min","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    PodSecurityPolicyV1beta1, PodSecurityPolicyV1beta1Handle, [id, metadata, spec]
+    PodSecurityPolicyV1beta1, PodSecurityPolicyV1beta1Handle, [id, metadata, spec],
+    CHOICES
 );
 terraform_resource!(
     PodSecurityPolicyV1beta1, Managed, "kubernetes_pod_security_policy_v1beta1", crate

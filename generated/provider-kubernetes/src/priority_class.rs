@@ -9,7 +9,7 @@ pub use crate::shapes::metadata_4fb446c47aa7::{self as metadata, Metadata};
 /// A PriorityClass is a non-namespaced object that defines a mapping from a priority class name
 /// to the integer value of the priority.
 ///
-/// The resource [`kubernetes_priority_class`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/priority_class).
+/// The resource [`kubernetes_priority_class`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/priority_class).
 #[non_exhaustive]
 pub struct PriorityClass {
     /// An arbitrary string that usually provides guidelines on when this priority class should be
@@ -25,16 +25,31 @@ pub struct PriorityClass {
     pub id: Value<String>,
     /// PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never,
     /// PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.
+    ///
+    /// Rules:
+    /// - Must be `"Never"` or `"PreemptLowerPriority"`.
+    ///
+    /// Each allowed value is a constant, such as [`PriorityClass::PREEMPTION_POLICY_NEVER`].
     pub preemption_policy: Value<String>,
     /// The value of this priority class. This is the actual priority that pods receive when they
     /// have the name of this class in their pod spec.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub value: Value<Number>,
     /// Standard priority class's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
     ///
     /// Required.
     pub metadata: Value<Metadata>,
+}
+
+impl PriorityClass {
+    /// A value of `preemption_policy`.
+    pub const PREEMPTION_POLICY_NEVER: &str = "Never";
+    /// A value of `preemption_policy`.
+    pub const PREEMPTION_POLICY_PREEMPT_LOWER_PRIORITY: &str = "PreemptLowerPriority";
 }
 
 /// The builder of `PriorityClass`.
@@ -64,6 +79,11 @@ impl<R1, R2> PriorityClassBuilder<R1, R2> {
 
     /// PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never,
     /// PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.
+    ///
+    /// Rules:
+    /// - Must be `"Never"` or `"PreemptLowerPriority"`.
+    ///
+    /// Each allowed value is a constant, such as [`PriorityClass::PREEMPTION_POLICY_NEVER`].
     pub fn preemption_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("preemption_policy", value))
     }
@@ -72,6 +92,9 @@ impl<R1, R2> PriorityClassBuilder<R1, R2> {
     /// have the name of this class in their pod spec.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn value(
         self,
         value: impl IntoValue<Number>,
@@ -150,9 +173,27 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/preemption_policy","one_of":["Never","PreemptLowerPriority"]}"#,
+    r#"{"at":"/value","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PriorityClass, PriorityClassHandle, [description, global_default, id,
-    preemption_policy, value, metadata]
+    preemption_policy, value, metadata], CHOICES
 );
 terraform_resource!(
     PriorityClass, Managed, "kubernetes_priority_class", crate::Provider

@@ -23,6 +23,9 @@ pub struct Provider {
     /// `config_context_cluster`.
     pub config_context_cluster: Value<String>,
     /// Path to the kube config file. Can be set with KUBE_CONFIG_PATH.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `config_paths`.
     pub config_path: Value<String>,
     /// A list of paths to kube config files. Can be set with KUBE_CONFIG_PATHS environment
     /// variable.
@@ -94,6 +97,9 @@ impl ProviderBuilder {
     }
 
     /// Path to the kube config file. Can be set with KUBE_CONFIG_PATH.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `config_paths`.
     pub fn config_path(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("config_path", value))
     }
@@ -326,10 +332,17 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Experiments>>("experiments"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/config_path","conflicts_with":["/config_paths"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Provider, ProviderHandle, [client_certificate, client_key, cluster_ca_certificate,
     config_context, config_context_auth_info, config_context_cluster, config_path,
     config_paths, host, ignore_annotations, ignore_labels, insecure, password, proxy_url,
-    tls_server_name, token, username, exec, experiments]
+    tls_server_name, token, username, exec, experiments], CHOICES
 );
 terraform_provider!(Provider, "kubernetes", "hashicorp/kubernetes", "2.37.1");

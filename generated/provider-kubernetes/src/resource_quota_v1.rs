@@ -13,7 +13,7 @@ pub use crate::shapes::timeouts_e270d50d386a::{self as timeouts, Timeouts};
 /// as well as the total amount of compute resources that may be consumed by resources in that
 /// project.
 ///
-/// The resource [`kubernetes_resource_quota_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/resource_quota_v1).
+/// The resource [`kubernetes_resource_quota_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/resource_quota_v1).
 #[non_exhaustive]
 pub struct ResourceQuotaV1 {
     /// `id`.
@@ -121,7 +121,28 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
-impl_struct!(ResourceQuotaV1, ResourceQuotaV1Handle, [id, metadata, spec, timeouts]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/hard/*","format":"quantity"}"#,
+    r#"{"at":"/spec/scope_selector/match_expression/*/operator","one_of":["DoesNotExist","Exists","In","NotIn"]}"#,
+    r#"{"at":"/spec/scope_selector/match_expression/*/scope_name","one_of":["BestEffort","NotBestEffort","NotTerminating","PriorityClass","Terminating"]}"#,
+    r#"{"at":"/spec/scopes/*","one_of":["BestEffort","NotBestEffort","NotTerminating","PriorityClass","Terminating"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    ResourceQuotaV1, ResourceQuotaV1Handle, [id, metadata, spec, timeouts], CHOICES
+);
 terraform_resource!(
     ResourceQuotaV1, Managed, "kubernetes_resource_quota_v1", crate::Provider
 );

@@ -10,7 +10,7 @@ pub use crate::shapes::rule_c444061829bf::{self as rule, Rule};
 /// A role contains rules that represent a set of permissions. Permissions are purely additive (there
 /// are no “deny” rules).
 ///
-/// The resource [`kubernetes_role`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/role).
+/// The resource [`kubernetes_role`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/role).
 #[non_exhaustive]
 pub struct Role {
     /// `id`.
@@ -97,5 +97,17 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Rule>>("rule").required().min_items(1),
 ];
 
-impl_struct!(Role, RoleHandle, [id, metadata, rule]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Role, RoleHandle, [id, metadata, rule], CHOICES);
 terraform_resource!(Role, Managed, "kubernetes_role", crate::Provider);

@@ -10,7 +10,7 @@ pub use crate::shapes::subject_342b4dfcd4e6::{self as subject, Subject};
 
 /// A RoleBinding may be used to grant permission at the namespace level
 ///
-/// The resource [`kubernetes_role_binding`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/role_binding).
+/// The resource [`kubernetes_role_binding`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/role_binding).
 #[non_exhaustive]
 pub struct RoleBinding {
     /// `id`.
@@ -132,5 +132,19 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Subject>>("subject").required().min_items(1),
 ];
 
-impl_struct!(RoleBinding, RoleBindingHandle, [id, metadata, role_ref, subject]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/role_ref/api_group","one_of":["rbac.authorization.k8s.io"]}"#,
+    r#"{"at":"/role_ref/kind","one_of":["ClusterRole","Role"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(RoleBinding, RoleBindingHandle, [id, metadata, role_ref, subject], CHOICES);
 terraform_resource!(RoleBinding, Managed, "kubernetes_role_binding", crate::Provider);

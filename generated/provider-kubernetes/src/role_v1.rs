@@ -10,7 +10,7 @@ pub use crate::shapes::rule_c444061829bf::{self as rule, Rule};
 /// A role contains rules that represent a set of permissions. Permissions are purely additive (there
 /// are no “deny” rules).
 ///
-/// The resource [`kubernetes_role_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/role_v1).
+/// The resource [`kubernetes_role_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/role_v1).
 #[non_exhaustive]
 pub struct RoleV1 {
     /// `id`.
@@ -100,5 +100,17 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Rule>>("rule").required().min_items(1),
 ];
 
-impl_struct!(RoleV1, RoleV1Handle, [id, metadata, rule]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(RoleV1, RoleV1Handle, [id, metadata, rule], CHOICES);
 terraform_resource!(RoleV1, Managed, "kubernetes_role_v1", crate::Provider);

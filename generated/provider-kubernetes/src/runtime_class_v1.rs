@@ -9,13 +9,16 @@ pub use crate::shapes::metadata_a4e9715b7186::{self as metadata, Metadata};
 /// A runtime class is used to determine which container runtime is used to run all containers
 /// in a pod.
 ///
-/// The resource [`kubernetes_runtime_class_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/runtime_class_v1).
+/// The resource [`kubernetes_runtime_class_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/runtime_class_v1).
 #[non_exhaustive]
 pub struct RuntimeClassV1 {
     /// Specifies the underlying runtime and configuration that the CRI implementation will use to
     /// handle pods of this class
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z0-9]([-a-z0-9]*[a-z0-9])?`.
     pub handler: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -34,6 +37,9 @@ impl<R1, R2> RuntimeClassV1Builder<R1, R2> {
     /// handle pods of this class
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z0-9]([-a-z0-9]*[a-z0-9])?`.
     pub fn handler(
         self,
         value: impl IntoValue<String>,
@@ -96,7 +102,24 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
-impl_struct!(RuntimeClassV1, RuntimeClassV1Handle, [handler, id, metadata]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/handler","pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(RuntimeClassV1, RuntimeClassV1Handle, [handler, id, metadata], CHOICES);
 terraform_resource!(
     RuntimeClassV1, Managed, "kubernetes_runtime_class_v1", crate::Provider
 );

@@ -13,12 +13,15 @@ pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 /// files or JSON blobs. The resource will by default create a secret which is available to any
 /// pod in the specified (or default) namespace.
 ///
-/// The resource [`kubernetes_secret_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/secret_v1).
+/// The resource [`kubernetes_secret_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/secret_v1).
 #[non_exhaustive]
 pub struct SecretV1 {
     /// A map of the secret data in base64 encoding. Use this for binary data.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `binary_data_wo`.
     pub binary_data: Value<Map<String>>,
     /// A write-only map of the secret data in base64 encoding. Use this for binary data.
     ///
@@ -26,10 +29,18 @@ pub struct SecretV1 {
     pub binary_data_wo: Value<Map<String>>,
     /// The current revision of the write-only "binary_data_wo" attribute. Incrementing this integer
     /// value will cause Terraform to update the write-only value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Needs `binary_data_wo`.
     pub binary_data_wo_revision: Value<Number>,
     /// A map of the secret data.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `data_wo`.
     pub data: Value<Map<String>>,
     /// A map write-only of the secret data.
     ///
@@ -37,6 +48,11 @@ pub struct SecretV1 {
     pub data_wo: Value<Map<String>>,
     /// The current revision of the write-only "data_wo" attribute. Incrementing this integer value
     /// will cause Terraform to update the write-only value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Needs `data_wo`.
     pub data_wo_revision: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -63,6 +79,9 @@ impl<R1> SecretV1Builder<R1> {
     /// A map of the secret data in base64 encoding. Use this for binary data.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `binary_data_wo`.
     pub fn binary_data(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("binary_data", value))
     }
@@ -76,6 +95,11 @@ impl<R1> SecretV1Builder<R1> {
 
     /// The current revision of the write-only "binary_data_wo" attribute. Incrementing this integer
     /// value will cause Terraform to update the write-only value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Needs `binary_data_wo`.
     pub fn binary_data_wo_revision(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("binary_data_wo_revision", value))
     }
@@ -83,6 +107,9 @@ impl<R1> SecretV1Builder<R1> {
     /// A map of the secret data.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `data_wo`.
     pub fn data(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("data", value))
     }
@@ -96,6 +123,11 @@ impl<R1> SecretV1Builder<R1> {
 
     /// The current revision of the write-only "data_wo" attribute. Incrementing this integer value
     /// will cause Terraform to update the write-only value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Needs `data_wo`.
     pub fn data_wo_revision(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("data_wo_revision", value))
     }
@@ -232,9 +264,32 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/binary_data","conflicts_with":["/binary_data_wo"]}"#,
+    r#"{"at":"","when":"/binary_data_wo_revision","requires":["/binary_data_wo"]}"#,
+    r#"{"at":"","when":"/data","conflicts_with":["/data_wo"]}"#,
+    r#"{"at":"","when":"/data_wo_revision","requires":["/data_wo"]}"#,
+    r#"{"at":"/binary_data_wo_revision","min":1}"#,
+    r#"{"at":"/binary_data_wo_revision","multiple_of":1}"#,
+    r#"{"at":"/data_wo_revision","min":1}"#,
+    r#"{"at":"/data_wo_revision","multiple_of":1}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SecretV1, SecretV1Handle, [binary_data, binary_data_wo, binary_data_wo_revision,
     data, data_wo, data_wo_revision, id, immutable, r#type,
-    wait_for_service_account_token, metadata, timeouts]
+    wait_for_service_account_token, metadata, timeouts], CHOICES
 );
 terraform_resource!(SecretV1, Managed, "kubernetes_secret_v1", crate::Provider);

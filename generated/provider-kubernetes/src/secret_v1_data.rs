@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::metadata_bfb0838d68fe::{self as metadata, Metadata};
 
-/// The resource [`kubernetes_secret_v1_data`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/secret_v1_data).
+/// The resource [`kubernetes_secret_v1_data`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/secret_v1_data).
 #[non_exhaustive]
 pub struct SecretV1Data {
     /// Data to be stored in the Kubernetes Secret.

@@ -13,7 +13,7 @@ pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 
 /// A service account provides an identity for processes that run in a Pod. More info: <https://kubernetes.io/docs/reference/access-authn-authz/service-accounts-admin/>.
 ///
-/// The resource [`kubernetes_service_account_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/service_account_v1).
+/// The resource [`kubernetes_service_account_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/service_account_v1).
 #[non_exhaustive]
 pub struct ServiceAccountV1 {
     /// Enable automatic mounting of the service account token
@@ -172,9 +172,24 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceAccountV1, ServiceAccountV1Handle, [automount_service_account_token, id,
-    image_pull_secret, metadata, secret, timeouts]
+    image_pull_secret, metadata, secret, timeouts], CHOICES
 );
 terraform_resource!(
     ServiceAccountV1, Managed, "kubernetes_service_account_v1", crate::Provider

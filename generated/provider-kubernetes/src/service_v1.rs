@@ -12,7 +12,7 @@ pub use crate::shapes::timeouts_3e1a9bb81709::{self as timeouts, Timeouts};
 /// A Service is an abstraction which defines a logical set of pods and a policy by which to
 /// access them - sometimes called a micro-service.
 ///
-/// The resource [`kubernetes_service_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/service_v1).
+/// The resource [`kubernetes_service_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/service_v1).
 #[non_exhaustive]
 pub struct ServiceV1 {
     /// `id`.
@@ -146,7 +146,49 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/cluster_ip","format":"ip","except":["None"]}"#,
+    r#"{"at":"/spec/cluster_ips","max_items":2}"#,
+    r#"{"at":"/spec/cluster_ips/*","format":"ip","except":["None"]}"#,
+    r#"{"at":"/spec/external_ips/*","format":"ip"}"#,
+    r#"{"at":"/spec/external_traffic_policy","one_of":["Cluster","Local"]}"#,
+    r#"{"at":"/spec/health_check_node_port","max":65535}"#,
+    r#"{"at":"/spec/health_check_node_port","min":1}"#,
+    r#"{"at":"/spec/health_check_node_port","multiple_of":1}"#,
+    r#"{"at":"/spec/internal_traffic_policy","one_of":["Cluster","Local"]}"#,
+    r#"{"at":"/spec/ip_families","max_items":2}"#,
+    r#"{"at":"/spec/ip_families/*","one_of":["IPv4","IPv6"]}"#,
+    r#"{"at":"/spec/ip_family_policy","one_of":["PreferDualStack","RequireDualStack","SingleStack"]}"#,
+    r#"{"at":"/spec/load_balancer_ip","format":"ip"}"#,
+    r#"{"at":"/spec/load_balancer_source_ranges/*","format":"ip_cidr"}"#,
+    r#"{"at":"/spec/port/*/node_port","max":65535}"#,
+    r#"{"at":"/spec/port/*/node_port","min":0}"#,
+    r#"{"at":"/spec/port/*/node_port","multiple_of":1}"#,
+    r#"{"at":"/spec/port/*/port","max":65535}"#,
+    r#"{"at":"/spec/port/*/port","min":1}"#,
+    r#"{"at":"/spec/port/*/port","multiple_of":1}"#,
+    r#"{"at":"/spec/port/*/protocol","one_of":["SCTP","TCP","UDP"]}"#,
+    r#"{"at":"/spec/session_affinity","one_of":["ClientIP","None"]}"#,
+    r#"{"at":"/spec/session_affinity_config/client_ip/timeout_seconds","max":86400}"#,
+    r#"{"at":"/spec/session_affinity_config/client_ip/timeout_seconds","min":1}"#,
+    r#"{"at":"/spec/session_affinity_config/client_ip/timeout_seconds","multiple_of":1}"#,
+    r#"{"at":"/spec/type","one_of":["ClusterIP","ExternalName","LoadBalancer","NodePort"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    ServiceV1, ServiceV1Handle, [id, wait_for_load_balancer, metadata, spec, timeouts]
+    ServiceV1, ServiceV1Handle, [id, wait_for_load_balancer, metadata, spec, timeouts],
+    CHOICES
 );
 terraform_resource!(ServiceV1, Managed, "kubernetes_service_v1", crate::Provider);

@@ -12,7 +12,7 @@ pub use crate::shapes::metadata_e218eea60287::{self as metadata, Metadata};
 /// Storage class is the foundation of dynamic provisioning, allowing cluster administrators to
 /// define abstractions for the underlying storage platform. Read more \[here\] (<https://kubernetes.io/blog/2017/03/dynamic-provisioning-and-storage-classes-kubernetes/>)
 ///
-/// The resource [`kubernetes_storage_class_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/storage_class_v1).
+/// The resource [`kubernetes_storage_class_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/storage_class_v1).
 #[non_exhaustive]
 pub struct StorageClassV1 {
     /// Indicates whether the storage class allow volume expand
@@ -25,12 +25,22 @@ pub struct StorageClassV1 {
     /// The parameters for the provisioner that should create volumes of this storage class
     pub parameters: Value<Map<String>>,
     /// Indicates the type of the reclaim policy
+    ///
+    /// Rules:
+    /// - Must be `"Delete"`, `"Recycle"` or `"Retain"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageClassV1::RECLAIM_POLICY_DELETE`].
     pub reclaim_policy: Value<String>,
     /// Indicates the type of the provisioner
     ///
     /// Required.
     pub storage_provisioner: Value<String>,
     /// Indicates when volume binding and dynamic provisioning should occur
+    ///
+    /// Rules:
+    /// - Must be `"Immediate"` or `"WaitForFirstConsumer"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageClassV1::VOLUME_BINDING_MODE_IMMEDIATE`].
     pub volume_binding_mode: Value<String>,
     /// Restrict the node topologies where volumes can be dynamically provisioned.
     pub allowed_topologies: Value<AllowedTopologies>,
@@ -38,6 +48,19 @@ pub struct StorageClassV1 {
     ///
     /// Required.
     pub metadata: Value<Metadata>,
+}
+
+impl StorageClassV1 {
+    /// A value of `reclaim_policy`.
+    pub const RECLAIM_POLICY_DELETE: &str = "Delete";
+    /// A value of `reclaim_policy`.
+    pub const RECLAIM_POLICY_RECYCLE: &str = "Recycle";
+    /// A value of `reclaim_policy`.
+    pub const RECLAIM_POLICY_RETAIN: &str = "Retain";
+    /// A value of `volume_binding_mode`.
+    pub const VOLUME_BINDING_MODE_IMMEDIATE: &str = "Immediate";
+    /// A value of `volume_binding_mode`.
+    pub const VOLUME_BINDING_MODE_WAIT_FOR_FIRST_CONSUMER: &str = "WaitForFirstConsumer";
 }
 
 /// The builder of `StorageClassV1`.
@@ -67,6 +90,11 @@ impl<R1, R2> StorageClassV1Builder<R1, R2> {
     }
 
     /// Indicates the type of the reclaim policy
+    ///
+    /// Rules:
+    /// - Must be `"Delete"`, `"Recycle"` or `"Retain"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageClassV1::RECLAIM_POLICY_DELETE`].
     pub fn reclaim_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("reclaim_policy", value))
     }
@@ -82,6 +110,11 @@ impl<R1, R2> StorageClassV1Builder<R1, R2> {
     }
 
     /// Indicates when volume binding and dynamic provisioning should occur
+    ///
+    /// Rules:
+    /// - Must be `"Immediate"` or `"WaitForFirstConsumer"`.
+    ///
+    /// Each allowed value is a constant, such as [`StorageClassV1::VOLUME_BINDING_MODE_IMMEDIATE`].
     pub fn volume_binding_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("volume_binding_mode", value))
     }
@@ -196,10 +229,28 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/reclaim_policy","one_of":["Delete","Recycle","Retain"]}"#,
+    r#"{"at":"/volume_binding_mode","one_of":["Immediate","WaitForFirstConsumer"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageClassV1, StorageClassV1Handle, [allow_volume_expansion, id, mount_options,
     parameters, reclaim_policy, storage_provisioner, volume_binding_mode,
-    allowed_topologies, metadata]
+    allowed_topologies, metadata], CHOICES
 );
 terraform_resource!(
     StorageClassV1, Managed, "kubernetes_storage_class_v1", crate::Provider

@@ -9,7 +9,7 @@ pub use crate::shapes::spec_df8cc020808b::{self as spec, Spec};
 
 /// TokenRequest requests a token for a given service account.
 ///
-/// The resource [`kubernetes_token_request_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/token_request_v1).
+/// The resource [`kubernetes_token_request_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/token_request_v1).
 #[non_exhaustive]
 pub struct TokenRequestV1 {
     /// `id`.
@@ -104,7 +104,24 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("token").output().sensitive(),
 ];
 
-impl_struct!(TokenRequestV1, TokenRequestV1Handle, [id, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/expiration_seconds","min":600}"#,
+    r#"{"at":"/spec/expiration_seconds","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(TokenRequestV1, TokenRequestV1Handle, [id, metadata, spec], CHOICES);
 terraform_resource!(
     TokenRequestV1, Managed, "kubernetes_token_request_v1", crate::Provider
 );

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::metadata_e7a345f3cf6f::{self as metadata, Metadata};
 pub use crate::shapes::webhook_f9c0959653f2::{self as webhook, Webhook};
 
-/// The resource [`kubernetes_validating_webhook_configuration`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/resources/validating_webhook_configuration).
+/// The resource [`kubernetes_validating_webhook_configuration`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/resources/validating_webhook_configuration).
 #[non_exhaustive]
 pub struct ValidatingWebhookConfiguration {
     /// `id`.
@@ -107,9 +107,34 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Webhook>>("webhook").required().min_items(1),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata","when":"/generate_name","conflicts_with":["/name"]}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/webhook/*/client_config/service/port","multiple_of":1}"#,
+    r#"{"at":"/webhook/*/client_config/url","format":"url"}"#,
+    r#"{"at":"/webhook/*/failure_policy","one_of":["Fail","Ignore"]}"#,
+    r#"{"at":"/webhook/*/match_policy","one_of":["Equivalent","Exact"]}"#,
+    r#"{"at":"/webhook/*/rule/*/operations/*","one_of":["*","CONNECT","CREATE","DELETE","UPDATE"]}"#,
+    r#"{"at":"/webhook/*/side_effects","one_of":["None","NoneOnDryRun","Some","Unknown"]}"#,
+    r#"{"at":"/webhook/*/timeout_seconds","max":30}"#,
+    r#"{"at":"/webhook/*/timeout_seconds","min":1}"#,
+    r#"{"at":"/webhook/*/timeout_seconds","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ValidatingWebhookConfiguration, ValidatingWebhookConfigurationHandle, [id, metadata,
-    webhook]
+    webhook], CHOICES
 );
 terraform_resource!(
     ValidatingWebhookConfiguration, Managed,

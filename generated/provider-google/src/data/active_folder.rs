@@ -4,11 +4,16 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_active_folder`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/active_folder).
+/// The data source [`google_active_folder`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/active_folder).
 #[non_exhaustive]
 pub struct ActiveFolder {
     /// Provides the REST method through which to find the folder. LIST is recommended as it is
     /// strongly consistent.
+    ///
+    /// Rules:
+    /// - Must be `"LIST"` or `"SEARCH"`.
+    ///
+    /// Each allowed value is a constant, such as [`ActiveFolder::API_METHOD_LIST`].
     pub api_method: Value<String>,
     /// `display_name`. Required.
     pub display_name: Value<String>,
@@ -18,6 +23,13 @@ pub struct ActiveFolder {
     pub parent: Value<String>,
 }
 
+impl ActiveFolder {
+    /// A value of `api_method`.
+    pub const API_METHOD_LIST: &str = "LIST";
+    /// A value of `api_method`.
+    pub const API_METHOD_SEARCH: &str = "SEARCH";
+}
+
 /// The builder of `ActiveFolder`.
 #[must_use]
 pub struct ActiveFolderBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -25,6 +37,11 @@ pub struct ActiveFolderBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> ActiveFolderBuilder<R1, R2> {
     /// Provides the REST method through which to find the folder. LIST is recommended as it is
     /// strongly consistent.
+    ///
+    /// Rules:
+    /// - Must be `"LIST"` or `"SEARCH"`.
+    ///
+    /// Each allowed value is a constant, such as [`ActiveFolder::API_METHOD_LIST`].
     pub fn api_method(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("api_method", value))
     }
@@ -95,5 +112,14 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
 ];
 
-impl_struct!(ActiveFolder, ActiveFolderHandle, [api_method, display_name, id, parent]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/api_method","one_of":["LIST","SEARCH"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    ActiveFolder, ActiveFolderHandle, [api_method, display_name, id, parent], CHOICES
+);
 terraform_resource!(ActiveFolder, Data, "google_active_folder", crate::Provider);

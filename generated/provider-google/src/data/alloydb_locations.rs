@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::locations_3bf37da93be0::{self as locations, Locations};
 
-/// The data source [`google_alloydb_locations`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/alloydb_locations).
+/// The data source [`google_alloydb_locations`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/alloydb_locations).
 #[non_exhaustive]
 pub struct AlloydbLocations {
     /// `id`.

@@ -8,7 +8,7 @@ pub use crate::shapes::supported_database_flags_726e7dc3d043::{
     self as supported_database_flags, SupportedDatabaseFlags,
 };
 
-/// The data source [`google_alloydb_supported_database_flags`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/alloydb_supported_database_flags).
+/// The data source [`google_alloydb_supported_database_flags`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/alloydb_supported_database_flags).
 #[non_exhaustive]
 pub struct AlloydbSupportedDatabaseFlags {
     /// `id`.

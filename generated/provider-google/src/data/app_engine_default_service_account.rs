@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_app_engine_default_service_account`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/app_engine_default_service_account).
+/// The data source [`google_app_engine_default_service_account`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/app_engine_default_service_account).
 #[non_exhaustive]
 pub struct AppEngineDefaultServiceAccount {
     /// `id`.

@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::attributes_5ce00fe45e39::{self as attributes, Attributes};
 pub use crate::shapes::scope_3e21a96a5bbe::{self as scope, Scope};
 
-/// The data source [`google_apphub_application`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/apphub_application).
+/// The data source [`google_apphub_application`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/apphub_application).
 #[non_exhaustive]
 pub struct ApphubApplication {
     /// Required. The Application identifier.

@@ -11,7 +11,7 @@ pub use crate::shapes::service_reference_d0f1c7b35a1f::{
     self as service_reference, ServiceReference,
 };
 
-/// The data source [`google_apphub_discovered_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/apphub_discovered_service).
+/// The data source [`google_apphub_discovered_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/apphub_discovered_service).
 #[non_exhaustive]
 pub struct ApphubDiscoveredService {
     /// `id`.

@@ -11,7 +11,7 @@ pub use crate::shapes::workload_reference_03f861ea1f0b::{
     self as workload_reference, WorkloadReference,
 };
 
-/// The data source [`google_apphub_discovered_workload`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/apphub_discovered_workload).
+/// The data source [`google_apphub_discovered_workload`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/apphub_discovered_workload).
 #[non_exhaustive]
 pub struct ApphubDiscoveredWorkload {
     /// `id`.

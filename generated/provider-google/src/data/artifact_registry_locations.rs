@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_artifact_registry_locations`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/artifact_registry_locations).
+/// The data source [`google_artifact_registry_locations`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/artifact_registry_locations).
 #[non_exhaustive]
 pub struct ArtifactRegistryLocations {
     /// `id`.

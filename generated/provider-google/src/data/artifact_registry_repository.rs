@@ -16,7 +16,7 @@ pub use crate::shapes::virtual_repository_config_460f7d9273a3::{
     self as virtual_repository_config, VirtualRepositoryConfig,
 };
 
-/// The data source [`google_artifact_registry_repository`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/artifact_registry_repository).
+/// The data source [`google_artifact_registry_repository`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/artifact_registry_repository).
 #[non_exhaustive]
 pub struct ArtifactRegistryRepository {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_backup_dr_backup_vault`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/backup_dr_backup_vault).
+/// The data source [`google_backup_dr_backup_vault`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/backup_dr_backup_vault).
 #[non_exhaustive]
 pub struct BackupDrBackupVault {
     /// Required. ID of the requesting object.

@@ -9,7 +9,7 @@ pub use crate::shapes::application_endpoint_d8060269ddf1::{
 };
 pub use crate::shapes::gateway_d11f8e53f760::{self as gateway, Gateway};
 
-/// The data source [`google_beyondcorp_app_connection`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/beyondcorp_app_connection).
+/// The data source [`google_beyondcorp_app_connection`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/beyondcorp_app_connection).
 #[non_exhaustive]
 pub struct BeyondcorpAppConnection {
     /// `id`.

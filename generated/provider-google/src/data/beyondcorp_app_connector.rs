@@ -8,7 +8,7 @@ pub use crate::shapes::principal_info_64172df4b135::{
     self as principal_info, PrincipalInfo,
 };
 
-/// The data source [`google_beyondcorp_app_connector`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/beyondcorp_app_connector).
+/// The data source [`google_beyondcorp_app_connector`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/beyondcorp_app_connector).
 #[non_exhaustive]
 pub struct BeyondcorpAppConnector {
     /// `id`.

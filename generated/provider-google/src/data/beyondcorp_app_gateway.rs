@@ -8,7 +8,7 @@ pub use crate::shapes::allocated_connections_10ba66997546::{
     self as allocated_connections, AllocatedConnections,
 };
 
-/// The data source [`google_beyondcorp_app_gateway`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/beyondcorp_app_gateway).
+/// The data source [`google_beyondcorp_app_gateway`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/beyondcorp_app_gateway).
 #[non_exhaustive]
 pub struct BeyondcorpAppGateway {
     /// `id`.

@@ -12,7 +12,7 @@ pub use crate::shapes::external_dataset_reference_617f88419ed8::{
     self as external_dataset_reference, ExternalDatasetReference,
 };
 
-/// The data source [`google_bigquery_dataset`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/bigquery_dataset).
+/// The data source [`google_bigquery_dataset`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/bigquery_dataset).
 #[non_exhaustive]
 pub struct BigqueryDataset {
     /// A unique ID for this dataset, without the project name. The ID

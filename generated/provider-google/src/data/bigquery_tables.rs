@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::tables_d2fae0d00d4a::{self as tables, Tables};
 
-/// The data source [`google_bigquery_tables`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/bigquery_tables).
+/// The data source [`google_bigquery_tables`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/bigquery_tables).
 #[non_exhaustive]
 pub struct BigqueryTables {
     /// The ID of the dataset containing the tables.

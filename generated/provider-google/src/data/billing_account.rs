@@ -4,10 +4,13 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_billing_account`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/billing_account).
+/// The data source [`google_billing_account`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/billing_account).
 #[non_exhaustive]
 pub struct BillingAccount {
     /// `billing_account`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `display_name`.
     pub billing_account: Value<String>,
     /// `display_name`.
     pub display_name: Value<String>,
@@ -25,6 +28,9 @@ pub struct BillingAccountBuilder(Draft);
 
 impl BillingAccountBuilder {
     /// `billing_account`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `display_name`.
     pub fn billing_account(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("billing_account", value))
     }
@@ -107,8 +113,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("open"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/billing_account","conflicts_with":["/display_name"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BillingAccount, BillingAccountHandle, [billing_account, display_name, id,
-    lookup_projects, open]
+    lookup_projects, open], CHOICES
 );
 terraform_resource!(BillingAccount, Data, "google_billing_account", crate::Provider);

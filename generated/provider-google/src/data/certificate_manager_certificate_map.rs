@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::gclb_targets_48afc4ddb3e8::{self as gclb_targets, GclbTargets};
 
-/// The data source [`google_certificate_manager_certificate_map`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/certificate_manager_certificate_map).
+/// The data source [`google_certificate_manager_certificate_map`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/certificate_manager_certificate_map).
 #[non_exhaustive]
 pub struct CertificateManagerCertificateMap {
     /// `id`.

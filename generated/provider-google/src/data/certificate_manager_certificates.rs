@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::certificates_4cbb7a28c6b5::{self as certificates, Certificates};
 
-/// The data source [`google_certificate_manager_certificates`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/certificate_manager_certificates).
+/// The data source [`google_certificate_manager_certificates`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/certificate_manager_certificates).
 #[non_exhaustive]
 pub struct CertificateManagerCertificates {
     /// `filter`.

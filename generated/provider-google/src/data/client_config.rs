@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 /// Use this data source to access the configuration of the Google Cloud provider.
 ///
-/// The data source [`google_client_config`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/client_config).
+/// The data source [`google_client_config`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/client_config).
 #[non_exhaustive]
 pub struct ClientConfig {}
 

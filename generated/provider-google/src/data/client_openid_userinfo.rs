@@ -14,7 +14,7 @@ use ::ironform::generated::*;
 /// \~\> This resource will only work as expected if the provider is configured to use the <https://www.googleapis.com/auth/userinfo.email>
 /// scope! You will receive an error otherwise. The provider uses this scope by default.
 ///
-/// The data source [`google_client_openid_userinfo`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/client_openid_userinfo).
+/// The data source [`google_client_openid_userinfo`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/client_openid_userinfo).
 #[non_exhaustive]
 pub struct ClientOpenidUserinfo {}
 

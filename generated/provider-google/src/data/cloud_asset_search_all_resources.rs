@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::results_04f87d58e4ef::{self as results, Results};
 
-/// The data source [`google_cloud_asset_search_all_resources`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_asset_search_all_resources).
+/// The data source [`google_cloud_asset_search_all_resources`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_asset_search_all_resources).
 #[non_exhaustive]
 pub struct CloudAssetSearchAllResources {
     /// `asset_types`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::group_key_a36870667932::{self as group_key, GroupKey};
 
-/// The data source [`google_cloud_identity_group_lookup`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_identity_group_lookup).
+/// The data source [`google_cloud_identity_group_lookup`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_identity_group_lookup).
 #[non_exhaustive]
 pub struct CloudIdentityGroupLookup {
     /// `id`.

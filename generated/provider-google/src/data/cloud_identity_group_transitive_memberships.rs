@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::memberships_7f6c3c21be9e::{self as memberships, Memberships};
 
-/// The data source [`google_cloud_identity_group_transitive_memberships`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_identity_group_transitive_memberships).
+/// The data source [`google_cloud_identity_group_transitive_memberships`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_identity_group_transitive_memberships).
 #[non_exhaustive]
 pub struct CloudIdentityGroupTransitiveMemberships {
     /// The name of the Group to get memberships from.

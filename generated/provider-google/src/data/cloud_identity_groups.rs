@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::groups_c6b20572571b::{self as groups, Groups};
 
-/// The data source [`google_cloud_identity_groups`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_identity_groups).
+/// The data source [`google_cloud_identity_groups`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_identity_groups).
 #[non_exhaustive]
 pub struct CloudIdentityGroups {
     /// `id`.

@@ -11,7 +11,7 @@ pub use crate::shapes::quota_increase_eligibility_912e7e648f07::{
     self as quota_increase_eligibility, QuotaIncreaseEligibility,
 };
 
-/// The data source [`google_cloud_quotas_quota_info`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_quotas_quota_info).
+/// The data source [`google_cloud_quotas_quota_info`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_quotas_quota_info).
 #[non_exhaustive]
 pub struct CloudQuotasQuotaInfo {
     /// `id`.

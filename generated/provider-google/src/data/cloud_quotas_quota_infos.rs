@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::quota_infos_971a3512d155::{self as quota_infos, QuotaInfos};
 
-/// The data source [`google_cloud_quotas_quota_infos`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_quotas_quota_infos).
+/// The data source [`google_cloud_quotas_quota_infos`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_quotas_quota_infos).
 #[non_exhaustive]
 pub struct CloudQuotasQuotaInfos {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_cloud_run_locations`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_run_locations).
+/// The data source [`google_cloud_run_locations`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_run_locations).
 #[non_exhaustive]
 pub struct CloudRunLocations {
     /// `id`.

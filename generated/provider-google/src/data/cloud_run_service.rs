@@ -9,7 +9,7 @@ pub use crate::shapes::status_069619116a0e::{self as status, Status};
 pub use crate::shapes::template_27d6a03bd90a::{self as template, Template};
 pub use crate::shapes::traffic_5bdf45dd9e6e::{self as traffic, Traffic};
 
-/// The data source [`google_cloud_run_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_run_service).
+/// The data source [`google_cloud_run_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_run_service).
 #[non_exhaustive]
 pub struct CloudRunService {
     /// `id`.

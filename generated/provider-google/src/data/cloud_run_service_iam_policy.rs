@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_cloud_run_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_run_service_iam_policy).
+/// The data source [`google_cloud_run_service_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_run_service_iam_policy).
 #[non_exhaustive]
 pub struct CloudRunServiceIamPolicy {
     /// `id`.

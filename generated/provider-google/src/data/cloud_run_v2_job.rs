@@ -16,7 +16,7 @@ pub use crate::shapes::terminal_condition_b8ecfc266cb7::{
     self as terminal_condition, TerminalCondition,
 };
 
-/// The data source [`google_cloud_run_v2_job`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_run_v2_job).
+/// The data source [`google_cloud_run_v2_job`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_run_v2_job).
 #[non_exhaustive]
 pub struct CloudRunV2Job {
     /// `id`.

@@ -18,7 +18,7 @@ pub use crate::shapes::traffic_statuses_1dbad2ba70b2::{
     self as traffic_statuses, TrafficStatuses,
 };
 
-/// The data source [`google_cloud_run_v2_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloud_run_v2_service).
+/// The data source [`google_cloud_run_v2_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloud_run_v2_service).
 #[non_exhaustive]
 pub struct CloudRunV2Service {
     /// `id`.

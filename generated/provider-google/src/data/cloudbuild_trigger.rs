@@ -29,7 +29,7 @@ pub use crate::shapes::webhook_config_b87a3a696f7b::{
     self as webhook_config, WebhookConfig,
 };
 
-/// The data source [`google_cloudbuild_trigger`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloudbuild_trigger).
+/// The data source [`google_cloudbuild_trigger`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloudbuild_trigger).
 #[non_exhaustive]
 pub struct CloudbuildTrigger {
     /// `id`.

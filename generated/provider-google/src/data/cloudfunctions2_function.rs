@@ -10,7 +10,7 @@ pub use crate::shapes::service_config_503e61ec9372::{
     self as service_config, ServiceConfig,
 };
 
-/// The data source [`google_cloudfunctions2_function`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloudfunctions2_function).
+/// The data source [`google_cloudfunctions2_function`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloudfunctions2_function).
 #[non_exhaustive]
 pub struct Cloudfunctions2Function {
     /// `id`.

@@ -15,7 +15,7 @@ pub use crate::shapes::source_repository_fd24ac26ae44::{
     self as source_repository, SourceRepository,
 };
 
-/// The data source [`google_cloudfunctions_function`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/cloudfunctions_function).
+/// The data source [`google_cloudfunctions_function`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/cloudfunctions_function).
 #[non_exhaustive]
 pub struct CloudfunctionsFunction {
     /// `id`.

@@ -9,7 +9,7 @@ pub use crate::shapes::storage_config_d6f2acb65033::{
     self as storage_config, StorageConfig,
 };
 
-/// The data source [`google_composer_environment`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/composer_environment).
+/// The data source [`google_composer_environment`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/composer_environment).
 #[non_exhaustive]
 pub struct ComposerEnvironment {
     /// `id`.

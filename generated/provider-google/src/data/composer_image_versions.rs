@@ -8,7 +8,7 @@ pub use crate::shapes::image_versions_40b971893b51::{
     self as image_versions, ImageVersions,
 };
 
-/// The data source [`google_composer_image_versions`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/composer_image_versions).
+/// The data source [`google_composer_image_versions`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/composer_image_versions).
 #[non_exhaustive]
 pub struct ComposerImageVersions {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_composer_user_workloads_config_map`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/composer_user_workloads_config_map).
+/// The data source [`google_composer_user_workloads_config_map`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/composer_user_workloads_config_map).
 #[non_exhaustive]
 pub struct ComposerUserWorkloadsConfigMap {
     /// Environment where the Kubernetes ConfigMap will be stored and used.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_composer_user_workloads_secret`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/composer_user_workloads_secret).
+/// The data source [`google_composer_user_workloads_secret`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/composer_user_workloads_secret).
 #[non_exhaustive]
 pub struct ComposerUserWorkloadsSecret {
     /// Name of the environment.

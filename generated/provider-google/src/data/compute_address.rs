@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_address`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_address).
+/// The data source [`google_compute_address`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_address).
 #[non_exhaustive]
 pub struct ComputeAddress {
     /// `id`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::addresses_302c951db741::{self as addresses, Addresses};
 
-/// The data source [`google_compute_addresses`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_addresses).
+/// The data source [`google_compute_addresses`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_addresses).
 #[non_exhaustive]
 pub struct ComputeAddresses {
     /// Filter sets the optional parameter "filter": A filter expression that

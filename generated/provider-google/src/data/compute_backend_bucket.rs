@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::cdn_policy_cf8c28ce3c86::{self as cdn_policy, CdnPolicy};
 
-/// The data source [`google_compute_backend_bucket`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_backend_bucket).
+/// The data source [`google_compute_backend_bucket`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_backend_bucket).
 #[non_exhaustive]
 pub struct ComputeBackendBucket {
     /// `id`.

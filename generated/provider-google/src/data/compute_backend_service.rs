@@ -27,7 +27,7 @@ pub use crate::shapes::strong_session_affinity_cookie_69a11a7f15be::{
     self as strong_session_affinity_cookie, StrongSessionAffinityCookie,
 };
 
-/// The data source [`google_compute_backend_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_backend_service).
+/// The data source [`google_compute_backend_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_backend_service).
 #[non_exhaustive]
 pub struct ComputeBackendService {
     /// `id`.

@@ -20,7 +20,7 @@ pub use crate::shapes::source_snapshot_encryption_key_6dc3545fe5a7::{
     self as source_snapshot_encryption_key, SourceSnapshotEncryptionKey,
 };
 
-/// The data source [`google_compute_disk`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_disk).
+/// The data source [`google_compute_disk`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_disk).
 #[non_exhaustive]
 pub struct ComputeDisk {
     /// `id`.

@@ -8,7 +8,7 @@ pub use crate::shapes::service_directory_registrations_42ebd1199bee::{
     self as service_directory_registrations, ServiceDirectoryRegistrations,
 };
 
-/// The data source [`google_compute_forwarding_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_forwarding_rule).
+/// The data source [`google_compute_forwarding_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_forwarding_rule).
 #[non_exhaustive]
 pub struct ComputeForwardingRule {
     /// `id`.

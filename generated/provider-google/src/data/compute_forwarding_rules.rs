@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::rules_181d5b9f8f35::{self as rules, Rules};
 
-/// The data source [`google_compute_forwarding_rules`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_forwarding_rules).
+/// The data source [`google_compute_forwarding_rules`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_forwarding_rules).
 #[non_exhaustive]
 pub struct ComputeForwardingRules {
     /// `id`.

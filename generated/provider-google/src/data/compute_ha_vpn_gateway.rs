@@ -8,7 +8,7 @@ pub use crate::shapes::vpn_interfaces_96d1a8b44efa::{
     self as vpn_interfaces, VpnInterfaces,
 };
 
-/// The data source [`google_compute_ha_vpn_gateway`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_ha_vpn_gateway).
+/// The data source [`google_compute_ha_vpn_gateway`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_ha_vpn_gateway).
 #[non_exhaustive]
 pub struct ComputeHaVpnGateway {
     /// `id`.

@@ -24,7 +24,7 @@ pub use crate::shapes::tcp_health_check_6bb2e6f7ef75::{
     self as tcp_health_check, TcpHealthCheck,
 };
 
-/// The data source [`google_compute_health_check`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_health_check).
+/// The data source [`google_compute_health_check`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_health_check).
 #[non_exhaustive]
 pub struct ComputeHealthCheck {
     /// `id`.

@@ -4,18 +4,27 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_image`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_image).
+/// The data source [`google_compute_image`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_image).
 #[non_exhaustive]
 pub struct ComputeImage {
     /// `family`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `family`, `filter` and `name`.
     pub family: Value<String>,
     /// `filter`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `family`, `filter` and `name`.
     pub filter: Value<String>,
     /// `id`.
     pub id: Value<String>,
     /// `most_recent`.
     pub most_recent: Value<bool>,
     /// `name`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `family`, `filter` and `name`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -27,11 +36,17 @@ pub struct ComputeImageBuilder(Draft);
 
 impl ComputeImageBuilder {
     /// `family`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `family`, `filter` and `name`.
     pub fn family(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("family", value))
     }
 
     /// `filter`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `family`, `filter` and `name`.
     pub fn filter(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("filter", value))
     }
@@ -47,6 +62,9 @@ impl ComputeImageBuilder {
     }
 
     /// `name`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `family`, `filter` and `name`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -199,7 +217,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/family","/filter","/name"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    ComputeImage, ComputeImageHandle, [family, filter, id, most_recent, name, project]
+    ComputeImage, ComputeImageHandle, [family, filter, id, most_recent, name, project],
+    CHOICES
 );
 terraform_resource!(ComputeImage, Data, "google_compute_image", crate::Provider);

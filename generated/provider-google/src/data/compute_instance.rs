@@ -34,7 +34,7 @@ pub use crate::shapes::shielded_instance_config_dbf96d2fbbf2::{
     self as shielded_instance_config, ShieldedInstanceConfig,
 };
 
-/// The data source [`google_compute_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_instance).
+/// The data source [`google_compute_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_instance).
 #[non_exhaustive]
 pub struct ComputeInstance {
     /// `id`.

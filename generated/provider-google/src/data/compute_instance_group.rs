@@ -6,16 +6,22 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::named_port_71327acd2cf2::{self as named_port, NamedPort};
 
-/// The data source [`google_compute_instance_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_instance_group).
+/// The data source [`google_compute_instance_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_instance_group).
 #[non_exhaustive]
 pub struct ComputeInstanceGroup {
     /// `id`.
     pub id: Value<String>,
     /// `name`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `self_link`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
     /// `self_link`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `zone`.
     pub self_link: Value<String>,
     /// `zone`.
     pub zone: Value<String>,
@@ -32,6 +38,9 @@ impl ComputeInstanceGroupBuilder {
     }
 
     /// `name`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `self_link`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -42,6 +51,9 @@ impl ComputeInstanceGroupBuilder {
     }
 
     /// `self_link`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `zone`.
     pub fn self_link(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("self_link", value))
     }
@@ -127,9 +139,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("zone"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/name","conflicts_with":["/self_link"]}"#,
+    r#"{"at":"","when":"/self_link","conflicts_with":["/zone"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInstanceGroup, ComputeInstanceGroupHandle, [id, name, project, self_link,
-    zone]
+    zone], CHOICES
 );
 terraform_resource!(
     ComputeInstanceGroup, Data, "google_compute_instance_group", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::query_value_7ceb50c6860e::{self as query_value, QueryValue};
 
-/// The data source [`google_compute_instance_guest_attributes`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_instance_guest_attributes).
+/// The data source [`google_compute_instance_guest_attributes`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_instance_guest_attributes).
 #[non_exhaustive]
 pub struct ComputeInstanceGuestAttributes {
     /// `id`.
@@ -16,6 +16,9 @@ pub struct ComputeInstanceGuestAttributes {
     /// `project`.
     pub project: Value<String>,
     /// `query_path`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `variable_key`.
     pub query_path: Value<String>,
     /// `region`.
     pub region: Value<String>,
@@ -49,6 +52,9 @@ impl<R1> ComputeInstanceGuestAttributesBuilder<R1> {
     }
 
     /// `query_path`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `variable_key`.
     pub fn query_path(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("query_path", value))
     }
@@ -142,9 +148,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("zone"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/query_path","conflicts_with":["/variable_key"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInstanceGuestAttributes, ComputeInstanceGuestAttributesHandle, [id, name,
-    project, query_path, region, variable_key, zone]
+    project, query_path, region, variable_key, zone], CHOICES
 );
 terraform_resource!(
     ComputeInstanceGuestAttributes, Data, "google_compute_instance_guest_attributes",

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_instance_serial_port`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_instance_serial_port).
+/// The data source [`google_compute_instance_serial_port`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_instance_serial_port).
 #[non_exhaustive]
 pub struct ComputeInstanceSerialPort {
     /// `id`.
@@ -12,6 +12,9 @@ pub struct ComputeInstanceSerialPort {
     /// `instance`. Required.
     pub instance: Value<String>,
     /// `port`. Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -38,6 +41,9 @@ impl<R1, R2> ComputeInstanceSerialPortBuilder<R1, R2> {
     }
 
     /// `port`. Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(
         self,
         value: impl IntoValue<Number>,
@@ -109,9 +115,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("zone"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/port","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInstanceSerialPort, ComputeInstanceSerialPortHandle, [id, instance, port,
-    project, zone]
+    project, zone], CHOICES
 );
 terraform_resource!(
     ComputeInstanceSerialPort, Data, "google_compute_instance_serial_port", crate

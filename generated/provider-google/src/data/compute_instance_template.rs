@@ -31,10 +31,13 @@ pub use crate::shapes::shielded_instance_config_dbf96d2fbbf2::{
     self as shielded_instance_config, ShieldedInstanceConfig,
 };
 
-/// The data source [`google_compute_instance_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_instance_template).
+/// The data source [`google_compute_instance_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_instance_template).
 #[non_exhaustive]
 pub struct ComputeInstanceTemplate {
     /// `filter`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter`, `name` and `self_link_unique`.
     pub filter: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -42,11 +45,17 @@ pub struct ComputeInstanceTemplate {
     pub most_recent: Value<bool>,
     /// The name of the instance template. If you leave this blank, Terraform will auto-generate a
     /// unique name.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter`, `name` and `self_link_unique`.
     pub name: Value<String>,
     /// The ID of the project in which the resource belongs. If it is not provided, the provider
     /// project is used.
     pub project: Value<String>,
     /// `self_link_unique`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter`, `name` and `self_link_unique`.
     pub self_link_unique: Value<String>,
 }
 
@@ -56,6 +65,9 @@ pub struct ComputeInstanceTemplateBuilder(Draft);
 
 impl ComputeInstanceTemplateBuilder {
     /// `filter`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter`, `name` and `self_link_unique`.
     pub fn filter(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("filter", value))
     }
@@ -72,6 +84,9 @@ impl ComputeInstanceTemplateBuilder {
 
     /// The name of the instance template. If you leave this blank, Terraform will auto-generate a
     /// unique name.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter`, `name` and `self_link_unique`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -83,6 +98,9 @@ impl ComputeInstanceTemplateBuilder {
     }
 
     /// `self_link_unique`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter`, `name` and `self_link_unique`.
     pub fn self_link_unique(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("self_link_unique", value))
     }
@@ -351,9 +369,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("self_link_unique"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/filter","/name","/self_link_unique"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeInstanceTemplate, ComputeInstanceTemplateHandle, [filter, id, most_recent,
-    name, project, self_link_unique]
+    name, project, self_link_unique], CHOICES
 );
 terraform_resource!(
     ComputeInstanceTemplate, Data, "google_compute_instance_template", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::machine_types_314860edb083::{self as machine_types, MachineTypes};
 
-/// The data source [`google_compute_machine_types`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_machine_types).
+/// The data source [`google_compute_machine_types`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_machine_types).
 #[non_exhaustive]
 pub struct ComputeMachineTypes {
     /// `filter`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_network`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_network).
+/// The data source [`google_compute_network`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_network).
 #[non_exhaustive]
 pub struct ComputeNetwork {
     /// `id`.

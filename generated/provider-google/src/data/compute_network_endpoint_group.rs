@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_network_endpoint_group).
+/// The data source [`google_compute_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_network_endpoint_group).
 #[non_exhaustive]
 pub struct ComputeNetworkEndpointGroup {
     /// `id`.

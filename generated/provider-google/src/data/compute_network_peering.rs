@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_125ea1038544::{self as timeouts, Timeouts};
 
-/// The data source [`google_compute_network_peering`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_network_peering).
+/// The data source [`google_compute_network_peering`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_network_peering).
 #[non_exhaustive]
 pub struct ComputeNetworkPeering {
     /// `id`.
@@ -14,10 +14,16 @@ pub struct ComputeNetworkPeering {
     /// Name of the peering.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub name: Value<String>,
     /// The primary network of the peering.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$`.
     pub network: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -36,6 +42,9 @@ impl<R1, R2> ComputeNetworkPeeringBuilder<R1, R2> {
     /// Name of the peering.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -46,6 +55,9 @@ impl<R1, R2> ComputeNetworkPeeringBuilder<R1, R2> {
     /// The primary network of the peering.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$`.
     pub fn network(
         self,
         value: impl IntoValue<String>,
@@ -157,8 +169,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/name","pattern":"^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$"}"#,
+    r#"{"at":"/network","pattern":"projects/((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    ComputeNetworkPeering, ComputeNetworkPeeringHandle, [id, name, network, timeouts]
+    ComputeNetworkPeering, ComputeNetworkPeeringHandle, [id, name, network, timeouts],
+    CHOICES
 );
 terraform_resource!(
     ComputeNetworkPeering, Data, "google_compute_network_peering", crate::Provider

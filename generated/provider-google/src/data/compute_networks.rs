@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_networks`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_networks).
+/// The data source [`google_compute_networks`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_networks).
 #[non_exhaustive]
 pub struct ComputeNetworks {
     /// `id`.

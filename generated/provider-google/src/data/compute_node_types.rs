@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_node_types`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_node_types).
+/// The data source [`google_compute_node_types`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_node_types).
 #[non_exhaustive]
 pub struct ComputeNodeTypes {
     /// `id`.

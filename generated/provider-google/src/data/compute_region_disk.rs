@@ -17,7 +17,7 @@ pub use crate::shapes::source_snapshot_encryption_key_44b94dbe8d83::{
     self as source_snapshot_encryption_key, SourceSnapshotEncryptionKey,
 };
 
-/// The data source [`google_compute_region_disk`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_region_disk).
+/// The data source [`google_compute_region_disk`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_region_disk).
 #[non_exhaustive]
 pub struct ComputeRegionDisk {
     /// `id`.

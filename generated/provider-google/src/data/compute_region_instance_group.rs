@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::instances_dd7692f3b2de::{self as instances, Instances};
 
-/// The data source [`google_compute_region_instance_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_region_instance_group).
+/// The data source [`google_compute_region_instance_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_region_instance_group).
 #[non_exhaustive]
 pub struct ComputeRegionInstanceGroup {
     /// `id`.

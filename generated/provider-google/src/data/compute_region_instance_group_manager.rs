@@ -28,7 +28,7 @@ pub use crate::shapes::status_5bb15e81dc29::{self as status, Status};
 pub use crate::shapes::update_policy_9bd04f533508::{self as update_policy, UpdatePolicy};
 pub use crate::shapes::version_312853d41f85::{self as version, Version};
 
-/// The data source [`google_compute_region_instance_group_manager`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_region_instance_group_manager).
+/// The data source [`google_compute_region_instance_group_manager`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_region_instance_group_manager).
 #[non_exhaustive]
 pub struct ComputeRegionInstanceGroupManager {
     /// `id`.

@@ -31,10 +31,13 @@ pub use crate::shapes::shielded_instance_config_dbf96d2fbbf2::{
     self as shielded_instance_config, ShieldedInstanceConfig,
 };
 
-/// The data source [`google_compute_region_instance_template`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_region_instance_template).
+/// The data source [`google_compute_region_instance_template`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_region_instance_template).
 #[non_exhaustive]
 pub struct ComputeRegionInstanceTemplate {
     /// `filter`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter` and `name`.
     pub filter: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -42,6 +45,9 @@ pub struct ComputeRegionInstanceTemplate {
     pub most_recent: Value<bool>,
     /// The name of the instance template. If you leave this blank, Terraform will auto-generate a
     /// unique name.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter` and `name`.
     pub name: Value<String>,
     /// The ID of the project in which the resource belongs. If it is not provided, the provider
     /// project is used.
@@ -57,6 +63,9 @@ pub struct ComputeRegionInstanceTemplateBuilder(Draft);
 
 impl ComputeRegionInstanceTemplateBuilder {
     /// `filter`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter` and `name`.
     pub fn filter(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("filter", value))
     }
@@ -73,6 +82,9 @@ impl ComputeRegionInstanceTemplateBuilder {
 
     /// The name of the instance template. If you leave this blank, Terraform will auto-generate a
     /// unique name.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter` and `name`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -341,9 +353,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/filter","/name"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ComputeRegionInstanceTemplate, ComputeRegionInstanceTemplateHandle, [filter, id,
-    most_recent, name, project, region]
+    most_recent, name, project, region], CHOICES
 );
 terraform_resource!(
     ComputeRegionInstanceTemplate, Data, "google_compute_region_instance_template", crate

@@ -11,7 +11,7 @@ pub use crate::shapes::cloud_function_5bf9e7d939b6::{
 pub use crate::shapes::cloud_run_21cc4b0cf24b::{self as cloud_run, CloudRun};
 pub use crate::shapes::psc_data_63cbdfe9a110::{self as psc_data, PscData};
 
-/// The data source [`google_compute_region_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_region_network_endpoint_group).
+/// The data source [`google_compute_region_network_endpoint_group`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_region_network_endpoint_group).
 #[non_exhaustive]
 pub struct ComputeRegionNetworkEndpointGroup {
     /// `id`.

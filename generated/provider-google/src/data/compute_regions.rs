@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_regions`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_regions).
+/// The data source [`google_compute_regions`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_regions).
 #[non_exhaustive]
 pub struct ComputeRegions {
     /// `id`.
@@ -12,7 +12,19 @@ pub struct ComputeRegions {
     /// `project`.
     pub project: Value<String>,
     /// `status`.
+    ///
+    /// Rules:
+    /// - Must be `"DOWN"` or `"UP"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegions::STATUS_DOWN`].
     pub status: Value<String>,
+}
+
+impl ComputeRegions {
+    /// A value of `status`.
+    pub const STATUS_DOWN: &str = "DOWN";
+    /// A value of `status`.
+    pub const STATUS_UP: &str = "UP";
 }
 
 /// The builder of `ComputeRegions`.
@@ -31,6 +43,11 @@ impl ComputeRegionsBuilder {
     }
 
     /// `status`.
+    ///
+    /// Rules:
+    /// - Must be `"DOWN"` or `"UP"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeRegions::STATUS_DOWN`].
     pub fn status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("status", value))
     }
@@ -73,5 +90,12 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("status"),
 ];
 
-impl_struct!(ComputeRegions, ComputeRegionsHandle, [id, project, status]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/status","one_of":["DOWN","UP"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(ComputeRegions, ComputeRegionsHandle, [id, project, status], CHOICES);
 terraform_resource!(ComputeRegions, Data, "google_compute_regions", crate::Provider);

@@ -11,7 +11,7 @@ pub use crate::shapes::specific_reservation_77cb45a08a84::{
     self as specific_reservation, SpecificReservation,
 };
 
-/// The data source [`google_compute_reservation`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_reservation).
+/// The data source [`google_compute_reservation`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_reservation).
 #[non_exhaustive]
 pub struct ComputeReservation {
     /// `id`.

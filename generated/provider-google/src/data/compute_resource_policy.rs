@@ -17,7 +17,7 @@ pub use crate::shapes::snapshot_schedule_policy_4b0527065631::{
     self as snapshot_schedule_policy, SnapshotSchedulePolicy,
 };
 
-/// The data source [`google_compute_resource_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_resource_policy).
+/// The data source [`google_compute_resource_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_resource_policy).
 #[non_exhaustive]
 pub struct ComputeResourcePolicy {
     /// `id`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::bgp_3d7a71745a4a::{self as bgp, Bgp};
 
-/// The data source [`google_compute_router`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_router).
+/// The data source [`google_compute_router`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_router).
 #[non_exhaustive]
 pub struct ComputeRouter {
     /// `id`.

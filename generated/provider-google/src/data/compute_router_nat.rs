@@ -8,7 +8,7 @@ pub use crate::shapes::log_config_575055015188::{self as log_config, LogConfig};
 pub use crate::shapes::rules_49bf6d1aee51::{self as rules, Rules};
 pub use crate::shapes::subnetwork_0a72bb3ed581::{self as subnetwork, Subnetwork};
 
-/// The data source [`google_compute_router_nat`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_router_nat).
+/// The data source [`google_compute_router_nat`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_router_nat).
 #[non_exhaustive]
 pub struct ComputeRouterNat {
     /// `id`.

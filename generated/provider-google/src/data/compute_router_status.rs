@@ -9,7 +9,7 @@ pub use crate::shapes::best_routes_for_router_57cafc3281bf::{
     self as best_routes_for_router, BestRoutesForRouter,
 };
 
-/// The data source [`google_compute_router_status`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_router_status).
+/// The data source [`google_compute_router_status`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_router_status).
 #[non_exhaustive]
 pub struct ComputeRouterStatus {
     /// `id`.

@@ -15,7 +15,7 @@ pub use crate::shapes::recaptcha_options_config_7cf0d0c0eb60::{
 };
 pub use crate::shapes::rule_90b60dcb2c9a::{self as rule, Rule};
 
-/// The data source [`google_compute_security_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_security_policy).
+/// The data source [`google_compute_security_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_security_policy).
 #[non_exhaustive]
 pub struct ComputeSecurityPolicy {
     /// `id`.

@@ -11,10 +11,13 @@ pub use crate::shapes::source_disk_encryption_key_254f133bd64e::{
     self as source_disk_encryption_key, SourceDiskEncryptionKey,
 };
 
-/// The data source [`google_compute_snapshot`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_snapshot).
+/// The data source [`google_compute_snapshot`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_snapshot).
 #[non_exhaustive]
 pub struct ComputeSnapshot {
     /// `filter`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter` and `name`.
     pub filter: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -27,6 +30,9 @@ pub struct ComputeSnapshot {
     /// first character must be a lowercase letter, and all following
     /// characters must be a dash, lowercase letter, or digit, except the last
     /// character, which cannot be a dash.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter` and `name`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
@@ -38,6 +44,9 @@ pub struct ComputeSnapshotBuilder(Draft);
 
 impl ComputeSnapshotBuilder {
     /// `filter`.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter` and `name`.
     pub fn filter(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("filter", value))
     }
@@ -59,6 +68,9 @@ impl ComputeSnapshotBuilder {
     /// first character must be a lowercase letter, and all following
     /// characters must be a dash, lowercase letter, or digit, except the last
     /// character, which cannot be a dash.
+    ///
+    /// Rules:
+    /// - Set exactly one of `filter` and `name`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -247,7 +259,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","exactly_one_of":["/filter","/name"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    ComputeSnapshot, ComputeSnapshotHandle, [filter, id, most_recent, name, project]
+    ComputeSnapshot, ComputeSnapshotHandle, [filter, id, most_recent, name, project],
+    CHOICES
 );
 terraform_resource!(ComputeSnapshot, Data, "google_compute_snapshot", crate::Provider);

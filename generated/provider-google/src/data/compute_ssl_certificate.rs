@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_ssl_certificate`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_ssl_certificate).
+/// The data source [`google_compute_ssl_certificate`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_ssl_certificate).
 #[non_exhaustive]
 pub struct ComputeSslCertificate {
     /// `id`.

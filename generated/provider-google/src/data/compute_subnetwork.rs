@@ -8,7 +8,7 @@ pub use crate::shapes::secondary_ip_range_4b1b63ee1e15::{
     self as secondary_ip_range, SecondaryIpRange,
 };
 
-/// The data source [`google_compute_subnetwork`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_subnetwork).
+/// The data source [`google_compute_subnetwork`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_subnetwork).
 #[non_exhaustive]
 pub struct ComputeSubnetwork {
     /// `id`.

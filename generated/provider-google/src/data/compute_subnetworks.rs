@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::subnetworks_56239b2a635d::{self as subnetworks, Subnetworks};
 
-/// The data source [`google_compute_subnetworks`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_subnetworks).
+/// The data source [`google_compute_subnetworks`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_subnetworks).
 #[non_exhaustive]
 pub struct ComputeSubnetworks {
     /// `filter`.

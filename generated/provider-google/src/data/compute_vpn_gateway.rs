@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_vpn_gateway`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_vpn_gateway).
+/// The data source [`google_compute_vpn_gateway`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_vpn_gateway).
 #[non_exhaustive]
 pub struct ComputeVpnGateway {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_compute_zones`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/compute_zones).
+/// The data source [`google_compute_zones`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_zones).
 #[non_exhaustive]
 pub struct ComputeZones {
     /// `id`.
@@ -14,7 +14,19 @@ pub struct ComputeZones {
     /// `region`.
     pub region: Value<String>,
     /// `status`.
+    ///
+    /// Rules:
+    /// - Must be `"DOWN"` or `"UP"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeZones::STATUS_DOWN`].
     pub status: Value<String>,
+}
+
+impl ComputeZones {
+    /// A value of `status`.
+    pub const STATUS_DOWN: &str = "DOWN";
+    /// A value of `status`.
+    pub const STATUS_UP: &str = "UP";
 }
 
 /// The builder of `ComputeZones`.
@@ -38,6 +50,11 @@ impl ComputeZonesBuilder {
     }
 
     /// `status`.
+    ///
+    /// Rules:
+    /// - Must be `"DOWN"` or `"UP"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComputeZones::STATUS_DOWN`].
     pub fn status(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("status", value))
     }
@@ -87,5 +104,12 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("status"),
 ];
 
-impl_struct!(ComputeZones, ComputeZonesHandle, [id, project, region, status]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/status","one_of":["DOWN","UP"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(ComputeZones, ComputeZonesHandle, [id, project, region, status], CHOICES);
 terraform_resource!(ComputeZones, Data, "google_compute_zones", crate::Provider);

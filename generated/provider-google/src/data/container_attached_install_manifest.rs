@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_container_attached_install_manifest`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/container_attached_install_manifest).
+/// The data source [`google_container_attached_install_manifest`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/container_attached_install_manifest).
 #[non_exhaustive]
 pub struct ContainerAttachedInstallManifest {
     /// `cluster_id`. Required.

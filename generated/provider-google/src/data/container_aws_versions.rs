@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_container_aws_versions`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/container_aws_versions).
+/// The data source [`google_container_aws_versions`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/container_aws_versions).
 #[non_exhaustive]
 pub struct ContainerAwsVersions {
     /// `id`.

@@ -104,7 +104,7 @@ pub use crate::shapes::workload_identity_config_5eefb7a975e6::{
     self as workload_identity_config, WorkloadIdentityConfig,
 };
 
-/// The data source [`google_container_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/container_cluster).
+/// The data source [`google_container_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/container_cluster).
 #[non_exhaustive]
 pub struct ContainerCluster {
     /// `id`.

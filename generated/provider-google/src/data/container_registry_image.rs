@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_container_registry_image`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/container_registry_image).
+/// The data source [`google_container_registry_image`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/container_registry_image).
 #[non_exhaustive]
 pub struct ContainerRegistryImage {
     /// `digest`.

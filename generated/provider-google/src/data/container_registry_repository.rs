@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_container_registry_repository`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/container_registry_repository).
+/// The data source [`google_container_registry_repository`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/container_registry_repository).
 #[non_exhaustive]
 pub struct ContainerRegistryRepository {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_data_catalog_policy_tag_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/data_catalog_policy_tag_iam_policy).
+/// The data source [`google_data_catalog_policy_tag_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/data_catalog_policy_tag_iam_policy).
 #[non_exhaustive]
 pub struct DataCatalogPolicyTagIamPolicy {
     /// `id`.

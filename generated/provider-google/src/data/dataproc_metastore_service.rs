@@ -29,7 +29,7 @@ pub use crate::shapes::telemetry_config_aa27e8e4bcb1::{
     self as telemetry_config, TelemetryConfig,
 };
 
-/// The data source [`google_dataproc_metastore_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/dataproc_metastore_service).
+/// The data source [`google_dataproc_metastore_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/dataproc_metastore_service).
 #[non_exhaustive]
 pub struct DataprocMetastoreService {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_datastream_static_ips`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/datastream_static_ips).
+/// The data source [`google_datastream_static_ips`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/datastream_static_ips).
 #[non_exhaustive]
 pub struct DatastreamStaticIps {
     /// `id`.

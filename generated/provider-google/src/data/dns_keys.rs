@@ -11,7 +11,7 @@ pub use crate::shapes::zone_signing_keys_33f154431452::{
     self as zone_signing_keys, ZoneSigningKeys,
 };
 
-/// The data source [`google_dns_keys`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/dns_keys).
+/// The data source [`google_dns_keys`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/dns_keys).
 #[non_exhaustive]
 pub struct DnsKeys {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_dns_managed_zone`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/dns_managed_zone).
+/// The data source [`google_dns_managed_zone`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/dns_managed_zone).
 #[non_exhaustive]
 pub struct DnsManagedZone {
     /// `name`. Required.

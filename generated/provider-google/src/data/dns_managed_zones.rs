@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::managed_zones_0ad062d47059::{self as managed_zones, ManagedZones};
 
-/// The data source [`google_dns_managed_zones`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/dns_managed_zones).
+/// The data source [`google_dns_managed_zones`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/dns_managed_zones).
 #[non_exhaustive]
 pub struct DnsManagedZones {
     /// `project`.

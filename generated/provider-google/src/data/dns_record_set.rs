@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_dns_record_set`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/dns_record_set).
+/// The data source [`google_dns_record_set`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/dns_record_set).
 #[non_exhaustive]
 pub struct DnsRecordSet {
     /// `id`.

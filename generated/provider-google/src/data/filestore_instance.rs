@@ -10,7 +10,7 @@ pub use crate::shapes::performance_config_af6364066179::{
     self as performance_config, PerformanceConfig,
 };
 
-/// The data source [`google_filestore_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/filestore_instance).
+/// The data source [`google_filestore_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/filestore_instance).
 #[non_exhaustive]
 pub struct FilestoreInstance {
     /// `id`.

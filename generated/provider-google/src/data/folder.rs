@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_folder`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/folder).
+/// The data source [`google_folder`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/folder).
 #[non_exhaustive]
 pub struct Folder {
     /// `folder`. Required.

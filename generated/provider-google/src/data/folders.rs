@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::folders_block_ae1b78856f53::{self as folders, FoldersBlock};
 
-/// The data source [`google_folders`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/folders).
+/// The data source [`google_folders`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/folders).
 #[non_exhaustive]
 pub struct Folders {
     /// `id`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::state_7de7d46f57c6::{self as state, State};
 
-/// The data source [`google_gke_hub_membership_binding`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/gke_hub_membership_binding).
+/// The data source [`google_gke_hub_membership_binding`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/gke_hub_membership_binding).
 #[non_exhaustive]
 pub struct GkeHubMembershipBinding {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_healthcare_hl7_v2_store_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/healthcare_hl7_v2_store_iam_policy).
+/// The data source [`google_healthcare_hl7_v2_store_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/healthcare_hl7_v2_store_iam_policy).
 #[non_exhaustive]
 pub struct HealthcareHl7V2StoreIamPolicy {
     /// `hl7_v2_store_id`. Required.

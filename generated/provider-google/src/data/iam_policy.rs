@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::audit_config_a53346c3f5ed::{self as audit_config, AuditConfig};
 pub use crate::shapes::binding_d31575fcd3c4::{self as binding, Binding};
 
-/// The data source [`google_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/iam_policy).
+/// The data source [`google_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/iam_policy).
 #[non_exhaustive]
 pub struct IamPolicy {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_iam_role`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/iam_role).
+/// The data source [`google_iam_role`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/iam_role).
 #[non_exhaustive]
 pub struct IamRole {
     /// `id`.

@@ -6,17 +6,44 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::permissions_8b809090be8d::{self as permissions, Permissions};
 
-/// The data source [`google_iam_testable_permissions`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/iam_testable_permissions).
+/// The data source [`google_iam_testable_permissions`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/iam_testable_permissions).
 #[non_exhaustive]
 pub struct IamTestablePermissions {
     /// `custom_support_level`.
+    ///
+    /// Rules:
+    /// - Must be `"NOT_SUPPORTED"`, `"SUPPORTED"` or `"TESTING"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`IamTestablePermissions::CUSTOM_SUPPORT_LEVEL_NOT_SUPPORTED`].
     pub custom_support_level: Value<String>,
     /// `full_resource_name`. Required.
     pub full_resource_name: Value<String>,
     /// `id`.
     pub id: Value<String>,
     /// `stages`.
+    ///
+    /// Rules:
+    /// - Each item must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"` or `"GA"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`IamTestablePermissions::STAGES_ALPHA`].
     pub stages: Value<List<String>>,
+}
+
+impl IamTestablePermissions {
+    /// A value of `custom_support_level`.
+    pub const CUSTOM_SUPPORT_LEVEL_NOT_SUPPORTED: &str = "NOT_SUPPORTED";
+    /// A value of `custom_support_level`.
+    pub const CUSTOM_SUPPORT_LEVEL_SUPPORTED: &str = "SUPPORTED";
+    /// A value of `custom_support_level`.
+    pub const CUSTOM_SUPPORT_LEVEL_TESTING: &str = "TESTING";
+    /// A value of `stages`.
+    pub const STAGES_ALPHA: &str = "ALPHA";
+    /// A value of `stages`.
+    pub const STAGES_BETA: &str = "BETA";
+    /// A value of `stages`.
+    pub const STAGES_DEPRECATED: &str = "DEPRECATED";
+    /// A value of `stages`.
+    pub const STAGES_GA: &str = "GA";
 }
 
 /// The builder of `IamTestablePermissions`.
@@ -25,6 +52,11 @@ pub struct IamTestablePermissionsBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> IamTestablePermissionsBuilder<R1> {
     /// `custom_support_level`.
+    ///
+    /// Rules:
+    /// - Must be `"NOT_SUPPORTED"`, `"SUPPORTED"` or `"TESTING"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`IamTestablePermissions::CUSTOM_SUPPORT_LEVEL_NOT_SUPPORTED`].
     pub fn custom_support_level(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("custom_support_level", value))
     }
@@ -43,6 +75,11 @@ impl<R1> IamTestablePermissionsBuilder<R1> {
     }
 
     /// `stages`.
+    ///
+    /// Rules:
+    /// - Each item must be `"ALPHA"`, `"BETA"`, `"DEPRECATED"` or `"GA"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`IamTestablePermissions::STAGES_ALPHA`].
     pub fn stages(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("stages", value))
     }
@@ -94,9 +131,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("stages"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/custom_support_level","one_of":["NOT_SUPPORTED","SUPPORTED","TESTING"],"ignore_case":true}"#,
+    r#"{"at":"/stages/*","one_of":["ALPHA","BETA","DEPRECATED","GA"],"ignore_case":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     IamTestablePermissions, IamTestablePermissionsHandle, [custom_support_level,
-    full_resource_name, id, stages]
+    full_resource_name, id, stages], CHOICES
 );
 terraform_resource!(
     IamTestablePermissions, Data, "google_iam_testable_permissions", crate::Provider

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_iap_client`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/iap_client).
+/// The data source [`google_iap_client`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/iap_client).
 #[non_exhaustive]
 pub struct IapClient {
     /// Identifier of the brand to which this client

@@ -9,7 +9,7 @@ pub use crate::shapes::version_template_d2ff0f329a21::{
     self as version_template, VersionTemplate,
 };
 
-/// The data source [`google_kms_crypto_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/kms_crypto_key).
+/// The data source [`google_kms_crypto_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/kms_crypto_key).
 #[non_exhaustive]
 pub struct KmsCryptoKey {
     /// `id`.

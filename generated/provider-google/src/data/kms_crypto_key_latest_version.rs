@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::public_key_72039ccbc0ff::{self as public_key, PublicKey};
 
-/// The data source [`google_kms_crypto_key_latest_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/kms_crypto_key_latest_version).
+/// The data source [`google_kms_crypto_key_latest_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/kms_crypto_key_latest_version).
 #[non_exhaustive]
 pub struct KmsCryptoKeyLatestVersion {
     /// `crypto_key`. Required.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::public_key_72039ccbc0ff::{self as public_key, PublicKey};
 
-/// The data source [`google_kms_crypto_key_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/kms_crypto_key_version).
+/// The data source [`google_kms_crypto_key_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/kms_crypto_key_version).
 #[non_exhaustive]
 pub struct KmsCryptoKeyVersion {
     /// `crypto_key`. Required.
@@ -14,6 +14,9 @@ pub struct KmsCryptoKeyVersion {
     /// `id`.
     pub id: Value<String>,
     /// `version`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub version: Value<Number>,
 }
 
@@ -36,6 +39,9 @@ impl<R1> KmsCryptoKeyVersionBuilder<R1> {
     }
 
     /// `version`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("version", value))
     }
@@ -102,7 +108,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("version"),
 ];
 
-impl_struct!(KmsCryptoKeyVersion, KmsCryptoKeyVersionHandle, [crypto_key, id, version]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/version","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    KmsCryptoKeyVersion, KmsCryptoKeyVersionHandle, [crypto_key, id, version], CHOICES
+);
 terraform_resource!(
     KmsCryptoKeyVersion, Data, "google_kms_crypto_key_version", crate::Provider
 );

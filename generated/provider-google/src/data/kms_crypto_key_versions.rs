@@ -7,7 +7,7 @@ use ::ironform::generated::*;
 pub use crate::shapes::public_key_72039ccbc0ff::{self as public_key, PublicKey};
 pub use crate::shapes::versions_93dfa58fb782::{self as versions, Versions};
 
-/// The data source [`google_kms_crypto_key_versions`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/kms_crypto_key_versions).
+/// The data source [`google_kms_crypto_key_versions`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/kms_crypto_key_versions).
 #[non_exhaustive]
 pub struct KmsCryptoKeyVersions {
     /// `crypto_key`. Required.

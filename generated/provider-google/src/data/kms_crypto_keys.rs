@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::keys_fa1d20baff3a::{self as keys, Keys};
 
-/// The data source [`google_kms_crypto_keys`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/kms_crypto_keys).
+/// The data source [`google_kms_crypto_keys`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/kms_crypto_keys).
 #[non_exhaustive]
 pub struct KmsCryptoKeys {
     /// The filter argument is used to add a filter query parameter that limits which keys are

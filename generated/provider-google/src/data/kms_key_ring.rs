@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_kms_key_ring`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/kms_key_ring).
+/// The data source [`google_kms_key_ring`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/kms_key_ring).
 #[non_exhaustive]
 pub struct KmsKeyRing {
     /// `id`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::key_rings_2423bb1872c4::{self as key_rings, KeyRings};
 
-/// The data source [`google_kms_key_rings`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/kms_key_rings).
+/// The data source [`google_kms_key_rings`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/kms_key_rings).
 #[non_exhaustive]
 pub struct KmsKeyRings {
     /// The filter argument is used to add a filter query parameter that limits which keys are

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_kms_secret_ciphertext`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/kms_secret_ciphertext).
+/// The data source [`google_kms_secret_ciphertext`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/kms_secret_ciphertext).
 #[deprecated]
 #[non_exhaustive]
 pub struct KmsSecretCiphertext {

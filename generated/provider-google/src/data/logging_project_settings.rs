@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_logging_project_settings`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/logging_project_settings).
+/// The data source [`google_logging_project_settings`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/logging_project_settings).
 #[non_exhaustive]
 pub struct LoggingProjectSettings {
     /// `id`.

@@ -9,7 +9,7 @@ pub use crate::shapes::bigquery_options_57421237eb14::{
 };
 pub use crate::shapes::exclusions_63131bbe14f7::{self as exclusions, Exclusions};
 
-/// The data source [`google_logging_sink`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/logging_sink).
+/// The data source [`google_logging_sink`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/logging_sink).
 #[non_exhaustive]
 pub struct LoggingSink {
     /// Required. An identifier for the resource in format: "projects/\[PROJECT_ID\]/sinks/\[SINK_NAME\]", "organizations/\[ORGANIZATION_ID\]/sinks/\[SINK_NAME\]", "billingAccounts/\[BILLING_ACCOUNT_ID\]/sinks/\[SINK_NAME\]", "folders/\[FOLDER_ID\]/sinks/\[SINK_NAME\]"

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::telemetry_89463885c556::{self as telemetry, Telemetry};
 
-/// The data source [`google_monitoring_istio_canonical_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/monitoring_istio_canonical_service).
+/// The data source [`google_monitoring_istio_canonical_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/monitoring_istio_canonical_service).
 #[non_exhaustive]
 pub struct MonitoringIstioCanonicalService {
     /// The name of the canonical service underlying this service..

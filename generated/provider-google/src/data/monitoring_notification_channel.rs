@@ -8,7 +8,7 @@ pub use crate::shapes::sensitive_labels_3fdbba5b74c2::{
     self as sensitive_labels, SensitiveLabels,
 };
 
-/// The data source [`google_monitoring_notification_channel`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/monitoring_notification_channel).
+/// The data source [`google_monitoring_notification_channel`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/monitoring_notification_channel).
 #[non_exhaustive]
 pub struct MonitoringNotificationChannel {
     /// An optional human-readable name for this notification channel. It is recommended that you

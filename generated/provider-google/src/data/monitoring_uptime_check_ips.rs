@@ -8,7 +8,7 @@ pub use crate::shapes::uptime_check_ips_d155aabb608c::{
     self as uptime_check_ips, UptimeCheckIps,
 };
 
-/// The data source [`google_monitoring_uptime_check_ips`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/monitoring_uptime_check_ips).
+/// The data source [`google_monitoring_uptime_check_ips`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/monitoring_uptime_check_ips).
 #[non_exhaustive]
 pub struct MonitoringUptimeCheckIps {
     /// `id`.

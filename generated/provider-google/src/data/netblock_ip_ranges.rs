@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_netblock_ip_ranges`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/netblock_ip_ranges).
+/// The data source [`google_netblock_ip_ranges`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/netblock_ip_ranges).
 #[non_exhaustive]
 pub struct NetblockIpRanges {
     /// `id`.

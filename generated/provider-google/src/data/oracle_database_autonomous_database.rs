@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::properties_7e54faa5f9ab::{self as properties, Properties};
 
-/// The data source [`google_oracle_database_autonomous_database`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/oracle_database_autonomous_database).
+/// The data source [`google_oracle_database_autonomous_database`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/oracle_database_autonomous_database).
 #[non_exhaustive]
 pub struct OracleDatabaseAutonomousDatabase {
     /// The ID of the Autonomous Database to create. This value is restricted

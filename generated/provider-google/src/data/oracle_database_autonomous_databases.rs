@@ -8,7 +8,7 @@ pub use crate::shapes::autonomous_databases_fd33a2f080be::{
     self as autonomous_databases, AutonomousDatabases,
 };
 
-/// The data source [`google_oracle_database_autonomous_databases`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/oracle_database_autonomous_databases).
+/// The data source [`google_oracle_database_autonomous_databases`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/oracle_database_autonomous_databases).
 #[non_exhaustive]
 pub struct OracleDatabaseAutonomousDatabases {
     /// `id`.

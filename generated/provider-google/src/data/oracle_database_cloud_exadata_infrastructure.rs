@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::properties_c201a1fe4c33::{self as properties, Properties};
 
-/// The data source [`google_oracle_database_cloud_exadata_infrastructure`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/oracle_database_cloud_exadata_infrastructure).
+/// The data source [`google_oracle_database_cloud_exadata_infrastructure`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/oracle_database_cloud_exadata_infrastructure).
 #[non_exhaustive]
 pub struct OracleDatabaseCloudExadataInfrastructure {
     /// The ID of the Exadata Infrastructure to create. This value is restricted

@@ -8,7 +8,7 @@ pub use crate::shapes::cloud_exadata_infrastructures_a6e627dc57c3::{
     self as cloud_exadata_infrastructures, CloudExadataInfrastructures,
 };
 
-/// The data source [`google_oracle_database_cloud_exadata_infrastructures`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/oracle_database_cloud_exadata_infrastructures).
+/// The data source [`google_oracle_database_cloud_exadata_infrastructures`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/oracle_database_cloud_exadata_infrastructures).
 #[non_exhaustive]
 pub struct OracleDatabaseCloudExadataInfrastructures {
     /// `id`.

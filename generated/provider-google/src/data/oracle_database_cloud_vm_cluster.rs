@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::properties_48ac744d08a6::{self as properties, Properties};
 
-/// The data source [`google_oracle_database_cloud_vm_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/oracle_database_cloud_vm_cluster).
+/// The data source [`google_oracle_database_cloud_vm_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/oracle_database_cloud_vm_cluster).
 #[non_exhaustive]
 pub struct OracleDatabaseCloudVmCluster {
     /// The ID of the VM Cluster to create. This value is restricted

@@ -8,7 +8,7 @@ pub use crate::shapes::cloud_vm_clusters_cc59ec5ad82a::{
     self as cloud_vm_clusters, CloudVmClusters,
 };
 
-/// The data source [`google_oracle_database_cloud_vm_clusters`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/oracle_database_cloud_vm_clusters).
+/// The data source [`google_oracle_database_cloud_vm_clusters`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/oracle_database_cloud_vm_clusters).
 #[non_exhaustive]
 pub struct OracleDatabaseCloudVmClusters {
     /// `id`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::db_nodes_0ea1bb415e91::{self as db_nodes, DbNodes};
 
-/// The data source [`google_oracle_database_db_nodes`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/oracle_database_db_nodes).
+/// The data source [`google_oracle_database_db_nodes`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/oracle_database_db_nodes).
 #[non_exhaustive]
 pub struct OracleDatabaseDbNodes {
     /// vmcluster

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::db_servers_5a0822c52c30::{self as db_servers, DbServers};
 
-/// The data source [`google_oracle_database_db_servers`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/oracle_database_db_servers).
+/// The data source [`google_oracle_database_db_servers`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/oracle_database_db_servers).
 #[non_exhaustive]
 pub struct OracleDatabaseDbServers {
     /// exadata

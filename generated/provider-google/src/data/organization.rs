@@ -4,10 +4,13 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_organization`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/organization).
+/// The data source [`google_organization`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/organization).
 #[non_exhaustive]
 pub struct Organization {
     /// `domain`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `organization`.
     pub domain: Value<String>,
     /// `id`.
     pub id: Value<String>,
@@ -21,6 +24,9 @@ pub struct OrganizationBuilder(Draft);
 
 impl OrganizationBuilder {
     /// `domain`.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `organization`.
     pub fn domain(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("domain", value))
     }
@@ -97,5 +103,12 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("organization"),
 ];
 
-impl_struct!(Organization, OrganizationHandle, [domain, id, organization]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"","when":"/domain","conflicts_with":["/organization"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Organization, OrganizationHandle, [domain, id, organization], CHOICES);
 terraform_resource!(Organization, Data, "google_organization", crate::Provider);

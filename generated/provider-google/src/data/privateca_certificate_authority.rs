@@ -11,7 +11,7 @@ pub use crate::shapes::subordinate_config_d59a31f294a0::{
     self as subordinate_config, SubordinateConfig,
 };
 
-/// The data source [`google_privateca_certificate_authority`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/privateca_certificate_authority).
+/// The data source [`google_privateca_certificate_authority`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/privateca_certificate_authority).
 #[non_exhaustive]
 pub struct PrivatecaCertificateAuthority {
     /// The user provided Resource ID for this Certificate Authority.

@@ -20,7 +20,7 @@ pub use crate::shapes::requester_justification_config_807a1d244b9b::{
     self as requester_justification_config, RequesterJustificationConfig,
 };
 
-/// The data source [`google_privileged_access_manager_entitlement`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/privileged_access_manager_entitlement).
+/// The data source [`google_privileged_access_manager_entitlement`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/privileged_access_manager_entitlement).
 #[non_exhaustive]
 pub struct PrivilegedAccessManagerEntitlement {
     /// The ID to use for this Entitlement. This will become the last part of the resource name.

@@ -4,12 +4,16 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_project`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/project).
+/// The data source [`google_project`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/project).
 #[non_exhaustive]
 pub struct Project {
     /// `id`.
     pub id: Value<String>,
     /// The project ID. Changing this forces a new project to be created.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must not match `-$`.
     pub project_id: Value<String>,
 }
 
@@ -24,6 +28,10 @@ impl ProjectBuilder {
     }
 
     /// The project ID. Changing this forces a new project to be created.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must not match `-$`.
     pub fn project_id(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("project_id", value))
     }
@@ -144,5 +152,13 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project_id"),
 ];
 
-impl_struct!(Project, ProjectHandle, [id, project_id]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/project_id","min_length":1}"#,
+    r#"{"at":"/project_id","not_pattern":"-$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Project, ProjectHandle, [id, project_id], CHOICES);
 terraform_resource!(Project, Data, "google_project", crate::Provider);

@@ -12,7 +12,7 @@ pub use crate::shapes::restore_policy_6485ce25a207::{
     self as restore_policy, RestorePolicy,
 };
 
-/// The data source [`google_project_organization_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/project_organization_policy).
+/// The data source [`google_project_organization_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/project_organization_policy).
 #[non_exhaustive]
 pub struct ProjectOrganizationPolicy {
     /// The name of the Constraint the Policy is configuring, for example, serviceuser.services.

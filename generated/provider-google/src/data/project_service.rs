@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_project_service`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/project_service).
+/// The data source [`google_project_service`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/project_service).
 #[non_exhaustive]
 pub struct ProjectService {
     /// `id`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::projects_block_a1e202ee46b9::{self as projects, ProjectsBlock};
 
-/// The data source [`google_projects`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/projects).
+/// The data source [`google_projects`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/projects).
 #[non_exhaustive]
 pub struct Projects {
     /// `filter`. Required.

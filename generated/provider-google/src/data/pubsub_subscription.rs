@@ -19,7 +19,7 @@ pub use crate::shapes::expiration_policy_27cb6d27d564::{
 pub use crate::shapes::push_config_b529b7c61e46::{self as push_config, PushConfig};
 pub use crate::shapes::retry_policy_4278e1f8721d::{self as retry_policy, RetryPolicy};
 
-/// The data source [`google_pubsub_subscription`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/pubsub_subscription).
+/// The data source [`google_pubsub_subscription`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/pubsub_subscription).
 #[non_exhaustive]
 pub struct PubsubSubscription {
     /// `id`.

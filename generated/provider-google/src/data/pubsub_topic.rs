@@ -14,7 +14,7 @@ pub use crate::shapes::schema_settings_3b9aad96fb30::{
     self as schema_settings, SchemaSettings,
 };
 
-/// The data source [`google_pubsub_topic`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/pubsub_topic).
+/// The data source [`google_pubsub_topic`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/pubsub_topic).
 #[non_exhaustive]
 pub struct PubsubTopic {
     /// `id`.

@@ -18,7 +18,7 @@ pub use crate::shapes::server_ca_certs_94809aaaf443::{
     self as server_ca_certs, ServerCaCerts,
 };
 
-/// The data source [`google_redis_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/redis_instance).
+/// The data source [`google_redis_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/redis_instance).
 #[non_exhaustive]
 pub struct RedisInstance {
     /// `id`.

@@ -10,7 +10,7 @@ pub use crate::shapes::customer_managed_encryption_282fa51c6e97::{
 pub use crate::shapes::rotation_9a0651ad68f3::{self as rotation, Rotation};
 pub use crate::shapes::topics_644eb7450546::{self as topics, Topics};
 
-/// The data source [`google_secret_manager_regional_secret`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/secret_manager_regional_secret).
+/// The data source [`google_secret_manager_regional_secret`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/secret_manager_regional_secret).
 #[non_exhaustive]
 pub struct SecretManagerRegionalSecret {
     /// `id`.

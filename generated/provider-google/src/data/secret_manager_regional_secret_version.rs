@@ -8,7 +8,7 @@ pub use crate::shapes::customer_managed_encryption_3699d4664aa9::{
     self as customer_managed_encryption, CustomerManagedEncryption,
 };
 
-/// The data source [`google_secret_manager_regional_secret_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/secret_manager_regional_secret_version).
+/// The data source [`google_secret_manager_regional_secret_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/secret_manager_regional_secret_version).
 #[non_exhaustive]
 pub struct SecretManagerRegionalSecretVersion {
     /// `id`.

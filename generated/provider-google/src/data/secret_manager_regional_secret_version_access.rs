@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_secret_manager_regional_secret_version_access`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/secret_manager_regional_secret_version_access).
+/// The data source [`google_secret_manager_regional_secret_version_access`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/secret_manager_regional_secret_version_access).
 #[non_exhaustive]
 pub struct SecretManagerRegionalSecretVersionAccess {
     /// `id`.

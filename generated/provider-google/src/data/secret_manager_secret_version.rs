@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_secret_manager_secret_version`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/secret_manager_secret_version).
+/// The data source [`google_secret_manager_secret_version`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/secret_manager_secret_version).
 #[non_exhaustive]
 pub struct SecretManagerSecretVersion {
     /// `id`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::secrets_65f95a2e629d::{self as secrets, Secrets};
 
-/// The data source [`google_secret_manager_secrets`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/secret_manager_secrets).
+/// The data source [`google_secret_manager_secrets`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/secret_manager_secrets).
 #[non_exhaustive]
 pub struct SecretManagerSecrets {
     /// Filter string, adhering to the rules in List-operation filtering (<https://cloud.google.com/secret-manager/docs/filtering>).

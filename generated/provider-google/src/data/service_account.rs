@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_service_account`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/service_account).
+/// The data source [`google_service_account`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/service_account).
 #[non_exhaustive]
 pub struct ServiceAccount {
     /// `account_id`. Required.

@@ -4,18 +4,27 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_service_account_access_token`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/service_account_access_token).
+/// The data source [`google_service_account_access_token`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/service_account_access_token).
 #[non_exhaustive]
 pub struct ServiceAccountAccessToken {
     /// `delegates`.
+    ///
+    /// Rules:
+    /// - Each item must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub delegates: Value<Set<String>>,
     /// `id`.
     pub id: Value<String>,
     /// `lifetime`.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub lifetime: Value<String>,
     /// `scopes`. Required.
     pub scopes: Value<Set<String>>,
     /// `target_service_account`. Required.
+    ///
+    /// Rules:
+    /// - Must match `((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub target_service_account: Value<String>,
 }
 
@@ -25,6 +34,9 @@ pub struct ServiceAccountAccessTokenBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> ServiceAccountAccessTokenBuilder<R1, R2> {
     /// `delegates`.
+    ///
+    /// Rules:
+    /// - Each item must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub fn delegates(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("delegates", value))
     }
@@ -35,6 +47,9 @@ impl<R1, R2> ServiceAccountAccessTokenBuilder<R1, R2> {
     }
 
     /// `lifetime`.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub fn lifetime(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("lifetime", value))
     }
@@ -48,6 +63,9 @@ impl<R1, R2> ServiceAccountAccessTokenBuilder<R1, R2> {
     }
 
     /// `target_service_account`. Required.
+    ///
+    /// Rules:
+    /// - Must match `((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub fn target_service_account(
         self,
         value: impl IntoValue<String>,
@@ -111,9 +129,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("access_token").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/delegates/*","pattern":"projects/(?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\\.]{1,63}\\.iam\\.gserviceaccount\\.com$)"}"#,
+    r#"{"at":"/lifetime","format":"go_duration"}"#,
+    r#"{"at":"/target_service_account","pattern":"((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\\.]{1,63}\\.iam\\.gserviceaccount\\.com$)"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceAccountAccessToken, ServiceAccountAccessTokenHandle, [delegates, id, lifetime,
-    scopes, target_service_account]
+    scopes, target_service_account], CHOICES
 );
 terraform_resource!(
     ServiceAccountAccessToken, Data, "google_service_account_access_token", crate

@@ -4,12 +4,15 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_service_account_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/service_account_iam_policy).
+/// The data source [`google_service_account_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/service_account_iam_policy).
 #[non_exhaustive]
 pub struct ServiceAccountIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `service_account_id`. Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub service_account_id: Value<String>,
 }
 
@@ -24,6 +27,9 @@ impl<R1> ServiceAccountIamPolicyBuilder<R1> {
     }
 
     /// `service_account_id`. Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub fn service_account_id(
         self,
         value: impl IntoValue<String>,
@@ -70,8 +76,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("service_account_id").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/service_account_id","pattern":"projects/(?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\\.]{1,63}\\.iam\\.gserviceaccount\\.com$)"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    ServiceAccountIamPolicy, ServiceAccountIamPolicyHandle, [id, service_account_id]
+    ServiceAccountIamPolicy, ServiceAccountIamPolicyHandle, [id, service_account_id],
+    CHOICES
 );
 terraform_resource!(
     ServiceAccountIamPolicy, Data, "google_service_account_iam_policy", crate::Provider

@@ -4,10 +4,13 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_service_account_id_token`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/service_account_id_token).
+/// The data source [`google_service_account_id_token`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/service_account_id_token).
 #[non_exhaustive]
 pub struct ServiceAccountIdToken {
     /// `delegates`.
+    ///
+    /// Rules:
+    /// - Each item must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub delegates: Value<Set<String>>,
     /// `id`.
     pub id: Value<String>,
@@ -16,6 +19,9 @@ pub struct ServiceAccountIdToken {
     /// `target_audience`. Required.
     pub target_audience: Value<String>,
     /// `target_service_account`.
+    ///
+    /// Rules:
+    /// - Must match `((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub target_service_account: Value<String>,
 }
 
@@ -25,6 +31,9 @@ pub struct ServiceAccountIdTokenBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> ServiceAccountIdTokenBuilder<R1> {
     /// `delegates`.
+    ///
+    /// Rules:
+    /// - Each item must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub fn delegates(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("delegates", value))
     }
@@ -48,6 +57,9 @@ impl<R1> ServiceAccountIdTokenBuilder<R1> {
     }
 
     /// `target_service_account`.
+    ///
+    /// Rules:
+    /// - Must match `((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub fn target_service_account(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("target_service_account", value))
     }
@@ -107,9 +119,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id_token").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/delegates/*","pattern":"projects/(?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\\.]{1,63}\\.iam\\.gserviceaccount\\.com$)"}"#,
+    r#"{"at":"/target_service_account","pattern":"((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\\.]{1,63}\\.iam\\.gserviceaccount\\.com$)"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceAccountIdToken, ServiceAccountIdTokenHandle, [delegates, id, include_email,
-    target_audience, target_service_account]
+    target_audience, target_service_account], CHOICES
 );
 terraform_resource!(
     ServiceAccountIdToken, Data, "google_service_account_id_token", crate::Provider

@@ -4,13 +4,19 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_service_account_jwt`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/service_account_jwt).
+/// The data source [`google_service_account_jwt`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/service_account_jwt).
 #[non_exhaustive]
 pub struct ServiceAccountJwt {
     /// `delegates`.
+    ///
+    /// Rules:
+    /// - Each item must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub delegates: Value<Set<String>>,
     /// Number of seconds until the JWT expires. If set and non-zero an `exp` claim will be added to
     /// the payload derived from the current timestamp plus expires_in seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub expires_in: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -19,6 +25,9 @@ pub struct ServiceAccountJwt {
     /// Required.
     pub payload: Value<String>,
     /// `target_service_account`. Required.
+    ///
+    /// Rules:
+    /// - Must match `((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub target_service_account: Value<String>,
 }
 
@@ -28,12 +37,18 @@ pub struct ServiceAccountJwtBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> ServiceAccountJwtBuilder<R1, R2> {
     /// `delegates`.
+    ///
+    /// Rules:
+    /// - Each item must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub fn delegates(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("delegates", value))
     }
 
     /// Number of seconds until the JWT expires. If set and non-zero an `exp` claim will be added to
     /// the payload derived from the current timestamp plus expires_in seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn expires_in(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expires_in", value))
     }
@@ -54,6 +69,9 @@ impl<R1, R2> ServiceAccountJwtBuilder<R1, R2> {
     }
 
     /// `target_service_account`. Required.
+    ///
+    /// Rules:
+    /// - Must match `((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub fn target_service_account(
         self,
         value: impl IntoValue<String>,
@@ -116,9 +134,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("jwt").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/delegates/*","pattern":"projects/(?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\\.]{1,63}\\.iam\\.gserviceaccount\\.com$)"}"#,
+    r#"{"at":"/expires_in","multiple_of":1}"#,
+    r#"{"at":"/target_service_account","pattern":"((?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\\.]{1,63}\\.iam\\.gserviceaccount\\.com$)"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceAccountJwt, ServiceAccountJwtHandle, [delegates, expires_in, id, payload,
-    target_service_account]
+    target_service_account], CHOICES
 );
 terraform_resource!(
     ServiceAccountJwt, Data, "google_service_account_jwt", crate::Provider

@@ -4,17 +4,34 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_service_account_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/service_account_key).
+/// The data source [`google_service_account_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/service_account_key).
 #[non_exhaustive]
 pub struct ServiceAccountKey {
     /// `id`.
     pub id: Value<String>,
     /// `name`. Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/(.+)/keys/(.+)`.
     pub name: Value<String>,
     /// `project`.
     pub project: Value<String>,
     /// `public_key_type`.
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_NONE"`, `"TYPE_RAW_PUBLIC_KEY"` or `"TYPE_X509_PEM_FILE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::PUBLIC_KEY_TYPE_TYPE_NONE`].
     pub public_key_type: Value<String>,
+}
+
+impl ServiceAccountKey {
+    /// A value of `public_key_type`.
+    pub const PUBLIC_KEY_TYPE_TYPE_NONE: &str = "TYPE_NONE";
+    /// A value of `public_key_type`.
+    pub const PUBLIC_KEY_TYPE_TYPE_RAW_PUBLIC_KEY: &str = "TYPE_RAW_PUBLIC_KEY";
+    /// A value of `public_key_type`.
+    pub const PUBLIC_KEY_TYPE_TYPE_X509_PEM_FILE: &str = "TYPE_X509_PEM_FILE";
 }
 
 /// The builder of `ServiceAccountKey`.
@@ -28,6 +45,9 @@ impl<R1> ServiceAccountKeyBuilder<R1> {
     }
 
     /// `name`. Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/(.+)/keys/(.+)`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -41,6 +61,11 @@ impl<R1> ServiceAccountKeyBuilder<R1> {
     }
 
     /// `public_key_type`.
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_NONE"`, `"TYPE_RAW_PUBLIC_KEY"` or `"TYPE_X509_PEM_FILE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::PUBLIC_KEY_TYPE_TYPE_NONE`].
     pub fn public_key_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("public_key_type", value))
     }
@@ -96,8 +121,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("public_key_type"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/name","pattern":"projects/(?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/(.+)/keys/(.+)"}"#,
+    r#"{"at":"/public_key_type","one_of":["TYPE_NONE","TYPE_RAW_PUBLIC_KEY","TYPE_X509_PEM_FILE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    ServiceAccountKey, ServiceAccountKeyHandle, [id, name, project, public_key_type]
+    ServiceAccountKey, ServiceAccountKeyHandle, [id, name, project, public_key_type],
+    CHOICES
 );
 terraform_resource!(
     ServiceAccountKey, Data, "google_service_account_key", crate::Provider

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::accounts_9ada758ec3f6::{self as accounts, Accounts};
 
-/// The data source [`google_service_accounts`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/service_accounts).
+/// The data source [`google_service_accounts`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/service_accounts).
 #[non_exhaustive]
 pub struct ServiceAccounts {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_service_networking_peered_dns_domain`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/service_networking_peered_dns_domain).
+/// The data source [`google_service_networking_peered_dns_domain`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/service_networking_peered_dns_domain).
 #[non_exhaustive]
 pub struct ServiceNetworkingPeeredDnsDomain {
     /// `id`.

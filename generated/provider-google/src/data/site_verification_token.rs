@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::timeouts_125ea1038544::{self as timeouts, Timeouts};
 
-/// The data source [`google_site_verification_token`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/site_verification_token).
+/// The data source [`google_site_verification_token`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/site_verification_token).
 #[non_exhaustive]
 pub struct SiteVerificationToken {
     /// `id`.
@@ -19,14 +19,43 @@ pub struct SiteVerificationToken {
     /// The type of resource to be verified, either a domain or a web site. Possible values: \["INET_DOMAIN", "SITE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INET_DOMAIN"` or `"SITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`SiteVerificationToken::TYPE_INET_DOMAIN`].
     pub r#type: Value<String>,
     /// The verification method for the Site Verification system to use to verify
     /// this site or domain. Possible values: \["ANALYTICS", "DNS_CNAME", "DNS_TXT", "FILE", "META", "TAG_MANAGER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANALYTICS"`, `"DNS_CNAME"`, `"DNS_TXT"`, `"FILE"`, `"META"` or `"TAG_MANAGER"`.
+    ///
+    /// Each allowed value is a constant, such as [`SiteVerificationToken::VERIFICATION_METHOD_ANALYTICS`].
     pub verification_method: Value<String>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
+}
+
+impl SiteVerificationToken {
+    /// A value of `type`.
+    pub const TYPE_INET_DOMAIN: &str = "INET_DOMAIN";
+    /// A value of `type`.
+    pub const TYPE_SITE: &str = "SITE";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_ANALYTICS: &str = "ANALYTICS";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_DNS_CNAME: &str = "DNS_CNAME";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_DNS_TXT: &str = "DNS_TXT";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_FILE: &str = "FILE";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_META: &str = "META";
+    /// A value of `verification_method`.
+    pub const VERIFICATION_METHOD_TAG_MANAGER: &str = "TAG_MANAGER";
 }
 
 /// The builder of `SiteVerificationToken`.
@@ -53,6 +82,11 @@ impl<R1, R2, R3> SiteVerificationTokenBuilder<R1, R2, R3> {
     /// The type of resource to be verified, either a domain or a web site. Possible values: \["INET_DOMAIN", "SITE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INET_DOMAIN"` or `"SITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`SiteVerificationToken::TYPE_INET_DOMAIN`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,
@@ -64,6 +98,11 @@ impl<R1, R2, R3> SiteVerificationTokenBuilder<R1, R2, R3> {
     /// this site or domain. Possible values: \["ANALYTICS", "DNS_CNAME", "DNS_TXT", "FILE", "META", "TAG_MANAGER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANALYTICS"`, `"DNS_CNAME"`, `"DNS_TXT"`, `"FILE"`, `"META"` or `"TAG_MANAGER"`.
+    ///
+    /// Each allowed value is a constant, such as [`SiteVerificationToken::VERIFICATION_METHOD_ANALYTICS`].
     pub fn verification_method(
         self,
         value: impl IntoValue<String>,
@@ -139,9 +178,17 @@ static FIELDS: &[Field] = &[
     Field::block::<Timeouts>("timeouts"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/type","one_of":["INET_DOMAIN","SITE"]}"#,
+    r#"{"at":"/verification_method","one_of":["ANALYTICS","DNS_CNAME","DNS_TXT","FILE","META","TAG_MANAGER"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SiteVerificationToken, SiteVerificationTokenHandle, [id, identifier, r#type,
-    verification_method, timeouts]
+    verification_method, timeouts], CHOICES
 );
 terraform_resource!(
     SiteVerificationToken, Data, "google_site_verification_token", crate::Provider

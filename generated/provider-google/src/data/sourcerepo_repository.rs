@@ -8,7 +8,7 @@ pub use crate::shapes::pubsub_configs_437e325653e8::{
     self as pubsub_configs, PubsubConfigs,
 };
 
-/// The data source [`google_sourcerepo_repository`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/sourcerepo_repository).
+/// The data source [`google_sourcerepo_repository`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/sourcerepo_repository).
 #[non_exhaustive]
 pub struct SourcerepoRepository {
     /// `id`.

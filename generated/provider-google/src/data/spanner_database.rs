@@ -8,7 +8,7 @@ pub use crate::shapes::encryption_config_db1a4b1c931f::{
     self as encryption_config, EncryptionConfig,
 };
 
-/// The data source [`google_spanner_database`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/spanner_database).
+/// The data source [`google_spanner_database`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/spanner_database).
 #[non_exhaustive]
 pub struct SpannerDatabase {
     /// `id`.

@@ -8,7 +8,7 @@ pub use crate::shapes::autoscaling_config_2605e02b5a5a::{
     self as autoscaling_config, AutoscalingConfig,
 };
 
-/// The data source [`google_spanner_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/spanner_instance).
+/// The data source [`google_spanner_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/spanner_instance).
 #[non_exhaustive]
 pub struct SpannerInstance {
     /// The name of the instance's configuration (similar but not

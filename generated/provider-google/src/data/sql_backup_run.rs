@@ -4,11 +4,14 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_sql_backup_run`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/sql_backup_run).
+/// The data source [`google_sql_backup_run`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/sql_backup_run).
 #[non_exhaustive]
 pub struct SqlBackupRun {
     /// The identifier for this backup run. Unique only for a specific Cloud SQL instance. If left
     /// empty and multiple backups exist for the instance, most_recent must be set to true.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub backup_id: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -30,6 +33,9 @@ pub struct SqlBackupRunBuilder<R1>(Draft<(R1,)>);
 impl<R1> SqlBackupRunBuilder<R1> {
     /// The identifier for this backup run. Unique only for a specific Cloud SQL instance. If left
     /// empty and multiple backups exist for the instance, most_recent must be set to true.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn backup_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backup_id", value))
     }
@@ -125,7 +131,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/backup_id","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    SqlBackupRun, SqlBackupRunHandle, [backup_id, id, instance, most_recent, project]
+    SqlBackupRun, SqlBackupRunHandle, [backup_id, id, instance, most_recent, project],
+    CHOICES
 );
 terraform_resource!(SqlBackupRun, Data, "google_sql_backup_run", crate::Provider);

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::certs_0e9896fc4720::{self as certs, Certs};
 
-/// The data source [`google_sql_ca_certs`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/sql_ca_certs).
+/// The data source [`google_sql_ca_certs`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/sql_ca_certs).
 #[non_exhaustive]
 pub struct SqlCaCerts {
     /// `id`.

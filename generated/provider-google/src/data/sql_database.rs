@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_sql_database`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/sql_database).
+/// The data source [`google_sql_database`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/sql_database).
 #[non_exhaustive]
 pub struct SqlDatabase {
     /// `id`.

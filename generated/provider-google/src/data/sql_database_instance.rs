@@ -17,7 +17,7 @@ pub use crate::shapes::server_ca_cert_a72bf9742469::{
 };
 pub use crate::shapes::settings_d94d58c0988c::{self as settings, Settings};
 
-/// The data source [`google_sql_database_instance`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/sql_database_instance).
+/// The data source [`google_sql_database_instance`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/sql_database_instance).
 #[non_exhaustive]
 pub struct SqlDatabaseInstance {
     /// `id`.

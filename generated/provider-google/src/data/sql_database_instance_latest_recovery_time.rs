@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_sql_database_instance_latest_recovery_time`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/sql_database_instance_latest_recovery_time).
+/// The data source [`google_sql_database_instance_latest_recovery_time`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/sql_database_instance_latest_recovery_time).
 #[non_exhaustive]
 pub struct SqlDatabaseInstanceLatestRecoveryTime {
     /// `id`.

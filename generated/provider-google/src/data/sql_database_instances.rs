@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::instances_36b37b9e79f4::{self as instances, Instances};
 
-/// The data source [`google_sql_database_instances`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/sql_database_instances).
+/// The data source [`google_sql_database_instances`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/sql_database_instances).
 #[non_exhaustive]
 pub struct SqlDatabaseInstances {
     /// To filter out the database instances which are of the specified database version.

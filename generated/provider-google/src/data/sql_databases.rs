@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::databases_c5ea867cf728::{self as databases, Databases};
 
-/// The data source [`google_sql_databases`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/sql_databases).
+/// The data source [`google_sql_databases`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/sql_databases).
 #[non_exhaustive]
 pub struct SqlDatabases {
     /// `id`.

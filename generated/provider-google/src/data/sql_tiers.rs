@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::tiers_98ac2690873c::{self as tiers, Tiers};
 
-/// The data source [`google_sql_tiers`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/sql_tiers).
+/// The data source [`google_sql_tiers`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/sql_tiers).
 #[non_exhaustive]
 pub struct SqlTiers {
     /// `id`.

@@ -26,7 +26,7 @@ pub use crate::shapes::soft_delete_policy_d71195996e97::{
 pub use crate::shapes::versioning_9a014f25f790::{self as versioning, Versioning};
 pub use crate::shapes::website_ffd77b500c0f::{self as website, Website};
 
-/// The data source [`google_storage_bucket`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/storage_bucket).
+/// The data source [`google_storage_bucket`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/storage_bucket).
 #[non_exhaustive]
 pub struct StorageBucket {
     /// `id`.

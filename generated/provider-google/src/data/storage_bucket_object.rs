@@ -9,7 +9,7 @@ pub use crate::shapes::customer_encryption_34dd2daeec82::{
 };
 pub use crate::shapes::retention_fbf76edabcaa::{self as retention, Retention};
 
-/// The data source [`google_storage_bucket_object`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/storage_bucket_object).
+/// The data source [`google_storage_bucket_object`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/storage_bucket_object).
 #[non_exhaustive]
 pub struct StorageBucketObject {
     /// The name of the containing bucket.

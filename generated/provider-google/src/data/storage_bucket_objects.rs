@@ -8,7 +8,7 @@ pub use crate::shapes::bucket_objects_c719b143ca68::{
     self as bucket_objects, BucketObjects,
 };
 
-/// The data source [`google_storage_bucket_objects`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/storage_bucket_objects).
+/// The data source [`google_storage_bucket_objects`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/storage_bucket_objects).
 #[non_exhaustive]
 pub struct StorageBucketObjects {
     /// `bucket`. Required.

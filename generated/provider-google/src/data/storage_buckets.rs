@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::buckets_d214cc679cd3::{self as buckets, Buckets};
 
-/// The data source [`google_storage_buckets`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/storage_buckets).
+/// The data source [`google_storage_buckets`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/storage_buckets).
 #[non_exhaustive]
 pub struct StorageBuckets {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_storage_managed_folder_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/storage_managed_folder_iam_policy).
+/// The data source [`google_storage_managed_folder_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/storage_managed_folder_iam_policy).
 #[non_exhaustive]
 pub struct StorageManagedFolderIamPolicy {
     /// `bucket`. Required.
@@ -12,6 +12,9 @@ pub struct StorageManagedFolderIamPolicy {
     /// `id`.
     pub id: Value<String>,
     /// `managed_folder`. Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub managed_folder: Value<String>,
 }
 
@@ -34,6 +37,9 @@ impl<R1, R2> StorageManagedFolderIamPolicyBuilder<R1, R2> {
     }
 
     /// `managed_folder`. Required.
+    ///
+    /// Rules:
+    /// - Must match `/$`.
     pub fn managed_folder(
         self,
         value: impl IntoValue<String>,
@@ -88,9 +94,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("managed_folder").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/managed_folder","pattern":"/$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageManagedFolderIamPolicy, StorageManagedFolderIamPolicyHandle, [bucket, id,
-    managed_folder]
+    managed_folder], CHOICES
 );
 terraform_resource!(
     StorageManagedFolderIamPolicy, Data, "google_storage_managed_folder_iam_policy",

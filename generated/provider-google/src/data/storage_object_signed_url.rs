@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_storage_object_signed_url`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/storage_object_signed_url).
+/// The data source [`google_storage_object_signed_url`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/storage_object_signed_url).
 #[non_exhaustive]
 pub struct StorageObjectSignedUrl {
     /// `bucket`. Required.
@@ -18,13 +18,32 @@ pub struct StorageObjectSignedUrl {
     /// `duration`.
     pub duration: Value<String>,
     /// `extension_headers`.
+    ///
+    /// Rules:
+    /// - Each key must have at least 1 character.
     pub extension_headers: Value<Map<String>>,
     /// `http_method`.
+    ///
+    /// Rules:
+    /// - Must be `"DELETE"`, `"GET"`, `"HEAD"` or `"PUT"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`StorageObjectSignedUrl::HTTP_METHOD_DELETE`].
     pub http_method: Value<String>,
     /// `id`.
     pub id: Value<String>,
     /// `path`. Required.
     pub path: Value<String>,
+}
+
+impl StorageObjectSignedUrl {
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_DELETE: &str = "DELETE";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_GET: &str = "GET";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_HEAD: &str = "HEAD";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_PUT: &str = "PUT";
 }
 
 /// The builder of `StorageObjectSignedUrl`.
@@ -61,11 +80,19 @@ impl<R1, R2> StorageObjectSignedUrlBuilder<R1, R2> {
     }
 
     /// `extension_headers`.
+    ///
+    /// Rules:
+    /// - Each key must have at least 1 character.
     pub fn extension_headers(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("extension_headers", value))
     }
 
     /// `http_method`.
+    ///
+    /// Rules:
+    /// - Must be `"DELETE"`, `"GET"`, `"HEAD"` or `"PUT"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`StorageObjectSignedUrl::HTTP_METHOD_DELETE`].
     pub fn http_method(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("http_method", value))
     }
@@ -165,9 +192,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("path").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/extension_headers","keys":true,"min_length":1}"#,
+    r#"{"at":"/http_method","one_of":["DELETE","GET","HEAD","PUT"],"ignore_case":true}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageObjectSignedUrl, StorageObjectSignedUrlHandle, [bucket, content_md5,
-    content_type, credentials, duration, extension_headers, http_method, id, path]
+    content_type, credentials, duration, extension_headers, http_method, id, path],
+    CHOICES
 );
 terraform_resource!(
     StorageObjectSignedUrl, Data, "google_storage_object_signed_url", crate::Provider

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_tags_tag_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/tags_tag_key).
+/// The data source [`google_tags_tag_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/tags_tag_key).
 #[non_exhaustive]
 pub struct TagsTagKey {
     /// `parent`. Required.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::keys_d59a51c32047::{self as keys, Keys};
 
-/// The data source [`google_tags_tag_keys`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/tags_tag_keys).
+/// The data source [`google_tags_tag_keys`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/tags_tag_keys).
 #[non_exhaustive]
 pub struct TagsTagKeys {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_tags_tag_value_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/tags_tag_value_iam_policy).
+/// The data source [`google_tags_tag_value_iam_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/tags_tag_value_iam_policy).
 #[non_exhaustive]
 pub struct TagsTagValueIamPolicy {
     /// `id`.

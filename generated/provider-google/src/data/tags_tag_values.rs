@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::values_f0c1ecbdfe33::{self as values, Values};
 
-/// The data source [`google_tags_tag_values`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/tags_tag_values).
+/// The data source [`google_tags_tag_values`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/tags_tag_values).
 #[non_exhaustive]
 pub struct TagsTagValues {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_tpu_tensorflow_versions`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/tpu_tensorflow_versions).
+/// The data source [`google_tpu_tensorflow_versions`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/tpu_tensorflow_versions).
 #[non_exhaustive]
 pub struct TpuTensorflowVersions {
     /// `id`.

@@ -10,7 +10,7 @@ pub use crate::shapes::deployed_indexes_2eb04584d5b0::{
 pub use crate::shapes::index_stats_a361de2aaac6::{self as index_stats, IndexStats};
 pub use crate::shapes::metadata_ee5b4b77f0d5::{self as metadata, Metadata};
 
-/// The data source [`google_vertex_ai_index`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vertex_ai_index).
+/// The data source [`google_vertex_ai_index`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vertex_ai_index).
 #[non_exhaustive]
 pub struct VertexAiIndex {
     /// `id`.

@@ -11,7 +11,7 @@ pub use crate::shapes::node_type_configs_50e7239a7c88::{
     self as node_type_configs, NodeTypeConfigs,
 };
 
-/// The data source [`google_vmwareengine_cluster`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vmwareengine_cluster).
+/// The data source [`google_vmwareengine_cluster`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vmwareengine_cluster).
 #[non_exhaustive]
 pub struct VmwareengineCluster {
     /// `id`.

@@ -11,7 +11,7 @@ pub use crate::shapes::source_ip_ranges_506a2047e434::{
     self as source_ip_ranges, SourceIpRanges,
 };
 
-/// The data source [`google_vmwareengine_external_access_rule`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vmwareengine_external_access_rule).
+/// The data source [`google_vmwareengine_external_access_rule`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vmwareengine_external_access_rule).
 #[non_exhaustive]
 pub struct VmwareengineExternalAccessRule {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_vmwareengine_external_address`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vmwareengine_external_address).
+/// The data source [`google_vmwareengine_external_address`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vmwareengine_external_address).
 #[non_exhaustive]
 pub struct VmwareengineExternalAddress {
     /// `id`.

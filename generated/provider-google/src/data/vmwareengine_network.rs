@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::vpc_networks_2470e063a9a9::{self as vpc_networks, VpcNetworks};
 
-/// The data source [`google_vmwareengine_network`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vmwareengine_network).
+/// The data source [`google_vmwareengine_network`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vmwareengine_network).
 #[non_exhaustive]
 pub struct VmwareengineNetwork {
     /// `id`.

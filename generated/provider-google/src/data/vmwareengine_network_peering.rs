@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_vmwareengine_network_peering`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vmwareengine_network_peering).
+/// The data source [`google_vmwareengine_network_peering`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vmwareengine_network_peering).
 #[non_exhaustive]
 pub struct VmwareengineNetworkPeering {
     /// `id`.

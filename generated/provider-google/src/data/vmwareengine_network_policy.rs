@@ -9,7 +9,7 @@ pub use crate::shapes::internet_access_26ccc07c5091::{
     self as internet_access, InternetAccess,
 };
 
-/// The data source [`google_vmwareengine_network_policy`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vmwareengine_network_policy).
+/// The data source [`google_vmwareengine_network_policy`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vmwareengine_network_policy).
 #[non_exhaustive]
 pub struct VmwareengineNetworkPolicy {
     /// `id`.

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`google_vmwareengine_nsx_credentials`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vmwareengine_nsx_credentials).
+/// The data source [`google_vmwareengine_nsx_credentials`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vmwareengine_nsx_credentials).
 #[non_exhaustive]
 pub struct VmwareengineNsxCredentials {
     /// `id`.

@@ -14,7 +14,7 @@ pub use crate::shapes::network_config_475bd33d57ad::{
 pub use crate::shapes::nsx_36b412ed4860::{self as nsx, Nsx};
 pub use crate::shapes::vcenter_fae38d9b548a::{self as vcenter, Vcenter};
 
-/// The data source [`google_vmwareengine_private_cloud`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vmwareengine_private_cloud).
+/// The data source [`google_vmwareengine_private_cloud`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vmwareengine_private_cloud).
 #[non_exhaustive]
 pub struct VmwareenginePrivateCloud {
     /// `id`.

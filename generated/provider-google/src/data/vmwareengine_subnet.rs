@@ -8,7 +8,7 @@ pub use crate::shapes::dhcp_address_ranges_67b061578f69::{
     self as dhcp_address_ranges, DhcpAddressRanges,
 };
 
-/// The data source [`google_vmwareengine_subnet`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vmwareengine_subnet).
+/// The data source [`google_vmwareengine_subnet`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vmwareengine_subnet).
 #[non_exhaustive]
 pub struct VmwareengineSubnet {
     /// `id`.

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::subnet_9ac0fa5f238b::{self as subnet, Subnet};
 
-/// The data source [`google_vpc_access_connector`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/vpc_access_connector).
+/// The data source [`google_vpc_access_connector`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/vpc_access_connector).
 #[non_exhaustive]
 pub struct VpcAccessConnector {
     /// `id`.

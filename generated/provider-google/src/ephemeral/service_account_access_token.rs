@@ -4,13 +4,16 @@
 
 use ::ironform::generated::*;
 
-/// The ephemeral resource [`google_service_account_access_token`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/ephemeral-resources/service_account_access_token).
+/// The ephemeral resource [`google_service_account_access_token`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/ephemeral-resources/service_account_access_token).
 #[non_exhaustive]
 pub struct ServiceAccountAccessToken {
     /// Delegate chain of approvals needed to perform full impersonation. Specify the fully
     /// qualified service account name. (e.g. `['projects/-/serviceAccounts/delegate-svc-account@project-id.iam.gserviceaccount.com']`)
     pub delegates: Value<Set<String>>,
     /// Lifetime of the impersonated token (defaults to its max: `3600s`)
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub lifetime: Value<String>,
     /// The scopes the new credential should have (e.g. `['cloud-platform']`)
     ///
@@ -34,6 +37,9 @@ impl<R1, R2> ServiceAccountAccessTokenBuilder<R1, R2> {
     }
 
     /// Lifetime of the impersonated token (defaults to its max: `3600s`)
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub fn lifetime(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("lifetime", value))
     }
@@ -109,9 +115,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("access_token").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/lifetime","format":"go_duration"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceAccountAccessToken, ServiceAccountAccessTokenHandle, [delegates, lifetime,
-    scopes, target_service_account]
+    scopes, target_service_account], CHOICES
 );
 terraform_resource!(
     ServiceAccountAccessToken, Ephemeral, "google_service_account_access_token", crate

@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The ephemeral resource [`google_service_account_id_token`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/ephemeral-resources/service_account_id_token).
+/// The ephemeral resource [`google_service_account_id_token`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/ephemeral-resources/service_account_id_token).
 #[non_exhaustive]
 pub struct ServiceAccountIdToken {
     /// Delegate chain of approvals needed to perform full impersonation. Specify the fully

@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 /// Produces an arbitrary self-signed JWT for service accounts.
 ///
-/// The ephemeral resource [`google_service_account_jwt`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/ephemeral-resources/service_account_jwt).
+/// The ephemeral resource [`google_service_account_jwt`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/ephemeral-resources/service_account_jwt).
 #[non_exhaustive]
 pub struct ServiceAccountJwt {
     /// Delegate chain of approvals needed to perform full impersonation. Specify the fully
@@ -14,6 +14,10 @@ pub struct ServiceAccountJwt {
     pub delegates: Value<Set<String>>,
     /// Number of seconds until the JWT expires. If set and non-zero an `exp` claim will be added to
     /// the payload derived from the current timestamp plus expires_in seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub expires_in: Value<Number>,
     /// A JSON-encoded JWT claims set that will be included in the signed JWT.
     ///
@@ -38,6 +42,10 @@ impl<R1, R2> ServiceAccountJwtBuilder<R1, R2> {
 
     /// Number of seconds until the JWT expires. If set and non-zero an `exp` claim will be added to
     /// the payload derived from the current timestamp plus expires_in seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn expires_in(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expires_in", value))
     }
@@ -112,9 +120,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("jwt").output().sensitive(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/expires_in","min":1}"#,
+    r#"{"at":"/expires_in","multiple_of":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ServiceAccountJwt, ServiceAccountJwtHandle, [delegates, expires_in, payload,
-    target_service_account]
+    target_service_account], CHOICES
 );
 terraform_resource!(
     ServiceAccountJwt, Ephemeral, "google_service_account_jwt", crate::Provider

@@ -6,17 +6,32 @@ use ::ironform::generated::*;
 
 /// Get an ephemeral service account public key.
 ///
-/// The ephemeral resource [`google_service_account_key`](https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/ephemeral-resources/service_account_key).
+/// The ephemeral resource [`google_service_account_key`](https://registry.terraform.io/providers/hashicorp/google/latest/docs/ephemeral-resources/service_account_key).
 #[non_exhaustive]
 pub struct ServiceAccountKey {
     /// The name of the service account key. This must have format `projects/{PROJECT_ID}/serviceAccounts/{ACCOUNT}/keys/{KEYID}`,
     /// where `{ACCOUNT}` is the email address or unique id of the service account.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/(.+)/keys/(.+)`.
     pub name: Value<String>,
     /// The output format of the public key requested. TYPE_X509_PEM_FILE is the default output
     /// format.
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_RAW_PUBLIC_KEY"` or `"TYPE_X509_PEM_FILE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::PUBLIC_KEY_TYPE_TYPE_RAW_PUBLIC_KEY`].
     pub public_key_type: Value<String>,
+}
+
+impl ServiceAccountKey {
+    /// A value of `public_key_type`.
+    pub const PUBLIC_KEY_TYPE_TYPE_RAW_PUBLIC_KEY: &str = "TYPE_RAW_PUBLIC_KEY";
+    /// A value of `public_key_type`.
+    pub const PUBLIC_KEY_TYPE_TYPE_X509_PEM_FILE: &str = "TYPE_X509_PEM_FILE";
 }
 
 /// The builder of `ServiceAccountKey`.
@@ -28,6 +43,9 @@ impl<R1> ServiceAccountKeyBuilder<R1> {
     /// where `{ACCOUNT}` is the email address or unique id of the service account.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `projects/(?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/(.+)/keys/(.+)`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -37,6 +55,11 @@ impl<R1> ServiceAccountKeyBuilder<R1> {
 
     /// The output format of the public key requested. TYPE_X509_PEM_FILE is the default output
     /// format.
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_RAW_PUBLIC_KEY"` or `"TYPE_X509_PEM_FILE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAccountKey::PUBLIC_KEY_TYPE_TYPE_RAW_PUBLIC_KEY`].
     pub fn public_key_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("public_key_type", value))
     }
@@ -78,7 +101,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("public_key_type"),
 ];
 
-impl_struct!(ServiceAccountKey, ServiceAccountKeyHandle, [name, public_key_type]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/name","pattern":"projects/(?:(?:[-a-z0-9]{1,63}\\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)|-)/serviceAccounts/(.+)/keys/(.+)"}"#,
+    r#"{"at":"/public_key_type","one_of":["TYPE_RAW_PUBLIC_KEY","TYPE_X509_PEM_FILE"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    ServiceAccountKey, ServiceAccountKeyHandle, [name, public_key_type], CHOICES
+);
 terraform_resource!(
     ServiceAccountKey, Ephemeral, "google_service_account_key", crate::Provider
 );

@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct Abort {
     /// The HTTP status code used to abort the request. The value must be between 200
     /// and 599 inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub http_status: Value<Number>,
     /// The percentage of traffic (connections/operations/requests) which will be
     /// aborted as part of fault injection. The value must be between 0.0 and 100.0
@@ -23,6 +26,9 @@ pub struct AbortBuilder(Draft);
 impl AbortBuilder {
     /// The HTTP status code used to abort the request. The value must be between 200
     /// and 599 inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn http_status(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("http_status", value))
     }

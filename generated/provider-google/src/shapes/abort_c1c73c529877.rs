@@ -11,6 +11,9 @@ pub struct Abort {
     /// and 599 inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub http_status: Value<Number>,
     /// The percentage of traffic (connections/operations/requests) which will be
     /// aborted as part of fault injection. The value must be between 0.0 and 100.0
@@ -29,6 +32,9 @@ impl<R1, R2> AbortBuilder<R1, R2> {
     /// and 599 inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn http_status(
         self,
         value: impl IntoValue<Number>,

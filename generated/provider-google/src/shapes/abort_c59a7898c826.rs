@@ -9,10 +9,23 @@ use ::ironform::generated::*;
 pub struct Abort {
     /// The HTTP status code used to abort the request.
     /// The value must be between 200 and 599 inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 200.
+    /// - Must be at most 599.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub http_status: Value<Number>,
     /// The percentage of traffic (connections/operations/requests) which will be aborted as part of
     /// fault injection.
     /// The value must be between 0.0 and 100.0 inclusive.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub percentage: Value<Number>,
 }
 
@@ -23,6 +36,13 @@ pub struct AbortBuilder(Draft);
 impl AbortBuilder {
     /// The HTTP status code used to abort the request.
     /// The value must be between 200 and 599 inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 200.
+    /// - Must be at most 599.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn http_status(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("http_status", value))
     }
@@ -30,6 +50,12 @@ impl AbortBuilder {
     /// The percentage of traffic (connections/operations/requests) which will be aborted as part of
     /// fault injection.
     /// The value must be between 0.0 and 100.0 inclusive.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn percentage(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percentage", value))
     }

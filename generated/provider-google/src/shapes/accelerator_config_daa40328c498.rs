@@ -10,11 +10,47 @@ pub struct AcceleratorConfig {
     /// Count of cores of this accelerator.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub core_count: Value<Number>,
     /// Type of this accelerator. Possible values: \["ACCELERATOR_TYPE_UNSPECIFIED", "NVIDIA_TESLA_K80", "NVIDIA_TESLA_P100", "NVIDIA_TESLA_V100", "NVIDIA_TESLA_P4", "NVIDIA_TESLA_T4", "NVIDIA_TESLA_T4_VWS", "NVIDIA_TESLA_P100_VWS", "NVIDIA_TESLA_P4_VWS", "NVIDIA_TESLA_A100", "TPU_V2", "TPU_V3"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACCELERATOR_TYPE_UNSPECIFIED"`, `"NVIDIA_TESLA_A100"`, `"NVIDIA_TESLA_K80"`, `"NVIDIA_TESLA_P100"`, `"NVIDIA_TESLA_P100_VWS"`, `"NVIDIA_TESLA_P4"`, `"NVIDIA_TESLA_P4_VWS"`, `"NVIDIA_TESLA_T4"`, `"NVIDIA_TESLA_T4_VWS"`, `"NVIDIA_TESLA_V100"`, `"TPU_V2"`
+    ///   or `"TPU_V3"`.
+    ///
+    /// Each allowed value is a constant, such as [`AcceleratorConfig::TYPE_ACCELERATOR_TYPE_UNSPECIFIED`].
     pub r#type: Value<String>,
+}
+
+impl AcceleratorConfig {
+    /// A value of `type`.
+    pub const TYPE_ACCELERATOR_TYPE_UNSPECIFIED: &str = "ACCELERATOR_TYPE_UNSPECIFIED";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_A100: &str = "NVIDIA_TESLA_A100";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_K80: &str = "NVIDIA_TESLA_K80";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_P100: &str = "NVIDIA_TESLA_P100";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_P100_VWS: &str = "NVIDIA_TESLA_P100_VWS";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_P4: &str = "NVIDIA_TESLA_P4";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_P4_VWS: &str = "NVIDIA_TESLA_P4_VWS";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_T4: &str = "NVIDIA_TESLA_T4";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_T4_VWS: &str = "NVIDIA_TESLA_T4_VWS";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_V100: &str = "NVIDIA_TESLA_V100";
+    /// A value of `type`.
+    pub const TYPE_TPU_V2: &str = "TPU_V2";
+    /// A value of `type`.
+    pub const TYPE_TPU_V3: &str = "TPU_V3";
 }
 
 /// The builder of `AcceleratorConfig`.
@@ -25,6 +61,9 @@ impl<R1, R2> AcceleratorConfigBuilder<R1, R2> {
     /// Count of cores of this accelerator.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn core_count(
         self,
         value: impl IntoValue<Number>,
@@ -35,6 +74,12 @@ impl<R1, R2> AcceleratorConfigBuilder<R1, R2> {
     /// Type of this accelerator. Possible values: \["ACCELERATOR_TYPE_UNSPECIFIED", "NVIDIA_TESLA_K80", "NVIDIA_TESLA_P100", "NVIDIA_TESLA_V100", "NVIDIA_TESLA_P4", "NVIDIA_TESLA_T4", "NVIDIA_TESLA_T4_VWS", "NVIDIA_TESLA_P100_VWS", "NVIDIA_TESLA_P4_VWS", "NVIDIA_TESLA_A100", "TPU_V2", "TPU_V3"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACCELERATOR_TYPE_UNSPECIFIED"`, `"NVIDIA_TESLA_A100"`, `"NVIDIA_TESLA_K80"`, `"NVIDIA_TESLA_P100"`, `"NVIDIA_TESLA_P100_VWS"`, `"NVIDIA_TESLA_P4"`, `"NVIDIA_TESLA_P4_VWS"`, `"NVIDIA_TESLA_T4"`, `"NVIDIA_TESLA_T4_VWS"`, `"NVIDIA_TESLA_V100"`, `"TPU_V2"`
+    ///   or `"TPU_V3"`.
+    ///
+    /// Each allowed value is a constant, such as [`AcceleratorConfig::TYPE_ACCELERATOR_TYPE_UNSPECIFIED`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AcceleratorConfig {
     /// Count of cores of this accelerator.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub core_count: Value<Number>,
     /// Accelerator model. For valid values, see
     /// '<https://cloud.google.com/vertex-ai/docs/workbench/reference/>
@@ -21,6 +24,9 @@ pub struct AcceleratorConfigBuilder(Draft);
 
 impl AcceleratorConfigBuilder {
     /// Count of cores of this accelerator.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn core_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("core_count", value))
     }

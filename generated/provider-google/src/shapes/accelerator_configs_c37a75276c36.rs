@@ -10,7 +10,36 @@ pub struct AcceleratorConfigs {
     /// Optional. Count of cores of this accelerator.
     pub core_count: Value<String>,
     /// Optional. Type of this accelerator. Possible values: \["NVIDIA_TESLA_P100", "NVIDIA_TESLA_V100", "NVIDIA_TESLA_P4", "NVIDIA_TESLA_T4", "NVIDIA_TESLA_A100", "NVIDIA_A100_80GB", "NVIDIA_L4", "NVIDIA_TESLA_T4_VWS", "NVIDIA_TESLA_P100_VWS", "NVIDIA_TESLA_P4_VWS"\]
+    ///
+    /// Rules:
+    /// - Must be `"NVIDIA_A100_80GB"`, `"NVIDIA_L4"`, `"NVIDIA_TESLA_A100"`, `"NVIDIA_TESLA_P100"`, `"NVIDIA_TESLA_P100_VWS"`, `"NVIDIA_TESLA_P4"`, `"NVIDIA_TESLA_P4_VWS"`, `"NVIDIA_TESLA_T4"`, `"NVIDIA_TESLA_T4_VWS"`
+    ///   or `"NVIDIA_TESLA_V100"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AcceleratorConfigs::TYPE_NVIDIA_A100_80GB`].
     pub r#type: Value<String>,
+}
+
+impl AcceleratorConfigs {
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_A100_80GB: &str = "NVIDIA_A100_80GB";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_L4: &str = "NVIDIA_L4";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_A100: &str = "NVIDIA_TESLA_A100";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_P100: &str = "NVIDIA_TESLA_P100";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_P100_VWS: &str = "NVIDIA_TESLA_P100_VWS";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_P4: &str = "NVIDIA_TESLA_P4";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_P4_VWS: &str = "NVIDIA_TESLA_P4_VWS";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_T4: &str = "NVIDIA_TESLA_T4";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_T4_VWS: &str = "NVIDIA_TESLA_T4_VWS";
+    /// A value of `type`.
+    pub const TYPE_NVIDIA_TESLA_V100: &str = "NVIDIA_TESLA_V100";
 }
 
 /// The builder of `AcceleratorConfigs`.
@@ -24,6 +53,12 @@ impl AcceleratorConfigsBuilder {
     }
 
     /// Optional. Type of this accelerator. Possible values: \["NVIDIA_TESLA_P100", "NVIDIA_TESLA_V100", "NVIDIA_TESLA_P4", "NVIDIA_TESLA_T4", "NVIDIA_TESLA_A100", "NVIDIA_A100_80GB", "NVIDIA_L4", "NVIDIA_TESLA_T4_VWS", "NVIDIA_TESLA_P100_VWS", "NVIDIA_TESLA_P4_VWS"\]
+    ///
+    /// Rules:
+    /// - Must be `"NVIDIA_A100_80GB"`, `"NVIDIA_L4"`, `"NVIDIA_TESLA_A100"`, `"NVIDIA_TESLA_P100"`, `"NVIDIA_TESLA_P100_VWS"`, `"NVIDIA_TESLA_P4"`, `"NVIDIA_TESLA_P4_VWS"`, `"NVIDIA_TESLA_T4"`, `"NVIDIA_TESLA_T4_VWS"`
+    ///   or `"NVIDIA_TESLA_V100"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AcceleratorConfigs::TYPE_NVIDIA_A100_80GB`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

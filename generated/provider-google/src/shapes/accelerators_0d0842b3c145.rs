@@ -11,6 +11,9 @@ pub struct Accelerators {
     /// to one of 1, 2, 4, or 8.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub accelerator_count: Value<Number>,
     /// The short name of the accelerator type to expose to this instance. For example,
     /// nvidia-tesla-k80.
@@ -28,6 +31,9 @@ impl<R1, R2> AcceleratorsBuilder<R1, R2> {
     /// to one of 1, 2, 4, or 8.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn accelerator_count(
         self,
         value: impl IntoValue<Number>,

@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct Accelerators {
     /// The number of the guest accelerator cards exposed to this
     /// node template.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub accelerator_count: Value<Number>,
     /// Full or partial URL of the accelerator type resource to expose
     /// to this node template.
@@ -22,6 +25,9 @@ pub struct AcceleratorsBuilder(Draft);
 impl AcceleratorsBuilder {
     /// The number of the guest accelerator cards exposed to this
     /// node template.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn accelerator_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("accelerator_count", value))
     }

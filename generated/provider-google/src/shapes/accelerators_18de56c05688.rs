@@ -10,11 +10,34 @@ pub struct Accelerators {
     /// The type of an accelator for a CDF instance. Possible values: \["CDC", "HEALTHCARE", "CCAI_INSIGHTS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CCAI_INSIGHTS"`, `"CDC"` or `"HEALTHCARE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Accelerators::ACCELERATOR_TYPE_CCAI_INSIGHTS`].
     pub accelerator_type: Value<String>,
     /// The type of an accelator for a CDF instance. Possible values: \["ENABLED", "DISABLED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Accelerators::STATE_DISABLED`].
     pub state: Value<String>,
+}
+
+impl Accelerators {
+    /// A value of `accelerator_type`.
+    pub const ACCELERATOR_TYPE_CCAI_INSIGHTS: &str = "CCAI_INSIGHTS";
+    /// A value of `accelerator_type`.
+    pub const ACCELERATOR_TYPE_CDC: &str = "CDC";
+    /// A value of `accelerator_type`.
+    pub const ACCELERATOR_TYPE_HEALTHCARE: &str = "HEALTHCARE";
+    /// A value of `state`.
+    pub const STATE_DISABLED: &str = "DISABLED";
+    /// A value of `state`.
+    pub const STATE_ENABLED: &str = "ENABLED";
 }
 
 /// The builder of `Accelerators`.
@@ -25,6 +48,11 @@ impl<R1, R2> AcceleratorsBuilder<R1, R2> {
     /// The type of an accelator for a CDF instance. Possible values: \["CDC", "HEALTHCARE", "CCAI_INSIGHTS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CCAI_INSIGHTS"`, `"CDC"` or `"HEALTHCARE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Accelerators::ACCELERATOR_TYPE_CCAI_INSIGHTS`].
     pub fn accelerator_type(
         self,
         value: impl IntoValue<String>,
@@ -35,6 +63,11 @@ impl<R1, R2> AcceleratorsBuilder<R1, R2> {
     /// The type of an accelator for a CDF instance. Possible values: \["ENABLED", "DISABLED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Accelerators::STATE_DISABLED`].
     pub fn state(
         self,
         value: impl IntoValue<String>,

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Accelerators {
     /// The number of the accelerator cards of this type exposed to this instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub accelerator_count: Value<Number>,
     /// Full URL, partial URI, or short name of the accelerator type resource to expose to this
     /// instance. See [Compute Engine
@@ -25,6 +28,9 @@ pub struct AcceleratorsBuilder(Draft);
 
 impl AcceleratorsBuilder {
     /// The number of the accelerator cards of this type exposed to this instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn accelerator_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("accelerator_count", value))
     }

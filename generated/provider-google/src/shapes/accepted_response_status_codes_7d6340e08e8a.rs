@@ -8,9 +8,33 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AcceptedResponseStatusCodes {
     /// A class of status codes to accept. Possible values: \["STATUS_CLASS_1XX", "STATUS_CLASS_2XX", "STATUS_CLASS_3XX", "STATUS_CLASS_4XX", "STATUS_CLASS_5XX", "STATUS_CLASS_ANY"\]
+    ///
+    /// Rules:
+    /// - Must be `"STATUS_CLASS_1XX"`, `"STATUS_CLASS_2XX"`, `"STATUS_CLASS_3XX"`, `"STATUS_CLASS_4XX"`, `"STATUS_CLASS_5XX"`
+    ///   or `"STATUS_CLASS_ANY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AcceptedResponseStatusCodes::STATUS_CLASS_STATUS_CLASS_1XX`].
     pub status_class: Value<String>,
     /// A status code to accept.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub status_value: Value<Number>,
+}
+
+impl AcceptedResponseStatusCodes {
+    /// A value of `status_class`.
+    pub const STATUS_CLASS_STATUS_CLASS_1XX: &str = "STATUS_CLASS_1XX";
+    /// A value of `status_class`.
+    pub const STATUS_CLASS_STATUS_CLASS_2XX: &str = "STATUS_CLASS_2XX";
+    /// A value of `status_class`.
+    pub const STATUS_CLASS_STATUS_CLASS_3XX: &str = "STATUS_CLASS_3XX";
+    /// A value of `status_class`.
+    pub const STATUS_CLASS_STATUS_CLASS_4XX: &str = "STATUS_CLASS_4XX";
+    /// A value of `status_class`.
+    pub const STATUS_CLASS_STATUS_CLASS_5XX: &str = "STATUS_CLASS_5XX";
+    /// A value of `status_class`.
+    pub const STATUS_CLASS_STATUS_CLASS_ANY: &str = "STATUS_CLASS_ANY";
 }
 
 /// The builder of `AcceptedResponseStatusCodes`.
@@ -19,11 +43,20 @@ pub struct AcceptedResponseStatusCodesBuilder(Draft);
 
 impl AcceptedResponseStatusCodesBuilder {
     /// A class of status codes to accept. Possible values: \["STATUS_CLASS_1XX", "STATUS_CLASS_2XX", "STATUS_CLASS_3XX", "STATUS_CLASS_4XX", "STATUS_CLASS_5XX", "STATUS_CLASS_ANY"\]
+    ///
+    /// Rules:
+    /// - Must be `"STATUS_CLASS_1XX"`, `"STATUS_CLASS_2XX"`, `"STATUS_CLASS_3XX"`, `"STATUS_CLASS_4XX"`, `"STATUS_CLASS_5XX"`
+    ///   or `"STATUS_CLASS_ANY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AcceptedResponseStatusCodes::STATUS_CLASS_STATUS_CLASS_1XX`].
     pub fn status_class(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("status_class", value))
     }
 
     /// A status code to accept.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn status_value(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("status_value", value))
     }

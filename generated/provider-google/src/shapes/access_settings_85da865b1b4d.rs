@@ -27,6 +27,11 @@ pub struct AccessSettings {
     ///
     /// * 'WORKFORCE_IDENTITY_FEDERATION': Use external identities set up on Google Cloud Workforce
     /// Identity Federation. Possible values: \["WORKFORCE_IDENTITY_FEDERATION"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"WORKFORCE_IDENTITY_FEDERATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessSettings::IDENTITY_SOURCES_WORKFORCE_IDENTITY_FEDERATION`].
     pub identity_sources: Value<List<String>>,
     /// Settings to configure and enable allowed domains.
     pub allowed_domains_settings: Value<AllowedDomainsSettings>,
@@ -43,6 +48,11 @@ pub struct AccessSettings {
     pub workforce_identity_settings: Value<WorkforceIdentitySettings>,
 }
 
+impl AccessSettings {
+    /// A value of `identity_sources`.
+    pub const IDENTITY_SOURCES_WORKFORCE_IDENTITY_FEDERATION: &str = "WORKFORCE_IDENTITY_FEDERATION";
+}
+
 /// The builder of `AccessSettings`.
 #[must_use]
 pub struct AccessSettingsBuilder(Draft);
@@ -53,6 +63,11 @@ impl AccessSettingsBuilder {
     ///
     /// * 'WORKFORCE_IDENTITY_FEDERATION': Use external identities set up on Google Cloud Workforce
     /// Identity Federation. Possible values: \["WORKFORCE_IDENTITY_FEDERATION"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"WORKFORCE_IDENTITY_FEDERATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`AccessSettings::IDENTITY_SOURCES_WORKFORCE_IDENTITY_FEDERATION`].
     pub fn identity_sources(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("identity_sources", value))
     }

@@ -10,6 +10,12 @@ pub struct AddSignatures {
     /// The actions to take to add signatures to responses. Possible values: \["GENERATE_COOKIE", "GENERATE_TOKEN_HLS_COOKIELESS", "PROPAGATE_TOKEN_HLS_COOKIELESS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"GENERATE_COOKIE"`, `"GENERATE_TOKEN_HLS_COOKIELESS"` or `"PROPAGATE_TOKEN_HLS_COOKIELESS"`.
+    /// - Must have at most 1 item.
+    ///
+    /// Each allowed value is a constant, such as [`AddSignatures::ACTIONS_GENERATE_COOKIE`].
     pub actions: Value<List<String>>,
     /// The parameters to copy from the verified token to the generated token.
     ///
@@ -68,6 +74,15 @@ pub struct AddSignatures {
     pub token_ttl: Value<String>,
 }
 
+impl AddSignatures {
+    /// A value of `actions`.
+    pub const ACTIONS_GENERATE_COOKIE: &str = "GENERATE_COOKIE";
+    /// A value of `actions`.
+    pub const ACTIONS_GENERATE_TOKEN_HLS_COOKIELESS: &str = "GENERATE_TOKEN_HLS_COOKIELESS";
+    /// A value of `actions`.
+    pub const ACTIONS_PROPAGATE_TOKEN_HLS_COOKIELESS: &str = "PROPAGATE_TOKEN_HLS_COOKIELESS";
+}
+
 /// The builder of `AddSignatures`.
 #[must_use]
 pub struct AddSignaturesBuilder<R1>(Draft<(R1,)>);
@@ -76,6 +91,12 @@ impl<R1> AddSignaturesBuilder<R1> {
     /// The actions to take to add signatures to responses. Possible values: \["GENERATE_COOKIE", "GENERATE_TOKEN_HLS_COOKIELESS", "PROPAGATE_TOKEN_HLS_COOKIELESS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"GENERATE_COOKIE"`, `"GENERATE_TOKEN_HLS_COOKIELESS"` or `"PROPAGATE_TOKEN_HLS_COOKIELESS"`.
+    /// - Must have at most 1 item.
+    ///
+    /// Each allowed value is a constant, such as [`AddSignatures::ACTIONS_GENERATE_COOKIE`].
     pub fn actions(
         self,
         value: impl IntoValue<List<String>>,

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AdditionalPodNetworkConfigs {
     /// The maximum number of pods per node which use this pod network.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_pods_per_node: Value<Number>,
     /// The name of the secondary range on the subnet which provides IP address for this pod range.
     pub secondary_pod_range: Value<String>,
@@ -21,6 +24,9 @@ pub struct AdditionalPodNetworkConfigsBuilder(Draft);
 
 impl AdditionalPodNetworkConfigsBuilder {
     /// The maximum number of pods per node which use this pod network.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pods_per_node", value))
     }

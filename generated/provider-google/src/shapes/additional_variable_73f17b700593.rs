@@ -15,6 +15,9 @@ pub struct AdditionalVariable {
     /// Boolean Value of configVariable.
     pub boolean_value: Value<bool>,
     /// Integer Value of configVariable.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub integer_value: Value<Number>,
     /// Key for the configVariable
     ///
@@ -39,6 +42,9 @@ impl<R1> AdditionalVariableBuilder<R1> {
     }
 
     /// Integer Value of configVariable.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn integer_value(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("integer_value", value))
     }

@@ -48,52 +48,104 @@ pub use crate::shapes::stateful_ha_config_f78e654b4fd3::{
 #[non_exhaustive]
 pub struct AddonsConfig {
     /// The status of the CloudRun addon. It is disabled by default. Set disabled = false to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub cloudrun_config: Value<CloudrunConfig>,
     /// The of the Config Connector addon.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub config_connector_config: Value<ConfigConnectorConfig>,
     /// The status of the NodeLocal DNSCache addon. It is disabled by default. Set enabled = true to
     /// enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub dns_cache_config: Value<DnsCacheConfig>,
     /// Whether this cluster should enable the Google Compute Engine Persistent Disk Container
     /// Storage Interface (CSI) Driver. Set enabled = true to enable. The Compute Engine persistent
     /// disk CSI Driver is enabled by default on newly created clusters for the following versions:
     /// Linux clusters: GKE version 1.18.10-gke.2100 or later, or 1.19.3-gke.2100 or later.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub gce_persistent_disk_csi_driver_config: Value<GcePersistentDiskCsiDriverConfig>,
     /// The status of the Filestore CSI driver addon, which allows the usage of filestore instance
     /// as volumes. Defaults to disabled for Standard clusters; set enabled = true to enable. It is
     /// enabled by default for Autopilot clusters; set enabled = true to enable it explicitly.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub gcp_filestore_csi_driver_config: Value<GcpFilestoreCsiDriverConfig>,
     /// The status of the GCS Fuse CSI driver addon, which allows the usage of gcs bucket as
     /// volumes. Defaults to disabled; set enabled = true to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub gcs_fuse_csi_driver_config: Value<GcsFuseCsiDriverConfig>,
     /// The status of the Backup for GKE Agent addon. It is disabled by default. Set enabled = true
     /// to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub gke_backup_agent_config: Value<GkeBackupAgentConfig>,
     /// The status of the Horizontal Pod Autoscaling addon, which increases or decreases the number
     /// of replica pods a replication controller has based on the resource usage of the existing
     /// pods. It ensures that a Heapster pod is running in the cluster, which is also used by the
     /// Cloud Monitoring service. It is enabled by default; set disabled = true to disable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub horizontal_pod_autoscaling: Value<HorizontalPodAutoscaling>,
     /// The status of the HTTP (L7) load balancing controller addon, which makes it easy to set up
     /// HTTP load balancers for services in a cluster. It is enabled by default; set disabled = true
     /// to disable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub http_load_balancing: Value<HttpLoadBalancing>,
     /// Whether we should enable the network policy addon for the master. This must be enabled in
     /// order to enable network policy for the nodes. To enable this, you must also define a
     /// network_policy block, otherwise nothing will happen. It can only be disabled if the nodes
     /// already do not have network policies enabled. Defaults to disabled; set disabled = false to
     /// enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub network_policy_config: Value<NetworkPolicyConfig>,
     /// The status of the Parallelstore CSI driver addon, which allows the usage of Parallelstore
     /// instances as volumes. Defaults to disabled; set enabled = true to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub parallelstore_csi_driver_config: Value<ParallelstoreCsiDriverConfig>,
     /// The status of the Ray Operator addon, which enabled management of Ray AI/ML jobs on GKE.
     /// Defaults to disabled; set enabled = true to enable.
     ///
     /// At most 3.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub ray_operator_config: Value<List<RayOperatorConfig>>,
     /// The status of the Stateful HA addon, which provides automatic configurable failover for
     /// stateful applications. Defaults to disabled; set enabled = true to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub stateful_ha_config: Value<StatefulHaConfig>,
 }
 
@@ -103,11 +155,19 @@ pub struct AddonsConfigBuilder(Draft);
 
 impl AddonsConfigBuilder {
     /// The status of the CloudRun addon. It is disabled by default. Set disabled = false to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn cloudrun_config(self, value: impl IntoOptional<CloudrunConfig>) -> Self {
         Self(self.0.set("cloudrun_config", value))
     }
 
     /// Sets `cloudrun_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn cloudrun_config_with<V: IntoValue<CloudrunConfig>>(
         self,
         build: impl FnOnce(Builder<CloudrunConfig>) -> V,
@@ -116,6 +176,10 @@ impl AddonsConfigBuilder {
     }
 
     /// The of the Config Connector addon.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn config_connector_config(
         self,
         value: impl IntoOptional<ConfigConnectorConfig>,
@@ -124,6 +188,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Sets `config_connector_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn config_connector_config_with<V: IntoValue<ConfigConnectorConfig>>(
         self,
         build: impl FnOnce(Builder<ConfigConnectorConfig>) -> V,
@@ -137,11 +205,19 @@ impl AddonsConfigBuilder {
 
     /// The status of the NodeLocal DNSCache addon. It is disabled by default. Set enabled = true to
     /// enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn dns_cache_config(self, value: impl IntoOptional<DnsCacheConfig>) -> Self {
         Self(self.0.set("dns_cache_config", value))
     }
 
     /// Sets `dns_cache_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn dns_cache_config_with<V: IntoValue<DnsCacheConfig>>(
         self,
         build: impl FnOnce(Builder<DnsCacheConfig>) -> V,
@@ -153,6 +229,10 @@ impl AddonsConfigBuilder {
     /// Storage Interface (CSI) Driver. Set enabled = true to enable. The Compute Engine persistent
     /// disk CSI Driver is enabled by default on newly created clusters for the following versions:
     /// Linux clusters: GKE version 1.18.10-gke.2100 or later, or 1.19.3-gke.2100 or later.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn gce_persistent_disk_csi_driver_config(
         self,
         value: impl IntoOptional<GcePersistentDiskCsiDriverConfig>,
@@ -161,6 +241,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Sets `gce_persistent_disk_csi_driver_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn gce_persistent_disk_csi_driver_config_with<
         V: IntoValue<GcePersistentDiskCsiDriverConfig>,
     >(self, build: impl FnOnce(Builder<GcePersistentDiskCsiDriverConfig>) -> V) -> Self {
@@ -177,6 +261,10 @@ impl AddonsConfigBuilder {
     /// The status of the Filestore CSI driver addon, which allows the usage of filestore instance
     /// as volumes. Defaults to disabled for Standard clusters; set enabled = true to enable. It is
     /// enabled by default for Autopilot clusters; set enabled = true to enable it explicitly.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn gcp_filestore_csi_driver_config(
         self,
         value: impl IntoOptional<GcpFilestoreCsiDriverConfig>,
@@ -185,6 +273,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Sets `gcp_filestore_csi_driver_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn gcp_filestore_csi_driver_config_with<
         V: IntoValue<GcpFilestoreCsiDriverConfig>,
     >(self, build: impl FnOnce(Builder<GcpFilestoreCsiDriverConfig>) -> V) -> Self {
@@ -200,6 +292,10 @@ impl AddonsConfigBuilder {
 
     /// The status of the GCS Fuse CSI driver addon, which allows the usage of gcs bucket as
     /// volumes. Defaults to disabled; set enabled = true to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn gcs_fuse_csi_driver_config(
         self,
         value: impl IntoOptional<GcsFuseCsiDriverConfig>,
@@ -208,6 +304,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Sets `gcs_fuse_csi_driver_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn gcs_fuse_csi_driver_config_with<V: IntoValue<GcsFuseCsiDriverConfig>>(
         self,
         build: impl FnOnce(Builder<GcsFuseCsiDriverConfig>) -> V,
@@ -224,6 +324,10 @@ impl AddonsConfigBuilder {
 
     /// The status of the Backup for GKE Agent addon. It is disabled by default. Set enabled = true
     /// to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn gke_backup_agent_config(
         self,
         value: impl IntoOptional<GkeBackupAgentConfig>,
@@ -232,6 +336,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Sets `gke_backup_agent_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn gke_backup_agent_config_with<V: IntoValue<GkeBackupAgentConfig>>(
         self,
         build: impl FnOnce(Builder<GkeBackupAgentConfig>) -> V,
@@ -245,6 +353,10 @@ impl AddonsConfigBuilder {
     /// of replica pods a replication controller has based on the resource usage of the existing
     /// pods. It ensures that a Heapster pod is running in the cluster, which is also used by the
     /// Cloud Monitoring service. It is enabled by default; set disabled = true to disable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn horizontal_pod_autoscaling(
         self,
         value: impl IntoOptional<HorizontalPodAutoscaling>,
@@ -253,6 +365,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Sets `horizontal_pod_autoscaling`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn horizontal_pod_autoscaling_with<V: IntoValue<HorizontalPodAutoscaling>>(
         self,
         build: impl FnOnce(Builder<HorizontalPodAutoscaling>) -> V,
@@ -270,6 +386,10 @@ impl AddonsConfigBuilder {
     /// The status of the HTTP (L7) load balancing controller addon, which makes it easy to set up
     /// HTTP load balancers for services in a cluster. It is enabled by default; set disabled = true
     /// to disable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn http_load_balancing(
         self,
         value: impl IntoOptional<HttpLoadBalancing>,
@@ -278,6 +398,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Sets `http_load_balancing`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn http_load_balancing_with<V: IntoValue<HttpLoadBalancing>>(
         self,
         build: impl FnOnce(Builder<HttpLoadBalancing>) -> V,
@@ -290,6 +414,10 @@ impl AddonsConfigBuilder {
     /// network_policy block, otherwise nothing will happen. It can only be disabled if the nodes
     /// already do not have network policies enabled. Defaults to disabled; set disabled = false to
     /// enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn network_policy_config(
         self,
         value: impl IntoOptional<NetworkPolicyConfig>,
@@ -298,6 +426,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Sets `network_policy_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn network_policy_config_with<V: IntoValue<NetworkPolicyConfig>>(
         self,
         build: impl FnOnce(Builder<NetworkPolicyConfig>) -> V,
@@ -307,6 +439,10 @@ impl AddonsConfigBuilder {
 
     /// The status of the Parallelstore CSI driver addon, which allows the usage of Parallelstore
     /// instances as volumes. Defaults to disabled; set enabled = true to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn parallelstore_csi_driver_config(
         self,
         value: impl IntoOptional<ParallelstoreCsiDriverConfig>,
@@ -315,6 +451,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Sets `parallelstore_csi_driver_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn parallelstore_csi_driver_config_with<
         V: IntoValue<ParallelstoreCsiDriverConfig>,
     >(self, build: impl FnOnce(Builder<ParallelstoreCsiDriverConfig>) -> V) -> Self {
@@ -332,6 +472,10 @@ impl AddonsConfigBuilder {
     /// Defaults to disabled; set enabled = true to enable.
     ///
     /// At most 3.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn ray_operator_config(
         self,
         value: impl IntoOptional<List<RayOperatorConfig>>,
@@ -340,6 +484,10 @@ impl AddonsConfigBuilder {
     }
 
     /// Appends an item to `ray_operator_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn ray_operator_config_with<V: IntoValue<RayOperatorConfig>>(
         self,
         build: impl FnOnce(Builder<RayOperatorConfig>) -> V,
@@ -349,11 +497,19 @@ impl AddonsConfigBuilder {
 
     /// The status of the Stateful HA addon, which provides automatic configurable failover for
     /// stateful applications. Defaults to disabled; set enabled = true to enable.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn stateful_ha_config(self, value: impl IntoOptional<StatefulHaConfig>) -> Self {
         Self(self.0.set("stateful_ha_config", value))
     }
 
     /// Sets `stateful_ha_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
+    ///   and `stateful_ha_config`.
     pub fn stateful_ha_config_with<V: IntoValue<StatefulHaConfig>>(
         self,
         build: impl FnOnce(Builder<StatefulHaConfig>) -> V,

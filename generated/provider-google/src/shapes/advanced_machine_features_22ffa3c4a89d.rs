@@ -8,23 +8,66 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AdvancedMachineFeatures {
     /// Whether to enable nested virtualization or not.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
     pub enable_nested_virtualization: Value<bool>,
     /// Whether to enable UEFI networking for the instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
     pub enable_uefi_networking: Value<bool>,
     /// The PMU is a hardware component within the CPU core that monitors how the processor runs
     /// code. Valid values for the level of PMU are "STANDARD", "ENHANCED", and "ARCHITECTURAL".
+    ///
+    /// Rules:
+    /// - Must be `"ARCHITECTURAL"`, `"ENHANCED"` or `"STANDARD"`.
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
+    ///
+    /// Each allowed value is a constant, such as [`AdvancedMachineFeatures::PERFORMANCE_MONITORING_UNIT_ARCHITECTURAL`].
     pub performance_monitoring_unit: Value<String>,
     /// The number of threads per physical core. To disable simultaneous multithreading (SMT) set
     /// this to 1. If unset, the maximum number of threads supported per core by the underlying
     /// processor is assumed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
     pub threads_per_core: Value<Number>,
     /// Turbo frequency mode to use for the instance. Currently supported modes is "ALL_CORE_MAX".
+    ///
+    /// Rules:
+    /// - Must be `"ALL_CORE_MAX"`.
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
+    ///
+    /// Each allowed value is a constant, such as [`AdvancedMachineFeatures::TURBO_MODE_ALL_CORE_MAX`].
     pub turbo_mode: Value<String>,
     /// The number of physical cores to expose to an instance. Multiply by the number of threads per
     /// core to compute the total number of virtual CPUs to expose to the instance. If unset, the
     /// number of cores is inferred from the instance\\'s nominal CPU count and the underlying
     /// platform\\'s SMT width.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
     pub visible_core_count: Value<Number>,
+}
+
+impl AdvancedMachineFeatures {
+    /// A value of `performance_monitoring_unit`.
+    pub const PERFORMANCE_MONITORING_UNIT_ARCHITECTURAL: &str = "ARCHITECTURAL";
+    /// A value of `performance_monitoring_unit`.
+    pub const PERFORMANCE_MONITORING_UNIT_ENHANCED: &str = "ENHANCED";
+    /// A value of `performance_monitoring_unit`.
+    pub const PERFORMANCE_MONITORING_UNIT_STANDARD: &str = "STANDARD";
+    /// A value of `turbo_mode`.
+    pub const TURBO_MODE_ALL_CORE_MAX: &str = "ALL_CORE_MAX";
 }
 
 /// The builder of `AdvancedMachineFeatures`.
@@ -33,17 +76,32 @@ pub struct AdvancedMachineFeaturesBuilder(Draft);
 
 impl AdvancedMachineFeaturesBuilder {
     /// Whether to enable nested virtualization or not.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
     pub fn enable_nested_virtualization(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_nested_virtualization", value))
     }
 
     /// Whether to enable UEFI networking for the instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
     pub fn enable_uefi_networking(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_uefi_networking", value))
     }
 
     /// The PMU is a hardware component within the CPU core that monitors how the processor runs
     /// code. Valid values for the level of PMU are "STANDARD", "ENHANCED", and "ARCHITECTURAL".
+    ///
+    /// Rules:
+    /// - Must be `"ARCHITECTURAL"`, `"ENHANCED"` or `"STANDARD"`.
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
+    ///
+    /// Each allowed value is a constant, such as [`AdvancedMachineFeatures::PERFORMANCE_MONITORING_UNIT_ARCHITECTURAL`].
     pub fn performance_monitoring_unit(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("performance_monitoring_unit", value))
     }
@@ -51,11 +109,23 @@ impl AdvancedMachineFeaturesBuilder {
     /// The number of threads per physical core. To disable simultaneous multithreading (SMT) set
     /// this to 1. If unset, the maximum number of threads supported per core by the underlying
     /// processor is assumed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
     pub fn threads_per_core(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("threads_per_core", value))
     }
 
     /// Turbo frequency mode to use for the instance. Currently supported modes is "ALL_CORE_MAX".
+    ///
+    /// Rules:
+    /// - Must be `"ALL_CORE_MAX"`.
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
+    ///
+    /// Each allowed value is a constant, such as [`AdvancedMachineFeatures::TURBO_MODE_ALL_CORE_MAX`].
     pub fn turbo_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("turbo_mode", value))
     }
@@ -64,6 +134,11 @@ impl AdvancedMachineFeaturesBuilder {
     /// core to compute the total number of virtual CPUs to expose to the instance. If unset, the
     /// number of cores is inferred from the instance\\'s nominal CPU count and the underlying
     /// platform\\'s SMT width.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
+    ///   and `visible_core_count`.
     pub fn visible_core_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("visible_core_count", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AdvancedMachineFeatures {
     /// The number of threads per physical core. Can be 1 or 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub threads_per_core: Value<Number>,
 }
 
@@ -17,6 +20,9 @@ pub struct AdvancedMachineFeaturesBuilder(Draft);
 
 impl AdvancedMachineFeaturesBuilder {
     /// The number of threads per physical core. Can be 1 or 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn threads_per_core(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("threads_per_core", value))
     }

@@ -14,6 +14,9 @@ pub struct AdvancedMachineFeatures {
     /// processor is assumed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub threads_per_core: Value<Number>,
 }
 
@@ -32,6 +35,9 @@ impl<R1> AdvancedMachineFeaturesBuilder<R1> {
     /// processor is assumed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn threads_per_core(
         self,
         value: impl IntoValue<Number>,

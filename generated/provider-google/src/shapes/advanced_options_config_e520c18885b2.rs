@@ -12,8 +12,18 @@ pub use crate::shapes::json_custom_config_7051528f2539::{
 #[non_exhaustive]
 pub struct AdvancedOptionsConfig {
     /// JSON body parsing. Supported values include: "DISABLED", "STANDARD".
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"STANDARD"` or `"STANDARD_WITH_GRAPHQL"`.
+    ///
+    /// Each allowed value is a constant, such as [`AdvancedOptionsConfig::JSON_PARSING_DISABLED`].
     pub json_parsing: Value<String>,
     /// Logging level. Supported values include: "NORMAL", "VERBOSE".
+    ///
+    /// Rules:
+    /// - Must be `"NORMAL"` or `"VERBOSE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AdvancedOptionsConfig::LOG_LEVEL_NORMAL`].
     pub log_level: Value<String>,
     /// An optional list of case-insensitive request header names to use for resolving the callers
     /// client IP address.
@@ -23,17 +33,40 @@ pub struct AdvancedOptionsConfig {
     pub json_custom_config: Value<JsonCustomConfig>,
 }
 
+impl AdvancedOptionsConfig {
+    /// A value of `json_parsing`.
+    pub const JSON_PARSING_DISABLED: &str = "DISABLED";
+    /// A value of `json_parsing`.
+    pub const JSON_PARSING_STANDARD: &str = "STANDARD";
+    /// A value of `json_parsing`.
+    pub const JSON_PARSING_STANDARD_WITH_GRAPHQL: &str = "STANDARD_WITH_GRAPHQL";
+    /// A value of `log_level`.
+    pub const LOG_LEVEL_NORMAL: &str = "NORMAL";
+    /// A value of `log_level`.
+    pub const LOG_LEVEL_VERBOSE: &str = "VERBOSE";
+}
+
 /// The builder of `AdvancedOptionsConfig`.
 #[must_use]
 pub struct AdvancedOptionsConfigBuilder(Draft);
 
 impl AdvancedOptionsConfigBuilder {
     /// JSON body parsing. Supported values include: "DISABLED", "STANDARD".
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"STANDARD"` or `"STANDARD_WITH_GRAPHQL"`.
+    ///
+    /// Each allowed value is a constant, such as [`AdvancedOptionsConfig::JSON_PARSING_DISABLED`].
     pub fn json_parsing(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("json_parsing", value))
     }
 
     /// Logging level. Supported values include: "NORMAL", "VERBOSE".
+    ///
+    /// Rules:
+    /// - Must be `"NORMAL"` or `"VERBOSE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AdvancedOptionsConfig::LOG_LEVEL_NORMAL`].
     pub fn log_level(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("log_level", value))
     }

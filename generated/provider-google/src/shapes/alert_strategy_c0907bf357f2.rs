@@ -17,6 +17,11 @@ pub struct AlertStrategy {
     /// If an alert policy that was active has no data for this long, any open incidents will close.
     pub auto_close: Value<String>,
     /// Control when notifications will be sent out. Possible values: \["NOTIFICATION_PROMPT_UNSPECIFIED", "OPENED", "CLOSED"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CLOSED"`, `"NOTIFICATION_PROMPT_UNSPECIFIED"` or `"OPENED"`.
+    ///
+    /// Each allowed value is a constant, such as [`AlertStrategy::NOTIFICATION_PROMPTS_CLOSED`].
     pub notification_prompts: Value<List<String>>,
     /// Control over how the notification channels in 'notification_channels'
     /// are notified when this alert fires, on a per-channel basis.
@@ -24,6 +29,15 @@ pub struct AlertStrategy {
     /// Required for alert policies with a LogMatch condition.
     /// This limit is not implemented for alert policies that are not log-based.
     pub notification_rate_limit: Value<NotificationRateLimit>,
+}
+
+impl AlertStrategy {
+    /// A value of `notification_prompts`.
+    pub const NOTIFICATION_PROMPTS_CLOSED: &str = "CLOSED";
+    /// A value of `notification_prompts`.
+    pub const NOTIFICATION_PROMPTS_NOTIFICATION_PROMPT_UNSPECIFIED: &str = "NOTIFICATION_PROMPT_UNSPECIFIED";
+    /// A value of `notification_prompts`.
+    pub const NOTIFICATION_PROMPTS_OPENED: &str = "OPENED";
 }
 
 /// The builder of `AlertStrategy`.
@@ -37,6 +51,11 @@ impl AlertStrategyBuilder {
     }
 
     /// Control when notifications will be sent out. Possible values: \["NOTIFICATION_PROMPT_UNSPECIFIED", "OPENED", "CLOSED"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CLOSED"`, `"NOTIFICATION_PROMPT_UNSPECIFIED"` or `"OPENED"`.
+    ///
+    /// Each allowed value is a constant, such as [`AlertStrategy::NOTIFICATION_PROMPTS_CLOSED`].
     pub fn notification_prompts(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("notification_prompts", value))
     }

@@ -22,11 +22,18 @@ pub struct AllUpdatesRule {
     /// channel in the form
     /// projects/{project_id}/notificationChannels/{channel_id}.
     /// A maximum of 5 channels are allowed.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
+    /// - Set at least one of `monitoring_notification_channels` and `pubsub_topic`.
     pub monitoring_notification_channels: Value<List<String>>,
     /// The name of the Cloud Pub/Sub topic where budget related
     /// messages will be published, in the form
     /// projects/{project_id}/topics/{topic_id}. Updates are sent
     /// at regular intervals to the topic.
+    ///
+    /// Rules:
+    /// - Set at least one of `monitoring_notification_channels` and `pubsub_topic`.
     pub pubsub_topic: Value<String>,
     /// The schema version of the notification. Only "1.0" is
     /// accepted. It represents the JSON schema as defined in
@@ -63,6 +70,10 @@ impl AllUpdatesRuleBuilder {
     /// channel in the form
     /// projects/{project_id}/notificationChannels/{channel_id}.
     /// A maximum of 5 channels are allowed.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
+    /// - Set at least one of `monitoring_notification_channels` and `pubsub_topic`.
     pub fn monitoring_notification_channels(
         self,
         value: impl IntoOptional<List<String>>,
@@ -74,6 +85,9 @@ impl AllUpdatesRuleBuilder {
     /// messages will be published, in the form
     /// projects/{project_id}/topics/{topic_id}. Updates are sent
     /// at regular intervals to the topic.
+    ///
+    /// Rules:
+    /// - Set at least one of `monitoring_notification_channels` and `pubsub_topic`.
     pub fn pubsub_topic(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("pubsub_topic", value))
     }

@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Allow {
     /// The policy allows or denies all values.
+    ///
+    /// Rules:
+    /// - Set at least one of `all` and `values`.
     pub all: Value<bool>,
     /// The policy can define specific values that are allowed or denied.
+    ///
+    /// Rules:
+    /// - Set at least one of `all` and `values`.
     pub values: Value<Set<String>>,
 }
 
@@ -19,11 +25,17 @@ pub struct AllowBuilder(Draft);
 
 impl AllowBuilder {
     /// The policy allows or denies all values.
+    ///
+    /// Rules:
+    /// - Set at least one of `all` and `values`.
     pub fn all(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("all", value))
     }
 
     /// The policy can define specific values that are allowed or denied.
+    ///
+    /// Rules:
+    /// - Set at least one of `all` and `values`.
     pub fn values(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("values", value))
     }

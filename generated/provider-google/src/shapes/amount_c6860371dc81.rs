@@ -15,10 +15,16 @@ pub struct Amount {
     /// last period's spend.
     /// Boolean. Set value to true to use. Do not set to false, instead
     /// use the 'specified_amount' block.
+    ///
+    /// Rules:
+    /// - Set exactly one of `last_period_amount` and `specified_amount`.
     pub last_period_amount: Value<bool>,
     /// A specified amount to use as the budget. currencyCode is
     /// optional. If specified, it must match the currency of the
     /// billing account. The currencyCode is provided on output.
+    ///
+    /// Rules:
+    /// - Set exactly one of `last_period_amount` and `specified_amount`.
     pub specified_amount: Value<SpecifiedAmount>,
 }
 
@@ -31,6 +37,9 @@ impl AmountBuilder {
     /// last period's spend.
     /// Boolean. Set value to true to use. Do not set to false, instead
     /// use the 'specified_amount' block.
+    ///
+    /// Rules:
+    /// - Set exactly one of `last_period_amount` and `specified_amount`.
     pub fn last_period_amount(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("last_period_amount", value))
     }
@@ -38,11 +47,17 @@ impl AmountBuilder {
     /// A specified amount to use as the budget. currencyCode is
     /// optional. If specified, it must match the currency of the
     /// billing account. The currencyCode is provided on output.
+    ///
+    /// Rules:
+    /// - Set exactly one of `last_period_amount` and `specified_amount`.
     pub fn specified_amount(self, value: impl IntoOptional<SpecifiedAmount>) -> Self {
         Self(self.0.set("specified_amount", value))
     }
 
     /// Sets `specified_amount`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `last_period_amount` and `specified_amount`.
     pub fn specified_amount_with<V: IntoValue<SpecifiedAmount>>(
         self,
         build: impl FnOnce(Builder<SpecifiedAmount>) -> V,

@@ -21,11 +21,25 @@ pub struct AnimationFade {
     /// * 'FADE_OUT': Fade the overlay object out of view. Possible values: \["FADE_TYPE_UNSPECIFIED", "FADE_IN", "FADE_OUT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FADE_IN"`, `"FADE_OUT"` or `"FADE_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`AnimationFade::FADE_TYPE_FADE_IN`].
     pub fade_type: Value<String>,
     /// The time to start the fade animation, in seconds.
     pub start_time_offset: Value<String>,
     /// Normalized coordinates based on output video resolution.
     pub xy: Value<Xy>,
+}
+
+impl AnimationFade {
+    /// A value of `fade_type`.
+    pub const FADE_TYPE_FADE_IN: &str = "FADE_IN";
+    /// A value of `fade_type`.
+    pub const FADE_TYPE_FADE_OUT: &str = "FADE_OUT";
+    /// A value of `fade_type`.
+    pub const FADE_TYPE_FADE_TYPE_UNSPECIFIED: &str = "FADE_TYPE_UNSPECIFIED";
 }
 
 /// The builder of `AnimationFade`.
@@ -48,6 +62,11 @@ impl<R1> AnimationFadeBuilder<R1> {
     /// * 'FADE_OUT': Fade the overlay object out of view. Possible values: \["FADE_TYPE_UNSPECIFIED", "FADE_IN", "FADE_OUT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FADE_IN"`, `"FADE_OUT"` or `"FADE_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`AnimationFade::FADE_TYPE_FADE_IN`].
     pub fn fade_type(
         self,
         value: impl IntoValue<String>,

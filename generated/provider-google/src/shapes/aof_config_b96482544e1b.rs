@@ -13,7 +13,23 @@ pub struct AofConfig {
     /// - EVERYSEC - Call fsync() once per second in a background thread. A balance between
     /// performance and durability.
     /// - ALWAYS - Call fsync() for earch write command. Possible values: \["APPEND_FSYNC_UNSPECIFIED", "NO", "EVERYSEC", "ALWAYS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"`, `"APPEND_FSYNC_UNSPECIFIED"`, `"EVERYSEC"` or `"NO"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AofConfig::APPEND_FSYNC_ALWAYS`].
     pub append_fsync: Value<String>,
+}
+
+impl AofConfig {
+    /// A value of `append_fsync`.
+    pub const APPEND_FSYNC_ALWAYS: &str = "ALWAYS";
+    /// A value of `append_fsync`.
+    pub const APPEND_FSYNC_APPEND_FSYNC_UNSPECIFIED: &str = "APPEND_FSYNC_UNSPECIFIED";
+    /// A value of `append_fsync`.
+    pub const APPEND_FSYNC_EVERYSEC: &str = "EVERYSEC";
+    /// A value of `append_fsync`.
+    pub const APPEND_FSYNC_NO: &str = "NO";
 }
 
 /// The builder of `AofConfig`.
@@ -27,6 +43,11 @@ impl AofConfigBuilder {
     /// - EVERYSEC - Call fsync() once per second in a background thread. A balance between
     /// performance and durability.
     /// - ALWAYS - Call fsync() for earch write command. Possible values: \["APPEND_FSYNC_UNSPECIFIED", "NO", "EVERYSEC", "ALWAYS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"`, `"APPEND_FSYNC_UNSPECIFIED"`, `"EVERYSEC"` or `"NO"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AofConfig::APPEND_FSYNC_ALWAYS`].
     pub fn append_fsync(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("append_fsync", value))
     }

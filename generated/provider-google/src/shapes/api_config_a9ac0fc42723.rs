@@ -9,18 +9,55 @@ use ::ironform::generated::*;
 pub struct ApiConfig {
     /// Action to take when users access resources that require authentication. Default value: "AUTH_FAIL_ACTION_REDIRECT"
     /// Possible values: \["AUTH_FAIL_ACTION_REDIRECT", "AUTH_FAIL_ACTION_UNAUTHORIZED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTH_FAIL_ACTION_REDIRECT"` or `"AUTH_FAIL_ACTION_UNAUTHORIZED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApiConfig::AUTH_FAIL_ACTION_AUTH_FAIL_ACTION_REDIRECT`].
     pub auth_fail_action: Value<String>,
     /// Level of login required to access this resource. Default value: "LOGIN_OPTIONAL" Possible
     /// values: \["LOGIN_OPTIONAL", "LOGIN_ADMIN", "LOGIN_REQUIRED"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOGIN_ADMIN"`, `"LOGIN_OPTIONAL"` or `"LOGIN_REQUIRED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApiConfig::LOGIN_LOGIN_ADMIN`].
     pub login: Value<String>,
     /// Path to the script from the application root directory.
     ///
     /// Required.
     pub script: Value<String>,
     /// Security (HTTPS) enforcement for this URL. Possible values: \["SECURE_DEFAULT", "SECURE_NEVER", "SECURE_OPTIONAL", "SECURE_ALWAYS"\]
+    ///
+    /// Rules:
+    /// - Must be `"SECURE_ALWAYS"`, `"SECURE_DEFAULT"`, `"SECURE_NEVER"` or `"SECURE_OPTIONAL"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApiConfig::SECURITY_LEVEL_SECURE_ALWAYS`].
     pub security_level: Value<String>,
     /// URL to serve the endpoint at.
     pub url: Value<String>,
+}
+
+impl ApiConfig {
+    /// A value of `auth_fail_action`.
+    pub const AUTH_FAIL_ACTION_AUTH_FAIL_ACTION_REDIRECT: &str = "AUTH_FAIL_ACTION_REDIRECT";
+    /// A value of `auth_fail_action`.
+    pub const AUTH_FAIL_ACTION_AUTH_FAIL_ACTION_UNAUTHORIZED: &str = "AUTH_FAIL_ACTION_UNAUTHORIZED";
+    /// A value of `login`.
+    pub const LOGIN_LOGIN_ADMIN: &str = "LOGIN_ADMIN";
+    /// A value of `login`.
+    pub const LOGIN_LOGIN_OPTIONAL: &str = "LOGIN_OPTIONAL";
+    /// A value of `login`.
+    pub const LOGIN_LOGIN_REQUIRED: &str = "LOGIN_REQUIRED";
+    /// A value of `security_level`.
+    pub const SECURITY_LEVEL_SECURE_ALWAYS: &str = "SECURE_ALWAYS";
+    /// A value of `security_level`.
+    pub const SECURITY_LEVEL_SECURE_DEFAULT: &str = "SECURE_DEFAULT";
+    /// A value of `security_level`.
+    pub const SECURITY_LEVEL_SECURE_NEVER: &str = "SECURE_NEVER";
+    /// A value of `security_level`.
+    pub const SECURITY_LEVEL_SECURE_OPTIONAL: &str = "SECURE_OPTIONAL";
 }
 
 /// The builder of `ApiConfig`.
@@ -30,12 +67,22 @@ pub struct ApiConfigBuilder<R1>(Draft<(R1,)>);
 impl<R1> ApiConfigBuilder<R1> {
     /// Action to take when users access resources that require authentication. Default value: "AUTH_FAIL_ACTION_REDIRECT"
     /// Possible values: \["AUTH_FAIL_ACTION_REDIRECT", "AUTH_FAIL_ACTION_UNAUTHORIZED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTH_FAIL_ACTION_REDIRECT"` or `"AUTH_FAIL_ACTION_UNAUTHORIZED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApiConfig::AUTH_FAIL_ACTION_AUTH_FAIL_ACTION_REDIRECT`].
     pub fn auth_fail_action(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("auth_fail_action", value))
     }
 
     /// Level of login required to access this resource. Default value: "LOGIN_OPTIONAL" Possible
     /// values: \["LOGIN_OPTIONAL", "LOGIN_ADMIN", "LOGIN_REQUIRED"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOGIN_ADMIN"`, `"LOGIN_OPTIONAL"` or `"LOGIN_REQUIRED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApiConfig::LOGIN_LOGIN_ADMIN`].
     pub fn login(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("login", value))
     }
@@ -48,6 +95,12 @@ impl<R1> ApiConfigBuilder<R1> {
     }
 
     /// Security (HTTPS) enforcement for this URL. Possible values: \["SECURE_DEFAULT", "SECURE_NEVER", "SECURE_OPTIONAL", "SECURE_ALWAYS"\]
+    ///
+    /// Rules:
+    /// - Must be `"SECURE_ALWAYS"`, `"SECURE_DEFAULT"`, `"SECURE_NEVER"` or `"SECURE_OPTIONAL"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ApiConfig::SECURITY_LEVEL_SECURE_ALWAYS`].
     pub fn security_level(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("security_level", value))
     }

@@ -17,6 +17,9 @@ pub struct AppEngineHttpTarget {
     /// HttpMethod.
     ///
     /// A base64-encoded string.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
     pub body: Value<String>,
     /// HTTP request headers.
     /// This map contains the header field names and values.
@@ -47,6 +50,9 @@ impl<R1> AppEngineHttpTargetBuilder<R1> {
     /// HttpMethod.
     ///
     /// A base64-encoded string.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
     pub fn body(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("body", value))
     }

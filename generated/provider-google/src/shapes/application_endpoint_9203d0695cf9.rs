@@ -14,6 +14,9 @@ pub struct ApplicationEndpoint {
     /// Port of the remote application endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
 }
 
@@ -35,6 +38,9 @@ impl<R1, R2> ApplicationEndpointBuilder<R1, R2> {
     /// Port of the remote application endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(
         self,
         value: impl IntoValue<Number>,

@@ -10,6 +10,11 @@ pub struct Apt {
     /// Type of archive files in this repository. Possible values: \["ARCHIVE_TYPE_UNSPECIFIED", "DEB", "DEB_SRC"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ARCHIVE_TYPE_UNSPECIFIED"`, `"DEB"` or `"DEB_SRC"`.
+    ///
+    /// Each allowed value is a constant, such as [`Apt::ARCHIVE_TYPE_ARCHIVE_TYPE_UNSPECIFIED`].
     pub archive_type: Value<String>,
     /// List of components for this repository. Must contain at least one item.
     ///
@@ -27,6 +32,15 @@ pub struct Apt {
     pub uri: Value<String>,
 }
 
+impl Apt {
+    /// A value of `archive_type`.
+    pub const ARCHIVE_TYPE_ARCHIVE_TYPE_UNSPECIFIED: &str = "ARCHIVE_TYPE_UNSPECIFIED";
+    /// A value of `archive_type`.
+    pub const ARCHIVE_TYPE_DEB: &str = "DEB";
+    /// A value of `archive_type`.
+    pub const ARCHIVE_TYPE_DEB_SRC: &str = "DEB_SRC";
+}
+
 /// The builder of `Apt`.
 #[must_use]
 pub struct AptBuilder<R1, R2, R3, R4>(Draft<(R1, R2, R3, R4)>);
@@ -35,6 +49,11 @@ impl<R1, R2, R3, R4> AptBuilder<R1, R2, R3, R4> {
     /// Type of archive files in this repository. Possible values: \["ARCHIVE_TYPE_UNSPECIFIED", "DEB", "DEB_SRC"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ARCHIVE_TYPE_UNSPECIFIED"`, `"DEB"` or `"DEB_SRC"`.
+    ///
+    /// Each allowed value is a constant, such as [`Apt::ARCHIVE_TYPE_ARCHIVE_TYPE_UNSPECIFIED`].
     pub fn archive_type(
         self,
         value: impl IntoValue<String>,

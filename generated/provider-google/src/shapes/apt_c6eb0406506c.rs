@@ -8,16 +8,35 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Apt {
     /// List of packages to exclude from update. These packages will be excluded.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages` and `type`.
     pub excludes: Value<List<String>>,
     /// An exclusive list of packages to be updated. These are the only packages that will be
     /// updated.
     /// If these packages are not installed, they will be ignored. This field cannot be specified
     /// with
     /// any other patch configuration fields.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages` and `type`.
     pub exclusive_packages: Value<List<String>>,
     /// By changing the type to DIST, the patching is performed using apt-get dist-upgrade instead.
     /// Possible values: \["DIST", "UPGRADE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DIST"` or `"UPGRADE"`, unless it is `""`.
+    /// - Set at least one of `excludes`, `exclusive_packages` and `type`.
+    ///
+    /// Each allowed value is a constant, such as [`Apt::TYPE_DIST`].
     pub r#type: Value<String>,
+}
+
+impl Apt {
+    /// A value of `type`.
+    pub const TYPE_DIST: &str = "DIST";
+    /// A value of `type`.
+    pub const TYPE_UPGRADE: &str = "UPGRADE";
 }
 
 /// The builder of `Apt`.
@@ -26,6 +45,9 @@ pub struct AptBuilder(Draft);
 
 impl AptBuilder {
     /// List of packages to exclude from update. These packages will be excluded.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages` and `type`.
     pub fn excludes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("excludes", value))
     }
@@ -35,12 +57,21 @@ impl AptBuilder {
     /// If these packages are not installed, they will be ignored. This field cannot be specified
     /// with
     /// any other patch configuration fields.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages` and `type`.
     pub fn exclusive_packages(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("exclusive_packages", value))
     }
 
     /// By changing the type to DIST, the patching is performed using apt-get dist-upgrade instead.
     /// Possible values: \["DIST", "UPGRADE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DIST"` or `"UPGRADE"`, unless it is `""`.
+    /// - Set at least one of `excludes`, `exclusive_packages` and `type`.
+    ///
+    /// Each allowed value is a constant, such as [`Apt::TYPE_DIST`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

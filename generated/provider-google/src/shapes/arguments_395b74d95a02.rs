@@ -8,6 +8,11 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Arguments {
     /// Defaults to FIXED_TYPE. Default value: "FIXED_TYPE" Possible values: \["FIXED_TYPE", "ANY_TYPE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY_TYPE"` or `"FIXED_TYPE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Arguments::ARGUMENT_KIND_ANY_TYPE`].
     pub argument_kind: Value<String>,
     /// A JSON schema for the data type. Required unless argumentKind = ANY_TYPE.
     /// \~\>\*\*NOTE\*\*: Because this field expects a JSON string, any changes to the string
@@ -16,12 +21,33 @@ pub struct Arguments {
     /// or replaced STRUCT field type with RECORD field type, we currently cannot
     /// suppress the recurring diff this causes. As a workaround, we recommend using
     /// the schema as returned by the API.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub data_type: Value<String>,
     /// Specifies whether the argument is input or output. Can be set for procedures only. Possible
     /// values: \["IN", "OUT", "INOUT"\]
+    ///
+    /// Rules:
+    /// - Must be `"IN"`, `"INOUT"` or `"OUT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Arguments::MODE_IN`].
     pub mode: Value<String>,
     /// The name of this argument. Can be absent for function return argument.
     pub name: Value<String>,
+}
+
+impl Arguments {
+    /// A value of `argument_kind`.
+    pub const ARGUMENT_KIND_ANY_TYPE: &str = "ANY_TYPE";
+    /// A value of `argument_kind`.
+    pub const ARGUMENT_KIND_FIXED_TYPE: &str = "FIXED_TYPE";
+    /// A value of `mode`.
+    pub const MODE_IN: &str = "IN";
+    /// A value of `mode`.
+    pub const MODE_INOUT: &str = "INOUT";
+    /// A value of `mode`.
+    pub const MODE_OUT: &str = "OUT";
 }
 
 /// The builder of `Arguments`.
@@ -30,6 +56,11 @@ pub struct ArgumentsBuilder(Draft);
 
 impl ArgumentsBuilder {
     /// Defaults to FIXED_TYPE. Default value: "FIXED_TYPE" Possible values: \["FIXED_TYPE", "ANY_TYPE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY_TYPE"` or `"FIXED_TYPE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Arguments::ARGUMENT_KIND_ANY_TYPE`].
     pub fn argument_kind(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("argument_kind", value))
     }
@@ -41,12 +72,20 @@ impl ArgumentsBuilder {
     /// or replaced STRUCT field type with RECORD field type, we currently cannot
     /// suppress the recurring diff this causes. As a workaround, we recommend using
     /// the schema as returned by the API.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn data_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("data_type", value))
     }
 
     /// Specifies whether the argument is input or output. Can be set for procedures only. Possible
     /// values: \["IN", "OUT", "INOUT"\]
+    ///
+    /// Rules:
+    /// - Must be `"IN"`, `"INOUT"` or `"OUT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Arguments::MODE_IN`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

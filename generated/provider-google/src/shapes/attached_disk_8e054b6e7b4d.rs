@@ -18,11 +18,23 @@ pub struct AttachedDisk {
     /// Only one of kms_key_self_link and disk_encryption_key_raw may be set.
     pub kms_key_self_link: Value<String>,
     /// Read/write mode for the disk. One of "READ_ONLY" or "READ_WRITE".
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AttachedDisk::MODE_READ_ONLY`].
     pub mode: Value<String>,
     /// The name or self_link of the disk attached to this instance.
     ///
     /// Required.
     pub source: Value<String>,
+}
+
+impl AttachedDisk {
+    /// A value of `mode`.
+    pub const MODE_READ_ONLY: &str = "READ_ONLY";
+    /// A value of `mode`.
+    pub const MODE_READ_WRITE: &str = "READ_WRITE";
 }
 
 /// The builder of `AttachedDisk`.
@@ -50,6 +62,11 @@ impl<R1> AttachedDiskBuilder<R1> {
     }
 
     /// Read/write mode for the disk. One of "READ_ONLY" or "READ_WRITE".
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`AttachedDisk::MODE_READ_ONLY`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

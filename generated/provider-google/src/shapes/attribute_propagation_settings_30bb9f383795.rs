@@ -24,7 +24,21 @@ pub struct AttributePropagationSettings {
     /// "additional_claims": { "my_attribute": \["value1", "value2"\] }
     /// * 'RCTOKEN': Propagate attributes in the RCToken of the form: "
     /// additional_claims": { "my_attribute": \["value1", "value2"\] } Possible values: \["HEADER", "JWT", "RCTOKEN"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"HEADER"`, `"JWT"` or `"RCTOKEN"`.
+    ///
+    /// Each allowed value is a constant, such as [`AttributePropagationSettings::OUTPUT_CREDENTIALS_HEADER`].
     pub output_credentials: Value<List<String>>,
+}
+
+impl AttributePropagationSettings {
+    /// A value of `output_credentials`.
+    pub const OUTPUT_CREDENTIALS_HEADER: &str = "HEADER";
+    /// A value of `output_credentials`.
+    pub const OUTPUT_CREDENTIALS_JWT: &str = "JWT";
+    /// A value of `output_credentials`.
+    pub const OUTPUT_CREDENTIALS_RCTOKEN: &str = "RCTOKEN";
 }
 
 /// The builder of `AttributePropagationSettings`.
@@ -55,6 +69,11 @@ impl AttributePropagationSettingsBuilder {
     /// "additional_claims": { "my_attribute": \["value1", "value2"\] }
     /// * 'RCTOKEN': Propagate attributes in the RCToken of the form: "
     /// additional_claims": { "my_attribute": \["value1", "value2"\] } Possible values: \["HEADER", "JWT", "RCTOKEN"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"HEADER"`, `"JWT"` or `"RCTOKEN"`.
+    ///
+    /// Each allowed value is a constant, such as [`AttributePropagationSettings::OUTPUT_CREDENTIALS_HEADER`].
     pub fn output_credentials(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("output_credentials", value))
     }

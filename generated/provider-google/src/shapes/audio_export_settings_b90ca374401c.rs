@@ -13,6 +13,11 @@ pub struct AudioExportSettings {
     /// * MULAW: G.711 mu-law PCM with 8kHz sample rate.
     /// * MP3: MP3 file format.
     /// * OGG: OGG Vorbis. Possible values: \["MULAW", "MP3", "OGG"\]
+    ///
+    /// Rules:
+    /// - Must be `"MP3"`, `"MULAW"` or `"OGG"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AudioExportSettings::AUDIO_FORMAT_MP3`].
     pub audio_format: Value<String>,
     /// Enable audio redaction if it is true.
     pub enable_audio_redaction: Value<bool>,
@@ -20,6 +25,15 @@ pub struct AudioExportSettings {
     /// Object Creator role to the Dialogflow Service Agent. API caller that tries to modify this
     /// field should have the permission of storage.buckets.setIamPolicy.
     pub gcs_bucket: Value<String>,
+}
+
+impl AudioExportSettings {
+    /// A value of `audio_format`.
+    pub const AUDIO_FORMAT_MP3: &str = "MP3";
+    /// A value of `audio_format`.
+    pub const AUDIO_FORMAT_MULAW: &str = "MULAW";
+    /// A value of `audio_format`.
+    pub const AUDIO_FORMAT_OGG: &str = "OGG";
 }
 
 /// The builder of `AudioExportSettings`.
@@ -36,6 +50,11 @@ impl AudioExportSettingsBuilder {
     /// * MULAW: G.711 mu-law PCM with 8kHz sample rate.
     /// * MP3: MP3 file format.
     /// * OGG: OGG Vorbis. Possible values: \["MULAW", "MP3", "OGG"\]
+    ///
+    /// Rules:
+    /// - Must be `"MP3"`, `"MULAW"` or `"OGG"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`AudioExportSettings::AUDIO_FORMAT_MP3`].
     pub fn audio_format(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("audio_format", value))
     }

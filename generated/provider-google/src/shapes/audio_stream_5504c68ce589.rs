@@ -10,14 +10,23 @@ pub struct AudioStream {
     /// Audio bitrate in bits per second.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub bitrate_bps: Value<Number>,
     /// Number of audio channels. The default is '2'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub channel_count: Value<Number>,
     /// A list of channel names specifying layout of the audio channels. The default is \["fl", "fr"\].
     pub channel_layout: Value<List<String>>,
     /// The codec for this audio stream. The default is 'aac'.
     pub codec: Value<String>,
     /// The audio sample rate in Hertz. The default is '48000'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub sample_rate_hertz: Value<Number>,
 }
 
@@ -29,6 +38,9 @@ impl<R1> AudioStreamBuilder<R1> {
     /// Audio bitrate in bits per second.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn bitrate_bps(
         self,
         value: impl IntoValue<Number>,
@@ -37,6 +49,9 @@ impl<R1> AudioStreamBuilder<R1> {
     }
 
     /// Number of audio channels. The default is '2'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn channel_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("channel_count", value))
     }
@@ -52,6 +67,9 @@ impl<R1> AudioStreamBuilder<R1> {
     }
 
     /// The audio sample rate in Hertz. The default is '48000'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn sample_rate_hertz(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("sample_rate_hertz", value))
     }

@@ -17,6 +17,11 @@ pub struct AuthConfig {
     /// authType of the Connection Possible values: \["USER_PASSWORD"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"USER_PASSWORD"`.
+    ///
+    /// Each allowed value is a constant, such as [`AuthConfig::AUTH_TYPE_USER_PASSWORD`].
     pub auth_type: Value<String>,
     /// List containing additional auth configs.
     pub additional_variable: Value<List<AdditionalVariable>>,
@@ -24,6 +29,11 @@ pub struct AuthConfig {
     ///
     /// Required.
     pub user_password: Value<UserPassword>,
+}
+
+impl AuthConfig {
+    /// A value of `auth_type`.
+    pub const AUTH_TYPE_USER_PASSWORD: &str = "USER_PASSWORD";
 }
 
 /// The builder of `AuthConfig`.
@@ -39,6 +49,11 @@ impl<R1, R2> AuthConfigBuilder<R1, R2> {
     /// authType of the Connection Possible values: \["USER_PASSWORD"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"USER_PASSWORD"`.
+    ///
+    /// Each allowed value is a constant, such as [`AuthConfig::AUTH_TYPE_USER_PASSWORD`].
     pub fn auth_type(
         self,
         value: impl IntoValue<String>,

@@ -29,19 +29,58 @@ pub struct AuthConfig {
     /// authType of the Connection Possible values: \["USER_PASSWORD", "OAUTH2_JWT_BEARER", "OAUTH2_CLIENT_CREDENTIALS", "SSH_PUBLIC_KEY", "OAUTH2_AUTH_CODE_FLOW"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OAUTH2_AUTH_CODE_FLOW"`, `"OAUTH2_CLIENT_CREDENTIALS"`, `"OAUTH2_JWT_BEARER"`, `"SSH_PUBLIC_KEY"`
+    ///   or `"USER_PASSWORD"`.
+    ///
+    /// Each allowed value is a constant, such as [`AuthConfig::AUTH_TYPE_OAUTH2_AUTH_CODE_FLOW`].
     pub auth_type: Value<String>,
     /// List containing additional auth configs.
     pub additional_variable: Value<List<AdditionalVariable>>,
     /// Parameters to support Oauth 2.0 Auth Code Grant Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub oauth2_auth_code_flow: Value<Oauth2AuthCodeFlow>,
     /// OAuth3 Client Credentials for Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub oauth2_client_credentials: Value<Oauth2ClientCredentials>,
     /// OAuth2 JWT Bearer for Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub oauth2_jwt_bearer: Value<Oauth2JwtBearer>,
     /// SSH Public Key for Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub ssh_public_key: Value<SshPublicKey>,
     /// User password for Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub user_password: Value<UserPassword>,
+}
+
+impl AuthConfig {
+    /// A value of `auth_type`.
+    pub const AUTH_TYPE_OAUTH2_AUTH_CODE_FLOW: &str = "OAUTH2_AUTH_CODE_FLOW";
+    /// A value of `auth_type`.
+    pub const AUTH_TYPE_OAUTH2_CLIENT_CREDENTIALS: &str = "OAUTH2_CLIENT_CREDENTIALS";
+    /// A value of `auth_type`.
+    pub const AUTH_TYPE_OAUTH2_JWT_BEARER: &str = "OAUTH2_JWT_BEARER";
+    /// A value of `auth_type`.
+    pub const AUTH_TYPE_SSH_PUBLIC_KEY: &str = "SSH_PUBLIC_KEY";
+    /// A value of `auth_type`.
+    pub const AUTH_TYPE_USER_PASSWORD: &str = "USER_PASSWORD";
 }
 
 /// The builder of `AuthConfig`.
@@ -57,6 +96,12 @@ impl<R1> AuthConfigBuilder<R1> {
     /// authType of the Connection Possible values: \["USER_PASSWORD", "OAUTH2_JWT_BEARER", "OAUTH2_CLIENT_CREDENTIALS", "SSH_PUBLIC_KEY", "OAUTH2_AUTH_CODE_FLOW"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OAUTH2_AUTH_CODE_FLOW"`, `"OAUTH2_CLIENT_CREDENTIALS"`, `"OAUTH2_JWT_BEARER"`, `"SSH_PUBLIC_KEY"`
+    ///   or `"USER_PASSWORD"`.
+    ///
+    /// Each allowed value is a constant, such as [`AuthConfig::AUTH_TYPE_OAUTH2_AUTH_CODE_FLOW`].
     pub fn auth_type(
         self,
         value: impl IntoValue<String>,
@@ -81,6 +126,10 @@ impl<R1> AuthConfigBuilder<R1> {
     }
 
     /// Parameters to support Oauth 2.0 Auth Code Grant Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn oauth2_auth_code_flow(
         self,
         value: impl IntoOptional<Oauth2AuthCodeFlow>,
@@ -89,6 +138,10 @@ impl<R1> AuthConfigBuilder<R1> {
     }
 
     /// Sets `oauth2_auth_code_flow`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn oauth2_auth_code_flow_with<V: IntoValue<Oauth2AuthCodeFlow>>(
         self,
         build: impl FnOnce(Builder<Oauth2AuthCodeFlow>) -> V,
@@ -97,6 +150,10 @@ impl<R1> AuthConfigBuilder<R1> {
     }
 
     /// OAuth3 Client Credentials for Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn oauth2_client_credentials(
         self,
         value: impl IntoOptional<Oauth2ClientCredentials>,
@@ -105,6 +162,10 @@ impl<R1> AuthConfigBuilder<R1> {
     }
 
     /// Sets `oauth2_client_credentials`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn oauth2_client_credentials_with<V: IntoValue<Oauth2ClientCredentials>>(
         self,
         build: impl FnOnce(Builder<Oauth2ClientCredentials>) -> V,
@@ -120,11 +181,19 @@ impl<R1> AuthConfigBuilder<R1> {
     }
 
     /// OAuth2 JWT Bearer for Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn oauth2_jwt_bearer(self, value: impl IntoOptional<Oauth2JwtBearer>) -> Self {
         Self(self.0.set("oauth2_jwt_bearer", value))
     }
 
     /// Sets `oauth2_jwt_bearer`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn oauth2_jwt_bearer_with<V: IntoValue<Oauth2JwtBearer>>(
         self,
         build: impl FnOnce(Builder<Oauth2JwtBearer>) -> V,
@@ -133,11 +202,19 @@ impl<R1> AuthConfigBuilder<R1> {
     }
 
     /// SSH Public Key for Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn ssh_public_key(self, value: impl IntoOptional<SshPublicKey>) -> Self {
         Self(self.0.set("ssh_public_key", value))
     }
 
     /// Sets `ssh_public_key`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn ssh_public_key_with<V: IntoValue<SshPublicKey>>(
         self,
         build: impl FnOnce(Builder<SshPublicKey>) -> V,
@@ -146,11 +223,19 @@ impl<R1> AuthConfigBuilder<R1> {
     }
 
     /// User password for Authentication.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn user_password(self, value: impl IntoOptional<UserPassword>) -> Self {
         Self(self.0.set("user_password", value))
     }
 
     /// Sets `user_password`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `oauth2_auth_code_flow`, `oauth2_client_credentials`, `oauth2_jwt_bearer`, `ssh_public_key`
+    ///   and `user_password`.
     pub fn user_password_with<V: IntoValue<UserPassword>>(
         self,
         build: impl FnOnce(Builder<UserPassword>) -> V,

@@ -15,6 +15,11 @@ pub struct AutoHealingPolicies {
     /// policies to new instances or recently recreated instances. Between 0 and 3600.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 3600.
     pub initial_delay_sec: Value<Number>,
 }
 
@@ -37,6 +42,11 @@ impl<R1, R2> AutoHealingPoliciesBuilder<R1, R2> {
     /// policies to new instances or recently recreated instances. Between 0 and 3600.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 3600.
     pub fn initial_delay_sec(
         self,
         value: impl IntoValue<Number>,

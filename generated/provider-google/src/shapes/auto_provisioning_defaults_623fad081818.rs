@@ -19,10 +19,24 @@ pub struct AutoProvisioningDefaults {
     /// the node pool.
     pub boot_disk_kms_key: Value<String>,
     /// Size of the disk attached to each node, specified in GB. The smallest allowed disk size is 10GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 10.
     pub disk_size: Value<Number>,
     /// Type of the disk attached to each node.
+    ///
+    /// Rules:
+    /// - Must be `"pd-balanced"`, `"pd-ssd"` or `"pd-standard"`.
+    ///
+    /// Each allowed value is a constant, such as [`AutoProvisioningDefaults::DISK_TYPE_PD_BALANCED`].
     pub disk_type: Value<String>,
     /// The default image type used by NAP once a new node pool is being created.
+    ///
+    /// Rules:
+    /// - Must be `"COS"`, `"COS_CONTAINERD"`, `"UBUNTU"` or `"UBUNTU_CONTAINERD"`.
+    ///
+    /// Each allowed value is a constant, such as [`AutoProvisioningDefaults::IMAGE_TYPE_COS`].
     pub image_type: Value<String>,
     /// Minimum CPU platform to be used by this instance. The instance may be scheduled on the
     /// specified or newer CPU platform. Applicable values are the friendly names of CPU platforms,
@@ -35,9 +49,29 @@ pub struct AutoProvisioningDefaults {
     /// NodeManagement configuration for this NodePool.
     pub management: Value<Management>,
     /// Shielded Instance options.
+    ///
+    /// Rules:
+    /// - Set at least one of `shielded_instance_config.enable_integrity_monitoring` and `shielded_instance_config.enable_secure_boot`.
     pub shielded_instance_config: Value<ShieldedInstanceConfig>,
     /// Specifies the upgrade settings for NAP created node pools
     pub upgrade_settings: Value<UpgradeSettings>,
+}
+
+impl AutoProvisioningDefaults {
+    /// A value of `disk_type`.
+    pub const DISK_TYPE_PD_BALANCED: &str = "pd-balanced";
+    /// A value of `disk_type`.
+    pub const DISK_TYPE_PD_SSD: &str = "pd-ssd";
+    /// A value of `disk_type`.
+    pub const DISK_TYPE_PD_STANDARD: &str = "pd-standard";
+    /// A value of `image_type`.
+    pub const IMAGE_TYPE_COS: &str = "COS";
+    /// A value of `image_type`.
+    pub const IMAGE_TYPE_COS_CONTAINERD: &str = "COS_CONTAINERD";
+    /// A value of `image_type`.
+    pub const IMAGE_TYPE_UBUNTU: &str = "UBUNTU";
+    /// A value of `image_type`.
+    pub const IMAGE_TYPE_UBUNTU_CONTAINERD: &str = "UBUNTU_CONTAINERD";
 }
 
 /// The builder of `AutoProvisioningDefaults`.
@@ -52,16 +86,30 @@ impl AutoProvisioningDefaultsBuilder {
     }
 
     /// Size of the disk attached to each node, specified in GB. The smallest allowed disk size is 10GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 10.
     pub fn disk_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size", value))
     }
 
     /// Type of the disk attached to each node.
+    ///
+    /// Rules:
+    /// - Must be `"pd-balanced"`, `"pd-ssd"` or `"pd-standard"`.
+    ///
+    /// Each allowed value is a constant, such as [`AutoProvisioningDefaults::DISK_TYPE_PD_BALANCED`].
     pub fn disk_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("disk_type", value))
     }
 
     /// The default image type used by NAP once a new node pool is being created.
+    ///
+    /// Rules:
+    /// - Must be `"COS"`, `"COS_CONTAINERD"`, `"UBUNTU"` or `"UBUNTU_CONTAINERD"`.
+    ///
+    /// Each allowed value is a constant, such as [`AutoProvisioningDefaults::IMAGE_TYPE_COS`].
     pub fn image_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("image_type", value))
     }
@@ -97,6 +145,9 @@ impl AutoProvisioningDefaultsBuilder {
     }
 
     /// Shielded Instance options.
+    ///
+    /// Rules:
+    /// - Set at least one of `shielded_instance_config.enable_integrity_monitoring` and `shielded_instance_config.enable_secure_boot`.
     pub fn shielded_instance_config(
         self,
         value: impl IntoOptional<ShieldedInstanceConfig>,
@@ -105,6 +156,9 @@ impl AutoProvisioningDefaultsBuilder {
     }
 
     /// Sets `shielded_instance_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `shielded_instance_config.enable_integrity_monitoring` and `shielded_instance_config.enable_secure_boot`.
     pub fn shielded_instance_config_with<V: IntoValue<ShieldedInstanceConfig>>(
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,

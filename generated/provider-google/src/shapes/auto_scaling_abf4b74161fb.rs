@@ -11,15 +11,24 @@ pub struct AutoScaling {
     /// utilization exceeds the target that you have set, Bigtable immediately adds nodes to the
     /// cluster. When CPU utilization is substantially lower than the target, Bigtable removes
     /// nodes. If not set will default to 50%.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cpu_utilization_target: Value<Number>,
     /// The maximum number of nodes to scale up to. Must be greater than or equal to minNodeCount,
     /// and less than or equal to 10 times of 'minNodeCount'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_node_count: Value<Number>,
     /// The minimum number of nodes to scale down to. Must be greater than or equal to 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_node_count: Value<Number>,
 }
 
@@ -32,6 +41,9 @@ impl<R1, R2> AutoScalingBuilder<R1, R2> {
     /// utilization exceeds the target that you have set, Bigtable immediately adds nodes to the
     /// cluster. When CPU utilization is substantially lower than the target, Bigtable removes
     /// nodes. If not set will default to 50%.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cpu_utilization_target(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpu_utilization_target", value))
     }
@@ -40,6 +52,9 @@ impl<R1, R2> AutoScalingBuilder<R1, R2> {
     /// and less than or equal to 10 times of 'minNodeCount'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_node_count(
         self,
         value: impl IntoValue<Number>,
@@ -50,6 +65,9 @@ impl<R1, R2> AutoScalingBuilder<R1, R2> {
     /// The minimum number of nodes to scale down to. Must be greater than or equal to 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_node_count(
         self,
         value: impl IntoValue<Number>,

@@ -40,6 +40,9 @@ pub struct AutomatedBackupPolicy {
     pub encryption_config: Value<EncryptionConfig>,
     /// Quantity-based Backup retention policy to retain recent backups. Conflicts with 'time_based_retention',
     /// both can't be set together.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `time_based_retention`.
     pub quantity_based_retention: Value<QuantityBasedRetention>,
     /// Time-based Backup retention policy. Conflicts with 'quantity_based_retention', both can't be
     /// set together.
@@ -96,6 +99,9 @@ impl AutomatedBackupPolicyBuilder {
 
     /// Quantity-based Backup retention policy to retain recent backups. Conflicts with 'time_based_retention',
     /// both can't be set together.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `time_based_retention`.
     pub fn quantity_based_retention(
         self,
         value: impl IntoOptional<QuantityBasedRetention>,
@@ -104,6 +110,9 @@ impl AutomatedBackupPolicyBuilder {
     }
 
     /// Sets `quantity_based_retention`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `time_based_retention`.
     pub fn quantity_based_retention_with<V: IntoValue<QuantityBasedRetention>>(
         self,
         build: impl FnOnce(Builder<QuantityBasedRetention>) -> V,

@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AutomatedBackupPolicy {
     /// How frequently automated backups should occur.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub frequency: Value<String>,
     /// How long the automated backups should be retained.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub retention_period: Value<String>,
 }
 
@@ -19,11 +25,17 @@ pub struct AutomatedBackupPolicyBuilder(Draft);
 
 impl AutomatedBackupPolicyBuilder {
     /// How frequently automated backups should occur.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub fn frequency(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("frequency", value))
     }
 
     /// How long the automated backups should be retained.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub fn retention_period(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("retention_period", value))
     }

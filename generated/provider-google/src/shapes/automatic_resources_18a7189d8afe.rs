@@ -18,6 +18,9 @@ pub struct AutomaticResources {
     /// maximum may handle, a portion of the traffic will be dropped. If this value is not provided,
     /// a no upper bound for scaling under heavy traffic will be assume, though Vertex AI may be
     /// unable to scale beyond certain replica number.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_replica_count: Value<Number>,
     /// The minimum number of replicas this DeployedModel will be always deployed on. If
     /// minReplicaCount is not set, the default value is 2 (we don't provide SLA when
@@ -26,6 +29,9 @@ pub struct AutomaticResources {
     /// If traffic against it increases, it may dynamically be deployed onto more replicas up to [maxReplicaCount](https://cloud.google.com/vertex-ai/docs/reference/rest/v1/AutomaticResources#FIELDS.max_replica_count),
     /// and as traffic decreases, some of these extra replicas may be freed. If the requested value
     /// is too large, the deployment will error.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_replica_count: Value<Number>,
 }
 
@@ -45,6 +51,9 @@ impl AutomaticResourcesBuilder {
     /// maximum may handle, a portion of the traffic will be dropped. If this value is not provided,
     /// a no upper bound for scaling under heavy traffic will be assume, though Vertex AI may be
     /// unable to scale beyond certain replica number.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_replica_count", value))
     }
@@ -56,6 +65,9 @@ impl AutomaticResourcesBuilder {
     /// If traffic against it increases, it may dynamically be deployed onto more replicas up to [maxReplicaCount](https://cloud.google.com/vertex-ai/docs/reference/rest/v1/AutomaticResources#FIELDS.max_replica_count),
     /// and as traffic decreases, some of these extra replicas may be freed. If the requested value
     /// is too large, the deployment will error.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_replica_count", value))
     }

@@ -15,8 +15,14 @@ pub struct AutomaticScaling {
     /// spawns a new instance.
     ///
     /// Defaults to a runtime-specific value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_concurrent_requests: Value<Number>,
     /// Maximum number of idle instances that should be maintained for this version.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_idle_instances: Value<Number>,
     /// Maximum amount of time that a request should wait in the pending queue before starting a new
     /// instance to handle it.
@@ -24,6 +30,9 @@ pub struct AutomaticScaling {
     pub max_pending_latency: Value<String>,
     /// Minimum number of idle instances that should be maintained for this version. Only applicable
     /// for the default version of a service.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_idle_instances: Value<Number>,
     /// Minimum amount of time a request should wait in the pending queue before starting a new
     /// instance to handle it.
@@ -42,11 +51,17 @@ impl AutomaticScalingBuilder {
     /// spawns a new instance.
     ///
     /// Defaults to a runtime-specific value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_concurrent_requests(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_requests", value))
     }
 
     /// Maximum number of idle instances that should be maintained for this version.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_idle_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_idle_instances", value))
     }
@@ -60,6 +75,9 @@ impl AutomaticScalingBuilder {
 
     /// Minimum number of idle instances that should be maintained for this version. Only applicable
     /// for the default version of a service.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_idle_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_idle_instances", value))
     }

@@ -29,22 +29,37 @@ pub struct AutomaticScaling {
     /// spawns a new instance.
     ///
     /// Defaults to a runtime-specific value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_concurrent_requests: Value<Number>,
     /// Maximum number of idle instances that should be maintained for this version.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_idle_instances: Value<Number>,
     /// Maximum amount of time that a request should wait in the pending queue before starting a new
     /// instance to handle it.
     pub max_pending_latency: Value<String>,
     /// Maximum number of instances that should be started to handle requests for this version.
     /// Default: 20
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_total_instances: Value<Number>,
     /// Minimum number of idle instances that should be maintained for this version. Only applicable
     /// for the default version of a service.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_idle_instances: Value<Number>,
     /// Minimum amount of time a request should wait in the pending queue before starting a new
     /// instance to handle it.
     pub min_pending_latency: Value<String>,
     /// Minimum number of running instances that should be maintained for this version. Default: 2
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_total_instances: Value<Number>,
     /// Target scaling by CPU usage.
     ///
@@ -75,11 +90,17 @@ impl<R1> AutomaticScalingBuilder<R1> {
     /// spawns a new instance.
     ///
     /// Defaults to a runtime-specific value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_concurrent_requests(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_requests", value))
     }
 
     /// Maximum number of idle instances that should be maintained for this version.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_idle_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_idle_instances", value))
     }
@@ -92,12 +113,18 @@ impl<R1> AutomaticScalingBuilder<R1> {
 
     /// Maximum number of instances that should be started to handle requests for this version.
     /// Default: 20
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_total_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_total_instances", value))
     }
 
     /// Minimum number of idle instances that should be maintained for this version. Only applicable
     /// for the default version of a service.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_idle_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_idle_instances", value))
     }
@@ -109,6 +136,9 @@ impl<R1> AutomaticScalingBuilder<R1> {
     }
 
     /// Minimum number of running instances that should be maintained for this version. Default: 2
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_total_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_total_instances", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Autoscale {
     /// Number of slots to be scaled when needed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_slots: Value<Number>,
 }
 
@@ -17,6 +20,9 @@ pub struct AutoscaleBuilder(Draft);
 
 impl AutoscaleBuilder {
     /// Number of slots to be scaled when needed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_slots(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_slots", value))
     }

@@ -11,19 +11,47 @@ pub struct Autoscaling {
     /// a best effort policy that aims to balance the sizes of available zones. "ANY" - Instructs
     /// the cluster autoscaler to prioritize utilization of unused reservations, and reduces
     /// preemption risk for Spot VMs.
+    ///
+    /// Rules:
+    /// - Must be `"ANY"` or `"BALANCED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Autoscaling::LOCATION_POLICY_ANY`].
     pub location_policy: Value<String>,
     /// Maximum number of nodes per zone in the node pool. Must be \>= min_node_count. Cannot be
     /// used with total limits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_node_count: Value<Number>,
     /// Minimum number of nodes per zone in the node pool. Must be \>=0 and \<= max_node_count.
     /// Cannot be used with total limits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub min_node_count: Value<Number>,
     /// Maximum number of all nodes in the node pool. Must be \>= total_min_node_count. Cannot be
     /// used with per zone limits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub total_max_node_count: Value<Number>,
     /// Minimum number of all nodes in the node pool. Must be \>=0 and \<= total_max_node_count.
     /// Cannot be used with per zone limits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub total_min_node_count: Value<Number>,
+}
+
+impl Autoscaling {
+    /// A value of `location_policy`.
+    pub const LOCATION_POLICY_ANY: &str = "ANY";
+    /// A value of `location_policy`.
+    pub const LOCATION_POLICY_BALANCED: &str = "BALANCED";
 }
 
 /// The builder of `Autoscaling`.
@@ -35,30 +63,51 @@ impl AutoscalingBuilder {
     /// a best effort policy that aims to balance the sizes of available zones. "ANY" - Instructs
     /// the cluster autoscaler to prioritize utilization of unused reservations, and reduces
     /// preemption risk for Spot VMs.
+    ///
+    /// Rules:
+    /// - Must be `"ANY"` or `"BALANCED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Autoscaling::LOCATION_POLICY_ANY`].
     pub fn location_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("location_policy", value))
     }
 
     /// Maximum number of nodes per zone in the node pool. Must be \>= min_node_count. Cannot be
     /// used with total limits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_node_count", value))
     }
 
     /// Minimum number of nodes per zone in the node pool. Must be \>=0 and \<= max_node_count.
     /// Cannot be used with total limits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn min_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_node_count", value))
     }
 
     /// Maximum number of all nodes in the node pool. Must be \>= total_min_node_count. Cannot be
     /// used with per zone limits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn total_max_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("total_max_node_count", value))
     }
 
     /// Minimum number of all nodes in the node pool. Must be \>=0 and \<= total_max_node_count.
     /// Cannot be used with per zone limits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn total_min_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("total_min_node_count", value))
     }

@@ -10,10 +10,16 @@ pub struct Autoscaling {
     /// Maximum number of nodes in the NodePool. Must be \>= min_node_count.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_node_count: Value<Number>,
     /// Minimum number of nodes in the NodePool. Must be \>= 1 and \<= max_node_count.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_node_count: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl<R1, R2> AutoscalingBuilder<R1, R2> {
     /// Maximum number of nodes in the NodePool. Must be \>= min_node_count.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_node_count(
         self,
         value: impl IntoValue<Number>,
@@ -35,6 +44,9 @@ impl<R1, R2> AutoscalingBuilder<R1, R2> {
     /// Minimum number of nodes in the NodePool. Must be \>= 1 and \<= max_node_count.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_node_count(
         self,
         value: impl IntoValue<Number>,

@@ -10,20 +10,32 @@ pub struct AutoscalingConfig {
     /// The target CPU utilization for autoscaling. Value must be between 10 and 80.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cpu_target: Value<Number>,
     /// The maximum number of nodes for autoscaling.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_nodes: Value<Number>,
     /// The minimum number of nodes for autoscaling.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_nodes: Value<Number>,
     /// The target storage utilization for autoscaling, in GB, for each node in a cluster. This
     /// number is limited between 2560 (2.5TiB) and 5120 (5TiB) for a SSD cluster and between 8192 (8TiB)
     /// and 16384 (16 TiB) for an HDD cluster. If not set, whatever is already set for the cluster
     /// will not change, or if the cluster is just being created, it will use the default value of 2560
     /// for SSD clusters and 8192 for HDD clusters.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub storage_target: Value<Number>,
 }
 
@@ -35,6 +47,9 @@ impl<R1, R2, R3> AutoscalingConfigBuilder<R1, R2, R3> {
     /// The target CPU utilization for autoscaling. Value must be between 10 and 80.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cpu_target(
         self,
         value: impl IntoValue<Number>,
@@ -45,6 +60,9 @@ impl<R1, R2, R3> AutoscalingConfigBuilder<R1, R2, R3> {
     /// The maximum number of nodes for autoscaling.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_nodes(
         self,
         value: impl IntoValue<Number>,
@@ -55,6 +73,9 @@ impl<R1, R2, R3> AutoscalingConfigBuilder<R1, R2, R3> {
     /// The minimum number of nodes for autoscaling.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_nodes(
         self,
         value: impl IntoValue<Number>,
@@ -67,6 +88,9 @@ impl<R1, R2, R3> AutoscalingConfigBuilder<R1, R2, R3> {
     /// and 16384 (16 TiB) for an HDD cluster. If not set, whatever is already set for the cluster
     /// will not change, or if the cluster is just being created, it will use the default value of 2560
     /// for SSD clusters and 8192 for HDD clusters.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn storage_target(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("storage_target", value))
     }

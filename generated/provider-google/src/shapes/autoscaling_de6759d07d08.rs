@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Autoscaling {
     /// The maximum number of nodes in the node pool. Must be \>= minNodeCount, and must be \> 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_node_count: Value<Number>,
     /// The minimum number of nodes in the node pool. Must be \>= 0 and \<= maxNodeCount.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_node_count: Value<Number>,
 }
 
@@ -19,11 +25,17 @@ pub struct AutoscalingBuilder(Draft);
 
 impl AutoscalingBuilder {
     /// The maximum number of nodes in the node pool. Must be \>= minNodeCount, and must be \> 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_node_count", value))
     }
 
     /// The minimum number of nodes in the node pool. Must be \>= 0 and \<= maxNodeCount.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_node_count", value))
     }

@@ -10,10 +10,16 @@ pub struct AutoscalingLimits {
     /// The maximum number of nodes for this specific replica.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_nodes: Value<Number>,
     /// The minimum number of nodes for this specific replica.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_nodes: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl<R1, R2> AutoscalingLimitsBuilder<R1, R2> {
     /// The maximum number of nodes for this specific replica.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_nodes(
         self,
         value: impl IntoValue<Number>,
@@ -35,6 +44,9 @@ impl<R1, R2> AutoscalingLimitsBuilder<R1, R2> {
     /// The minimum number of nodes for this specific replica.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_nodes(
         self,
         value: impl IntoValue<Number>,

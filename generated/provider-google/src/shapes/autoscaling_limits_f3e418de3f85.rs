@@ -9,16 +9,28 @@ use ::ironform::generated::*;
 pub struct AutoscalingLimits {
     /// Specifies maximum number of nodes allocated to the instance. If set, this number
     /// should be greater than or equal to min_nodes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_nodes: Value<Number>,
     /// Specifies maximum number of processing units allocated to the instance.
     /// If set, this number should be multiples of 1000 and be greater than or equal to
     /// min_processing_units.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_processing_units: Value<Number>,
     /// Specifies number of nodes allocated to the instance. If set, this number
     /// should be greater than or equal to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_nodes: Value<Number>,
     /// Specifies minimum number of processing units allocated to the instance.
     /// If set, this number should be multiples of 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_processing_units: Value<Number>,
 }
 
@@ -29,6 +41,9 @@ pub struct AutoscalingLimitsBuilder(Draft);
 impl AutoscalingLimitsBuilder {
     /// Specifies maximum number of nodes allocated to the instance. If set, this number
     /// should be greater than or equal to min_nodes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_nodes", value))
     }
@@ -36,18 +51,27 @@ impl AutoscalingLimitsBuilder {
     /// Specifies maximum number of processing units allocated to the instance.
     /// If set, this number should be multiples of 1000 and be greater than or equal to
     /// min_processing_units.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_processing_units(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_processing_units", value))
     }
 
     /// Specifies number of nodes allocated to the instance. If set, this number
     /// should be greater than or equal to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_nodes", value))
     }
 
     /// Specifies minimum number of processing units allocated to the instance.
     /// If set, this number should be multiples of 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_processing_units(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_processing_units", value))
     }

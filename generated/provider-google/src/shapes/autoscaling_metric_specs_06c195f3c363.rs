@@ -14,6 +14,9 @@ pub struct AutoscalingMetricSpecs {
     /// The target resource utilization in percentage (1% - 100%) for the given metric; once the
     /// real usage deviates from the target by a certain percentage, the machine replicas change.
     /// The default value is 60 (representing 60%) if not provided.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target: Value<Number>,
 }
 
@@ -35,6 +38,9 @@ impl<R1> AutoscalingMetricSpecsBuilder<R1> {
     /// The target resource utilization in percentage (1% - 100%) for the given metric; once the
     /// real usage deviates from the target by a certain percentage, the machine replicas change.
     /// The default value is 60 (representing 60%) if not provided.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target", value))
     }

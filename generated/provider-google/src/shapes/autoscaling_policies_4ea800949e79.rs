@@ -27,6 +27,9 @@ pub struct AutoscalingPolicies {
     /// Must be divisible by 2 for stretched clusters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub scale_out_size: Value<Number>,
     /// Utilization thresholds pertaining to amount of consumed memory.
     pub consumed_memory_thresholds: Value<ConsumedMemoryThresholds>,
@@ -63,6 +66,9 @@ impl<R1, R2, R3> AutoscalingPoliciesBuilder<R1, R2, R3> {
     /// Must be divisible by 2 for stretched clusters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn scale_out_size(
         self,
         value: impl IntoValue<Number>,

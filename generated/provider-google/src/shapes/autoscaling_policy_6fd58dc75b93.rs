@@ -9,9 +9,15 @@ use ::ironform::generated::*;
 pub struct AutoscalingPolicy {
     /// Maximum size of the node group. Set to a value less than or equal
     /// to 100 and greater than or equal to min-nodes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_nodes: Value<Number>,
     /// Minimum size of the node group. Must be less
     /// than or equal to max-nodes. The default value is 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_nodes: Value<Number>,
     /// The autoscaling mode. Set to one of the following:
     /// - OFF: Disables the autoscaler.
@@ -19,7 +25,21 @@ pub struct AutoscalingPolicy {
     /// - ONLY_SCALE_OUT: Enables only scaling out.
     /// You must use this mode if your node groups are configured to
     /// restart their hosted VMs on minimal servers. Possible values: \["OFF", "ON", "ONLY_SCALE_OUT"\]
+    ///
+    /// Rules:
+    /// - Must be `"OFF"`, `"ON"` or `"ONLY_SCALE_OUT"`.
+    ///
+    /// Each allowed value is a constant, such as [`AutoscalingPolicy::MODE_OFF`].
     pub mode: Value<String>,
+}
+
+impl AutoscalingPolicy {
+    /// A value of `mode`.
+    pub const MODE_OFF: &str = "OFF";
+    /// A value of `mode`.
+    pub const MODE_ON: &str = "ON";
+    /// A value of `mode`.
+    pub const MODE_ONLY_SCALE_OUT: &str = "ONLY_SCALE_OUT";
 }
 
 /// The builder of `AutoscalingPolicy`.
@@ -29,12 +49,18 @@ pub struct AutoscalingPolicyBuilder(Draft);
 impl AutoscalingPolicyBuilder {
     /// Maximum size of the node group. Set to a value less than or equal
     /// to 100 and greater than or equal to min-nodes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_nodes", value))
     }
 
     /// Minimum size of the node group. Must be less
     /// than or equal to max-nodes. The default value is 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_nodes", value))
     }
@@ -45,6 +71,11 @@ impl AutoscalingPolicyBuilder {
     /// - ONLY_SCALE_OUT: Enables only scaling out.
     /// You must use this mode if your node groups are configured to
     /// restart their hosted VMs on minimal servers. Possible values: \["OFF", "ON", "ONLY_SCALE_OUT"\]
+    ///
+    /// Rules:
+    /// - Must be `"OFF"`, `"ON"` or `"ONLY_SCALE_OUT"`.
+    ///
+    /// Each allowed value is a constant, such as [`AutoscalingPolicy::MODE_OFF`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

@@ -31,6 +31,9 @@ pub struct AutoscalingPolicy {
     /// numerous factors. We recommend that you test how long an
     /// instance may take to initialize. To do this, create an instance
     /// and time the startup process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cooldown_period: Value<Number>,
     /// The maximum number of instances that the autoscaler can scale up
     /// to. This is required when creating or updating an autoscaler. The
@@ -38,6 +41,9 @@ pub struct AutoscalingPolicy {
     /// of replicas.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_replicas: Value<Number>,
     /// The minimum number of replicas that the autoscaler can scale down
     /// to. This cannot be less than 0. If not provided, autoscaler will
@@ -45,6 +51,9 @@ pub struct AutoscalingPolicy {
     /// allowed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_replicas: Value<Number>,
     /// Defines operating mode for this policy.
     pub mode: Value<String>,
@@ -79,6 +88,9 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
     /// numerous factors. We recommend that you test how long an
     /// instance may take to initialize. To do this, create an instance
     /// and time the startup process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cooldown_period(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cooldown_period", value))
     }
@@ -89,6 +101,9 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
     /// of replicas.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_replicas(
         self,
         value: impl IntoValue<Number>,
@@ -102,6 +117,9 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
     /// allowed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_replicas(
         self,
         value: impl IntoValue<Number>,

@@ -19,9 +19,15 @@ pub struct AutoscalingSettings {
     pub cool_down_period: Value<String>,
     /// Maximum number of nodes of any type in a cluster.
     /// Mandatory for successful addition of autoscaling settings in cluster.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_cluster_node_count: Value<Number>,
     /// Minimum number of nodes of any type in a cluster.
     /// Mandatory for successful addition of autoscaling settings in cluster.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_cluster_node_count: Value<Number>,
     /// The map with autoscaling policies applied to the cluster.
     /// The key is the identifier of the policy.
@@ -55,12 +61,18 @@ impl<R1> AutoscalingSettingsBuilder<R1> {
 
     /// Maximum number of nodes of any type in a cluster.
     /// Mandatory for successful addition of autoscaling settings in cluster.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_cluster_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_cluster_node_count", value))
     }
 
     /// Minimum number of nodes of any type in a cluster.
     /// Mandatory for successful addition of autoscaling settings in cluster.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_cluster_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_cluster_node_count", value))
     }

@@ -10,10 +10,16 @@ pub struct AutoscalingTargets {
     /// Specifies the target high priority cpu utilization percentage that the autoscaler
     /// should be trying to achieve for the instance.
     /// This number is on a scale from 0 (no utilization) to 100 (full utilization)..
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub high_priority_cpu_utilization_percent: Value<Number>,
     /// Specifies the target storage utilization percentage that the autoscaler
     /// should be trying to achieve for the instance.
     /// This number is on a scale from 0 (no utilization) to 100 (full utilization).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub storage_utilization_percent: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl AutoscalingTargetsBuilder {
     /// Specifies the target high priority cpu utilization percentage that the autoscaler
     /// should be trying to achieve for the instance.
     /// This number is on a scale from 0 (no utilization) to 100 (full utilization)..
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn high_priority_cpu_utilization_percent(
         self,
         value: impl IntoOptional<Number>,
@@ -35,6 +44,9 @@ impl AutoscalingTargetsBuilder {
     /// Specifies the target storage utilization percentage that the autoscaler
     /// should be trying to achieve for the instance.
     /// This number is on a scale from 0 (no utilization) to 100 (full utilization).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn storage_utilization_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("storage_utilization_percent", value))
     }

@@ -8,7 +8,21 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AutotuningConfig {
     /// Optional. Scenarios for which tunings are applied. Possible values: \["SCALING", "BROADCAST_HASH_JOIN", "MEMORY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"BROADCAST_HASH_JOIN"`, `"MEMORY"` or `"SCALING"`.
+    ///
+    /// Each allowed value is a constant, such as [`AutotuningConfig::SCENARIOS_BROADCAST_HASH_JOIN`].
     pub scenarios: Value<List<String>>,
+}
+
+impl AutotuningConfig {
+    /// A value of `scenarios`.
+    pub const SCENARIOS_BROADCAST_HASH_JOIN: &str = "BROADCAST_HASH_JOIN";
+    /// A value of `scenarios`.
+    pub const SCENARIOS_MEMORY: &str = "MEMORY";
+    /// A value of `scenarios`.
+    pub const SCENARIOS_SCALING: &str = "SCALING";
 }
 
 /// The builder of `AutotuningConfig`.
@@ -17,6 +31,11 @@ pub struct AutotuningConfigBuilder(Draft);
 
 impl AutotuningConfigBuilder {
     /// Optional. Scenarios for which tunings are applied. Possible values: \["SCALING", "BROADCAST_HASH_JOIN", "MEMORY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"BROADCAST_HASH_JOIN"`, `"MEMORY"` or `"SCALING"`.
+    ///
+    /// Each allowed value is a constant, such as [`AutotuningConfig::SCENARIOS_BROADCAST_HASH_JOIN`].
     pub fn scenarios(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("scenarios", value))
     }

@@ -15,8 +15,15 @@ pub use crate::shapes::spark_history_server_config_60adc2c75c07::{
 #[non_exhaustive]
 pub struct AuxiliaryServicesConfig {
     /// The Hive Metastore configuration for this workload.
+    ///
+    /// Rules:
+    /// - Set at least one of `metastore_config` and `spark_history_server_config`.
     pub metastore_config: Value<MetastoreConfig>,
     /// The Spark History Server configuration for the workload.
+    ///
+    /// Rules:
+    /// - Set at least one of `metastore_config` and `spark_history_server_config`.
+    /// - Set at least one of `spark_history_server_config.dataproc_cluster`.
     pub spark_history_server_config: Value<SparkHistoryServerConfig>,
 }
 
@@ -26,11 +33,17 @@ pub struct AuxiliaryServicesConfigBuilder(Draft);
 
 impl AuxiliaryServicesConfigBuilder {
     /// The Hive Metastore configuration for this workload.
+    ///
+    /// Rules:
+    /// - Set at least one of `metastore_config` and `spark_history_server_config`.
     pub fn metastore_config(self, value: impl IntoOptional<MetastoreConfig>) -> Self {
         Self(self.0.set("metastore_config", value))
     }
 
     /// Sets `metastore_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `metastore_config` and `spark_history_server_config`.
     pub fn metastore_config_with<V: IntoValue<MetastoreConfig>>(
         self,
         build: impl FnOnce(Builder<MetastoreConfig>) -> V,
@@ -39,6 +52,10 @@ impl AuxiliaryServicesConfigBuilder {
     }
 
     /// The Spark History Server configuration for the workload.
+    ///
+    /// Rules:
+    /// - Set at least one of `metastore_config` and `spark_history_server_config`.
+    /// - Set at least one of `spark_history_server_config.dataproc_cluster`.
     pub fn spark_history_server_config(
         self,
         value: impl IntoOptional<SparkHistoryServerConfig>,
@@ -47,6 +64,10 @@ impl AuxiliaryServicesConfigBuilder {
     }
 
     /// Sets `spark_history_server_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `metastore_config` and `spark_history_server_config`.
+    /// - Set at least one of `spark_history_server_config.dataproc_cluster`.
     pub fn spark_history_server_config_with<V: IntoValue<SparkHistoryServerConfig>>(
         self,
         build: impl FnOnce(Builder<SparkHistoryServerConfig>) -> V,

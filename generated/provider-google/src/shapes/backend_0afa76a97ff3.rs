@@ -16,6 +16,11 @@ pub struct Backend {
     /// See the [Backend Services
     /// Overview](https://cloud.google.com/load-balancing/docs/backend-service#balancing-mode)
     /// for an explanation of load balancing modes. Default value: "UTILIZATION" Possible values: \["UTILIZATION", "RATE", "CONNECTION"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONNECTION"`, `"RATE"` or `"UTILIZATION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Backend::BALANCING_MODE_CONNECTION`].
     pub balancing_mode: Value<String>,
     /// A multiplier applied to the group's maximum servicing capacity
     /// (based on UTILIZATION, RATE or CONNECTION).
@@ -54,6 +59,9 @@ pub struct Backend {
     /// For CONNECTION mode, either maxConnections or one
     /// of maxConnectionsPerInstance or maxConnectionsPerEndpoint,
     /// as appropriate for group type, must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_connections: Value<Number>,
     /// The max number of simultaneous connections that a single backend
     /// network endpoint can handle. This is used to calculate the
@@ -62,6 +70,9 @@ pub struct Backend {
     ///
     /// For CONNECTION mode, either
     /// maxConnections or maxConnectionsPerEndpoint must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_connections_per_endpoint: Value<Number>,
     /// The max number of simultaneous connections that a single
     /// backend instance can handle. This is used to calculate the
@@ -70,6 +81,9 @@ pub struct Backend {
     ///
     /// For CONNECTION mode, either maxConnections or
     /// maxConnectionsPerInstance must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_connections_per_instance: Value<Number>,
     /// The max requests per second (RPS) of the group.
     ///
@@ -77,6 +91,9 @@ pub struct Backend {
     /// but required if RATE mode. For RATE mode, either maxRate or one
     /// of maxRatePerInstance or maxRatePerEndpoint, as appropriate for
     /// group type, must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_rate: Value<Number>,
     /// The max requests per second (RPS) that a single backend network
     /// endpoint can handle. This is used to calculate the capacity of
@@ -93,6 +110,15 @@ pub struct Backend {
     pub max_utilization: Value<Number>,
 }
 
+impl Backend {
+    /// A value of `balancing_mode`.
+    pub const BALANCING_MODE_CONNECTION: &str = "CONNECTION";
+    /// A value of `balancing_mode`.
+    pub const BALANCING_MODE_RATE: &str = "RATE";
+    /// A value of `balancing_mode`.
+    pub const BALANCING_MODE_UTILIZATION: &str = "UTILIZATION";
+}
+
 /// The builder of `Backend`.
 #[must_use]
 pub struct BackendBuilder<R1>(Draft<(R1,)>);
@@ -107,6 +133,11 @@ impl<R1> BackendBuilder<R1> {
     /// See the [Backend Services
     /// Overview](https://cloud.google.com/load-balancing/docs/backend-service#balancing-mode)
     /// for an explanation of load balancing modes. Default value: "UTILIZATION" Possible values: \["UTILIZATION", "RATE", "CONNECTION"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONNECTION"`, `"RATE"` or `"UTILIZATION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Backend::BALANCING_MODE_CONNECTION`].
     pub fn balancing_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("balancing_mode", value))
     }
@@ -157,6 +188,9 @@ impl<R1> BackendBuilder<R1> {
     /// For CONNECTION mode, either maxConnections or one
     /// of maxConnectionsPerInstance or maxConnectionsPerEndpoint,
     /// as appropriate for group type, must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_connections(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections", value))
     }
@@ -168,6 +202,9 @@ impl<R1> BackendBuilder<R1> {
     ///
     /// For CONNECTION mode, either
     /// maxConnections or maxConnectionsPerEndpoint must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_connections_per_endpoint(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections_per_endpoint", value))
     }
@@ -179,6 +216,9 @@ impl<R1> BackendBuilder<R1> {
     ///
     /// For CONNECTION mode, either maxConnections or
     /// maxConnectionsPerInstance must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_connections_per_instance(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections_per_instance", value))
     }
@@ -189,6 +229,9 @@ impl<R1> BackendBuilder<R1> {
     /// but required if RATE mode. For RATE mode, either maxRate or one
     /// of maxRatePerInstance or maxRatePerEndpoint, as appropriate for
     /// group type, must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_rate(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_rate", value))
     }

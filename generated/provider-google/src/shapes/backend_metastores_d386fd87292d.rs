@@ -10,6 +10,11 @@ pub struct BackendMetastores {
     /// The type of the backend metastore. Possible values: \["METASTORE_TYPE_UNSPECIFIED", "DATAPROC_METASTORE", "BIGQUERY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BIGQUERY"`, `"DATAPROC_METASTORE"` or `"METASTORE_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`BackendMetastores::METASTORE_TYPE_BIGQUERY`].
     pub metastore_type: Value<String>,
     /// The relative resource name of the metastore that is being federated. The formats of the
     /// relative resource names for the currently supported metastores are listed below: Dataplex:
@@ -22,6 +27,15 @@ pub struct BackendMetastores {
     pub rank: Value<String>,
 }
 
+impl BackendMetastores {
+    /// A value of `metastore_type`.
+    pub const METASTORE_TYPE_BIGQUERY: &str = "BIGQUERY";
+    /// A value of `metastore_type`.
+    pub const METASTORE_TYPE_DATAPROC_METASTORE: &str = "DATAPROC_METASTORE";
+    /// A value of `metastore_type`.
+    pub const METASTORE_TYPE_METASTORE_TYPE_UNSPECIFIED: &str = "METASTORE_TYPE_UNSPECIFIED";
+}
+
 /// The builder of `BackendMetastores`.
 #[must_use]
 pub struct BackendMetastoresBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -30,6 +44,11 @@ impl<R1, R2, R3> BackendMetastoresBuilder<R1, R2, R3> {
     /// The type of the backend metastore. Possible values: \["METASTORE_TYPE_UNSPECIFIED", "DATAPROC_METASTORE", "BIGQUERY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BIGQUERY"`, `"DATAPROC_METASTORE"` or `"METASTORE_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`BackendMetastores::METASTORE_TYPE_BIGQUERY`].
     pub fn metastore_type(
         self,
         value: impl IntoValue<String>,

@@ -18,6 +18,9 @@ pub use crate::shapes::selected_namespaces_a061b122ce48::{
 #[non_exhaustive]
 pub struct BackupConfig {
     /// If True, include all namespaced resources.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `selected_applications` and `selected_namespaces`.
     pub all_namespaces: Value<bool>,
     /// This flag specifies whether Kubernetes Secret resources should be included
     /// when they fall into the scope of Backups.
@@ -33,8 +36,14 @@ pub struct BackupConfig {
     /// portion (the Kubernetes resources) of Backups created via this plan.
     pub encryption_key: Value<EncryptionKey>,
     /// A list of namespaced Kubernetes Resources.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `selected_applications` and `selected_namespaces`.
     pub selected_applications: Value<SelectedApplications>,
     /// If set, include just the resources in the listed namespaces.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `selected_applications` and `selected_namespaces`.
     pub selected_namespaces: Value<SelectedNamespaces>,
 }
 
@@ -44,6 +53,9 @@ pub struct BackupConfigBuilder(Draft);
 
 impl BackupConfigBuilder {
     /// If True, include all namespaced resources.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `selected_applications` and `selected_namespaces`.
     pub fn all_namespaces(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("all_namespaces", value))
     }
@@ -82,6 +94,9 @@ impl BackupConfigBuilder {
     }
 
     /// A list of namespaced Kubernetes Resources.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `selected_applications` and `selected_namespaces`.
     pub fn selected_applications(
         self,
         value: impl IntoOptional<SelectedApplications>,
@@ -90,6 +105,9 @@ impl BackupConfigBuilder {
     }
 
     /// Sets `selected_applications`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `selected_applications` and `selected_namespaces`.
     pub fn selected_applications_with<V: IntoValue<SelectedApplications>>(
         self,
         build: impl FnOnce(Builder<SelectedApplications>) -> V,
@@ -98,6 +116,9 @@ impl BackupConfigBuilder {
     }
 
     /// If set, include just the resources in the listed namespaces.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `selected_applications` and `selected_namespaces`.
     pub fn selected_namespaces(
         self,
         value: impl IntoOptional<SelectedNamespaces>,
@@ -106,6 +127,9 @@ impl BackupConfigBuilder {
     }
 
     /// Sets `selected_namespaces`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `selected_applications` and `selected_namespaces`.
     pub fn selected_namespaces_with<V: IntoValue<SelectedNamespaces>>(
         self,
         build: impl FnOnce(Builder<SelectedNamespaces>) -> V,

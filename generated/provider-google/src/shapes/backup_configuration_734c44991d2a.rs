@@ -13,19 +13,48 @@ pub use crate::shapes::backup_retention_settings_304d799c011f::{
 pub struct BackupConfiguration {
     /// True if binary logging is enabled. If settings.backup_configuration.enabled is false, this
     /// must be as well. Can only be used with MySQL.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub binary_log_enabled: Value<bool>,
     /// True if backup configuration is enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub enabled: Value<bool>,
     /// Location of the backup configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub location: Value<String>,
     /// True if Point-in-time recovery is enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub point_in_time_recovery_enabled: Value<bool>,
     /// HH:MM format time indicating when backup configuration starts.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub start_time: Value<String>,
     /// The number of days of transaction logs we retain for point in time restore, from 1-7. (For
     /// PostgreSQL Enterprise Plus instances, from 1 to 35.)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub transaction_log_retention_days: Value<Number>,
     /// `backup_retention_settings`.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub backup_retention_settings: Value<BackupRetentionSettings>,
 }
 
@@ -36,32 +65,57 @@ pub struct BackupConfigurationBuilder(Draft);
 impl BackupConfigurationBuilder {
     /// True if binary logging is enabled. If settings.backup_configuration.enabled is false, this
     /// must be as well. Can only be used with MySQL.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub fn binary_log_enabled(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("binary_log_enabled", value))
     }
 
     /// True if backup configuration is enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub fn enabled(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enabled", value))
     }
 
     /// Location of the backup configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub fn location(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("location", value))
     }
 
     /// True if Point-in-time recovery is enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub fn point_in_time_recovery_enabled(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("point_in_time_recovery_enabled", value))
     }
 
     /// HH:MM format time indicating when backup configuration starts.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub fn start_time(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("start_time", value))
     }
 
     /// The number of days of transaction logs we retain for point in time restore, from 1-7. (For
     /// PostgreSQL Enterprise Plus instances, from 1 to 35.)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub fn transaction_log_retention_days(
         self,
         value: impl IntoOptional<Number>,
@@ -70,6 +124,10 @@ impl BackupConfigurationBuilder {
     }
 
     /// `backup_retention_settings`.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub fn backup_retention_settings(
         self,
         value: impl IntoOptional<BackupRetentionSettings>,
@@ -78,6 +136,10 @@ impl BackupConfigurationBuilder {
     }
 
     /// Sets `backup_retention_settings`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
+    ///   and `transaction_log_retention_days`.
     pub fn backup_retention_settings_with<V: IntoValue<BackupRetentionSettings>>(
         self,
         build: impl FnOnce(Builder<BackupRetentionSettings>) -> V,

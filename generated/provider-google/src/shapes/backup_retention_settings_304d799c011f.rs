@@ -10,6 +10,9 @@ pub struct BackupRetentionSettings {
     /// Number of backups to retain.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub retained_backups: Value<Number>,
     /// The unit that 'retainedBackups' represents. Defaults to COUNT
     pub retention_unit: Value<String>,
@@ -23,6 +26,9 @@ impl<R1> BackupRetentionSettingsBuilder<R1> {
     /// Number of backups to retain.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn retained_backups(
         self,
         value: impl IntoValue<Number>,

@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct BanThreshold {
     /// Number of HTTP(S) requests for calculating the threshold.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub count: Value<Number>,
     /// Interval over which the threshold is computed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub interval_sec: Value<Number>,
 }
 
@@ -19,11 +25,17 @@ pub struct BanThresholdBuilder(Draft);
 
 impl BanThresholdBuilder {
     /// Number of HTTP(S) requests for calculating the threshold.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("count", value))
     }
 
     /// Interval over which the threshold is computed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn interval_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("interval_sec", value))
     }

@@ -14,11 +14,23 @@ pub struct Basic {
     /// conditions must be satisfied for the AccessLevel to be applied. If
     /// OR is used, at least one Condition in conditions must be satisfied
     /// for the AccessLevel to be applied. Default value: "AND" Possible values: \["AND", "OR"\]
+    ///
+    /// Rules:
+    /// - Must be `"AND"` or `"OR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Basic::COMBINING_FUNCTION_AND`].
     pub combining_function: Value<String>,
     /// A set of requirements for the AccessLevel to be granted.
     ///
     /// Required.
     pub conditions: Value<List<Conditions>>,
+}
+
+impl Basic {
+    /// A value of `combining_function`.
+    pub const COMBINING_FUNCTION_AND: &str = "AND";
+    /// A value of `combining_function`.
+    pub const COMBINING_FUNCTION_OR: &str = "OR";
 }
 
 /// The builder of `Basic`.
@@ -31,6 +43,11 @@ impl<R1> BasicBuilder<R1> {
     /// conditions must be satisfied for the AccessLevel to be applied. If
     /// OR is used, at least one Condition in conditions must be satisfied
     /// for the AccessLevel to be applied. Default value: "AND" Possible values: \["AND", "OR"\]
+    ///
+    /// Rules:
+    /// - Must be `"AND"` or `"OR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Basic::COMBINING_FUNCTION_AND`].
     pub fn combining_function(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("combining_function", value))
     }

@@ -15,6 +15,9 @@ pub struct BasicScaling {
     /// Maximum number of instances to create for this version. Must be in the range \[1.0, 200.0\].
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_instances: Value<Number>,
 }
 
@@ -34,6 +37,9 @@ impl<R1> BasicScalingBuilder<R1> {
     /// Maximum number of instances to create for this version. Must be in the range \[1.0, 200.0\].
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_instances(
         self,
         value: impl IntoValue<Number>,

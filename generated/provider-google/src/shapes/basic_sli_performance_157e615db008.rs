@@ -33,8 +33,14 @@ pub struct BasicSliPerformance {
     pub version: Value<Set<String>>,
     /// Availability based SLI, dervied from count of requests made to this service that return
     /// successfully.
+    ///
+    /// Rules:
+    /// - Set at least one of `availability` and `latency`.
     pub availability: Value<Availability>,
     /// Parameters for a latency threshold SLI.
+    ///
+    /// Rules:
+    /// - Set at least one of `availability` and `latency`.
     pub latency: Value<Latency>,
 }
 
@@ -75,11 +81,17 @@ impl BasicSliPerformanceBuilder {
 
     /// Availability based SLI, dervied from count of requests made to this service that return
     /// successfully.
+    ///
+    /// Rules:
+    /// - Set at least one of `availability` and `latency`.
     pub fn availability(self, value: impl IntoOptional<Availability>) -> Self {
         Self(self.0.set("availability", value))
     }
 
     /// Sets `availability`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `availability` and `latency`.
     pub fn availability_with<V: IntoValue<Availability>>(
         self,
         build: impl FnOnce(Builder<Availability>) -> V,
@@ -88,11 +100,17 @@ impl BasicSliPerformanceBuilder {
     }
 
     /// Parameters for a latency threshold SLI.
+    ///
+    /// Rules:
+    /// - Set at least one of `availability` and `latency`.
     pub fn latency(self, value: impl IntoOptional<Latency>) -> Self {
         Self(self.0.set("latency", value))
     }
 
     /// Sets `latency`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `availability` and `latency`.
     pub fn latency_with<V: IntoValue<Latency>>(
         self,
         build: impl FnOnce(Builder<Latency>) -> V,

@@ -8,9 +8,15 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Batch {
     /// Total number of job executors. Executor Count should be between 2 and 100. \[Default=2\]
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub executors_count: Value<Number>,
     /// Max configurable executors. If maxExecutorsCount \> executorsCount, then auto-scaling is
     /// enabled. Max Executor Count should be between 2 and 1000. \[Default=1000\]
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_executors_count: Value<Number>,
 }
 
@@ -20,12 +26,18 @@ pub struct BatchBuilder(Draft);
 
 impl BatchBuilder {
     /// Total number of job executors. Executor Count should be between 2 and 100. \[Default=2\]
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn executors_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("executors_count", value))
     }
 
     /// Max configurable executors. If maxExecutorsCount \> executorsCount, then auto-scaling is
     /// enabled. Max Executor Count should be between 2 and 1000. \[Default=1000\]
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_executors_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_executors_count", value))
     }

@@ -12,16 +12,25 @@ pub struct Bfd {
     /// between the two routers and is equal to the greater of this value
     /// and the transmit interval of the other router. If set, this value
     /// must be between 1000 and 30000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_receive_interval: Value<Number>,
     /// The minimum interval, in milliseconds, between BFD control packets
     /// transmitted to the peer router. The actual value is negotiated
     /// between the two routers and is equal to the greater of this value
     /// and the corresponding receive interval of the other router. If set,
     /// this value must be between 1000 and 30000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_transmit_interval: Value<Number>,
     /// The number of consecutive BFD packets that must be missed before
     /// BFD declares that a peer is unavailable. If set, the value must
     /// be a value between 5 and 16.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub multiplier: Value<Number>,
     /// The BFD session initialization mode for this BGP peer.
     /// If set to 'ACTIVE', the Cloud Router will initiate the BFD session
@@ -30,7 +39,21 @@ pub struct Bfd {
     /// If set to 'DISABLED', BFD is disabled for this BGP peer. Possible values: \["ACTIVE", "DISABLED", "PASSIVE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACTIVE"`, `"DISABLED"` or `"PASSIVE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Bfd::SESSION_INITIALIZATION_MODE_ACTIVE`].
     pub session_initialization_mode: Value<String>,
+}
+
+impl Bfd {
+    /// A value of `session_initialization_mode`.
+    pub const SESSION_INITIALIZATION_MODE_ACTIVE: &str = "ACTIVE";
+    /// A value of `session_initialization_mode`.
+    pub const SESSION_INITIALIZATION_MODE_DISABLED: &str = "DISABLED";
+    /// A value of `session_initialization_mode`.
+    pub const SESSION_INITIALIZATION_MODE_PASSIVE: &str = "PASSIVE";
 }
 
 /// The builder of `Bfd`.
@@ -43,6 +66,9 @@ impl<R1> BfdBuilder<R1> {
     /// between the two routers and is equal to the greater of this value
     /// and the transmit interval of the other router. If set, this value
     /// must be between 1000 and 30000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_receive_interval(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_receive_interval", value))
     }
@@ -52,6 +78,9 @@ impl<R1> BfdBuilder<R1> {
     /// between the two routers and is equal to the greater of this value
     /// and the corresponding receive interval of the other router. If set,
     /// this value must be between 1000 and 30000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_transmit_interval(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_transmit_interval", value))
     }
@@ -59,6 +88,9 @@ impl<R1> BfdBuilder<R1> {
     /// The number of consecutive BFD packets that must be missed before
     /// BFD declares that a peer is unavailable. If set, the value must
     /// be a value between 5 and 16.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn multiplier(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("multiplier", value))
     }
@@ -70,6 +102,11 @@ impl<R1> BfdBuilder<R1> {
     /// If set to 'DISABLED', BFD is disabled for this BGP peer. Possible values: \["ACTIVE", "DISABLED", "PASSIVE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ACTIVE"`, `"DISABLED"` or `"PASSIVE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Bfd::SESSION_INITIALIZATION_MODE_ACTIVE`].
     pub fn session_initialization_mode(
         self,
         value: impl IntoValue<String>,

@@ -13,6 +13,11 @@ pub use crate::shapes::advertised_ip_ranges_15589e8f96b2::{
 pub struct Bgp {
     /// User-specified flag to indicate which mode to use for advertisement. Default value: "DEFAULT"
     /// Possible values: \["DEFAULT", "CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOM"` or `"DEFAULT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Bgp::ADVERTISE_MODE_CUSTOM`].
     pub advertise_mode: Value<String>,
     /// User-specified list of prefix groups to advertise in custom mode.
     /// This field can only be populated if advertiseMode is CUSTOM and
@@ -28,6 +33,11 @@ pub struct Bgp {
     /// will have the same local ASN.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 16550.
+    /// - Must be at most 4294967294.
     pub asn: Value<Number>,
     /// Explicitly specifies a range of valid BGP Identifiers for this Router.
     /// It is provided as a link-local IPv4 range (from 169.254.0.0/16), of
@@ -45,6 +55,9 @@ pub struct Bgp {
     /// peer's hold time value as the hold time for the BGP connection
     /// between the two peers. If set, this value must be between 20 and 60.
     /// The default is 20.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub keepalive_interval: Value<Number>,
     /// User-specified list of individual IP ranges to advertise in
     /// custom mode. This field can only be populated if advertiseMode
@@ -54,6 +67,13 @@ pub struct Bgp {
     pub advertised_ip_ranges: Value<List<AdvertisedIpRanges>>,
 }
 
+impl Bgp {
+    /// A value of `advertise_mode`.
+    pub const ADVERTISE_MODE_CUSTOM: &str = "CUSTOM";
+    /// A value of `advertise_mode`.
+    pub const ADVERTISE_MODE_DEFAULT: &str = "DEFAULT";
+}
+
 /// The builder of `Bgp`.
 #[must_use]
 pub struct BgpBuilder<R1>(Draft<(R1,)>);
@@ -61,6 +81,11 @@ pub struct BgpBuilder<R1>(Draft<(R1,)>);
 impl<R1> BgpBuilder<R1> {
     /// User-specified flag to indicate which mode to use for advertisement. Default value: "DEFAULT"
     /// Possible values: \["DEFAULT", "CUSTOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOM"` or `"DEFAULT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Bgp::ADVERTISE_MODE_CUSTOM`].
     pub fn advertise_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("advertise_mode", value))
     }
@@ -82,6 +107,11 @@ impl<R1> BgpBuilder<R1> {
     /// will have the same local ASN.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 16550.
+    /// - Must be at most 4294967294.
     pub fn asn(self, value: impl IntoValue<Number>) -> BgpBuilder<Provided> {
         BgpBuilder(self.0.set("asn", value))
     }
@@ -105,6 +135,9 @@ impl<R1> BgpBuilder<R1> {
     /// peer's hold time value as the hold time for the BGP connection
     /// between the two peers. If set, this value must be between 20 and 60.
     /// The default is 20.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn keepalive_interval(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("keepalive_interval", value))
     }

@@ -19,6 +19,9 @@ pub struct BgpLbConfig {
     /// This field can be updated after cluster creation.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub asn: Value<Number>,
     /// AddressPools is a list of non-overlapping IP pools used by load balancer
     /// typed services. All addresses must be routable to load balancer nodes.
@@ -49,6 +52,9 @@ impl<R1, R2, R3> BgpLbConfigBuilder<R1, R2, R3> {
     /// This field can be updated after cluster creation.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn asn(
         self,
         value: impl IntoValue<Number>,

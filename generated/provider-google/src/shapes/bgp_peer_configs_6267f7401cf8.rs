@@ -11,6 +11,9 @@ pub struct BgpPeerConfigs {
     /// external peer device.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub asn: Value<Number>,
     /// The IP address of the control plane node that connects to the external
     /// peer.
@@ -33,6 +36,9 @@ impl<R1, R2> BgpPeerConfigsBuilder<R1, R2> {
     /// external peer device.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn asn(
         self,
         value: impl IntoValue<Number>,

@@ -25,6 +25,9 @@ pub struct BigQueryOptions {
     /// If not set, or if set to 0, all rows will be scanned. Only one of rowsLimit and
     /// rowsLimitPercent can be
     /// specified. Cannot be used in conjunction with TimespanConfig.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub rows_limit: Value<Number>,
     /// Max percentage of rows to scan. The rest are omitted. The number of rows scanned is rounded
     /// down.
@@ -32,6 +35,9 @@ pub struct BigQueryOptions {
     /// one of
     /// rowsLimit and rowsLimitPercent can be specified. Cannot be used in conjunction with
     /// TimespanConfig.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub rows_limit_percent: Value<Number>,
     /// How to sample rows if not all rows are scanned. Meaningful only when used in conjunction
     /// with either
@@ -39,6 +45,11 @@ pub struct BigQueryOptions {
     /// reads them.
     /// If TimespanConfig is set, set this to an empty string to avoid using the default value.
     /// Default value: "TOP" Possible values: \["TOP", "RANDOM_START"\]
+    ///
+    /// Rules:
+    /// - Must be `"RANDOM_START"` or `"TOP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigQueryOptions::SAMPLE_METHOD_RANDOM_START`].
     pub sample_method: Value<String>,
     /// References to fields excluded from scanning.
     /// This allows you to skip inspection of entire columns which you know have no findings.
@@ -54,6 +65,13 @@ pub struct BigQueryOptions {
     pub table_reference: Value<TableReference>,
 }
 
+impl BigQueryOptions {
+    /// A value of `sample_method`.
+    pub const SAMPLE_METHOD_RANDOM_START: &str = "RANDOM_START";
+    /// A value of `sample_method`.
+    pub const SAMPLE_METHOD_TOP: &str = "TOP";
+}
+
 /// The builder of `BigQueryOptions`.
 #[must_use]
 pub struct BigQueryOptionsBuilder<R1>(Draft<(R1,)>);
@@ -64,6 +82,9 @@ impl<R1> BigQueryOptionsBuilder<R1> {
     /// If not set, or if set to 0, all rows will be scanned. Only one of rowsLimit and
     /// rowsLimitPercent can be
     /// specified. Cannot be used in conjunction with TimespanConfig.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn rows_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("rows_limit", value))
     }
@@ -74,6 +95,9 @@ impl<R1> BigQueryOptionsBuilder<R1> {
     /// one of
     /// rowsLimit and rowsLimitPercent can be specified. Cannot be used in conjunction with
     /// TimespanConfig.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn rows_limit_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("rows_limit_percent", value))
     }
@@ -84,6 +108,11 @@ impl<R1> BigQueryOptionsBuilder<R1> {
     /// reads them.
     /// If TimespanConfig is set, set this to an empty string to avoid using the default value.
     /// Default value: "TOP" Possible values: \["TOP", "RANDOM_START"\]
+    ///
+    /// Rules:
+    /// - Must be `"RANDOM_START"` or `"TOP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BigQueryOptions::SAMPLE_METHOD_RANDOM_START`].
     pub fn sample_method(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("sample_method", value))
     }

@@ -28,6 +28,9 @@ pub struct BigqueryDestinationConfig {
     /// events) to a source table will be written to the destination Google BigQuery table,
     /// retaining the
     /// historical state of the data.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `merge`.
     pub append_only: Value<AppendOnly>,
     /// Merge mode defines that all changes to a table will be merged at the destination Google
     /// BigQuery
@@ -62,11 +65,17 @@ impl BigqueryDestinationConfigBuilder {
     /// events) to a source table will be written to the destination Google BigQuery table,
     /// retaining the
     /// historical state of the data.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `merge`.
     pub fn append_only(self, value: impl IntoOptional<AppendOnly>) -> Self {
         Self(self.0.set("append_only", value))
     }
 
     /// Sets `append_only`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `merge`.
     pub fn append_only_with<V: IntoValue<AppendOnly>>(
         self,
         build: impl FnOnce(Builder<AppendOnly>) -> V,

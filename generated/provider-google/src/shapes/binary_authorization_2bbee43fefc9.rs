@@ -8,10 +8,25 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct BinaryAuthorization {
     /// Enable Binary Authorization for this cluster.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `evaluation_mode`.
     #[deprecated]
     pub enabled: Value<bool>,
     /// Mode of operation for Binary Authorization policy evaluation.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"PROJECT_SINGLETON_POLICY_ENFORCE"`.
+    ///
+    /// Each allowed value is a constant, such as [`BinaryAuthorization::EVALUATION_MODE_DISABLED`].
     pub evaluation_mode: Value<String>,
+}
+
+impl BinaryAuthorization {
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_DISABLED: &str = "DISABLED";
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_PROJECT_SINGLETON_POLICY_ENFORCE: &str = "PROJECT_SINGLETON_POLICY_ENFORCE";
 }
 
 /// The builder of `BinaryAuthorization`.
@@ -20,12 +35,20 @@ pub struct BinaryAuthorizationBuilder(Draft);
 
 impl BinaryAuthorizationBuilder {
     /// Enable Binary Authorization for this cluster.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `evaluation_mode`.
     #[deprecated]
     pub fn enabled(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enabled", value))
     }
 
     /// Mode of operation for Binary Authorization policy evaluation.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"PROJECT_SINGLETON_POLICY_ENFORCE"`.
+    ///
+    /// Each allowed value is a constant, such as [`BinaryAuthorization::EVALUATION_MODE_DISABLED`].
     pub fn evaluation_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("evaluation_mode", value))
     }

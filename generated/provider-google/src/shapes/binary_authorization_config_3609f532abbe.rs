@@ -12,9 +12,21 @@ pub use crate::shapes::policy_bindings_5ac928c8426c::{
 #[non_exhaustive]
 pub struct BinaryAuthorizationConfig {
     /// Mode of operation for binauthz policy evaluation. Possible values: \["DISABLED", "POLICY_BINDINGS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"POLICY_BINDINGS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BinaryAuthorizationConfig::EVALUATION_MODE_DISABLED`].
     pub evaluation_mode: Value<String>,
     /// Binauthz policies that apply to this cluster.
     pub policy_bindings: Value<List<PolicyBindings>>,
+}
+
+impl BinaryAuthorizationConfig {
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_DISABLED: &str = "DISABLED";
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_POLICY_BINDINGS: &str = "POLICY_BINDINGS";
 }
 
 /// The builder of `BinaryAuthorizationConfig`.
@@ -23,6 +35,11 @@ pub struct BinaryAuthorizationConfigBuilder(Draft);
 
 impl BinaryAuthorizationConfigBuilder {
     /// Mode of operation for binauthz policy evaluation. Possible values: \["DISABLED", "POLICY_BINDINGS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"POLICY_BINDINGS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BinaryAuthorizationConfig::EVALUATION_MODE_DISABLED`].
     pub fn evaluation_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("evaluation_mode", value))
     }

@@ -9,7 +9,19 @@ use ::ironform::generated::*;
 pub struct BinaryAuthorization {
     /// Mode of operation for binauthz policy evaluation. If unspecified,
     /// defaults to DISABLED. Possible values: \["DISABLED", "PROJECT_SINGLETON_POLICY_ENFORCE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"PROJECT_SINGLETON_POLICY_ENFORCE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BinaryAuthorization::EVALUATION_MODE_DISABLED`].
     pub evaluation_mode: Value<String>,
+}
+
+impl BinaryAuthorization {
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_DISABLED: &str = "DISABLED";
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_PROJECT_SINGLETON_POLICY_ENFORCE: &str = "PROJECT_SINGLETON_POLICY_ENFORCE";
 }
 
 /// The builder of `BinaryAuthorization`.
@@ -19,6 +31,11 @@ pub struct BinaryAuthorizationBuilder(Draft);
 impl BinaryAuthorizationBuilder {
     /// Mode of operation for binauthz policy evaluation. If unspecified,
     /// defaults to DISABLED. Possible values: \["DISABLED", "PROJECT_SINGLETON_POLICY_ENFORCE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"PROJECT_SINGLETON_POLICY_ENFORCE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`BinaryAuthorization::EVALUATION_MODE_DISABLED`].
     pub fn evaluation_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("evaluation_mode", value))
     }

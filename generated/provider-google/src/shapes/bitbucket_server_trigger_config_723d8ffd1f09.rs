@@ -27,8 +27,14 @@ pub struct BitbucketServerTriggerConfig {
     /// Required.
     pub repo_slug: Value<String>,
     /// Filter to match changes in pull requests.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub pull_request: Value<PullRequest>,
     /// Filter to match changes in refs like branches, tags.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub push: Value<Push>,
 }
 
@@ -74,11 +80,17 @@ impl<R1, R2, R3> BitbucketServerTriggerConfigBuilder<R1, R2, R3> {
     }
 
     /// Filter to match changes in pull requests.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub fn pull_request(self, value: impl IntoOptional<PullRequest>) -> Self {
         Self(self.0.set("pull_request", value))
     }
 
     /// Sets `pull_request`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub fn pull_request_with<V: IntoValue<PullRequest>>(
         self,
         build: impl FnOnce(Builder<PullRequest>) -> V,
@@ -87,11 +99,17 @@ impl<R1, R2, R3> BitbucketServerTriggerConfigBuilder<R1, R2, R3> {
     }
 
     /// Filter to match changes in refs like branches, tags.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub fn push(self, value: impl IntoOptional<Push>) -> Self {
         Self(self.0.set("push", value))
     }
 
     /// Sets `push`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub fn push_with<V: IntoValue<Push>>(
         self,
         build: impl FnOnce(Builder<Push>) -> V,

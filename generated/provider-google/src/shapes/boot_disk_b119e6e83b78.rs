@@ -12,27 +12,75 @@ pub use crate::shapes::initialize_params_fb75fbdb4992::{
 #[non_exhaustive]
 pub struct BootDisk {
     /// Whether the disk will be auto-deleted when the instance is deleted.
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub auto_delete: Value<bool>,
     /// Name with which attached disk will be accessible under /dev/disk/by-id/
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub device_name: Value<String>,
     /// A 256-bit customer-supplied encryption key, encoded in RFC 4648 base64 to encrypt this disk.
     /// Only one of kms_key_self_link and disk_encryption_key_raw may be set.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `kms_key_self_link`.
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub disk_encryption_key_raw: Value<String>,
     /// The disk interface used for attaching this disk. One of SCSI or NVME. (This field is shared
     /// with attached_disk and only used for specific cases, please don't specify this field without
     /// advice from Google.)
+    ///
+    /// Rules:
+    /// - Must be `"NVME"` or `"SCSI"`.
+    ///
+    /// Each allowed value is a constant, such as [`BootDisk::INTERFACE_NVME`].
     pub interface: Value<String>,
     /// The self_link of the encryption key that is stored in Google Cloud KMS to encrypt this disk.
     /// Only one of kms_key_self_link and disk_encryption_key_raw may be set.
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub kms_key_self_link: Value<String>,
     /// Read/write mode for the disk. One of "READ_ONLY" or "READ_WRITE".
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`.
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
+    ///
+    /// Each allowed value is a constant, such as [`BootDisk::MODE_READ_ONLY`].
     pub mode: Value<String>,
     /// The name or self_link of the disk attached to this instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub source: Value<String>,
     /// Parameters with which a disk was created alongside the instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub initialize_params: Value<InitializeParams>,
+}
+
+impl BootDisk {
+    /// A value of `interface`.
+    pub const INTERFACE_NVME: &str = "NVME";
+    /// A value of `interface`.
+    pub const INTERFACE_SCSI: &str = "SCSI";
+    /// A value of `mode`.
+    pub const MODE_READ_ONLY: &str = "READ_ONLY";
+    /// A value of `mode`.
+    pub const MODE_READ_WRITE: &str = "READ_WRITE";
 }
 
 /// The builder of `BootDisk`.
@@ -41,11 +89,19 @@ pub struct BootDiskBuilder(Draft);
 
 impl BootDiskBuilder {
     /// Whether the disk will be auto-deleted when the instance is deleted.
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub fn auto_delete(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("auto_delete", value))
     }
 
     /// Name with which attached disk will be accessible under /dev/disk/by-id/
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub fn device_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("device_name", value))
     }
@@ -54,6 +110,11 @@ impl BootDiskBuilder {
     /// Only one of kms_key_self_link and disk_encryption_key_raw may be set.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `kms_key_self_link`.
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub fn disk_encryption_key_raw(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("disk_encryption_key_raw", value))
     }
@@ -61,32 +122,60 @@ impl BootDiskBuilder {
     /// The disk interface used for attaching this disk. One of SCSI or NVME. (This field is shared
     /// with attached_disk and only used for specific cases, please don't specify this field without
     /// advice from Google.)
+    ///
+    /// Rules:
+    /// - Must be `"NVME"` or `"SCSI"`.
+    ///
+    /// Each allowed value is a constant, such as [`BootDisk::INTERFACE_NVME`].
     pub fn interface(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("interface", value))
     }
 
     /// The self_link of the encryption key that is stored in Google Cloud KMS to encrypt this disk.
     /// Only one of kms_key_self_link and disk_encryption_key_raw may be set.
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub fn kms_key_self_link(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("kms_key_self_link", value))
     }
 
     /// Read/write mode for the disk. One of "READ_ONLY" or "READ_WRITE".
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`.
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
+    ///
+    /// Each allowed value is a constant, such as [`BootDisk::MODE_READ_ONLY`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }
 
     /// The name or self_link of the disk attached to this instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub fn source(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("source", value))
     }
 
     /// Parameters with which a disk was created alongside the instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub fn initialize_params(self, value: impl IntoOptional<InitializeParams>) -> Self {
         Self(self.0.set("initialize_params", value))
     }
 
     /// Sets `initialize_params`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete`, `device_name`, `disk_encryption_key_raw`, `initialize_params`, `kms_key_self_link`, `mode`
+    ///   and `source`.
     pub fn initialize_params_with<V: IntoValue<InitializeParams>>(
         self,
         build: impl FnOnce(Builder<InitializeParams>) -> V,

@@ -18,15 +18,24 @@ pub use crate::shapes::linear_buckets_206315e60509::{
 #[non_exhaustive]
 pub struct BucketOptions {
     /// Specifies a set of buckets with arbitrary widths.
+    ///
+    /// Rules:
+    /// - Set at least one of `explicit_buckets`, `exponential_buckets` and `linear_buckets`.
     pub explicit_buckets: Value<ExplicitBuckets>,
     /// Specifies an exponential sequence of buckets that have a width that is proportional to the
     /// value of
     /// the lower bound. Each bucket represents a constant relative uncertainty on a specific value
     /// in the bucket.
+    ///
+    /// Rules:
+    /// - Set at least one of `explicit_buckets`, `exponential_buckets` and `linear_buckets`.
     pub exponential_buckets: Value<ExponentialBuckets>,
     /// Specifies a linear sequence of buckets that all have the same width (except overflow and
     /// underflow).
     /// Each bucket represents a constant absolute uncertainty on the specific value in the bucket.
+    ///
+    /// Rules:
+    /// - Set at least one of `explicit_buckets`, `exponential_buckets` and `linear_buckets`.
     pub linear_buckets: Value<LinearBuckets>,
 }
 
@@ -36,11 +45,17 @@ pub struct BucketOptionsBuilder(Draft);
 
 impl BucketOptionsBuilder {
     /// Specifies a set of buckets with arbitrary widths.
+    ///
+    /// Rules:
+    /// - Set at least one of `explicit_buckets`, `exponential_buckets` and `linear_buckets`.
     pub fn explicit_buckets(self, value: impl IntoOptional<ExplicitBuckets>) -> Self {
         Self(self.0.set("explicit_buckets", value))
     }
 
     /// Sets `explicit_buckets`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `explicit_buckets`, `exponential_buckets` and `linear_buckets`.
     pub fn explicit_buckets_with<V: IntoValue<ExplicitBuckets>>(
         self,
         build: impl FnOnce(Builder<ExplicitBuckets>) -> V,
@@ -52,6 +67,9 @@ impl BucketOptionsBuilder {
     /// value of
     /// the lower bound. Each bucket represents a constant relative uncertainty on a specific value
     /// in the bucket.
+    ///
+    /// Rules:
+    /// - Set at least one of `explicit_buckets`, `exponential_buckets` and `linear_buckets`.
     pub fn exponential_buckets(
         self,
         value: impl IntoOptional<ExponentialBuckets>,
@@ -60,6 +78,9 @@ impl BucketOptionsBuilder {
     }
 
     /// Sets `exponential_buckets`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `explicit_buckets`, `exponential_buckets` and `linear_buckets`.
     pub fn exponential_buckets_with<V: IntoValue<ExponentialBuckets>>(
         self,
         build: impl FnOnce(Builder<ExponentialBuckets>) -> V,
@@ -70,11 +91,17 @@ impl BucketOptionsBuilder {
     /// Specifies a linear sequence of buckets that all have the same width (except overflow and
     /// underflow).
     /// Each bucket represents a constant absolute uncertainty on the specific value in the bucket.
+    ///
+    /// Rules:
+    /// - Set at least one of `explicit_buckets`, `exponential_buckets` and `linear_buckets`.
     pub fn linear_buckets(self, value: impl IntoOptional<LinearBuckets>) -> Self {
         Self(self.0.set("linear_buckets", value))
     }
 
     /// Sets `linear_buckets`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `explicit_buckets`, `exponential_buckets` and `linear_buckets`.
     pub fn linear_buckets_with<V: IntoValue<LinearBuckets>>(
         self,
         build: impl FnOnce(Builder<LinearBuckets>) -> V,

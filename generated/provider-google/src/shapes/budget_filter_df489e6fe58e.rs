@@ -14,6 +14,15 @@ pub struct BudgetFilter {
     /// All calendar times begin at 12 AM US and Canadian Pacific Time (UTC-8).
     ///
     /// Exactly one of 'calendar_period', 'custom_period' must be provided. Possible values: \["MONTH", "QUARTER", "YEAR", "CALENDAR_PERIOD_UNSPECIFIED"\]
+    ///
+    /// Rules:
+    /// - Must be `"CALENDAR_PERIOD_UNSPECIFIED"`, `"MONTH"`, `"QUARTER"` or `"YEAR"`, unless it is `""`.
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    ///
+    /// Each allowed value is a constant, such as [`BudgetFilter::CALENDAR_PERIOD_CALENDAR_PERIOD_UNSPECIFIED`].
     pub calendar_period: Value<String>,
     /// Optional. If creditTypesTreatment is INCLUDE_SPECIFIED_CREDITS,
     /// this is a list of credit types to be subtracted from gross cost to determine the spend for
@@ -22,18 +31,44 @@ pub struct BudgetFilter {
     ///
     /// \*\*Note:\*\* If the field has a value in the config and needs to be removed, the field has
     /// to be an empty array in the config.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub credit_types: Value<List<String>>,
     /// Specifies how credits should be treated when determining spend
     /// for threshold calculations. Default value: "INCLUDE_ALL_CREDITS" Possible values: \["INCLUDE_ALL_CREDITS", "EXCLUDE_ALL_CREDITS", "INCLUDE_SPECIFIED_CREDITS"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXCLUDE_ALL_CREDITS"`, `"INCLUDE_ALL_CREDITS"` or `"INCLUDE_SPECIFIED_CREDITS"`,
+    ///   unless it is `""`.
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    ///
+    /// Each allowed value is a constant, such as [`BudgetFilter::CREDIT_TYPES_TREATMENT_EXCLUDE_ALL_CREDITS`].
     pub credit_types_treatment: Value<String>,
     /// A single label and value pair specifying that usage from only
     /// this set of labeled resources should be included in the budget.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub labels: Value<Map<String>>,
     /// A set of projects of the form projects/{project_number},
     /// specifying that usage from only this set of projects should be
     /// included in the budget. If omitted, the report will include
     /// all usage for the billing account, regardless of which project
     /// the usage occurred on.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub projects: Value<Set<String>>,
     /// A set of folder and organization names of the form folders/{folderId} or
     /// organizations/{organizationId},
@@ -43,6 +78,12 @@ pub struct BudgetFilter {
     /// or organization
     /// contains projects that are paid for by a different Cloud Billing account, the budget doesn't
     /// apply to those projects.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub resource_ancestors: Value<Set<String>>,
     /// A set of services of the form services/{service_id},
     /// specifying that usage from only this set of services should be
@@ -50,6 +91,12 @@ pub struct BudgetFilter {
     /// usage for all the services. The service names are available
     /// through the Catalog API:
     /// <https://cloud.google.com/billing/v1/how-tos/catalog-api>.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub services: Value<List<String>>,
     /// A set of subaccounts of the form billingAccounts/{account_id},
     /// specifying that usage from only this set of subaccounts should
@@ -60,12 +107,41 @@ pub struct BudgetFilter {
     ///
     /// \*\*Note:\*\* If the field has a value in the config and needs to be removed, the field has
     /// to be an empty array in the config.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub subaccounts: Value<List<String>>,
     /// Specifies to track usage from any start date (required) to any end date (optional).
     /// This time period is static, it does not recur.
     ///
     /// Exactly one of 'calendar_period', 'custom_period' must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub custom_period: Value<CustomPeriod>,
+}
+
+impl BudgetFilter {
+    /// A value of `calendar_period`.
+    pub const CALENDAR_PERIOD_CALENDAR_PERIOD_UNSPECIFIED: &str = "CALENDAR_PERIOD_UNSPECIFIED";
+    /// A value of `calendar_period`.
+    pub const CALENDAR_PERIOD_MONTH: &str = "MONTH";
+    /// A value of `calendar_period`.
+    pub const CALENDAR_PERIOD_QUARTER: &str = "QUARTER";
+    /// A value of `calendar_period`.
+    pub const CALENDAR_PERIOD_YEAR: &str = "YEAR";
+    /// A value of `credit_types_treatment`.
+    pub const CREDIT_TYPES_TREATMENT_EXCLUDE_ALL_CREDITS: &str = "EXCLUDE_ALL_CREDITS";
+    /// A value of `credit_types_treatment`.
+    pub const CREDIT_TYPES_TREATMENT_INCLUDE_ALL_CREDITS: &str = "INCLUDE_ALL_CREDITS";
+    /// A value of `credit_types_treatment`.
+    pub const CREDIT_TYPES_TREATMENT_INCLUDE_SPECIFIED_CREDITS: &str = "INCLUDE_SPECIFIED_CREDITS";
 }
 
 /// The builder of `BudgetFilter`.
@@ -78,6 +154,15 @@ impl BudgetFilterBuilder {
     /// All calendar times begin at 12 AM US and Canadian Pacific Time (UTC-8).
     ///
     /// Exactly one of 'calendar_period', 'custom_period' must be provided. Possible values: \["MONTH", "QUARTER", "YEAR", "CALENDAR_PERIOD_UNSPECIFIED"\]
+    ///
+    /// Rules:
+    /// - Must be `"CALENDAR_PERIOD_UNSPECIFIED"`, `"MONTH"`, `"QUARTER"` or `"YEAR"`, unless it is `""`.
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    ///
+    /// Each allowed value is a constant, such as [`BudgetFilter::CALENDAR_PERIOD_CALENDAR_PERIOD_UNSPECIFIED`].
     pub fn calendar_period(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("calendar_period", value))
     }
@@ -89,18 +174,38 @@ impl BudgetFilterBuilder {
     ///
     /// \*\*Note:\*\* If the field has a value in the config and needs to be removed, the field has
     /// to be an empty array in the config.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub fn credit_types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("credit_types", value))
     }
 
     /// Specifies how credits should be treated when determining spend
     /// for threshold calculations. Default value: "INCLUDE_ALL_CREDITS" Possible values: \["INCLUDE_ALL_CREDITS", "EXCLUDE_ALL_CREDITS", "INCLUDE_SPECIFIED_CREDITS"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXCLUDE_ALL_CREDITS"`, `"INCLUDE_ALL_CREDITS"` or `"INCLUDE_SPECIFIED_CREDITS"`,
+    ///   unless it is `""`.
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    ///
+    /// Each allowed value is a constant, such as [`BudgetFilter::CREDIT_TYPES_TREATMENT_EXCLUDE_ALL_CREDITS`].
     pub fn credit_types_treatment(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("credit_types_treatment", value))
     }
 
     /// A single label and value pair specifying that usage from only
     /// this set of labeled resources should be included in the budget.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }
@@ -110,6 +215,12 @@ impl BudgetFilterBuilder {
     /// included in the budget. If omitted, the report will include
     /// all usage for the billing account, regardless of which project
     /// the usage occurred on.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub fn projects(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("projects", value))
     }
@@ -122,6 +233,12 @@ impl BudgetFilterBuilder {
     /// or organization
     /// contains projects that are paid for by a different Cloud Billing account, the budget doesn't
     /// apply to those projects.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub fn resource_ancestors(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("resource_ancestors", value))
     }
@@ -132,6 +249,12 @@ impl BudgetFilterBuilder {
     /// usage for all the services. The service names are available
     /// through the Catalog API:
     /// <https://cloud.google.com/billing/v1/how-tos/catalog-api>.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub fn services(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("services", value))
     }
@@ -145,6 +268,12 @@ impl BudgetFilterBuilder {
     ///
     /// \*\*Note:\*\* If the field has a value in the config and needs to be removed, the field has
     /// to be an empty array in the config.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub fn subaccounts(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("subaccounts", value))
     }
@@ -153,11 +282,23 @@ impl BudgetFilterBuilder {
     /// This time period is static, it does not recur.
     ///
     /// Exactly one of 'calendar_period', 'custom_period' must be provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub fn custom_period(self, value: impl IntoOptional<CustomPeriod>) -> Self {
         Self(self.0.set("custom_period", value))
     }
 
     /// Sets `custom_period`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `calendar_period`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
+    /// - Set at least one of `calendar_period`, `credit_types`, `credit_types_treatment`, `custom_period`, `labels`, `projects`, `resource_ancestors`, `services`
+    ///   and `subaccounts`.
     pub fn custom_period_with<V: IntoValue<CustomPeriod>>(
         self,
         build: impl FnOnce(Builder<CustomPeriod>) -> V,

@@ -16,6 +16,9 @@ pub struct CaOptions {
     /// subordinate CA certificates that are allowed. If this value is less than 0, the request will
     /// fail. Setting the value to 0
     /// requires setting 'zero_max_issuer_path_length = true'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_issuer_path_length: Value<Number>,
     /// When true, the "CA" in Basic Constraints extension will be set to false.
     /// If both 'is_ca' and 'non_ca' are unset, the extension will be omitted from the CA
@@ -44,6 +47,9 @@ impl<R1> CaOptionsBuilder<R1> {
     /// subordinate CA certificates that are allowed. If this value is less than 0, the request will
     /// fail. Setting the value to 0
     /// requires setting 'zero_max_issuer_path_length = true'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_issuer_path_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_issuer_path_length", value))
     }

@@ -13,6 +13,9 @@ pub struct CaOptions {
     /// this value describes the depth of
     /// subordinate CA certificates that are allowed. If this value is less than 0, the request will
     /// fail.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_issuer_path_length: Value<Number>,
     /// When true, the "CA" in Basic Constraints extension will be set to false.
     /// If both 'is_ca' and 'non_ca' are unset, the extension will be omitted from the CA
@@ -38,6 +41,9 @@ impl CaOptionsBuilder {
     /// this value describes the depth of
     /// subordinate CA certificates that are allowed. If this value is less than 0, the request will
     /// fail.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_issuer_path_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_issuer_path_length", value))
     }

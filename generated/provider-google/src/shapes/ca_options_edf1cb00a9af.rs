@@ -14,6 +14,9 @@ pub struct CaOptions {
     /// value describes the depth of subordinate CA certificates that are allowed. If this value is
     /// less than 0, the request will fail. If this value is missing, the max path length will be
     /// omitted from the CA certificate.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_issuer_path_length: Value<Number>,
 }
 
@@ -32,6 +35,9 @@ impl CaOptionsBuilder {
     /// value describes the depth of subordinate CA certificates that are allowed. If this value is
     /// less than 0, the request will fail. If this value is missing, the max path length will be
     /// omitted from the CA certificate.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_issuer_path_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_issuer_path_length", value))
     }

@@ -8,13 +8,29 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct CacheKeyPolicy {
     /// If true requests to different hosts will be cached separately.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub include_host: Value<bool>,
     /// Allows HTTP request headers (by name) to be used in the
     /// cache key.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub include_http_headers: Value<List<String>>,
     /// Names of cookies to include in cache keys.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub include_named_cookies: Value<List<String>>,
     /// If true, http and https requests will be cached separately.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub include_protocol: Value<bool>,
     /// If true, include query string parameters in the cache key
     /// according to query_string_whitelist and
@@ -23,6 +39,10 @@ pub struct CacheKeyPolicy {
     ///
     /// If false, the query string will be excluded from the cache
     /// key entirely.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub include_query_string: Value<bool>,
     /// Names of query string parameters to exclude in cache keys.
     ///
@@ -30,6 +50,10 @@ pub struct CacheKeyPolicy {
     /// query_string_whitelist or query_string_blacklist, not both.
     /// '&' and '=' will be percent encoded and not treated as
     /// delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub query_string_blacklist: Value<Set<String>>,
     /// Names of query string parameters to include in cache keys.
     ///
@@ -37,6 +61,10 @@ pub struct CacheKeyPolicy {
     /// query_string_whitelist or query_string_blacklist, not both.
     /// '&' and '=' will be percent encoded and not treated as
     /// delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub query_string_whitelist: Value<Set<String>>,
 }
 
@@ -46,22 +74,38 @@ pub struct CacheKeyPolicyBuilder(Draft);
 
 impl CacheKeyPolicyBuilder {
     /// If true requests to different hosts will be cached separately.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn include_host(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("include_host", value))
     }
 
     /// Allows HTTP request headers (by name) to be used in the
     /// cache key.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn include_http_headers(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("include_http_headers", value))
     }
 
     /// Names of cookies to include in cache keys.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn include_named_cookies(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("include_named_cookies", value))
     }
 
     /// If true, http and https requests will be cached separately.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn include_protocol(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("include_protocol", value))
     }
@@ -73,6 +117,10 @@ impl CacheKeyPolicyBuilder {
     ///
     /// If false, the query string will be excluded from the cache
     /// key entirely.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn include_query_string(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("include_query_string", value))
     }
@@ -83,6 +131,10 @@ impl CacheKeyPolicyBuilder {
     /// query_string_whitelist or query_string_blacklist, not both.
     /// '&' and '=' will be percent encoded and not treated as
     /// delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn query_string_blacklist(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("query_string_blacklist", value))
     }
@@ -93,6 +145,10 @@ impl CacheKeyPolicyBuilder {
     /// query_string_whitelist or query_string_blacklist, not both.
     /// '&' and '=' will be percent encoded and not treated as
     /// delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_http_headers`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn query_string_whitelist(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("query_string_whitelist", value))
     }

@@ -26,6 +26,9 @@ pub struct CacheKeyPolicy {
     ///
     /// Either specify includedQueryParameters or excludedQueryParameters, not both. '&' and '='
     /// will be percent encoded and not treated as delimiters.
+    ///
+    /// Rules:
+    /// - Must have at most 20 items.
     pub excluded_query_parameters: Value<List<String>>,
     /// If true, http and https requests will be cached separately.
     pub include_protocol: Value<bool>,
@@ -42,6 +45,9 @@ pub struct CacheKeyPolicy {
     /// rate and reduced performance.
     ///
     /// You may specify up to three cookie names.
+    ///
+    /// Rules:
+    /// - Must have at most 3 items.
     pub included_cookie_names: Value<List<String>>,
     /// Names of HTTP request headers to include in cache keys. The value of the header field will
     /// be used as part of the cache key.
@@ -53,12 +59,18 @@ pub struct CacheKeyPolicy {
     /// Note that specifying several headers, and/or headers that have a large range of values (e.g.
     /// per-user) will dramatically impact the cache hit rate, and may result in a higher eviction
     /// rate and reduced performance.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub included_header_names: Value<List<String>>,
     /// Names of query string parameters to include in cache keys. All other parameters will be
     /// excluded.
     ///
     /// Either specify includedQueryParameters or excludedQueryParameters, not both. '&' and '='
     /// will be percent encoded and not treated as delimiters.
+    ///
+    /// Rules:
+    /// - Must have at most 20 items.
     pub included_query_parameters: Value<List<String>>,
 }
 
@@ -92,6 +104,9 @@ impl CacheKeyPolicyBuilder {
     ///
     /// Either specify includedQueryParameters or excludedQueryParameters, not both. '&' and '='
     /// will be percent encoded and not treated as delimiters.
+    ///
+    /// Rules:
+    /// - Must have at most 20 items.
     pub fn excluded_query_parameters(
         self,
         value: impl IntoOptional<List<String>>,
@@ -117,6 +132,9 @@ impl CacheKeyPolicyBuilder {
     /// rate and reduced performance.
     ///
     /// You may specify up to three cookie names.
+    ///
+    /// Rules:
+    /// - Must have at most 3 items.
     pub fn included_cookie_names(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("included_cookie_names", value))
     }
@@ -131,6 +149,9 @@ impl CacheKeyPolicyBuilder {
     /// Note that specifying several headers, and/or headers that have a large range of values (e.g.
     /// per-user) will dramatically impact the cache hit rate, and may result in a higher eviction
     /// rate and reduced performance.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub fn included_header_names(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("included_header_names", value))
     }
@@ -140,6 +161,9 @@ impl CacheKeyPolicyBuilder {
     ///
     /// Either specify includedQueryParameters or excludedQueryParameters, not both. '&' and '='
     /// will be percent encoded and not treated as delimiters.
+    ///
+    /// Rules:
+    /// - Must have at most 20 items.
     pub fn included_query_parameters(
         self,
         value: impl IntoOptional<List<String>>,

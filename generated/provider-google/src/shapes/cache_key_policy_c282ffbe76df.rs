@@ -9,10 +9,16 @@ use ::ironform::generated::*;
 pub struct CacheKeyPolicy {
     /// Allows HTTP request headers (by name) to be used in the
     /// cache key.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_http_headers` and `query_string_whitelist`.
     pub include_http_headers: Value<List<String>>,
     /// Names of query string parameters to include in cache keys.
     /// Default parameters are always included. '&' and '=' will
     /// be percent encoded and not treated as delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_http_headers` and `query_string_whitelist`.
     pub query_string_whitelist: Value<List<String>>,
 }
 
@@ -23,6 +29,9 @@ pub struct CacheKeyPolicyBuilder(Draft);
 impl CacheKeyPolicyBuilder {
     /// Allows HTTP request headers (by name) to be used in the
     /// cache key.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_http_headers` and `query_string_whitelist`.
     pub fn include_http_headers(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("include_http_headers", value))
     }
@@ -30,6 +39,9 @@ impl CacheKeyPolicyBuilder {
     /// Names of query string parameters to include in cache keys.
     /// Default parameters are always included. '&' and '=' will
     /// be percent encoded and not treated as delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_http_headers` and `query_string_whitelist`.
     pub fn query_string_whitelist(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("query_string_whitelist", value))
     }

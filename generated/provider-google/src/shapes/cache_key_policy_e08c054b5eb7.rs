@@ -8,10 +8,22 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct CacheKeyPolicy {
     /// If true requests to different hosts will be cached separately.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub include_host: Value<bool>,
     /// Names of cookies to include in cache keys.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub include_named_cookies: Value<List<String>>,
     /// If true, http and https requests will be cached separately.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub include_protocol: Value<bool>,
     /// If true, include query string parameters in the cache key
     /// according to query_string_whitelist and
@@ -20,6 +32,10 @@ pub struct CacheKeyPolicy {
     ///
     /// If false, the query string will be excluded from the cache
     /// key entirely.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub include_query_string: Value<bool>,
     /// Names of query string parameters to exclude in cache keys.
     ///
@@ -27,6 +43,10 @@ pub struct CacheKeyPolicy {
     /// query_string_whitelist or query_string_blacklist, not both.
     /// '&' and '=' will be percent encoded and not treated as
     /// delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub query_string_blacklist: Value<Set<String>>,
     /// Names of query string parameters to include in cache keys.
     ///
@@ -34,6 +54,10 @@ pub struct CacheKeyPolicy {
     /// query_string_whitelist or query_string_blacklist, not both.
     /// '&' and '=' will be percent encoded and not treated as
     /// delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub query_string_whitelist: Value<Set<String>>,
 }
 
@@ -43,16 +67,28 @@ pub struct CacheKeyPolicyBuilder(Draft);
 
 impl CacheKeyPolicyBuilder {
     /// If true requests to different hosts will be cached separately.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn include_host(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("include_host", value))
     }
 
     /// Names of cookies to include in cache keys.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn include_named_cookies(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("include_named_cookies", value))
     }
 
     /// If true, http and https requests will be cached separately.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn include_protocol(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("include_protocol", value))
     }
@@ -64,6 +100,10 @@ impl CacheKeyPolicyBuilder {
     ///
     /// If false, the query string will be excluded from the cache
     /// key entirely.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn include_query_string(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("include_query_string", value))
     }
@@ -74,6 +114,10 @@ impl CacheKeyPolicyBuilder {
     /// query_string_whitelist or query_string_blacklist, not both.
     /// '&' and '=' will be percent encoded and not treated as
     /// delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn query_string_blacklist(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("query_string_blacklist", value))
     }
@@ -84,6 +128,10 @@ impl CacheKeyPolicyBuilder {
     /// query_string_whitelist or query_string_blacklist, not both.
     /// '&' and '=' will be percent encoded and not treated as
     /// delimiters.
+    ///
+    /// Rules:
+    /// - Set at least one of `include_host`, `include_named_cookies`, `include_protocol`, `include_query_string`, `query_string_blacklist`
+    ///   and `query_string_whitelist`.
     pub fn query_string_whitelist(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("query_string_whitelist", value))
     }

@@ -14,6 +14,9 @@ pub struct CanaryDeployment {
     /// expected in ascending order and each integer n is 0 \<= n \< 100.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub percentages: Value<List<Number>>,
     /// Whether to run verify tests after each percentage deployment.
     pub verify: Value<bool>,
@@ -34,6 +37,9 @@ impl<R1> CanaryDeploymentBuilder<R1> {
     /// expected in ascending order and each integer n is 0 \<= n \< 100.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn percentages(
         self,
         value: impl IntoValue<List<Number>>,

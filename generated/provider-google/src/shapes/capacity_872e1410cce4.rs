@@ -10,10 +10,16 @@ pub struct Capacity {
     /// Subscribe throughput capacity per partition in MiB/s. Must be \>= 4 and \<= 16.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub publish_mib_per_sec: Value<Number>,
     /// Publish throughput capacity per partition in MiB/s. Must be \>= 4 and \<= 16.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub subscribe_mib_per_sec: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl<R1, R2> CapacityBuilder<R1, R2> {
     /// Subscribe throughput capacity per partition in MiB/s. Must be \>= 4 and \<= 16.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn publish_mib_per_sec(
         self,
         value: impl IntoValue<Number>,
@@ -35,6 +44,9 @@ impl<R1, R2> CapacityBuilder<R1, R2> {
     /// Publish throughput capacity per partition in MiB/s. Must be \>= 4 and \<= 16.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn subscribe_mib_per_sec(
         self,
         value: impl IntoValue<Number>,

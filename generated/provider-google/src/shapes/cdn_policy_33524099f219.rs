@@ -20,13 +20,27 @@ pub struct CdnPolicy {
     /// Specifies the cache setting for all responses from this backend.
     /// The possible values are: USE_ORIGIN_HEADERS, FORCE_CACHE_ALL and CACHE_ALL_STATIC Possible
     /// values: \["USE_ORIGIN_HEADERS", "FORCE_CACHE_ALL", "CACHE_ALL_STATIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"CACHE_ALL_STATIC"`, `"FORCE_CACHE_ALL"` or `"USE_ORIGIN_HEADERS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CdnPolicy::CACHE_MODE_CACHE_ALL_STATIC`].
     pub cache_mode: Value<String>,
     /// Specifies the maximum allowed TTL for cached content served by this origin.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub client_ttl: Value<Number>,
     /// Specifies the default TTL for cached content served by this origin for responses
     /// that do not have an existing valid TTL (max-age or s-max-age).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub default_ttl: Value<Number>,
     /// Specifies the maximum allowed TTL for cached content served by this origin.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_ttl: Value<Number>,
     /// Negative caching allows per-status code TTLs to be set, in order to apply fine-grained
     /// caching for common errors or redirects.
@@ -36,6 +50,9 @@ pub struct CdnPolicy {
     pub request_coalescing: Value<bool>,
     /// Serve existing content from the cache (if available) when revalidating content with the
     /// origin, or when an error is encountered when refreshing the cache.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub serve_while_stale: Value<Number>,
     /// Maximum number of seconds the response to a signed URL request will
     /// be considered fresh. After this time period,
@@ -45,6 +62,9 @@ pub struct CdnPolicy {
     /// all responses from this backend had a "Cache-Control: public,
     /// max-age=\[TTL\]" header, regardless of any existing Cache-Control
     /// header. The actual headers served in responses will not be altered.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub signed_url_cache_max_age_sec: Value<Number>,
     /// Bypass the cache when the specified request headers are matched - e.g. Pragma or
     /// Authorization headers. Up to 5 headers can be specified. The cache is bypassed for all
@@ -61,6 +81,15 @@ pub struct CdnPolicy {
     pub negative_caching_policy: Value<List<NegativeCachingPolicy>>,
 }
 
+impl CdnPolicy {
+    /// A value of `cache_mode`.
+    pub const CACHE_MODE_CACHE_ALL_STATIC: &str = "CACHE_ALL_STATIC";
+    /// A value of `cache_mode`.
+    pub const CACHE_MODE_FORCE_CACHE_ALL: &str = "FORCE_CACHE_ALL";
+    /// A value of `cache_mode`.
+    pub const CACHE_MODE_USE_ORIGIN_HEADERS: &str = "USE_ORIGIN_HEADERS";
+}
+
 /// The builder of `CdnPolicy`.
 #[must_use]
 pub struct CdnPolicyBuilder(Draft);
@@ -69,22 +98,36 @@ impl CdnPolicyBuilder {
     /// Specifies the cache setting for all responses from this backend.
     /// The possible values are: USE_ORIGIN_HEADERS, FORCE_CACHE_ALL and CACHE_ALL_STATIC Possible
     /// values: \["USE_ORIGIN_HEADERS", "FORCE_CACHE_ALL", "CACHE_ALL_STATIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"CACHE_ALL_STATIC"`, `"FORCE_CACHE_ALL"` or `"USE_ORIGIN_HEADERS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CdnPolicy::CACHE_MODE_CACHE_ALL_STATIC`].
     pub fn cache_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cache_mode", value))
     }
 
     /// Specifies the maximum allowed TTL for cached content served by this origin.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn client_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("client_ttl", value))
     }
 
     /// Specifies the default TTL for cached content served by this origin for responses
     /// that do not have an existing valid TTL (max-age or s-max-age).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn default_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_ttl", value))
     }
 
     /// Specifies the maximum allowed TTL for cached content served by this origin.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_ttl", value))
     }
@@ -103,6 +146,9 @@ impl CdnPolicyBuilder {
 
     /// Serve existing content from the cache (if available) when revalidating content with the
     /// origin, or when an error is encountered when refreshing the cache.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn serve_while_stale(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("serve_while_stale", value))
     }
@@ -115,6 +161,9 @@ impl CdnPolicyBuilder {
     /// all responses from this backend had a "Cache-Control: public,
     /// max-age=\[TTL\]" header, regardless of any existing Cache-Control
     /// header. The actual headers served in responses will not be altered.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn signed_url_cache_max_age_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("signed_url_cache_max_age_sec", value))
     }

@@ -23,6 +23,12 @@ pub struct CdnPolicy {
     ///
     /// For all cache modes, Cache-Control headers will be passed to the client. Use clientTtl to
     /// override what is sent to the client. Possible values: \["CACHE_ALL_STATIC", "USE_ORIGIN_HEADERS", "FORCE_CACHE_ALL", "BYPASS_CACHE"\]
+    ///
+    /// Rules:
+    /// - Must be `"BYPASS_CACHE"`, `"CACHE_ALL_STATIC"`, `"FORCE_CACHE_ALL"` or `"USE_ORIGIN_HEADERS"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CdnPolicy::CACHE_MODE_BYPASS_CACHE`].
     pub cache_mode: Value<String>,
     /// Specifies a separate client (e.g. browser client) TTL, separate from the TTL used by the
     /// edge caches. Leaving this empty will use the same cache TTL for both the CDN and the
@@ -124,6 +130,11 @@ pub struct CdnPolicy {
     /// Requests that were not signed with the corresponding private key, or that are otherwise
     /// invalid (expired, do not match the signature, IP address, or header) will be rejected with a
     /// HTTP 403 and (if enabled) logged. Possible values: \["DISABLED", "REQUIRE_SIGNATURES", "REQUIRE_TOKENS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"REQUIRE_SIGNATURES"` or `"REQUIRE_TOKENS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CdnPolicy::SIGNED_REQUEST_MODE_DISABLED`].
     pub signed_request_mode: Value<String>,
     /// Enable signature generation or propagation on this route.
     ///
@@ -137,6 +148,23 @@ pub struct CdnPolicy {
     pub signed_token_options: Value<SignedTokenOptions>,
 }
 
+impl CdnPolicy {
+    /// A value of `cache_mode`.
+    pub const CACHE_MODE_BYPASS_CACHE: &str = "BYPASS_CACHE";
+    /// A value of `cache_mode`.
+    pub const CACHE_MODE_CACHE_ALL_STATIC: &str = "CACHE_ALL_STATIC";
+    /// A value of `cache_mode`.
+    pub const CACHE_MODE_FORCE_CACHE_ALL: &str = "FORCE_CACHE_ALL";
+    /// A value of `cache_mode`.
+    pub const CACHE_MODE_USE_ORIGIN_HEADERS: &str = "USE_ORIGIN_HEADERS";
+    /// A value of `signed_request_mode`.
+    pub const SIGNED_REQUEST_MODE_DISABLED: &str = "DISABLED";
+    /// A value of `signed_request_mode`.
+    pub const SIGNED_REQUEST_MODE_REQUIRE_SIGNATURES: &str = "REQUIRE_SIGNATURES";
+    /// A value of `signed_request_mode`.
+    pub const SIGNED_REQUEST_MODE_REQUIRE_TOKENS: &str = "REQUIRE_TOKENS";
+}
+
 /// The builder of `CdnPolicy`.
 #[must_use]
 pub struct CdnPolicyBuilder(Draft);
@@ -148,6 +176,12 @@ impl CdnPolicyBuilder {
     ///
     /// For all cache modes, Cache-Control headers will be passed to the client. Use clientTtl to
     /// override what is sent to the client. Possible values: \["CACHE_ALL_STATIC", "USE_ORIGIN_HEADERS", "FORCE_CACHE_ALL", "BYPASS_CACHE"\]
+    ///
+    /// Rules:
+    /// - Must be `"BYPASS_CACHE"`, `"CACHE_ALL_STATIC"`, `"FORCE_CACHE_ALL"` or `"USE_ORIGIN_HEADERS"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CdnPolicy::CACHE_MODE_BYPASS_CACHE`].
     pub fn cache_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cache_mode", value))
     }
@@ -276,6 +310,11 @@ impl CdnPolicyBuilder {
     /// Requests that were not signed with the corresponding private key, or that are otherwise
     /// invalid (expired, do not match the signature, IP address, or header) will be rejected with a
     /// HTTP 403 and (if enabled) logged. Possible values: \["DISABLED", "REQUIRE_SIGNATURES", "REQUIRE_TOKENS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"REQUIRE_SIGNATURES"` or `"REQUIRE_TOKENS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CdnPolicy::SIGNED_REQUEST_MODE_DISABLED`].
     pub fn signed_request_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("signed_request_mode", value))
     }

@@ -29,6 +29,9 @@ pub struct CertInfo {
     /// X.509 notBefore validity period in milliseconds since epoch.
     pub valid_from: Value<String>,
     /// X.509 version.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub version: Value<Number>,
 }
 
@@ -92,6 +95,9 @@ impl CertInfoBuilder {
     }
 
     /// X.509 version.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("version", value))
     }

@@ -30,6 +30,9 @@ pub struct CharacterMaskConfig {
     /// The resulting de-identified string is \*\*\*\*-\*\*\*\*-\*\*\*\*-3456. Cloud DLP masks all
     /// but the last four characters. If reverseOrder is true, all but the first four characters are
     /// masked as 1234-\*\*\*\*-\*\*\*\*-\*\*\*\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub number_to_mask: Value<Number>,
     /// Mask characters in reverse order. For example, if masking_character is 0, number_to_mask is 14,
     /// and reverse_order is 'false', then the
@@ -67,6 +70,9 @@ impl CharacterMaskConfigBuilder {
     /// The resulting de-identified string is \*\*\*\*-\*\*\*\*-\*\*\*\*-3456. Cloud DLP masks all
     /// but the last four characters. If reverseOrder is true, all but the first four characters are
     /// masked as 1234-\*\*\*\*-\*\*\*\*-\*\*\*\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn number_to_mask(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("number_to_mask", value))
     }

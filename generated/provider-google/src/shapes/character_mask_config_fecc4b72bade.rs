@@ -19,6 +19,9 @@ pub struct CharacterMaskConfig {
     pub masking_character: Value<String>,
     /// Number of characters to mask. If not set, all matching chars will be masked. Skipped
     /// characters do not count towards this tally.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub number_to_mask: Value<Number>,
     /// Mask characters in reverse order. For example, if masking_character is 0, number_to_mask is 14,
     /// and reverse_order is 'false', then the
@@ -45,6 +48,9 @@ impl CharacterMaskConfigBuilder {
 
     /// Number of characters to mask. If not set, all matching chars will be masked. Skipped
     /// characters do not count towards this tally.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn number_to_mask(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("number_to_mask", value))
     }

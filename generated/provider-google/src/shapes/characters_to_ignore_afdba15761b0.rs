@@ -11,7 +11,26 @@ pub struct CharactersToIgnore {
     pub characters_to_skip: Value<String>,
     /// Common characters to not transform when masking. Useful to avoid removing punctuation.
     /// Possible values: \["NUMERIC", "ALPHA_UPPER_CASE", "ALPHA_LOWER_CASE", "PUNCTUATION", "WHITESPACE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA_LOWER_CASE"`, `"ALPHA_UPPER_CASE"`, `"NUMERIC"`, `"PUNCTUATION"` or `"WHITESPACE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CharactersToIgnore::COMMON_CHARACTERS_TO_IGNORE_ALPHA_LOWER_CASE`].
     pub common_characters_to_ignore: Value<String>,
+}
+
+impl CharactersToIgnore {
+    /// A value of `common_characters_to_ignore`.
+    pub const COMMON_CHARACTERS_TO_IGNORE_ALPHA_LOWER_CASE: &str = "ALPHA_LOWER_CASE";
+    /// A value of `common_characters_to_ignore`.
+    pub const COMMON_CHARACTERS_TO_IGNORE_ALPHA_UPPER_CASE: &str = "ALPHA_UPPER_CASE";
+    /// A value of `common_characters_to_ignore`.
+    pub const COMMON_CHARACTERS_TO_IGNORE_NUMERIC: &str = "NUMERIC";
+    /// A value of `common_characters_to_ignore`.
+    pub const COMMON_CHARACTERS_TO_IGNORE_PUNCTUATION: &str = "PUNCTUATION";
+    /// A value of `common_characters_to_ignore`.
+    pub const COMMON_CHARACTERS_TO_IGNORE_WHITESPACE: &str = "WHITESPACE";
 }
 
 /// The builder of `CharactersToIgnore`.
@@ -26,6 +45,12 @@ impl CharactersToIgnoreBuilder {
 
     /// Common characters to not transform when masking. Useful to avoid removing punctuation.
     /// Possible values: \["NUMERIC", "ALPHA_UPPER_CASE", "ALPHA_LOWER_CASE", "PUNCTUATION", "WHITESPACE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA_LOWER_CASE"`, `"ALPHA_UPPER_CASE"`, `"NUMERIC"`, `"PUNCTUATION"` or `"WHITESPACE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CharactersToIgnore::COMMON_CHARACTERS_TO_IGNORE_ALPHA_LOWER_CASE`].
     pub fn common_characters_to_ignore(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("common_characters_to_ignore", value))
     }

@@ -13,9 +13,16 @@ pub use crate::shapes::agent_creation_config_623188d218a7::{
 pub struct ChatEngineConfig {
     /// The resource name of an existing Dialogflow agent to link to this Chat Engine. Format: 'projects/\<Project_ID>/locations/\<Location_ID>/agents/\<Agent_ID>'.
     /// Exactly one of 'agent_creation_config' or 'dialogflow_agent_to_link' must be set.
+    ///
+    /// Rules:
+    /// - Must match `^projects\/[a-zA-Z0-9-]+(?:\/locations\/[a-zA-Z0-9-]+)?\/agents\/[a-zA-Z0-9-]+$`.
+    /// - Set exactly one of `agent_creation_config` and `dialogflow_agent_to_link`.
     pub dialogflow_agent_to_link: Value<String>,
     /// The configuration to generate the Dialogflow agent that is associated to this Engine.
     /// Exactly one of 'agent_creation_config' or 'dialogflow_agent_to_link' must be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `agent_creation_config` and `dialogflow_agent_to_link`.
     pub agent_creation_config: Value<AgentCreationConfig>,
 }
 
@@ -26,12 +33,19 @@ pub struct ChatEngineConfigBuilder(Draft);
 impl ChatEngineConfigBuilder {
     /// The resource name of an existing Dialogflow agent to link to this Chat Engine. Format: 'projects/\<Project_ID>/locations/\<Location_ID>/agents/\<Agent_ID>'.
     /// Exactly one of 'agent_creation_config' or 'dialogflow_agent_to_link' must be set.
+    ///
+    /// Rules:
+    /// - Must match `^projects\/[a-zA-Z0-9-]+(?:\/locations\/[a-zA-Z0-9-]+)?\/agents\/[a-zA-Z0-9-]+$`.
+    /// - Set exactly one of `agent_creation_config` and `dialogflow_agent_to_link`.
     pub fn dialogflow_agent_to_link(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("dialogflow_agent_to_link", value))
     }
 
     /// The configuration to generate the Dialogflow agent that is associated to this Engine.
     /// Exactly one of 'agent_creation_config' or 'dialogflow_agent_to_link' must be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `agent_creation_config` and `dialogflow_agent_to_link`.
     pub fn agent_creation_config(
         self,
         value: impl IntoOptional<AgentCreationConfig>,
@@ -40,6 +54,9 @@ impl ChatEngineConfigBuilder {
     }
 
     /// Sets `agent_creation_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `agent_creation_config` and `dialogflow_agent_to_link`.
     pub fn agent_creation_config_with<V: IntoValue<AgentCreationConfig>>(
         self,
         build: impl FnOnce(Builder<AgentCreationConfig>) -> V,

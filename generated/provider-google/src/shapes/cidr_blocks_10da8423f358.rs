@@ -11,6 +11,9 @@ pub struct CidrBlocks {
     /// notation.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`.
     pub cidr_block: Value<String>,
     /// Field for users to identify CIDR blocks.
     pub display_name: Value<String>,
@@ -25,6 +28,9 @@ impl<R1> CidrBlocksBuilder<R1> {
     /// notation.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`.
     pub fn cidr_block(
         self,
         value: impl IntoValue<String>,

@@ -9,20 +9,45 @@ use ::ironform::generated::*;
 pub struct CircuitBreakers {
     /// The maximum number of connections to the backend cluster.
     /// Defaults to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub max_connections: Value<Number>,
     /// The maximum number of pending requests to the backend cluster.
     /// Defaults to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub max_pending_requests: Value<Number>,
     /// The maximum number of parallel requests to the backend cluster.
     /// Defaults to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub max_requests: Value<Number>,
     /// Maximum requests for a single backend connection. This parameter
     /// is respected by both the HTTP/1.1 and HTTP/2 implementations. If
     /// not specified, there is no limit. Setting this parameter to 1
     /// will effectively disable keep alive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub max_requests_per_connection: Value<Number>,
     /// The maximum number of parallel retries to the backend cluster.
     /// Defaults to 3.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub max_retries: Value<Number>,
 }
 
@@ -33,18 +58,33 @@ pub struct CircuitBreakersBuilder(Draft);
 impl CircuitBreakersBuilder {
     /// The maximum number of connections to the backend cluster.
     /// Defaults to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub fn max_connections(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections", value))
     }
 
     /// The maximum number of pending requests to the backend cluster.
     /// Defaults to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub fn max_pending_requests(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pending_requests", value))
     }
 
     /// The maximum number of parallel requests to the backend cluster.
     /// Defaults to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub fn max_requests(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_requests", value))
     }
@@ -53,12 +93,22 @@ impl CircuitBreakersBuilder {
     /// is respected by both the HTTP/1.1 and HTTP/2 implementations. If
     /// not specified, there is no limit. Setting this parameter to 1
     /// will effectively disable keep alive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub fn max_requests_per_connection(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_requests_per_connection", value))
     }
 
     /// The maximum number of parallel retries to the backend cluster.
     /// Defaults to 3.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
+    ///   and `max_retries`.
     pub fn max_retries(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_retries", value))
     }

@@ -13,6 +13,11 @@ pub use crate::shapes::most_recent_versions_99dda13255bd::{
 #[non_exhaustive]
 pub struct CleanupPolicies {
     /// Policy action. Possible values: \["DELETE", "KEEP"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETE"` or `"KEEP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CleanupPolicies::ACTION_DELETE`].
     pub action: Value<String>,
     /// `id`. Required.
     pub id: Value<String>,
@@ -23,12 +28,24 @@ pub struct CleanupPolicies {
     pub most_recent_versions: Value<MostRecentVersions>,
 }
 
+impl CleanupPolicies {
+    /// A value of `action`.
+    pub const ACTION_DELETE: &str = "DELETE";
+    /// A value of `action`.
+    pub const ACTION_KEEP: &str = "KEEP";
+}
+
 /// The builder of `CleanupPolicies`.
 #[must_use]
 pub struct CleanupPoliciesBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> CleanupPoliciesBuilder<R1> {
     /// Policy action. Possible values: \["DELETE", "KEEP"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETE"` or `"KEEP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CleanupPolicies::ACTION_DELETE`].
     pub fn action(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("action", value))
     }

@@ -10,6 +10,9 @@ pub use crate::shapes::value_670d0628bd4d::{self as value, Value};
 #[non_exhaustive]
 pub struct ClientSecret {
     /// The value of the client secret.
+    ///
+    /// Rules:
+    /// - Set at least one of `value`.
     pub value: ::ironform::generated::Value<Value>,
 }
 
@@ -19,11 +22,17 @@ pub struct ClientSecretBuilder(Draft);
 
 impl ClientSecretBuilder {
     /// The value of the client secret.
+    ///
+    /// Rules:
+    /// - Set at least one of `value`.
     pub fn value(self, value: impl IntoOptional<Value>) -> Self {
         Self(self.0.set("value", value))
     }
 
     /// Sets `value`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `value`.
     pub fn value_with<V: IntoValue<Value>>(
         self,
         build: impl FnOnce(Builder<Value>) -> V,

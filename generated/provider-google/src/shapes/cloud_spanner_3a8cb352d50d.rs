@@ -16,14 +16,24 @@ pub struct CloudSpanner {
     /// Other users should only use roles provided by their Cloud Spanner admins. The database role
     /// name must start with a letter, and can only contain letters, numbers, and underscores. For
     /// more details, see <https://cloud.google.com/spanner/docs/fgac-about>.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z][a-zA-Z0-9_]*$`.
     pub database_role: Value<String>,
     /// Allows setting max parallelism per query when executing on Spanner independent compute
     /// resources. If unspecified, default values of parallelism are chosen that are dependent on
     /// the Cloud Spanner instance configuration. 'useParallelism' and 'useDataBoost' must be set
     /// when setting max parallelism.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Needs `use_data_boost` and `use_parallelism`.
     pub max_parallelism: Value<Number>,
     /// If set, the request will be executed via Spanner independent compute resources. 'use_parallelism'
     /// must be set when using data boost.
+    ///
+    /// Rules:
+    /// - Needs `use_parallelism`.
     pub use_data_boost: Value<bool>,
     /// If parallelism should be used when reading from Cloud Spanner.
     pub use_parallelism: Value<bool>,
@@ -53,6 +63,9 @@ impl<R1> CloudSpannerBuilder<R1> {
     /// Other users should only use roles provided by their Cloud Spanner admins. The database role
     /// name must start with a letter, and can only contain letters, numbers, and underscores. For
     /// more details, see <https://cloud.google.com/spanner/docs/fgac-about>.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z][a-zA-Z0-9_]*$`.
     pub fn database_role(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("database_role", value))
     }
@@ -61,12 +74,19 @@ impl<R1> CloudSpannerBuilder<R1> {
     /// resources. If unspecified, default values of parallelism are chosen that are dependent on
     /// the Cloud Spanner instance configuration. 'useParallelism' and 'useDataBoost' must be set
     /// when setting max parallelism.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Needs `use_data_boost` and `use_parallelism`.
     pub fn max_parallelism(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_parallelism", value))
     }
 
     /// If set, the request will be executed via Spanner independent compute resources. 'use_parallelism'
     /// must be set when using data boost.
+    ///
+    /// Rules:
+    /// - Needs `use_parallelism`.
     pub fn use_data_boost(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("use_data_boost", value))
     }

@@ -20,11 +20,25 @@ pub struct CloudSql {
     /// Type of the Cloud SQL database. Possible values: \["DATABASE_TYPE_UNSPECIFIED", "POSTGRES", "MYSQL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DATABASE_TYPE_UNSPECIFIED"`, `"MYSQL"` or `"POSTGRES"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudSql::TYPE_DATABASE_TYPE_UNSPECIFIED`].
     pub r#type: Value<String>,
     /// Cloud SQL properties.
     ///
     /// Required.
     pub credential: Value<Credential>,
+}
+
+impl CloudSql {
+    /// A value of `type`.
+    pub const TYPE_DATABASE_TYPE_UNSPECIFIED: &str = "DATABASE_TYPE_UNSPECIFIED";
+    /// A value of `type`.
+    pub const TYPE_MYSQL: &str = "MYSQL";
+    /// A value of `type`.
+    pub const TYPE_POSTGRES: &str = "POSTGRES";
 }
 
 /// The builder of `CloudSql`.
@@ -55,6 +69,11 @@ impl<R1, R2, R3, R4> CloudSqlBuilder<R1, R2, R3, R4> {
     /// Type of the Cloud SQL database. Possible values: \["DATABASE_TYPE_UNSPECIFIED", "POSTGRES", "MYSQL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DATABASE_TYPE_UNSPECIFIED"`, `"MYSQL"` or `"POSTGRES"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudSql::TYPE_DATABASE_TYPE_UNSPECIFIED`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -9,12 +9,48 @@ use ::ironform::generated::*;
 pub struct CloudStorageConditions {
     /// Only objects with the specified attributes will be scanned. Defaults to \[ALL_SUPPORTED_BUCKETS\]
     /// if unset. Possible values: \["ALL_SUPPORTED_BUCKETS", "AUTOCLASS_DISABLED", "AUTOCLASS_ENABLED"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ALL_SUPPORTED_BUCKETS"`, `"AUTOCLASS_DISABLED"` or `"AUTOCLASS_ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudStorageConditions::INCLUDED_BUCKET_ATTRIBUTES_ALL_SUPPORTED_BUCKETS`].
     pub included_bucket_attributes: Value<List<String>>,
     /// Only objects with the specified attributes will be scanned. If an object has one of the
     /// specified attributes but is inside an excluded bucket, it will not be scanned. Defaults to \[ALL_SUPPORTED_OBJECTS\].
     /// A profile will be created even if no objects match the included_object_attributes. Possible
     /// values: \["ALL_SUPPORTED_OBJECTS", "STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE", "REGIONAL", "MULTI_REGIONAL", "DURABLE_REDUCED_AVAILABILITY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ALL_SUPPORTED_OBJECTS"`, `"ARCHIVE"`, `"COLDLINE"`, `"DURABLE_REDUCED_AVAILABILITY"`, `"MULTI_REGIONAL"`, `"NEARLINE"`, `"REGIONAL"`
+    ///   or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudStorageConditions::INCLUDED_OBJECT_ATTRIBUTES_ALL_SUPPORTED_OBJECTS`].
     pub included_object_attributes: Value<List<String>>,
+}
+
+impl CloudStorageConditions {
+    /// A value of `included_bucket_attributes`.
+    pub const INCLUDED_BUCKET_ATTRIBUTES_ALL_SUPPORTED_BUCKETS: &str = "ALL_SUPPORTED_BUCKETS";
+    /// A value of `included_bucket_attributes`.
+    pub const INCLUDED_BUCKET_ATTRIBUTES_AUTOCLASS_DISABLED: &str = "AUTOCLASS_DISABLED";
+    /// A value of `included_bucket_attributes`.
+    pub const INCLUDED_BUCKET_ATTRIBUTES_AUTOCLASS_ENABLED: &str = "AUTOCLASS_ENABLED";
+    /// A value of `included_object_attributes`.
+    pub const INCLUDED_OBJECT_ATTRIBUTES_ALL_SUPPORTED_OBJECTS: &str = "ALL_SUPPORTED_OBJECTS";
+    /// A value of `included_object_attributes`.
+    pub const INCLUDED_OBJECT_ATTRIBUTES_ARCHIVE: &str = "ARCHIVE";
+    /// A value of `included_object_attributes`.
+    pub const INCLUDED_OBJECT_ATTRIBUTES_COLDLINE: &str = "COLDLINE";
+    /// A value of `included_object_attributes`.
+    pub const INCLUDED_OBJECT_ATTRIBUTES_DURABLE_REDUCED_AVAILABILITY: &str = "DURABLE_REDUCED_AVAILABILITY";
+    /// A value of `included_object_attributes`.
+    pub const INCLUDED_OBJECT_ATTRIBUTES_MULTI_REGIONAL: &str = "MULTI_REGIONAL";
+    /// A value of `included_object_attributes`.
+    pub const INCLUDED_OBJECT_ATTRIBUTES_NEARLINE: &str = "NEARLINE";
+    /// A value of `included_object_attributes`.
+    pub const INCLUDED_OBJECT_ATTRIBUTES_REGIONAL: &str = "REGIONAL";
+    /// A value of `included_object_attributes`.
+    pub const INCLUDED_OBJECT_ATTRIBUTES_STANDARD: &str = "STANDARD";
 }
 
 /// The builder of `CloudStorageConditions`.
@@ -24,6 +60,11 @@ pub struct CloudStorageConditionsBuilder(Draft);
 impl CloudStorageConditionsBuilder {
     /// Only objects with the specified attributes will be scanned. Defaults to \[ALL_SUPPORTED_BUCKETS\]
     /// if unset. Possible values: \["ALL_SUPPORTED_BUCKETS", "AUTOCLASS_DISABLED", "AUTOCLASS_ENABLED"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ALL_SUPPORTED_BUCKETS"`, `"AUTOCLASS_DISABLED"` or `"AUTOCLASS_ENABLED"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudStorageConditions::INCLUDED_BUCKET_ATTRIBUTES_ALL_SUPPORTED_BUCKETS`].
     pub fn included_bucket_attributes(
         self,
         value: impl IntoOptional<List<String>>,
@@ -35,6 +76,12 @@ impl CloudStorageConditionsBuilder {
     /// specified attributes but is inside an excluded bucket, it will not be scanned. Defaults to \[ALL_SUPPORTED_OBJECTS\].
     /// A profile will be created even if no objects match the included_object_attributes. Possible
     /// values: \["ALL_SUPPORTED_OBJECTS", "STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE", "REGIONAL", "MULTI_REGIONAL", "DURABLE_REDUCED_AVAILABILITY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ALL_SUPPORTED_OBJECTS"`, `"ARCHIVE"`, `"COLDLINE"`, `"DURABLE_REDUCED_AVAILABILITY"`, `"MULTI_REGIONAL"`, `"NEARLINE"`, `"REGIONAL"`
+    ///   or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudStorageConditions::INCLUDED_OBJECT_ATTRIBUTES_ALL_SUPPORTED_OBJECTS`].
     pub fn included_object_attributes(
         self,
         value: impl IntoOptional<List<String>>,

@@ -24,6 +24,9 @@ pub struct CloudStorageConfig {
     /// The maximum bytes that can be written to a Cloud Storage file before a new file is created.
     /// Min 1 KB, max 10 GiB.
     /// The maxBytes limit may be exceeded in cases where messages are larger than the limit.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_bytes: Value<Number>,
     /// The maximum duration that can elapse before a new Cloud Storage file is created. Min 1
     /// minute, max 10 minutes, default 5 minutes.
@@ -32,6 +35,9 @@ pub struct CloudStorageConfig {
     pub max_duration: Value<String>,
     /// The maximum messages that can be written to a Cloud Storage file before a new file is
     /// created. Min 1000 messages.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_messages: Value<Number>,
     /// The service account to use to write to Cloud Storage. If not specified, the Pub/Sub
     /// [service agent](https://cloud.google.com/iam/docs/service-agents),
@@ -76,6 +82,9 @@ impl<R1> CloudStorageConfigBuilder<R1> {
     /// The maximum bytes that can be written to a Cloud Storage file before a new file is created.
     /// Min 1 KB, max 10 GiB.
     /// The maxBytes limit may be exceeded in cases where messages are larger than the limit.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_bytes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_bytes", value))
     }
@@ -90,6 +99,9 @@ impl<R1> CloudStorageConfigBuilder<R1> {
 
     /// The maximum messages that can be written to a Cloud Storage file before a new file is
     /// created. Min 1000 messages.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_messages(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_messages", value))
     }

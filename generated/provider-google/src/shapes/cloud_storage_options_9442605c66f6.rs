@@ -11,10 +11,16 @@ pub use crate::shapes::file_set_aeb51c48da8e::{self as file_set, FileSet};
 pub struct CloudStorageOptions {
     /// Max number of bytes to scan from a file. If a scanned file's size is bigger than this value
     /// then the rest of the bytes are omitted.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub bytes_limit_per_file: Value<Number>,
     /// Max percentage of bytes to scan from a file. The rest are omitted. The number of bytes
     /// scanned is rounded down.
     /// Must be between 0 and 100, inclusively. Both 0 and 100 means no limit.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub bytes_limit_per_file_percent: Value<Number>,
     /// List of file type groups to include in the scan. If empty, all files are scanned and
     /// available data
@@ -22,19 +28,60 @@ pub struct CloudStorageOptions {
     /// always scanned as well.
     /// Images are scanned only as binary if the specified region does not support image inspection
     /// and no fileTypes were specified. Possible values: \["BINARY_FILE", "TEXT_FILE", "IMAGE", "WORD", "PDF", "AVRO", "CSV", "TSV", "POWERPOINT", "EXCEL"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"AVRO"`, `"BINARY_FILE"`, `"CSV"`, `"EXCEL"`, `"IMAGE"`, `"PDF"`, `"POWERPOINT"`, `"TEXT_FILE"`, `"TSV"`
+    ///   or `"WORD"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudStorageOptions::FILE_TYPES_AVRO`].
     pub file_types: Value<List<String>>,
     /// Limits the number of files to scan to this percentage of the input FileSet. Number of files
     /// scanned is rounded down.
     /// Must be between 0 and 100, inclusively. Both 0 and 100 means no limit.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub files_limit_percent: Value<Number>,
     /// How to sample bytes if not all bytes are scanned. Meaningful only when used in conjunction
     /// with bytesLimitPerFile.
     /// If not specified, scanning would start from the top. Possible values: \["TOP", "RANDOM_START"\]
+    ///
+    /// Rules:
+    /// - Must be `"RANDOM_START"` or `"TOP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudStorageOptions::SAMPLE_METHOD_RANDOM_START`].
     pub sample_method: Value<String>,
     /// Set of files to scan.
     ///
     /// Required.
     pub file_set: Value<FileSet>,
+}
+
+impl CloudStorageOptions {
+    /// A value of `file_types`.
+    pub const FILE_TYPES_AVRO: &str = "AVRO";
+    /// A value of `file_types`.
+    pub const FILE_TYPES_BINARY_FILE: &str = "BINARY_FILE";
+    /// A value of `file_types`.
+    pub const FILE_TYPES_CSV: &str = "CSV";
+    /// A value of `file_types`.
+    pub const FILE_TYPES_EXCEL: &str = "EXCEL";
+    /// A value of `file_types`.
+    pub const FILE_TYPES_IMAGE: &str = "IMAGE";
+    /// A value of `file_types`.
+    pub const FILE_TYPES_PDF: &str = "PDF";
+    /// A value of `file_types`.
+    pub const FILE_TYPES_POWERPOINT: &str = "POWERPOINT";
+    /// A value of `file_types`.
+    pub const FILE_TYPES_TEXT_FILE: &str = "TEXT_FILE";
+    /// A value of `file_types`.
+    pub const FILE_TYPES_TSV: &str = "TSV";
+    /// A value of `file_types`.
+    pub const FILE_TYPES_WORD: &str = "WORD";
+    /// A value of `sample_method`.
+    pub const SAMPLE_METHOD_RANDOM_START: &str = "RANDOM_START";
+    /// A value of `sample_method`.
+    pub const SAMPLE_METHOD_TOP: &str = "TOP";
 }
 
 /// The builder of `CloudStorageOptions`.
@@ -44,6 +91,9 @@ pub struct CloudStorageOptionsBuilder<R1>(Draft<(R1,)>);
 impl<R1> CloudStorageOptionsBuilder<R1> {
     /// Max number of bytes to scan from a file. If a scanned file's size is bigger than this value
     /// then the rest of the bytes are omitted.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn bytes_limit_per_file(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("bytes_limit_per_file", value))
     }
@@ -51,6 +101,9 @@ impl<R1> CloudStorageOptionsBuilder<R1> {
     /// Max percentage of bytes to scan from a file. The rest are omitted. The number of bytes
     /// scanned is rounded down.
     /// Must be between 0 and 100, inclusively. Both 0 and 100 means no limit.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn bytes_limit_per_file_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("bytes_limit_per_file_percent", value))
     }
@@ -61,6 +114,12 @@ impl<R1> CloudStorageOptionsBuilder<R1> {
     /// always scanned as well.
     /// Images are scanned only as binary if the specified region does not support image inspection
     /// and no fileTypes were specified. Possible values: \["BINARY_FILE", "TEXT_FILE", "IMAGE", "WORD", "PDF", "AVRO", "CSV", "TSV", "POWERPOINT", "EXCEL"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"AVRO"`, `"BINARY_FILE"`, `"CSV"`, `"EXCEL"`, `"IMAGE"`, `"PDF"`, `"POWERPOINT"`, `"TEXT_FILE"`, `"TSV"`
+    ///   or `"WORD"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudStorageOptions::FILE_TYPES_AVRO`].
     pub fn file_types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("file_types", value))
     }
@@ -68,6 +127,9 @@ impl<R1> CloudStorageOptionsBuilder<R1> {
     /// Limits the number of files to scan to this percentage of the input FileSet. Number of files
     /// scanned is rounded down.
     /// Must be between 0 and 100, inclusively. Both 0 and 100 means no limit.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn files_limit_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("files_limit_percent", value))
     }
@@ -75,6 +137,11 @@ impl<R1> CloudStorageOptionsBuilder<R1> {
     /// How to sample bytes if not all bytes are scanned. Meaningful only when used in conjunction
     /// with bytesLimitPerFile.
     /// If not specified, scanning would start from the top. Possible values: \["TOP", "RANDOM_START"\]
+    ///
+    /// Rules:
+    /// - Must be `"RANDOM_START"` or `"TOP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudStorageOptions::SAMPLE_METHOD_RANDOM_START`].
     pub fn sample_method(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("sample_method", value))
     }

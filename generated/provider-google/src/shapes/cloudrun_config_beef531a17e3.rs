@@ -10,7 +10,17 @@ pub struct CloudrunConfig {
     /// `disabled`. Required.
     pub disabled: Value<bool>,
     /// `load_balancer_type`.
+    ///
+    /// Rules:
+    /// - Must be `"LOAD_BALANCER_TYPE_INTERNAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudrunConfig::LOAD_BALANCER_TYPE_LOAD_BALANCER_TYPE_INTERNAL`].
     pub load_balancer_type: Value<String>,
+}
+
+impl CloudrunConfig {
+    /// A value of `load_balancer_type`.
+    pub const LOAD_BALANCER_TYPE_LOAD_BALANCER_TYPE_INTERNAL: &str = "LOAD_BALANCER_TYPE_INTERNAL";
 }
 
 /// The builder of `CloudrunConfig`.
@@ -27,6 +37,11 @@ impl<R1> CloudrunConfigBuilder<R1> {
     }
 
     /// `load_balancer_type`.
+    ///
+    /// Rules:
+    /// - Must be `"LOAD_BALANCER_TYPE_INTERNAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`CloudrunConfig::LOAD_BALANCER_TYPE_LOAD_BALANCER_TYPE_INTERNAL`].
     pub fn load_balancer_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("load_balancer_type", value))
     }

@@ -12,10 +12,20 @@ pub struct ClusterAdmissionRules {
     /// The action when a pod creation is denied by the admission rule. Possible values: \["ENFORCED_BLOCK_AND_AUDIT_LOG", "DRYRUN_AUDIT_LOG_ONLY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DRYRUN_AUDIT_LOG_ONLY"` or `"ENFORCED_BLOCK_AND_AUDIT_LOG"`.
+    ///
+    /// Each allowed value is a constant, such as [`ClusterAdmissionRules::ENFORCEMENT_MODE_DRYRUN_AUDIT_LOG_ONLY`].
     pub enforcement_mode: Value<String>,
     /// How this admission rule will be evaluated. Possible values: \["ALWAYS_ALLOW", "REQUIRE_ATTESTATION", "ALWAYS_DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS_ALLOW"`, `"ALWAYS_DENY"` or `"REQUIRE_ATTESTATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`ClusterAdmissionRules::EVALUATION_MODE_ALWAYS_ALLOW`].
     pub evaluation_mode: Value<String>,
     /// The resource names of the attestors that must attest to a
     /// container image. If the attestor is in a different project from the
@@ -27,6 +37,19 @@ pub struct ClusterAdmissionRules {
     /// Note: this field must be non-empty when the evaluation_mode field
     /// specifies REQUIRE_ATTESTATION, otherwise it must be empty.
     pub require_attestations_by: Value<Set<String>>,
+}
+
+impl ClusterAdmissionRules {
+    /// A value of `enforcement_mode`.
+    pub const ENFORCEMENT_MODE_DRYRUN_AUDIT_LOG_ONLY: &str = "DRYRUN_AUDIT_LOG_ONLY";
+    /// A value of `enforcement_mode`.
+    pub const ENFORCEMENT_MODE_ENFORCED_BLOCK_AND_AUDIT_LOG: &str = "ENFORCED_BLOCK_AND_AUDIT_LOG";
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_ALWAYS_ALLOW: &str = "ALWAYS_ALLOW";
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_ALWAYS_DENY: &str = "ALWAYS_DENY";
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_REQUIRE_ATTESTATION: &str = "REQUIRE_ATTESTATION";
 }
 
 /// The builder of `ClusterAdmissionRules`.
@@ -45,6 +68,11 @@ impl<R1, R2, R3> ClusterAdmissionRulesBuilder<R1, R2, R3> {
     /// The action when a pod creation is denied by the admission rule. Possible values: \["ENFORCED_BLOCK_AND_AUDIT_LOG", "DRYRUN_AUDIT_LOG_ONLY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DRYRUN_AUDIT_LOG_ONLY"` or `"ENFORCED_BLOCK_AND_AUDIT_LOG"`.
+    ///
+    /// Each allowed value is a constant, such as [`ClusterAdmissionRules::ENFORCEMENT_MODE_DRYRUN_AUDIT_LOG_ONLY`].
     pub fn enforcement_mode(
         self,
         value: impl IntoValue<String>,
@@ -55,6 +83,11 @@ impl<R1, R2, R3> ClusterAdmissionRulesBuilder<R1, R2, R3> {
     /// How this admission rule will be evaluated. Possible values: \["ALWAYS_ALLOW", "REQUIRE_ATTESTATION", "ALWAYS_DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS_ALLOW"`, `"ALWAYS_DENY"` or `"REQUIRE_ATTESTATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`ClusterAdmissionRules::EVALUATION_MODE_ALWAYS_ALLOW`].
     pub fn evaluation_mode(
         self,
         value: impl IntoValue<String>,

@@ -20,6 +20,11 @@ pub struct ClusterAutoscaling {
     /// cluster autoscaler should optimize for resource utilization or resource availability when
     /// deciding to remove nodes from a cluster. Can be BALANCED or OPTIMIZE_UTILIZATION. Defaults
     /// to BALANCED.
+    ///
+    /// Rules:
+    /// - Must be `"BALANCED"` or `"OPTIMIZE_UTILIZATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`ClusterAutoscaling::AUTOSCALING_PROFILE_BALANCED`].
     pub autoscaling_profile: Value<String>,
     /// Whether node auto-provisioning is enabled. Resource limits for cpu and memory must be
     /// defined to enable node auto-provisioning.
@@ -30,6 +35,13 @@ pub struct ClusterAutoscaling {
     /// types is required if node auto-provisioning is enabled. These limits will apply to node pool
     /// autoscaling in addition to node auto-provisioning.
     pub resource_limits: Value<List<ResourceLimits>>,
+}
+
+impl ClusterAutoscaling {
+    /// A value of `autoscaling_profile`.
+    pub const AUTOSCALING_PROFILE_BALANCED: &str = "BALANCED";
+    /// A value of `autoscaling_profile`.
+    pub const AUTOSCALING_PROFILE_OPTIMIZE_UTILIZATION: &str = "OPTIMIZE_UTILIZATION";
 }
 
 /// The builder of `ClusterAutoscaling`.
@@ -49,6 +61,11 @@ impl ClusterAutoscalingBuilder {
     /// cluster autoscaler should optimize for resource utilization or resource availability when
     /// deciding to remove nodes from a cluster. Can be BALANCED or OPTIMIZE_UTILIZATION. Defaults
     /// to BALANCED.
+    ///
+    /// Rules:
+    /// - Must be `"BALANCED"` or `"OPTIMIZE_UTILIZATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`ClusterAutoscaling::AUTOSCALING_PROFILE_BALANCED`].
     pub fn autoscaling_profile(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("autoscaling_profile", value))
     }

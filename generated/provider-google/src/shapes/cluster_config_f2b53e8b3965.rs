@@ -51,41 +51,105 @@ pub struct ClusterConfig {
     /// will auto create / assign one for you. However, you are not guaranteed an auto generated
     /// bucket which is solely dedicated to your cluster; it may be shared with other clusters in
     /// the same region/zone also choosing to use the auto generation option.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub staging_bucket: Value<String>,
     /// The Cloud Storage temp bucket used to store ephemeral cluster and jobs data, such as Spark
     /// and MapReduce history files. Note: If you don't explicitly specify a temp_bucket then GCP
     /// will auto create / assign one for you.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub temp_bucket: Value<String>,
     /// The autoscaling policy config associated with the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub autoscaling_config: Value<AutoscalingConfig>,
     /// The node group settings.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub auxiliary_node_groups: Value<List<AuxiliaryNodeGroups>>,
     /// The config for Dataproc metrics.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub dataproc_metric_config: Value<DataprocMetricConfig>,
     /// The Customer managed encryption keys settings for the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub encryption_config: Value<EncryptionConfig>,
     /// The config settings for port access on the cluster. Structure defined below.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub endpoint_config: Value<EndpointConfig>,
     /// Common config settings for resources of Google Compute Engine cluster instances, applicable
     /// to all instances in the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub gce_cluster_config: Value<GceClusterConfig>,
     /// Commands to execute on each node after config is completed. You can specify multiple
     /// versions of these.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub initialization_action: Value<List<InitializationAction>>,
     /// The settings for auto deletion cluster schedule.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub lifecycle_config: Value<LifecycleConfig>,
     /// The Compute Engine config settings for the cluster's master instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub master_config: Value<MasterConfig>,
     /// Specifies a Metastore configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub metastore_config: Value<MetastoreConfig>,
     /// The Google Compute Engine config settings for the additional (aka preemptible) instances in
     /// a cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub preemptible_worker_config: Value<PreemptibleWorkerConfig>,
     /// Security related configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub security_config: Value<SecurityConfig>,
     /// The config settings for software inside the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub software_config: Value<SoftwareConfig>,
     /// The Compute Engine config settings for the cluster's worker instances.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub worker_config: Value<WorkerConfig>,
 }
 
@@ -99,6 +163,10 @@ impl ClusterConfigBuilder {
     /// will auto create / assign one for you. However, you are not guaranteed an auto generated
     /// bucket which is solely dedicated to your cluster; it may be shared with other clusters in
     /// the same region/zone also choosing to use the auto generation option.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn staging_bucket(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("staging_bucket", value))
     }
@@ -106,11 +174,19 @@ impl ClusterConfigBuilder {
     /// The Cloud Storage temp bucket used to store ephemeral cluster and jobs data, such as Spark
     /// and MapReduce history files. Note: If you don't explicitly specify a temp_bucket then GCP
     /// will auto create / assign one for you.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn temp_bucket(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("temp_bucket", value))
     }
 
     /// The autoscaling policy config associated with the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn autoscaling_config(
         self,
         value: impl IntoOptional<AutoscalingConfig>,
@@ -119,6 +195,10 @@ impl ClusterConfigBuilder {
     }
 
     /// Sets `autoscaling_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn autoscaling_config_with<V: IntoValue<AutoscalingConfig>>(
         self,
         build: impl FnOnce(Builder<AutoscalingConfig>) -> V,
@@ -127,6 +207,10 @@ impl ClusterConfigBuilder {
     }
 
     /// The node group settings.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn auxiliary_node_groups(
         self,
         value: impl IntoOptional<List<AuxiliaryNodeGroups>>,
@@ -135,6 +219,10 @@ impl ClusterConfigBuilder {
     }
 
     /// Appends an item to `auxiliary_node_groups`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn auxiliary_node_groups_with<V: IntoValue<AuxiliaryNodeGroups>>(
         self,
         build: impl FnOnce(Builder<AuxiliaryNodeGroups>) -> V,
@@ -143,6 +231,10 @@ impl ClusterConfigBuilder {
     }
 
     /// The config for Dataproc metrics.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn dataproc_metric_config(
         self,
         value: impl IntoOptional<DataprocMetricConfig>,
@@ -151,6 +243,10 @@ impl ClusterConfigBuilder {
     }
 
     /// Sets `dataproc_metric_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn dataproc_metric_config_with<V: IntoValue<DataprocMetricConfig>>(
         self,
         build: impl FnOnce(Builder<DataprocMetricConfig>) -> V,
@@ -161,11 +257,19 @@ impl ClusterConfigBuilder {
     }
 
     /// The Customer managed encryption keys settings for the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn encryption_config(self, value: impl IntoOptional<EncryptionConfig>) -> Self {
         Self(self.0.set("encryption_config", value))
     }
 
     /// Sets `encryption_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn encryption_config_with<V: IntoValue<EncryptionConfig>>(
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
@@ -174,11 +278,19 @@ impl ClusterConfigBuilder {
     }
 
     /// The config settings for port access on the cluster. Structure defined below.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn endpoint_config(self, value: impl IntoOptional<EndpointConfig>) -> Self {
         Self(self.0.set("endpoint_config", value))
     }
 
     /// Sets `endpoint_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn endpoint_config_with<V: IntoValue<EndpointConfig>>(
         self,
         build: impl FnOnce(Builder<EndpointConfig>) -> V,
@@ -188,11 +300,19 @@ impl ClusterConfigBuilder {
 
     /// Common config settings for resources of Google Compute Engine cluster instances, applicable
     /// to all instances in the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn gce_cluster_config(self, value: impl IntoOptional<GceClusterConfig>) -> Self {
         Self(self.0.set("gce_cluster_config", value))
     }
 
     /// Sets `gce_cluster_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn gce_cluster_config_with<V: IntoValue<GceClusterConfig>>(
         self,
         build: impl FnOnce(Builder<GceClusterConfig>) -> V,
@@ -202,6 +322,10 @@ impl ClusterConfigBuilder {
 
     /// Commands to execute on each node after config is completed. You can specify multiple
     /// versions of these.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn initialization_action(
         self,
         value: impl IntoOptional<List<InitializationAction>>,
@@ -210,6 +334,10 @@ impl ClusterConfigBuilder {
     }
 
     /// Appends an item to `initialization_action`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn initialization_action_with<V: IntoValue<InitializationAction>>(
         self,
         build: impl FnOnce(Builder<InitializationAction>) -> V,
@@ -220,11 +348,19 @@ impl ClusterConfigBuilder {
     }
 
     /// The settings for auto deletion cluster schedule.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn lifecycle_config(self, value: impl IntoOptional<LifecycleConfig>) -> Self {
         Self(self.0.set("lifecycle_config", value))
     }
 
     /// Sets `lifecycle_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn lifecycle_config_with<V: IntoValue<LifecycleConfig>>(
         self,
         build: impl FnOnce(Builder<LifecycleConfig>) -> V,
@@ -233,11 +369,19 @@ impl ClusterConfigBuilder {
     }
 
     /// The Compute Engine config settings for the cluster's master instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn master_config(self, value: impl IntoOptional<MasterConfig>) -> Self {
         Self(self.0.set("master_config", value))
     }
 
     /// Sets `master_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn master_config_with<V: IntoValue<MasterConfig>>(
         self,
         build: impl FnOnce(Builder<MasterConfig>) -> V,
@@ -246,11 +390,19 @@ impl ClusterConfigBuilder {
     }
 
     /// Specifies a Metastore configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn metastore_config(self, value: impl IntoOptional<MetastoreConfig>) -> Self {
         Self(self.0.set("metastore_config", value))
     }
 
     /// Sets `metastore_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn metastore_config_with<V: IntoValue<MetastoreConfig>>(
         self,
         build: impl FnOnce(Builder<MetastoreConfig>) -> V,
@@ -260,6 +412,10 @@ impl ClusterConfigBuilder {
 
     /// The Google Compute Engine config settings for the additional (aka preemptible) instances in
     /// a cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn preemptible_worker_config(
         self,
         value: impl IntoOptional<PreemptibleWorkerConfig>,
@@ -268,6 +424,10 @@ impl ClusterConfigBuilder {
     }
 
     /// Sets `preemptible_worker_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn preemptible_worker_config_with<V: IntoValue<PreemptibleWorkerConfig>>(
         self,
         build: impl FnOnce(Builder<PreemptibleWorkerConfig>) -> V,
@@ -283,11 +443,19 @@ impl ClusterConfigBuilder {
     }
 
     /// Security related configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn security_config(self, value: impl IntoOptional<SecurityConfig>) -> Self {
         Self(self.0.set("security_config", value))
     }
 
     /// Sets `security_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn security_config_with<V: IntoValue<SecurityConfig>>(
         self,
         build: impl FnOnce(Builder<SecurityConfig>) -> V,
@@ -296,11 +464,19 @@ impl ClusterConfigBuilder {
     }
 
     /// The config settings for software inside the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn software_config(self, value: impl IntoOptional<SoftwareConfig>) -> Self {
         Self(self.0.set("software_config", value))
     }
 
     /// Sets `software_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn software_config_with<V: IntoValue<SoftwareConfig>>(
         self,
         build: impl FnOnce(Builder<SoftwareConfig>) -> V,
@@ -309,11 +485,19 @@ impl ClusterConfigBuilder {
     }
 
     /// The Compute Engine config settings for the cluster's worker instances.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn worker_config(self, value: impl IntoOptional<WorkerConfig>) -> Self {
         Self(self.0.set("worker_config", value))
     }
 
     /// Sets `worker_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `autoscaling_config`, `auxiliary_node_groups`, `dataproc_metric_config`, `encryption_config`, `endpoint_config`, `gce_cluster_config`, `initialization_action`, `lifecycle_config`, `master_config`, `metastore_config`, `preemptible_worker_config`, `security_config`, `software_config`, `staging_bucket`, `temp_bucket`
+    ///   and `worker_config`.
     pub fn worker_config_with<V: IntoValue<WorkerConfig>>(
         self,
         build: impl FnOnce(Builder<WorkerConfig>) -> V,

@@ -26,8 +26,17 @@ pub struct Cluster {
     pub kms_key_name: Value<String>,
     /// The number of nodes in the cluster. If no value is set, Cloud Bigtable automatically
     /// allocates nodes based on your data footprint and optimized for 50% storage utilization.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub num_nodes: Value<Number>,
     /// The storage type to use. One of "SSD" or "HDD". Defaults to "SSD".
+    ///
+    /// Rules:
+    /// - Must be `"HDD"` or `"SSD"`.
+    ///
+    /// Each allowed value is a constant, such as [`Cluster::STORAGE_TYPE_HDD`].
     pub storage_type: Value<String>,
     /// The zone to create the Cloud Bigtable cluster in. Each cluster must have a different zone in
     /// the same region. Zones that support Bigtable instances are noted on the Cloud Bigtable
@@ -35,6 +44,13 @@ pub struct Cluster {
     pub zone: Value<String>,
     /// A list of Autoscaling configurations. Only one element is used and allowed.
     pub autoscaling_config: Value<AutoscalingConfig>,
+}
+
+impl Cluster {
+    /// A value of `storage_type`.
+    pub const STORAGE_TYPE_HDD: &str = "HDD";
+    /// A value of `storage_type`.
+    pub const STORAGE_TYPE_SSD: &str = "SSD";
 }
 
 /// The builder of `Cluster`.
@@ -63,11 +79,20 @@ impl<R1> ClusterBuilder<R1> {
 
     /// The number of nodes in the cluster. If no value is set, Cloud Bigtable automatically
     /// allocates nodes based on your data footprint and optimized for 50% storage utilization.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn num_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_nodes", value))
     }
 
     /// The storage type to use. One of "SSD" or "HDD". Defaults to "SSD".
+    ///
+    /// Rules:
+    /// - Must be `"HDD"` or `"SSD"`.
+    ///
+    /// Each allowed value is a constant, such as [`Cluster::STORAGE_TYPE_HDD`].
     pub fn storage_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("storage_type", value))
     }

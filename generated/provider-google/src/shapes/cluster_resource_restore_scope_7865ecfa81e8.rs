@@ -16,18 +16,30 @@ pub use crate::shapes::selected_group_kinds_2322a4ebe384::{
 pub struct ClusterResourceRestoreScope {
     /// If True, all valid cluster-scoped resources will be restored.
     /// Mutually exclusive to any other field in 'clusterResourceRestoreScope'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub all_group_kinds: Value<bool>,
     /// If True, no cluster-scoped resources will be restored.
     /// Mutually exclusive to any other field in 'clusterResourceRestoreScope'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub no_group_kinds: Value<bool>,
     /// A list of cluster-scoped resource group kinds to NOT restore from the backup.
     /// If specified, all valid cluster-scoped resources will be restored except
     /// for those specified in the list.
     /// Mutually exclusive to any other field in 'clusterResourceRestoreScope'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub excluded_group_kinds: Value<List<ExcludedGroupKinds>>,
     /// A list of cluster-scoped resource group kinds to restore from the backup.
     /// If specified, only the selected resources will be restored.
     /// Mutually exclusive to any other field in the 'clusterResourceRestoreScope'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub selected_group_kinds: Value<List<SelectedGroupKinds>>,
 }
 
@@ -38,12 +50,18 @@ pub struct ClusterResourceRestoreScopeBuilder(Draft);
 impl ClusterResourceRestoreScopeBuilder {
     /// If True, all valid cluster-scoped resources will be restored.
     /// Mutually exclusive to any other field in 'clusterResourceRestoreScope'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub fn all_group_kinds(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("all_group_kinds", value))
     }
 
     /// If True, no cluster-scoped resources will be restored.
     /// Mutually exclusive to any other field in 'clusterResourceRestoreScope'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub fn no_group_kinds(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("no_group_kinds", value))
     }
@@ -52,6 +70,9 @@ impl ClusterResourceRestoreScopeBuilder {
     /// If specified, all valid cluster-scoped resources will be restored except
     /// for those specified in the list.
     /// Mutually exclusive to any other field in 'clusterResourceRestoreScope'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub fn excluded_group_kinds(
         self,
         value: impl IntoOptional<List<ExcludedGroupKinds>>,
@@ -60,6 +81,9 @@ impl ClusterResourceRestoreScopeBuilder {
     }
 
     /// Appends an item to `excluded_group_kinds`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub fn excluded_group_kinds_with<V: IntoValue<ExcludedGroupKinds>>(
         self,
         build: impl FnOnce(Builder<ExcludedGroupKinds>) -> V,
@@ -70,6 +94,9 @@ impl ClusterResourceRestoreScopeBuilder {
     /// A list of cluster-scoped resource group kinds to restore from the backup.
     /// If specified, only the selected resources will be restored.
     /// Mutually exclusive to any other field in the 'clusterResourceRestoreScope'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub fn selected_group_kinds(
         self,
         value: impl IntoOptional<List<SelectedGroupKinds>>,
@@ -78,6 +105,9 @@ impl ClusterResourceRestoreScopeBuilder {
     }
 
     /// Appends an item to `selected_group_kinds`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_group_kinds`, `excluded_group_kinds`, `no_group_kinds` and `selected_group_kinds`.
     pub fn selected_group_kinds_with<V: IntoValue<SelectedGroupKinds>>(
         self,
         build: impl FnOnce(Builder<SelectedGroupKinds>) -> V,

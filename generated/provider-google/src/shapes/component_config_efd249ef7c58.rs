@@ -8,7 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ComponentConfig {
     /// The components to be enabled. Possible values: \["SYSTEM_COMPONENTS", "WORKLOADS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"SYSTEM_COMPONENTS"` or `"WORKLOADS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComponentConfig::ENABLE_COMPONENTS_SYSTEM_COMPONENTS`].
     pub enable_components: Value<List<String>>,
+}
+
+impl ComponentConfig {
+    /// A value of `enable_components`.
+    pub const ENABLE_COMPONENTS_SYSTEM_COMPONENTS: &str = "SYSTEM_COMPONENTS";
+    /// A value of `enable_components`.
+    pub const ENABLE_COMPONENTS_WORKLOADS: &str = "WORKLOADS";
 }
 
 /// The builder of `ComponentConfig`.
@@ -17,6 +29,11 @@ pub struct ComponentConfigBuilder(Draft);
 
 impl ComponentConfigBuilder {
     /// The components to be enabled. Possible values: \["SYSTEM_COMPONENTS", "WORKLOADS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"SYSTEM_COMPONENTS"` or `"WORKLOADS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ComponentConfig::ENABLE_COMPONENTS_SYSTEM_COMPONENTS`].
     pub fn enable_components(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("enable_components", value))
     }

@@ -8,15 +8,24 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Condition {
     /// Minimum age of an object in days to satisfy this condition.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub age: Value<Number>,
     /// Creation date of an object in RFC 3339 (e.g. 2017-06-13) to satisfy this condition.
     pub created_before: Value<String>,
     /// Creation date of an object in RFC 3339 (e.g. 2017-06-13) to satisfy this condition.
     pub custom_time_before: Value<String>,
     /// Number of days elapsed since the user-specified timestamp set on an object.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub days_since_custom_time: Value<Number>,
     /// Number of days elapsed since the noncurrent timestamp of an object. This
     /// condition is relevant only for versioned objects.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub days_since_noncurrent_time: Value<Number>,
     /// One or more matching name prefixes to satisfy this condition.
     pub matches_prefix: Value<List<String>>,
@@ -30,6 +39,9 @@ pub struct Condition {
     pub noncurrent_time_before: Value<String>,
     /// Relevant only for versioned objects. The number of newer versions of an object to satisfy
     /// this condition.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_newer_versions: Value<Number>,
     /// While set true, age value will be sent in the request even for zero value of the field. This
     /// field is only useful for setting 0 value to the age field. It can be used alone or together
@@ -50,7 +62,21 @@ pub struct Condition {
     pub send_num_newer_versions_if_zero: Value<bool>,
     /// Match to live and/or archived objects. Unversioned buckets have only live objects. Supported
     /// values include: "LIVE", "ARCHIVED", "ANY".
+    ///
+    /// Rules:
+    /// - Must be `"ANY"`, `"ARCHIVED"` or `"LIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Condition::WITH_STATE_ANY`].
     pub with_state: Value<String>,
+}
+
+impl Condition {
+    /// A value of `with_state`.
+    pub const WITH_STATE_ANY: &str = "ANY";
+    /// A value of `with_state`.
+    pub const WITH_STATE_ARCHIVED: &str = "ARCHIVED";
+    /// A value of `with_state`.
+    pub const WITH_STATE_LIVE: &str = "LIVE";
 }
 
 /// The builder of `Condition`.
@@ -59,6 +85,9 @@ pub struct ConditionBuilder(Draft);
 
 impl ConditionBuilder {
     /// Minimum age of an object in days to satisfy this condition.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn age(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("age", value))
     }
@@ -74,12 +103,18 @@ impl ConditionBuilder {
     }
 
     /// Number of days elapsed since the user-specified timestamp set on an object.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn days_since_custom_time(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("days_since_custom_time", value))
     }
 
     /// Number of days elapsed since the noncurrent timestamp of an object. This
     /// condition is relevant only for versioned objects.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn days_since_noncurrent_time(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("days_since_noncurrent_time", value))
     }
@@ -108,6 +143,9 @@ impl ConditionBuilder {
 
     /// Relevant only for versioned objects. The number of newer versions of an object to satisfy
     /// this condition.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_newer_versions(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_newer_versions", value))
     }
@@ -152,6 +190,11 @@ impl ConditionBuilder {
 
     /// Match to live and/or archived objects. Unversioned buckets have only live objects. Supported
     /// values include: "LIVE", "ARCHIVED", "ANY".
+    ///
+    /// Rules:
+    /// - Must be `"ANY"`, `"ARCHIVED"` or `"LIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Condition::WITH_STATE_ANY`].
     pub fn with_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("with_state", value))
     }

@@ -16,9 +16,23 @@ pub struct Condition {
     /// Match versions by tag prefix. Applied on any prefix match.
     pub tag_prefixes: Value<List<String>>,
     /// Match versions by tag status. Default value: "ANY" Possible values: \["TAGGED", "UNTAGGED", "ANY"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY"`, `"TAGGED"` or `"UNTAGGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Condition::TAG_STATE_ANY`].
     pub tag_state: Value<String>,
     /// Match versions by version name prefix. Applied on any prefix match.
     pub version_name_prefixes: Value<List<String>>,
+}
+
+impl Condition {
+    /// A value of `tag_state`.
+    pub const TAG_STATE_ANY: &str = "ANY";
+    /// A value of `tag_state`.
+    pub const TAG_STATE_TAGGED: &str = "TAGGED";
+    /// A value of `tag_state`.
+    pub const TAG_STATE_UNTAGGED: &str = "UNTAGGED";
 }
 
 /// The builder of `Condition`.
@@ -47,6 +61,11 @@ impl ConditionBuilder {
     }
 
     /// Match versions by tag status. Default value: "ANY" Possible values: \["TAGGED", "UNTAGGED", "ANY"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY"`, `"TAGGED"` or `"UNTAGGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Condition::TAG_STATE_ANY`].
     pub fn tag_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tag_state", value))
     }

@@ -30,6 +30,12 @@ pub struct ConditionMonitoringQueryLanguage {
     /// A condition control that determines how
     /// metric-threshold conditions are evaluated when
     /// data stops arriving. Possible values: \["EVALUATION_MISSING_DATA_INACTIVE", "EVALUATION_MISSING_DATA_ACTIVE", "EVALUATION_MISSING_DATA_NO_OP"\]
+    ///
+    /// Rules:
+    /// - Must be `"EVALUATION_MISSING_DATA_ACTIVE"`, `"EVALUATION_MISSING_DATA_INACTIVE"` or `"EVALUATION_MISSING_DATA_NO_OP"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ConditionMonitoringQueryLanguage::EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_ACTIVE`].
     pub evaluation_missing_data: Value<String>,
     /// Monitoring Query Language query that outputs a boolean stream.
     ///
@@ -44,6 +50,15 @@ pub struct ConditionMonitoringQueryLanguage {
     /// or by the ratio, if denominator_filter and
     /// denominator_aggregations are specified.
     pub trigger: Value<Trigger>,
+}
+
+impl ConditionMonitoringQueryLanguage {
+    /// A value of `evaluation_missing_data`.
+    pub const EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_ACTIVE: &str = "EVALUATION_MISSING_DATA_ACTIVE";
+    /// A value of `evaluation_missing_data`.
+    pub const EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_INACTIVE: &str = "EVALUATION_MISSING_DATA_INACTIVE";
+    /// A value of `evaluation_missing_data`.
+    pub const EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_NO_OP: &str = "EVALUATION_MISSING_DATA_NO_OP";
 }
 
 /// The builder of `ConditionMonitoringQueryLanguage`.
@@ -78,6 +93,12 @@ impl<R1, R2> ConditionMonitoringQueryLanguageBuilder<R1, R2> {
     /// A condition control that determines how
     /// metric-threshold conditions are evaluated when
     /// data stops arriving. Possible values: \["EVALUATION_MISSING_DATA_INACTIVE", "EVALUATION_MISSING_DATA_ACTIVE", "EVALUATION_MISSING_DATA_NO_OP"\]
+    ///
+    /// Rules:
+    /// - Must be `"EVALUATION_MISSING_DATA_ACTIVE"`, `"EVALUATION_MISSING_DATA_INACTIVE"` or `"EVALUATION_MISSING_DATA_NO_OP"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ConditionMonitoringQueryLanguage::EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_ACTIVE`].
     pub fn evaluation_missing_data(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("evaluation_missing_data", value))
     }

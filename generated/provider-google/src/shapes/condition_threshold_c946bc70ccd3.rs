@@ -26,6 +26,12 @@ pub struct ConditionThreshold {
     /// COMPARISON_GT are supported currently. Possible values: \["COMPARISON_GT", "COMPARISON_GE", "COMPARISON_LT", "COMPARISON_LE", "COMPARISON_EQ", "COMPARISON_NE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"COMPARISON_EQ"`, `"COMPARISON_GE"`, `"COMPARISON_GT"`, `"COMPARISON_LE"`, `"COMPARISON_LT"`
+    ///   or `"COMPARISON_NE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ConditionThreshold::COMPARISON_COMPARISON_EQ`].
     pub comparison: Value<String>,
     /// A filter that identifies a time series that
     /// should be used as the denominator of a ratio
@@ -64,6 +70,12 @@ pub struct ConditionThreshold {
     /// A condition control that determines how
     /// metric-threshold conditions are evaluated when
     /// data stops arriving. Possible values: \["EVALUATION_MISSING_DATA_INACTIVE", "EVALUATION_MISSING_DATA_ACTIVE", "EVALUATION_MISSING_DATA_NO_OP"\]
+    ///
+    /// Rules:
+    /// - Must be `"EVALUATION_MISSING_DATA_ACTIVE"`, `"EVALUATION_MISSING_DATA_INACTIVE"` or `"EVALUATION_MISSING_DATA_NO_OP"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ConditionThreshold::EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_ACTIVE`].
     pub evaluation_missing_data: Value<String>,
     /// A filter that identifies which time series
     /// should be compared with the threshold.The
@@ -130,6 +142,27 @@ pub struct ConditionThreshold {
     pub trigger: Value<Trigger>,
 }
 
+impl ConditionThreshold {
+    /// A value of `comparison`.
+    pub const COMPARISON_COMPARISON_EQ: &str = "COMPARISON_EQ";
+    /// A value of `comparison`.
+    pub const COMPARISON_COMPARISON_GE: &str = "COMPARISON_GE";
+    /// A value of `comparison`.
+    pub const COMPARISON_COMPARISON_GT: &str = "COMPARISON_GT";
+    /// A value of `comparison`.
+    pub const COMPARISON_COMPARISON_LE: &str = "COMPARISON_LE";
+    /// A value of `comparison`.
+    pub const COMPARISON_COMPARISON_LT: &str = "COMPARISON_LT";
+    /// A value of `comparison`.
+    pub const COMPARISON_COMPARISON_NE: &str = "COMPARISON_NE";
+    /// A value of `evaluation_missing_data`.
+    pub const EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_ACTIVE: &str = "EVALUATION_MISSING_DATA_ACTIVE";
+    /// A value of `evaluation_missing_data`.
+    pub const EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_INACTIVE: &str = "EVALUATION_MISSING_DATA_INACTIVE";
+    /// A value of `evaluation_missing_data`.
+    pub const EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_NO_OP: &str = "EVALUATION_MISSING_DATA_NO_OP";
+}
+
 /// The builder of `ConditionThreshold`.
 #[must_use]
 pub struct ConditionThresholdBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -145,6 +178,12 @@ impl<R1, R2> ConditionThresholdBuilder<R1, R2> {
     /// COMPARISON_GT are supported currently. Possible values: \["COMPARISON_GT", "COMPARISON_GE", "COMPARISON_LT", "COMPARISON_LE", "COMPARISON_EQ", "COMPARISON_NE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"COMPARISON_EQ"`, `"COMPARISON_GE"`, `"COMPARISON_GT"`, `"COMPARISON_LE"`, `"COMPARISON_LT"`
+    ///   or `"COMPARISON_NE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ConditionThreshold::COMPARISON_COMPARISON_EQ`].
     pub fn comparison(
         self,
         value: impl IntoValue<String>,
@@ -198,6 +237,12 @@ impl<R1, R2> ConditionThresholdBuilder<R1, R2> {
     /// A condition control that determines how
     /// metric-threshold conditions are evaluated when
     /// data stops arriving. Possible values: \["EVALUATION_MISSING_DATA_INACTIVE", "EVALUATION_MISSING_DATA_ACTIVE", "EVALUATION_MISSING_DATA_NO_OP"\]
+    ///
+    /// Rules:
+    /// - Must be `"EVALUATION_MISSING_DATA_ACTIVE"`, `"EVALUATION_MISSING_DATA_INACTIVE"` or `"EVALUATION_MISSING_DATA_NO_OP"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ConditionThreshold::EVALUATION_MISSING_DATA_EVALUATION_MISSING_DATA_ACTIVE`].
     pub fn evaluation_missing_data(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("evaluation_missing_data", value))
     }

@@ -11,6 +11,9 @@ pub struct ConditionalCases {
     /// one with a matching condition is selected, all the rest ignored.
     /// See [Case](https://cloud.google.com/dialogflow/cx/docs/reference/rest/v3/Fulfillment#case)
     /// for the schema.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub cases: Value<String>,
 }
 
@@ -23,6 +26,9 @@ impl ConditionalCasesBuilder {
     /// one with a matching condition is selected, all the rest ignored.
     /// See [Case](https://cloud.google.com/dialogflow/cx/docs/reference/rest/v3/Fulfillment#case)
     /// for the schema.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn cases(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cases", value))
     }

@@ -15,11 +15,24 @@ pub struct Conditions {
     pub created_after: Value<String>,
     /// Restrict discovery to categories of table types. Currently view, materialized view, snapshot
     /// and non-biglake external tables are supported. Possible values: \["BIG_QUERY_COLLECTION_ALL_TYPES", "BIG_QUERY_COLLECTION_ONLY_SUPPORTED_TYPES"\]
+    ///
+    /// Rules:
+    /// - Must be `"BIG_QUERY_COLLECTION_ALL_TYPES"` or `"BIG_QUERY_COLLECTION_ONLY_SUPPORTED_TYPES"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::TYPE_COLLECTION_BIG_QUERY_COLLECTION_ALL_TYPES`].
     pub type_collection: Value<String>,
     /// At least one of the conditions must be true for a table to be scanned.
     pub or_conditions: Value<OrConditions>,
     /// Restrict discovery to specific table type
     pub types: Value<Types>,
+}
+
+impl Conditions {
+    /// A value of `type_collection`.
+    pub const TYPE_COLLECTION_BIG_QUERY_COLLECTION_ALL_TYPES: &str = "BIG_QUERY_COLLECTION_ALL_TYPES";
+    /// A value of `type_collection`.
+    pub const TYPE_COLLECTION_BIG_QUERY_COLLECTION_ONLY_SUPPORTED_TYPES: &str = "BIG_QUERY_COLLECTION_ONLY_SUPPORTED_TYPES";
 }
 
 /// The builder of `Conditions`.
@@ -35,6 +48,12 @@ impl ConditionsBuilder {
 
     /// Restrict discovery to categories of table types. Currently view, materialized view, snapshot
     /// and non-biglake external tables are supported. Possible values: \["BIG_QUERY_COLLECTION_ALL_TYPES", "BIG_QUERY_COLLECTION_ONLY_SUPPORTED_TYPES"\]
+    ///
+    /// Rules:
+    /// - Must be `"BIG_QUERY_COLLECTION_ALL_TYPES"` or `"BIG_QUERY_COLLECTION_ONLY_SUPPORTED_TYPES"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::TYPE_COLLECTION_BIG_QUERY_COLLECTION_ALL_TYPES`].
     pub fn type_collection(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type_collection", value))
     }

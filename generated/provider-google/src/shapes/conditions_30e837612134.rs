@@ -9,11 +9,34 @@ use ::ironform::generated::*;
 pub struct Conditions {
     /// Database engines that should be profiled. Optional. Defaults to
     /// ALL_SUPPORTED_DATABASE_ENGINES if unspecified. Possible values: \["ALL_SUPPORTED_DATABASE_ENGINES", "MYSQL", "POSTGRES"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ALL_SUPPORTED_DATABASE_ENGINES"`, `"MYSQL"` or `"POSTGRES"`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::DATABASE_ENGINES_ALL_SUPPORTED_DATABASE_ENGINES`].
     pub database_engines: Value<List<String>>,
     /// Data profiles will only be generated for the database resource types specified in this
     /// field. If not specified, defaults to \[DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES\].
     /// Possible values: \["DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES", "DATABASE_RESOURCE_TYPE_TABLE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES"` or `"DATABASE_RESOURCE_TYPE_TABLE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::TYPES_DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES`].
     pub types: Value<List<String>>,
+}
+
+impl Conditions {
+    /// A value of `database_engines`.
+    pub const DATABASE_ENGINES_ALL_SUPPORTED_DATABASE_ENGINES: &str = "ALL_SUPPORTED_DATABASE_ENGINES";
+    /// A value of `database_engines`.
+    pub const DATABASE_ENGINES_MYSQL: &str = "MYSQL";
+    /// A value of `database_engines`.
+    pub const DATABASE_ENGINES_POSTGRES: &str = "POSTGRES";
+    /// A value of `types`.
+    pub const TYPES_DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES: &str = "DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES";
+    /// A value of `types`.
+    pub const TYPES_DATABASE_RESOURCE_TYPE_TABLE: &str = "DATABASE_RESOURCE_TYPE_TABLE";
 }
 
 /// The builder of `Conditions`.
@@ -23,6 +46,11 @@ pub struct ConditionsBuilder(Draft);
 impl ConditionsBuilder {
     /// Database engines that should be profiled. Optional. Defaults to
     /// ALL_SUPPORTED_DATABASE_ENGINES if unspecified. Possible values: \["ALL_SUPPORTED_DATABASE_ENGINES", "MYSQL", "POSTGRES"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ALL_SUPPORTED_DATABASE_ENGINES"`, `"MYSQL"` or `"POSTGRES"`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::DATABASE_ENGINES_ALL_SUPPORTED_DATABASE_ENGINES`].
     pub fn database_engines(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("database_engines", value))
     }
@@ -30,6 +58,11 @@ impl ConditionsBuilder {
     /// Data profiles will only be generated for the database resource types specified in this
     /// field. If not specified, defaults to \[DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES\].
     /// Possible values: \["DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES", "DATABASE_RESOURCE_TYPE_TABLE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES"` or `"DATABASE_RESOURCE_TYPE_TABLE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::TYPES_DATABASE_RESOURCE_TYPE_ALL_SUPPORTED_TYPES`].
     pub fn types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("types", value))
     }

@@ -13,6 +13,12 @@ pub struct Conditions {
     /// Operator used to compare the field or infoType to the value. Possible values: \["EQUAL_TO", "NOT_EQUAL_TO", "GREATER_THAN", "LESS_THAN", "GREATER_THAN_OR_EQUALS", "LESS_THAN_OR_EQUALS", "EXISTS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EQUAL_TO"`, `"EXISTS"`, `"GREATER_THAN"`, `"GREATER_THAN_OR_EQUALS"`, `"LESS_THAN"`, `"LESS_THAN_OR_EQUALS"`
+    ///   or `"NOT_EQUAL_TO"`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::OPERATOR_EQUAL_TO`].
     pub operator: ::ironform::generated::Value<String>,
     /// Field within the record this condition is evaluated against.
     ///
@@ -22,7 +28,41 @@ pub struct Conditions {
     /// The 'value' block must only contain one argument. For example when a condition is evaluated
     /// against a string-type field, only 'string_value' should be set.
     /// This argument is mandatory, except for conditions using the 'EXISTS' operator.
+    ///
+    /// Rules:
+    /// - `value.date_value.day` must be at least 0.
+    /// - `value.date_value.day` must be at most 31.
+    /// - `value.date_value.month` must be at least 0.
+    /// - `value.date_value.month` must be at most 12.
+    /// - `value.date_value.year` must be at least 1.
+    /// - `value.date_value.year` must be at most 9999.
+    /// - `value.time_value.hours` must be at least 0.
+    /// - `value.time_value.hours` must be at most 24.
+    /// - `value.time_value.minutes` must be at least 0.
+    /// - `value.time_value.minutes` must be at most 59.
+    /// - `value.time_value.nanos` must be at least 0.
+    /// - `value.time_value.nanos` must be at most 999999999.
+    /// - `value.time_value.seconds` must be at least 0.
+    /// - `value.time_value.seconds` must be at most 60.
+    /// - `value.timestamp_value` must have the format `rfc3339`.
     pub value: ::ironform::generated::Value<Value>,
+}
+
+impl Conditions {
+    /// A value of `operator`.
+    pub const OPERATOR_EQUAL_TO: &str = "EQUAL_TO";
+    /// A value of `operator`.
+    pub const OPERATOR_EXISTS: &str = "EXISTS";
+    /// A value of `operator`.
+    pub const OPERATOR_GREATER_THAN: &str = "GREATER_THAN";
+    /// A value of `operator`.
+    pub const OPERATOR_GREATER_THAN_OR_EQUALS: &str = "GREATER_THAN_OR_EQUALS";
+    /// A value of `operator`.
+    pub const OPERATOR_LESS_THAN: &str = "LESS_THAN";
+    /// A value of `operator`.
+    pub const OPERATOR_LESS_THAN_OR_EQUALS: &str = "LESS_THAN_OR_EQUALS";
+    /// A value of `operator`.
+    pub const OPERATOR_NOT_EQUAL_TO: &str = "NOT_EQUAL_TO";
 }
 
 /// The builder of `Conditions`.
@@ -33,6 +73,12 @@ impl<R1, R2> ConditionsBuilder<R1, R2> {
     /// Operator used to compare the field or infoType to the value. Possible values: \["EQUAL_TO", "NOT_EQUAL_TO", "GREATER_THAN", "LESS_THAN", "GREATER_THAN_OR_EQUALS", "LESS_THAN_OR_EQUALS", "EXISTS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EQUAL_TO"`, `"EXISTS"`, `"GREATER_THAN"`, `"GREATER_THAN_OR_EQUALS"`, `"LESS_THAN"`, `"LESS_THAN_OR_EQUALS"`
+    ///   or `"NOT_EQUAL_TO"`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::OPERATOR_EQUAL_TO`].
     pub fn operator(
         self,
         value: impl IntoValue<String>,
@@ -59,11 +105,45 @@ impl<R1, R2> ConditionsBuilder<R1, R2> {
     /// The 'value' block must only contain one argument. For example when a condition is evaluated
     /// against a string-type field, only 'string_value' should be set.
     /// This argument is mandatory, except for conditions using the 'EXISTS' operator.
+    ///
+    /// Rules:
+    /// - `value.date_value.day` must be at least 0.
+    /// - `value.date_value.day` must be at most 31.
+    /// - `value.date_value.month` must be at least 0.
+    /// - `value.date_value.month` must be at most 12.
+    /// - `value.date_value.year` must be at least 1.
+    /// - `value.date_value.year` must be at most 9999.
+    /// - `value.time_value.hours` must be at least 0.
+    /// - `value.time_value.hours` must be at most 24.
+    /// - `value.time_value.minutes` must be at least 0.
+    /// - `value.time_value.minutes` must be at most 59.
+    /// - `value.time_value.nanos` must be at least 0.
+    /// - `value.time_value.nanos` must be at most 999999999.
+    /// - `value.time_value.seconds` must be at least 0.
+    /// - `value.time_value.seconds` must be at most 60.
+    /// - `value.timestamp_value` must have the format `rfc3339`.
     pub fn value(self, value: impl IntoOptional<Value>) -> Self {
         Self(self.0.set("value", value))
     }
 
     /// Sets `value`, from its builder.
+    ///
+    /// Rules:
+    /// - `value.date_value.day` must be at least 0.
+    /// - `value.date_value.day` must be at most 31.
+    /// - `value.date_value.month` must be at least 0.
+    /// - `value.date_value.month` must be at most 12.
+    /// - `value.date_value.year` must be at least 1.
+    /// - `value.date_value.year` must be at most 9999.
+    /// - `value.time_value.hours` must be at least 0.
+    /// - `value.time_value.hours` must be at most 24.
+    /// - `value.time_value.minutes` must be at least 0.
+    /// - `value.time_value.minutes` must be at most 59.
+    /// - `value.time_value.nanos` must be at least 0.
+    /// - `value.time_value.nanos` must be at most 999999999.
+    /// - `value.time_value.seconds` must be at least 0.
+    /// - `value.time_value.seconds` must be at most 60.
+    /// - `value.timestamp_value` must have the format `rfc3339`.
     pub fn value_with<V: IntoValue<Value>>(
         self,
         build: impl FnOnce(Builder<Value>) -> V,

@@ -8,9 +8,30 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Conditions {
     /// The minimum data risk score that triggers the condition. Possible values: \["HIGH", "MEDIUM_OR_HIGH"\]
+    ///
+    /// Rules:
+    /// - Must be `"HIGH"` or `"MEDIUM_OR_HIGH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::MINIMUM_RISK_SCORE_HIGH`].
     pub minimum_risk_score: Value<String>,
     /// The minimum sensitivity level that triggers the condition. Possible values: \["HIGH", "MEDIUM_OR_HIGH"\]
+    ///
+    /// Rules:
+    /// - Must be `"HIGH"` or `"MEDIUM_OR_HIGH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::MINIMUM_SENSITIVITY_SCORE_HIGH`].
     pub minimum_sensitivity_score: Value<String>,
+}
+
+impl Conditions {
+    /// A value of `minimum_risk_score`.
+    pub const MINIMUM_RISK_SCORE_HIGH: &str = "HIGH";
+    /// A value of `minimum_risk_score`.
+    pub const MINIMUM_RISK_SCORE_MEDIUM_OR_HIGH: &str = "MEDIUM_OR_HIGH";
+    /// A value of `minimum_sensitivity_score`.
+    pub const MINIMUM_SENSITIVITY_SCORE_HIGH: &str = "HIGH";
+    /// A value of `minimum_sensitivity_score`.
+    pub const MINIMUM_SENSITIVITY_SCORE_MEDIUM_OR_HIGH: &str = "MEDIUM_OR_HIGH";
 }
 
 /// The builder of `Conditions`.
@@ -19,11 +40,21 @@ pub struct ConditionsBuilder(Draft);
 
 impl ConditionsBuilder {
     /// The minimum data risk score that triggers the condition. Possible values: \["HIGH", "MEDIUM_OR_HIGH"\]
+    ///
+    /// Rules:
+    /// - Must be `"HIGH"` or `"MEDIUM_OR_HIGH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::MINIMUM_RISK_SCORE_HIGH`].
     pub fn minimum_risk_score(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("minimum_risk_score", value))
     }
 
     /// The minimum sensitivity level that triggers the condition. Possible values: \["HIGH", "MEDIUM_OR_HIGH"\]
+    ///
+    /// Rules:
+    /// - Must be `"HIGH"` or `"MEDIUM_OR_HIGH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::MINIMUM_SENSITIVITY_SCORE_HIGH`].
     pub fn minimum_sensitivity_score(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("minimum_sensitivity_score", value))
     }

@@ -13,6 +13,12 @@ pub struct Conditions {
     /// Operator used to compare the field or infoType to the value. Possible values: \["EQUAL_TO", "NOT_EQUAL_TO", "GREATER_THAN", "LESS_THAN", "GREATER_THAN_OR_EQUALS", "LESS_THAN_OR_EQUALS", "EXISTS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EQUAL_TO"`, `"EXISTS"`, `"GREATER_THAN"`, `"GREATER_THAN_OR_EQUALS"`, `"LESS_THAN"`, `"LESS_THAN_OR_EQUALS"`
+    ///   or `"NOT_EQUAL_TO"`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::OPERATOR_EQUAL_TO`].
     pub operator: ::ironform::generated::Value<String>,
     /// Field within the record this condition is evaluated against.
     ///
@@ -20,6 +26,23 @@ pub struct Conditions {
     pub field: ::ironform::generated::Value<Field>,
     /// Value to compare against. \[Mandatory, except for EXISTS tests.\]
     pub value: ::ironform::generated::Value<Value>,
+}
+
+impl Conditions {
+    /// A value of `operator`.
+    pub const OPERATOR_EQUAL_TO: &str = "EQUAL_TO";
+    /// A value of `operator`.
+    pub const OPERATOR_EXISTS: &str = "EXISTS";
+    /// A value of `operator`.
+    pub const OPERATOR_GREATER_THAN: &str = "GREATER_THAN";
+    /// A value of `operator`.
+    pub const OPERATOR_GREATER_THAN_OR_EQUALS: &str = "GREATER_THAN_OR_EQUALS";
+    /// A value of `operator`.
+    pub const OPERATOR_LESS_THAN: &str = "LESS_THAN";
+    /// A value of `operator`.
+    pub const OPERATOR_LESS_THAN_OR_EQUALS: &str = "LESS_THAN_OR_EQUALS";
+    /// A value of `operator`.
+    pub const OPERATOR_NOT_EQUAL_TO: &str = "NOT_EQUAL_TO";
 }
 
 /// The builder of `Conditions`.
@@ -30,6 +53,12 @@ impl<R1, R2> ConditionsBuilder<R1, R2> {
     /// Operator used to compare the field or infoType to the value. Possible values: \["EQUAL_TO", "NOT_EQUAL_TO", "GREATER_THAN", "LESS_THAN", "GREATER_THAN_OR_EQUALS", "LESS_THAN_OR_EQUALS", "EXISTS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EQUAL_TO"`, `"EXISTS"`, `"GREATER_THAN"`, `"GREATER_THAN_OR_EQUALS"`, `"LESS_THAN"`, `"LESS_THAN_OR_EQUALS"`
+    ///   or `"NOT_EQUAL_TO"`.
+    ///
+    /// Each allowed value is a constant, such as [`Conditions::OPERATOR_EQUAL_TO`].
     pub fn operator(
         self,
         value: impl IntoValue<String>,

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ConfidentialInstanceConfig {
     /// Defines whether the instance should have confidential compute enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`.
     pub enable_confidential_compute: Value<bool>,
 }
 
@@ -17,6 +20,9 @@ pub struct ConfidentialInstanceConfigBuilder(Draft);
 
 impl ConfidentialInstanceConfigBuilder {
     /// Defines whether the instance should have confidential compute enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`.
     pub fn enable_confidential_compute(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_confidential_compute", value))
     }

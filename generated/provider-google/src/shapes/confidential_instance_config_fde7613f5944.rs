@@ -11,9 +11,15 @@ pub struct ConfidentialInstanceConfig {
     /// SEV is an AMD feature. TDX is an Intel feature. One of the following
     /// values is required: SEV, SEV_SNP, TDX. If SEV_SNP, min_cpu_platform =
     /// "AMD Milan" is currently required.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_type` and `enable_confidential_compute`.
     pub confidential_instance_type: Value<String>,
     /// Defines whether the instance should have confidential compute enabled. Field will be
     /// deprecated in a future release
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_type` and `enable_confidential_compute`.
     pub enable_confidential_compute: Value<bool>,
 }
 
@@ -26,12 +32,18 @@ impl ConfidentialInstanceConfigBuilder {
     /// SEV is an AMD feature. TDX is an Intel feature. One of the following
     /// values is required: SEV, SEV_SNP, TDX. If SEV_SNP, min_cpu_platform =
     /// "AMD Milan" is currently required.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_type` and `enable_confidential_compute`.
     pub fn confidential_instance_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("confidential_instance_type", value))
     }
 
     /// Defines whether the instance should have confidential compute enabled. Field will be
     /// deprecated in a future release
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_type` and `enable_confidential_compute`.
     pub fn enable_confidential_compute(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_confidential_compute", value))
     }

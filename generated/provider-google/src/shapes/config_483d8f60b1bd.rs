@@ -45,51 +45,140 @@ pub struct Config {
     /// Optional. If true, builds performed during operations that install Python packages have only
     /// private connectivity to Google services. If false, the builds also have access to the
     /// internet.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub enable_private_builds_only: Value<bool>,
     /// Optional. If true, a private Composer environment will be created.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub enable_private_environment: Value<bool>,
     /// The size of the Cloud Composer environment. This field is supported for Cloud Composer
     /// environments in versions composer-2.\*.\*-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Must be `"ENVIRONMENT_SIZE_LARGE"`, `"ENVIRONMENT_SIZE_MEDIUM"` or `"ENVIRONMENT_SIZE_SMALL"`.
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
+    ///
+    /// Each allowed value is a constant, such as [`Config::ENVIRONMENT_SIZE_ENVIRONMENT_SIZE_LARGE`].
     pub environment_size: Value<String>,
     /// The number of nodes in the Kubernetes Engine cluster that will be used to run this
     /// environment. This field is supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 3.
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub node_count: Value<Number>,
     /// Whether high resilience is enabled or not. This field is supported for Cloud Composer
     /// environments in versions composer-2.1.15-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Must be `"HIGH_RESILIENCE"` or `"STANDARD_RESILIENCE"`.
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
+    ///
+    /// Each allowed value is a constant, such as [`Config::RESILIENCE_MODE_HIGH_RESILIENCE`].
     pub resilience_mode: Value<String>,
     /// The configuration setting for Airflow data retention mechanism. This field is supported for
     /// Cloud Composer environments in versions composer-2.0.32-airflow-2.1.4. or newer
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub data_retention_config: Value<DataRetentionConfig>,
     /// The configuration of Cloud SQL instance that is used by the Apache Airflow software. This
     /// field is supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub database_config: Value<DatabaseConfig>,
     /// The encryption options for the Composer environment and its dependencies.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub encryption_config: Value<EncryptionConfig>,
     /// The configuration for Cloud Composer maintenance window.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub maintenance_window: Value<MaintenanceWindow>,
     /// Configuration options for the master authorized networks feature. Enabled master authorized
     /// networks will disallow all external traffic to access Kubernetes master through HTTPS except
     /// traffic from the given CIDR blocks, Google Compute Engine Public IPs and Google Prod IPs.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub master_authorized_networks_config: Value<MasterAuthorizedNetworksConfig>,
     /// The configuration used for the Kubernetes Engine cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub node_config: Value<NodeConfig>,
     /// The configuration used for the Private IP Cloud Composer environment.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub private_environment_config: Value<PrivateEnvironmentConfig>,
     /// The recovery configuration settings for the Cloud Composer environment
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub recovery_config: Value<RecoveryConfig>,
     /// The configuration settings for software inside the environment.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub software_config: Value<SoftwareConfig>,
     /// The configuration settings for the Airflow web server App Engine instance. This field is
     /// supported for Cloud Composer environments in versions composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub web_server_config: Value<WebServerConfig>,
     /// Network-level access control policy for the Airflow web server.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub web_server_network_access_control: Value<WebServerNetworkAccessControl>,
     /// The workloads configuration settings for the GKE cluster associated with the Cloud Composer
     /// environment. Supported for Cloud Composer environments in versions
     /// composer-2.\*.\*-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub workloads_config: Value<WorkloadsConfig>,
+}
+
+impl Config {
+    /// A value of `environment_size`.
+    pub const ENVIRONMENT_SIZE_ENVIRONMENT_SIZE_LARGE: &str = "ENVIRONMENT_SIZE_LARGE";
+    /// A value of `environment_size`.
+    pub const ENVIRONMENT_SIZE_ENVIRONMENT_SIZE_MEDIUM: &str = "ENVIRONMENT_SIZE_MEDIUM";
+    /// A value of `environment_size`.
+    pub const ENVIRONMENT_SIZE_ENVIRONMENT_SIZE_SMALL: &str = "ENVIRONMENT_SIZE_SMALL";
+    /// A value of `resilience_mode`.
+    pub const RESILIENCE_MODE_HIGH_RESILIENCE: &str = "HIGH_RESILIENCE";
+    /// A value of `resilience_mode`.
+    pub const RESILIENCE_MODE_STANDARD_RESILIENCE: &str = "STANDARD_RESILIENCE";
 }
 
 /// The builder of `Config`.
@@ -100,17 +189,32 @@ impl ConfigBuilder {
     /// Optional. If true, builds performed during operations that install Python packages have only
     /// private connectivity to Google services. If false, the builds also have access to the
     /// internet.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn enable_private_builds_only(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_private_builds_only", value))
     }
 
     /// Optional. If true, a private Composer environment will be created.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn enable_private_environment(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_private_environment", value))
     }
 
     /// The size of the Cloud Composer environment. This field is supported for Cloud Composer
     /// environments in versions composer-2.\*.\*-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Must be `"ENVIRONMENT_SIZE_LARGE"`, `"ENVIRONMENT_SIZE_MEDIUM"` or `"ENVIRONMENT_SIZE_SMALL"`.
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
+    ///
+    /// Each allowed value is a constant, such as [`Config::ENVIRONMENT_SIZE_ENVIRONMENT_SIZE_LARGE`].
     pub fn environment_size(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("environment_size", value))
     }
@@ -118,18 +222,35 @@ impl ConfigBuilder {
     /// The number of nodes in the Kubernetes Engine cluster that will be used to run this
     /// environment. This field is supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 3.
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))
     }
 
     /// Whether high resilience is enabled or not. This field is supported for Cloud Composer
     /// environments in versions composer-2.1.15-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Must be `"HIGH_RESILIENCE"` or `"STANDARD_RESILIENCE"`.
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
+    ///
+    /// Each allowed value is a constant, such as [`Config::RESILIENCE_MODE_HIGH_RESILIENCE`].
     pub fn resilience_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("resilience_mode", value))
     }
 
     /// The configuration setting for Airflow data retention mechanism. This field is supported for
     /// Cloud Composer environments in versions composer-2.0.32-airflow-2.1.4. or newer
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn data_retention_config(
         self,
         value: impl IntoOptional<DataRetentionConfig>,
@@ -138,6 +259,10 @@ impl ConfigBuilder {
     }
 
     /// Sets `data_retention_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn data_retention_config_with<V: IntoValue<DataRetentionConfig>>(
         self,
         build: impl FnOnce(Builder<DataRetentionConfig>) -> V,
@@ -148,11 +273,19 @@ impl ConfigBuilder {
     /// The configuration of Cloud SQL instance that is used by the Apache Airflow software. This
     /// field is supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn database_config(self, value: impl IntoOptional<DatabaseConfig>) -> Self {
         Self(self.0.set("database_config", value))
     }
 
     /// Sets `database_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn database_config_with<V: IntoValue<DatabaseConfig>>(
         self,
         build: impl FnOnce(Builder<DatabaseConfig>) -> V,
@@ -161,11 +294,19 @@ impl ConfigBuilder {
     }
 
     /// The encryption options for the Composer environment and its dependencies.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn encryption_config(self, value: impl IntoOptional<EncryptionConfig>) -> Self {
         Self(self.0.set("encryption_config", value))
     }
 
     /// Sets `encryption_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn encryption_config_with<V: IntoValue<EncryptionConfig>>(
         self,
         build: impl FnOnce(Builder<EncryptionConfig>) -> V,
@@ -174,6 +315,10 @@ impl ConfigBuilder {
     }
 
     /// The configuration for Cloud Composer maintenance window.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn maintenance_window(
         self,
         value: impl IntoOptional<MaintenanceWindow>,
@@ -182,6 +327,10 @@ impl ConfigBuilder {
     }
 
     /// Sets `maintenance_window`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn maintenance_window_with<V: IntoValue<MaintenanceWindow>>(
         self,
         build: impl FnOnce(Builder<MaintenanceWindow>) -> V,
@@ -192,6 +341,10 @@ impl ConfigBuilder {
     /// Configuration options for the master authorized networks feature. Enabled master authorized
     /// networks will disallow all external traffic to access Kubernetes master through HTTPS except
     /// traffic from the given CIDR blocks, Google Compute Engine Public IPs and Google Prod IPs.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn master_authorized_networks_config(
         self,
         value: impl IntoOptional<MasterAuthorizedNetworksConfig>,
@@ -200,6 +353,10 @@ impl ConfigBuilder {
     }
 
     /// Sets `master_authorized_networks_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn master_authorized_networks_config_with<
         V: IntoValue<MasterAuthorizedNetworksConfig>,
     >(self, build: impl FnOnce(Builder<MasterAuthorizedNetworksConfig>) -> V) -> Self {
@@ -214,11 +371,19 @@ impl ConfigBuilder {
     }
 
     /// The configuration used for the Kubernetes Engine cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn node_config(self, value: impl IntoOptional<NodeConfig>) -> Self {
         Self(self.0.set("node_config", value))
     }
 
     /// Sets `node_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn node_config_with<V: IntoValue<NodeConfig>>(
         self,
         build: impl FnOnce(Builder<NodeConfig>) -> V,
@@ -227,6 +392,10 @@ impl ConfigBuilder {
     }
 
     /// The configuration used for the Private IP Cloud Composer environment.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn private_environment_config(
         self,
         value: impl IntoOptional<PrivateEnvironmentConfig>,
@@ -235,6 +404,10 @@ impl ConfigBuilder {
     }
 
     /// Sets `private_environment_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn private_environment_config_with<V: IntoValue<PrivateEnvironmentConfig>>(
         self,
         build: impl FnOnce(Builder<PrivateEnvironmentConfig>) -> V,
@@ -250,11 +423,19 @@ impl ConfigBuilder {
     }
 
     /// The recovery configuration settings for the Cloud Composer environment
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn recovery_config(self, value: impl IntoOptional<RecoveryConfig>) -> Self {
         Self(self.0.set("recovery_config", value))
     }
 
     /// Sets `recovery_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn recovery_config_with<V: IntoValue<RecoveryConfig>>(
         self,
         build: impl FnOnce(Builder<RecoveryConfig>) -> V,
@@ -263,11 +444,19 @@ impl ConfigBuilder {
     }
 
     /// The configuration settings for software inside the environment.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn software_config(self, value: impl IntoOptional<SoftwareConfig>) -> Self {
         Self(self.0.set("software_config", value))
     }
 
     /// Sets `software_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn software_config_with<V: IntoValue<SoftwareConfig>>(
         self,
         build: impl FnOnce(Builder<SoftwareConfig>) -> V,
@@ -277,11 +466,19 @@ impl ConfigBuilder {
 
     /// The configuration settings for the Airflow web server App Engine instance. This field is
     /// supported for Cloud Composer environments in versions composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn web_server_config(self, value: impl IntoOptional<WebServerConfig>) -> Self {
         Self(self.0.set("web_server_config", value))
     }
 
     /// Sets `web_server_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn web_server_config_with<V: IntoValue<WebServerConfig>>(
         self,
         build: impl FnOnce(Builder<WebServerConfig>) -> V,
@@ -290,6 +487,10 @@ impl ConfigBuilder {
     }
 
     /// Network-level access control policy for the Airflow web server.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn web_server_network_access_control(
         self,
         value: impl IntoOptional<WebServerNetworkAccessControl>,
@@ -298,6 +499,10 @@ impl ConfigBuilder {
     }
 
     /// Sets `web_server_network_access_control`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn web_server_network_access_control_with<
         V: IntoValue<WebServerNetworkAccessControl>,
     >(self, build: impl FnOnce(Builder<WebServerNetworkAccessControl>) -> V) -> Self {
@@ -314,11 +519,19 @@ impl ConfigBuilder {
     /// The workloads configuration settings for the GKE cluster associated with the Cloud Composer
     /// environment. Supported for Cloud Composer environments in versions
     /// composer-2.\*.\*-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn workloads_config(self, value: impl IntoOptional<WorkloadsConfig>) -> Self {
         Self(self.0.set("workloads_config", value))
     }
 
     /// Sets `workloads_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
+    ///   and `workloads_config`.
     pub fn workloads_config_with<V: IntoValue<WorkloadsConfig>>(
         self,
         build: impl FnOnce(Builder<WorkloadsConfig>) -> V,

@@ -15,10 +15,16 @@ pub struct Config {
     /// performed. Exact reordering is a procedure where results returned by an
     /// approximate search algorithm are reordered via a more expensive distance computation.
     /// Required if tree-AH algorithm is used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub approximate_neighbors_count: Value<Number>,
     /// The number of dimensions of the input vectors.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub dimensions: Value<Number>,
     /// The distance measure used in nearest neighbor search. The value must be one of the
     /// followings:
@@ -52,6 +58,9 @@ impl<R1> ConfigBuilder<R1> {
     /// performed. Exact reordering is a procedure where results returned by an
     /// approximate search algorithm are reordered via a more expensive distance computation.
     /// Required if tree-AH algorithm is used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn approximate_neighbors_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("approximate_neighbors_count", value))
     }
@@ -59,6 +68,9 @@ impl<R1> ConfigBuilder<R1> {
     /// The number of dimensions of the input vectors.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn dimensions(self, value: impl IntoValue<Number>) -> ConfigBuilder<Provided> {
         ConfigBuilder(self.0.set("dimensions", value))
     }

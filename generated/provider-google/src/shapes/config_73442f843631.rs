@@ -12,6 +12,9 @@ pub struct Config {
     /// used to override the default behavior).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 10 items.
     pub src_ip_ranges: Value<Set<String>>,
 }
 
@@ -25,6 +28,9 @@ impl<R1> ConfigBuilder<R1> {
     /// used to override the default behavior).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 10 items.
     pub fn src_ip_ranges(
         self,
         value: impl IntoValue<Set<String>>,

@@ -18,6 +18,10 @@ pub struct Config {
     /// Specifies some of the values in a certificate that are related to the subject.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Set at least one of `subject_config.subject_alt_name.dns_names`, `subject_config.subject_alt_name.email_addresses`, `subject_config.subject_alt_name.ip_addresses`
+    ///   and `subject_config.subject_alt_name.uris`.
     pub subject_config: Value<SubjectConfig>,
     /// When specified this provides a custom SKI to be used in the certificate. This should only be
     /// used to maintain a SKI of an existing CA originally created outside CA service, which was
@@ -37,6 +41,10 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
     /// Specifies some of the values in a certificate that are related to the subject.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Set at least one of `subject_config.subject_alt_name.dns_names`, `subject_config.subject_alt_name.email_addresses`, `subject_config.subject_alt_name.ip_addresses`
+    ///   and `subject_config.subject_alt_name.uris`.
     pub fn subject_config(
         self,
         value: impl IntoValue<SubjectConfig>,
@@ -45,6 +53,10 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
     }
 
     /// Sets `subject_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `subject_config.subject_alt_name.dns_names`, `subject_config.subject_alt_name.email_addresses`, `subject_config.subject_alt_name.ip_addresses`
+    ///   and `subject_config.subject_alt_name.uris`.
     pub fn subject_config_with<V: IntoValue<SubjectConfig>>(
         self,
         build: impl FnOnce(Builder<SubjectConfig>) -> V,

@@ -13,8 +13,14 @@ pub use crate::shapes::vsphere_config_8422fec4fdb5::{
 #[non_exhaustive]
 pub struct Config {
     /// VMware disk size to be used during creation.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub boot_disk_size_gb: Value<Number>,
     /// The number of CPUs for each node in the node pool.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cpus: Value<Number>,
     /// Allow node pool traffic to be load balanced. Only works for clusters with
     /// MetalLB load balancers.
@@ -35,8 +41,14 @@ pub struct Config {
     /// and conflicts should be avoided.
     pub labels: Value<Map<String>>,
     /// The megabytes of memory for each node in the node pool.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub memory_mb: Value<Number>,
     /// The number of nodes in the node pool.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replicas: Value<Number>,
     /// The initial taints assigned to nodes of this node pool.
     pub taints: Value<List<Taints>>,
@@ -50,11 +62,17 @@ pub struct ConfigBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> ConfigBuilder<R1> {
     /// VMware disk size to be used during creation.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn boot_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("boot_disk_size_gb", value))
     }
 
     /// The number of CPUs for each node in the node pool.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cpus(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpus", value))
     }
@@ -90,11 +108,17 @@ impl<R1> ConfigBuilder<R1> {
     }
 
     /// The megabytes of memory for each node in the node pool.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn memory_mb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory_mb", value))
     }
 
     /// The number of nodes in the node pool.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replicas(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replicas", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Config {
     /// The minimum number of nodes in the node pool. Must be \>= 0 and \<= maxNodeCount.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub local_ssd_count: Value<Number>,
     /// The name of a Compute Engine machine type.
     pub machine_type: Value<String>,
@@ -29,6 +32,9 @@ pub struct ConfigBuilder(Draft);
 
 impl ConfigBuilder {
     /// The minimum number of nodes in the node pool. Must be \>= 0 and \<= maxNodeCount.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn local_ssd_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("local_ssd_count", value))
     }

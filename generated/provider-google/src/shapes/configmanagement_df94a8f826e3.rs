@@ -12,11 +12,26 @@ pub struct Configmanagement {
     /// Set this field to MANAGEMENT_AUTOMATIC to enable Config Sync auto-upgrades, and set this
     /// field to MANAGEMENT_MANUAL or MANAGEMENT_UNSPECIFIED to disable Config Sync auto-upgrades.
     /// Possible values: \["MANAGEMENT_UNSPECIFIED", "MANAGEMENT_AUTOMATIC", "MANAGEMENT_MANUAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"MANAGEMENT_AUTOMATIC"`, `"MANAGEMENT_MANUAL"` or `"MANAGEMENT_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Configmanagement::MANAGEMENT_MANAGEMENT_AUTOMATIC`].
     pub management: Value<String>,
     /// Version of Config Sync installed
     pub version: Value<String>,
     /// ConfigSync configuration for the cluster
     pub config_sync: Value<ConfigSync>,
+}
+
+impl Configmanagement {
+    /// A value of `management`.
+    pub const MANAGEMENT_MANAGEMENT_AUTOMATIC: &str = "MANAGEMENT_AUTOMATIC";
+    /// A value of `management`.
+    pub const MANAGEMENT_MANAGEMENT_MANUAL: &str = "MANAGEMENT_MANUAL";
+    /// A value of `management`.
+    pub const MANAGEMENT_MANAGEMENT_UNSPECIFIED: &str = "MANAGEMENT_UNSPECIFIED";
 }
 
 /// The builder of `Configmanagement`.
@@ -27,6 +42,12 @@ impl ConfigmanagementBuilder {
     /// Set this field to MANAGEMENT_AUTOMATIC to enable Config Sync auto-upgrades, and set this
     /// field to MANAGEMENT_MANUAL or MANAGEMENT_UNSPECIFIED to disable Config Sync auto-upgrades.
     /// Possible values: \["MANAGEMENT_UNSPECIFIED", "MANAGEMENT_AUTOMATIC", "MANAGEMENT_MANUAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"MANAGEMENT_AUTOMATIC"`, `"MANAGEMENT_MANUAL"` or `"MANAGEMENT_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Configmanagement::MANAGEMENT_MANAGEMENT_AUTOMATIC`].
     pub fn management(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("management", value))
     }

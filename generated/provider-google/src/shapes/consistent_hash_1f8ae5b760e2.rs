@@ -11,6 +11,9 @@ pub use crate::shapes::http_cookie_2b290ccaff62::{self as http_cookie, HttpCooki
 pub struct ConsistentHash {
     /// The hash based on the value of the specified header field.
     /// This field is applicable if the sessionAffinity is set to HEADER_FIELD.
+    ///
+    /// Rules:
+    /// - Set at least one of `http_cookie`, `http_header_name` and `minimum_ring_size`.
     pub http_header_name: Value<String>,
     /// The minimum number of virtual nodes to use for the hash ring.
     /// Larger ring sizes result in more granular load
@@ -18,11 +21,18 @@ pub struct ConsistentHash {
     /// is larger than the ring size, each host will be assigned a single
     /// virtual node.
     /// Defaults to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `http_cookie`, `http_header_name` and `minimum_ring_size`.
     pub minimum_ring_size: Value<Number>,
     /// Hash is based on HTTP Cookie. This field describes a HTTP cookie
     /// that will be used as the hash key for the consistent hash load
     /// balancer. If the cookie is not present, it will be generated.
     /// This field is applicable if the sessionAffinity is set to HTTP_COOKIE.
+    ///
+    /// Rules:
+    /// - Set at least one of `http_cookie`, `http_header_name` and `minimum_ring_size`.
     pub http_cookie: Value<HttpCookie>,
 }
 
@@ -33,6 +43,9 @@ pub struct ConsistentHashBuilder(Draft);
 impl ConsistentHashBuilder {
     /// The hash based on the value of the specified header field.
     /// This field is applicable if the sessionAffinity is set to HEADER_FIELD.
+    ///
+    /// Rules:
+    /// - Set at least one of `http_cookie`, `http_header_name` and `minimum_ring_size`.
     pub fn http_header_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("http_header_name", value))
     }
@@ -43,6 +56,10 @@ impl ConsistentHashBuilder {
     /// is larger than the ring size, each host will be assigned a single
     /// virtual node.
     /// Defaults to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `http_cookie`, `http_header_name` and `minimum_ring_size`.
     pub fn minimum_ring_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minimum_ring_size", value))
     }
@@ -51,11 +68,17 @@ impl ConsistentHashBuilder {
     /// that will be used as the hash key for the consistent hash load
     /// balancer. If the cookie is not present, it will be generated.
     /// This field is applicable if the sessionAffinity is set to HTTP_COOKIE.
+    ///
+    /// Rules:
+    /// - Set at least one of `http_cookie`, `http_header_name` and `minimum_ring_size`.
     pub fn http_cookie(self, value: impl IntoOptional<HttpCookie>) -> Self {
         Self(self.0.set("http_cookie", value))
     }
 
     /// Sets `http_cookie`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `http_cookie`, `http_header_name` and `minimum_ring_size`.
     pub fn http_cookie_with<V: IntoValue<HttpCookie>>(
         self,
         build: impl FnOnce(Builder<HttpCookie>) -> V,

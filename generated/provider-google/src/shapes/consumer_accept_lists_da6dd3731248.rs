@@ -11,6 +11,9 @@ pub struct ConsumerAcceptLists {
     /// create.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub connection_limit: Value<Number>,
     /// The network that is allowed to connect to this service attachment.
     /// Only one of project_id_or_num and network_url may be set.
@@ -29,6 +32,9 @@ impl<R1> ConsumerAcceptListsBuilder<R1> {
     /// create.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn connection_limit(
         self,
         value: impl IntoValue<Number>,

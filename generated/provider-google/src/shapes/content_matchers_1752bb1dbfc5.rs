@@ -17,10 +17,31 @@ pub struct ContentMatchers {
     pub content: Value<String>,
     /// The type of content matcher that will be applied to the server output, compared to the
     /// content string when the check is run. Default value: "CONTAINS_STRING" Possible values: \["CONTAINS_STRING", "NOT_CONTAINS_STRING", "MATCHES_REGEX", "NOT_MATCHES_REGEX", "MATCHES_JSON_PATH", "NOT_MATCHES_JSON_PATH"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINS_STRING"`, `"MATCHES_JSON_PATH"`, `"MATCHES_REGEX"`, `"NOT_CONTAINS_STRING"`, `"NOT_MATCHES_JSON_PATH"`
+    ///   or `"NOT_MATCHES_REGEX"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ContentMatchers::MATCHER_CONTAINS_STRING`].
     pub matcher: Value<String>,
     /// Information needed to perform a JSONPath content match. Used for 'ContentMatcherOption::MATCHES_JSON_PATH'
     /// and 'ContentMatcherOption::NOT_MATCHES_JSON_PATH'.
     pub json_path_matcher: Value<JsonPathMatcher>,
+}
+
+impl ContentMatchers {
+    /// A value of `matcher`.
+    pub const MATCHER_CONTAINS_STRING: &str = "CONTAINS_STRING";
+    /// A value of `matcher`.
+    pub const MATCHER_MATCHES_JSON_PATH: &str = "MATCHES_JSON_PATH";
+    /// A value of `matcher`.
+    pub const MATCHER_MATCHES_REGEX: &str = "MATCHES_REGEX";
+    /// A value of `matcher`.
+    pub const MATCHER_NOT_CONTAINS_STRING: &str = "NOT_CONTAINS_STRING";
+    /// A value of `matcher`.
+    pub const MATCHER_NOT_MATCHES_JSON_PATH: &str = "NOT_MATCHES_JSON_PATH";
+    /// A value of `matcher`.
+    pub const MATCHER_NOT_MATCHES_REGEX: &str = "NOT_MATCHES_REGEX";
 }
 
 /// The builder of `ContentMatchers`.
@@ -40,6 +61,12 @@ impl<R1> ContentMatchersBuilder<R1> {
 
     /// The type of content matcher that will be applied to the server output, compared to the
     /// content string when the check is run. Default value: "CONTAINS_STRING" Possible values: \["CONTAINS_STRING", "NOT_CONTAINS_STRING", "MATCHES_REGEX", "NOT_MATCHES_REGEX", "MATCHES_JSON_PATH", "NOT_MATCHES_JSON_PATH"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINS_STRING"`, `"MATCHES_JSON_PATH"`, `"MATCHES_REGEX"`, `"NOT_CONTAINS_STRING"`, `"NOT_MATCHES_JSON_PATH"`
+    ///   or `"NOT_MATCHES_REGEX"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ContentMatchers::MATCHER_CONTAINS_STRING`].
     pub fn matcher(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("matcher", value))
     }

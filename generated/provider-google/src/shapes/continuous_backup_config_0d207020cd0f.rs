@@ -17,6 +17,9 @@ pub struct ContinuousBackupConfig {
     /// recovery window, backups and logs are retained for one day more than the recovery window.
     ///
     /// If not set, defaults to 14 days.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub recovery_window_days: Value<Number>,
     /// EncryptionConfig describes the encryption config of a cluster or a backup that is encrypted
     /// with a CMEK (customer-managed encryption key).
@@ -37,6 +40,9 @@ impl ContinuousBackupConfigBuilder {
     /// recovery window, backups and logs are retained for one day more than the recovery window.
     ///
     /// If not set, defaults to 14 days.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn recovery_window_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("recovery_window_days", value))
     }

@@ -11,8 +11,14 @@ pub use crate::shapes::remote_1bf771b81a3b::{self as remote, Remote};
 #[non_exhaustive]
 pub struct ControlPlane {
     /// Local control plane configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `local` and `remote`.
     pub local: Value<Local>,
     /// Remote control plane configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `local` and `remote`.
     pub remote: Value<Remote>,
 }
 
@@ -22,11 +28,17 @@ pub struct ControlPlaneBuilder(Draft);
 
 impl ControlPlaneBuilder {
     /// Local control plane configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `local` and `remote`.
     pub fn local(self, value: impl IntoOptional<Local>) -> Self {
         Self(self.0.set("local", value))
     }
 
     /// Sets `local`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `local` and `remote`.
     pub fn local_with<V: IntoValue<Local>>(
         self,
         build: impl FnOnce(Builder<Local>) -> V,
@@ -35,11 +47,17 @@ impl ControlPlaneBuilder {
     }
 
     /// Remote control plane configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `local` and `remote`.
     pub fn remote(self, value: impl IntoOptional<Remote>) -> Self {
         Self(self.0.set("remote", value))
     }
 
     /// Sets `remote`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `local` and `remote`.
     pub fn remote_with<V: IntoValue<Remote>>(
         self,
         build: impl FnOnce(Builder<Remote>) -> V,

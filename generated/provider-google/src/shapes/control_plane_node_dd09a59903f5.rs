@@ -16,12 +16,21 @@ pub use crate::shapes::auto_resize_config_2d27a604c2ca::{
 pub struct ControlPlaneNode {
     /// The number of CPUs for each admin cluster node that serve as control planes
     /// for this VMware User Cluster. (default: 4 CPUs)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cpus: Value<Number>,
     /// The megabytes of memory for each admin cluster node that serves as a
     /// control plane for this VMware User Cluster (default: 8192 MB memory).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub memory: Value<Number>,
     /// The number of control plane nodes for this VMware User Cluster.
     /// (default: 1 replica).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replicas: Value<Number>,
     /// AutoResizeConfig provides auto resizing configurations.
     pub auto_resize_config: Value<AutoResizeConfig>,
@@ -34,18 +43,27 @@ pub struct ControlPlaneNodeBuilder(Draft);
 impl ControlPlaneNodeBuilder {
     /// The number of CPUs for each admin cluster node that serve as control planes
     /// for this VMware User Cluster. (default: 4 CPUs)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cpus(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpus", value))
     }
 
     /// The megabytes of memory for each admin cluster node that serves as a
     /// control plane for this VMware User Cluster (default: 8192 MB memory).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn memory(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory", value))
     }
 
     /// The number of control plane nodes for this VMware User Cluster.
     /// (default: 1 replica).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replicas(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replicas", value))
     }

@@ -22,6 +22,11 @@ pub struct Copy {
     /// in the job result.
     /// Creation, truncation and append actions occur as one atomic update upon job completion
     /// Default value: "CREATE_IF_NEEDED" Possible values: \["CREATE_IF_NEEDED", "CREATE_NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"CREATE_IF_NEEDED"` or `"CREATE_NEVER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Copy::CREATE_DISPOSITION_CREATE_IF_NEEDED`].
     pub create_disposition: Value<String>,
     /// Specifies the action that occurs if the destination table already exists. The following
     /// values are supported:
@@ -33,6 +38,11 @@ pub struct Copy {
     /// Each action is atomic and only occurs if BigQuery is able to complete the job successfully.
     /// Creation, truncation and append actions occur as one atomic update upon job completion.
     /// Default value: "WRITE_EMPTY" Possible values: \["WRITE_TRUNCATE", "WRITE_APPEND", "WRITE_EMPTY"\]
+    ///
+    /// Rules:
+    /// - Must be `"WRITE_APPEND"`, `"WRITE_EMPTY"` or `"WRITE_TRUNCATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Copy::WRITE_DISPOSITION_WRITE_APPEND`].
     pub write_disposition: Value<String>,
     /// Custom encryption configuration (e.g., Cloud KMS keys)
     pub destination_encryption_configuration: Value<DestinationEncryptionConfiguration>,
@@ -42,6 +52,19 @@ pub struct Copy {
     ///
     /// Required.
     pub source_tables: Value<List<SourceTables>>,
+}
+
+impl Copy {
+    /// A value of `create_disposition`.
+    pub const CREATE_DISPOSITION_CREATE_IF_NEEDED: &str = "CREATE_IF_NEEDED";
+    /// A value of `create_disposition`.
+    pub const CREATE_DISPOSITION_CREATE_NEVER: &str = "CREATE_NEVER";
+    /// A value of `write_disposition`.
+    pub const WRITE_DISPOSITION_WRITE_APPEND: &str = "WRITE_APPEND";
+    /// A value of `write_disposition`.
+    pub const WRITE_DISPOSITION_WRITE_EMPTY: &str = "WRITE_EMPTY";
+    /// A value of `write_disposition`.
+    pub const WRITE_DISPOSITION_WRITE_TRUNCATE: &str = "WRITE_TRUNCATE";
 }
 
 /// The builder of `Copy`.
@@ -56,6 +79,11 @@ impl<R1> CopyBuilder<R1> {
     /// in the job result.
     /// Creation, truncation and append actions occur as one atomic update upon job completion
     /// Default value: "CREATE_IF_NEEDED" Possible values: \["CREATE_IF_NEEDED", "CREATE_NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"CREATE_IF_NEEDED"` or `"CREATE_NEVER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Copy::CREATE_DISPOSITION_CREATE_IF_NEEDED`].
     pub fn create_disposition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("create_disposition", value))
     }
@@ -70,6 +98,11 @@ impl<R1> CopyBuilder<R1> {
     /// Each action is atomic and only occurs if BigQuery is able to complete the job successfully.
     /// Creation, truncation and append actions occur as one atomic update upon job completion.
     /// Default value: "WRITE_EMPTY" Possible values: \["WRITE_TRUNCATE", "WRITE_APPEND", "WRITE_EMPTY"\]
+    ///
+    /// Rules:
+    /// - Must be `"WRITE_APPEND"`, `"WRITE_EMPTY"` or `"WRITE_TRUNCATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Copy::WRITE_DISPOSITION_WRITE_APPEND`].
     pub fn write_disposition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("write_disposition", value))
     }

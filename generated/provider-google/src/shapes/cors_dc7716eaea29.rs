@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct Cors {
     /// The value, in seconds, to return in the Access-Control-Max-Age header used in preflight
     /// responses.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_age_seconds: Value<Number>,
     /// The list of HTTP methods on which to include CORS response headers, (GET, OPTIONS, POST,
     /// etc) Note: "\*" is permitted in the list of methods, and means "any method".
@@ -28,6 +31,9 @@ pub struct CorsBuilder(Draft);
 impl CorsBuilder {
     /// The value, in seconds, to return in the Access-Control-Max-Age header used in preflight
     /// responses.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_age_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_age_seconds", value))
     }

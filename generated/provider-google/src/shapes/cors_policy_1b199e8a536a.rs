@@ -30,6 +30,9 @@ pub struct CorsPolicy {
     pub expose_headers: Value<List<String>>,
     /// Specifies how long the results of a preflight request can be cached. This
     /// translates to the content for the Access-Control-Max-Age header.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_age: Value<Number>,
 }
 
@@ -82,6 +85,9 @@ impl<R1> CorsPolicyBuilder<R1> {
 
     /// Specifies how long the results of a preflight request can be cached. This
     /// translates to the content for the Access-Control-Max-Age header.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_age(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_age", value))
     }

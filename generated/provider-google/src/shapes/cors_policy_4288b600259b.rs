@@ -11,28 +11,61 @@ pub struct CorsPolicy {
     /// can include user credentials. This field translates to the Access-Control-Allow-Credentials
     /// header.
     /// Default is false.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub allow_credentials: Value<bool>,
     /// Specifies the content for the Access-Control-Allow-Headers header.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub allow_headers: Value<List<String>>,
     /// Specifies the content for the Access-Control-Allow-Methods header.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub allow_methods: Value<List<String>>,
     /// Specifies the regualar expression patterns that match allowed origins. For regular
     /// expression grammar
     /// please see en.cppreference.com/w/cpp/regex/ecmascript
     /// An origin is allowed if it matches either an item in allowOrigins or an item in
     /// allowOriginRegexes.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub allow_origin_regexes: Value<List<String>>,
     /// Specifies the list of origins that will be allowed to do CORS requests.
     /// An origin is allowed if it matches either an item in allowOrigins or an item in
     /// allowOriginRegexes.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub allow_origins: Value<List<String>>,
     /// If true, the setting specifies the CORS policy is disabled. The default value of false,
     /// which indicates that the CORS policy is in effect.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub disabled: Value<bool>,
     /// Specifies the content for the Access-Control-Expose-Headers header.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub expose_headers: Value<List<String>>,
     /// Specifies how long results of a preflight request can be cached in seconds.
     /// This translates to the Access-Control-Max-Age header.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub max_age: Value<Number>,
 }
 
@@ -45,16 +78,28 @@ impl CorsPolicyBuilder {
     /// can include user credentials. This field translates to the Access-Control-Allow-Credentials
     /// header.
     /// Default is false.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub fn allow_credentials(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("allow_credentials", value))
     }
 
     /// Specifies the content for the Access-Control-Allow-Headers header.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub fn allow_headers(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("allow_headers", value))
     }
 
     /// Specifies the content for the Access-Control-Allow-Methods header.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub fn allow_methods(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("allow_methods", value))
     }
@@ -64,6 +109,10 @@ impl CorsPolicyBuilder {
     /// please see en.cppreference.com/w/cpp/regex/ecmascript
     /// An origin is allowed if it matches either an item in allowOrigins or an item in
     /// allowOriginRegexes.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub fn allow_origin_regexes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("allow_origin_regexes", value))
     }
@@ -71,23 +120,40 @@ impl CorsPolicyBuilder {
     /// Specifies the list of origins that will be allowed to do CORS requests.
     /// An origin is allowed if it matches either an item in allowOrigins or an item in
     /// allowOriginRegexes.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub fn allow_origins(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("allow_origins", value))
     }
 
     /// If true, the setting specifies the CORS policy is disabled. The default value of false,
     /// which indicates that the CORS policy is in effect.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub fn disabled(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("disabled", value))
     }
 
     /// Specifies the content for the Access-Control-Expose-Headers header.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub fn expose_headers(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("expose_headers", value))
     }
 
     /// Specifies how long results of a preflight request can be cached in seconds.
     /// This translates to the Access-Control-Max-Age header.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
+    ///   and `max_age`.
     pub fn max_age(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_age", value))
     }

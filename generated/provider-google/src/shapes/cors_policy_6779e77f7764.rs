@@ -10,28 +10,47 @@ pub struct CorsPolicy {
     /// In response to a preflight request, setting this to true indicates that the actual request
     /// can include user credentials.
     /// This translates to the Access-Control-Allow-Credentials header.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub allow_credentials: Value<bool>,
     /// Specifies the content for the Access-Control-Allow-Headers header.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub allow_headers: Value<List<String>>,
     /// Specifies the content for the Access-Control-Allow-Methods header.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub allow_methods: Value<List<String>>,
     /// Specifies the regular expression patterns that match allowed origins. For regular expression
     /// grammar
     /// please see en.cppreference.com/w/cpp/regex/ecmascript
     /// An origin is allowed if it matches either an item in allowOrigins or an item in
     /// allowOriginRegexes.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub allow_origin_regexes: Value<List<String>>,
     /// Specifies the list of origins that will be allowed to do CORS requests.
     /// An origin is allowed if it matches either an item in allowOrigins or an item in
     /// allowOriginRegexes.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub allow_origins: Value<List<String>>,
     /// If true, specifies the CORS policy is disabled. The default value is false, which indicates
     /// that the CORS policy is in effect.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub disabled: Value<bool>,
     /// Specifies the content for the Access-Control-Expose-Headers header.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub expose_headers: Value<List<String>>,
     /// Specifies how long results of a preflight request can be cached in seconds.
     /// This translates to the Access-Control-Max-Age header.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub max_age: Value<Number>,
 }
 
@@ -43,16 +62,22 @@ impl CorsPolicyBuilder {
     /// In response to a preflight request, setting this to true indicates that the actual request
     /// can include user credentials.
     /// This translates to the Access-Control-Allow-Credentials header.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn allow_credentials(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("allow_credentials", value))
     }
 
     /// Specifies the content for the Access-Control-Allow-Headers header.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn allow_headers(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("allow_headers", value))
     }
 
     /// Specifies the content for the Access-Control-Allow-Methods header.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn allow_methods(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("allow_methods", value))
     }
@@ -62,6 +87,8 @@ impl CorsPolicyBuilder {
     /// please see en.cppreference.com/w/cpp/regex/ecmascript
     /// An origin is allowed if it matches either an item in allowOrigins or an item in
     /// allowOriginRegexes.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn allow_origin_regexes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("allow_origin_regexes", value))
     }
@@ -69,23 +96,34 @@ impl CorsPolicyBuilder {
     /// Specifies the list of origins that will be allowed to do CORS requests.
     /// An origin is allowed if it matches either an item in allowOrigins or an item in
     /// allowOriginRegexes.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn allow_origins(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("allow_origins", value))
     }
 
     /// If true, specifies the CORS policy is disabled. The default value is false, which indicates
     /// that the CORS policy is in effect.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn disabled(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("disabled", value))
     }
 
     /// Specifies the content for the Access-Control-Expose-Headers header.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn expose_headers(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("expose_headers", value))
     }
 
     /// Specifies how long results of a preflight request can be cached in seconds.
     /// This translates to the Access-Control-Max-Age header.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn max_age(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_age", value))
     }

@@ -15,6 +15,9 @@ pub struct CorsPolicy {
     /// Specifies the content for the Access-Control-Allow-Headers response header.
     pub allow_headers: Value<List<String>>,
     /// Specifies the content for the Access-Control-Allow-Methods response header.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub allow_methods: Value<List<String>>,
     /// Specifies the list of origins that will be allowed to do CORS requests.
     ///
@@ -58,6 +61,9 @@ impl<R1> CorsPolicyBuilder<R1> {
     }
 
     /// Specifies the content for the Access-Control-Allow-Methods response header.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub fn allow_methods(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("allow_methods", value))
     }

@@ -10,10 +10,16 @@ pub struct CpuThresholds {
     /// The utilization triggering the scale-in operation in percent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub scale_in: Value<Number>,
     /// The utilization triggering the scale-out operation in percent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub scale_out: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl<R1, R2> CpuThresholdsBuilder<R1, R2> {
     /// The utilization triggering the scale-in operation in percent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn scale_in(
         self,
         value: impl IntoValue<Number>,
@@ -35,6 +44,9 @@ impl<R1, R2> CpuThresholdsBuilder<R1, R2> {
     /// The utilization triggering the scale-out operation in percent.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn scale_out(
         self,
         value: impl IntoValue<Number>,

@@ -10,7 +10,23 @@ pub struct Criticality {
     /// Criticality type. Possible values: \["MISSION_CRITICAL", "HIGH", "MEDIUM", "LOW"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"HIGH"`, `"LOW"`, `"MEDIUM"` or `"MISSION_CRITICAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`Criticality::TYPE_HIGH`].
     pub r#type: Value<String>,
+}
+
+impl Criticality {
+    /// A value of `type`.
+    pub const TYPE_HIGH: &str = "HIGH";
+    /// A value of `type`.
+    pub const TYPE_LOW: &str = "LOW";
+    /// A value of `type`.
+    pub const TYPE_MEDIUM: &str = "MEDIUM";
+    /// A value of `type`.
+    pub const TYPE_MISSION_CRITICAL: &str = "MISSION_CRITICAL";
 }
 
 /// The builder of `Criticality`.
@@ -21,6 +37,11 @@ impl<R1> CriticalityBuilder<R1> {
     /// Criticality type. Possible values: \["MISSION_CRITICAL", "HIGH", "MEDIUM", "LOW"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"HIGH"`, `"LOW"`, `"MEDIUM"` or `"MISSION_CRITICAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`Criticality::TYPE_HIGH`].
     pub fn r#type(self, value: impl IntoValue<String>) -> CriticalityBuilder<Provided> {
         CriticalityBuilder(self.0.set("type", value))
     }

@@ -29,6 +29,11 @@ pub struct CrossClusterReplicationConfig {
     ///
     /// 1. 'SECONDARY': This cluster replicates data from the primary cluster. It allows only reads.
     /// Possible values: \["CLUSTER_ROLE_UNSPECIFIED", "NONE", "PRIMARY", "SECONDARY"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLUSTER_ROLE_UNSPECIFIED"`, `"NONE"`, `"PRIMARY"` or `"SECONDARY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CrossClusterReplicationConfig::CLUSTER_ROLE_CLUSTER_ROLE_UNSPECIFIED`].
     pub cluster_role: Value<String>,
     /// Details of the primary cluster that is used as the replication source for this secondary
     /// cluster. This is allowed to be set only for clusters whose cluster role is of type 'SECONDARY'.
@@ -36,6 +41,17 @@ pub struct CrossClusterReplicationConfig {
     /// List of secondary clusters that are replicating from this primary cluster. This is allowed
     /// to be set only for clusters whose cluster role is of type 'PRIMARY'.
     pub secondary_clusters: Value<List<SecondaryClusters>>,
+}
+
+impl CrossClusterReplicationConfig {
+    /// A value of `cluster_role`.
+    pub const CLUSTER_ROLE_CLUSTER_ROLE_UNSPECIFIED: &str = "CLUSTER_ROLE_UNSPECIFIED";
+    /// A value of `cluster_role`.
+    pub const CLUSTER_ROLE_NONE: &str = "NONE";
+    /// A value of `cluster_role`.
+    pub const CLUSTER_ROLE_PRIMARY: &str = "PRIMARY";
+    /// A value of `cluster_role`.
+    pub const CLUSTER_ROLE_SECONDARY: &str = "SECONDARY";
 }
 
 /// The builder of `CrossClusterReplicationConfig`.
@@ -57,6 +73,11 @@ impl CrossClusterReplicationConfigBuilder {
     ///
     /// 1. 'SECONDARY': This cluster replicates data from the primary cluster. It allows only reads.
     /// Possible values: \["CLUSTER_ROLE_UNSPECIFIED", "NONE", "PRIMARY", "SECONDARY"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLUSTER_ROLE_UNSPECIFIED"`, `"NONE"`, `"PRIMARY"` or `"SECONDARY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CrossClusterReplicationConfig::CLUSTER_ROLE_CLUSTER_ROLE_UNSPECIFIED`].
     pub fn cluster_role(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_role", value))
     }

@@ -15,6 +15,12 @@ pub use crate::shapes::surrogate_info_type_b677494a07aa::{
 pub struct CryptoReplaceFfxFpeConfig {
     /// Common alphabets. Only one of this, 'custom_alphabet' or 'radix' must be specified. Possible
     /// values: \["NUMERIC", "HEXADECIMAL", "UPPER_CASE_ALPHA_NUMERIC", "ALPHA_NUMERIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA_NUMERIC"`, `"HEXADECIMAL"`, `"NUMERIC"` or `"UPPER_CASE_ALPHA_NUMERIC"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CryptoReplaceFfxFpeConfig::COMMON_ALPHABET_ALPHA_NUMERIC`].
     pub common_alphabet: Value<String>,
     /// This is supported by mapping these to the alphanumeric characters that the FFX mode natively
     /// supports. This happens before/after encryption/decryption. Each character listed must appear
@@ -26,6 +32,9 @@ pub struct CryptoReplaceFfxFpeConfig {
     pub custom_alphabet: Value<String>,
     /// The native way to select the alphabet. Must be in the range \\\[2, 95\\\]. Only one of this, 'custom_alphabet'
     /// or 'common_alphabet' must be specified.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub radix: Value<Number>,
     /// The 'tweak', a context may be used for higher security since the same identifier in two
     /// different contexts won't be given the same surrogate. If the context is not set, a default
@@ -72,6 +81,17 @@ pub struct CryptoReplaceFfxFpeConfig {
     pub surrogate_info_type: Value<SurrogateInfoType>,
 }
 
+impl CryptoReplaceFfxFpeConfig {
+    /// A value of `common_alphabet`.
+    pub const COMMON_ALPHABET_ALPHA_NUMERIC: &str = "ALPHA_NUMERIC";
+    /// A value of `common_alphabet`.
+    pub const COMMON_ALPHABET_HEXADECIMAL: &str = "HEXADECIMAL";
+    /// A value of `common_alphabet`.
+    pub const COMMON_ALPHABET_NUMERIC: &str = "NUMERIC";
+    /// A value of `common_alphabet`.
+    pub const COMMON_ALPHABET_UPPER_CASE_ALPHA_NUMERIC: &str = "UPPER_CASE_ALPHA_NUMERIC";
+}
+
 /// The builder of `CryptoReplaceFfxFpeConfig`.
 #[must_use]
 pub struct CryptoReplaceFfxFpeConfigBuilder<R1>(Draft<(R1,)>);
@@ -79,6 +99,12 @@ pub struct CryptoReplaceFfxFpeConfigBuilder<R1>(Draft<(R1,)>);
 impl<R1> CryptoReplaceFfxFpeConfigBuilder<R1> {
     /// Common alphabets. Only one of this, 'custom_alphabet' or 'radix' must be specified. Possible
     /// values: \["NUMERIC", "HEXADECIMAL", "UPPER_CASE_ALPHA_NUMERIC", "ALPHA_NUMERIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA_NUMERIC"`, `"HEXADECIMAL"`, `"NUMERIC"` or `"UPPER_CASE_ALPHA_NUMERIC"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CryptoReplaceFfxFpeConfig::COMMON_ALPHABET_ALPHA_NUMERIC`].
     pub fn common_alphabet(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("common_alphabet", value))
     }
@@ -96,6 +122,9 @@ impl<R1> CryptoReplaceFfxFpeConfigBuilder<R1> {
 
     /// The native way to select the alphabet. Must be in the range \\\[2, 95\\\]. Only one of this, 'custom_alphabet'
     /// or 'common_alphabet' must be specified.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn radix(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("radix", value))
     }

@@ -14,6 +14,12 @@ pub use crate::shapes::surrogate_info_type_a8ba94bbfc73::{
 #[non_exhaustive]
 pub struct CryptoReplaceFfxFpeConfig {
     /// Common alphabets. Possible values: \["FFX_COMMON_NATIVE_ALPHABET_UNSPECIFIED", "NUMERIC", "HEXADECIMAL", "UPPER_CASE_ALPHA_NUMERIC", "ALPHA_NUMERIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA_NUMERIC"`, `"FFX_COMMON_NATIVE_ALPHABET_UNSPECIFIED"`, `"HEXADECIMAL"`, `"NUMERIC"`
+    ///   or `"UPPER_CASE_ALPHA_NUMERIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CryptoReplaceFfxFpeConfig::COMMON_ALPHABET_ALPHA_NUMERIC`].
     pub common_alphabet: Value<String>,
     /// This is supported by mapping these to the alphanumeric characters that the FFX mode natively
     /// supports. This happens before/after encryption/decryption. Each character listed must appear
@@ -23,6 +29,9 @@ pub struct CryptoReplaceFfxFpeConfig {
     /// ''0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz \~'!@\#$%^&\*()\_-+={\[}\]\|:;"'\<,\>.?/''
     pub custom_alphabet: Value<String>,
     /// The native way to select the alphabet. Must be in the range \\\[2, 95\\\].
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub radix: Value<Number>,
     /// The 'tweak', a context may be used for higher security since the same identifier in two
     /// different contexts won't be given the same surrogate. If the context is not set, a default
@@ -67,12 +76,31 @@ pub struct CryptoReplaceFfxFpeConfig {
     pub surrogate_info_type: Value<SurrogateInfoType>,
 }
 
+impl CryptoReplaceFfxFpeConfig {
+    /// A value of `common_alphabet`.
+    pub const COMMON_ALPHABET_ALPHA_NUMERIC: &str = "ALPHA_NUMERIC";
+    /// A value of `common_alphabet`.
+    pub const COMMON_ALPHABET_FFX_COMMON_NATIVE_ALPHABET_UNSPECIFIED: &str = "FFX_COMMON_NATIVE_ALPHABET_UNSPECIFIED";
+    /// A value of `common_alphabet`.
+    pub const COMMON_ALPHABET_HEXADECIMAL: &str = "HEXADECIMAL";
+    /// A value of `common_alphabet`.
+    pub const COMMON_ALPHABET_NUMERIC: &str = "NUMERIC";
+    /// A value of `common_alphabet`.
+    pub const COMMON_ALPHABET_UPPER_CASE_ALPHA_NUMERIC: &str = "UPPER_CASE_ALPHA_NUMERIC";
+}
+
 /// The builder of `CryptoReplaceFfxFpeConfig`.
 #[must_use]
 pub struct CryptoReplaceFfxFpeConfigBuilder(Draft);
 
 impl CryptoReplaceFfxFpeConfigBuilder {
     /// Common alphabets. Possible values: \["FFX_COMMON_NATIVE_ALPHABET_UNSPECIFIED", "NUMERIC", "HEXADECIMAL", "UPPER_CASE_ALPHA_NUMERIC", "ALPHA_NUMERIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALPHA_NUMERIC"`, `"FFX_COMMON_NATIVE_ALPHABET_UNSPECIFIED"`, `"HEXADECIMAL"`, `"NUMERIC"`
+    ///   or `"UPPER_CASE_ALPHA_NUMERIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CryptoReplaceFfxFpeConfig::COMMON_ALPHABET_ALPHA_NUMERIC`].
     pub fn common_alphabet(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("common_alphabet", value))
     }
@@ -88,6 +116,9 @@ impl CryptoReplaceFfxFpeConfigBuilder {
     }
 
     /// The native way to select the alphabet. Must be in the range \\\[2, 95\\\].
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn radix(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("radix", value))
     }

@@ -16,6 +16,9 @@ pub struct CsvOptions {
     pub encoding: Value<String>,
     /// Optional. The number of rows to interpret as header rows that should be skipped when reading
     /// data rows.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub header_rows: Value<Number>,
 }
 
@@ -42,6 +45,9 @@ impl CsvOptionsBuilder {
 
     /// Optional. The number of rows to interpret as header rows that should be skipped when reading
     /// data rows.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn header_rows(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("header_rows", value))
     }

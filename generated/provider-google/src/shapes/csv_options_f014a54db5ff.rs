@@ -13,6 +13,11 @@ pub struct CsvOptions {
     /// CSV file. The default value is false.
     pub allow_quoted_newlines: Value<bool>,
     /// The character encoding of the data. The supported values are UTF-8 or ISO-8859-1.
+    ///
+    /// Rules:
+    /// - Must be `"ISO-8859-1"` or `"UTF-8"`.
+    ///
+    /// Each allowed value is a constant, such as [`CsvOptions::ENCODING_ISO_8859_1`].
     pub encoding: Value<String>,
     /// The separator for fields in a CSV file.
     pub field_delimiter: Value<String>,
@@ -25,7 +30,17 @@ pub struct CsvOptions {
     /// Required.
     pub quote: Value<String>,
     /// The number of rows at the top of a CSV file that BigQuery will skip when reading the data.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub skip_leading_rows: Value<Number>,
+}
+
+impl CsvOptions {
+    /// A value of `encoding`.
+    pub const ENCODING_ISO_8859_1: &str = "ISO-8859-1";
+    /// A value of `encoding`.
+    pub const ENCODING_UTF_8: &str = "UTF-8";
 }
 
 /// The builder of `CsvOptions`.
@@ -45,6 +60,11 @@ impl<R1> CsvOptionsBuilder<R1> {
     }
 
     /// The character encoding of the data. The supported values are UTF-8 or ISO-8859-1.
+    ///
+    /// Rules:
+    /// - Must be `"ISO-8859-1"` or `"UTF-8"`.
+    ///
+    /// Each allowed value is a constant, such as [`CsvOptions::ENCODING_ISO_8859_1`].
     pub fn encoding(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("encoding", value))
     }
@@ -66,6 +86,9 @@ impl<R1> CsvOptionsBuilder<R1> {
     }
 
     /// The number of rows at the top of a CSV file that BigQuery will skip when reading the data.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn skip_leading_rows(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("skip_leading_rows", value))
     }

@@ -10,6 +10,11 @@ pub struct CustomConstraint {
     /// The action to take if the condition is met. Possible values: \["ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`CustomConstraint::ACTION_TYPE_ALLOW`].
     pub action_type: Value<String>,
     /// A CEL condition that refers to a supported service resource, for example 'resource.management.autoUpgrade ==
     /// false'. For details about CEL usage, see [Common Expression
@@ -40,6 +45,13 @@ pub struct CustomConstraint {
     pub resource_types: Value<List<String>>,
 }
 
+impl CustomConstraint {
+    /// A value of `action_type`.
+    pub const ACTION_TYPE_ALLOW: &str = "ALLOW";
+    /// A value of `action_type`.
+    pub const ACTION_TYPE_DENY: &str = "DENY";
+}
+
 /// The builder of `CustomConstraint`.
 #[must_use]
 pub struct CustomConstraintBuilder<R1, R2, R3, R4, R5>(Draft<(R1, R2, R3, R4, R5)>);
@@ -48,6 +60,11 @@ impl<R1, R2, R3, R4, R5> CustomConstraintBuilder<R1, R2, R3, R4, R5> {
     /// The action to take if the condition is met. Possible values: \["ALLOW", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`CustomConstraint::ACTION_TYPE_ALLOW`].
     pub fn action_type(
         self,
         value: impl IntoValue<String>,

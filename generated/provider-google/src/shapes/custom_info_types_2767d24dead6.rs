@@ -20,10 +20,21 @@ pub use crate::shapes::surrogate_type_fea19daed22e::{
 pub struct CustomInfoTypes {
     /// If set to EXCLUSION_TYPE_EXCLUDE this infoType will not cause a finding to be returned. It
     /// still can be used for rules matching. Possible values: \["EXCLUSION_TYPE_EXCLUDE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXCLUSION_TYPE_EXCLUDE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CustomInfoTypes::EXCLUSION_TYPE_EXCLUSION_TYPE_EXCLUDE`].
     pub exclusion_type: Value<String>,
     /// Likelihood to return for this CustomInfoType. This base value can be altered by a detection
     /// rule if the finding meets the criteria
     /// specified by the rule. Default value: "VERY_LIKELY" Possible values: \["VERY_UNLIKELY", "UNLIKELY", "POSSIBLE", "LIKELY", "VERY_LIKELY"\]
+    ///
+    /// Rules:
+    /// - Must be `"LIKELY"`, `"POSSIBLE"`, `"UNLIKELY"`, `"VERY_LIKELY"` or `"VERY_UNLIKELY"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CustomInfoTypes::LIKELIHOOD_LIKELY`].
     pub likelihood: Value<String>,
     /// Dictionary which defines the rule.
     pub dictionary: Value<Dictionary>,
@@ -47,6 +58,21 @@ pub struct CustomInfoTypes {
     pub surrogate_type: Value<SurrogateType>,
 }
 
+impl CustomInfoTypes {
+    /// A value of `exclusion_type`.
+    pub const EXCLUSION_TYPE_EXCLUSION_TYPE_EXCLUDE: &str = "EXCLUSION_TYPE_EXCLUDE";
+    /// A value of `likelihood`.
+    pub const LIKELIHOOD_LIKELY: &str = "LIKELY";
+    /// A value of `likelihood`.
+    pub const LIKELIHOOD_POSSIBLE: &str = "POSSIBLE";
+    /// A value of `likelihood`.
+    pub const LIKELIHOOD_UNLIKELY: &str = "UNLIKELY";
+    /// A value of `likelihood`.
+    pub const LIKELIHOOD_VERY_LIKELY: &str = "VERY_LIKELY";
+    /// A value of `likelihood`.
+    pub const LIKELIHOOD_VERY_UNLIKELY: &str = "VERY_UNLIKELY";
+}
+
 /// The builder of `CustomInfoTypes`.
 #[must_use]
 pub struct CustomInfoTypesBuilder<R1>(Draft<(R1,)>);
@@ -54,6 +80,11 @@ pub struct CustomInfoTypesBuilder<R1>(Draft<(R1,)>);
 impl<R1> CustomInfoTypesBuilder<R1> {
     /// If set to EXCLUSION_TYPE_EXCLUDE this infoType will not cause a finding to be returned. It
     /// still can be used for rules matching. Possible values: \["EXCLUSION_TYPE_EXCLUDE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXCLUSION_TYPE_EXCLUDE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CustomInfoTypes::EXCLUSION_TYPE_EXCLUSION_TYPE_EXCLUDE`].
     pub fn exclusion_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("exclusion_type", value))
     }
@@ -61,6 +92,12 @@ impl<R1> CustomInfoTypesBuilder<R1> {
     /// Likelihood to return for this CustomInfoType. This base value can be altered by a detection
     /// rule if the finding meets the criteria
     /// specified by the rule. Default value: "VERY_LIKELY" Possible values: \["VERY_UNLIKELY", "UNLIKELY", "POSSIBLE", "LIKELY", "VERY_LIKELY"\]
+    ///
+    /// Rules:
+    /// - Must be `"LIKELY"`, `"POSSIBLE"`, `"UNLIKELY"`, `"VERY_LIKELY"` or `"VERY_UNLIKELY"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`CustomInfoTypes::LIKELIHOOD_LIKELY`].
     pub fn likelihood(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("likelihood", value))
     }

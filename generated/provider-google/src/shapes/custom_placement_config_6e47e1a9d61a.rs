@@ -12,6 +12,10 @@ pub struct CustomPlacementConfig {
     /// bucket.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 2 items, unless it is `[]`.
+    /// - Must have at most 2 items.
     pub data_locations: Value<Set<String>>,
 }
 
@@ -25,6 +29,10 @@ impl<R1> CustomPlacementConfigBuilder<R1> {
     /// bucket.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 2 items, unless it is `[]`.
+    /// - Must have at most 2 items.
     pub fn data_locations(
         self,
         value: impl IntoValue<Set<String>>,

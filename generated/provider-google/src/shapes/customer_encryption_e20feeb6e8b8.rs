@@ -12,6 +12,9 @@ pub struct CustomerEncryption {
     /// Base64 encoded customer supplied encryption key.
     ///
     /// Required. Sensitive.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
     pub encryption_key: Value<String>,
 }
 
@@ -28,6 +31,9 @@ impl<R1> CustomerEncryptionBuilder<R1> {
     /// Base64 encoded customer supplied encryption key.
     ///
     /// Required. Sensitive.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
     pub fn encryption_key(
         self,
         value: impl IntoValue<String>,

@@ -8,12 +8,26 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DagProcessor {
     /// Number of DAG processors.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 3.
     pub count: Value<Number>,
     /// CPU request and limit for DAG processor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub cpu: Value<Number>,
     /// Memory (GB) request and limit for DAG processor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub memory_gb: Value<Number>,
     /// Storage (GB) request and limit for DAG processor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub storage_gb: Value<Number>,
 }
 
@@ -23,21 +37,35 @@ pub struct DagProcessorBuilder(Draft);
 
 impl DagProcessorBuilder {
     /// Number of DAG processors.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 3.
     pub fn count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("count", value))
     }
 
     /// CPU request and limit for DAG processor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn cpu(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpu", value))
     }
 
     /// Memory (GB) request and limit for DAG processor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn memory_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory_gb", value))
     }
 
     /// Storage (GB) request and limit for DAG processor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn storage_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("storage_gb", value))
     }

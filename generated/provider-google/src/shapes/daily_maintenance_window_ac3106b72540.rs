@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DailyMaintenanceWindow {
     /// `start_time`. Required.
+    ///
+    /// Rules:
+    /// - Must match `^\+?\d+:\d+$`.
     pub start_time: Value<String>,
 }
 
@@ -17,6 +20,9 @@ pub struct DailyMaintenanceWindowBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> DailyMaintenanceWindowBuilder<R1> {
     /// `start_time`. Required.
+    ///
+    /// Rules:
+    /// - Must match `^\+?\d+:\d+$`.
     pub fn start_time(
         self,
         value: impl IntoValue<String>,

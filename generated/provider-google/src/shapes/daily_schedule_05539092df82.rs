@@ -11,12 +11,18 @@ pub struct DailySchedule {
     /// between the start of each cycle. Days in cycle for snapshot schedule policy must be 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub days_in_cycle: Value<Number>,
     /// This must be in UTC format that resolves to one of
     /// 00:00, 04:00, 08:00, 12:00, 16:00, or 20:00. For example,
     /// both 13:00-5 and 08:00 are valid.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^\+?\d+:\d+$`.
     pub start_time: Value<String>,
 }
 
@@ -29,6 +35,9 @@ impl<R1, R2> DailyScheduleBuilder<R1, R2> {
     /// between the start of each cycle. Days in cycle for snapshot schedule policy must be 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn days_in_cycle(
         self,
         value: impl IntoValue<Number>,
@@ -41,6 +50,9 @@ impl<R1, R2> DailyScheduleBuilder<R1, R2> {
     /// both 13:00-5 and 08:00 are valid.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^\+?\d+:\d+$`.
     pub fn start_time(
         self,
         value: impl IntoValue<String>,

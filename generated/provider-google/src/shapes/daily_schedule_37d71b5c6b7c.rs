@@ -8,12 +8,21 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DailySchedule {
     /// Set the hour to create the snapshot (0-23), defaults to midnight (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub hour: Value<Number>,
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub minute: Value<Number>,
     /// The maximum number of snapshots to keep for the daily schedule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub snapshots_to_keep: Value<Number>,
 }
 
@@ -23,11 +32,17 @@ pub struct DailyScheduleBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> DailyScheduleBuilder<R1> {
     /// Set the hour to create the snapshot (0-23), defaults to midnight (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn hour(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hour", value))
     }
 
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn minute(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minute", value))
     }
@@ -35,6 +50,9 @@ impl<R1> DailyScheduleBuilder<R1> {
     /// The maximum number of snapshots to keep for the daily schedule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn snapshots_to_keep(
         self,
         value: impl IntoValue<Number>,

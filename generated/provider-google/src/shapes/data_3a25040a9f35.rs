@@ -8,11 +8,17 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Data {
     /// The Dataplex entity that represents the data source(e.g. BigQuery table) for Datascan.
+    ///
+    /// Rules:
+    /// - Set exactly one of `entity` and `resource`.
     pub entity: Value<String>,
     /// The service-qualified full resource name of the cloud resource for a DataScan job to scan
     /// against. The field could be:
     /// (Cloud Storage bucket for DataDiscoveryScan)BigQuery table of type "TABLE" for
     /// DataProfileScan/DataQualityScan.
+    ///
+    /// Rules:
+    /// - Set exactly one of `entity` and `resource`.
     pub resource: Value<String>,
 }
 
@@ -22,6 +28,9 @@ pub struct DataBuilder(Draft);
 
 impl DataBuilder {
     /// The Dataplex entity that represents the data source(e.g. BigQuery table) for Datascan.
+    ///
+    /// Rules:
+    /// - Set exactly one of `entity` and `resource`.
     pub fn entity(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("entity", value))
     }
@@ -30,6 +39,9 @@ impl DataBuilder {
     /// against. The field could be:
     /// (Cloud Storage bucket for DataDiscoveryScan)BigQuery table of type "TABLE" for
     /// DataProfileScan/DataQualityScan.
+    ///
+    /// Rules:
+    /// - Set exactly one of `entity` and `resource`.
     pub fn resource(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("resource", value))
     }

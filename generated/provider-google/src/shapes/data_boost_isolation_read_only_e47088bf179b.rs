@@ -10,7 +10,17 @@ pub struct DataBoostIsolationReadOnly {
     /// The Compute Billing Owner for this Data Boost App Profile. Possible values: \["HOST_PAYS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"HOST_PAYS"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataBoostIsolationReadOnly::COMPUTE_BILLING_OWNER_HOST_PAYS`].
     pub compute_billing_owner: Value<String>,
+}
+
+impl DataBoostIsolationReadOnly {
+    /// A value of `compute_billing_owner`.
+    pub const COMPUTE_BILLING_OWNER_HOST_PAYS: &str = "HOST_PAYS";
 }
 
 /// The builder of `DataBoostIsolationReadOnly`.
@@ -21,6 +31,11 @@ impl<R1> DataBoostIsolationReadOnlyBuilder<R1> {
     /// The Compute Billing Owner for this Data Boost App Profile. Possible values: \["HOST_PAYS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"HOST_PAYS"`.
+    ///
+    /// Each allowed value is a constant, such as [`DataBoostIsolationReadOnly::COMPUTE_BILLING_OWNER_HOST_PAYS`].
     pub fn compute_billing_owner(
         self,
         value: impl IntoValue<String>,

@@ -9,17 +9,42 @@ use ::ironform::generated::*;
 pub struct DataDisks {
     /// Optional. Input only. Disk encryption method used on the boot
     /// and data disks, defaults to GMEK. Possible values: \["GMEK", "CMEK"\]
+    ///
+    /// Rules:
+    /// - Must be `"CMEK"` or `"GMEK"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataDisks::DISK_ENCRYPTION_CMEK`].
     pub disk_encryption: Value<String>,
     /// Optional. The size of the disk in GB attached to this VM instance,
     /// up to a maximum of 64000 GB (64 TB). If not specified, this defaults to
     /// 100.
     pub disk_size_gb: Value<String>,
     /// Optional. Input only. Indicates the type of the disk. Possible values: \["PD_STANDARD", "PD_SSD", "PD_BALANCED", "PD_EXTREME"\]
+    ///
+    /// Rules:
+    /// - Must be `"PD_BALANCED"`, `"PD_EXTREME"`, `"PD_SSD"` or `"PD_STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataDisks::DISK_TYPE_PD_BALANCED`].
     pub disk_type: Value<String>,
     /// 'Optional. The KMS key used to encrypt the disks,
     /// only applicable if disk_encryption is CMEK. Format: 'projects/{project_id}/locations/{location}/keyRings/{key_ring_id}/cryptoKeys/{key_id}'
     /// Learn more about using your own encryption keys.'
     pub kms_key: Value<String>,
+}
+
+impl DataDisks {
+    /// A value of `disk_encryption`.
+    pub const DISK_ENCRYPTION_CMEK: &str = "CMEK";
+    /// A value of `disk_encryption`.
+    pub const DISK_ENCRYPTION_GMEK: &str = "GMEK";
+    /// A value of `disk_type`.
+    pub const DISK_TYPE_PD_BALANCED: &str = "PD_BALANCED";
+    /// A value of `disk_type`.
+    pub const DISK_TYPE_PD_EXTREME: &str = "PD_EXTREME";
+    /// A value of `disk_type`.
+    pub const DISK_TYPE_PD_SSD: &str = "PD_SSD";
+    /// A value of `disk_type`.
+    pub const DISK_TYPE_PD_STANDARD: &str = "PD_STANDARD";
 }
 
 /// The builder of `DataDisks`.
@@ -29,6 +54,11 @@ pub struct DataDisksBuilder(Draft);
 impl DataDisksBuilder {
     /// Optional. Input only. Disk encryption method used on the boot
     /// and data disks, defaults to GMEK. Possible values: \["GMEK", "CMEK"\]
+    ///
+    /// Rules:
+    /// - Must be `"CMEK"` or `"GMEK"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataDisks::DISK_ENCRYPTION_CMEK`].
     pub fn disk_encryption(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("disk_encryption", value))
     }
@@ -41,6 +71,11 @@ impl DataDisksBuilder {
     }
 
     /// Optional. Input only. Indicates the type of the disk. Possible values: \["PD_STANDARD", "PD_SSD", "PD_BALANCED", "PD_EXTREME"\]
+    ///
+    /// Rules:
+    /// - Must be `"PD_BALANCED"`, `"PD_EXTREME"`, `"PD_SSD"` or `"PD_STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DataDisks::DISK_TYPE_PD_BALANCED`].
     pub fn disk_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("disk_type", value))
     }

@@ -9,10 +9,37 @@ use ::ironform::generated::*;
 pub struct DataMaskingPolicy {
     /// The available masking rules. Learn more here: <https://cloud.google.com/bigquery/docs/column-data-masking-intro#masking_options>.
     /// Possible values: \["SHA256", "ALWAYS_NULL", "DEFAULT_MASKING_VALUE", "LAST_FOUR_CHARACTERS", "FIRST_FOUR_CHARACTERS", "EMAIL_MASK", "DATE_YEAR_MASK"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS_NULL"`, `"DATE_YEAR_MASK"`, `"DEFAULT_MASKING_VALUE"`, `"EMAIL_MASK"`, `"FIRST_FOUR_CHARACTERS"`, `"LAST_FOUR_CHARACTERS"`
+    ///   or `"SHA256"`, unless it is `""`.
+    /// - Set exactly one of `predefined_expression` and `routine`.
+    ///
+    /// Each allowed value is a constant, such as [`DataMaskingPolicy::PREDEFINED_EXPRESSION_ALWAYS_NULL`].
     pub predefined_expression: Value<String>,
     /// The name of the BigQuery routine that contains the custom masking routine, in the format of
     /// projects/{projectNumber}/datasets/{dataset_id}/routines/{routine_id}.
+    ///
+    /// Rules:
+    /// - Set exactly one of `predefined_expression` and `routine`.
     pub routine: Value<String>,
+}
+
+impl DataMaskingPolicy {
+    /// A value of `predefined_expression`.
+    pub const PREDEFINED_EXPRESSION_ALWAYS_NULL: &str = "ALWAYS_NULL";
+    /// A value of `predefined_expression`.
+    pub const PREDEFINED_EXPRESSION_DATE_YEAR_MASK: &str = "DATE_YEAR_MASK";
+    /// A value of `predefined_expression`.
+    pub const PREDEFINED_EXPRESSION_DEFAULT_MASKING_VALUE: &str = "DEFAULT_MASKING_VALUE";
+    /// A value of `predefined_expression`.
+    pub const PREDEFINED_EXPRESSION_EMAIL_MASK: &str = "EMAIL_MASK";
+    /// A value of `predefined_expression`.
+    pub const PREDEFINED_EXPRESSION_FIRST_FOUR_CHARACTERS: &str = "FIRST_FOUR_CHARACTERS";
+    /// A value of `predefined_expression`.
+    pub const PREDEFINED_EXPRESSION_LAST_FOUR_CHARACTERS: &str = "LAST_FOUR_CHARACTERS";
+    /// A value of `predefined_expression`.
+    pub const PREDEFINED_EXPRESSION_SHA256: &str = "SHA256";
 }
 
 /// The builder of `DataMaskingPolicy`.
@@ -22,12 +49,22 @@ pub struct DataMaskingPolicyBuilder(Draft);
 impl DataMaskingPolicyBuilder {
     /// The available masking rules. Learn more here: <https://cloud.google.com/bigquery/docs/column-data-masking-intro#masking_options>.
     /// Possible values: \["SHA256", "ALWAYS_NULL", "DEFAULT_MASKING_VALUE", "LAST_FOUR_CHARACTERS", "FIRST_FOUR_CHARACTERS", "EMAIL_MASK", "DATE_YEAR_MASK"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS_NULL"`, `"DATE_YEAR_MASK"`, `"DEFAULT_MASKING_VALUE"`, `"EMAIL_MASK"`, `"FIRST_FOUR_CHARACTERS"`, `"LAST_FOUR_CHARACTERS"`
+    ///   or `"SHA256"`, unless it is `""`.
+    /// - Set exactly one of `predefined_expression` and `routine`.
+    ///
+    /// Each allowed value is a constant, such as [`DataMaskingPolicy::PREDEFINED_EXPRESSION_ALWAYS_NULL`].
     pub fn predefined_expression(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("predefined_expression", value))
     }
 
     /// The name of the BigQuery routine that contains the custom masking routine, in the format of
     /// projects/{projectNumber}/datasets/{dataset_id}/routines/{routine_id}.
+    ///
+    /// Rules:
+    /// - Set exactly one of `predefined_expression` and `routine`.
     pub fn routine(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("routine", value))
     }

@@ -12,7 +12,19 @@ pub struct DatabaseEncryption {
     /// ENCRYPTED or DECRYPTED.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DECRYPTED"` or `"ENCRYPTED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DatabaseEncryption::STATE_DECRYPTED`].
     pub state: Value<String>,
+}
+
+impl DatabaseEncryption {
+    /// A value of `state`.
+    pub const STATE_DECRYPTED: &str = "DECRYPTED";
+    /// A value of `state`.
+    pub const STATE_ENCRYPTED: &str = "ENCRYPTED";
 }
 
 /// The builder of `DatabaseEncryption`.
@@ -28,6 +40,11 @@ impl<R1> DatabaseEncryptionBuilder<R1> {
     /// ENCRYPTED or DECRYPTED.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DECRYPTED"` or `"ENCRYPTED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DatabaseEncryption::STATE_DECRYPTED`].
     pub fn state(
         self,
         value: impl IntoValue<String>,

@@ -13,6 +13,9 @@ pub struct DateShiftConfig {
     /// Range of shift in days. Negative means shift to earlier in time.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub lower_bound_days: Value<Number>,
     /// Range of shift in days. Actual shift will be selected at random within this range (inclusive
     /// ends).
@@ -20,6 +23,9 @@ pub struct DateShiftConfig {
     /// direction.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub upper_bound_days: Value<Number>,
     /// Points to the field that contains the context, for example, an entity id.
     /// If set, must also set cryptoKey. If set, shift will be consistent for the given context.
@@ -36,6 +42,9 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
     /// Range of shift in days. Negative means shift to earlier in time.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn lower_bound_days(
         self,
         value: impl IntoValue<Number>,
@@ -49,6 +58,9 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
     /// direction.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn upper_bound_days(
         self,
         value: impl IntoValue<Number>,

@@ -13,6 +13,9 @@ pub struct DateShiftConfig {
     /// For example, -5 means shift date to at most 5 days back in the past.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub lower_bound_days: Value<Number>,
     /// Range of shift in days. Actual shift will be selected at random within this range (inclusive
     /// ends). Negative means shift to earlier in time. Must not be more than 365250 days (1000
@@ -21,6 +24,9 @@ pub struct DateShiftConfig {
     /// For example, 3 means shift date to at most 3 days into the future.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub upper_bound_days: Value<Number>,
     /// Points to the field that contains the context, for example, an entity id.
     /// If set, must also set cryptoKey. If set, shift will be consistent for the given context.
@@ -39,6 +45,9 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
     /// For example, -5 means shift date to at most 5 days back in the past.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn lower_bound_days(
         self,
         value: impl IntoValue<Number>,
@@ -53,6 +62,9 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
     /// For example, 3 means shift date to at most 3 days into the future.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn upper_bound_days(
         self,
         value: impl IntoValue<Number>,

@@ -9,10 +9,25 @@ use ::ironform::generated::*;
 pub struct DateValue {
     /// Day of a month. Must be from 1 to 31 and valid for the year and month, or 0 to specify a
     /// year by itself or a year and month where the day isn't significant.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub day: Value<Number>,
     /// Month of a year. Must be from 1 to 12, or 0 to specify a year without a month and day.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub month: Value<Number>,
     /// Year of the date. Must be from 1 to 9999, or 0 to specify a date without a year.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub year: Value<Number>,
 }
 
@@ -23,16 +38,31 @@ pub struct DateValueBuilder(Draft);
 impl DateValueBuilder {
     /// Day of a month. Must be from 1 to 31 and valid for the year and month, or 0 to specify a
     /// year by itself or a year and month where the day isn't significant.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn day(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("day", value))
     }
 
     /// Month of a year. Must be from 1 to 12, or 0 to specify a year without a month and day.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn month(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("month", value))
     }
 
     /// Year of the date. Must be from 1 to 9999, or 0 to specify a date without a year.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn year(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("year", value))
     }

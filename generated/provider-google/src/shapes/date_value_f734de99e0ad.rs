@@ -9,10 +9,19 @@ use ::ironform::generated::*;
 pub struct DateValue {
     /// Day of month. Must be from 1 to 31 and valid for the year and month, or 0 if specifying a
     /// year by itself or a year and month where the day is not significant.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub day: Value<Number>,
     /// Month of year. Must be from 1 to 12, or 0 if specifying a year without a month and day.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub month: Value<Number>,
     /// Year of date. Must be from 1 to 9999, or 0 if specifying a date without a year.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub year: Value<Number>,
 }
 
@@ -23,16 +32,25 @@ pub struct DateValueBuilder(Draft);
 impl DateValueBuilder {
     /// Day of month. Must be from 1 to 31 and valid for the year and month, or 0 if specifying a
     /// year by itself or a year and month where the day is not significant.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn day(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("day", value))
     }
 
     /// Month of year. Must be from 1 to 12, or 0 if specifying a year without a month and day.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn month(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("month", value))
     }
 
     /// Year of date. Must be from 1 to 9999, or 0 if specifying a date without a year.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn year(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("year", value))
     }

@@ -10,12 +10,34 @@ pub struct DayOfWeeks {
     /// The day of the week to create the snapshot. e.g. MONDAY Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`DayOfWeeks::DAY_FRIDAY`].
     pub day: Value<String>,
     /// Time within the window to start the operations.
     /// It must be in format "HH:MM", where HH : \[00-23\] and MM : \[00-00\] GMT.
     ///
     /// Required.
     pub start_time: Value<String>,
+}
+
+impl DayOfWeeks {
+    /// A value of `day`.
+    pub const DAY_FRIDAY: &str = "FRIDAY";
+    /// A value of `day`.
+    pub const DAY_MONDAY: &str = "MONDAY";
+    /// A value of `day`.
+    pub const DAY_SATURDAY: &str = "SATURDAY";
+    /// A value of `day`.
+    pub const DAY_SUNDAY: &str = "SUNDAY";
+    /// A value of `day`.
+    pub const DAY_THURSDAY: &str = "THURSDAY";
+    /// A value of `day`.
+    pub const DAY_TUESDAY: &str = "TUESDAY";
+    /// A value of `day`.
+    pub const DAY_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `DayOfWeeks`.
@@ -26,6 +48,11 @@ impl<R1, R2> DayOfWeeksBuilder<R1, R2> {
     /// The day of the week to create the snapshot. e.g. MONDAY Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`DayOfWeeks::DAY_FRIDAY`].
     pub fn day(self, value: impl IntoValue<String>) -> DayOfWeeksBuilder<Provided, R2> {
         DayOfWeeksBuilder(self.0.set("day", value))
     }

@@ -8,7 +8,30 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DaysOfWeek {
     /// A list of days of week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"`
+    ///   or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`DaysOfWeek::DAYS_OF_WEEK_FRIDAY`].
     pub days_of_week: Value<List<String>>,
+}
+
+impl DaysOfWeek {
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_FRIDAY: &str = "FRIDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_MONDAY: &str = "MONDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_SATURDAY: &str = "SATURDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_SUNDAY: &str = "SUNDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_THURSDAY: &str = "THURSDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_TUESDAY: &str = "TUESDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `DaysOfWeek`.
@@ -17,6 +40,12 @@ pub struct DaysOfWeekBuilder(Draft);
 
 impl DaysOfWeekBuilder {
     /// A list of days of week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"`
+    ///   or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`DaysOfWeek::DAYS_OF_WEEK_FRIDAY`].
     pub fn days_of_week(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("days_of_week", value))
     }

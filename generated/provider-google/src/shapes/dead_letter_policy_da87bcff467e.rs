@@ -31,6 +31,9 @@ pub struct DeadLetterPolicy {
     /// This field will be honored on a best effort basis.
     ///
     /// If this parameter is 0, a default value of 5 is used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_delivery_attempts: Value<Number>,
 }
 
@@ -66,6 +69,9 @@ impl DeadLetterPolicyBuilder {
     /// This field will be honored on a best effort basis.
     ///
     /// If this parameter is 0, a default value of 5 is used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_delivery_attempts(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_delivery_attempts", value))
     }

@@ -28,16 +28,37 @@ pub struct DecryptedCredential {
     /// Required.
     pub credential_type: Value<String>,
     /// Auth token credential.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `jwt`, `oauth2_authorization_code`, `oauth2_client_credentials`, `oidc_token`, `service_account_credentials`
+    ///   or `username_and_password`.
     pub auth_token: Value<AuthToken>,
     /// JWT credential.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `oauth2_authorization_code`, `oauth2_client_credentials`, `oidc_token`, `service_account_credentials`
+    ///   or `username_and_password`.
     pub jwt: Value<Jwt>,
     /// OAuth2 authorization code credential.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `oauth2_client_credentials`, `oidc_token`, `service_account_credentials`
+    ///   or `username_and_password`.
     pub oauth2_authorization_code: Value<Oauth2AuthorizationCode>,
     /// OAuth2 client credentials.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `oidc_token`, `service_account_credentials` or `username_and_password`.
     pub oauth2_client_credentials: Value<Oauth2ClientCredentials>,
     /// Google OIDC ID Token.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `service_account_credentials` or `username_and_password`.
     pub oidc_token: Value<OidcToken>,
     /// Service account credential.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `username_and_password`.
     pub service_account_credentials: Value<ServiceAccountCredentials>,
     /// Username and password credential.
     pub username_and_password: Value<UsernameAndPassword>,
@@ -59,11 +80,19 @@ impl<R1> DecryptedCredentialBuilder<R1> {
     }
 
     /// Auth token credential.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `jwt`, `oauth2_authorization_code`, `oauth2_client_credentials`, `oidc_token`, `service_account_credentials`
+    ///   or `username_and_password`.
     pub fn auth_token(self, value: impl IntoOptional<AuthToken>) -> Self {
         Self(self.0.set("auth_token", value))
     }
 
     /// Sets `auth_token`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `jwt`, `oauth2_authorization_code`, `oauth2_client_credentials`, `oidc_token`, `service_account_credentials`
+    ///   or `username_and_password`.
     pub fn auth_token_with<V: IntoValue<AuthToken>>(
         self,
         build: impl FnOnce(Builder<AuthToken>) -> V,
@@ -72,11 +101,19 @@ impl<R1> DecryptedCredentialBuilder<R1> {
     }
 
     /// JWT credential.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `oauth2_authorization_code`, `oauth2_client_credentials`, `oidc_token`, `service_account_credentials`
+    ///   or `username_and_password`.
     pub fn jwt(self, value: impl IntoOptional<Jwt>) -> Self {
         Self(self.0.set("jwt", value))
     }
 
     /// Sets `jwt`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `oauth2_authorization_code`, `oauth2_client_credentials`, `oidc_token`, `service_account_credentials`
+    ///   or `username_and_password`.
     pub fn jwt_with<V: IntoValue<Jwt>>(
         self,
         build: impl FnOnce(Builder<Jwt>) -> V,
@@ -85,6 +122,10 @@ impl<R1> DecryptedCredentialBuilder<R1> {
     }
 
     /// OAuth2 authorization code credential.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `oauth2_client_credentials`, `oidc_token`, `service_account_credentials`
+    ///   or `username_and_password`.
     pub fn oauth2_authorization_code(
         self,
         value: impl IntoOptional<Oauth2AuthorizationCode>,
@@ -93,6 +134,10 @@ impl<R1> DecryptedCredentialBuilder<R1> {
     }
 
     /// Sets `oauth2_authorization_code`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `oauth2_client_credentials`, `oidc_token`, `service_account_credentials`
+    ///   or `username_and_password`.
     pub fn oauth2_authorization_code_with<V: IntoValue<Oauth2AuthorizationCode>>(
         self,
         build: impl FnOnce(Builder<Oauth2AuthorizationCode>) -> V,
@@ -108,6 +153,9 @@ impl<R1> DecryptedCredentialBuilder<R1> {
     }
 
     /// OAuth2 client credentials.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `oidc_token`, `service_account_credentials` or `username_and_password`.
     pub fn oauth2_client_credentials(
         self,
         value: impl IntoOptional<Oauth2ClientCredentials>,
@@ -116,6 +164,9 @@ impl<R1> DecryptedCredentialBuilder<R1> {
     }
 
     /// Sets `oauth2_client_credentials`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `oidc_token`, `service_account_credentials` or `username_and_password`.
     pub fn oauth2_client_credentials_with<V: IntoValue<Oauth2ClientCredentials>>(
         self,
         build: impl FnOnce(Builder<Oauth2ClientCredentials>) -> V,
@@ -131,11 +182,17 @@ impl<R1> DecryptedCredentialBuilder<R1> {
     }
 
     /// Google OIDC ID Token.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `service_account_credentials` or `username_and_password`.
     pub fn oidc_token(self, value: impl IntoOptional<OidcToken>) -> Self {
         Self(self.0.set("oidc_token", value))
     }
 
     /// Sets `oidc_token`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `service_account_credentials` or `username_and_password`.
     pub fn oidc_token_with<V: IntoValue<OidcToken>>(
         self,
         build: impl FnOnce(Builder<OidcToken>) -> V,
@@ -144,6 +201,9 @@ impl<R1> DecryptedCredentialBuilder<R1> {
     }
 
     /// Service account credential.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `username_and_password`.
     pub fn service_account_credentials(
         self,
         value: impl IntoOptional<ServiceAccountCredentials>,
@@ -152,6 +212,9 @@ impl<R1> DecryptedCredentialBuilder<R1> {
     }
 
     /// Sets `service_account_credentials`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `username_and_password`.
     pub fn service_account_credentials_with<V: IntoValue<ServiceAccountCredentials>>(
         self,
         build: impl FnOnce(Builder<ServiceAccountCredentials>) -> V,

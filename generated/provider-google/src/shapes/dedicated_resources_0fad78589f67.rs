@@ -11,11 +11,17 @@ pub use crate::shapes::machine_spec_d2d4afe8418d::{self as machine_spec, Machine
 pub struct DedicatedResources {
     /// The maximum number of replicas this DeployedModel may be deployed on when the traffic
     /// against it increases. If maxReplicaCount is not set, the default value is minReplicaCount
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_replica_count: Value<Number>,
     /// The minimum number of machine replicas this DeployedModel will be always deployed on. This
     /// value must be greater than or equal to 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_replica_count: Value<Number>,
     /// The minimum number of replicas this DeployedModel will be always deployed on.
     ///
@@ -30,6 +36,9 @@ pub struct DedicatedResourcesBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
     /// The maximum number of replicas this DeployedModel may be deployed on when the traffic
     /// against it increases. If maxReplicaCount is not set, the default value is minReplicaCount
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_replica_count", value))
     }
@@ -38,6 +47,9 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
     /// value must be greater than or equal to 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_replica_count(
         self,
         value: impl IntoValue<Number>,

@@ -21,6 +21,9 @@ pub struct DedicatedResources {
     /// against Vertex CPU and GPU quotas. Specifically, you will be charged for max_replica_count \*
     /// number of cores in the selected machine type) and (max_replica_count \* number of GPUs per
     /// replica in the selected machine type).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_replica_count: Value<Number>,
     /// The minimum number of machine replicas this DeployedModel will be always deployed on. This
     /// value must be greater than or equal to 1. If traffic against the DeployedModel increases, it
@@ -28,6 +31,9 @@ pub struct DedicatedResources {
     /// extra replicas may be freed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_replica_count: Value<Number>,
     /// A list of the metric specifications that overrides a resource utilization metric.
     pub autoscaling_metric_specs: Value<List<AutoscalingMetricSpecs>>,
@@ -51,6 +57,9 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
     /// against Vertex CPU and GPU quotas. Specifically, you will be charged for max_replica_count \*
     /// number of cores in the selected machine type) and (max_replica_count \* number of GPUs per
     /// replica in the selected machine type).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_replica_count", value))
     }
@@ -61,6 +70,9 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
     /// extra replicas may be freed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_replica_count(
         self,
         value: impl IntoValue<Number>,

@@ -10,10 +10,20 @@ pub struct DefaultAdmissionRule {
     /// The action when a pod creation is denied by the admission rule. Possible values: \["ENFORCED_BLOCK_AND_AUDIT_LOG", "DRYRUN_AUDIT_LOG_ONLY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DRYRUN_AUDIT_LOG_ONLY"` or `"ENFORCED_BLOCK_AND_AUDIT_LOG"`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultAdmissionRule::ENFORCEMENT_MODE_DRYRUN_AUDIT_LOG_ONLY`].
     pub enforcement_mode: Value<String>,
     /// How this admission rule will be evaluated. Possible values: \["ALWAYS_ALLOW", "REQUIRE_ATTESTATION", "ALWAYS_DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS_ALLOW"`, `"ALWAYS_DENY"` or `"REQUIRE_ATTESTATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultAdmissionRule::EVALUATION_MODE_ALWAYS_ALLOW`].
     pub evaluation_mode: Value<String>,
     /// The resource names of the attestors that must attest to a
     /// container image. If the attestor is in a different project from the
@@ -27,6 +37,19 @@ pub struct DefaultAdmissionRule {
     pub require_attestations_by: Value<Set<String>>,
 }
 
+impl DefaultAdmissionRule {
+    /// A value of `enforcement_mode`.
+    pub const ENFORCEMENT_MODE_DRYRUN_AUDIT_LOG_ONLY: &str = "DRYRUN_AUDIT_LOG_ONLY";
+    /// A value of `enforcement_mode`.
+    pub const ENFORCEMENT_MODE_ENFORCED_BLOCK_AND_AUDIT_LOG: &str = "ENFORCED_BLOCK_AND_AUDIT_LOG";
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_ALWAYS_ALLOW: &str = "ALWAYS_ALLOW";
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_ALWAYS_DENY: &str = "ALWAYS_DENY";
+    /// A value of `evaluation_mode`.
+    pub const EVALUATION_MODE_REQUIRE_ATTESTATION: &str = "REQUIRE_ATTESTATION";
+}
+
 /// The builder of `DefaultAdmissionRule`.
 #[must_use]
 pub struct DefaultAdmissionRuleBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -35,6 +58,11 @@ impl<R1, R2> DefaultAdmissionRuleBuilder<R1, R2> {
     /// The action when a pod creation is denied by the admission rule. Possible values: \["ENFORCED_BLOCK_AND_AUDIT_LOG", "DRYRUN_AUDIT_LOG_ONLY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DRYRUN_AUDIT_LOG_ONLY"` or `"ENFORCED_BLOCK_AND_AUDIT_LOG"`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultAdmissionRule::ENFORCEMENT_MODE_DRYRUN_AUDIT_LOG_ONLY`].
     pub fn enforcement_mode(
         self,
         value: impl IntoValue<String>,
@@ -45,6 +73,11 @@ impl<R1, R2> DefaultAdmissionRuleBuilder<R1, R2> {
     /// How this admission rule will be evaluated. Possible values: \["ALWAYS_ALLOW", "REQUIRE_ATTESTATION", "ALWAYS_DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS_ALLOW"`, `"ALWAYS_DENY"` or `"REQUIRE_ATTESTATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultAdmissionRule::EVALUATION_MODE_ALWAYS_ALLOW`].
     pub fn evaluation_mode(
         self,
         value: impl IntoValue<String>,

@@ -8,7 +8,21 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DefaultConfig {
     /// Specified if fleet logging feature is enabled. Possible values: \["MODE_UNSPECIFIED", "COPY", "MOVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"COPY"`, `"MODE_UNSPECIFIED"` or `"MOVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultConfig::MODE_COPY`].
     pub mode: Value<String>,
+}
+
+impl DefaultConfig {
+    /// A value of `mode`.
+    pub const MODE_COPY: &str = "COPY";
+    /// A value of `mode`.
+    pub const MODE_MODE_UNSPECIFIED: &str = "MODE_UNSPECIFIED";
+    /// A value of `mode`.
+    pub const MODE_MOVE: &str = "MOVE";
 }
 
 /// The builder of `DefaultConfig`.
@@ -17,6 +31,11 @@ pub struct DefaultConfigBuilder(Draft);
 
 impl DefaultConfigBuilder {
     /// Specified if fleet logging feature is enabled. Possible values: \["MODE_UNSPECIFIED", "COPY", "MOVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"COPY"`, `"MODE_UNSPECIFIED"` or `"MOVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultConfig::MODE_COPY`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

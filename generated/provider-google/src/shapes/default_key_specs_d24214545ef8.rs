@@ -8,8 +8,17 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DefaultKeySpecs {
     /// String mnemonic specifying the DNSSEC algorithm of this key Possible values: \["ecdsap256sha256", "ecdsap384sha384", "rsasha1", "rsasha256", "rsasha512"\]
+    ///
+    /// Rules:
+    /// - Must be `"ecdsap256sha256"`, `"ecdsap384sha384"`, `"rsasha1"`, `"rsasha256"` or `"rsasha512"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultKeySpecs::ALGORITHM_ECDSAP256SHA256`].
     pub algorithm: Value<String>,
     /// Length of the keys in bits
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub key_length: Value<Number>,
     /// Specifies whether this is a key signing key (KSK) or a zone
     /// signing key (ZSK). Key signing keys have the Secure Entry
@@ -17,9 +26,31 @@ pub struct DefaultKeySpecs {
     /// resource record sets of type DNSKEY. Zone signing keys do
     /// not have the Secure Entry Point flag set and will be used
     /// to sign all other types of resource record sets. Possible values: \["keySigning", "zoneSigning"\]
+    ///
+    /// Rules:
+    /// - Must be `"keySigning"` or `"zoneSigning"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultKeySpecs::KEY_TYPE_KEY_SIGNING`].
     pub key_type: Value<String>,
     /// Identifies what kind of resource this is
     pub kind: Value<String>,
+}
+
+impl DefaultKeySpecs {
+    /// A value of `algorithm`.
+    pub const ALGORITHM_ECDSAP256SHA256: &str = "ecdsap256sha256";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_ECDSAP384SHA384: &str = "ecdsap384sha384";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_RSASHA1: &str = "rsasha1";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_RSASHA256: &str = "rsasha256";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_RSASHA512: &str = "rsasha512";
+    /// A value of `key_type`.
+    pub const KEY_TYPE_KEY_SIGNING: &str = "keySigning";
+    /// A value of `key_type`.
+    pub const KEY_TYPE_ZONE_SIGNING: &str = "zoneSigning";
 }
 
 /// The builder of `DefaultKeySpecs`.
@@ -28,11 +59,20 @@ pub struct DefaultKeySpecsBuilder(Draft);
 
 impl DefaultKeySpecsBuilder {
     /// String mnemonic specifying the DNSSEC algorithm of this key Possible values: \["ecdsap256sha256", "ecdsap384sha384", "rsasha1", "rsasha256", "rsasha512"\]
+    ///
+    /// Rules:
+    /// - Must be `"ecdsap256sha256"`, `"ecdsap384sha384"`, `"rsasha1"`, `"rsasha256"` or `"rsasha512"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultKeySpecs::ALGORITHM_ECDSAP256SHA256`].
     pub fn algorithm(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("algorithm", value))
     }
 
     /// Length of the keys in bits
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn key_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("key_length", value))
     }
@@ -43,6 +83,11 @@ impl DefaultKeySpecsBuilder {
     /// resource record sets of type DNSKEY. Zone signing keys do
     /// not have the Secure Entry Point flag set and will be used
     /// to sign all other types of resource record sets. Possible values: \["keySigning", "zoneSigning"\]
+    ///
+    /// Rules:
+    /// - Must be `"keySigning"` or `"zoneSigning"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultKeySpecs::KEY_TYPE_KEY_SIGNING`].
     pub fn key_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("key_type", value))
     }

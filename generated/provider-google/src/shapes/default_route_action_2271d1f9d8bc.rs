@@ -23,6 +23,8 @@ pub use crate::shapes::weighted_backend_services_fe5231d3b74f::{
 pub struct DefaultRouteAction {
     /// The specification for allowing client side cross-origin requests. Please see
     /// [W3C Recommendation for Cross Origin Resource Sharing](https://www.w3.org/TR/cors/)
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub cors_policy: Value<CorsPolicy>,
     /// The specification for fault injection introduced into traffic to test the resiliency of
     /// clients to backend service failure.
@@ -34,14 +36,20 @@ pub struct DefaultRouteAction {
     ///
     /// timeout and retryPolicy will be ignored by clients that are configured with a
     /// faultInjectionPolicy.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fault_injection_policy: Value<FaultInjectionPolicy>,
     /// Specifies the policy on how requests intended for the route's backends are shadowed to a
     /// separate mirrored backend service.
     /// Loadbalancer does not wait for responses from the shadow service. Prior to sending traffic
     /// to the shadow service,
     /// the host / authority header is suffixed with -shadow.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub request_mirror_policy: Value<RequestMirrorPolicy>,
     /// Specifies the retry policy associated with this route.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub retry_policy: Value<RetryPolicy>,
     /// Specifies the timeout for the selected route. Timeout is computed from the time the request
     /// has been
@@ -50,9 +58,13 @@ pub struct DefaultRouteAction {
     ///
     /// If not specified, will use the largest timeout among all backend services associated with
     /// the route.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub timeout: Value<Timeout>,
     /// The spec to modify the URL of the request, prior to forwarding the request to the matched
     /// service.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub url_rewrite: Value<UrlRewrite>,
     /// A list of weighted backend services to send traffic to when a route match occurs.
     /// The weights determine the fraction of traffic that flows to their corresponding backend
@@ -66,6 +78,8 @@ pub struct DefaultRouteAction {
     /// advanced routing actions like Url rewrites and header transformations are applied depending
     /// on
     /// additional settings specified in this HttpRouteAction.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub weighted_backend_services: Value<List<WeightedBackendServices>>,
 }
 
@@ -76,11 +90,15 @@ pub struct DefaultRouteActionBuilder(Draft);
 impl DefaultRouteActionBuilder {
     /// The specification for allowing client side cross-origin requests. Please see
     /// [W3C Recommendation for Cross Origin Resource Sharing](https://www.w3.org/TR/cors/)
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn cors_policy(self, value: impl IntoOptional<CorsPolicy>) -> Self {
         Self(self.0.set("cors_policy", value))
     }
 
     /// Sets `cors_policy`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn cors_policy_with<V: IntoValue<CorsPolicy>>(
         self,
         build: impl FnOnce(Builder<CorsPolicy>) -> V,
@@ -98,6 +116,8 @@ impl DefaultRouteActionBuilder {
     ///
     /// timeout and retryPolicy will be ignored by clients that are configured with a
     /// faultInjectionPolicy.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn fault_injection_policy(
         self,
         value: impl IntoOptional<FaultInjectionPolicy>,
@@ -106,6 +126,8 @@ impl DefaultRouteActionBuilder {
     }
 
     /// Sets `fault_injection_policy`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn fault_injection_policy_with<V: IntoValue<FaultInjectionPolicy>>(
         self,
         build: impl FnOnce(Builder<FaultInjectionPolicy>) -> V,
@@ -120,6 +142,8 @@ impl DefaultRouteActionBuilder {
     /// Loadbalancer does not wait for responses from the shadow service. Prior to sending traffic
     /// to the shadow service,
     /// the host / authority header is suffixed with -shadow.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn request_mirror_policy(
         self,
         value: impl IntoOptional<RequestMirrorPolicy>,
@@ -128,6 +152,8 @@ impl DefaultRouteActionBuilder {
     }
 
     /// Sets `request_mirror_policy`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn request_mirror_policy_with<V: IntoValue<RequestMirrorPolicy>>(
         self,
         build: impl FnOnce(Builder<RequestMirrorPolicy>) -> V,
@@ -136,11 +162,15 @@ impl DefaultRouteActionBuilder {
     }
 
     /// Specifies the retry policy associated with this route.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn retry_policy(self, value: impl IntoOptional<RetryPolicy>) -> Self {
         Self(self.0.set("retry_policy", value))
     }
 
     /// Sets `retry_policy`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn retry_policy_with<V: IntoValue<RetryPolicy>>(
         self,
         build: impl FnOnce(Builder<RetryPolicy>) -> V,
@@ -155,11 +185,15 @@ impl DefaultRouteActionBuilder {
     ///
     /// If not specified, will use the largest timeout among all backend services associated with
     /// the route.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn timeout(self, value: impl IntoOptional<Timeout>) -> Self {
         Self(self.0.set("timeout", value))
     }
 
     /// Sets `timeout`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn timeout_with<V: IntoValue<Timeout>>(
         self,
         build: impl FnOnce(Builder<Timeout>) -> V,
@@ -169,11 +203,15 @@ impl DefaultRouteActionBuilder {
 
     /// The spec to modify the URL of the request, prior to forwarding the request to the matched
     /// service.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn url_rewrite(self, value: impl IntoOptional<UrlRewrite>) -> Self {
         Self(self.0.set("url_rewrite", value))
     }
 
     /// Sets `url_rewrite`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn url_rewrite_with<V: IntoValue<UrlRewrite>>(
         self,
         build: impl FnOnce(Builder<UrlRewrite>) -> V,
@@ -193,6 +231,8 @@ impl DefaultRouteActionBuilder {
     /// advanced routing actions like Url rewrites and header transformations are applied depending
     /// on
     /// additional settings specified in this HttpRouteAction.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn weighted_backend_services(
         self,
         value: impl IntoOptional<List<WeightedBackendServices>>,
@@ -201,6 +241,8 @@ impl DefaultRouteActionBuilder {
     }
 
     /// Appends an item to `weighted_backend_services`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn weighted_backend_services_with<V: IntoValue<WeightedBackendServices>>(
         self,
         build: impl FnOnce(Builder<WeightedBackendServices>) -> V,

@@ -23,6 +23,10 @@ pub use crate::shapes::weighted_backend_services_05b15f2addb8::{
 pub struct DefaultRouteAction {
     /// The specification for allowing client side cross-origin requests. Please see
     /// [W3C Recommendation for Cross Origin Resource Sharing](https://www.w3.org/TR/cors/)
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub cors_policy: Value<CorsPolicy>,
     /// The specification for fault injection introduced into traffic to test the resiliency of
     /// clients to backend service failure.
@@ -38,6 +42,16 @@ pub struct DefaultRouteAction {
     /// To see which load balancers support fault injection, see Load balancing: [Routing and
     /// traffic management
     /// features](https://cloud.google.com/load-balancing/docs/features#routing-traffic-management).
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
+    /// - Set at least one of `fault_injection_policy.abort.http_status` and `fault_injection_policy.abort.percentage`.
+    /// - Set at least one of `fault_injection_policy.abort` and `fault_injection_policy.delay`.
+    /// - Set at least one of `fault_injection_policy.delay.fixed_delay.nanos` and `fault_injection_policy.delay.fixed_delay.seconds`.
+    /// - Set at least one of `fault_injection_policy.delay.fixed_delay` and `fault_injection_policy.delay.percentage`.
+    /// - `fault_injection_policy.delay.fixed_delay.nanos` must be at least 0.
+    /// - `fault_injection_policy.delay.fixed_delay.nanos` must be at most 999999999.
     pub fault_injection_policy: Value<FaultInjectionPolicy>,
     /// Specifies the policy on how requests intended for the route's backends are shadowed to a
     /// separate mirrored backend service.
@@ -45,8 +59,16 @@ pub struct DefaultRouteAction {
     /// traffic to the shadow service, the host / authority header is suffixed with -shadow.
     /// Not supported when the URL map is bound to a target gRPC proxy that has the
     /// validateForProxyless field set to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub request_mirror_policy: Value<RequestMirrorPolicy>,
     /// Specifies the retry policy associated with this route.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub retry_policy: Value<RetryPolicy>,
     /// Specifies the timeout for the selected route. Timeout is computed from the time the request
     /// has been fully processed (known as end-of-stream) up until the response has been processed.
@@ -55,12 +77,20 @@ pub struct DefaultRouteAction {
     /// with the route.
     /// Not supported when the URL map is bound to a target gRPC proxy that has validateForProxyless
     /// field set to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub timeout: Value<Timeout>,
     /// The spec to modify the URL of the request, before forwarding the request to the matched
     /// service.
     /// urlRewrite is the only action supported in UrlMaps for external HTTP(S) load balancers.
     /// Not supported when the URL map is bound to a target gRPC proxy that has the
     /// validateForProxyless field set to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub url_rewrite: Value<UrlRewrite>,
     /// A list of weighted backend services to send traffic to when a route match occurs. The
     /// weights determine the fraction of traffic that flows to their corresponding backend service.
@@ -69,6 +99,10 @@ pub struct DefaultRouteAction {
     /// After a backend service is identified and before forwarding the request to the backend
     /// service, advanced routing actions such as URL rewrites and header transformations are
     /// applied depending on additional settings specified in this HttpRouteAction.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub weighted_backend_services: Value<List<WeightedBackendServices>>,
 }
 
@@ -79,11 +113,19 @@ pub struct DefaultRouteActionBuilder(Draft);
 impl DefaultRouteActionBuilder {
     /// The specification for allowing client side cross-origin requests. Please see
     /// [W3C Recommendation for Cross Origin Resource Sharing](https://www.w3.org/TR/cors/)
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn cors_policy(self, value: impl IntoOptional<CorsPolicy>) -> Self {
         Self(self.0.set("cors_policy", value))
     }
 
     /// Sets `cors_policy`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn cors_policy_with<V: IntoValue<CorsPolicy>>(
         self,
         build: impl FnOnce(Builder<CorsPolicy>) -> V,
@@ -105,6 +147,16 @@ impl DefaultRouteActionBuilder {
     /// To see which load balancers support fault injection, see Load balancing: [Routing and
     /// traffic management
     /// features](https://cloud.google.com/load-balancing/docs/features#routing-traffic-management).
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
+    /// - Set at least one of `fault_injection_policy.abort.http_status` and `fault_injection_policy.abort.percentage`.
+    /// - Set at least one of `fault_injection_policy.abort` and `fault_injection_policy.delay`.
+    /// - Set at least one of `fault_injection_policy.delay.fixed_delay.nanos` and `fault_injection_policy.delay.fixed_delay.seconds`.
+    /// - Set at least one of `fault_injection_policy.delay.fixed_delay` and `fault_injection_policy.delay.percentage`.
+    /// - `fault_injection_policy.delay.fixed_delay.nanos` must be at least 0.
+    /// - `fault_injection_policy.delay.fixed_delay.nanos` must be at most 999999999.
     pub fn fault_injection_policy(
         self,
         value: impl IntoOptional<FaultInjectionPolicy>,
@@ -113,6 +165,16 @@ impl DefaultRouteActionBuilder {
     }
 
     /// Sets `fault_injection_policy`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
+    /// - Set at least one of `fault_injection_policy.abort.http_status` and `fault_injection_policy.abort.percentage`.
+    /// - Set at least one of `fault_injection_policy.abort` and `fault_injection_policy.delay`.
+    /// - Set at least one of `fault_injection_policy.delay.fixed_delay.nanos` and `fault_injection_policy.delay.fixed_delay.seconds`.
+    /// - Set at least one of `fault_injection_policy.delay.fixed_delay` and `fault_injection_policy.delay.percentage`.
+    /// - `fault_injection_policy.delay.fixed_delay.nanos` must be at least 0.
+    /// - `fault_injection_policy.delay.fixed_delay.nanos` must be at most 999999999.
     pub fn fault_injection_policy_with<V: IntoValue<FaultInjectionPolicy>>(
         self,
         build: impl FnOnce(Builder<FaultInjectionPolicy>) -> V,
@@ -128,6 +190,10 @@ impl DefaultRouteActionBuilder {
     /// traffic to the shadow service, the host / authority header is suffixed with -shadow.
     /// Not supported when the URL map is bound to a target gRPC proxy that has the
     /// validateForProxyless field set to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn request_mirror_policy(
         self,
         value: impl IntoOptional<RequestMirrorPolicy>,
@@ -136,6 +202,10 @@ impl DefaultRouteActionBuilder {
     }
 
     /// Sets `request_mirror_policy`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn request_mirror_policy_with<V: IntoValue<RequestMirrorPolicy>>(
         self,
         build: impl FnOnce(Builder<RequestMirrorPolicy>) -> V,
@@ -144,11 +214,19 @@ impl DefaultRouteActionBuilder {
     }
 
     /// Specifies the retry policy associated with this route.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn retry_policy(self, value: impl IntoOptional<RetryPolicy>) -> Self {
         Self(self.0.set("retry_policy", value))
     }
 
     /// Sets `retry_policy`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn retry_policy_with<V: IntoValue<RetryPolicy>>(
         self,
         build: impl FnOnce(Builder<RetryPolicy>) -> V,
@@ -163,11 +241,19 @@ impl DefaultRouteActionBuilder {
     /// with the route.
     /// Not supported when the URL map is bound to a target gRPC proxy that has validateForProxyless
     /// field set to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn timeout(self, value: impl IntoOptional<Timeout>) -> Self {
         Self(self.0.set("timeout", value))
     }
 
     /// Sets `timeout`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn timeout_with<V: IntoValue<Timeout>>(
         self,
         build: impl FnOnce(Builder<Timeout>) -> V,
@@ -180,11 +266,19 @@ impl DefaultRouteActionBuilder {
     /// urlRewrite is the only action supported in UrlMaps for external HTTP(S) load balancers.
     /// Not supported when the URL map is bound to a target gRPC proxy that has the
     /// validateForProxyless field set to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn url_rewrite(self, value: impl IntoOptional<UrlRewrite>) -> Self {
         Self(self.0.set("url_rewrite", value))
     }
 
     /// Sets `url_rewrite`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn url_rewrite_with<V: IntoValue<UrlRewrite>>(
         self,
         build: impl FnOnce(Builder<UrlRewrite>) -> V,
@@ -199,6 +293,10 @@ impl DefaultRouteActionBuilder {
     /// After a backend service is identified and before forwarding the request to the backend
     /// service, advanced routing actions such as URL rewrites and header transformations are
     /// applied depending on additional settings specified in this HttpRouteAction.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn weighted_backend_services(
         self,
         value: impl IntoOptional<List<WeightedBackendServices>>,
@@ -207,6 +305,10 @@ impl DefaultRouteActionBuilder {
     }
 
     /// Appends an item to `weighted_backend_services`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cors_policy`, `fault_injection_policy`, `request_mirror_policy`, `retry_policy`, `timeout`, `url_rewrite`
+    ///   and `weighted_backend_services`.
     pub fn weighted_backend_services_with<V: IntoValue<WeightedBackendServices>>(
         self,
         build: impl FnOnce(Builder<WeightedBackendServices>) -> V,

@@ -40,6 +40,12 @@ pub struct DefaultUrlRedirect {
     ///
     /// * PERMANENT_REDIRECT, which corresponds to 308. In this case,
     /// the request method will be retained. Possible values: \["FOUND", "MOVED_PERMANENTLY_DEFAULT", "PERMANENT_REDIRECT", "SEE_OTHER", "TEMPORARY_REDIRECT"\]
+    ///
+    /// Rules:
+    /// - Must be `"FOUND"`, `"MOVED_PERMANENTLY_DEFAULT"`, `"PERMANENT_REDIRECT"`, `"SEE_OTHER"` or `"TEMPORARY_REDIRECT"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultUrlRedirect::REDIRECT_RESPONSE_CODE_FOUND`].
     pub redirect_response_code: Value<String>,
     /// If set to true, any accompanying query portion of the original URL is removed prior
     /// to redirecting the request. If set to false, the query portion of the original URL is
@@ -49,6 +55,19 @@ pub struct DefaultUrlRedirect {
     ///
     /// Required.
     pub strip_query: Value<bool>,
+}
+
+impl DefaultUrlRedirect {
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_FOUND: &str = "FOUND";
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_MOVED_PERMANENTLY_DEFAULT: &str = "MOVED_PERMANENTLY_DEFAULT";
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_PERMANENT_REDIRECT: &str = "PERMANENT_REDIRECT";
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_SEE_OTHER: &str = "SEE_OTHER";
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_TEMPORARY_REDIRECT: &str = "TEMPORARY_REDIRECT";
 }
 
 /// The builder of `DefaultUrlRedirect`.
@@ -101,6 +120,12 @@ impl<R1> DefaultUrlRedirectBuilder<R1> {
     ///
     /// * PERMANENT_REDIRECT, which corresponds to 308. In this case,
     /// the request method will be retained. Possible values: \["FOUND", "MOVED_PERMANENTLY_DEFAULT", "PERMANENT_REDIRECT", "SEE_OTHER", "TEMPORARY_REDIRECT"\]
+    ///
+    /// Rules:
+    /// - Must be `"FOUND"`, `"MOVED_PERMANENTLY_DEFAULT"`, `"PERMANENT_REDIRECT"`, `"SEE_OTHER"` or `"TEMPORARY_REDIRECT"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DefaultUrlRedirect::REDIRECT_RESPONSE_CODE_FOUND`].
     pub fn redirect_response_code(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("redirect_response_code", value))
     }

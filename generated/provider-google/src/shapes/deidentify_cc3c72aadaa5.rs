@@ -34,12 +34,28 @@ pub struct Deidentify {
     ///
     /// If a file type is set in this field that isn't supported by the Deidentify action then the
     /// job will fail and will not be successfully created/started. Possible values: \["IMAGE", "TEXT_FILE", "CSV", "TSV"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CSV"`, `"IMAGE"`, `"TEXT_FILE"` or `"TSV"`.
+    ///
+    /// Each allowed value is a constant, such as [`Deidentify::FILE_TYPES_TO_TRANSFORM_CSV`].
     pub file_types_to_transform: Value<List<String>>,
     /// User specified deidentify templates and configs for structured, unstructured, and image
     /// files.
     pub transformation_config: Value<TransformationConfig>,
     /// Config for storing transformation details.
     pub transformation_details_storage_config: Value<TransformationDetailsStorageConfig>,
+}
+
+impl Deidentify {
+    /// A value of `file_types_to_transform`.
+    pub const FILE_TYPES_TO_TRANSFORM_CSV: &str = "CSV";
+    /// A value of `file_types_to_transform`.
+    pub const FILE_TYPES_TO_TRANSFORM_IMAGE: &str = "IMAGE";
+    /// A value of `file_types_to_transform`.
+    pub const FILE_TYPES_TO_TRANSFORM_TEXT_FILE: &str = "TEXT_FILE";
+    /// A value of `file_types_to_transform`.
+    pub const FILE_TYPES_TO_TRANSFORM_TSV: &str = "TSV";
 }
 
 /// The builder of `Deidentify`.
@@ -73,6 +89,11 @@ impl<R1> DeidentifyBuilder<R1> {
     ///
     /// If a file type is set in this field that isn't supported by the Deidentify action then the
     /// job will fail and will not be successfully created/started. Possible values: \["IMAGE", "TEXT_FILE", "CSV", "TSV"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CSV"`, `"IMAGE"`, `"TEXT_FILE"` or `"TSV"`.
+    ///
+    /// Each allowed value is a constant, such as [`Deidentify::FILE_TYPES_TO_TRANSFORM_CSV`].
     pub fn file_types_to_transform(
         self,
         value: impl IntoOptional<List<String>>,

@@ -18,11 +18,20 @@ pub use crate::shapes::record_transformations_be78bc013d4e::{
 #[non_exhaustive]
 pub struct DeidentifyConfig {
     /// Treat the dataset as an image and redact.
+    ///
+    /// Rules:
+    /// - Set exactly one of `image_transformations`, `info_type_transformations` and `record_transformations`.
     pub image_transformations: Value<ImageTransformations>,
     /// Treat the dataset as free-form text and apply the same free text transformation everywhere
+    ///
+    /// Rules:
+    /// - Set exactly one of `image_transformations`, `info_type_transformations` and `record_transformations`.
     pub info_type_transformations: Value<InfoTypeTransformations>,
     /// Treat the dataset as structured. Transformations can be applied to specific locations within
     /// structured datasets, such as transforming a column within a table.
+    ///
+    /// Rules:
+    /// - Set exactly one of `image_transformations`, `info_type_transformations` and `record_transformations`.
     pub record_transformations: Value<RecordTransformations>,
 }
 
@@ -32,6 +41,9 @@ pub struct DeidentifyConfigBuilder(Draft);
 
 impl DeidentifyConfigBuilder {
     /// Treat the dataset as an image and redact.
+    ///
+    /// Rules:
+    /// - Set exactly one of `image_transformations`, `info_type_transformations` and `record_transformations`.
     pub fn image_transformations(
         self,
         value: impl IntoOptional<ImageTransformations>,
@@ -40,6 +52,9 @@ impl DeidentifyConfigBuilder {
     }
 
     /// Sets `image_transformations`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `image_transformations`, `info_type_transformations` and `record_transformations`.
     pub fn image_transformations_with<V: IntoValue<ImageTransformations>>(
         self,
         build: impl FnOnce(Builder<ImageTransformations>) -> V,
@@ -48,6 +63,9 @@ impl DeidentifyConfigBuilder {
     }
 
     /// Treat the dataset as free-form text and apply the same free text transformation everywhere
+    ///
+    /// Rules:
+    /// - Set exactly one of `image_transformations`, `info_type_transformations` and `record_transformations`.
     pub fn info_type_transformations(
         self,
         value: impl IntoOptional<InfoTypeTransformations>,
@@ -56,6 +74,9 @@ impl DeidentifyConfigBuilder {
     }
 
     /// Sets `info_type_transformations`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `image_transformations`, `info_type_transformations` and `record_transformations`.
     pub fn info_type_transformations_with<V: IntoValue<InfoTypeTransformations>>(
         self,
         build: impl FnOnce(Builder<InfoTypeTransformations>) -> V,
@@ -72,6 +93,9 @@ impl DeidentifyConfigBuilder {
 
     /// Treat the dataset as structured. Transformations can be applied to specific locations within
     /// structured datasets, such as transforming a column within a table.
+    ///
+    /// Rules:
+    /// - Set exactly one of `image_transformations`, `info_type_transformations` and `record_transformations`.
     pub fn record_transformations(
         self,
         value: impl IntoOptional<RecordTransformations>,
@@ -80,6 +104,9 @@ impl DeidentifyConfigBuilder {
     }
 
     /// Sets `record_transformations`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `image_transformations`, `info_type_transformations` and `record_transformations`.
     pub fn record_transformations_with<V: IntoValue<RecordTransformations>>(
         self,
         build: impl FnOnce(Builder<RecordTransformations>) -> V,

@@ -12,8 +12,16 @@ pub struct Delay {
     /// The percentage of traffic (connections/operations/requests) on which delay will be
     /// introduced as part of fault injection.
     /// The value must be between 0.0 and 100.0 inclusive.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub percentage: Value<Number>,
     /// Specifies the value of the fixed delay interval.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fixed_delay: Value<FixedDelay>,
 }
 
@@ -25,16 +33,26 @@ impl DelayBuilder {
     /// The percentage of traffic (connections/operations/requests) on which delay will be
     /// introduced as part of fault injection.
     /// The value must be between 0.0 and 100.0 inclusive.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn percentage(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percentage", value))
     }
 
     /// Specifies the value of the fixed delay interval.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn fixed_delay(self, value: impl IntoOptional<FixedDelay>) -> Self {
         Self(self.0.set("fixed_delay", value))
     }
 
     /// Sets `fixed_delay`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn fixed_delay_with<V: IntoValue<FixedDelay>>(
         self,
         build: impl FnOnce(Builder<FixedDelay>) -> V,

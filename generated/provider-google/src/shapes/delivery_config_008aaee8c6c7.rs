@@ -11,7 +11,21 @@ pub struct DeliveryConfig {
     /// in storage. Possible values: \["DELIVER_IMMEDIATELY", "DELIVER_AFTER_STORED", "DELIVERY_REQUIREMENT_UNSPECIFIED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DELIVERY_REQUIREMENT_UNSPECIFIED"`, `"DELIVER_AFTER_STORED"` or `"DELIVER_IMMEDIATELY"`.
+    ///
+    /// Each allowed value is a constant, such as [`DeliveryConfig::DELIVERY_REQUIREMENT_DELIVERY_REQUIREMENT_UNSPECIFIED`].
     pub delivery_requirement: Value<String>,
+}
+
+impl DeliveryConfig {
+    /// A value of `delivery_requirement`.
+    pub const DELIVERY_REQUIREMENT_DELIVERY_REQUIREMENT_UNSPECIFIED: &str = "DELIVERY_REQUIREMENT_UNSPECIFIED";
+    /// A value of `delivery_requirement`.
+    pub const DELIVERY_REQUIREMENT_DELIVER_AFTER_STORED: &str = "DELIVER_AFTER_STORED";
+    /// A value of `delivery_requirement`.
+    pub const DELIVERY_REQUIREMENT_DELIVER_IMMEDIATELY: &str = "DELIVER_IMMEDIATELY";
 }
 
 /// The builder of `DeliveryConfig`.
@@ -23,6 +37,11 @@ impl<R1> DeliveryConfigBuilder<R1> {
     /// in storage. Possible values: \["DELIVER_IMMEDIATELY", "DELIVER_AFTER_STORED", "DELIVERY_REQUIREMENT_UNSPECIFIED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DELIVERY_REQUIREMENT_UNSPECIFIED"`, `"DELIVER_AFTER_STORED"` or `"DELIVER_IMMEDIATELY"`.
+    ///
+    /// Each allowed value is a constant, such as [`DeliveryConfig::DELIVERY_REQUIREMENT_DELIVERY_REQUIREMENT_UNSPECIFIED`].
     pub fn delivery_requirement(
         self,
         value: impl IntoValue<String>,

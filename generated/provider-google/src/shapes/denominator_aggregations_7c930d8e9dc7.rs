@@ -39,6 +39,12 @@ pub struct DenominatorAggregations {
     /// and alignmentPeriod must be
     /// specified; otherwise, an error is
     /// returned. Possible values: \["REDUCE_NONE", "REDUCE_MEAN", "REDUCE_MIN", "REDUCE_MAX", "REDUCE_SUM", "REDUCE_STDDEV", "REDUCE_COUNT", "REDUCE_COUNT_TRUE", "REDUCE_COUNT_FALSE", "REDUCE_FRACTION_TRUE", "REDUCE_PERCENTILE_99", "REDUCE_PERCENTILE_95", "REDUCE_PERCENTILE_50", "REDUCE_PERCENTILE_05"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDUCE_COUNT"`, `"REDUCE_COUNT_FALSE"`, `"REDUCE_COUNT_TRUE"`, `"REDUCE_FRACTION_TRUE"`, `"REDUCE_MAX"`, `"REDUCE_MEAN"`, `"REDUCE_MIN"`, `"REDUCE_NONE"`, `"REDUCE_PERCENTILE_05"`, `"REDUCE_PERCENTILE_50"`, `"REDUCE_PERCENTILE_95"`, `"REDUCE_PERCENTILE_99"`, `"REDUCE_STDDEV"`
+    ///   or `"REDUCE_SUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DenominatorAggregations::CROSS_SERIES_REDUCER_REDUCE_COUNT`].
     pub cross_series_reducer: Value<String>,
     /// The set of fields to preserve when
     /// crossSeriesReducer is specified.
@@ -83,7 +89,82 @@ pub struct DenominatorAggregations {
     /// and alignmentPeriod must be
     /// specified; otherwise, an error is
     /// returned. Possible values: \["ALIGN_NONE", "ALIGN_DELTA", "ALIGN_RATE", "ALIGN_INTERPOLATE", "ALIGN_NEXT_OLDER", "ALIGN_MIN", "ALIGN_MAX", "ALIGN_MEAN", "ALIGN_COUNT", "ALIGN_SUM", "ALIGN_STDDEV", "ALIGN_COUNT_TRUE", "ALIGN_COUNT_FALSE", "ALIGN_FRACTION_TRUE", "ALIGN_PERCENTILE_99", "ALIGN_PERCENTILE_95", "ALIGN_PERCENTILE_50", "ALIGN_PERCENTILE_05", "ALIGN_PERCENT_CHANGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALIGN_COUNT"`, `"ALIGN_COUNT_FALSE"`, `"ALIGN_COUNT_TRUE"`, `"ALIGN_DELTA"`, `"ALIGN_FRACTION_TRUE"`, `"ALIGN_INTERPOLATE"`, `"ALIGN_MAX"`, `"ALIGN_MEAN"`, `"ALIGN_MIN"`, `"ALIGN_NEXT_OLDER"`, `"ALIGN_NONE"`, `"ALIGN_PERCENTILE_05"`, `"ALIGN_PERCENTILE_50"`, `"ALIGN_PERCENTILE_95"`, `"ALIGN_PERCENTILE_99"`, `"ALIGN_PERCENT_CHANGE"`, `"ALIGN_RATE"`, `"ALIGN_STDDEV"`
+    ///   or `"ALIGN_SUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DenominatorAggregations::PER_SERIES_ALIGNER_ALIGN_COUNT`].
     pub per_series_aligner: Value<String>,
+}
+
+impl DenominatorAggregations {
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_COUNT: &str = "REDUCE_COUNT";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_COUNT_FALSE: &str = "REDUCE_COUNT_FALSE";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_COUNT_TRUE: &str = "REDUCE_COUNT_TRUE";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_FRACTION_TRUE: &str = "REDUCE_FRACTION_TRUE";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_MAX: &str = "REDUCE_MAX";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_MEAN: &str = "REDUCE_MEAN";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_MIN: &str = "REDUCE_MIN";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_NONE: &str = "REDUCE_NONE";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_PERCENTILE_05: &str = "REDUCE_PERCENTILE_05";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_PERCENTILE_50: &str = "REDUCE_PERCENTILE_50";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_PERCENTILE_95: &str = "REDUCE_PERCENTILE_95";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_PERCENTILE_99: &str = "REDUCE_PERCENTILE_99";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_STDDEV: &str = "REDUCE_STDDEV";
+    /// A value of `cross_series_reducer`.
+    pub const CROSS_SERIES_REDUCER_REDUCE_SUM: &str = "REDUCE_SUM";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_COUNT: &str = "ALIGN_COUNT";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_COUNT_FALSE: &str = "ALIGN_COUNT_FALSE";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_COUNT_TRUE: &str = "ALIGN_COUNT_TRUE";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_DELTA: &str = "ALIGN_DELTA";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_FRACTION_TRUE: &str = "ALIGN_FRACTION_TRUE";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_INTERPOLATE: &str = "ALIGN_INTERPOLATE";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_MAX: &str = "ALIGN_MAX";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_MEAN: &str = "ALIGN_MEAN";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_MIN: &str = "ALIGN_MIN";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_NEXT_OLDER: &str = "ALIGN_NEXT_OLDER";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_NONE: &str = "ALIGN_NONE";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_PERCENTILE_05: &str = "ALIGN_PERCENTILE_05";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_PERCENTILE_50: &str = "ALIGN_PERCENTILE_50";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_PERCENTILE_95: &str = "ALIGN_PERCENTILE_95";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_PERCENTILE_99: &str = "ALIGN_PERCENTILE_99";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_PERCENT_CHANGE: &str = "ALIGN_PERCENT_CHANGE";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_RATE: &str = "ALIGN_RATE";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_STDDEV: &str = "ALIGN_STDDEV";
+    /// A value of `per_series_aligner`.
+    pub const PER_SERIES_ALIGNER_ALIGN_SUM: &str = "ALIGN_SUM";
 }
 
 /// The builder of `DenominatorAggregations`.
@@ -126,6 +207,12 @@ impl DenominatorAggregationsBuilder {
     /// and alignmentPeriod must be
     /// specified; otherwise, an error is
     /// returned. Possible values: \["REDUCE_NONE", "REDUCE_MEAN", "REDUCE_MIN", "REDUCE_MAX", "REDUCE_SUM", "REDUCE_STDDEV", "REDUCE_COUNT", "REDUCE_COUNT_TRUE", "REDUCE_COUNT_FALSE", "REDUCE_FRACTION_TRUE", "REDUCE_PERCENTILE_99", "REDUCE_PERCENTILE_95", "REDUCE_PERCENTILE_50", "REDUCE_PERCENTILE_05"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDUCE_COUNT"`, `"REDUCE_COUNT_FALSE"`, `"REDUCE_COUNT_TRUE"`, `"REDUCE_FRACTION_TRUE"`, `"REDUCE_MAX"`, `"REDUCE_MEAN"`, `"REDUCE_MIN"`, `"REDUCE_NONE"`, `"REDUCE_PERCENTILE_05"`, `"REDUCE_PERCENTILE_50"`, `"REDUCE_PERCENTILE_95"`, `"REDUCE_PERCENTILE_99"`, `"REDUCE_STDDEV"`
+    ///   or `"REDUCE_SUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DenominatorAggregations::CROSS_SERIES_REDUCER_REDUCE_COUNT`].
     pub fn cross_series_reducer(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cross_series_reducer", value))
     }
@@ -176,6 +263,12 @@ impl DenominatorAggregationsBuilder {
     /// and alignmentPeriod must be
     /// specified; otherwise, an error is
     /// returned. Possible values: \["ALIGN_NONE", "ALIGN_DELTA", "ALIGN_RATE", "ALIGN_INTERPOLATE", "ALIGN_NEXT_OLDER", "ALIGN_MIN", "ALIGN_MAX", "ALIGN_MEAN", "ALIGN_COUNT", "ALIGN_SUM", "ALIGN_STDDEV", "ALIGN_COUNT_TRUE", "ALIGN_COUNT_FALSE", "ALIGN_FRACTION_TRUE", "ALIGN_PERCENTILE_99", "ALIGN_PERCENTILE_95", "ALIGN_PERCENTILE_50", "ALIGN_PERCENTILE_05", "ALIGN_PERCENT_CHANGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALIGN_COUNT"`, `"ALIGN_COUNT_FALSE"`, `"ALIGN_COUNT_TRUE"`, `"ALIGN_DELTA"`, `"ALIGN_FRACTION_TRUE"`, `"ALIGN_INTERPOLATE"`, `"ALIGN_MAX"`, `"ALIGN_MEAN"`, `"ALIGN_MIN"`, `"ALIGN_NEXT_OLDER"`, `"ALIGN_NONE"`, `"ALIGN_PERCENTILE_05"`, `"ALIGN_PERCENTILE_50"`, `"ALIGN_PERCENTILE_95"`, `"ALIGN_PERCENTILE_99"`, `"ALIGN_PERCENT_CHANGE"`, `"ALIGN_RATE"`, `"ALIGN_STDDEV"`
+    ///   or `"ALIGN_SUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DenominatorAggregations::PER_SERIES_ALIGNER_ALIGN_COUNT`].
     pub fn per_series_aligner(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("per_series_aligner", value))
     }

@@ -13,8 +13,14 @@ pub struct Deployment {
     /// Manifest of the files stored in Google Cloud Storage that are included as part of this
     /// version.
     /// All files must be readable using the credentials supplied with this call.
+    ///
+    /// Rules:
+    /// - Set at least one of `files` and `zip`.
     pub files: Value<Set<Files>>,
     /// Zip File
+    ///
+    /// Rules:
+    /// - Set at least one of `files` and `zip`.
     pub zip: Value<Zip>,
 }
 
@@ -26,11 +32,17 @@ impl DeploymentBuilder {
     /// Manifest of the files stored in Google Cloud Storage that are included as part of this
     /// version.
     /// All files must be readable using the credentials supplied with this call.
+    ///
+    /// Rules:
+    /// - Set at least one of `files` and `zip`.
     pub fn files(self, value: impl IntoOptional<Set<Files>>) -> Self {
         Self(self.0.set("files", value))
     }
 
     /// Adds an item to `files`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `files` and `zip`.
     pub fn files_with<V: IntoValue<Files>>(
         self,
         build: impl FnOnce(Builder<Files>) -> V,
@@ -39,11 +51,17 @@ impl DeploymentBuilder {
     }
 
     /// Zip File
+    ///
+    /// Rules:
+    /// - Set at least one of `files` and `zip`.
     pub fn zip(self, value: impl IntoOptional<Zip>) -> Self {
         Self(self.0.set("zip", value))
     }
 
     /// Sets `zip`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `files` and `zip`.
     pub fn zip_with<V: IntoValue<Zip>>(
         self,
         build: impl FnOnce(Builder<Zip>) -> V,

@@ -22,6 +22,9 @@ pub struct DeploymentConfigs {
     /// ANTI_AFFINITY
     pub pod_affinity: Value<String>,
     /// Pod replica count.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replica_count: Value<Number>,
     /// Container resource requirements.
     pub container_resources: Value<ContainerResources>,
@@ -51,6 +54,9 @@ impl<R1> DeploymentConfigsBuilder<R1> {
     }
 
     /// Pod replica count.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replica_count", value))
     }

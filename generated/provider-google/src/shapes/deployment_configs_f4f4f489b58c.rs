@@ -17,13 +17,30 @@ pub struct DeploymentConfigs {
     /// `component`. Required.
     pub component: Value<String>,
     /// Pod affinity configuration. Possible values: \["AFFINITY_UNSPECIFIED", "NO_AFFINITY", "ANTI_AFFINITY"\]
+    ///
+    /// Rules:
+    /// - Must be `"AFFINITY_UNSPECIFIED"`, `"ANTI_AFFINITY"` or `"NO_AFFINITY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DeploymentConfigs::POD_AFFINITY_AFFINITY_UNSPECIFIED`].
     pub pod_affinity: Value<String>,
     /// Pod replica count.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replica_count: Value<Number>,
     /// Container resource requirements.
     pub container_resources: Value<ContainerResources>,
     /// Pod tolerations of node taints.
     pub pod_toleration: Value<List<PodToleration>>,
+}
+
+impl DeploymentConfigs {
+    /// A value of `pod_affinity`.
+    pub const POD_AFFINITY_AFFINITY_UNSPECIFIED: &str = "AFFINITY_UNSPECIFIED";
+    /// A value of `pod_affinity`.
+    pub const POD_AFFINITY_ANTI_AFFINITY: &str = "ANTI_AFFINITY";
+    /// A value of `pod_affinity`.
+    pub const POD_AFFINITY_NO_AFFINITY: &str = "NO_AFFINITY";
 }
 
 /// The builder of `DeploymentConfigs`.
@@ -40,11 +57,19 @@ impl<R1> DeploymentConfigsBuilder<R1> {
     }
 
     /// Pod affinity configuration. Possible values: \["AFFINITY_UNSPECIFIED", "NO_AFFINITY", "ANTI_AFFINITY"\]
+    ///
+    /// Rules:
+    /// - Must be `"AFFINITY_UNSPECIFIED"`, `"ANTI_AFFINITY"` or `"NO_AFFINITY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DeploymentConfigs::POD_AFFINITY_AFFINITY_UNSPECIFIED`].
     pub fn pod_affinity(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("pod_affinity", value))
     }
 
     /// Pod replica count.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replica_count", value))
     }

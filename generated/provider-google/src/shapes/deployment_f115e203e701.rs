@@ -16,14 +16,29 @@ pub use crate::shapes::zip_d212592f4b5c::{self as zip, Zip};
 pub struct Deployment {
     /// Options for the build operations performed as a part of the version deployment. Only
     /// applicable when creating a version using source code directly.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
     pub cloud_build_options: Value<CloudBuildOptions>,
     /// The Docker image for the container that runs the version.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
+    /// - Set at least one of `container`, `files` and `zip`.
     pub container: Value<Container>,
     /// Manifest of the files stored in Google Cloud Storage that are included as part of this
     /// version.
     /// All files must be readable using the credentials supplied with this call.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
+    /// - Set at least one of `container`, `files` and `zip`.
     pub files: Value<Set<Files>>,
     /// Zip File
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
+    /// - Set at least one of `container`, `files` and `zip`.
     pub zip: Value<Zip>,
 }
 
@@ -34,6 +49,9 @@ pub struct DeploymentBuilder(Draft);
 impl DeploymentBuilder {
     /// Options for the build operations performed as a part of the version deployment. Only
     /// applicable when creating a version using source code directly.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
     pub fn cloud_build_options(
         self,
         value: impl IntoOptional<CloudBuildOptions>,
@@ -42,6 +60,9 @@ impl DeploymentBuilder {
     }
 
     /// Sets `cloud_build_options`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
     pub fn cloud_build_options_with<V: IntoValue<CloudBuildOptions>>(
         self,
         build: impl FnOnce(Builder<CloudBuildOptions>) -> V,
@@ -50,11 +71,19 @@ impl DeploymentBuilder {
     }
 
     /// The Docker image for the container that runs the version.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
+    /// - Set at least one of `container`, `files` and `zip`.
     pub fn container(self, value: impl IntoOptional<Container>) -> Self {
         Self(self.0.set("container", value))
     }
 
     /// Sets `container`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
+    /// - Set at least one of `container`, `files` and `zip`.
     pub fn container_with<V: IntoValue<Container>>(
         self,
         build: impl FnOnce(Builder<Container>) -> V,
@@ -65,11 +94,19 @@ impl DeploymentBuilder {
     /// Manifest of the files stored in Google Cloud Storage that are included as part of this
     /// version.
     /// All files must be readable using the credentials supplied with this call.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
+    /// - Set at least one of `container`, `files` and `zip`.
     pub fn files(self, value: impl IntoOptional<Set<Files>>) -> Self {
         Self(self.0.set("files", value))
     }
 
     /// Adds an item to `files`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
+    /// - Set at least one of `container`, `files` and `zip`.
     pub fn files_with<V: IntoValue<Files>>(
         self,
         build: impl FnOnce(Builder<Files>) -> V,
@@ -78,11 +115,19 @@ impl DeploymentBuilder {
     }
 
     /// Zip File
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
+    /// - Set at least one of `container`, `files` and `zip`.
     pub fn zip(self, value: impl IntoOptional<Zip>) -> Self {
         Self(self.0.set("zip", value))
     }
 
     /// Sets `zip`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_build_options`, `container`, `files` and `zip`.
+    /// - Set at least one of `container`, `files` and `zip`.
     pub fn zip_with<V: IntoValue<Zip>>(
         self,
         build: impl FnOnce(Builder<Zip>) -> V,

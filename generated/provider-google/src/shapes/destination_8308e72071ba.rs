@@ -10,6 +10,9 @@ pub struct Destination {
     /// For publicly routable host.
     pub host: Value<String>,
     /// The port is the target port number that is accepted by the destination.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// PSC service attachments. Format: projects/\*/regions/\*/serviceAttachments/\*
     pub service_attachment: Value<String>,
@@ -26,6 +29,9 @@ impl DestinationBuilder {
     }
 
     /// The port is the target port number that is accepted by the destination.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

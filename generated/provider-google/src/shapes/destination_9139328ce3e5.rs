@@ -10,6 +10,9 @@ pub struct Destination {
     /// Host
     pub host: Value<String>,
     /// port number
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Service Attachment
     pub service_attachment: Value<String>,
@@ -26,6 +29,9 @@ impl DestinationBuilder {
     }
 
     /// port number
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -17,6 +17,9 @@ pub struct Destination {
     pub network: Value<String>,
     /// The IP protocol port of the endpoint. Only applicable when
     /// protocol is TCP or UDP.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Project ID where the endpoint is located. The Project ID can be
     /// derived from the URI if you provide a VM instance or network URI.
@@ -53,6 +56,9 @@ impl DestinationBuilder {
 
     /// The IP protocol port of the endpoint. Only applicable when
     /// protocol is TCP or UDP.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -20,8 +20,14 @@ pub struct DestinationConfig {
     /// Required.
     pub destination_connection_profile: Value<String>,
     /// A configuration for how data should be loaded to Google BigQuery.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_destination_config` and `gcs_destination_config`.
     pub bigquery_destination_config: Value<BigqueryDestinationConfig>,
     /// A configuration for how data should be loaded to Cloud Storage.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_destination_config` and `gcs_destination_config`.
     pub gcs_destination_config: Value<GcsDestinationConfig>,
 }
 
@@ -42,6 +48,9 @@ impl<R1> DestinationConfigBuilder<R1> {
     }
 
     /// A configuration for how data should be loaded to Google BigQuery.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_destination_config` and `gcs_destination_config`.
     pub fn bigquery_destination_config(
         self,
         value: impl IntoOptional<BigqueryDestinationConfig>,
@@ -50,6 +59,9 @@ impl<R1> DestinationConfigBuilder<R1> {
     }
 
     /// Sets `bigquery_destination_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_destination_config` and `gcs_destination_config`.
     pub fn bigquery_destination_config_with<V: IntoValue<BigqueryDestinationConfig>>(
         self,
         build: impl FnOnce(Builder<BigqueryDestinationConfig>) -> V,
@@ -65,6 +77,9 @@ impl<R1> DestinationConfigBuilder<R1> {
     }
 
     /// A configuration for how data should be loaded to Cloud Storage.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_destination_config` and `gcs_destination_config`.
     pub fn gcs_destination_config(
         self,
         value: impl IntoOptional<GcsDestinationConfig>,
@@ -73,6 +88,9 @@ impl<R1> DestinationConfigBuilder<R1> {
     }
 
     /// Sets `gcs_destination_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bigquery_destination_config` and `gcs_destination_config`.
     pub fn gcs_destination_config_with<V: IntoValue<GcsDestinationConfig>>(
         self,
         build: impl FnOnce(Builder<GcsDestinationConfig>) -> V,

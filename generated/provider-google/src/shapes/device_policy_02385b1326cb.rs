@@ -13,9 +13,19 @@ pub use crate::shapes::os_constraints_ee3e0095f5c6::{
 pub struct DevicePolicy {
     /// A list of allowed device management levels.
     /// An empty list allows all management levels. Possible values: \["MANAGEMENT_UNSPECIFIED", "NONE", "BASIC", "COMPLETE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"BASIC"`, `"COMPLETE"`, `"MANAGEMENT_UNSPECIFIED"` or `"NONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`DevicePolicy::ALLOWED_DEVICE_MANAGEMENT_LEVELS_BASIC`].
     pub allowed_device_management_levels: Value<List<String>>,
     /// A list of allowed encryptions statuses.
     /// An empty list allows all statuses. Possible values: \["ENCRYPTION_UNSPECIFIED", "ENCRYPTION_UNSUPPORTED", "UNENCRYPTED", "ENCRYPTED"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ENCRYPTED"`, `"ENCRYPTION_UNSPECIFIED"`, `"ENCRYPTION_UNSUPPORTED"` or `"UNENCRYPTED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DevicePolicy::ALLOWED_ENCRYPTION_STATUSES_ENCRYPTED`].
     pub allowed_encryption_statuses: Value<List<String>>,
     /// Whether the device needs to be approved by the customer admin.
     pub require_admin_approval: Value<bool>,
@@ -29,6 +39,25 @@ pub struct DevicePolicy {
     pub os_constraints: Value<List<OsConstraints>>,
 }
 
+impl DevicePolicy {
+    /// A value of `allowed_device_management_levels`.
+    pub const ALLOWED_DEVICE_MANAGEMENT_LEVELS_BASIC: &str = "BASIC";
+    /// A value of `allowed_device_management_levels`.
+    pub const ALLOWED_DEVICE_MANAGEMENT_LEVELS_COMPLETE: &str = "COMPLETE";
+    /// A value of `allowed_device_management_levels`.
+    pub const ALLOWED_DEVICE_MANAGEMENT_LEVELS_MANAGEMENT_UNSPECIFIED: &str = "MANAGEMENT_UNSPECIFIED";
+    /// A value of `allowed_device_management_levels`.
+    pub const ALLOWED_DEVICE_MANAGEMENT_LEVELS_NONE: &str = "NONE";
+    /// A value of `allowed_encryption_statuses`.
+    pub const ALLOWED_ENCRYPTION_STATUSES_ENCRYPTED: &str = "ENCRYPTED";
+    /// A value of `allowed_encryption_statuses`.
+    pub const ALLOWED_ENCRYPTION_STATUSES_ENCRYPTION_UNSPECIFIED: &str = "ENCRYPTION_UNSPECIFIED";
+    /// A value of `allowed_encryption_statuses`.
+    pub const ALLOWED_ENCRYPTION_STATUSES_ENCRYPTION_UNSUPPORTED: &str = "ENCRYPTION_UNSUPPORTED";
+    /// A value of `allowed_encryption_statuses`.
+    pub const ALLOWED_ENCRYPTION_STATUSES_UNENCRYPTED: &str = "UNENCRYPTED";
+}
+
 /// The builder of `DevicePolicy`.
 #[must_use]
 pub struct DevicePolicyBuilder(Draft);
@@ -36,6 +65,11 @@ pub struct DevicePolicyBuilder(Draft);
 impl DevicePolicyBuilder {
     /// A list of allowed device management levels.
     /// An empty list allows all management levels. Possible values: \["MANAGEMENT_UNSPECIFIED", "NONE", "BASIC", "COMPLETE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"BASIC"`, `"COMPLETE"`, `"MANAGEMENT_UNSPECIFIED"` or `"NONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`DevicePolicy::ALLOWED_DEVICE_MANAGEMENT_LEVELS_BASIC`].
     pub fn allowed_device_management_levels(
         self,
         value: impl IntoOptional<List<String>>,
@@ -45,6 +79,11 @@ impl DevicePolicyBuilder {
 
     /// A list of allowed encryptions statuses.
     /// An empty list allows all statuses. Possible values: \["ENCRYPTION_UNSPECIFIED", "ENCRYPTION_UNSUPPORTED", "UNENCRYPTED", "ENCRYPTED"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ENCRYPTED"`, `"ENCRYPTION_UNSPECIFIED"`, `"ENCRYPTION_UNSUPPORTED"` or `"UNENCRYPTED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DevicePolicy::ALLOWED_ENCRYPTION_STATUSES_ENCRYPTED`].
     pub fn allowed_encryption_statuses(
         self,
         value: impl IntoOptional<List<String>>,

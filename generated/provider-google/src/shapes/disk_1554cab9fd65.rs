@@ -29,6 +29,9 @@ pub struct Disk {
     pub disk_name: Value<String>,
     /// The size of the image in gigabytes. If not specified, it will inherit the size of its base
     /// image. For SCRATCH disks, the size must be one of 375 or 3000 GB, with a default of 375 GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_size_gb: Value<Number>,
     /// The Google Compute Engine disk type. Such as "pd-ssd", "local-ssd", "pd-balanced" or "pd-standard".
     pub disk_type: Value<String>,
@@ -44,11 +47,17 @@ pub struct Disk {
     /// documentation](https://cloud.google.com/compute/docs/disks/extreme-persistent-disk) or the [Hyperdisk
     /// documentation](https://cloud.google.com/compute/docs/disks/hyperdisks) depending on the
     /// selected disk_type.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub provisioned_iops: Value<Number>,
     /// Indicates how much throughput to provision for the disk, in MB/s. This sets the amount of
     /// data that can be read or written from the disk per second. Values must greater than or equal
     /// to 1. For more details, see the [Hyperdisk
     /// documentation](https://cloud.google.com/compute/docs/disks/hyperdisks).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub provisioned_throughput: Value<Number>,
     /// A map of resource manager tags. Resource manager tag keys and values have the same
     /// definition as resource manager tags. Keys must be in the format tagKeys/{tag_key_id}, and
@@ -56,6 +65,9 @@ pub struct Disk {
     pub resource_manager_tags: Value<Map<String>>,
     /// A list (short name or id) of resource policies to attach to this disk. Currently a max of 1
     /// resource policy is supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub resource_policies: Value<List<String>>,
     /// The name (not self_link) of the disk (such as those managed by google_compute_disk) to
     /// attach. \~\> Note: Either source or source_image is required when creating a new instance
@@ -118,6 +130,9 @@ impl DiskBuilder {
 
     /// The size of the image in gigabytes. If not specified, it will inherit the size of its base
     /// image. For SCRATCH disks, the size must be one of 375 or 3000 GB, with a default of 375 GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }
@@ -148,6 +163,9 @@ impl DiskBuilder {
     /// documentation](https://cloud.google.com/compute/docs/disks/extreme-persistent-disk) or the [Hyperdisk
     /// documentation](https://cloud.google.com/compute/docs/disks/hyperdisks) depending on the
     /// selected disk_type.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn provisioned_iops(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_iops", value))
     }
@@ -156,6 +174,9 @@ impl DiskBuilder {
     /// data that can be read or written from the disk per second. Values must greater than or equal
     /// to 1. For more details, see the [Hyperdisk
     /// documentation](https://cloud.google.com/compute/docs/disks/hyperdisks).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn provisioned_throughput(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_throughput", value))
     }
@@ -169,6 +190,9 @@ impl DiskBuilder {
 
     /// A list (short name or id) of resource policies to attach to this disk. Currently a max of 1
     /// resource policy is supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub fn resource_policies(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("resource_policies", value))
     }

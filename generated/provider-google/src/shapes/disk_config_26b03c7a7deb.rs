@@ -11,14 +11,29 @@ pub struct DiskConfig {
     /// the boot volume and system libraries, and the smallest allowed disk size is 10GB. GCP will
     /// default to a predetermined computed value if not set (currently 500GB). Note: If SSDs are
     /// not attached, it also contains the HDFS data blocks and Hadoop working directories.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 10.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub boot_disk_size_gb: Value<Number>,
     /// The disk type of the primary disk attached to each node. Such as "pd-ssd" or "pd-standard".
     /// Defaults to "pd-standard".
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub boot_disk_type: Value<String>,
     /// Interface type of local SSDs (default is "scsi"). Valid values: "scsi" (Small Computer
     /// System Interface), "nvme" (Non-Volatile Memory Express).
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub local_ssd_interface: Value<String>,
     /// The amount of local SSD disks that will be attached to each master cluster node. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub num_local_ssds: Value<Number>,
 }
 
@@ -31,23 +46,38 @@ impl DiskConfigBuilder {
     /// the boot volume and system libraries, and the smallest allowed disk size is 10GB. GCP will
     /// default to a predetermined computed value if not set (currently 500GB). Note: If SSDs are
     /// not attached, it also contains the HDFS data blocks and Hadoop working directories.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 10.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn boot_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("boot_disk_size_gb", value))
     }
 
     /// The disk type of the primary disk attached to each node. Such as "pd-ssd" or "pd-standard".
     /// Defaults to "pd-standard".
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn boot_disk_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("boot_disk_type", value))
     }
 
     /// Interface type of local SSDs (default is "scsi"). Valid values: "scsi" (Small Computer
     /// System Interface), "nvme" (Non-Volatile Memory Express).
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn local_ssd_interface(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("local_ssd_interface", value))
     }
 
     /// The amount of local SSD disks that will be attached to each master cluster node. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn num_local_ssds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_local_ssds", value))
     }

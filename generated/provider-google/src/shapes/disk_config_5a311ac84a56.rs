@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DiskConfig {
     /// Optional. Size in GB of the boot disk (default is 500GB).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub boot_disk_size_gb: Value<Number>,
     /// Optional. Type of the boot disk (default is "pd-standard"). Valid values: "pd-balanced" (Persistent
     /// Disk Balanced Solid State Drive), "pd-ssd" (Persistent Disk Solid State Drive), or "pd-standard" (Persistent
@@ -18,6 +21,9 @@ pub struct DiskConfig {
     /// boot disk is used to store runtime logs and [HDFS](https://hadoop.apache.org/docs/r1.2.1/hdfs_user_guide.html)
     /// data. If one or more SSDs are attached, this runtime bulk data is spread across them, and
     /// the boot disk contains only basic config and installed binaries.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_local_ssds: Value<Number>,
 }
 
@@ -27,6 +33,9 @@ pub struct DiskConfigBuilder(Draft);
 
 impl DiskConfigBuilder {
     /// Optional. Size in GB of the boot disk (default is 500GB).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn boot_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("boot_disk_size_gb", value))
     }
@@ -43,6 +52,9 @@ impl DiskConfigBuilder {
     /// boot disk is used to store runtime logs and [HDFS](https://hadoop.apache.org/docs/r1.2.1/hdfs_user_guide.html)
     /// data. If one or more SSDs are attached, this runtime bulk data is spread across them, and
     /// the boot disk contains only basic config and installed binaries.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_local_ssds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_local_ssds", value))
     }

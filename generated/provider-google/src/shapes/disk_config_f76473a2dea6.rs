@@ -11,15 +11,30 @@ pub struct DiskConfig {
     /// smallest allowed disk size is 10GB. GCP will default to a predetermined computed value if
     /// not set (currently 500GB). Note: If SSDs are not attached, it also contains the HDFS data
     /// blocks and Hadoop working directories.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 10.
+    /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub boot_disk_size_gb: Value<Number>,
     /// The disk type of the primary disk attached to each preemptible worker node. Such as "pd-ssd"
     /// or "pd-standard". Defaults to "pd-standard".
+    ///
+    /// Rules:
+    /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub boot_disk_type: Value<String>,
     /// Interface type of local SSDs (default is "scsi"). Valid values: "scsi" (Small Computer
     /// System Interface), "nvme" (Non-Volatile Memory Express).
+    ///
+    /// Rules:
+    /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub local_ssd_interface: Value<String>,
     /// The amount of local SSD disks that will be attached to each preemptible worker node.
     /// Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub num_local_ssds: Value<Number>,
 }
 
@@ -32,24 +47,39 @@ impl DiskConfigBuilder {
     /// smallest allowed disk size is 10GB. GCP will default to a predetermined computed value if
     /// not set (currently 500GB). Note: If SSDs are not attached, it also contains the HDFS data
     /// blocks and Hadoop working directories.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 10.
+    /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub fn boot_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("boot_disk_size_gb", value))
     }
 
     /// The disk type of the primary disk attached to each preemptible worker node. Such as "pd-ssd"
     /// or "pd-standard". Defaults to "pd-standard".
+    ///
+    /// Rules:
+    /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub fn boot_disk_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("boot_disk_type", value))
     }
 
     /// Interface type of local SSDs (default is "scsi"). Valid values: "scsi" (Small Computer
     /// System Interface), "nvme" (Non-Volatile Memory Express).
+    ///
+    /// Rules:
+    /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub fn local_ssd_interface(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("local_ssd_interface", value))
     }
 
     /// The amount of local SSD disks that will be attached to each preemptible worker node.
     /// Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub fn num_local_ssds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_local_ssds", value))
     }

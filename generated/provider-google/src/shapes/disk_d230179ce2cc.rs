@@ -13,6 +13,11 @@ pub struct Disk {
     /// 'NEVER' - detach the disk when the VM is deleted, but do not delete the disk.
     /// 'ON_PERMANENT_INSTANCE_DELETION' will delete the stateful disk when the VM is permanently
     /// deleted from the instance group. Default value: "NEVER" Possible values: \["NEVER", "ON_PERMANENT_INSTANCE_DELETION"\]
+    ///
+    /// Rules:
+    /// - Must be `"NEVER"` or `"ON_PERMANENT_INSTANCE_DELETION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Disk::DELETE_RULE_NEVER`].
     pub delete_rule: Value<String>,
     /// A unique device name that is reflected into the /dev/ tree of a Linux operating system
     /// running within the instance.
@@ -20,6 +25,11 @@ pub struct Disk {
     /// Required.
     pub device_name: Value<String>,
     /// The mode of the disk. Default value: "READ_WRITE" Possible values: \["READ_ONLY", "READ_WRITE"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Disk::MODE_READ_ONLY`].
     pub mode: Value<String>,
     /// The URI of an existing persistent disk to attach under the specified device-name in the
     /// format
@@ -27,6 +37,17 @@ pub struct Disk {
     ///
     /// Required.
     pub source: Value<String>,
+}
+
+impl Disk {
+    /// A value of `delete_rule`.
+    pub const DELETE_RULE_NEVER: &str = "NEVER";
+    /// A value of `delete_rule`.
+    pub const DELETE_RULE_ON_PERMANENT_INSTANCE_DELETION: &str = "ON_PERMANENT_INSTANCE_DELETION";
+    /// A value of `mode`.
+    pub const MODE_READ_ONLY: &str = "READ_ONLY";
+    /// A value of `mode`.
+    pub const MODE_READ_WRITE: &str = "READ_WRITE";
 }
 
 /// The builder of `Disk`.
@@ -40,6 +61,11 @@ impl<R1, R2> DiskBuilder<R1, R2> {
     /// 'NEVER' - detach the disk when the VM is deleted, but do not delete the disk.
     /// 'ON_PERMANENT_INSTANCE_DELETION' will delete the stateful disk when the VM is permanently
     /// deleted from the instance group. Default value: "NEVER" Possible values: \["NEVER", "ON_PERMANENT_INSTANCE_DELETION"\]
+    ///
+    /// Rules:
+    /// - Must be `"NEVER"` or `"ON_PERMANENT_INSTANCE_DELETION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Disk::DELETE_RULE_NEVER`].
     pub fn delete_rule(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("delete_rule", value))
     }
@@ -56,6 +82,11 @@ impl<R1, R2> DiskBuilder<R1, R2> {
     }
 
     /// The mode of the disk. Default value: "READ_WRITE" Possible values: \["READ_ONLY", "READ_WRITE"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Disk::MODE_READ_ONLY`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

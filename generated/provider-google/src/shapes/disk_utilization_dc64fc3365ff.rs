@@ -8,12 +8,24 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DiskUtilization {
     /// Target bytes read per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_read_bytes_per_second: Value<Number>,
     /// Target ops read per seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_read_ops_per_second: Value<Number>,
     /// Target bytes written per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_write_bytes_per_second: Value<Number>,
     /// Target ops written per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_write_ops_per_second: Value<Number>,
 }
 
@@ -23,16 +35,25 @@ pub struct DiskUtilizationBuilder(Draft);
 
 impl DiskUtilizationBuilder {
     /// Target bytes read per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_read_bytes_per_second(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_read_bytes_per_second", value))
     }
 
     /// Target ops read per seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_read_ops_per_second(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_read_ops_per_second", value))
     }
 
     /// Target bytes written per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_write_bytes_per_second(
         self,
         value: impl IntoOptional<Number>,
@@ -41,6 +62,9 @@ impl DiskUtilizationBuilder {
     }
 
     /// Target ops written per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_write_ops_per_second(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_write_ops_per_second", value))
     }

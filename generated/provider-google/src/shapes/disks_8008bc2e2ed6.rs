@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Disks {
     /// Specifies the number of such disks.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_count: Value<Number>,
     /// Specifies the size of the disk in base-2 GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_size_gb: Value<Number>,
     /// Specifies the desired disk type on the node. This disk type must be a local storage type (e.g.:
     /// local-ssd). Note that for nodeTemplates, this should be the name of the disk type and not
@@ -23,11 +29,17 @@ pub struct DisksBuilder(Draft);
 
 impl DisksBuilder {
     /// Specifies the number of such disks.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_count", value))
     }
 
     /// Specifies the size of the disk in base-2 GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }

@@ -8,9 +8,20 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DisruptionBudget {
     /// Specifies a fixed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Set exactly one of `fixed` and `percentage`.
     pub fixed: Value<Number>,
     /// Specifies the relative value defined as a percentage, which will be multiplied by a
     /// reference value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
+    /// - Set exactly one of `fixed` and `percentage`.
     pub percentage: Value<Number>,
 }
 
@@ -20,12 +31,23 @@ pub struct DisruptionBudgetBuilder(Draft);
 
 impl DisruptionBudgetBuilder {
     /// Specifies a fixed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Set exactly one of `fixed` and `percentage`.
     pub fn fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("fixed", value))
     }
 
     /// Specifies the relative value defined as a percentage, which will be multiplied by a
     /// reference value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
+    /// - Set exactly one of `fixed` and `percentage`.
     pub fn percentage(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percentage", value))
     }

@@ -8,9 +8,15 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DisruptionBudget {
     /// Specifies a fixed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fixed: Value<Number>,
     /// Specifies the relative value defined as a percentage, which will be multiplied by a
     /// reference value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub percent: Value<Number>,
 }
 
@@ -20,12 +26,18 @@ pub struct DisruptionBudgetBuilder(Draft);
 
 impl DisruptionBudgetBuilder {
     /// Specifies a fixed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("fixed", value))
     }
 
     /// Specifies the relative value defined as a percentage, which will be multiplied by a
     /// reference value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percent", value))
     }

@@ -10,11 +10,36 @@ pub struct DnsConfig {
     /// Enable additive VPC scope DNS in a GKE cluster.
     pub additive_vpc_scope_dns_domain: Value<String>,
     /// Which in-cluster DNS provider should be used.
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_DNS"`, `"PLATFORM_DEFAULT"` or `"PROVIDER_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DnsConfig::CLUSTER_DNS_CLOUD_DNS`].
     pub cluster_dns: Value<String>,
     /// The suffix used for all cluster service records.
     pub cluster_dns_domain: Value<String>,
     /// The scope of access to cluster DNS records.
+    ///
+    /// Rules:
+    /// - Must be `"CLUSTER_SCOPE"`, `"DNS_SCOPE_UNSPECIFIED"` or `"VPC_SCOPE"`.
+    ///
+    /// Each allowed value is a constant, such as [`DnsConfig::CLUSTER_DNS_SCOPE_CLUSTER_SCOPE`].
     pub cluster_dns_scope: Value<String>,
+}
+
+impl DnsConfig {
+    /// A value of `cluster_dns`.
+    pub const CLUSTER_DNS_CLOUD_DNS: &str = "CLOUD_DNS";
+    /// A value of `cluster_dns`.
+    pub const CLUSTER_DNS_PLATFORM_DEFAULT: &str = "PLATFORM_DEFAULT";
+    /// A value of `cluster_dns`.
+    pub const CLUSTER_DNS_PROVIDER_UNSPECIFIED: &str = "PROVIDER_UNSPECIFIED";
+    /// A value of `cluster_dns_scope`.
+    pub const CLUSTER_DNS_SCOPE_CLUSTER_SCOPE: &str = "CLUSTER_SCOPE";
+    /// A value of `cluster_dns_scope`.
+    pub const CLUSTER_DNS_SCOPE_DNS_SCOPE_UNSPECIFIED: &str = "DNS_SCOPE_UNSPECIFIED";
+    /// A value of `cluster_dns_scope`.
+    pub const CLUSTER_DNS_SCOPE_VPC_SCOPE: &str = "VPC_SCOPE";
 }
 
 /// The builder of `DnsConfig`.
@@ -31,6 +56,11 @@ impl DnsConfigBuilder {
     }
 
     /// Which in-cluster DNS provider should be used.
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_DNS"`, `"PLATFORM_DEFAULT"` or `"PROVIDER_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`DnsConfig::CLUSTER_DNS_CLOUD_DNS`].
     pub fn cluster_dns(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_dns", value))
     }
@@ -41,6 +71,11 @@ impl DnsConfigBuilder {
     }
 
     /// The scope of access to cluster DNS records.
+    ///
+    /// Rules:
+    /// - Must be `"CLUSTER_SCOPE"`, `"DNS_SCOPE_UNSPECIFIED"` or `"VPC_SCOPE"`.
+    ///
+    /// Each allowed value is a constant, such as [`DnsConfig::CLUSTER_DNS_SCOPE_CLUSTER_SCOPE`].
     pub fn cluster_dns_scope(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_dns_scope", value))
     }

@@ -12,17 +12,48 @@ pub use crate::shapes::default_key_specs_d24214545ef8::{
 #[non_exhaustive]
 pub struct DnssecConfig {
     /// Identifies what kind of resource this is
+    ///
+    /// Rules:
+    /// - Set at least one of `default_key_specs`, `kind`, `non_existence` and `state`.
     pub kind: Value<String>,
     /// Specifies the mechanism used to provide authenticated denial-of-existence responses.
     /// non_existence can only be updated when the state is 'off'. Possible values: \["nsec", "nsec3"\]
+    ///
+    /// Rules:
+    /// - Must be `"nsec"` or `"nsec3"`, unless it is `""`.
+    /// - Set at least one of `default_key_specs`, `kind`, `non_existence` and `state`.
+    ///
+    /// Each allowed value is a constant, such as [`DnssecConfig::NON_EXISTENCE_NSEC`].
     pub non_existence: Value<String>,
     /// Specifies whether DNSSEC is enabled, and what mode it is in Possible values: \["off", "on", "transfer"\]
+    ///
+    /// Rules:
+    /// - Must be `"off"`, `"on"` or `"transfer"`, unless it is `""`.
+    /// - Set at least one of `default_key_specs`, `kind`, `non_existence` and `state`.
+    ///
+    /// Each allowed value is a constant, such as [`DnssecConfig::STATE_OFF`].
     pub state: Value<String>,
     /// Specifies parameters that will be used for generating initial DnsKeys
     /// for this ManagedZone. If you provide a spec for keySigning or zoneSigning,
     /// you must also provide one for the other.
     /// default_key_specs can only be updated when the state is 'off'.
+    ///
+    /// Rules:
+    /// - Set at least one of `default_key_specs`, `kind`, `non_existence` and `state`.
     pub default_key_specs: Value<List<DefaultKeySpecs>>,
+}
+
+impl DnssecConfig {
+    /// A value of `non_existence`.
+    pub const NON_EXISTENCE_NSEC: &str = "nsec";
+    /// A value of `non_existence`.
+    pub const NON_EXISTENCE_NSEC3: &str = "nsec3";
+    /// A value of `state`.
+    pub const STATE_OFF: &str = "off";
+    /// A value of `state`.
+    pub const STATE_ON: &str = "on";
+    /// A value of `state`.
+    pub const STATE_TRANSFER: &str = "transfer";
 }
 
 /// The builder of `DnssecConfig`.
@@ -31,17 +62,32 @@ pub struct DnssecConfigBuilder(Draft);
 
 impl DnssecConfigBuilder {
     /// Identifies what kind of resource this is
+    ///
+    /// Rules:
+    /// - Set at least one of `default_key_specs`, `kind`, `non_existence` and `state`.
     pub fn kind(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("kind", value))
     }
 
     /// Specifies the mechanism used to provide authenticated denial-of-existence responses.
     /// non_existence can only be updated when the state is 'off'. Possible values: \["nsec", "nsec3"\]
+    ///
+    /// Rules:
+    /// - Must be `"nsec"` or `"nsec3"`, unless it is `""`.
+    /// - Set at least one of `default_key_specs`, `kind`, `non_existence` and `state`.
+    ///
+    /// Each allowed value is a constant, such as [`DnssecConfig::NON_EXISTENCE_NSEC`].
     pub fn non_existence(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("non_existence", value))
     }
 
     /// Specifies whether DNSSEC is enabled, and what mode it is in Possible values: \["off", "on", "transfer"\]
+    ///
+    /// Rules:
+    /// - Must be `"off"`, `"on"` or `"transfer"`, unless it is `""`.
+    /// - Set at least one of `default_key_specs`, `kind`, `non_existence` and `state`.
+    ///
+    /// Each allowed value is a constant, such as [`DnssecConfig::STATE_OFF`].
     pub fn state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("state", value))
     }
@@ -50,6 +96,9 @@ impl DnssecConfigBuilder {
     /// for this ManagedZone. If you provide a spec for keySigning or zoneSigning,
     /// you must also provide one for the other.
     /// default_key_specs can only be updated when the state is 'off'.
+    ///
+    /// Rules:
+    /// - Set at least one of `default_key_specs`, `kind`, `non_existence` and `state`.
     pub fn default_key_specs(
         self,
         value: impl IntoOptional<List<DefaultKeySpecs>>,
@@ -58,6 +107,9 @@ impl DnssecConfigBuilder {
     }
 
     /// Appends an item to `default_key_specs`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `default_key_specs`, `kind`, `non_existence` and `state`.
     pub fn default_key_specs_with<V: IntoValue<DefaultKeySpecs>>(
         self,
         build: impl FnOnce(Builder<DefaultKeySpecs>) -> V,

@@ -12,10 +12,20 @@ pub use crate::shapes::custom_repository_068da50588d0::{
 #[non_exhaustive]
 pub struct DockerRepository {
     /// Address of the remote repository. Default value: "DOCKER_HUB" Possible values: \["DOCKER_HUB"\]
+    ///
+    /// Rules:
+    /// - Must be `"DOCKER_HUB"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DockerRepository::PUBLIC_REPOSITORY_DOCKER_HUB`].
     pub public_repository: Value<String>,
     /// \[Deprecated, please use commonRepository instead\] Settings for a remote repository with a
     /// custom uri.
     pub custom_repository: Value<CustomRepository>,
+}
+
+impl DockerRepository {
+    /// A value of `public_repository`.
+    pub const PUBLIC_REPOSITORY_DOCKER_HUB: &str = "DOCKER_HUB";
 }
 
 /// The builder of `DockerRepository`.
@@ -24,6 +34,11 @@ pub struct DockerRepositoryBuilder(Draft);
 
 impl DockerRepositoryBuilder {
     /// Address of the remote repository. Default value: "DOCKER_HUB" Possible values: \["DOCKER_HUB"\]
+    ///
+    /// Rules:
+    /// - Must be `"DOCKER_HUB"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`DockerRepository::PUBLIC_REPOSITORY_DOCKER_HUB`].
     pub fn public_repository(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("public_repository", value))
     }

@@ -14,6 +14,9 @@ pub struct DsRecords {
     /// The hash function used to generate the digest of the referenced DNSKEY.
     pub digest_type: Value<String>,
     /// The key tag of the record. Must be set in range 0 -- 65535.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub key_tag: Value<Number>,
 }
 
@@ -38,6 +41,9 @@ impl DsRecordsBuilder {
     }
 
     /// The key tag of the record. Must be set in range 0 -- 65535.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn key_tag(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("key_tag", value))
     }

@@ -16,6 +16,9 @@ pub struct DtmfSettings {
     /// The digit that terminates a DTMF digit sequence.
     pub finish_digit: Value<String>,
     /// Max length of DTMF digits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_digits: Value<Number>,
 }
 
@@ -39,6 +42,9 @@ impl DtmfSettingsBuilder {
     }
 
     /// Max length of DTMF digits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_digits(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_digits", value))
     }

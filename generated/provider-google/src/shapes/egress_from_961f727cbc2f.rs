@@ -18,12 +18,38 @@ pub struct EgressFrom {
     /// Specifies the type of identities that are allowed access to outside the
     /// perimeter. If left unspecified, then members of 'identities' field will
     /// be allowed access. Possible values: \["ANY_IDENTITY", "ANY_USER_ACCOUNT", "ANY_SERVICE_ACCOUNT"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY_IDENTITY"`, `"ANY_SERVICE_ACCOUNT"` or `"ANY_USER_ACCOUNT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EgressFrom::IDENTITY_TYPE_ANY_IDENTITY`].
     pub identity_type: Value<String>,
     /// Whether to enforce traffic restrictions based on 'sources' field. If the 'sources' field is
     /// non-empty, then this field must be set to 'SOURCE_RESTRICTION_ENABLED'. Possible values: \["SOURCE_RESTRICTION_UNSPECIFIED", "SOURCE_RESTRICTION_ENABLED", "SOURCE_RESTRICTION_DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"SOURCE_RESTRICTION_DISABLED"`, `"SOURCE_RESTRICTION_ENABLED"` or `"SOURCE_RESTRICTION_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EgressFrom::SOURCE_RESTRICTION_SOURCE_RESTRICTION_DISABLED`].
     pub source_restriction: Value<String>,
     /// Sources that this EgressPolicy authorizes access from.
     pub sources: Value<List<Sources>>,
+}
+
+impl EgressFrom {
+    /// A value of `identity_type`.
+    pub const IDENTITY_TYPE_ANY_IDENTITY: &str = "ANY_IDENTITY";
+    /// A value of `identity_type`.
+    pub const IDENTITY_TYPE_ANY_SERVICE_ACCOUNT: &str = "ANY_SERVICE_ACCOUNT";
+    /// A value of `identity_type`.
+    pub const IDENTITY_TYPE_ANY_USER_ACCOUNT: &str = "ANY_USER_ACCOUNT";
+    /// A value of `source_restriction`.
+    pub const SOURCE_RESTRICTION_SOURCE_RESTRICTION_DISABLED: &str = "SOURCE_RESTRICTION_DISABLED";
+    /// A value of `source_restriction`.
+    pub const SOURCE_RESTRICTION_SOURCE_RESTRICTION_ENABLED: &str = "SOURCE_RESTRICTION_ENABLED";
+    /// A value of `source_restriction`.
+    pub const SOURCE_RESTRICTION_SOURCE_RESTRICTION_UNSPECIFIED: &str = "SOURCE_RESTRICTION_UNSPECIFIED";
 }
 
 /// The builder of `EgressFrom`.
@@ -43,12 +69,23 @@ impl EgressFromBuilder {
     /// Specifies the type of identities that are allowed access to outside the
     /// perimeter. If left unspecified, then members of 'identities' field will
     /// be allowed access. Possible values: \["ANY_IDENTITY", "ANY_USER_ACCOUNT", "ANY_SERVICE_ACCOUNT"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY_IDENTITY"`, `"ANY_SERVICE_ACCOUNT"` or `"ANY_USER_ACCOUNT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EgressFrom::IDENTITY_TYPE_ANY_IDENTITY`].
     pub fn identity_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("identity_type", value))
     }
 
     /// Whether to enforce traffic restrictions based on 'sources' field. If the 'sources' field is
     /// non-empty, then this field must be set to 'SOURCE_RESTRICTION_ENABLED'. Possible values: \["SOURCE_RESTRICTION_UNSPECIFIED", "SOURCE_RESTRICTION_ENABLED", "SOURCE_RESTRICTION_DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"SOURCE_RESTRICTION_DISABLED"`, `"SOURCE_RESTRICTION_ENABLED"` or `"SOURCE_RESTRICTION_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EgressFrom::SOURCE_RESTRICTION_SOURCE_RESTRICTION_DISABLED`].
     pub fn source_restriction(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("source_restriction", value))
     }

@@ -10,7 +10,21 @@ pub struct EllipticCurve {
     /// The algorithm used. Possible values: \["ECDSA_P256", "ECDSA_P384", "EDDSA_25519"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ECDSA_P256"`, `"ECDSA_P384"` or `"EDDSA_25519"`.
+    ///
+    /// Each allowed value is a constant, such as [`EllipticCurve::SIGNATURE_ALGORITHM_ECDSA_P256`].
     pub signature_algorithm: Value<String>,
+}
+
+impl EllipticCurve {
+    /// A value of `signature_algorithm`.
+    pub const SIGNATURE_ALGORITHM_ECDSA_P256: &str = "ECDSA_P256";
+    /// A value of `signature_algorithm`.
+    pub const SIGNATURE_ALGORITHM_ECDSA_P384: &str = "ECDSA_P384";
+    /// A value of `signature_algorithm`.
+    pub const SIGNATURE_ALGORITHM_EDDSA_25519: &str = "EDDSA_25519";
 }
 
 /// The builder of `EllipticCurve`.
@@ -21,6 +35,11 @@ impl<R1> EllipticCurveBuilder<R1> {
     /// The algorithm used. Possible values: \["ECDSA_P256", "ECDSA_P384", "EDDSA_25519"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ECDSA_P256"`, `"ECDSA_P384"` or `"EDDSA_25519"`.
+    ///
+    /// Each allowed value is a constant, such as [`EllipticCurve::SIGNATURE_ALGORITHM_ECDSA_P256`].
     pub fn signature_algorithm(
         self,
         value: impl IntoValue<String>,

@@ -9,6 +9,11 @@ use ::ironform::generated::*;
 pub struct EmptyDir {
     /// The different types of medium supported for EmptyDir. Default value: "MEMORY" Possible
     /// values: \["MEMORY"\]
+    ///
+    /// Rules:
+    /// - Must be `"MEMORY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EmptyDir::MEDIUM_MEMORY`].
     pub medium: Value<String>,
     /// Limit on the storage usable by this EmptyDir volume. The size limit is also applicable for
     /// memory medium. The maximum usage on memory medium EmptyDir would be the minimum value
@@ -18,6 +23,11 @@ pub struct EmptyDir {
     pub size_limit: Value<String>,
 }
 
+impl EmptyDir {
+    /// A value of `medium`.
+    pub const MEDIUM_MEMORY: &str = "MEMORY";
+}
+
 /// The builder of `EmptyDir`.
 #[must_use]
 pub struct EmptyDirBuilder(Draft);
@@ -25,6 +35,11 @@ pub struct EmptyDirBuilder(Draft);
 impl EmptyDirBuilder {
     /// The different types of medium supported for EmptyDir. Default value: "MEMORY" Possible
     /// values: \["MEMORY"\]
+    ///
+    /// Rules:
+    /// - Must be `"MEMORY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EmptyDir::MEDIUM_MEMORY`].
     pub fn medium(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("medium", value))
     }

@@ -9,9 +9,15 @@ use ::ironform::generated::*;
 pub struct EncryptionConfig {
     /// Fully qualified name of the KMS key to use to encrypt this database. This key must exist
     /// in the same location as the Spanner Database.
+    ///
+    /// Rules:
+    /// - Set exactly one of `kms_key_name` and `kms_key_names`.
     pub kms_key_name: Value<String>,
     /// Fully qualified name of the KMS keys to use to encrypt this database. The keys must exist
     /// in the same locations as the Spanner Database.
+    ///
+    /// Rules:
+    /// - Set exactly one of `kms_key_name` and `kms_key_names`.
     pub kms_key_names: Value<List<String>>,
 }
 
@@ -22,12 +28,18 @@ pub struct EncryptionConfigBuilder(Draft);
 impl EncryptionConfigBuilder {
     /// Fully qualified name of the KMS key to use to encrypt this database. This key must exist
     /// in the same location as the Spanner Database.
+    ///
+    /// Rules:
+    /// - Set exactly one of `kms_key_name` and `kms_key_names`.
     pub fn kms_key_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("kms_key_name", value))
     }
 
     /// Fully qualified name of the KMS keys to use to encrypt this database. The keys must exist
     /// in the same locations as the Spanner Database.
+    ///
+    /// Rules:
+    /// - Set exactly one of `kms_key_name` and `kms_key_names`.
     pub fn kms_key_names(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("kms_key_names", value))
     }

@@ -12,7 +12,19 @@ pub struct EncryptionKeyValue {
     /// Will be empty string if google managed.
     pub kms_key_name: Value<String>,
     /// Type of Encryption Key Possible values: \["GOOGLE_MANAGED", "CUSTOMER_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOMER_MANAGED"` or `"GOOGLE_MANAGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EncryptionKeyValue::TYPE_CUSTOMER_MANAGED`].
     pub r#type: Value<String>,
+}
+
+impl EncryptionKeyValue {
+    /// A value of `type`.
+    pub const TYPE_CUSTOMER_MANAGED: &str = "CUSTOMER_MANAGED";
+    /// A value of `type`.
+    pub const TYPE_GOOGLE_MANAGED: &str = "GOOGLE_MANAGED";
 }
 
 /// The builder of `EncryptionKeyValue`.
@@ -28,6 +40,11 @@ impl EncryptionKeyValueBuilder {
     }
 
     /// Type of Encryption Key Possible values: \["GOOGLE_MANAGED", "CUSTOMER_MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOMER_MANAGED"` or `"GOOGLE_MANAGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EncryptionKeyValue::TYPE_CUSTOMER_MANAGED`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

@@ -14,7 +14,19 @@ pub struct EncryptionKeyValue {
     /// Type of Encryption Key Possible values: \["GOOGLE_MANAGED", "CUSTOMER_MANAGED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOMER_MANAGED"` or `"GOOGLE_MANAGED"`.
+    ///
+    /// Each allowed value is a constant, such as [`EncryptionKeyValue::TYPE_CUSTOMER_MANAGED`].
     pub r#type: Value<String>,
+}
+
+impl EncryptionKeyValue {
+    /// A value of `type`.
+    pub const TYPE_CUSTOMER_MANAGED: &str = "CUSTOMER_MANAGED";
+    /// A value of `type`.
+    pub const TYPE_GOOGLE_MANAGED: &str = "GOOGLE_MANAGED";
 }
 
 /// The builder of `EncryptionKeyValue`.
@@ -32,6 +44,11 @@ impl<R1> EncryptionKeyValueBuilder<R1> {
     /// Type of Encryption Key Possible values: \["GOOGLE_MANAGED", "CUSTOMER_MANAGED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOMER_MANAGED"` or `"GOOGLE_MANAGED"`.
+    ///
+    /// Each allowed value is a constant, such as [`EncryptionKeyValue::TYPE_CUSTOMER_MANAGED`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

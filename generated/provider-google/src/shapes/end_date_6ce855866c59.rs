@@ -9,12 +9,27 @@ use ::ironform::generated::*;
 pub struct EndDate {
     /// Day of a month. Must be from 1 to 31 and valid for the year and month, or 0
     /// to specify a year by itself or a year and month where the day isn't significant.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 32.
     pub day: Value<Number>,
     /// Month of a year. Must be from 1 to 12, or 0 to specify a year without a
     /// month and day.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 13.
     pub month: Value<Number>,
     /// Year of the date. Must be from 1 to 9999, or 0 to specify a date without
     /// a year.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 10000.
     pub year: Value<Number>,
 }
 
@@ -25,18 +40,33 @@ pub struct EndDateBuilder(Draft);
 impl EndDateBuilder {
     /// Day of a month. Must be from 1 to 31 and valid for the year and month, or 0
     /// to specify a year by itself or a year and month where the day isn't significant.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 32.
     pub fn day(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("day", value))
     }
 
     /// Month of a year. Must be from 1 to 12, or 0 to specify a year without a
     /// month and day.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 13.
     pub fn month(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("month", value))
     }
 
     /// Year of the date. Must be from 1 to 9999, or 0 to specify a date without
     /// a year.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 10000.
     pub fn year(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("year", value))
     }

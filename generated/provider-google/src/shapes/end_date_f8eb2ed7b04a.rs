@@ -10,14 +10,23 @@ pub struct EndDate {
     /// The day of the month to stop generating inventory reports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub day: Value<Number>,
     /// The month to stop generating inventory reports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub month: Value<Number>,
     /// The year to stop generating inventory reports
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub year: Value<Number>,
 }
 
@@ -29,6 +38,9 @@ impl<R1, R2, R3> EndDateBuilder<R1, R2, R3> {
     /// The day of the month to stop generating inventory reports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn day(self, value: impl IntoValue<Number>) -> EndDateBuilder<Provided, R2, R3> {
         EndDateBuilder(self.0.set("day", value))
     }
@@ -36,6 +48,9 @@ impl<R1, R2, R3> EndDateBuilder<R1, R2, R3> {
     /// The month to stop generating inventory reports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn month(
         self,
         value: impl IntoValue<Number>,
@@ -46,6 +61,9 @@ impl<R1, R2, R3> EndDateBuilder<R1, R2, R3> {
     /// The year to stop generating inventory reports
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn year(
         self,
         value: impl IntoValue<Number>,

@@ -29,7 +29,19 @@ pub struct EndpointsApiService {
     pub name: Value<String>,
     /// Endpoints rollout strategy. If FIXED, configId must be specified. If MANAGED, configId must
     /// be omitted. Default value: "FIXED" Possible values: \["FIXED", "MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"FIXED"` or `"MANAGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EndpointsApiService::ROLLOUT_STRATEGY_FIXED`].
     pub rollout_strategy: Value<String>,
+}
+
+impl EndpointsApiService {
+    /// A value of `rollout_strategy`.
+    pub const ROLLOUT_STRATEGY_FIXED: &str = "FIXED";
+    /// A value of `rollout_strategy`.
+    pub const ROLLOUT_STRATEGY_MANAGED: &str = "MANAGED";
 }
 
 /// The builder of `EndpointsApiService`.
@@ -71,6 +83,11 @@ impl<R1> EndpointsApiServiceBuilder<R1> {
 
     /// Endpoints rollout strategy. If FIXED, configId must be specified. If MANAGED, configId must
     /// be omitted. Default value: "FIXED" Possible values: \["FIXED", "MANAGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"FIXED"` or `"MANAGED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EndpointsApiService::ROLLOUT_STRATEGY_FIXED`].
     pub fn rollout_strategy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("rollout_strategy", value))
     }

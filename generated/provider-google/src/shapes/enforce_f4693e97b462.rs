@@ -14,6 +14,11 @@ pub struct Enforce {
     /// The script interpreter to use. Possible values: \["INTERPRETER_UNSPECIFIED", "NONE", "SHELL", "POWERSHELL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INTERPRETER_UNSPECIFIED"`, `"NONE"`, `"POWERSHELL"` or `"SHELL"`.
+    ///
+    /// Each allowed value is a constant, such as [`Enforce::INTERPRETER_INTERPRETER_UNSPECIFIED`].
     pub interpreter: Value<String>,
     /// Only recorded for enforce Exec. Path to an output file (that is created by this Exec) whose
     /// content will be recorded in OSPolicyResourceCompliance after a successful run. Absence or
@@ -24,6 +29,17 @@ pub struct Enforce {
     pub script: Value<String>,
     /// A remote or local file.
     pub file: Value<File>,
+}
+
+impl Enforce {
+    /// A value of `interpreter`.
+    pub const INTERPRETER_INTERPRETER_UNSPECIFIED: &str = "INTERPRETER_UNSPECIFIED";
+    /// A value of `interpreter`.
+    pub const INTERPRETER_NONE: &str = "NONE";
+    /// A value of `interpreter`.
+    pub const INTERPRETER_POWERSHELL: &str = "POWERSHELL";
+    /// A value of `interpreter`.
+    pub const INTERPRETER_SHELL: &str = "SHELL";
 }
 
 /// The builder of `Enforce`.
@@ -39,6 +55,11 @@ impl<R1> EnforceBuilder<R1> {
     /// The script interpreter to use. Possible values: \["INTERPRETER_UNSPECIFIED", "NONE", "SHELL", "POWERSHELL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INTERPRETER_UNSPECIFIED"`, `"NONE"`, `"POWERSHELL"` or `"SHELL"`.
+    ///
+    /// Each allowed value is a constant, such as [`Enforce::INTERPRETER_INTERPRETER_UNSPECIFIED`].
     pub fn interpreter(self, value: impl IntoValue<String>) -> EnforceBuilder<Provided> {
         EnforceBuilder(self.0.set("interpreter", value))
     }

@@ -35,7 +35,36 @@ pub struct EnforceOnKeyConfigs {
     /// * USER_IP: The IP address of the originating client, which is resolved based on "userIpRequestHeaders"
     /// configured with the security policy. If there is no "userIpRequestHeaders" configuration or
     /// an IP address cannot be resolved from it, the key type defaults to IP. Possible values: \["ALL", "IP", "HTTP_HEADER", "XFF_IP", "HTTP_COOKIE", "HTTP_PATH", "SNI", "REGION_CODE", "TLS_JA3_FINGERPRINT", "USER_IP"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"HTTP_COOKIE"`, `"HTTP_HEADER"`, `"HTTP_PATH"`, `"IP"`, `"REGION_CODE"`, `"SNI"`, `"TLS_JA3_FINGERPRINT"`, `"USER_IP"`
+    ///   or `"XFF_IP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EnforceOnKeyConfigs::ENFORCE_ON_KEY_TYPE_ALL`].
     pub enforce_on_key_type: Value<String>,
+}
+
+impl EnforceOnKeyConfigs {
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_ALL: &str = "ALL";
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_HTTP_COOKIE: &str = "HTTP_COOKIE";
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_HTTP_HEADER: &str = "HTTP_HEADER";
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_HTTP_PATH: &str = "HTTP_PATH";
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_IP: &str = "IP";
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_REGION_CODE: &str = "REGION_CODE";
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_SNI: &str = "SNI";
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_TLS_JA3_FINGERPRINT: &str = "TLS_JA3_FINGERPRINT";
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_USER_IP: &str = "USER_IP";
+    /// A value of `enforce_on_key_type`.
+    pub const ENFORCE_ON_KEY_TYPE_XFF_IP: &str = "XFF_IP";
 }
 
 /// The builder of `EnforceOnKeyConfigs`.
@@ -74,6 +103,12 @@ impl EnforceOnKeyConfigsBuilder {
     /// * USER_IP: The IP address of the originating client, which is resolved based on "userIpRequestHeaders"
     /// configured with the security policy. If there is no "userIpRequestHeaders" configuration or
     /// an IP address cannot be resolved from it, the key type defaults to IP. Possible values: \["ALL", "IP", "HTTP_HEADER", "XFF_IP", "HTTP_COOKIE", "HTTP_PATH", "SNI", "REGION_CODE", "TLS_JA3_FINGERPRINT", "USER_IP"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"HTTP_COOKIE"`, `"HTTP_HEADER"`, `"HTTP_PATH"`, `"IP"`, `"REGION_CODE"`, `"SNI"`, `"TLS_JA3_FINGERPRINT"`, `"USER_IP"`
+    ///   or `"XFF_IP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EnforceOnKeyConfigs::ENFORCE_ON_KEY_TYPE_ALL`].
     pub fn enforce_on_key_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("enforce_on_key_type", value))
     }

@@ -35,7 +35,17 @@ pub struct EnrolledServices {
     /// Required.
     pub cloud_product: Value<String>,
     /// The enrollment level of the service. Default value: "BLOCK_ALL" Possible values: \["BLOCK_ALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"BLOCK_ALL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EnrolledServices::ENROLLMENT_LEVEL_BLOCK_ALL`].
     pub enrollment_level: Value<String>,
+}
+
+impl EnrolledServices {
+    /// A value of `enrollment_level`.
+    pub const ENROLLMENT_LEVEL_BLOCK_ALL: &str = "BLOCK_ALL";
 }
 
 /// The builder of `EnrolledServices`.
@@ -77,6 +87,11 @@ impl<R1> EnrolledServicesBuilder<R1> {
     }
 
     /// The enrollment level of the service. Default value: "BLOCK_ALL" Possible values: \["BLOCK_ALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"BLOCK_ALL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EnrolledServices::ENROLLMENT_LEVEL_BLOCK_ALL`].
     pub fn enrollment_level(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("enrollment_level", value))
     }

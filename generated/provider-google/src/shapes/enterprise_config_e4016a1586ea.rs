@@ -8,7 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct EnterpriseConfig {
     /// Indicates the desired cluster tier. Available options include STANDARD and ENTERPRISE.
+    ///
+    /// Rules:
+    /// - Must be `"ENTERPRISE"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`EnterpriseConfig::DESIRED_TIER_ENTERPRISE`].
     pub desired_tier: Value<String>,
+}
+
+impl EnterpriseConfig {
+    /// A value of `desired_tier`.
+    pub const DESIRED_TIER_ENTERPRISE: &str = "ENTERPRISE";
+    /// A value of `desired_tier`.
+    pub const DESIRED_TIER_STANDARD: &str = "STANDARD";
 }
 
 /// The builder of `EnterpriseConfig`.
@@ -17,6 +29,11 @@ pub struct EnterpriseConfigBuilder(Draft);
 
 impl EnterpriseConfigBuilder {
     /// Indicates the desired cluster tier. Available options include STANDARD and ENTERPRISE.
+    ///
+    /// Rules:
+    /// - Must be `"ENTERPRISE"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`EnterpriseConfig::DESIRED_TIER_ENTERPRISE`].
     pub fn desired_tier(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("desired_tier", value))
     }

@@ -22,6 +22,12 @@ pub struct Environment {
     /// Configuration for VM IPs.
     /// <https://cloud.google.com/dataflow/docs/reference/data-pipelines/rest/v1/projects.locations.pipelines#WorkerIPAddressConfiguration>
     /// Possible values: \["WORKER_IP_UNSPECIFIED", "WORKER_IP_PUBLIC", "WORKER_IP_PRIVATE"\]
+    ///
+    /// Rules:
+    /// - Must be `"WORKER_IP_PRIVATE"`, `"WORKER_IP_PUBLIC"` or `"WORKER_IP_UNSPECIFIED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Environment::IP_CONFIGURATION_WORKER_IP_PRIVATE`].
     pub ip_configuration: Value<String>,
     /// 'Name for the Cloud KMS key for the job. The key format is:
     /// projects//locations//keyRings//cryptoKeys/'
@@ -31,11 +37,17 @@ pub struct Environment {
     pub machine_type: Value<String>,
     /// The maximum number of Compute Engine instances to be made available to your pipeline during
     /// execution, from 1 to 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_workers: Value<Number>,
     /// Network to which VMs will be assigned. If empty or unspecified, the service will use the
     /// network "default".
     pub network: Value<String>,
     /// The initial number of Compute Engine instances for the job.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_workers: Value<Number>,
     /// The email address of the service account to run the job as.
     pub service_account_email: Value<String>,
@@ -61,6 +73,15 @@ pub struct Environment {
     /// The Compute Engine availability zone for launching worker instances to run your pipeline. In
     /// the future, workerZone will take precedence.
     pub zone: Value<String>,
+}
+
+impl Environment {
+    /// A value of `ip_configuration`.
+    pub const IP_CONFIGURATION_WORKER_IP_PRIVATE: &str = "WORKER_IP_PRIVATE";
+    /// A value of `ip_configuration`.
+    pub const IP_CONFIGURATION_WORKER_IP_PUBLIC: &str = "WORKER_IP_PUBLIC";
+    /// A value of `ip_configuration`.
+    pub const IP_CONFIGURATION_WORKER_IP_UNSPECIFIED: &str = "WORKER_IP_UNSPECIFIED";
 }
 
 /// The builder of `Environment`.
@@ -95,6 +116,12 @@ impl EnvironmentBuilder {
     /// Configuration for VM IPs.
     /// <https://cloud.google.com/dataflow/docs/reference/data-pipelines/rest/v1/projects.locations.pipelines#WorkerIPAddressConfiguration>
     /// Possible values: \["WORKER_IP_UNSPECIFIED", "WORKER_IP_PUBLIC", "WORKER_IP_PRIVATE"\]
+    ///
+    /// Rules:
+    /// - Must be `"WORKER_IP_PRIVATE"`, `"WORKER_IP_PUBLIC"` or `"WORKER_IP_UNSPECIFIED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Environment::IP_CONFIGURATION_WORKER_IP_PRIVATE`].
     pub fn ip_configuration(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_configuration", value))
     }
@@ -113,6 +140,9 @@ impl EnvironmentBuilder {
 
     /// The maximum number of Compute Engine instances to be made available to your pipeline during
     /// execution, from 1 to 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_workers(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_workers", value))
     }
@@ -124,6 +154,9 @@ impl EnvironmentBuilder {
     }
 
     /// The initial number of Compute Engine instances for the job.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_workers(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_workers", value))
     }

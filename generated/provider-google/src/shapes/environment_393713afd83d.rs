@@ -10,7 +10,23 @@ pub struct Environment {
     /// Environment type. Possible values: \["PRODUCTION", "STAGING", "TEST", "DEVELOPMENT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEVELOPMENT"`, `"PRODUCTION"`, `"STAGING"` or `"TEST"`.
+    ///
+    /// Each allowed value is a constant, such as [`Environment::TYPE_DEVELOPMENT`].
     pub r#type: Value<String>,
+}
+
+impl Environment {
+    /// A value of `type`.
+    pub const TYPE_DEVELOPMENT: &str = "DEVELOPMENT";
+    /// A value of `type`.
+    pub const TYPE_PRODUCTION: &str = "PRODUCTION";
+    /// A value of `type`.
+    pub const TYPE_STAGING: &str = "STAGING";
+    /// A value of `type`.
+    pub const TYPE_TEST: &str = "TEST";
 }
 
 /// The builder of `Environment`.
@@ -21,6 +37,11 @@ impl<R1> EnvironmentBuilder<R1> {
     /// Environment type. Possible values: \["PRODUCTION", "STAGING", "TEST", "DEVELOPMENT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEVELOPMENT"`, `"PRODUCTION"`, `"STAGING"` or `"TEST"`.
+    ///
+    /// Each allowed value is a constant, such as [`Environment::TYPE_DEVELOPMENT`].
     pub fn r#type(self, value: impl IntoValue<String>) -> EnvironmentBuilder<Provided> {
         EnvironmentBuilder(self.0.set("type", value))
     }

@@ -20,10 +20,22 @@ pub struct Environment {
     /// Set FlexRS goal for the job. <https://cloud.google.com/dataflow/docs/guides/flexrs>
     /// <https://cloud.google.com/dataflow/docs/reference/data-pipelines/rest/v1/projects.locations.pipelines#FlexResourceSchedulingGoal>
     /// Possible values: \["FLEXRS_UNSPECIFIED", "FLEXRS_SPEED_OPTIMIZED", "FLEXRS_COST_OPTIMIZED"\]
+    ///
+    /// Rules:
+    /// - Must be `"FLEXRS_COST_OPTIMIZED"`, `"FLEXRS_SPEED_OPTIMIZED"` or `"FLEXRS_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Environment::FLEXRS_GOAL_FLEXRS_COST_OPTIMIZED`].
     pub flexrs_goal: Value<String>,
     /// Configuration for VM IPs.
     /// <https://cloud.google.com/dataflow/docs/reference/data-pipelines/rest/v1/projects.locations.pipelines#WorkerIPAddressConfiguration>
     /// Possible values: \["WORKER_IP_UNSPECIFIED", "WORKER_IP_PUBLIC", "WORKER_IP_PRIVATE"\]
+    ///
+    /// Rules:
+    /// - Must be `"WORKER_IP_PRIVATE"`, `"WORKER_IP_PUBLIC"` or `"WORKER_IP_UNSPECIFIED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Environment::IP_CONFIGURATION_WORKER_IP_PRIVATE`].
     pub ip_configuration: Value<String>,
     /// 'Name for the Cloud KMS key for the job. The key format is:
     /// projects//locations//keyRings//cryptoKeys/'
@@ -33,11 +45,17 @@ pub struct Environment {
     pub machine_type: Value<String>,
     /// The maximum number of Compute Engine instances to be made available to your pipeline during
     /// execution, from 1 to 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_workers: Value<Number>,
     /// Network to which VMs will be assigned. If empty or unspecified, the service will use the
     /// network "default".
     pub network: Value<String>,
     /// The initial number of Compute Engine instances for the job.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_workers: Value<Number>,
     /// The email address of the service account to run the job as.
     pub service_account_email: Value<String>,
@@ -63,6 +81,21 @@ pub struct Environment {
     /// The Compute Engine availability zone for launching worker instances to run your pipeline. In
     /// the future, workerZone will take precedence.
     pub zone: Value<String>,
+}
+
+impl Environment {
+    /// A value of `flexrs_goal`.
+    pub const FLEXRS_GOAL_FLEXRS_COST_OPTIMIZED: &str = "FLEXRS_COST_OPTIMIZED";
+    /// A value of `flexrs_goal`.
+    pub const FLEXRS_GOAL_FLEXRS_SPEED_OPTIMIZED: &str = "FLEXRS_SPEED_OPTIMIZED";
+    /// A value of `flexrs_goal`.
+    pub const FLEXRS_GOAL_FLEXRS_UNSPECIFIED: &str = "FLEXRS_UNSPECIFIED";
+    /// A value of `ip_configuration`.
+    pub const IP_CONFIGURATION_WORKER_IP_PRIVATE: &str = "WORKER_IP_PRIVATE";
+    /// A value of `ip_configuration`.
+    pub const IP_CONFIGURATION_WORKER_IP_PUBLIC: &str = "WORKER_IP_PUBLIC";
+    /// A value of `ip_configuration`.
+    pub const IP_CONFIGURATION_WORKER_IP_UNSPECIFIED: &str = "WORKER_IP_UNSPECIFIED";
 }
 
 /// The builder of `Environment`.
@@ -92,6 +125,12 @@ impl EnvironmentBuilder {
     /// Set FlexRS goal for the job. <https://cloud.google.com/dataflow/docs/guides/flexrs>
     /// <https://cloud.google.com/dataflow/docs/reference/data-pipelines/rest/v1/projects.locations.pipelines#FlexResourceSchedulingGoal>
     /// Possible values: \["FLEXRS_UNSPECIFIED", "FLEXRS_SPEED_OPTIMIZED", "FLEXRS_COST_OPTIMIZED"\]
+    ///
+    /// Rules:
+    /// - Must be `"FLEXRS_COST_OPTIMIZED"`, `"FLEXRS_SPEED_OPTIMIZED"` or `"FLEXRS_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Environment::FLEXRS_GOAL_FLEXRS_COST_OPTIMIZED`].
     pub fn flexrs_goal(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("flexrs_goal", value))
     }
@@ -99,6 +138,12 @@ impl EnvironmentBuilder {
     /// Configuration for VM IPs.
     /// <https://cloud.google.com/dataflow/docs/reference/data-pipelines/rest/v1/projects.locations.pipelines#WorkerIPAddressConfiguration>
     /// Possible values: \["WORKER_IP_UNSPECIFIED", "WORKER_IP_PUBLIC", "WORKER_IP_PRIVATE"\]
+    ///
+    /// Rules:
+    /// - Must be `"WORKER_IP_PRIVATE"`, `"WORKER_IP_PUBLIC"` or `"WORKER_IP_UNSPECIFIED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Environment::IP_CONFIGURATION_WORKER_IP_PRIVATE`].
     pub fn ip_configuration(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_configuration", value))
     }
@@ -117,6 +162,9 @@ impl EnvironmentBuilder {
 
     /// The maximum number of Compute Engine instances to be made available to your pipeline during
     /// execution, from 1 to 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_workers(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_workers", value))
     }
@@ -128,6 +176,9 @@ impl EnvironmentBuilder {
     }
 
     /// The initial number of Compute Engine instances for the job.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_workers(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_workers", value))
     }

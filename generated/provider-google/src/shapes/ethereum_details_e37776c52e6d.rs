@@ -20,18 +20,63 @@ pub struct EthereumDetails {
     /// Enables JSON-RPC access to functions in the debug namespace. Defaults to false.
     pub api_enable_debug: Value<bool>,
     /// The consensus client Possible values: \["CONSENSUS_CLIENT_UNSPECIFIED", "LIGHTHOUSE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONSENSUS_CLIENT_UNSPECIFIED"` or `"LIGHTHOUSE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EthereumDetails::CONSENSUS_CLIENT_CONSENSUS_CLIENT_UNSPECIFIED`].
     pub consensus_client: Value<String>,
     /// The execution client Possible values: \["EXECUTION_CLIENT_UNSPECIFIED", "GETH", "ERIGON"\]
+    ///
+    /// Rules:
+    /// - Must be `"ERIGON"`, `"EXECUTION_CLIENT_UNSPECIFIED"` or `"GETH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EthereumDetails::EXECUTION_CLIENT_ERIGON`].
     pub execution_client: Value<String>,
     /// The Ethereum environment being accessed. Possible values: \["MAINNET", "TESTNET_GOERLI_PRATER", "TESTNET_SEPOLIA"\]
+    ///
+    /// Rules:
+    /// - Must be `"MAINNET"`, `"TESTNET_GOERLI_PRATER"` or `"TESTNET_SEPOLIA"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EthereumDetails::NETWORK_MAINNET`].
     pub network: Value<String>,
     /// The type of Ethereum node. Possible values: \["LIGHT", "FULL", "ARCHIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ARCHIVE"`, `"FULL"` or `"LIGHT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EthereumDetails::NODE_TYPE_ARCHIVE`].
     pub node_type: Value<String>,
     /// User-provided key-value pairs
     pub geth_details: Value<GethDetails>,
     /// Configuration for validator-related parameters on the beacon client, and for any managed
     /// validator client.
     pub validator_config: Value<ValidatorConfig>,
+}
+
+impl EthereumDetails {
+    /// A value of `consensus_client`.
+    pub const CONSENSUS_CLIENT_CONSENSUS_CLIENT_UNSPECIFIED: &str = "CONSENSUS_CLIENT_UNSPECIFIED";
+    /// A value of `consensus_client`.
+    pub const CONSENSUS_CLIENT_LIGHTHOUSE: &str = "LIGHTHOUSE";
+    /// A value of `execution_client`.
+    pub const EXECUTION_CLIENT_ERIGON: &str = "ERIGON";
+    /// A value of `execution_client`.
+    pub const EXECUTION_CLIENT_EXECUTION_CLIENT_UNSPECIFIED: &str = "EXECUTION_CLIENT_UNSPECIFIED";
+    /// A value of `execution_client`.
+    pub const EXECUTION_CLIENT_GETH: &str = "GETH";
+    /// A value of `network`.
+    pub const NETWORK_MAINNET: &str = "MAINNET";
+    /// A value of `network`.
+    pub const NETWORK_TESTNET_GOERLI_PRATER: &str = "TESTNET_GOERLI_PRATER";
+    /// A value of `network`.
+    pub const NETWORK_TESTNET_SEPOLIA: &str = "TESTNET_SEPOLIA";
+    /// A value of `node_type`.
+    pub const NODE_TYPE_ARCHIVE: &str = "ARCHIVE";
+    /// A value of `node_type`.
+    pub const NODE_TYPE_FULL: &str = "FULL";
+    /// A value of `node_type`.
+    pub const NODE_TYPE_LIGHT: &str = "LIGHT";
 }
 
 /// The builder of `EthereumDetails`.
@@ -50,21 +95,41 @@ impl EthereumDetailsBuilder {
     }
 
     /// The consensus client Possible values: \["CONSENSUS_CLIENT_UNSPECIFIED", "LIGHTHOUSE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONSENSUS_CLIENT_UNSPECIFIED"` or `"LIGHTHOUSE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EthereumDetails::CONSENSUS_CLIENT_CONSENSUS_CLIENT_UNSPECIFIED`].
     pub fn consensus_client(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("consensus_client", value))
     }
 
     /// The execution client Possible values: \["EXECUTION_CLIENT_UNSPECIFIED", "GETH", "ERIGON"\]
+    ///
+    /// Rules:
+    /// - Must be `"ERIGON"`, `"EXECUTION_CLIENT_UNSPECIFIED"` or `"GETH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EthereumDetails::EXECUTION_CLIENT_ERIGON`].
     pub fn execution_client(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("execution_client", value))
     }
 
     /// The Ethereum environment being accessed. Possible values: \["MAINNET", "TESTNET_GOERLI_PRATER", "TESTNET_SEPOLIA"\]
+    ///
+    /// Rules:
+    /// - Must be `"MAINNET"`, `"TESTNET_GOERLI_PRATER"` or `"TESTNET_SEPOLIA"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EthereumDetails::NETWORK_MAINNET`].
     pub fn network(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network", value))
     }
 
     /// The type of Ethereum node. Possible values: \["LIGHT", "FULL", "ARCHIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ARCHIVE"`, `"FULL"` or `"LIGHT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EthereumDetails::NODE_TYPE_ARCHIVE`].
     pub fn node_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("node_type", value))
     }

@@ -10,10 +10,16 @@ pub struct EventStream {
     /// Specifies the data and time at which Storage Transfer Service stops listening for events
     /// from this stream. After this time, any transfers in progress will complete, but no new
     /// transfers are initiated
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub event_stream_expiration_time: Value<String>,
     /// Specifies the date and time that Storage Transfer Service starts listening for events from
     /// this stream. If no start time is specified or start time is in the past, Storage Transfer
     /// Service starts listening immediately
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub event_stream_start_time: Value<String>,
     /// Specifies a unique name of the resource such as AWS SQS ARN in the form 'arn:aws:sqs:region:account_id:queue_name',
     /// or Pub/Sub subscription resource name in the form 'projects/{project}/subscriptions/{sub}'
@@ -30,6 +36,9 @@ impl<R1> EventStreamBuilder<R1> {
     /// Specifies the data and time at which Storage Transfer Service stops listening for events
     /// from this stream. After this time, any transfers in progress will complete, but no new
     /// transfers are initiated
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub fn event_stream_expiration_time(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("event_stream_expiration_time", value))
     }
@@ -37,6 +46,9 @@ impl<R1> EventStreamBuilder<R1> {
     /// Specifies the date and time that Storage Transfer Service starts listening for events from
     /// this stream. If no start time is specified or start time is in the past, Storage Transfer
     /// Service starts listening immediately
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub fn event_stream_start_time(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("event_stream_start_time", value))
     }

@@ -16,6 +16,12 @@ pub struct EventTrigger {
     pub pubsub_topic: Value<String>,
     /// Describes the retry policy in case of function's execution failure.
     /// Retried execution is charged as any other execution. Possible values: \["RETRY_POLICY_UNSPECIFIED", "RETRY_POLICY_DO_NOT_RETRY", "RETRY_POLICY_RETRY"\]
+    ///
+    /// Rules:
+    /// - Must be `"RETRY_POLICY_DO_NOT_RETRY"`, `"RETRY_POLICY_RETRY"` or `"RETRY_POLICY_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EventTrigger::RETRY_POLICY_RETRY_POLICY_DO_NOT_RETRY`].
     pub retry_policy: Value<String>,
     /// Optional. The email of the trigger's service account. The service account
     /// must have permission to invoke Cloud Run services. If empty, defaults to the
@@ -28,6 +34,15 @@ pub struct EventTrigger {
     pub trigger_region: Value<String>,
     /// Criteria used to filter events.
     pub event_filters: Value<Set<EventFilters>>,
+}
+
+impl EventTrigger {
+    /// A value of `retry_policy`.
+    pub const RETRY_POLICY_RETRY_POLICY_DO_NOT_RETRY: &str = "RETRY_POLICY_DO_NOT_RETRY";
+    /// A value of `retry_policy`.
+    pub const RETRY_POLICY_RETRY_POLICY_RETRY: &str = "RETRY_POLICY_RETRY";
+    /// A value of `retry_policy`.
+    pub const RETRY_POLICY_RETRY_POLICY_UNSPECIFIED: &str = "RETRY_POLICY_UNSPECIFIED";
 }
 
 /// The builder of `EventTrigger`.
@@ -48,6 +63,12 @@ impl EventTriggerBuilder {
 
     /// Describes the retry policy in case of function's execution failure.
     /// Retried execution is charged as any other execution. Possible values: \["RETRY_POLICY_UNSPECIFIED", "RETRY_POLICY_DO_NOT_RETRY", "RETRY_POLICY_RETRY"\]
+    ///
+    /// Rules:
+    /// - Must be `"RETRY_POLICY_DO_NOT_RETRY"`, `"RETRY_POLICY_RETRY"` or `"RETRY_POLICY_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EventTrigger::RETRY_POLICY_RETRY_POLICY_DO_NOT_RETRY`].
     pub fn retry_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("retry_policy", value))
     }

@@ -13,7 +13,19 @@ pub struct ExceedRedirectOptions {
     /// Type of the redirect action.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_302"` or `"GOOGLE_RECAPTCHA"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExceedRedirectOptions::TYPE_EXTERNAL_302`].
     pub r#type: Value<String>,
+}
+
+impl ExceedRedirectOptions {
+    /// A value of `type`.
+    pub const TYPE_EXTERNAL_302: &str = "EXTERNAL_302";
+    /// A value of `type`.
+    pub const TYPE_GOOGLE_RECAPTCHA: &str = "GOOGLE_RECAPTCHA";
 }
 
 /// The builder of `ExceedRedirectOptions`.
@@ -30,6 +42,11 @@ impl<R1> ExceedRedirectOptionsBuilder<R1> {
     /// Type of the redirect action.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_302"` or `"GOOGLE_RECAPTCHA"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExceedRedirectOptions::TYPE_EXTERNAL_302`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -10,7 +10,21 @@ pub struct ExclusionOptions {
     /// The scope of automatic upgrades to restrict in the exclusion window.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NO_MINOR_OR_NODE_UPGRADES"`, `"NO_MINOR_UPGRADES"` or `"NO_UPGRADES"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExclusionOptions::SCOPE_NO_MINOR_OR_NODE_UPGRADES`].
     pub scope: Value<String>,
+}
+
+impl ExclusionOptions {
+    /// A value of `scope`.
+    pub const SCOPE_NO_MINOR_OR_NODE_UPGRADES: &str = "NO_MINOR_OR_NODE_UPGRADES";
+    /// A value of `scope`.
+    pub const SCOPE_NO_MINOR_UPGRADES: &str = "NO_MINOR_UPGRADES";
+    /// A value of `scope`.
+    pub const SCOPE_NO_UPGRADES: &str = "NO_UPGRADES";
 }
 
 /// The builder of `ExclusionOptions`.
@@ -21,6 +35,11 @@ impl<R1> ExclusionOptionsBuilder<R1> {
     /// The scope of automatic upgrades to restrict in the exclusion window.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NO_MINOR_OR_NODE_UPGRADES"`, `"NO_MINOR_UPGRADES"` or `"NO_UPGRADES"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExclusionOptions::SCOPE_NO_MINOR_OR_NODE_UPGRADES`].
     pub fn scope(
         self,
         value: impl IntoValue<String>,

@@ -20,6 +20,11 @@ pub struct ExclusionRule {
     /// Possible values: \["MATCHING_TYPE_FULL_MATCH", "MATCHING_TYPE_PARTIAL_MATCH", "MATCHING_TYPE_INVERSE_MATCH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MATCHING_TYPE_FULL_MATCH"`, `"MATCHING_TYPE_INVERSE_MATCH"` or `"MATCHING_TYPE_PARTIAL_MATCH"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExclusionRule::MATCHING_TYPE_MATCHING_TYPE_FULL_MATCH`].
     pub matching_type: Value<String>,
     /// Dictionary which defines the rule.
     pub dictionary: Value<Dictionary>,
@@ -32,6 +37,15 @@ pub struct ExclusionRule {
     pub regex: Value<Regex>,
 }
 
+impl ExclusionRule {
+    /// A value of `matching_type`.
+    pub const MATCHING_TYPE_MATCHING_TYPE_FULL_MATCH: &str = "MATCHING_TYPE_FULL_MATCH";
+    /// A value of `matching_type`.
+    pub const MATCHING_TYPE_MATCHING_TYPE_INVERSE_MATCH: &str = "MATCHING_TYPE_INVERSE_MATCH";
+    /// A value of `matching_type`.
+    pub const MATCHING_TYPE_MATCHING_TYPE_PARTIAL_MATCH: &str = "MATCHING_TYPE_PARTIAL_MATCH";
+}
+
 /// The builder of `ExclusionRule`.
 #[must_use]
 pub struct ExclusionRuleBuilder<R1>(Draft<(R1,)>);
@@ -41,6 +55,11 @@ impl<R1> ExclusionRuleBuilder<R1> {
     /// Possible values: \["MATCHING_TYPE_FULL_MATCH", "MATCHING_TYPE_PARTIAL_MATCH", "MATCHING_TYPE_INVERSE_MATCH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MATCHING_TYPE_FULL_MATCH"`, `"MATCHING_TYPE_INVERSE_MATCH"` or `"MATCHING_TYPE_PARTIAL_MATCH"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExclusionRule::MATCHING_TYPE_MATCHING_TYPE_FULL_MATCH`].
     pub fn matching_type(
         self,
         value: impl IntoValue<String>,

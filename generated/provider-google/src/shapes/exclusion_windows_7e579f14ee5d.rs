@@ -27,6 +27,9 @@ pub struct ExclusionWindows {
     /// - all other weekly window: duration \< 168 hours (i.e., 24 \* 7 hours)
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub duration: Value<String>,
     /// The exclusion window occurs on these days of each week in UTC.
     /// Only one of singleOccurrenceDate, daily and daysOfWeek may be set.
@@ -62,6 +65,9 @@ impl<R1, R2> ExclusionWindowsBuilder<R1, R2> {
     /// - all other weekly window: duration \< 168 hours (i.e., 24 \* 7 hours)
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub fn duration(
         self,
         value: impl IntoValue<String>,

@@ -12,6 +12,9 @@ pub struct ExecutionConfig {
     /// Tags used for network traffic control.
     pub network_tags: Value<List<String>>,
     /// Network configuration for workload execution.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `subnetwork_uri`.
     pub network_uri: Value<String>,
     /// Service account that used to execute workload.
     pub service_account: Value<String>,
@@ -59,6 +62,9 @@ impl ExecutionConfigBuilder {
     }
 
     /// Network configuration for workload execution.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `subnetwork_uri`.
     pub fn network_uri(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network_uri", value))
     }

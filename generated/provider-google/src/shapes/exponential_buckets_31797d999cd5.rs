@@ -14,6 +14,9 @@ pub struct ExponentialBuckets {
     /// Must be greater than 0.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_finite_buckets: Value<Number>,
     /// Must be greater than 0.
     ///
@@ -39,6 +42,9 @@ impl<R1, R2, R3> ExponentialBucketsBuilder<R1, R2, R3> {
     /// Must be greater than 0.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_finite_buckets(
         self,
         value: impl IntoValue<Number>,

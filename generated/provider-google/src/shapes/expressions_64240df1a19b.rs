@@ -10,9 +10,21 @@ pub use crate::shapes::conditions_c00f2921a606::{self as conditions, Conditions}
 #[non_exhaustive]
 pub struct Expressions {
     /// The operator to apply to the collection of conditions Possible values: \["OR", "AND"\]
+    ///
+    /// Rules:
+    /// - Must be `"AND"` or `"OR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Expressions::LOGICAL_OPERATOR_AND`].
     pub logical_operator: Value<String>,
     /// Conditions to apply to the expression
     pub conditions: Value<List<Conditions>>,
+}
+
+impl Expressions {
+    /// A value of `logical_operator`.
+    pub const LOGICAL_OPERATOR_AND: &str = "AND";
+    /// A value of `logical_operator`.
+    pub const LOGICAL_OPERATOR_OR: &str = "OR";
 }
 
 /// The builder of `Expressions`.
@@ -21,6 +33,11 @@ pub struct ExpressionsBuilder(Draft);
 
 impl ExpressionsBuilder {
     /// The operator to apply to the collection of conditions Possible values: \["OR", "AND"\]
+    ///
+    /// Rules:
+    /// - Must be `"AND"` or `"OR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Expressions::LOGICAL_OPERATOR_AND`].
     pub fn logical_operator(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("logical_operator", value))
     }

@@ -13,9 +13,19 @@ pub use crate::shapes::conditions_bd3c8314d39c::{
 pub struct Expressions {
     /// The operator to apply to the result of conditions. Default and currently only supported
     /// value is AND. Default value: "AND" Possible values: \["AND"\]
+    ///
+    /// Rules:
+    /// - Must be `"AND"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Expressions::LOGICAL_OPERATOR_AND`].
     pub logical_operator: Value<String>,
     /// Conditions to apply to the expression.
     pub conditions: Value<Conditions>,
+}
+
+impl Expressions {
+    /// A value of `logical_operator`.
+    pub const LOGICAL_OPERATOR_AND: &str = "AND";
 }
 
 /// The builder of `Expressions`.
@@ -25,6 +35,11 @@ pub struct ExpressionsBuilder(Draft);
 impl ExpressionsBuilder {
     /// The operator to apply to the result of conditions. Default and currently only supported
     /// value is AND. Default value: "AND" Possible values: \["AND"\]
+    ///
+    /// Rules:
+    /// - Must be `"AND"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Expressions::LOGICAL_OPERATOR_AND`].
     pub fn logical_operator(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("logical_operator", value))
     }

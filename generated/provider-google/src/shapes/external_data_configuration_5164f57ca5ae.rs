@@ -28,6 +28,11 @@ pub struct ExternalDataConfiguration {
     /// Required.
     pub autodetect: Value<bool>,
     /// The compression type of the data source. Valid values are "NONE" or "GZIP".
+    ///
+    /// Rules:
+    /// - Must be `"GZIP"` or `"NONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExternalDataConfiguration::COMPRESSION_GZIP`].
     pub compression: Value<String>,
     /// The connection specifying the credentials to be used to read external storage, such as Azure
     /// Blob, Cloud Storage, or S3. The connectionId can have the form "{{project}}.{{location}}.{{connection_id}}"
@@ -45,15 +50,31 @@ pub struct ExternalDataConfiguration {
     /// Load option to be used together with sourceFormat newline-delimited JSON to indicate that a
     /// variant of JSON is being loaded. To load newline-delimited GeoJSON, specify GEOJSON (and
     /// sourceFormat must be set to NEWLINE_DELIMITED_JSON).
+    ///
+    /// Rules:
+    /// - Must be `"GEOJSON"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExternalDataConfiguration::JSON_EXTENSION_GEOJSON`].
     pub json_extension: Value<String>,
     /// The maximum number of bad records that BigQuery can ignore when reading data.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_bad_records: Value<Number>,
     /// Metadata Cache Mode for the table. Set this to enable caching of metadata from external data
     /// source.
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"MANUAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExternalDataConfiguration::METADATA_CACHE_MODE_AUTOMATIC`].
     pub metadata_cache_mode: Value<String>,
     /// Object Metadata is used to create Object Tables. Object Tables contain a listing of objects (with
     /// their metadata) found at the sourceUris. If ObjectMetadata is set, sourceFormat should be
     /// omitted.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `source_format`.
     pub object_metadata: Value<String>,
     /// When creating an external table, the user can provide a reference file with the table
     /// schema. This is enabled for the following formats: AVRO, PARQUET, ORC.
@@ -61,10 +82,19 @@ pub struct ExternalDataConfiguration {
     /// A JSON schema for the external table. Schema is required for CSV and JSON formats and is
     /// disallowed for Google Cloud Bigtable, Cloud Datastore backups, and Avro formats when using
     /// external tables.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub schema: Value<String>,
     /// Please see sourceFormat under ExternalDataConfiguration in Bigquery's public API
     /// documentation (<https://cloud.google.com/bigquery/docs/reference/rest/v2/tables#externaldataconfiguration>)
     /// for supported formats. To use "GOOGLE_SHEETS" the scopes must include "googleapis.com/auth/drive.readonly".
+    ///
+    /// Rules:
+    /// - Must be `"AVRO"`, `"BIGTABLE"`, `"CSV"`, `"DATASTORE_BACKUP"`, `"DELTA_LAKE"`, `"GOOGLE_SHEETS"`, `"ICEBERG"`, `"NEWLINE_DELIMITED_JSON"`, `"ORC"`
+    ///   or `"PARQUET"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExternalDataConfiguration::SOURCE_FORMAT_AVRO`].
     pub source_format: Value<String>,
     /// A list of the fully-qualified URIs that point to your data in Google Cloud.
     ///
@@ -88,6 +118,39 @@ pub struct ExternalDataConfiguration {
     pub parquet_options: Value<ParquetOptions>,
 }
 
+impl ExternalDataConfiguration {
+    /// A value of `compression`.
+    pub const COMPRESSION_GZIP: &str = "GZIP";
+    /// A value of `compression`.
+    pub const COMPRESSION_NONE: &str = "NONE";
+    /// A value of `json_extension`.
+    pub const JSON_EXTENSION_GEOJSON: &str = "GEOJSON";
+    /// A value of `metadata_cache_mode`.
+    pub const METADATA_CACHE_MODE_AUTOMATIC: &str = "AUTOMATIC";
+    /// A value of `metadata_cache_mode`.
+    pub const METADATA_CACHE_MODE_MANUAL: &str = "MANUAL";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_AVRO: &str = "AVRO";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_BIGTABLE: &str = "BIGTABLE";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_CSV: &str = "CSV";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_DATASTORE_BACKUP: &str = "DATASTORE_BACKUP";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_DELTA_LAKE: &str = "DELTA_LAKE";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_GOOGLE_SHEETS: &str = "GOOGLE_SHEETS";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_ICEBERG: &str = "ICEBERG";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_NEWLINE_DELIMITED_JSON: &str = "NEWLINE_DELIMITED_JSON";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_ORC: &str = "ORC";
+    /// A value of `source_format`.
+    pub const SOURCE_FORMAT_PARQUET: &str = "PARQUET";
+}
+
 /// The builder of `ExternalDataConfiguration`.
 #[must_use]
 pub struct ExternalDataConfigurationBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -104,6 +167,11 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
     }
 
     /// The compression type of the data source. Valid values are "NONE" or "GZIP".
+    ///
+    /// Rules:
+    /// - Must be `"GZIP"` or `"NONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExternalDataConfiguration::COMPRESSION_GZIP`].
     pub fn compression(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("compression", value))
     }
@@ -133,17 +201,30 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
     /// Load option to be used together with sourceFormat newline-delimited JSON to indicate that a
     /// variant of JSON is being loaded. To load newline-delimited GeoJSON, specify GEOJSON (and
     /// sourceFormat must be set to NEWLINE_DELIMITED_JSON).
+    ///
+    /// Rules:
+    /// - Must be `"GEOJSON"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExternalDataConfiguration::JSON_EXTENSION_GEOJSON`].
     pub fn json_extension(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("json_extension", value))
     }
 
     /// The maximum number of bad records that BigQuery can ignore when reading data.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_bad_records(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_bad_records", value))
     }
 
     /// Metadata Cache Mode for the table. Set this to enable caching of metadata from external data
     /// source.
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"MANUAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExternalDataConfiguration::METADATA_CACHE_MODE_AUTOMATIC`].
     pub fn metadata_cache_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("metadata_cache_mode", value))
     }
@@ -151,6 +232,9 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
     /// Object Metadata is used to create Object Tables. Object Tables contain a listing of objects (with
     /// their metadata) found at the sourceUris. If ObjectMetadata is set, sourceFormat should be
     /// omitted.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `source_format`.
     pub fn object_metadata(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("object_metadata", value))
     }
@@ -164,6 +248,9 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
     /// A JSON schema for the external table. Schema is required for CSV and JSON formats and is
     /// disallowed for Google Cloud Bigtable, Cloud Datastore backups, and Avro formats when using
     /// external tables.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn schema(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("schema", value))
     }
@@ -171,6 +258,12 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
     /// Please see sourceFormat under ExternalDataConfiguration in Bigquery's public API
     /// documentation (<https://cloud.google.com/bigquery/docs/reference/rest/v2/tables#externaldataconfiguration>)
     /// for supported formats. To use "GOOGLE_SHEETS" the scopes must include "googleapis.com/auth/drive.readonly".
+    ///
+    /// Rules:
+    /// - Must be `"AVRO"`, `"BIGTABLE"`, `"CSV"`, `"DATASTORE_BACKUP"`, `"DELTA_LAKE"`, `"GOOGLE_SHEETS"`, `"ICEBERG"`, `"NEWLINE_DELIMITED_JSON"`, `"ORC"`
+    ///   or `"PARQUET"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExternalDataConfiguration::SOURCE_FORMAT_AVRO`].
     pub fn source_format(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("source_format", value))
     }

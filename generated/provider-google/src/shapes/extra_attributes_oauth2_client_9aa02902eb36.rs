@@ -23,6 +23,11 @@ pub struct ExtraAttributesOauth2Client {
     /// to 'assertion.groups'. Possible values: \["AZURE_AD_GROUPS_MAIL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"AZURE_AD_GROUPS_MAIL"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExtraAttributesOauth2Client::ATTRIBUTES_TYPE_AZURE_AD_GROUPS_MAIL`].
     pub attributes_type: Value<String>,
     /// The OAuth 2.0 client ID for retrieving extra attributes from the identity provider. Required
     /// to get the Access Token using client credentials grant flow.
@@ -43,6 +48,11 @@ pub struct ExtraAttributesOauth2Client {
     pub query_parameters: Value<QueryParameters>,
 }
 
+impl ExtraAttributesOauth2Client {
+    /// A value of `attributes_type`.
+    pub const ATTRIBUTES_TYPE_AZURE_AD_GROUPS_MAIL: &str = "AZURE_AD_GROUPS_MAIL";
+}
+
 /// The builder of `ExtraAttributesOauth2Client`.
 #[must_use]
 pub struct ExtraAttributesOauth2ClientBuilder<R1, R2, R3, R4>(Draft<(R1, R2, R3, R4)>);
@@ -59,6 +69,11 @@ impl<R1, R2, R3, R4> ExtraAttributesOauth2ClientBuilder<R1, R2, R3, R4> {
     /// to 'assertion.groups'. Possible values: \["AZURE_AD_GROUPS_MAIL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"AZURE_AD_GROUPS_MAIL"`.
+    ///
+    /// Each allowed value is a constant, such as [`ExtraAttributesOauth2Client::ATTRIBUTES_TYPE_AZURE_AD_GROUPS_MAIL`].
     pub fn attributes_type(
         self,
         value: impl IntoValue<String>,

@@ -34,8 +34,14 @@ pub struct Extract {
     /// Whether to use logical types when extracting to AVRO format.
     pub use_avro_logical_types: Value<bool>,
     /// A reference to the model being exported.
+    ///
+    /// Rules:
+    /// - Set at least one of `source_model` and `source_table`.
     pub source_model: Value<SourceModel>,
     /// A reference to the table being exported.
+    ///
+    /// Rules:
+    /// - Set at least one of `source_model` and `source_table`.
     pub source_table: Value<SourceTable>,
 }
 
@@ -89,11 +95,17 @@ impl<R1> ExtractBuilder<R1> {
     }
 
     /// A reference to the model being exported.
+    ///
+    /// Rules:
+    /// - Set at least one of `source_model` and `source_table`.
     pub fn source_model(self, value: impl IntoOptional<SourceModel>) -> Self {
         Self(self.0.set("source_model", value))
     }
 
     /// Sets `source_model`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `source_model` and `source_table`.
     pub fn source_model_with<V: IntoValue<SourceModel>>(
         self,
         build: impl FnOnce(Builder<SourceModel>) -> V,
@@ -102,11 +114,17 @@ impl<R1> ExtractBuilder<R1> {
     }
 
     /// A reference to the table being exported.
+    ///
+    /// Rules:
+    /// - Set at least one of `source_model` and `source_table`.
     pub fn source_table(self, value: impl IntoOptional<SourceTable>) -> Self {
         Self(self.0.set("source_table", value))
     }
 
     /// Sets `source_table`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `source_model` and `source_table`.
     pub fn source_table_with<V: IntoValue<SourceTable>>(
         self,
         build: impl FnOnce(Builder<SourceTable>) -> V,

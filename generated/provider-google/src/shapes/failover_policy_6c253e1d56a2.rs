@@ -15,11 +15,17 @@ pub struct FailoverPolicy {
     /// of 10 min.
     /// This can be set to true only if the protocol is TCP.
     /// The default is false.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_connection_drain_on_failover`, `drop_traffic_if_unhealthy` and `failover_ratio`.
     pub disable_connection_drain_on_failover: Value<bool>,
     /// This option is used only when no healthy VMs are detected in the primary
     /// and backup instance groups. When set to true, traffic is dropped. When
     /// set to false, new connections are sent across all VMs in the primary group.
     /// The default is false.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_connection_drain_on_failover`, `drop_traffic_if_unhealthy` and `failover_ratio`.
     pub drop_traffic_if_unhealthy: Value<bool>,
     /// The value of the field must be in \[0, 1\]. If the ratio of the healthy
     /// VMs in the primary backend is at or below this number, traffic arriving
@@ -29,6 +35,9 @@ pub struct FailoverPolicy {
     /// backend in the "force" mode, where traffic will be spread to the healthy
     /// VMs with the best effort, or to all VMs when no VM is healthy.
     /// This field is only used with l4 load balancing.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_connection_drain_on_failover`, `drop_traffic_if_unhealthy` and `failover_ratio`.
     pub failover_ratio: Value<Number>,
 }
 
@@ -45,6 +54,9 @@ impl FailoverPolicyBuilder {
     /// of 10 min.
     /// This can be set to true only if the protocol is TCP.
     /// The default is false.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_connection_drain_on_failover`, `drop_traffic_if_unhealthy` and `failover_ratio`.
     pub fn disable_connection_drain_on_failover(
         self,
         value: impl IntoOptional<bool>,
@@ -56,6 +68,9 @@ impl FailoverPolicyBuilder {
     /// and backup instance groups. When set to true, traffic is dropped. When
     /// set to false, new connections are sent across all VMs in the primary group.
     /// The default is false.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_connection_drain_on_failover`, `drop_traffic_if_unhealthy` and `failover_ratio`.
     pub fn drop_traffic_if_unhealthy(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("drop_traffic_if_unhealthy", value))
     }
@@ -68,6 +83,9 @@ impl FailoverPolicyBuilder {
     /// backend in the "force" mode, where traffic will be spread to the healthy
     /// VMs with the best effort, or to all VMs when no VM is healthy.
     /// This field is only used with l4 load balancing.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_connection_drain_on_failover`, `drop_traffic_if_unhealthy` and `failover_ratio`.
     pub fn failover_ratio(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("failover_ratio", value))
     }

@@ -11,9 +11,13 @@ pub use crate::shapes::delay_e60fae7956fb::{self as delay, Delay};
 #[non_exhaustive]
 pub struct FaultInjectionPolicy {
     /// The specification for how client requests are aborted as part of fault injection.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub abort: Value<Abort>,
     /// The specification for how client requests are delayed as part of fault injection, before
     /// being sent to a backend service.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub delay: Value<Delay>,
 }
 
@@ -23,11 +27,15 @@ pub struct FaultInjectionPolicyBuilder(Draft);
 
 impl FaultInjectionPolicyBuilder {
     /// The specification for how client requests are aborted as part of fault injection.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn abort(self, value: impl IntoOptional<Abort>) -> Self {
         Self(self.0.set("abort", value))
     }
 
     /// Sets `abort`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn abort_with<V: IntoValue<Abort>>(
         self,
         build: impl FnOnce(Builder<Abort>) -> V,
@@ -37,11 +45,15 @@ impl FaultInjectionPolicyBuilder {
 
     /// The specification for how client requests are delayed as part of fault injection, before
     /// being sent to a backend service.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn delay(self, value: impl IntoOptional<Delay>) -> Self {
         Self(self.0.set("delay", value))
     }
 
     /// Sets `delay`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn delay_with<V: IntoValue<Delay>>(
         self,
         build: impl FnOnce(Builder<Delay>) -> V,

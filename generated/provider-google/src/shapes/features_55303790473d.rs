@@ -11,7 +11,17 @@ pub struct Features {
     /// * SMALLTALK: Fulfillment is enabled for SmallTalk. Possible values: \["SMALLTALK"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"SMALLTALK"`.
+    ///
+    /// Each allowed value is a constant, such as [`Features::TYPE_SMALLTALK`].
     pub r#type: Value<String>,
+}
+
+impl Features {
+    /// A value of `type`.
+    pub const TYPE_SMALLTALK: &str = "SMALLTALK";
 }
 
 /// The builder of `Features`.
@@ -23,6 +33,11 @@ impl<R1> FeaturesBuilder<R1> {
     /// * SMALLTALK: Fulfillment is enabled for SmallTalk. Possible values: \["SMALLTALK"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"SMALLTALK"`.
+    ///
+    /// Each allowed value is a constant, such as [`Features::TYPE_SMALLTALK`].
     pub fn r#type(self, value: impl IntoValue<String>) -> FeaturesBuilder<Provided> {
         FeaturesBuilder(self.0.set("type", value))
     }

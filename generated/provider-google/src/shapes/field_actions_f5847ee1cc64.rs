@@ -13,6 +13,11 @@ pub struct FieldActions {
     /// Specifies the operation to perform. Possible values: \["REMOVE", "MOVE", "COPY", "ADD", "TEST", "REPLACE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ADD"`, `"COPY"`, `"MOVE"`, `"REMOVE"`, `"REPLACE"` or `"TEST"`.
+    ///
+    /// Each allowed value is a constant, such as [`FieldActions::OP_ADD`].
     pub op: Value<String>,
     /// A string containing a JSON-Pointer value that references a
     /// location within the target document where the operation is performed.
@@ -20,6 +25,21 @@ pub struct FieldActions {
     /// A string that specifies the desired value in string format
     /// to use for transformation.
     pub value: Value<String>,
+}
+
+impl FieldActions {
+    /// A value of `op`.
+    pub const OP_ADD: &str = "ADD";
+    /// A value of `op`.
+    pub const OP_COPY: &str = "COPY";
+    /// A value of `op`.
+    pub const OP_MOVE: &str = "MOVE";
+    /// A value of `op`.
+    pub const OP_REMOVE: &str = "REMOVE";
+    /// A value of `op`.
+    pub const OP_REPLACE: &str = "REPLACE";
+    /// A value of `op`.
+    pub const OP_TEST: &str = "TEST";
 }
 
 /// The builder of `FieldActions`.
@@ -36,6 +56,11 @@ impl<R1> FieldActionsBuilder<R1> {
     /// Specifies the operation to perform. Possible values: \["REMOVE", "MOVE", "COPY", "ADD", "TEST", "REPLACE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ADD"`, `"COPY"`, `"MOVE"`, `"REMOVE"`, `"REPLACE"` or `"TEST"`.
+    ///
+    /// Each allowed value is a constant, such as [`FieldActions::OP_ADD`].
     pub fn op(self, value: impl IntoValue<String>) -> FieldActionsBuilder<Provided> {
         FieldActionsBuilder(self.0.set("op", value))
     }

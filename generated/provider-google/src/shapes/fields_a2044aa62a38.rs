@@ -21,6 +21,9 @@ pub struct Fields {
     /// A higher value indicates a more important field. The value can be negative.
     /// Multiple fields can have the same order, and field orders within a tag do not have to be
     /// sequential.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub order: Value<Number>,
     /// The type of value this tag field can contain.
     ///
@@ -57,6 +60,9 @@ impl<R1, R2> FieldsBuilder<R1, R2> {
     /// A higher value indicates a more important field. The value can be negative.
     /// Multiple fields can have the same order, and field orders within a tag do not have to be
     /// sequential.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn order(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("order", value))
     }

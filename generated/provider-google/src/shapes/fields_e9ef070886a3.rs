@@ -12,16 +12,35 @@ pub struct Fields {
     /// Indicates that this field supports operations on arrayValues. Only one of 'order', 'arrayConfig',
     /// and
     /// 'vectorConfig' can be specified. Possible values: \["CONTAINS"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Fields::ARRAY_CONFIG_CONTAINS`].
     pub array_config: Value<String>,
     /// Name of the field.
     pub field_path: Value<String>,
     /// Indicates that this field supports ordering by the specified order or comparing using =, \<, \<=, \>, \>=.
     /// Only one of 'order', 'arrayConfig', and 'vectorConfig' can be specified. Possible values: \["ASCENDING", "DESCENDING"\]
+    ///
+    /// Rules:
+    /// - Must be `"ASCENDING"` or `"DESCENDING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Fields::ORDER_ASCENDING`].
     pub order: Value<String>,
     /// Indicates that this field supports vector search operations. Only one of 'order', 'arrayConfig',
     /// and
     /// 'vectorConfig' can be specified. Vector Fields should come after the field path '\_\_name_\_'.
     pub vector_config: Value<VectorConfig>,
+}
+
+impl Fields {
+    /// A value of `array_config`.
+    pub const ARRAY_CONFIG_CONTAINS: &str = "CONTAINS";
+    /// A value of `order`.
+    pub const ORDER_ASCENDING: &str = "ASCENDING";
+    /// A value of `order`.
+    pub const ORDER_DESCENDING: &str = "DESCENDING";
 }
 
 /// The builder of `Fields`.
@@ -32,6 +51,11 @@ impl FieldsBuilder {
     /// Indicates that this field supports operations on arrayValues. Only one of 'order', 'arrayConfig',
     /// and
     /// 'vectorConfig' can be specified. Possible values: \["CONTAINS"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Fields::ARRAY_CONFIG_CONTAINS`].
     pub fn array_config(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("array_config", value))
     }
@@ -43,6 +67,11 @@ impl FieldsBuilder {
 
     /// Indicates that this field supports ordering by the specified order or comparing using =, \<, \<=, \>, \>=.
     /// Only one of 'order', 'arrayConfig', and 'vectorConfig' can be specified. Possible values: \["ASCENDING", "DESCENDING"\]
+    ///
+    /// Rules:
+    /// - Must be `"ASCENDING"` or `"DESCENDING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Fields::ORDER_ASCENDING`].
     pub fn order(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("order", value))
     }

@@ -18,9 +18,25 @@ pub struct File_ {
     /// Desired state of the file. Possible values: \["DESIRED_STATE_UNSPECIFIED", "PRESENT", "ABSENT", "CONTENTS_MATCH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ABSENT"`, `"CONTENTS_MATCH"`, `"DESIRED_STATE_UNSPECIFIED"` or `"PRESENT"`.
+    ///
+    /// Each allowed value is a constant, such as [`File::STATE_ABSENT`](File_::STATE_ABSENT).
     pub state: Value<String>,
     /// A remote or local source.
     pub file: Value<File>,
+}
+
+impl File_ {
+    /// A value of `state`.
+    pub const STATE_ABSENT: &str = "ABSENT";
+    /// A value of `state`.
+    pub const STATE_CONTENTS_MATCH: &str = "CONTENTS_MATCH";
+    /// A value of `state`.
+    pub const STATE_DESIRED_STATE_UNSPECIFIED: &str = "DESIRED_STATE_UNSPECIFIED";
+    /// A value of `state`.
+    pub const STATE_PRESENT: &str = "PRESENT";
 }
 
 /// The builder of `File`.
@@ -43,6 +59,11 @@ impl<R1, R2> FileBuilder<R1, R2> {
     /// Desired state of the file. Possible values: \["DESIRED_STATE_UNSPECIFIED", "PRESENT", "ABSENT", "CONTENTS_MATCH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ABSENT"`, `"CONTENTS_MATCH"`, `"DESIRED_STATE_UNSPECIFIED"` or `"PRESENT"`.
+    ///
+    /// Each allowed value is a constant, such as [`File::STATE_ABSENT`](File_::STATE_ABSENT).
     pub fn state(self, value: impl IntoValue<String>) -> FileBuilder<R1, Provided> {
         FileBuilder(self.0.set("state", value))
     }

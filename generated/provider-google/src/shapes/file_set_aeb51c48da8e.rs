@@ -20,8 +20,14 @@ pub struct FileSet {
     /// non-recursively (content in sub-directories will not be scanned). This means that 'gs://mybucket/'
     /// is
     /// equivalent to 'gs://mybucket/\*', and 'gs://mybucket/directory/' is equivalent to 'gs://mybucket/directory/\*'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `regex_file_set` and `url`.
     pub url: Value<String>,
     /// The regex-filtered set of files to scan.
+    ///
+    /// Rules:
+    /// - Set exactly one of `regex_file_set` and `url`.
     pub regex_file_set: Value<RegexFileSet>,
 }
 
@@ -39,16 +45,25 @@ impl FileSetBuilder {
     /// non-recursively (content in sub-directories will not be scanned). This means that 'gs://mybucket/'
     /// is
     /// equivalent to 'gs://mybucket/\*', and 'gs://mybucket/directory/' is equivalent to 'gs://mybucket/directory/\*'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `regex_file_set` and `url`.
     pub fn url(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("url", value))
     }
 
     /// The regex-filtered set of files to scan.
+    ///
+    /// Rules:
+    /// - Set exactly one of `regex_file_set` and `url`.
     pub fn regex_file_set(self, value: impl IntoOptional<RegexFileSet>) -> Self {
         Self(self.0.set("regex_file_set", value))
     }
 
     /// Sets `regex_file_set`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `regex_file_set` and `url`.
     pub fn regex_file_set_with<V: IntoValue<RegexFileSet>>(
         self,
         build: impl FnOnce(Builder<RegexFileSet>) -> V,

@@ -15,6 +15,9 @@ pub struct FileShares {
     /// for the standard tier, or 2560 GiB for the premium tier.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub capacity_gb: Value<Number>,
     /// The name of the fileshare (16 characters or less)
     ///
@@ -39,6 +42,9 @@ impl<R1, R2> FileSharesBuilder<R1, R2> {
     /// for the standard tier, or 2560 GiB for the premium tier.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn capacity_gb(
         self,
         value: impl IntoValue<Number>,

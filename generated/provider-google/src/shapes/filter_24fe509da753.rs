@@ -16,10 +16,20 @@ pub struct Filter {
     /// Internet protocol versions this policy-based route applies to. Possible values: \["IPV4"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"`.
+    ///
+    /// Each allowed value is a constant, such as [`Filter::PROTOCOL_VERSION_IPV4`].
     pub protocol_version: Value<String>,
     /// The source IP range of outgoing packets that this policy-based route applies to. Default is "0.0.0.0/0"
     /// if protocol version is IPv4.
     pub src_range: Value<String>,
+}
+
+impl Filter {
+    /// A value of `protocol_version`.
+    pub const PROTOCOL_VERSION_IPV4: &str = "IPV4";
 }
 
 /// The builder of `Filter`.
@@ -42,6 +52,11 @@ impl<R1> FilterBuilder<R1> {
     /// Internet protocol versions this policy-based route applies to. Possible values: \["IPV4"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"`.
+    ///
+    /// Each allowed value is a constant, such as [`Filter::PROTOCOL_VERSION_IPV4`].
     pub fn protocol_version(
         self,
         value: impl IntoValue<String>,

@@ -11,7 +11,21 @@ pub struct Filter {
     /// UPGRADE_AVAILABLE_EVENT, UPGRADE_EVENT and SECURITY_BULLETIN_EVENT
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"SECURITY_BULLETIN_EVENT"`, `"UPGRADE_AVAILABLE_EVENT"` or `"UPGRADE_EVENT"`.
+    ///
+    /// Each allowed value is a constant, such as [`Filter::EVENT_TYPE_SECURITY_BULLETIN_EVENT`].
     pub event_type: Value<List<String>>,
+}
+
+impl Filter {
+    /// A value of `event_type`.
+    pub const EVENT_TYPE_SECURITY_BULLETIN_EVENT: &str = "SECURITY_BULLETIN_EVENT";
+    /// A value of `event_type`.
+    pub const EVENT_TYPE_UPGRADE_AVAILABLE_EVENT: &str = "UPGRADE_AVAILABLE_EVENT";
+    /// A value of `event_type`.
+    pub const EVENT_TYPE_UPGRADE_EVENT: &str = "UPGRADE_EVENT";
 }
 
 /// The builder of `Filter`.
@@ -23,6 +37,11 @@ impl<R1> FilterBuilder<R1> {
     /// UPGRADE_AVAILABLE_EVENT, UPGRADE_EVENT and SECURITY_BULLETIN_EVENT
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"SECURITY_BULLETIN_EVENT"`, `"UPGRADE_AVAILABLE_EVENT"` or `"UPGRADE_EVENT"`.
+    ///
+    /// Each allowed value is a constant, such as [`Filter::EVENT_TYPE_SECURITY_BULLETIN_EVENT`].
     pub fn event_type(
         self,
         value: impl IntoValue<List<String>>,

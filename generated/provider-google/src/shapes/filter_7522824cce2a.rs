@@ -11,9 +11,23 @@ pub struct Filter {
     /// destination (egress) IP in the IP header. Only IPv4 is supported.
     pub cidr_ranges: Value<List<String>>,
     /// Direction of traffic to mirror. Default value: "BOTH" Possible values: \["INGRESS", "EGRESS", "BOTH"\]
+    ///
+    /// Rules:
+    /// - Must be `"BOTH"`, `"EGRESS"` or `"INGRESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Filter::DIRECTION_BOTH`].
     pub direction: Value<String>,
     /// Possible IP protocols including tcp, udp, icmp and esp
     pub ip_protocols: Value<List<String>>,
+}
+
+impl Filter {
+    /// A value of `direction`.
+    pub const DIRECTION_BOTH: &str = "BOTH";
+    /// A value of `direction`.
+    pub const DIRECTION_EGRESS: &str = "EGRESS";
+    /// A value of `direction`.
+    pub const DIRECTION_INGRESS: &str = "INGRESS";
 }
 
 /// The builder of `Filter`.
@@ -28,6 +42,11 @@ impl FilterBuilder {
     }
 
     /// Direction of traffic to mirror. Default value: "BOTH" Possible values: \["INGRESS", "EGRESS", "BOTH"\]
+    ///
+    /// Rules:
+    /// - Must be `"BOTH"`, `"EGRESS"` or `"INGRESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Filter::DIRECTION_BOTH`].
     pub fn direction(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("direction", value))
     }

@@ -10,6 +10,9 @@ pub struct FixedDelay {
     /// Span of time that's a fraction of a second at nanosecond resolution. Durations
     /// less than one second are represented with a 0 'seconds' field and a positive
     /// 'nanos' field. Must be from 0 to 999,999,999 inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub nanos: Value<Number>,
     /// Span of time at a resolution of a second. Must be from 0 to 315,576,000,000
     /// inclusive.
@@ -26,6 +29,9 @@ impl<R1> FixedDelayBuilder<R1> {
     /// Span of time that's a fraction of a second at nanosecond resolution. Durations
     /// less than one second are represented with a 0 'seconds' field and a positive
     /// 'nanos' field. Must be from 0 to 999,999,999 inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }

@@ -11,10 +11,17 @@ pub struct FixedDelay {
     /// second are
     /// represented with a 0 seconds field and a positive nanos field. Must be from 0 to 999,999,999
     /// inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub nanos: Value<Number>,
     /// Span of time at a resolution of a second. Must be from 0 to 315,576,000,000 inclusive.
     /// Note: these bounds are computed from: 60 sec/min \* 60 min/hr \* 24 hr/day \* 365.25
     /// days/year \* 10000 years
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub seconds: Value<String>,
 }
 
@@ -27,6 +34,11 @@ impl FixedDelayBuilder {
     /// second are
     /// represented with a 0 seconds field and a positive nanos field. Must be from 0 to 999,999,999
     /// inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
@@ -34,6 +46,8 @@ impl FixedDelayBuilder {
     /// Span of time at a resolution of a second. Must be from 0 to 315,576,000,000 inclusive.
     /// Note: these bounds are computed from: 60 sec/min \* 60 min/hr \* 24 hr/day \* 365.25
     /// days/year \* 10000 years
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn seconds(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("seconds", value))
     }

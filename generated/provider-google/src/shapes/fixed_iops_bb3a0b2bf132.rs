@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct FixedIops {
     /// The number of IOPS to provision for the instance.
     /// max_iops must be in multiple of 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_iops: Value<Number>,
 }
 
@@ -19,6 +22,9 @@ pub struct FixedIopsBuilder(Draft);
 impl FixedIopsBuilder {
     /// The number of IOPS to provision for the instance.
     /// max_iops must be in multiple of 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_iops(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_iops", value))
     }

@@ -10,6 +10,9 @@ pub struct Fleet {
     /// The number of the Fleet host project where this cluster will be registered.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^projects/[0-9]+$`.
     pub project: Value<String>,
 }
 
@@ -21,6 +24,9 @@ impl<R1> FleetBuilder<R1> {
     /// The number of the Fleet host project where this cluster will be registered.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^projects/[0-9]+$`.
     pub fn project(self, value: impl IntoValue<String>) -> FleetBuilder<Provided> {
         FleetBuilder(self.0.set("project", value))
     }

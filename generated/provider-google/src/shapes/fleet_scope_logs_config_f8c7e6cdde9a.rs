@@ -8,7 +8,21 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct FleetScopeLogsConfig {
     /// Specified if fleet logging feature is enabled. Possible values: \["MODE_UNSPECIFIED", "COPY", "MOVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"COPY"`, `"MODE_UNSPECIFIED"` or `"MOVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FleetScopeLogsConfig::MODE_COPY`].
     pub mode: Value<String>,
+}
+
+impl FleetScopeLogsConfig {
+    /// A value of `mode`.
+    pub const MODE_COPY: &str = "COPY";
+    /// A value of `mode`.
+    pub const MODE_MODE_UNSPECIFIED: &str = "MODE_UNSPECIFIED";
+    /// A value of `mode`.
+    pub const MODE_MOVE: &str = "MOVE";
 }
 
 /// The builder of `FleetScopeLogsConfig`.
@@ -17,6 +31,11 @@ pub struct FleetScopeLogsConfigBuilder(Draft);
 
 impl FleetScopeLogsConfigBuilder {
     /// Specified if fleet logging feature is enabled. Possible values: \["MODE_UNSPECIFIED", "COPY", "MOVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"COPY"`, `"MODE_UNSPECIFIED"` or `"MOVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`FleetScopeLogsConfig::MODE_COPY`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

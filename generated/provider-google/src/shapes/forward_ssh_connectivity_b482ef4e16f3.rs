@@ -14,14 +14,23 @@ pub struct ForwardSshConnectivity {
     /// Input only. SSH password. Only one of 'password' and 'private_key' can be configured.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `password` and `private_key`.
     pub password: Value<String>,
     /// Port for the SSH tunnel, default value is 22.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Input only. SSH private key. Only one of 'password' and 'private_key' can be configured.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `password` and `private_key`.
     pub private_key: Value<String>,
     /// Required. Username for the SSH tunnel.
     ///
@@ -47,6 +56,9 @@ impl<R1, R2, R3> ForwardSshConnectivityBuilder<R1, R2, R3> {
     /// Input only. SSH password. Only one of 'password' and 'private_key' can be configured.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `password` and `private_key`.
     pub fn password(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("password", value))
     }
@@ -54,6 +66,9 @@ impl<R1, R2, R3> ForwardSshConnectivityBuilder<R1, R2, R3> {
     /// Port for the SSH tunnel, default value is 22.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(
         self,
         value: impl IntoValue<Number>,
@@ -64,6 +79,9 @@ impl<R1, R2, R3> ForwardSshConnectivityBuilder<R1, R2, R3> {
     /// Input only. SSH private key. Only one of 'password' and 'private_key' can be configured.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `password` and `private_key`.
     pub fn private_key(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("private_key", value))
     }

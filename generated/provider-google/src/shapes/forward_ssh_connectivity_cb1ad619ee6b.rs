@@ -16,6 +16,9 @@ pub struct ForwardSshConnectivity {
     /// Sensitive.
     pub password: Value<String>,
     /// Port for the SSH tunnel.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// SSH private key.
     ///
@@ -50,6 +53,9 @@ impl<R1, R2> ForwardSshConnectivityBuilder<R1, R2> {
     }
 
     /// Port for the SSH tunnel.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -14,6 +14,11 @@ pub struct FrequencyOptions {
     /// values: \["DAILY", "WEEKLY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAILY"` or `"WEEKLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`FrequencyOptions::FREQUENCY_DAILY`].
     pub frequency: Value<String>,
     /// The date to stop generating inventory reports. For example, {"day": 15, "month": 9, "year": 2022}.
     ///
@@ -25,6 +30,13 @@ pub struct FrequencyOptions {
     pub start_date: Value<StartDate>,
 }
 
+impl FrequencyOptions {
+    /// A value of `frequency`.
+    pub const FREQUENCY_DAILY: &str = "DAILY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_WEEKLY: &str = "WEEKLY";
+}
+
 /// The builder of `FrequencyOptions`.
 #[must_use]
 pub struct FrequencyOptionsBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -34,6 +46,11 @@ impl<R1, R2, R3> FrequencyOptionsBuilder<R1, R2, R3> {
     /// values: \["DAILY", "WEEKLY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAILY"` or `"WEEKLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`FrequencyOptions::FREQUENCY_DAILY`].
     pub fn frequency(
         self,
         value: impl IntoValue<String>,

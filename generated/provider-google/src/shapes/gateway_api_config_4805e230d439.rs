@@ -10,7 +10,21 @@ pub struct GatewayApiConfig {
     /// The Gateway API release channel to use for Gateway API.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CHANNEL_DISABLED"`, `"CHANNEL_EXPERIMENTAL"` or `"CHANNEL_STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`GatewayApiConfig::CHANNEL_CHANNEL_DISABLED`].
     pub channel: Value<String>,
+}
+
+impl GatewayApiConfig {
+    /// A value of `channel`.
+    pub const CHANNEL_CHANNEL_DISABLED: &str = "CHANNEL_DISABLED";
+    /// A value of `channel`.
+    pub const CHANNEL_CHANNEL_EXPERIMENTAL: &str = "CHANNEL_EXPERIMENTAL";
+    /// A value of `channel`.
+    pub const CHANNEL_CHANNEL_STANDARD: &str = "CHANNEL_STANDARD";
 }
 
 /// The builder of `GatewayApiConfig`.
@@ -21,6 +35,11 @@ impl<R1> GatewayApiConfigBuilder<R1> {
     /// The Gateway API release channel to use for Gateway API.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CHANNEL_DISABLED"`, `"CHANNEL_EXPERIMENTAL"` or `"CHANNEL_STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`GatewayApiConfig::CHANNEL_CHANNEL_DISABLED`].
     pub fn channel(
         self,
         value: impl IntoValue<String>,

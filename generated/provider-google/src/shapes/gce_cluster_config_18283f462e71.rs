@@ -25,23 +25,52 @@ pub struct GceClusterConfig {
     /// cluster will only have internal IP addresses. Note: Private Google Access (also known as
     /// privateIpGoogleAccess) must be enabled on the subnetwork that the cluster will be launched
     /// in.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub internal_ip_only: Value<bool>,
     /// A map of the Compute Engine metadata entries to add to all instances
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub metadata: Value<Map<String>>,
     /// The name or self_link of the Google Compute Engine network to the cluster will be part of.
     /// Conflicts with subnetwork. If neither is specified, this defaults to the "default" network.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `subnetwork`.
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub network: Value<String>,
     /// The service account to be used by the Node VMs. If not specified, the "default" service
     /// account is used.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub service_account: Value<String>,
     /// The set of Google API scopes to be made available on all of the node VMs under the
     /// service_account specified. These can be either FQDNs, or scope aliases.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub service_account_scopes: Value<Set<String>>,
     /// The name or self_link of the Google Compute Engine subnetwork the cluster will be part of.
     /// Conflicts with network.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub subnetwork: Value<String>,
     /// The list of instance tags applied to instances in the cluster. Tags are used to identify
     /// valid sources or targets for network firewalls.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub tags: Value<Set<String>>,
     /// The GCP zone where your data is stored and used (i.e. where the master and the worker nodes
     /// will be created in). If region is set to 'global' (default) then zone is mandatory,
@@ -49,14 +78,34 @@ pub struct GceClusterConfig {
     /// you. Note: This setting additionally determines and restricts which computing resources are
     /// available for use with other configs such as cluster_config.master_config.machine_type and
     /// cluster_config.worker_config.machine_type.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub zone: Value<String>,
     /// Confidential Instance Config for clusters using Compute Engine Confidential VMs.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub confidential_instance_config: Value<ConfidentialInstanceConfig>,
     /// Node Group Affinity for sole-tenant clusters.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub node_group_affinity: Value<NodeGroupAffinity>,
     /// Reservation Affinity for consuming Zonal reservation.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub reservation_affinity: Value<ReservationAffinity>,
     /// Shielded Instance Config for clusters using Compute Engine Shielded VMs.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub shielded_instance_config: Value<ShieldedInstanceConfig>,
 }
 
@@ -70,41 +119,70 @@ impl GceClusterConfigBuilder {
     /// cluster will only have internal IP addresses. Note: Private Google Access (also known as
     /// privateIpGoogleAccess) must be enabled on the subnetwork that the cluster will be launched
     /// in.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn internal_ip_only(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("internal_ip_only", value))
     }
 
     /// A map of the Compute Engine metadata entries to add to all instances
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn metadata(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("metadata", value))
     }
 
     /// The name or self_link of the Google Compute Engine network to the cluster will be part of.
     /// Conflicts with subnetwork. If neither is specified, this defaults to the "default" network.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `subnetwork`.
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn network(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network", value))
     }
 
     /// The service account to be used by the Node VMs. If not specified, the "default" service
     /// account is used.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn service_account(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("service_account", value))
     }
 
     /// The set of Google API scopes to be made available on all of the node VMs under the
     /// service_account specified. These can be either FQDNs, or scope aliases.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn service_account_scopes(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("service_account_scopes", value))
     }
 
     /// The name or self_link of the Google Compute Engine subnetwork the cluster will be part of.
     /// Conflicts with network.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn subnetwork(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("subnetwork", value))
     }
 
     /// The list of instance tags applied to instances in the cluster. Tags are used to identify
     /// valid sources or targets for network firewalls.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn tags(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("tags", value))
     }
@@ -115,11 +193,19 @@ impl GceClusterConfigBuilder {
     /// you. Note: This setting additionally determines and restricts which computing resources are
     /// available for use with other configs such as cluster_config.master_config.machine_type and
     /// cluster_config.worker_config.machine_type.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn zone(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("zone", value))
     }
 
     /// Confidential Instance Config for clusters using Compute Engine Confidential VMs.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn confidential_instance_config(
         self,
         value: impl IntoOptional<ConfidentialInstanceConfig>,
@@ -128,6 +214,10 @@ impl GceClusterConfigBuilder {
     }
 
     /// Sets `confidential_instance_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn confidential_instance_config_with<V: IntoValue<ConfidentialInstanceConfig>>(
         self,
         build: impl FnOnce(Builder<ConfidentialInstanceConfig>) -> V,
@@ -143,6 +233,10 @@ impl GceClusterConfigBuilder {
     }
 
     /// Node Group Affinity for sole-tenant clusters.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn node_group_affinity(
         self,
         value: impl IntoOptional<NodeGroupAffinity>,
@@ -151,6 +245,10 @@ impl GceClusterConfigBuilder {
     }
 
     /// Sets `node_group_affinity`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn node_group_affinity_with<V: IntoValue<NodeGroupAffinity>>(
         self,
         build: impl FnOnce(Builder<NodeGroupAffinity>) -> V,
@@ -159,6 +257,10 @@ impl GceClusterConfigBuilder {
     }
 
     /// Reservation Affinity for consuming Zonal reservation.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn reservation_affinity(
         self,
         value: impl IntoOptional<ReservationAffinity>,
@@ -167,6 +269,10 @@ impl GceClusterConfigBuilder {
     }
 
     /// Sets `reservation_affinity`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn reservation_affinity_with<V: IntoValue<ReservationAffinity>>(
         self,
         build: impl FnOnce(Builder<ReservationAffinity>) -> V,
@@ -175,6 +281,10 @@ impl GceClusterConfigBuilder {
     }
 
     /// Shielded Instance Config for clusters using Compute Engine Shielded VMs.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn shielded_instance_config(
         self,
         value: impl IntoOptional<ShieldedInstanceConfig>,
@@ -183,6 +293,10 @@ impl GceClusterConfigBuilder {
     }
 
     /// Sets `shielded_instance_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `confidential_instance_config`, `internal_ip_only`, `metadata`, `network`, `node_group_affinity`, `reservation_affinity`, `service_account`, `service_account_scopes`, `shielded_instance_config`, `subnetwork`, `tags`
+    ///   and `zone`.
     pub fn shielded_instance_config_with<V: IntoValue<ShieldedInstanceConfig>>(
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,

@@ -47,6 +47,9 @@ pub struct GceSetup {
     /// The definition of a boot disk.
     pub boot_disk: Value<BootDisk>,
     /// Use a container image to start the workbench instance.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `vm_image`.
     pub container_image: Value<ContainerImage>,
     /// Data disks attached to the VM instance. Currently supports only one data disk.
     pub data_disks: Value<DataDisks>,
@@ -130,11 +133,17 @@ impl GceSetupBuilder {
     }
 
     /// Use a container image to start the workbench instance.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `vm_image`.
     pub fn container_image(self, value: impl IntoOptional<ContainerImage>) -> Self {
         Self(self.0.set("container_image", value))
     }
 
     /// Sets `container_image`, from its builder.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `vm_image`.
     pub fn container_image_with<V: IntoValue<ContainerImage>>(
         self,
         build: impl FnOnce(Builder<ContainerImage>) -> V,

@@ -12,6 +12,9 @@ pub struct Gcs {
     /// Required.
     pub bucket: Value<String>,
     /// Generation number of the Cloud Storage object.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub generation: Value<Number>,
     /// Name of the Cloud Storage object.
     ///
@@ -32,6 +35,9 @@ impl<R1, R2> GcsBuilder<R1, R2> {
     }
 
     /// Generation number of the Cloud Storage object.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn generation(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("generation", value))
     }

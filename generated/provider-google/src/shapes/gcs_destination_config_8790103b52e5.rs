@@ -20,12 +20,21 @@ pub struct GcsDestinationConfig {
     /// Defaults to 900s.
     pub file_rotation_interval: Value<String>,
     /// The maximum file size to be saved in the bucket.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub file_rotation_mb: Value<Number>,
     /// Path inside the Cloud Storage bucket to write data to.
     pub path: Value<String>,
     /// AVRO file format configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `avro_file_format` and `json_file_format`.
     pub avro_file_format: Value<AvroFileFormat>,
     /// JSON file format configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `avro_file_format` and `json_file_format`.
     pub json_file_format: Value<JsonFileFormat>,
 }
 
@@ -43,6 +52,9 @@ impl GcsDestinationConfigBuilder {
     }
 
     /// The maximum file size to be saved in the bucket.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn file_rotation_mb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("file_rotation_mb", value))
     }
@@ -53,11 +65,17 @@ impl GcsDestinationConfigBuilder {
     }
 
     /// AVRO file format configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `avro_file_format` and `json_file_format`.
     pub fn avro_file_format(self, value: impl IntoOptional<AvroFileFormat>) -> Self {
         Self(self.0.set("avro_file_format", value))
     }
 
     /// Sets `avro_file_format`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `avro_file_format` and `json_file_format`.
     pub fn avro_file_format_with<V: IntoValue<AvroFileFormat>>(
         self,
         build: impl FnOnce(Builder<AvroFileFormat>) -> V,
@@ -66,11 +84,17 @@ impl GcsDestinationConfigBuilder {
     }
 
     /// JSON file format configuration.
+    ///
+    /// Rules:
+    /// - Set at least one of `avro_file_format` and `json_file_format`.
     pub fn json_file_format(self, value: impl IntoOptional<JsonFileFormat>) -> Self {
         Self(self.0.set("json_file_format", value))
     }
 
     /// Sets `json_file_format`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `avro_file_format` and `json_file_format`.
     pub fn json_file_format_with<V: IntoValue<JsonFileFormat>>(
         self,
         build: impl FnOnce(Builder<JsonFileFormat>) -> V,

@@ -17,12 +17,27 @@ pub struct GenerationCadence {
     /// Data changes (non-schema changes) in Cloud SQL tables can't trigger reprofiling. If you set
     /// this field, profiles are refreshed at this frequency regardless of whether the underlying
     /// tables have changes. Defaults to never. Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`GenerationCadence::REFRESH_FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub refresh_frequency: Value<String>,
     /// Governs when to update data profiles when the inspection rules defined by the 'InspectTemplate'
     /// change. If not set, changing the template will not cause a data profile to update.
     pub inspect_template_modified_cadence: Value<InspectTemplateModifiedCadence>,
     /// Governs when to update data profiles when a schema is modified
     pub schema_modified_cadence: Value<SchemaModifiedCadence>,
+}
+
+impl GenerationCadence {
+    /// A value of `refresh_frequency`.
+    pub const REFRESH_FREQUENCY_UPDATE_FREQUENCY_DAILY: &str = "UPDATE_FREQUENCY_DAILY";
+    /// A value of `refresh_frequency`.
+    pub const REFRESH_FREQUENCY_UPDATE_FREQUENCY_MONTHLY: &str = "UPDATE_FREQUENCY_MONTHLY";
+    /// A value of `refresh_frequency`.
+    pub const REFRESH_FREQUENCY_UPDATE_FREQUENCY_NEVER: &str = "UPDATE_FREQUENCY_NEVER";
 }
 
 /// The builder of `GenerationCadence`.
@@ -33,6 +48,12 @@ impl GenerationCadenceBuilder {
     /// Data changes (non-schema changes) in Cloud SQL tables can't trigger reprofiling. If you set
     /// this field, profiles are refreshed at this frequency regardless of whether the underlying
     /// tables have changes. Defaults to never. Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`GenerationCadence::REFRESH_FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub fn refresh_frequency(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("refresh_frequency", value))
     }

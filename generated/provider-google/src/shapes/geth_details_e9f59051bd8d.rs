@@ -9,7 +9,19 @@ use ::ironform::generated::*;
 pub struct GethDetails {
     /// Blockchain garbage collection modes. Only applicable when NodeType is FULL or ARCHIVE.
     /// Possible values: \["FULL", "ARCHIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ARCHIVE"` or `"FULL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`GethDetails::GARBAGE_COLLECTION_MODE_ARCHIVE`].
     pub garbage_collection_mode: Value<String>,
+}
+
+impl GethDetails {
+    /// A value of `garbage_collection_mode`.
+    pub const GARBAGE_COLLECTION_MODE_ARCHIVE: &str = "ARCHIVE";
+    /// A value of `garbage_collection_mode`.
+    pub const GARBAGE_COLLECTION_MODE_FULL: &str = "FULL";
 }
 
 /// The builder of `GethDetails`.
@@ -19,6 +31,11 @@ pub struct GethDetailsBuilder(Draft);
 impl GethDetailsBuilder {
     /// Blockchain garbage collection modes. Only applicable when NodeType is FULL or ARCHIVE.
     /// Possible values: \["FULL", "ARCHIVE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ARCHIVE"` or `"FULL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`GethDetails::GARBAGE_COLLECTION_MODE_ARCHIVE`].
     pub fn garbage_collection_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("garbage_collection_mode", value))
     }

@@ -22,6 +22,11 @@ pub struct GitFileSource {
     /// Values can be UNKNOWN, CLOUD_SOURCE_REPOSITORIES, GITHUB, BITBUCKET_SERVER Possible values: \["UNKNOWN", "CLOUD_SOURCE_REPOSITORIES", "GITHUB", "BITBUCKET_SERVER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BITBUCKET_SERVER"`, `"CLOUD_SOURCE_REPOSITORIES"`, `"GITHUB"` or `"UNKNOWN"`.
+    ///
+    /// Each allowed value is a constant, such as [`GitFileSource::REPO_TYPE_BITBUCKET_SERVER`].
     pub repo_type: Value<String>,
     /// The fully qualified resource name of the Repo API repository. The fully qualified resource
     /// name of the Repo API repository.
@@ -36,6 +41,17 @@ pub struct GitFileSource {
     /// The URI of the repo (optional). If unspecified, the repo from which the trigger
     /// invocation originated is assumed to be the repo from which to read the specified path.
     pub uri: Value<String>,
+}
+
+impl GitFileSource {
+    /// A value of `repo_type`.
+    pub const REPO_TYPE_BITBUCKET_SERVER: &str = "BITBUCKET_SERVER";
+    /// A value of `repo_type`.
+    pub const REPO_TYPE_CLOUD_SOURCE_REPOSITORIES: &str = "CLOUD_SOURCE_REPOSITORIES";
+    /// A value of `repo_type`.
+    pub const REPO_TYPE_GITHUB: &str = "GITHUB";
+    /// A value of `repo_type`.
+    pub const REPO_TYPE_UNKNOWN: &str = "UNKNOWN";
 }
 
 /// The builder of `GitFileSource`.
@@ -70,6 +86,11 @@ impl<R1, R2> GitFileSourceBuilder<R1, R2> {
     /// Values can be UNKNOWN, CLOUD_SOURCE_REPOSITORIES, GITHUB, BITBUCKET_SERVER Possible values: \["UNKNOWN", "CLOUD_SOURCE_REPOSITORIES", "GITHUB", "BITBUCKET_SERVER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BITBUCKET_SERVER"`, `"CLOUD_SOURCE_REPOSITORIES"`, `"GITHUB"` or `"UNKNOWN"`.
+    ///
+    /// Each allowed value is a constant, such as [`GitFileSource::REPO_TYPE_BITBUCKET_SERVER`].
     pub fn repo_type(
         self,
         value: impl IntoValue<String>,

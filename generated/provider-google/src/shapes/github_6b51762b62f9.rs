@@ -21,9 +21,15 @@ pub struct Github {
     /// <https://github.com/googlecloudplatform/cloud-builders> is "googlecloudplatform".
     pub owner: Value<String>,
     /// filter to match changes in pull requests. Specify only one of 'pull_request' or 'push'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub pull_request: Value<PullRequest>,
     /// filter to match changes in refs, like branches or tags. Specify only one of 'pull_request'
     /// or 'push'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub push: Value<Push>,
 }
 
@@ -55,11 +61,17 @@ impl GithubBuilder {
     }
 
     /// filter to match changes in pull requests. Specify only one of 'pull_request' or 'push'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub fn pull_request(self, value: impl IntoOptional<PullRequest>) -> Self {
         Self(self.0.set("pull_request", value))
     }
 
     /// Sets `pull_request`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub fn pull_request_with<V: IntoValue<PullRequest>>(
         self,
         build: impl FnOnce(Builder<PullRequest>) -> V,
@@ -69,11 +81,17 @@ impl GithubBuilder {
 
     /// filter to match changes in refs, like branches or tags. Specify only one of 'pull_request'
     /// or 'push'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub fn push(self, value: impl IntoOptional<Push>) -> Self {
         Self(self.0.set("push", value))
     }
 
     /// Sets `push`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `pull_request` and `push`.
     pub fn push_with<V: IntoValue<Push>>(
         self,
         build: impl FnOnce(Builder<Push>) -> V,

@@ -12,6 +12,9 @@ pub use crate::shapes::authorizer_credential_067339fe2ef6::{
 #[non_exhaustive]
 pub struct GithubConfig {
     /// GitHub App installation id.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub app_installation_id: Value<Number>,
     /// OAuth credential of the account that authorized the Cloud Build GitHub App. It is
     /// recommended to use a robot account instead of a human user account. The OAuth token must be
@@ -25,6 +28,9 @@ pub struct GithubConfigBuilder(Draft);
 
 impl GithubConfigBuilder {
     /// GitHub App installation id.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn app_installation_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("app_installation_id", value))
     }

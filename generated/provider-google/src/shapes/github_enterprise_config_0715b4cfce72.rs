@@ -12,8 +12,14 @@ pub use crate::shapes::service_directory_config_8eb471bcf2ed::{
 #[non_exhaustive]
 pub struct GithubEnterpriseConfig {
     /// Id of the GitHub App created from the manifest.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub app_id: Value<Number>,
     /// ID of the installation of the GitHub App.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub app_installation_id: Value<Number>,
     /// The URL-friendly name of the GitHub App.
     pub app_slug: Value<String>,
@@ -40,11 +46,17 @@ pub struct GithubEnterpriseConfigBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> GithubEnterpriseConfigBuilder<R1> {
     /// Id of the GitHub App created from the manifest.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn app_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("app_id", value))
     }
 
     /// ID of the installation of the GitHub App.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn app_installation_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("app_installation_id", value))
     }

@@ -13,10 +13,16 @@ pub use crate::shapes::node_pool_target_755fd016e900::{
 pub struct GkeClusterConfig {
     /// A target GKE cluster to deploy to. It must be in the same project and region as the Dataproc
     /// cluster (the GKE cluster can be zonal or regional). Format: 'projects/{project}/locations/{location}/clusters/{cluster_id}'
+    ///
+    /// Rules:
+    /// - Set at least one of `gke_cluster_target` and `node_pool_target`.
     pub gke_cluster_target: Value<String>,
     /// GKE node pools where workloads will be scheduled. At least one node pool must be assigned
     /// the DEFAULT GkeNodePoolTarget.Role. If a GkeNodePoolTarget is not specified, Dataproc
     /// constructs a DEFAULT GkeNodePoolTarget.
+    ///
+    /// Rules:
+    /// - Set at least one of `gke_cluster_target` and `node_pool_target`.
     pub node_pool_target: Value<List<NodePoolTarget>>,
 }
 
@@ -27,6 +33,9 @@ pub struct GkeClusterConfigBuilder(Draft);
 impl GkeClusterConfigBuilder {
     /// A target GKE cluster to deploy to. It must be in the same project and region as the Dataproc
     /// cluster (the GKE cluster can be zonal or regional). Format: 'projects/{project}/locations/{location}/clusters/{cluster_id}'
+    ///
+    /// Rules:
+    /// - Set at least one of `gke_cluster_target` and `node_pool_target`.
     pub fn gke_cluster_target(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("gke_cluster_target", value))
     }
@@ -34,6 +43,9 @@ impl GkeClusterConfigBuilder {
     /// GKE node pools where workloads will be scheduled. At least one node pool must be assigned
     /// the DEFAULT GkeNodePoolTarget.Role. If a GkeNodePoolTarget is not specified, Dataproc
     /// constructs a DEFAULT GkeNodePoolTarget.
+    ///
+    /// Rules:
+    /// - Set at least one of `gke_cluster_target` and `node_pool_target`.
     pub fn node_pool_target(
         self,
         value: impl IntoOptional<List<NodePoolTarget>>,
@@ -42,6 +54,9 @@ impl GkeClusterConfigBuilder {
     }
 
     /// Appends an item to `node_pool_target`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `gke_cluster_target` and `node_pool_target`.
     pub fn node_pool_target_with<V: IntoValue<NodePoolTarget>>(
         self,
         build: impl FnOnce(Builder<NodePoolTarget>) -> V,

@@ -16,8 +16,14 @@ pub struct GoodTotalRatioThreshold {
     /// as good.
     pub threshold: Value<Number>,
     /// Basic SLI to evaluate to judge window quality.
+    ///
+    /// Rules:
+    /// - Set at least one of `basic_sli_performance` and `performance`.
     pub basic_sli_performance: Value<BasicSliPerformance>,
     /// Request-based SLI to evaluate to judge window quality.
+    ///
+    /// Rules:
+    /// - Set at least one of `basic_sli_performance` and `performance`.
     pub performance: Value<Performance>,
 }
 
@@ -33,6 +39,9 @@ impl GoodTotalRatioThresholdBuilder {
     }
 
     /// Basic SLI to evaluate to judge window quality.
+    ///
+    /// Rules:
+    /// - Set at least one of `basic_sli_performance` and `performance`.
     pub fn basic_sli_performance(
         self,
         value: impl IntoOptional<BasicSliPerformance>,
@@ -41,6 +50,9 @@ impl GoodTotalRatioThresholdBuilder {
     }
 
     /// Sets `basic_sli_performance`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `basic_sli_performance` and `performance`.
     pub fn basic_sli_performance_with<V: IntoValue<BasicSliPerformance>>(
         self,
         build: impl FnOnce(Builder<BasicSliPerformance>) -> V,
@@ -49,11 +61,17 @@ impl GoodTotalRatioThresholdBuilder {
     }
 
     /// Request-based SLI to evaluate to judge window quality.
+    ///
+    /// Rules:
+    /// - Set at least one of `basic_sli_performance` and `performance`.
     pub fn performance(self, value: impl IntoOptional<Performance>) -> Self {
         Self(self.0.set("performance", value))
     }
 
     /// Sets `performance`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `basic_sli_performance` and `performance`.
     pub fn performance_with<V: IntoValue<Performance>>(
         self,
         build: impl FnOnce(Builder<Performance>) -> V,

@@ -10,9 +10,16 @@ pub struct GoogleSheetsOptions {
     /// Range of a sheet to query from. Only used when non-empty. At least one of range or
     /// skip_leading_rows must be set. Typical format: "sheet_name!top_left_cell_id:bottom_right_cell_id"
     /// For example: "sheet1!A1:B20
+    ///
+    /// Rules:
+    /// - Set at least one of `range` and `skip_leading_rows`.
     pub range: Value<String>,
     /// The number of rows at the top of the sheet that BigQuery will skip when reading the data. At
     /// least one of range or skip_leading_rows must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `range` and `skip_leading_rows`.
     pub skip_leading_rows: Value<Number>,
 }
 
@@ -24,12 +31,19 @@ impl GoogleSheetsOptionsBuilder {
     /// Range of a sheet to query from. Only used when non-empty. At least one of range or
     /// skip_leading_rows must be set. Typical format: "sheet_name!top_left_cell_id:bottom_right_cell_id"
     /// For example: "sheet1!A1:B20
+    ///
+    /// Rules:
+    /// - Set at least one of `range` and `skip_leading_rows`.
     pub fn range(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("range", value))
     }
 
     /// The number of rows at the top of the sheet that BigQuery will skip when reading the data. At
     /// least one of range or skip_leading_rows must be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `range` and `skip_leading_rows`.
     pub fn skip_leading_rows(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("skip_leading_rows", value))
     }

@@ -10,7 +10,23 @@ pub struct GpuDriverInstallationConfig {
     /// Mode for how the GPU driver is installed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"`, `"GPU_DRIVER_VERSION_UNSPECIFIED"`, `"INSTALLATION_DISABLED"` or `"LATEST"`.
+    ///
+    /// Each allowed value is a constant, such as [`GpuDriverInstallationConfig::GPU_DRIVER_VERSION_DEFAULT`].
     pub gpu_driver_version: Value<String>,
+}
+
+impl GpuDriverInstallationConfig {
+    /// A value of `gpu_driver_version`.
+    pub const GPU_DRIVER_VERSION_DEFAULT: &str = "DEFAULT";
+    /// A value of `gpu_driver_version`.
+    pub const GPU_DRIVER_VERSION_GPU_DRIVER_VERSION_UNSPECIFIED: &str = "GPU_DRIVER_VERSION_UNSPECIFIED";
+    /// A value of `gpu_driver_version`.
+    pub const GPU_DRIVER_VERSION_INSTALLATION_DISABLED: &str = "INSTALLATION_DISABLED";
+    /// A value of `gpu_driver_version`.
+    pub const GPU_DRIVER_VERSION_LATEST: &str = "LATEST";
 }
 
 /// The builder of `GpuDriverInstallationConfig`.
@@ -21,6 +37,11 @@ impl<R1> GpuDriverInstallationConfigBuilder<R1> {
     /// Mode for how the GPU driver is installed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"`, `"GPU_DRIVER_VERSION_UNSPECIFIED"`, `"INSTALLATION_DISABLED"` or `"LATEST"`.
+    ///
+    /// Each allowed value is a constant, such as [`GpuDriverInstallationConfig::GPU_DRIVER_VERSION_DEFAULT`].
     pub fn gpu_driver_version(
         self,
         value: impl IntoValue<String>,

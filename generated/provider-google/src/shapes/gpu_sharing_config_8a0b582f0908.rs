@@ -15,6 +15,9 @@ pub struct GpuSharingConfig {
     /// The maximum number of containers that can share a GPU.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_shared_clients_per_gpu: Value<Number>,
 }
 
@@ -37,6 +40,9 @@ impl<R1, R2> GpuSharingConfigBuilder<R1, R2> {
     /// The maximum number of containers that can share a GPU.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_shared_clients_per_gpu(
         self,
         value: impl IntoValue<Number>,

@@ -10,6 +10,9 @@ pub struct GroupPlacementPolicy {
     /// The number of availability domains instances will be spread across. If two instances are in
     /// different
     /// availability domain, they will not be put in the same low latency network
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub availability_domain_count: Value<Number>,
     /// Collocation specifies whether to place VMs inside the same availability domain on the same
     /// low-latency network.
@@ -18,11 +21,24 @@ pub struct GroupPlacementPolicy {
     /// with a COLLOCATED policy, then exactly 'vm_count' instances must be created at the same time
     /// with the resource policy
     /// attached. Possible values: \["COLLOCATED"\]
+    ///
+    /// Rules:
+    /// - Must be `"COLLOCATED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`GroupPlacementPolicy::COLLOCATION_COLLOCATED`].
     pub collocation: Value<String>,
     /// Number of VMs in this placement group. Google does not recommend that you use this field
     /// unless you use a compact policy and you want your policy to work only if it contains this
     /// exact number of VMs.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub vm_count: Value<Number>,
+}
+
+impl GroupPlacementPolicy {
+    /// A value of `collocation`.
+    pub const COLLOCATION_COLLOCATED: &str = "COLLOCATED";
 }
 
 /// The builder of `GroupPlacementPolicy`.
@@ -33,6 +49,9 @@ impl GroupPlacementPolicyBuilder {
     /// The number of availability domains instances will be spread across. If two instances are in
     /// different
     /// availability domain, they will not be put in the same low latency network
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn availability_domain_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("availability_domain_count", value))
     }
@@ -44,6 +63,11 @@ impl GroupPlacementPolicyBuilder {
     /// with a COLLOCATED policy, then exactly 'vm_count' instances must be created at the same time
     /// with the resource policy
     /// attached. Possible values: \["COLLOCATED"\]
+    ///
+    /// Rules:
+    /// - Must be `"COLLOCATED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`GroupPlacementPolicy::COLLOCATION_COLLOCATED`].
     pub fn collocation(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("collocation", value))
     }
@@ -51,6 +75,9 @@ impl GroupPlacementPolicyBuilder {
     /// Number of VMs in this placement group. Google does not recommend that you use this field
     /// unless you use a compact policy and you want your policy to work only if it contains this
     /// exact number of VMs.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn vm_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vm_count", value))
     }

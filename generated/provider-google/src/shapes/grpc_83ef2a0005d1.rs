@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct Grpc {
     /// Port number to access on the container. Number must be in the range 1 to 65535.
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// The name of the service to place in the gRPC HealthCheckRequest
     /// (see <https://github.com/grpc/grpc/blob/master/doc/health-checking.md>).
@@ -23,6 +26,9 @@ pub struct GrpcBuilder(Draft);
 impl GrpcBuilder {
     /// Port number to access on the container. Number must be in the range 1 to 65535.
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

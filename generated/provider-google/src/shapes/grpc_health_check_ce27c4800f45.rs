@@ -19,6 +19,9 @@ pub struct GrpcHealthCheck {
     /// The port number for the health check request.
     /// Must be specified if portName and portSpecification are not set
     /// or if port_specification is USE_FIXED_PORT. Valid values are 1 through 65535.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Port name as defined in InstanceGroup#NamedPort#name. If both port and
     /// port_name are defined, port takes precedence.
@@ -37,7 +40,21 @@ pub struct GrpcHealthCheck {
     ///
     /// If not specified, gRPC health check follows behavior specified in 'port' and
     /// 'portName' fields. Possible values: \["USE_FIXED_PORT", "USE_NAMED_PORT", "USE_SERVING_PORT"\]
+    ///
+    /// Rules:
+    /// - Must be `"USE_FIXED_PORT"`, `"USE_NAMED_PORT"` or `"USE_SERVING_PORT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`GrpcHealthCheck::PORT_SPECIFICATION_USE_FIXED_PORT`].
     pub port_specification: Value<String>,
+}
+
+impl GrpcHealthCheck {
+    /// A value of `port_specification`.
+    pub const PORT_SPECIFICATION_USE_FIXED_PORT: &str = "USE_FIXED_PORT";
+    /// A value of `port_specification`.
+    pub const PORT_SPECIFICATION_USE_NAMED_PORT: &str = "USE_NAMED_PORT";
+    /// A value of `port_specification`.
+    pub const PORT_SPECIFICATION_USE_SERVING_PORT: &str = "USE_SERVING_PORT";
 }
 
 /// The builder of `GrpcHealthCheck`.
@@ -60,6 +77,9 @@ impl GrpcHealthCheckBuilder {
     /// The port number for the health check request.
     /// Must be specified if portName and portSpecification are not set
     /// or if port_specification is USE_FIXED_PORT. Valid values are 1 through 65535.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -84,6 +104,11 @@ impl GrpcHealthCheckBuilder {
     ///
     /// If not specified, gRPC health check follows behavior specified in 'port' and
     /// 'portName' fields. Possible values: \["USE_FIXED_PORT", "USE_NAMED_PORT", "USE_SERVING_PORT"\]
+    ///
+    /// Rules:
+    /// - Must be `"USE_FIXED_PORT"`, `"USE_NAMED_PORT"` or `"USE_SERVING_PORT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`GrpcHealthCheck::PORT_SPECIFICATION_USE_FIXED_PORT`].
     pub fn port_specification(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("port_specification", value))
     }

@@ -17,6 +17,9 @@ pub struct GuestAccelerator {
     /// The number of the accelerator cards exposed to an instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub count: Value<Number>,
     /// Size of partitions to create on the GPU. Valid values are described in the NVIDIA mig user
     /// guide (<https://docs.nvidia.com/datacenter/tesla/mig-user-guide/#partitioning>)
@@ -39,6 +42,9 @@ impl<R1, R2> GuestAcceleratorBuilder<R1, R2> {
     /// The number of the accelerator cards exposed to an instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn count(
         self,
         value: impl IntoValue<Number>,

@@ -10,6 +10,9 @@ pub struct GuestAccelerator {
     /// The number of the guest accelerator cards exposed to this instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub count: Value<Number>,
     /// The accelerator type resource to expose to this instance. E.g. nvidia-tesla-k80.
     ///
@@ -25,6 +28,9 @@ impl<R1, R2> GuestAcceleratorBuilder<R1, R2> {
     /// The number of the guest accelerator cards exposed to this instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn count(
         self,
         value: impl IntoValue<Number>,

@@ -11,6 +11,9 @@ pub struct GuestAccelerators {
     /// this instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub accelerator_count: Value<Number>,
     /// The full or partial URL of the accelerator type to
     /// attach to this instance. For example:
@@ -31,6 +34,9 @@ impl<R1, R2> GuestAcceleratorsBuilder<R1, R2> {
     /// this instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn accelerator_count(
         self,
         value: impl IntoValue<Number>,

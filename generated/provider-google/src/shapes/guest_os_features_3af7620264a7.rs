@@ -12,7 +12,38 @@ pub struct GuestOsFeatures {
     /// to see a list of available options. Possible values: \["MULTI_IP_SUBNET", "SECURE_BOOT", "SEV_CAPABLE", "UEFI_COMPATIBLE", "VIRTIO_SCSI_MULTIQUEUE", "WINDOWS", "GVNIC", "SEV_LIVE_MIGRATABLE", "SEV_SNP_CAPABLE", "SUSPEND_RESUME_COMPATIBLE", "TDX_CAPABLE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"`, `"MULTI_IP_SUBNET"`, `"SECURE_BOOT"`, `"SEV_CAPABLE"`, `"SEV_LIVE_MIGRATABLE"`, `"SEV_SNP_CAPABLE"`, `"SUSPEND_RESUME_COMPATIBLE"`, `"TDX_CAPABLE"`, `"UEFI_COMPATIBLE"`, `"VIRTIO_SCSI_MULTIQUEUE"`
+    ///   or `"WINDOWS"`.
+    ///
+    /// Each allowed value is a constant, such as [`GuestOsFeatures::TYPE_GVNIC`].
     pub r#type: Value<String>,
+}
+
+impl GuestOsFeatures {
+    /// A value of `type`.
+    pub const TYPE_GVNIC: &str = "GVNIC";
+    /// A value of `type`.
+    pub const TYPE_MULTI_IP_SUBNET: &str = "MULTI_IP_SUBNET";
+    /// A value of `type`.
+    pub const TYPE_SECURE_BOOT: &str = "SECURE_BOOT";
+    /// A value of `type`.
+    pub const TYPE_SEV_CAPABLE: &str = "SEV_CAPABLE";
+    /// A value of `type`.
+    pub const TYPE_SEV_LIVE_MIGRATABLE: &str = "SEV_LIVE_MIGRATABLE";
+    /// A value of `type`.
+    pub const TYPE_SEV_SNP_CAPABLE: &str = "SEV_SNP_CAPABLE";
+    /// A value of `type`.
+    pub const TYPE_SUSPEND_RESUME_COMPATIBLE: &str = "SUSPEND_RESUME_COMPATIBLE";
+    /// A value of `type`.
+    pub const TYPE_TDX_CAPABLE: &str = "TDX_CAPABLE";
+    /// A value of `type`.
+    pub const TYPE_UEFI_COMPATIBLE: &str = "UEFI_COMPATIBLE";
+    /// A value of `type`.
+    pub const TYPE_VIRTIO_SCSI_MULTIQUEUE: &str = "VIRTIO_SCSI_MULTIQUEUE";
+    /// A value of `type`.
+    pub const TYPE_WINDOWS: &str = "WINDOWS";
 }
 
 /// The builder of `GuestOsFeatures`.
@@ -25,6 +56,12 @@ impl<R1> GuestOsFeaturesBuilder<R1> {
     /// to see a list of available options. Possible values: \["MULTI_IP_SUBNET", "SECURE_BOOT", "SEV_CAPABLE", "UEFI_COMPATIBLE", "VIRTIO_SCSI_MULTIQUEUE", "WINDOWS", "GVNIC", "SEV_LIVE_MIGRATABLE", "SEV_SNP_CAPABLE", "SUSPEND_RESUME_COMPATIBLE", "TDX_CAPABLE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"`, `"MULTI_IP_SUBNET"`, `"SECURE_BOOT"`, `"SEV_CAPABLE"`, `"SEV_LIVE_MIGRATABLE"`, `"SEV_SNP_CAPABLE"`, `"SUSPEND_RESUME_COMPATIBLE"`, `"TDX_CAPABLE"`, `"UEFI_COMPATIBLE"`, `"VIRTIO_SCSI_MULTIQUEUE"`
+    ///   or `"WINDOWS"`.
+    ///
+    /// Each allowed value is a constant, such as [`GuestOsFeatures::TYPE_GVNIC`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

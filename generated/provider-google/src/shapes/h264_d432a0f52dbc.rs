@@ -13,18 +13,30 @@ pub struct H264 {
     /// The video bitrate in bits per second.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub bitrate_bps: Value<Number>,
     /// Target CRF level. The default is '21'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub crf_level: Value<Number>,
     /// The entropy coder to use. The default is 'cabac'.
     pub entropy_coder: Value<String>,
     /// The target video frame rate in frames per second (FPS).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub frame_rate: Value<Number>,
     /// Select the GOP size based on the specified duration. The default is '3s'.
     pub gop_duration: Value<String>,
     /// The height of the video in pixels.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub height_pixels: Value<Number>,
     /// Pixel format to use. The default is 'yuv420p'.
     pub pixel_format: Value<String>,
@@ -35,10 +47,19 @@ pub struct H264 {
     /// Specify the mode. The default is 'vbr'.
     pub rate_control_mode: Value<String>,
     /// Initial fullness of the Video Buffering Verifier (VBV) buffer in bits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub vbv_fullness_bits: Value<Number>,
     /// Size of the Video Buffering Verifier (VBV) buffer in bits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub vbv_size_bits: Value<Number>,
     /// The width of the video in pixels.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub width_pixels: Value<Number>,
     /// HLG color format setting for H264.
     pub hlg: Value<Hlg>,
@@ -54,6 +75,9 @@ impl<R1, R2> H264Builder<R1, R2> {
     /// The video bitrate in bits per second.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn bitrate_bps(
         self,
         value: impl IntoValue<Number>,
@@ -62,6 +86,9 @@ impl<R1, R2> H264Builder<R1, R2> {
     }
 
     /// Target CRF level. The default is '21'.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn crf_level(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("crf_level", value))
     }
@@ -74,6 +101,9 @@ impl<R1, R2> H264Builder<R1, R2> {
     /// The target video frame rate in frames per second (FPS).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn frame_rate(self, value: impl IntoValue<Number>) -> H264Builder<R1, Provided> {
         H264Builder(self.0.set("frame_rate", value))
     }
@@ -84,6 +114,9 @@ impl<R1, R2> H264Builder<R1, R2> {
     }
 
     /// The height of the video in pixels.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn height_pixels(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("height_pixels", value))
     }
@@ -109,16 +142,25 @@ impl<R1, R2> H264Builder<R1, R2> {
     }
 
     /// Initial fullness of the Video Buffering Verifier (VBV) buffer in bits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn vbv_fullness_bits(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vbv_fullness_bits", value))
     }
 
     /// Size of the Video Buffering Verifier (VBV) buffer in bits.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn vbv_size_bits(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vbv_size_bits", value))
     }
 
     /// The width of the video in pixels.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn width_pixels(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("width_pixels", value))
     }

@@ -11,12 +11,34 @@ pub use crate::shapes::static_files_89c9e5dc2b3e::{self as static_files, StaticF
 #[non_exhaustive]
 pub struct Handlers {
     /// Actions to take when the user is not logged in. Possible values: \["AUTH_FAIL_ACTION_REDIRECT", "AUTH_FAIL_ACTION_UNAUTHORIZED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTH_FAIL_ACTION_REDIRECT"` or `"AUTH_FAIL_ACTION_UNAUTHORIZED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Handlers::AUTH_FAIL_ACTION_AUTH_FAIL_ACTION_REDIRECT`].
     pub auth_fail_action: Value<String>,
     /// Methods to restrict access to a URL based on login status. Possible values: \["LOGIN_OPTIONAL", "LOGIN_ADMIN", "LOGIN_REQUIRED"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOGIN_ADMIN"`, `"LOGIN_OPTIONAL"` or `"LOGIN_REQUIRED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Handlers::LOGIN_LOGIN_ADMIN`].
     pub login: Value<String>,
     /// 30x code to use when performing redirects for the secure field. Possible values: \["REDIRECT_HTTP_RESPONSE_CODE_301", "REDIRECT_HTTP_RESPONSE_CODE_302", "REDIRECT_HTTP_RESPONSE_CODE_303", "REDIRECT_HTTP_RESPONSE_CODE_307"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDIRECT_HTTP_RESPONSE_CODE_301"`, `"REDIRECT_HTTP_RESPONSE_CODE_302"`, `"REDIRECT_HTTP_RESPONSE_CODE_303"`
+    ///   or `"REDIRECT_HTTP_RESPONSE_CODE_307"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Handlers::REDIRECT_HTTP_RESPONSE_CODE_REDIRECT_HTTP_RESPONSE_CODE_301`].
     pub redirect_http_response_code: Value<String>,
     /// Security (HTTPS) enforcement for this URL. Possible values: \["SECURE_DEFAULT", "SECURE_NEVER", "SECURE_OPTIONAL", "SECURE_ALWAYS"\]
+    ///
+    /// Rules:
+    /// - Must be `"SECURE_ALWAYS"`, `"SECURE_DEFAULT"`, `"SECURE_NEVER"` or `"SECURE_OPTIONAL"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Handlers::SECURITY_LEVEL_SECURE_ALWAYS`].
     pub security_level: Value<String>,
     /// URL prefix. Uses regular expression syntax, which means regexp special characters must be
     /// escaped, but should not contain groupings.
@@ -34,27 +56,78 @@ pub struct Handlers {
     pub static_files: Value<StaticFiles>,
 }
 
+impl Handlers {
+    /// A value of `auth_fail_action`.
+    pub const AUTH_FAIL_ACTION_AUTH_FAIL_ACTION_REDIRECT: &str = "AUTH_FAIL_ACTION_REDIRECT";
+    /// A value of `auth_fail_action`.
+    pub const AUTH_FAIL_ACTION_AUTH_FAIL_ACTION_UNAUTHORIZED: &str = "AUTH_FAIL_ACTION_UNAUTHORIZED";
+    /// A value of `login`.
+    pub const LOGIN_LOGIN_ADMIN: &str = "LOGIN_ADMIN";
+    /// A value of `login`.
+    pub const LOGIN_LOGIN_OPTIONAL: &str = "LOGIN_OPTIONAL";
+    /// A value of `login`.
+    pub const LOGIN_LOGIN_REQUIRED: &str = "LOGIN_REQUIRED";
+    /// A value of `redirect_http_response_code`.
+    pub const REDIRECT_HTTP_RESPONSE_CODE_REDIRECT_HTTP_RESPONSE_CODE_301: &str = "REDIRECT_HTTP_RESPONSE_CODE_301";
+    /// A value of `redirect_http_response_code`.
+    pub const REDIRECT_HTTP_RESPONSE_CODE_REDIRECT_HTTP_RESPONSE_CODE_302: &str = "REDIRECT_HTTP_RESPONSE_CODE_302";
+    /// A value of `redirect_http_response_code`.
+    pub const REDIRECT_HTTP_RESPONSE_CODE_REDIRECT_HTTP_RESPONSE_CODE_303: &str = "REDIRECT_HTTP_RESPONSE_CODE_303";
+    /// A value of `redirect_http_response_code`.
+    pub const REDIRECT_HTTP_RESPONSE_CODE_REDIRECT_HTTP_RESPONSE_CODE_307: &str = "REDIRECT_HTTP_RESPONSE_CODE_307";
+    /// A value of `security_level`.
+    pub const SECURITY_LEVEL_SECURE_ALWAYS: &str = "SECURE_ALWAYS";
+    /// A value of `security_level`.
+    pub const SECURITY_LEVEL_SECURE_DEFAULT: &str = "SECURE_DEFAULT";
+    /// A value of `security_level`.
+    pub const SECURITY_LEVEL_SECURE_NEVER: &str = "SECURE_NEVER";
+    /// A value of `security_level`.
+    pub const SECURITY_LEVEL_SECURE_OPTIONAL: &str = "SECURE_OPTIONAL";
+}
+
 /// The builder of `Handlers`.
 #[must_use]
 pub struct HandlersBuilder(Draft);
 
 impl HandlersBuilder {
     /// Actions to take when the user is not logged in. Possible values: \["AUTH_FAIL_ACTION_REDIRECT", "AUTH_FAIL_ACTION_UNAUTHORIZED"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTH_FAIL_ACTION_REDIRECT"` or `"AUTH_FAIL_ACTION_UNAUTHORIZED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Handlers::AUTH_FAIL_ACTION_AUTH_FAIL_ACTION_REDIRECT`].
     pub fn auth_fail_action(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("auth_fail_action", value))
     }
 
     /// Methods to restrict access to a URL based on login status. Possible values: \["LOGIN_OPTIONAL", "LOGIN_ADMIN", "LOGIN_REQUIRED"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOGIN_ADMIN"`, `"LOGIN_OPTIONAL"` or `"LOGIN_REQUIRED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Handlers::LOGIN_LOGIN_ADMIN`].
     pub fn login(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("login", value))
     }
 
     /// 30x code to use when performing redirects for the secure field. Possible values: \["REDIRECT_HTTP_RESPONSE_CODE_301", "REDIRECT_HTTP_RESPONSE_CODE_302", "REDIRECT_HTTP_RESPONSE_CODE_303", "REDIRECT_HTTP_RESPONSE_CODE_307"\]
+    ///
+    /// Rules:
+    /// - Must be `"REDIRECT_HTTP_RESPONSE_CODE_301"`, `"REDIRECT_HTTP_RESPONSE_CODE_302"`, `"REDIRECT_HTTP_RESPONSE_CODE_303"`
+    ///   or `"REDIRECT_HTTP_RESPONSE_CODE_307"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Handlers::REDIRECT_HTTP_RESPONSE_CODE_REDIRECT_HTTP_RESPONSE_CODE_301`].
     pub fn redirect_http_response_code(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("redirect_http_response_code", value))
     }
 
     /// Security (HTTPS) enforcement for this URL. Possible values: \["SECURE_DEFAULT", "SECURE_NEVER", "SECURE_OPTIONAL", "SECURE_ALWAYS"\]
+    ///
+    /// Rules:
+    /// - Must be `"SECURE_ALWAYS"`, `"SECURE_DEFAULT"`, `"SECURE_NEVER"` or `"SECURE_OPTIONAL"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Handlers::SECURITY_LEVEL_SECURE_ALWAYS`].
     pub fn security_level(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("security_level", value))
     }

@@ -16,14 +16,22 @@ pub use crate::shapes::response_headers_to_add_d31ff9734cfa::{
 pub struct HeaderAction {
     /// A list of header names for headers that need to be removed from the request
     /// prior to forwarding the request to the backendService.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub request_headers_to_remove: Value<List<String>>,
     /// A list of header names for headers that need to be removed from the response
     /// prior to sending the response back to the client.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub response_headers_to_remove: Value<List<String>>,
     /// Headers to add to a matching request prior to forwarding the request to the
     /// backendService.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub request_headers_to_add: Value<List<RequestHeadersToAdd>>,
     /// Headers to add the response prior to sending the response back to the client.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub response_headers_to_add: Value<List<ResponseHeadersToAdd>>,
 }
 
@@ -34,6 +42,8 @@ pub struct HeaderActionBuilder(Draft);
 impl HeaderActionBuilder {
     /// A list of header names for headers that need to be removed from the request
     /// prior to forwarding the request to the backendService.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn request_headers_to_remove(
         self,
         value: impl IntoOptional<List<String>>,
@@ -43,6 +53,8 @@ impl HeaderActionBuilder {
 
     /// A list of header names for headers that need to be removed from the response
     /// prior to sending the response back to the client.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn response_headers_to_remove(
         self,
         value: impl IntoOptional<List<String>>,
@@ -52,6 +64,8 @@ impl HeaderActionBuilder {
 
     /// Headers to add to a matching request prior to forwarding the request to the
     /// backendService.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn request_headers_to_add(
         self,
         value: impl IntoOptional<List<RequestHeadersToAdd>>,
@@ -60,6 +74,8 @@ impl HeaderActionBuilder {
     }
 
     /// Appends an item to `request_headers_to_add`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn request_headers_to_add_with<V: IntoValue<RequestHeadersToAdd>>(
         self,
         build: impl FnOnce(Builder<RequestHeadersToAdd>) -> V,
@@ -70,6 +86,8 @@ impl HeaderActionBuilder {
     }
 
     /// Headers to add the response prior to sending the response back to the client.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn response_headers_to_add(
         self,
         value: impl IntoOptional<List<ResponseHeadersToAdd>>,
@@ -78,6 +96,8 @@ impl HeaderActionBuilder {
     }
 
     /// Appends an item to `response_headers_to_add`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn response_headers_to_add_with<V: IntoValue<ResponseHeadersToAdd>>(
         self,
         build: impl FnOnce(Builder<ResponseHeadersToAdd>) -> V,

@@ -18,9 +18,15 @@ pub struct HiveConfig {
     /// and classes in user code.
     pub properties: Value<Map<String>>,
     /// HCFS URI of file containing Hive script to execute as the job. Conflicts with query_list
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub query_file_uri: Value<String>,
     /// The list of Hive queries or statements to execute as part of the job. Conflicts with
     /// query_file_uri
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub query_list: Value<List<String>>,
     /// Mapping of query variable names to values (equivalent to the Hive command: SET
     /// name="value";).
@@ -52,12 +58,18 @@ impl HiveConfigBuilder {
     }
 
     /// HCFS URI of file containing Hive script to execute as the job. Conflicts with query_list
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub fn query_file_uri(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("query_file_uri", value))
     }
 
     /// The list of Hive queries or statements to execute as part of the job. Conflicts with
     /// query_file_uri
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub fn query_list(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("query_list", value))
     }

@@ -20,6 +20,11 @@ pub struct HiveMetastoreConfig {
     pub config_overrides: Value<Map<String>>,
     /// The protocol to use for the metastore service endpoint. If unspecified, defaults to 'THRIFT'.
     /// Default value: "THRIFT" Possible values: \["THRIFT", "GRPC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GRPC"` or `"THRIFT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HiveMetastoreConfig::ENDPOINT_PROTOCOL_GRPC`].
     pub endpoint_protocol: Value<String>,
     /// The Hive metastore schema version.
     ///
@@ -39,6 +44,13 @@ pub struct HiveMetastoreConfig {
     pub kerberos_config: Value<KerberosConfig>,
 }
 
+impl HiveMetastoreConfig {
+    /// A value of `endpoint_protocol`.
+    pub const ENDPOINT_PROTOCOL_GRPC: &str = "GRPC";
+    /// A value of `endpoint_protocol`.
+    pub const ENDPOINT_PROTOCOL_THRIFT: &str = "THRIFT";
+}
+
 /// The builder of `HiveMetastoreConfig`.
 #[must_use]
 pub struct HiveMetastoreConfigBuilder<R1>(Draft<(R1,)>);
@@ -53,6 +65,11 @@ impl<R1> HiveMetastoreConfigBuilder<R1> {
 
     /// The protocol to use for the metastore service endpoint. If unspecified, defaults to 'THRIFT'.
     /// Default value: "THRIFT" Possible values: \["THRIFT", "GRPC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GRPC"` or `"THRIFT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HiveMetastoreConfig::ENDPOINT_PROTOCOL_GRPC`].
     pub fn endpoint_protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("endpoint_protocol", value))
     }

@@ -10,7 +10,21 @@ pub struct HostMaintenancePolicy {
     /// .
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"AS_NEEDED"`, `"MAINTENANCE_INTERVAL_UNSPECIFIED"` or `"PERIODIC"`.
+    ///
+    /// Each allowed value is a constant, such as [`HostMaintenancePolicy::MAINTENANCE_INTERVAL_AS_NEEDED`].
     pub maintenance_interval: Value<String>,
+}
+
+impl HostMaintenancePolicy {
+    /// A value of `maintenance_interval`.
+    pub const MAINTENANCE_INTERVAL_AS_NEEDED: &str = "AS_NEEDED";
+    /// A value of `maintenance_interval`.
+    pub const MAINTENANCE_INTERVAL_MAINTENANCE_INTERVAL_UNSPECIFIED: &str = "MAINTENANCE_INTERVAL_UNSPECIFIED";
+    /// A value of `maintenance_interval`.
+    pub const MAINTENANCE_INTERVAL_PERIODIC: &str = "PERIODIC";
 }
 
 /// The builder of `HostMaintenancePolicy`.
@@ -21,6 +35,11 @@ impl<R1> HostMaintenancePolicyBuilder<R1> {
     /// .
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"AS_NEEDED"`, `"MAINTENANCE_INTERVAL_UNSPECIFIED"` or `"PERIODIC"`.
+    ///
+    /// Each allowed value is a constant, such as [`HostMaintenancePolicy::MAINTENANCE_INTERVAL_AS_NEEDED`].
     pub fn maintenance_interval(
         self,
         value: impl IntoValue<String>,

@@ -35,6 +35,9 @@ pub struct HostRule {
     /// You may specify up to 10 hosts.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 10 items.
     pub hosts: Value<List<String>>,
     /// The name of the pathMatcher associated with this hostRule.
     ///
@@ -78,6 +81,9 @@ impl<R1, R2> HostRuleBuilder<R1, R2> {
     /// You may specify up to 10 hosts.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 10 items.
     pub fn hosts(
         self,
         value: impl IntoValue<List<String>>,

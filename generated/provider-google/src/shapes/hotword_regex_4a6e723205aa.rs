@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct HotwordRegex {
     /// The index of the submatch to extract as findings. When not specified,
     /// the entire match is returned. No more than 3 may be included.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub group_indexes: Value<List<Number>>,
     /// Pattern defining the regular expression. Its syntax
     /// (<https://github.com/google/re2/wiki/Syntax>) can be found under the google/re2 repository
@@ -23,6 +26,9 @@ pub struct HotwordRegexBuilder(Draft);
 impl HotwordRegexBuilder {
     /// The index of the submatch to extract as findings. When not specified,
     /// the entire match is returned. No more than 3 may be included.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn group_indexes(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("group_indexes", value))
     }

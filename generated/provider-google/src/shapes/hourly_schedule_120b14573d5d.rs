@@ -10,12 +10,18 @@ pub struct HourlySchedule {
     /// The number of hours between snapshots.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub hours_in_cycle: Value<Number>,
     /// Time within the window to start the operations.
     /// It must be in an hourly format "HH:MM",
     /// where HH : \[00-23\] and MM : \[00\] GMT. eg: 21:00
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^\+?\d+:\d+$`.
     pub start_time: Value<String>,
 }
 
@@ -27,6 +33,9 @@ impl<R1, R2> HourlyScheduleBuilder<R1, R2> {
     /// The number of hours between snapshots.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn hours_in_cycle(
         self,
         value: impl IntoValue<Number>,
@@ -39,6 +48,9 @@ impl<R1, R2> HourlyScheduleBuilder<R1, R2> {
     /// where HH : \[00-23\] and MM : \[00\] GMT. eg: 21:00
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^\+?\d+:\d+$`.
     pub fn start_time(
         self,
         value: impl IntoValue<String>,

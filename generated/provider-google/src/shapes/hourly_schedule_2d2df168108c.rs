@@ -8,10 +8,16 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct HourlySchedule {
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub minute: Value<Number>,
     /// The maximum number of snapshots to keep for the hourly schedule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub snapshots_to_keep: Value<Number>,
 }
 
@@ -21,6 +27,9 @@ pub struct HourlyScheduleBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> HourlyScheduleBuilder<R1> {
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn minute(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minute", value))
     }
@@ -28,6 +37,9 @@ impl<R1> HourlyScheduleBuilder<R1> {
     /// The maximum number of snapshots to keep for the hourly schedule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn snapshots_to_keep(
         self,
         value: impl IntoValue<Number>,

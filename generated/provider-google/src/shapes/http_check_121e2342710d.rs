@@ -24,6 +24,11 @@ pub struct HttpCheck {
     /// and in base64 encoding is 'Zm9vJTI1M0RiYXI='.
     pub body: Value<String>,
     /// The content type to use for the check. Possible values: \["TYPE_UNSPECIFIED", "URL_ENCODED", "USER_PROVIDED"\]
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_UNSPECIFIED"`, `"URL_ENCODED"` or `"USER_PROVIDED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HttpCheck::CONTENT_TYPE_TYPE_UNSPECIFIED`].
     pub content_type: Value<String>,
     /// A user provided content type header to use for the check. The invalid configurations
     /// outlined in the 'content_type' field apply to custom_content_type', as well as the following 1. 'content_type'
@@ -35,24 +40,45 @@ pub struct HttpCheck {
     /// being a comma-separated list of all the desired values as described in [RFC 2616 (page 31)](https://www.w3.org/Protocols/rfc2616/rfc2616.txt).
     /// Entering two separate headers with the same key in a Create call will cause the first to be
     /// overwritten by the second. The maximum number of headers allowed is 100.
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub headers: Value<Map<String>>,
     /// Boolean specifying whether to encrypt the header information. Encryption should be specified
     /// for any headers related to authentication that you do not wish to be seen when retrieving
     /// the configuration. The server will be responsible for encrypting the headers. On Get/List
     /// calls, if 'mask_headers' is set to 'true' then the headers will be obscured with '\*\*\*\*\*\*'.
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub mask_headers: Value<bool>,
     /// The path to the page to run the check against. Will be combined with the host (specified
     /// within the MonitoredResource) and port to construct the full URL. If the provided path does
     /// not begin with '/', a '/' will be prepended automatically. Optional (defaults to '/').
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub path: Value<String>,
     /// The port to the page to run the check against. Will be combined with 'host' (specified
     /// within the \['monitored_resource'\](\#nested_monitored_resource)) and path to construct the
     /// full URL. Optional (defaults to 80 without SSL, or 443 with SSL).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub port: Value<Number>,
     /// The HTTP request method to use for the check. If set to 'METHOD_UNSPECIFIED' then 'request_method'
     /// defaults to 'GET'. Default value: "GET" Possible values: \["METHOD_UNSPECIFIED", "GET", "POST"\]
+    ///
+    /// Rules:
+    /// - Must be `"GET"`, `"METHOD_UNSPECIFIED"` or `"POST"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HttpCheck::REQUEST_METHOD_GET`].
     pub request_method: Value<String>,
     /// If true, use HTTPS instead of HTTP to run the check.
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub use_ssl: Value<bool>,
     /// Boolean specifying whether to include SSL certificate validation as a part of the Uptime
     /// check. Only applies to checks where 'monitored_resource' is set to 'uptime_url'. If 'use_ssl'
@@ -63,12 +89,30 @@ pub struct HttpCheck {
     pub accepted_response_status_codes: Value<List<AcceptedResponseStatusCodes>>,
     /// The authentication information using username and password. Optional when creating an HTTP
     /// check; defaults to empty. Do not use with other authentication fields.
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub auth_info: Value<AuthInfo>,
     /// Contains information needed to add pings to an HTTP check.
     pub ping_config: Value<PingConfig>,
     /// The authentication information using the Monitoring Service Agent. Optional when creating an
     /// HTTPS check; defaults to empty. Do not use with other authentication fields.
     pub service_agent_authentication: Value<ServiceAgentAuthentication>,
+}
+
+impl HttpCheck {
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_TYPE_UNSPECIFIED: &str = "TYPE_UNSPECIFIED";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_URL_ENCODED: &str = "URL_ENCODED";
+    /// A value of `content_type`.
+    pub const CONTENT_TYPE_USER_PROVIDED: &str = "USER_PROVIDED";
+    /// A value of `request_method`.
+    pub const REQUEST_METHOD_GET: &str = "GET";
+    /// A value of `request_method`.
+    pub const REQUEST_METHOD_METHOD_UNSPECIFIED: &str = "METHOD_UNSPECIFIED";
+    /// A value of `request_method`.
+    pub const REQUEST_METHOD_POST: &str = "POST";
 }
 
 /// The builder of `HttpCheck`.
@@ -87,6 +131,11 @@ impl HttpCheckBuilder {
     }
 
     /// The content type to use for the check. Possible values: \["TYPE_UNSPECIFIED", "URL_ENCODED", "USER_PROVIDED"\]
+    ///
+    /// Rules:
+    /// - Must be `"TYPE_UNSPECIFIED"`, `"URL_ENCODED"` or `"USER_PROVIDED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HttpCheck::CONTENT_TYPE_TYPE_UNSPECIFIED`].
     pub fn content_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("content_type", value))
     }
@@ -104,6 +153,9 @@ impl HttpCheckBuilder {
     /// being a comma-separated list of all the desired values as described in [RFC 2616 (page 31)](https://www.w3.org/Protocols/rfc2616/rfc2616.txt).
     /// Entering two separate headers with the same key in a Create call will cause the first to be
     /// overwritten by the second. The maximum number of headers allowed is 100.
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub fn headers(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("headers", value))
     }
@@ -112,6 +164,9 @@ impl HttpCheckBuilder {
     /// for any headers related to authentication that you do not wish to be seen when retrieving
     /// the configuration. The server will be responsible for encrypting the headers. On Get/List
     /// calls, if 'mask_headers' is set to 'true' then the headers will be obscured with '\*\*\*\*\*\*'.
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub fn mask_headers(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("mask_headers", value))
     }
@@ -119,6 +174,9 @@ impl HttpCheckBuilder {
     /// The path to the page to run the check against. Will be combined with the host (specified
     /// within the MonitoredResource) and port to construct the full URL. If the provided path does
     /// not begin with '/', a '/' will be prepended automatically. Optional (defaults to '/').
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub fn path(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("path", value))
     }
@@ -126,17 +184,29 @@ impl HttpCheckBuilder {
     /// The port to the page to run the check against. Will be combined with 'host' (specified
     /// within the \['monitored_resource'\](\#nested_monitored_resource)) and path to construct the
     /// full URL. Optional (defaults to 80 without SSL, or 443 with SSL).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
 
     /// The HTTP request method to use for the check. If set to 'METHOD_UNSPECIFIED' then 'request_method'
     /// defaults to 'GET'. Default value: "GET" Possible values: \["METHOD_UNSPECIFIED", "GET", "POST"\]
+    ///
+    /// Rules:
+    /// - Must be `"GET"`, `"METHOD_UNSPECIFIED"` or `"POST"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HttpCheck::REQUEST_METHOD_GET`].
     pub fn request_method(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("request_method", value))
     }
 
     /// If true, use HTTPS instead of HTTP to run the check.
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub fn use_ssl(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("use_ssl", value))
     }
@@ -173,11 +243,17 @@ impl HttpCheckBuilder {
 
     /// The authentication information using username and password. Optional when creating an HTTP
     /// check; defaults to empty. Do not use with other authentication fields.
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub fn auth_info(self, value: impl IntoOptional<AuthInfo>) -> Self {
         Self(self.0.set("auth_info", value))
     }
 
     /// Sets `auth_info`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub fn auth_info_with<V: IntoValue<AuthInfo>>(
         self,
         build: impl FnOnce(Builder<AuthInfo>) -> V,

@@ -10,10 +10,19 @@ pub use crate::shapes::ttl_fc386e34f510::{self as ttl, Ttl};
 #[non_exhaustive]
 pub struct HttpCookie {
     /// Name of the cookie.
+    ///
+    /// Rules:
+    /// - Set at least one of `name`, `path` and `ttl`.
     pub name: Value<String>,
     /// Path to set for the cookie.
+    ///
+    /// Rules:
+    /// - Set at least one of `name`, `path` and `ttl`.
     pub path: Value<String>,
     /// Lifetime of the cookie.
+    ///
+    /// Rules:
+    /// - Set at least one of `name`, `path` and `ttl`.
     pub ttl: Value<Ttl>,
 }
 
@@ -23,21 +32,33 @@ pub struct HttpCookieBuilder(Draft);
 
 impl HttpCookieBuilder {
     /// Name of the cookie.
+    ///
+    /// Rules:
+    /// - Set at least one of `name`, `path` and `ttl`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
 
     /// Path to set for the cookie.
+    ///
+    /// Rules:
+    /// - Set at least one of `name`, `path` and `ttl`.
     pub fn path(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("path", value))
     }
 
     /// Lifetime of the cookie.
+    ///
+    /// Rules:
+    /// - Set at least one of `name`, `path` and `ttl`.
     pub fn ttl(self, value: impl IntoOptional<Ttl>) -> Self {
         Self(self.0.set("ttl", value))
     }
 
     /// Sets `ttl`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `name`, `path` and `ttl`.
     pub fn ttl_with<V: IntoValue<Ttl>>(
         self,
         build: impl FnOnce(Builder<Ttl>) -> V,

@@ -13,6 +13,9 @@ pub struct HttpGet {
     pub path: Value<String>,
     /// Port number to access on the container. Number must be in the range 1 to 65535.
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Custom headers to set in the request. HTTP allows repeated headers.
     pub http_headers: Value<List<HttpHeaders>>,
@@ -30,6 +33,9 @@ impl HttpGetBuilder {
 
     /// Port number to access on the container. Number must be in the range 1 to 65535.
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

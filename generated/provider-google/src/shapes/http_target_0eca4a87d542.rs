@@ -19,6 +19,12 @@ pub struct HttpTarget {
     /// When specified, it overrides HttpRequest for the task.
     /// Note that if the value is set to GET the body of the task will be ignored at execution time.
     /// Possible values: \["HTTP_METHOD_UNSPECIFIED", "POST", "GET", "HEAD", "PUT", "DELETE", "PATCH", "OPTIONS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETE"`, `"GET"`, `"HEAD"`, `"HTTP_METHOD_UNSPECIFIED"`, `"OPTIONS"`, `"PATCH"`, `"POST"`
+    ///   or `"PUT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HttpTarget::HTTP_METHOD_DELETE`].
     pub http_method: Value<String>,
     /// HTTP target headers.
     ///
@@ -56,6 +62,25 @@ pub struct HttpTarget {
     pub uri_override: Value<UriOverride>,
 }
 
+impl HttpTarget {
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_DELETE: &str = "DELETE";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_GET: &str = "GET";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_HEAD: &str = "HEAD";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_HTTP_METHOD_UNSPECIFIED: &str = "HTTP_METHOD_UNSPECIFIED";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_OPTIONS: &str = "OPTIONS";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_PATCH: &str = "PATCH";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_POST: &str = "POST";
+    /// A value of `http_method`.
+    pub const HTTP_METHOD_PUT: &str = "PUT";
+}
+
 /// The builder of `HttpTarget`.
 #[must_use]
 pub struct HttpTargetBuilder(Draft);
@@ -66,6 +91,12 @@ impl HttpTargetBuilder {
     /// When specified, it overrides HttpRequest for the task.
     /// Note that if the value is set to GET the body of the task will be ignored at execution time.
     /// Possible values: \["HTTP_METHOD_UNSPECIFIED", "POST", "GET", "HEAD", "PUT", "DELETE", "PATCH", "OPTIONS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETE"`, `"GET"`, `"HEAD"`, `"HTTP_METHOD_UNSPECIFIED"`, `"OPTIONS"`, `"PATCH"`, `"POST"`
+    ///   or `"PUT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HttpTarget::HTTP_METHOD_DELETE`].
     pub fn http_method(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("http_method", value))
     }

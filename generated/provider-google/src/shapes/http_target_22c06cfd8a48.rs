@@ -15,6 +15,9 @@ pub struct HttpTarget {
     /// It is an error to set body on a job with an incompatible HttpMethod.
     ///
     /// A base64-encoded string.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
     pub body: Value<String>,
     /// This map contains the header field names and values.
     /// Repeated headers are not supported, but a header value can contain commas.
@@ -44,6 +47,9 @@ impl<R1> HttpTargetBuilder<R1> {
     /// It is an error to set body on a job with an incompatible HttpMethod.
     ///
     /// A base64-encoded string.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
     pub fn body(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("body", value))
     }

@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct HugepagesConfig {
     /// Amount of 1G hugepages.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub hugepage_size_1g: Value<Number>,
     /// Amount of 2M hugepages.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub hugepage_size_2m: Value<Number>,
 }
 
@@ -19,11 +25,17 @@ pub struct HugepagesConfigBuilder(Draft);
 
 impl HugepagesConfigBuilder {
     /// Amount of 1G hugepages.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn hugepage_size_1g(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hugepage_size_1g", value))
     }
 
     /// Amount of 2M hugepages.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn hugepage_size_2m(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hugepage_size_2m", value))
     }

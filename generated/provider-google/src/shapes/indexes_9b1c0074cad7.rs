@@ -10,14 +10,42 @@ pub struct Indexes {
     /// Indicates that this field supports operations on arrayValues. Only one of 'order' and 'arrayConfig'
     /// can
     /// be specified. Possible values: \["CONTAINS"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Indexes::ARRAY_CONFIG_CONTAINS`].
     pub array_config: Value<String>,
     /// Indicates that this field supports ordering by the specified order or comparing using =, \<, \<=, \>, \>=, !=.
     /// Only one of 'order' and 'arrayConfig' can be specified. Possible values: \["ASCENDING", "DESCENDING"\]
+    ///
+    /// Rules:
+    /// - Must be `"ASCENDING"` or `"DESCENDING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Indexes::ORDER_ASCENDING`].
     pub order: Value<String>,
     /// The scope at which a query is run. Collection scoped queries require you specify
     /// the collection at query time. Collection group scope allows queries across all
     /// collections with the same id. Default value: "COLLECTION" Possible values: \["COLLECTION", "COLLECTION_GROUP"\]
+    ///
+    /// Rules:
+    /// - Must be `"COLLECTION"` or `"COLLECTION_GROUP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Indexes::QUERY_SCOPE_COLLECTION`].
     pub query_scope: Value<String>,
+}
+
+impl Indexes {
+    /// A value of `array_config`.
+    pub const ARRAY_CONFIG_CONTAINS: &str = "CONTAINS";
+    /// A value of `order`.
+    pub const ORDER_ASCENDING: &str = "ASCENDING";
+    /// A value of `order`.
+    pub const ORDER_DESCENDING: &str = "DESCENDING";
+    /// A value of `query_scope`.
+    pub const QUERY_SCOPE_COLLECTION: &str = "COLLECTION";
+    /// A value of `query_scope`.
+    pub const QUERY_SCOPE_COLLECTION_GROUP: &str = "COLLECTION_GROUP";
 }
 
 /// The builder of `Indexes`.
@@ -28,12 +56,22 @@ impl IndexesBuilder {
     /// Indicates that this field supports operations on arrayValues. Only one of 'order' and 'arrayConfig'
     /// can
     /// be specified. Possible values: \["CONTAINS"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Indexes::ARRAY_CONFIG_CONTAINS`].
     pub fn array_config(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("array_config", value))
     }
 
     /// Indicates that this field supports ordering by the specified order or comparing using =, \<, \<=, \>, \>=, !=.
     /// Only one of 'order' and 'arrayConfig' can be specified. Possible values: \["ASCENDING", "DESCENDING"\]
+    ///
+    /// Rules:
+    /// - Must be `"ASCENDING"` or `"DESCENDING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Indexes::ORDER_ASCENDING`].
     pub fn order(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("order", value))
     }
@@ -41,6 +79,11 @@ impl IndexesBuilder {
     /// The scope at which a query is run. Collection scoped queries require you specify
     /// the collection at query time. Collection group scope allows queries across all
     /// collections with the same id. Default value: "COLLECTION" Possible values: \["COLLECTION", "COLLECTION_GROUP"\]
+    ///
+    /// Rules:
+    /// - Must be `"COLLECTION"` or `"COLLECTION_GROUP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Indexes::QUERY_SCOPE_COLLECTION`].
     pub fn query_scope(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("query_scope", value))
     }

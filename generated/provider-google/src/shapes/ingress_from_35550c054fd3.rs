@@ -16,9 +16,26 @@ pub struct IngressFrom {
     /// Specifies the type of identities that are allowed access from outside the
     /// perimeter. If left unspecified, then members of 'identities' field will be
     /// allowed access. Possible values: \["IDENTITY_TYPE_UNSPECIFIED", "ANY_IDENTITY", "ANY_USER_ACCOUNT", "ANY_SERVICE_ACCOUNT"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY_IDENTITY"`, `"ANY_SERVICE_ACCOUNT"`, `"ANY_USER_ACCOUNT"` or `"IDENTITY_TYPE_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`IngressFrom::IDENTITY_TYPE_ANY_IDENTITY`].
     pub identity_type: Value<String>,
     /// Sources that this 'IngressPolicy' authorizes access from.
     pub sources: Value<List<Sources>>,
+}
+
+impl IngressFrom {
+    /// A value of `identity_type`.
+    pub const IDENTITY_TYPE_ANY_IDENTITY: &str = "ANY_IDENTITY";
+    /// A value of `identity_type`.
+    pub const IDENTITY_TYPE_ANY_SERVICE_ACCOUNT: &str = "ANY_SERVICE_ACCOUNT";
+    /// A value of `identity_type`.
+    pub const IDENTITY_TYPE_ANY_USER_ACCOUNT: &str = "ANY_USER_ACCOUNT";
+    /// A value of `identity_type`.
+    pub const IDENTITY_TYPE_IDENTITY_TYPE_UNSPECIFIED: &str = "IDENTITY_TYPE_UNSPECIFIED";
 }
 
 /// The builder of `IngressFrom`.
@@ -36,6 +53,12 @@ impl IngressFromBuilder {
     /// Specifies the type of identities that are allowed access from outside the
     /// perimeter. If left unspecified, then members of 'identities' field will be
     /// allowed access. Possible values: \["IDENTITY_TYPE_UNSPECIFIED", "ANY_IDENTITY", "ANY_USER_ACCOUNT", "ANY_SERVICE_ACCOUNT"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANY_IDENTITY"`, `"ANY_SERVICE_ACCOUNT"`, `"ANY_USER_ACCOUNT"` or `"IDENTITY_TYPE_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`IngressFrom::IDENTITY_TYPE_ANY_IDENTITY`].
     pub fn identity_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("identity_type", value))
     }

@@ -14,6 +14,9 @@ pub struct InitializationAction {
     pub script: Value<String>,
     /// The maximum duration (in seconds) which script is allowed to take to execute its action. GCP
     /// will default to a predetermined computed value if not set (currently 300).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub timeout_sec: Value<Number>,
 }
 
@@ -35,6 +38,9 @@ impl<R1> InitializationActionBuilder<R1> {
 
     /// The maximum duration (in seconds) which script is allowed to take to execute its action. GCP
     /// will default to a predetermined computed value if not set (currently 300).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }

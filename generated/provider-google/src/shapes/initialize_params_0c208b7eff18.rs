@@ -18,6 +18,9 @@ pub struct InitializeParams {
     /// specified, the disk will be the same size as the image
     /// (usually 10GB). If specified, the size must be equal to
     /// or larger than 10GB. Default 100 GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_size_gb: Value<Number>,
     /// The type of the boot disk attached to this runtime,
     /// defaults to standard persistent disk. For valid values,
@@ -52,6 +55,9 @@ impl InitializeParamsBuilder {
     /// specified, the disk will be the same size as the image
     /// (usually 10GB). If specified, the size must be equal to
     /// or larger than 10GB. Default 100 GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }

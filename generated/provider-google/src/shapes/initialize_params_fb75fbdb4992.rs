@@ -8,30 +8,75 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct InitializeParams {
     /// A flag to enable confidential compute mode on boot disk
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub enable_confidential_compute: Value<bool>,
     /// The image from which this disk was initialised.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub image: Value<String>,
     /// A set of key/value label pairs assigned to the disk.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub labels: Value<Map<String>>,
     /// Indicates how many IOPS to provision for the disk. This sets the number of I/O operations
     /// per second that the disk can handle.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub provisioned_iops: Value<Number>,
     /// Indicates how much throughput to provision for the disk. This sets the number of throughput
     /// mb per second that the disk can handle.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub provisioned_throughput: Value<Number>,
     /// A map of resource manager tags. Resource manager tag keys and values have the same
     /// definition as resource manager tags. Keys must be in the format tagKeys/{tag_key_id}, and
     /// values are in the format tagValues/456. The field is ignored (both PUT & PATCH) when empty.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub resource_manager_tags: Value<Map<String>>,
     /// A list of self_links of resource policies to attach to the instance's boot disk. Modifying
     /// this list will cause the instance to recreate. Currently a max of 1 resource policy is
     /// supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub resource_policies: Value<List<String>>,
     /// The size of the image in gigabytes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub size: Value<Number>,
     /// The URL of the storage pool in which the new disk is created
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub storage_pool: Value<String>,
     /// The Google Compute Engine disk type. Such as pd-standard, pd-ssd or pd-balanced.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub r#type: Value<String>,
 }
 
@@ -41,28 +86,50 @@ pub struct InitializeParamsBuilder(Draft);
 
 impl InitializeParamsBuilder {
     /// A flag to enable confidential compute mode on boot disk
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn enable_confidential_compute(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_confidential_compute", value))
     }
 
     /// The image from which this disk was initialised.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn image(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("image", value))
     }
 
     /// A set of key/value label pairs assigned to the disk.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }
 
     /// Indicates how many IOPS to provision for the disk. This sets the number of I/O operations
     /// per second that the disk can handle.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn provisioned_iops(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_iops", value))
     }
 
     /// Indicates how much throughput to provision for the disk. This sets the number of throughput
     /// mb per second that the disk can handle.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn provisioned_throughput(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_throughput", value))
     }
@@ -70,6 +137,10 @@ impl InitializeParamsBuilder {
     /// A map of resource manager tags. Resource manager tag keys and values have the same
     /// definition as resource manager tags. Keys must be in the format tagKeys/{tag_key_id}, and
     /// values are in the format tagValues/456. The field is ignored (both PUT & PATCH) when empty.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn resource_manager_tags(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("resource_manager_tags", value))
     }
@@ -77,21 +148,40 @@ impl InitializeParamsBuilder {
     /// A list of self_links of resource policies to attach to the instance's boot disk. Modifying
     /// this list will cause the instance to recreate. Currently a max of 1 resource policy is
     /// supported.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn resource_policies(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("resource_policies", value))
     }
 
     /// The size of the image in gigabytes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size", value))
     }
 
     /// The URL of the storage pool in which the new disk is created
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn storage_pool(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("storage_pool", value))
     }
 
     /// The Google Compute Engine disk type. Such as pd-standard, pd-ssd or pd-balanced.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
+    ///   and `type`.
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

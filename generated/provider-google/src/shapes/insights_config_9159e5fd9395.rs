@@ -8,15 +8,41 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct InsightsConfig {
     /// True if Query Insights feature is enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub query_insights_enabled: Value<bool>,
     /// Number of query execution plans captured by Insights per minute for all queries combined.
     /// Between 0 and 20. Default to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 20.
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub query_plans_per_minute: Value<Number>,
     /// Maximum query length stored in bytes. Between 256 and 4500. Default to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 256.
+    /// - Must be at most 4500.
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub query_string_length: Value<Number>,
     /// True if Query Insights will record application tags from query when enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub record_application_tags: Value<bool>,
     /// True if Query Insights will record client address when enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub record_client_address: Value<bool>,
 }
 
@@ -26,27 +52,53 @@ pub struct InsightsConfigBuilder(Draft);
 
 impl InsightsConfigBuilder {
     /// True if Query Insights feature is enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub fn query_insights_enabled(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("query_insights_enabled", value))
     }
 
     /// Number of query execution plans captured by Insights per minute for all queries combined.
     /// Between 0 and 20. Default to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 20.
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub fn query_plans_per_minute(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("query_plans_per_minute", value))
     }
 
     /// Maximum query length stored in bytes. Between 256 and 4500. Default to 1024.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 256.
+    /// - Must be at most 4500.
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub fn query_string_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("query_string_length", value))
     }
 
     /// True if Query Insights will record application tags from query when enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub fn record_application_tags(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("record_application_tags", value))
     }
 
     /// True if Query Insights will record client address when enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
+    ///   and `record_client_address`.
     pub fn record_client_address(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("record_client_address", value))
     }

@@ -16,6 +16,11 @@ pub use crate::shapes::rule_set_b7169270576f::{self as rule_set, RuleSet};
 pub struct InspectConfig {
     /// List of options defining data content to scan. If empty, text, images, and other content
     /// will be included. Possible values: \["CONTENT_TEXT", "CONTENT_IMAGE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CONTENT_IMAGE"` or `"CONTENT_TEXT"`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectConfig::CONTENT_OPTIONS_CONTENT_IMAGE`].
     pub content_options: Value<List<String>>,
     /// When true, excludes type information of the findings.
     pub exclude_info_types: Value<bool>,
@@ -24,6 +29,12 @@ pub struct InspectConfig {
     pub include_quote: Value<bool>,
     /// Only returns findings equal or above this threshold. See <https://cloud.google.com/dlp/docs/likelihood>
     /// for more info Default value: "POSSIBLE" Possible values: \["VERY_UNLIKELY", "UNLIKELY", "POSSIBLE", "LIKELY", "VERY_LIKELY"\]
+    ///
+    /// Rules:
+    /// - Must be `"LIKELY"`, `"POSSIBLE"`, `"UNLIKELY"`, `"VERY_LIKELY"` or `"VERY_UNLIKELY"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectConfig::MIN_LIKELIHOOD_LIKELY`].
     pub min_likelihood: Value<String>,
     /// Custom info types to be used. See <https://cloud.google.com/dlp/docs/creating-custom-infotypes>
     /// to learn more.
@@ -44,6 +55,23 @@ pub struct InspectConfig {
     pub rule_set: Value<List<RuleSet>>,
 }
 
+impl InspectConfig {
+    /// A value of `content_options`.
+    pub const CONTENT_OPTIONS_CONTENT_IMAGE: &str = "CONTENT_IMAGE";
+    /// A value of `content_options`.
+    pub const CONTENT_OPTIONS_CONTENT_TEXT: &str = "CONTENT_TEXT";
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_LIKELY: &str = "LIKELY";
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_POSSIBLE: &str = "POSSIBLE";
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_UNLIKELY: &str = "UNLIKELY";
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_VERY_LIKELY: &str = "VERY_LIKELY";
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_VERY_UNLIKELY: &str = "VERY_UNLIKELY";
+}
+
 /// The builder of `InspectConfig`.
 #[must_use]
 pub struct InspectConfigBuilder(Draft);
@@ -51,6 +79,11 @@ pub struct InspectConfigBuilder(Draft);
 impl InspectConfigBuilder {
     /// List of options defining data content to scan. If empty, text, images, and other content
     /// will be included. Possible values: \["CONTENT_TEXT", "CONTENT_IMAGE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CONTENT_IMAGE"` or `"CONTENT_TEXT"`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectConfig::CONTENT_OPTIONS_CONTENT_IMAGE`].
     pub fn content_options(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("content_options", value))
     }
@@ -68,6 +101,12 @@ impl InspectConfigBuilder {
 
     /// Only returns findings equal or above this threshold. See <https://cloud.google.com/dlp/docs/likelihood>
     /// for more info Default value: "POSSIBLE" Possible values: \["VERY_UNLIKELY", "UNLIKELY", "POSSIBLE", "LIKELY", "VERY_LIKELY"\]
+    ///
+    /// Rules:
+    /// - Must be `"LIKELY"`, `"POSSIBLE"`, `"UNLIKELY"`, `"VERY_LIKELY"` or `"VERY_UNLIKELY"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectConfig::MIN_LIKELIHOOD_LIKELY`].
     pub fn min_likelihood(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("min_likelihood", value))
     }

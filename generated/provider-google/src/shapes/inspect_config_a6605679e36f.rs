@@ -21,6 +21,12 @@ pub struct InspectConfig {
     pub include_quote: Value<bool>,
     /// Only returns findings equal or above this threshold. See <https://cloud.google.com/dlp/docs/likelihood>
     /// for more info Default value: "POSSIBLE" Possible values: \["VERY_UNLIKELY", "UNLIKELY", "POSSIBLE", "LIKELY", "VERY_LIKELY"\]
+    ///
+    /// Rules:
+    /// - Must be `"LIKELY"`, `"POSSIBLE"`, `"UNLIKELY"`, `"VERY_LIKELY"` or `"VERY_UNLIKELY"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectConfig::MIN_LIKELIHOOD_LIKELY`].
     pub min_likelihood: Value<String>,
     /// Custom info types to be used. See <https://cloud.google.com/dlp/docs/creating-custom-infotypes>
     /// to learn more.
@@ -41,6 +47,19 @@ pub struct InspectConfig {
     pub rule_set: Value<List<RuleSet>>,
 }
 
+impl InspectConfig {
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_LIKELY: &str = "LIKELY";
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_POSSIBLE: &str = "POSSIBLE";
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_UNLIKELY: &str = "UNLIKELY";
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_VERY_LIKELY: &str = "VERY_LIKELY";
+    /// A value of `min_likelihood`.
+    pub const MIN_LIKELIHOOD_VERY_UNLIKELY: &str = "VERY_UNLIKELY";
+}
+
 /// The builder of `InspectConfig`.
 #[must_use]
 pub struct InspectConfigBuilder(Draft);
@@ -59,6 +78,12 @@ impl InspectConfigBuilder {
 
     /// Only returns findings equal or above this threshold. See <https://cloud.google.com/dlp/docs/likelihood>
     /// for more info Default value: "POSSIBLE" Possible values: \["VERY_UNLIKELY", "UNLIKELY", "POSSIBLE", "LIKELY", "VERY_LIKELY"\]
+    ///
+    /// Rules:
+    /// - Must be `"LIKELY"`, `"POSSIBLE"`, `"UNLIKELY"`, `"VERY_LIKELY"` or `"VERY_UNLIKELY"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectConfig::MIN_LIKELIHOOD_LIKELY`].
     pub fn min_likelihood(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("min_likelihood", value))
     }

@@ -9,7 +9,22 @@ use ::ironform::generated::*;
 pub struct InspectTemplateModifiedCadence {
     /// How frequently data profiles can be updated when the template is modified. Defaults to
     /// never. Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectTemplateModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub frequency: Value<String>,
+}
+
+impl InspectTemplateModifiedCadence {
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_DAILY: &str = "UPDATE_FREQUENCY_DAILY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_MONTHLY: &str = "UPDATE_FREQUENCY_MONTHLY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_NEVER: &str = "UPDATE_FREQUENCY_NEVER";
 }
 
 /// The builder of `InspectTemplateModifiedCadence`.
@@ -19,6 +34,12 @@ pub struct InspectTemplateModifiedCadenceBuilder(Draft);
 impl InspectTemplateModifiedCadenceBuilder {
     /// How frequently data profiles can be updated when the template is modified. Defaults to
     /// never. Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectTemplateModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub fn frequency(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("frequency", value))
     }

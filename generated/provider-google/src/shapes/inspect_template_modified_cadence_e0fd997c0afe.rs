@@ -11,7 +11,21 @@ pub struct InspectTemplateModifiedCadence {
     /// never. Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectTemplateModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub frequency: Value<String>,
+}
+
+impl InspectTemplateModifiedCadence {
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_DAILY: &str = "UPDATE_FREQUENCY_DAILY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_MONTHLY: &str = "UPDATE_FREQUENCY_MONTHLY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_NEVER: &str = "UPDATE_FREQUENCY_NEVER";
 }
 
 /// The builder of `InspectTemplateModifiedCadence`.
@@ -23,6 +37,11 @@ impl<R1> InspectTemplateModifiedCadenceBuilder<R1> {
     /// never. Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`.
+    ///
+    /// Each allowed value is a constant, such as [`InspectTemplateModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub fn frequency(
         self,
         value: impl IntoValue<String>,

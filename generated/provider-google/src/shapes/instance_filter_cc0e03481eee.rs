@@ -10,20 +10,35 @@ pub use crate::shapes::group_labels_809813f1a33b::{self as group_labels, GroupLa
 #[non_exhaustive]
 pub struct InstanceFilter {
     /// Target all VM instances in the project. If true, no other criteria is permitted.
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub all: Value<bool>,
     /// Targets VMs whose name starts with one of these prefixes. Similar to labels, this is another
     /// way to group
     /// VMs when targeting configs, for example prefix="prod-".
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub instance_name_prefixes: Value<List<String>>,
     /// Targets any of the VM instances specified. Instances are specified by their URI in the 'form
     /// zones/{{zone}}/instances/{{instance_name}}',
     /// 'projects/{{project_id}}/zones/{{zone}}/instances/{{instance_name}}', or
     /// '<https://www.googleapis.com/compute/v1/projects/{{project_id}}/zones/{{zone}}/instances/{{instance_name}}>'
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub instances: Value<List<String>>,
     /// Targets VM instances in ANY of these zones. Leave empty to target VM instances in any zone.
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub zones: Value<List<String>>,
     /// Targets VM instances matching ANY of these GroupLabels. This allows targeting of disparate
     /// groups of VM instances.
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub group_labels: Value<List<GroupLabels>>,
 }
 
@@ -33,6 +48,9 @@ pub struct InstanceFilterBuilder(Draft);
 
 impl InstanceFilterBuilder {
     /// Target all VM instances in the project. If true, no other criteria is permitted.
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub fn all(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("all", value))
     }
@@ -40,6 +58,9 @@ impl InstanceFilterBuilder {
     /// Targets VMs whose name starts with one of these prefixes. Similar to labels, this is another
     /// way to group
     /// VMs when targeting configs, for example prefix="prod-".
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub fn instance_name_prefixes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("instance_name_prefixes", value))
     }
@@ -48,22 +69,34 @@ impl InstanceFilterBuilder {
     /// zones/{{zone}}/instances/{{instance_name}}',
     /// 'projects/{{project_id}}/zones/{{zone}}/instances/{{instance_name}}', or
     /// '<https://www.googleapis.com/compute/v1/projects/{{project_id}}/zones/{{zone}}/instances/{{instance_name}}>'
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub fn instances(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("instances", value))
     }
 
     /// Targets VM instances in ANY of these zones. Leave empty to target VM instances in any zone.
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub fn zones(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("zones", value))
     }
 
     /// Targets VM instances matching ANY of these GroupLabels. This allows targeting of disparate
     /// groups of VM instances.
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub fn group_labels(self, value: impl IntoOptional<List<GroupLabels>>) -> Self {
         Self(self.0.set("group_labels", value))
     }
 
     /// Appends an item to `group_labels`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `all`, `group_labels`, `instance_name_prefixes`, `instances` and `zones`.
     pub fn group_labels_with<V: IntoValue<GroupLabels>>(
         self,
         build: impl FnOnce(Builder<GroupLabels>) -> V,

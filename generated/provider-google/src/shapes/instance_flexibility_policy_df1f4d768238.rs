@@ -18,8 +18,14 @@ pub use crate::shapes::provisioning_model_mix_bed2d8e4d3b3::{
 #[non_exhaustive]
 pub struct InstanceFlexibilityPolicy {
     /// List of instance selection options that the group will use when creating new VMs.
+    ///
+    /// Rules:
+    /// - Set at least one of `instance_selection_list` and `provisioning_model_mix`.
     pub instance_selection_list: Value<List<InstanceSelectionList>>,
     /// Defines how Dataproc should create VMs with a mixture of provisioning models.
+    ///
+    /// Rules:
+    /// - Set at least one of `instance_selection_list` and `provisioning_model_mix`.
     pub provisioning_model_mix: Value<ProvisioningModelMix>,
 }
 
@@ -29,6 +35,9 @@ pub struct InstanceFlexibilityPolicyBuilder(Draft);
 
 impl InstanceFlexibilityPolicyBuilder {
     /// List of instance selection options that the group will use when creating new VMs.
+    ///
+    /// Rules:
+    /// - Set at least one of `instance_selection_list` and `provisioning_model_mix`.
     pub fn instance_selection_list(
         self,
         value: impl IntoOptional<List<InstanceSelectionList>>,
@@ -37,6 +46,9 @@ impl InstanceFlexibilityPolicyBuilder {
     }
 
     /// Appends an item to `instance_selection_list`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `instance_selection_list` and `provisioning_model_mix`.
     pub fn instance_selection_list_with<V: IntoValue<InstanceSelectionList>>(
         self,
         build: impl FnOnce(Builder<InstanceSelectionList>) -> V,
@@ -49,6 +61,9 @@ impl InstanceFlexibilityPolicyBuilder {
     }
 
     /// Defines how Dataproc should create VMs with a mixture of provisioning models.
+    ///
+    /// Rules:
+    /// - Set at least one of `instance_selection_list` and `provisioning_model_mix`.
     pub fn provisioning_model_mix(
         self,
         value: impl IntoOptional<ProvisioningModelMix>,
@@ -57,6 +72,9 @@ impl InstanceFlexibilityPolicyBuilder {
     }
 
     /// Sets `provisioning_model_mix`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `instance_selection_list` and `provisioning_model_mix`.
     pub fn provisioning_model_mix_with<V: IntoValue<ProvisioningModelMix>>(
         self,
         build: impl FnOnce(Builder<ProvisioningModelMix>) -> V,

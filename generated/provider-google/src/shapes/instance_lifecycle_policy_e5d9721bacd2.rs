@@ -8,12 +8,33 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct InstanceLifecyclePolicy {
     /// Default behavior for all instance or health check failures.
+    ///
+    /// Rules:
+    /// - Must be `"DO_NOTHING"` or `"REPAIR"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`InstanceLifecyclePolicy::DEFAULT_ACTION_ON_FAILURE_DO_NOTHING`].
     pub default_action_on_failure: Value<String>,
     /// Specifies whether to apply the group's latest configuration when repairing a VM. Valid
     /// options are: YES, NO. If YES and you updated the group's instance template or per-instance
     /// configurations after the VM was created, then these changes are applied when VM is repaired.
     /// If NO (default), then updates are applied in accordance with the group's update policy type.
+    ///
+    /// Rules:
+    /// - Must be `"NO"` or `"YES"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`InstanceLifecyclePolicy::FORCE_UPDATE_ON_REPAIR_NO`].
     pub force_update_on_repair: Value<String>,
+}
+
+impl InstanceLifecyclePolicy {
+    /// A value of `default_action_on_failure`.
+    pub const DEFAULT_ACTION_ON_FAILURE_DO_NOTHING: &str = "DO_NOTHING";
+    /// A value of `default_action_on_failure`.
+    pub const DEFAULT_ACTION_ON_FAILURE_REPAIR: &str = "REPAIR";
+    /// A value of `force_update_on_repair`.
+    pub const FORCE_UPDATE_ON_REPAIR_NO: &str = "NO";
+    /// A value of `force_update_on_repair`.
+    pub const FORCE_UPDATE_ON_REPAIR_YES: &str = "YES";
 }
 
 /// The builder of `InstanceLifecyclePolicy`.
@@ -22,6 +43,11 @@ pub struct InstanceLifecyclePolicyBuilder(Draft);
 
 impl InstanceLifecyclePolicyBuilder {
     /// Default behavior for all instance or health check failures.
+    ///
+    /// Rules:
+    /// - Must be `"DO_NOTHING"` or `"REPAIR"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`InstanceLifecyclePolicy::DEFAULT_ACTION_ON_FAILURE_DO_NOTHING`].
     pub fn default_action_on_failure(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("default_action_on_failure", value))
     }
@@ -30,6 +56,11 @@ impl InstanceLifecyclePolicyBuilder {
     /// options are: YES, NO. If YES and you updated the group's instance template or per-instance
     /// configurations after the VM was created, then these changes are applied when VM is repaired.
     /// If NO (default), then updates are applied in accordance with the group's update policy type.
+    ///
+    /// Rules:
+    /// - Must be `"NO"` or `"YES"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`InstanceLifecyclePolicy::FORCE_UPDATE_ON_REPAIR_NO`].
     pub fn force_update_on_repair(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("force_update_on_repair", value))
     }

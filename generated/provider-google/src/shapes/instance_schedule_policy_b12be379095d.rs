@@ -25,8 +25,14 @@ pub struct InstanceSchedulePolicy {
     /// Required.
     pub time_zone: Value<String>,
     /// Specifies the schedule for starting instances.
+    ///
+    /// Rules:
+    /// - Set at least one of `vm_start_schedule` and `vm_stop_schedule`.
     pub vm_start_schedule: Value<VmStartSchedule>,
     /// Specifies the schedule for stopping instances.
+    ///
+    /// Rules:
+    /// - Set at least one of `vm_start_schedule` and `vm_stop_schedule`.
     pub vm_stop_schedule: Value<VmStopSchedule>,
 }
 
@@ -58,11 +64,17 @@ impl<R1> InstanceSchedulePolicyBuilder<R1> {
     }
 
     /// Specifies the schedule for starting instances.
+    ///
+    /// Rules:
+    /// - Set at least one of `vm_start_schedule` and `vm_stop_schedule`.
     pub fn vm_start_schedule(self, value: impl IntoOptional<VmStartSchedule>) -> Self {
         Self(self.0.set("vm_start_schedule", value))
     }
 
     /// Sets `vm_start_schedule`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `vm_start_schedule` and `vm_stop_schedule`.
     pub fn vm_start_schedule_with<V: IntoValue<VmStartSchedule>>(
         self,
         build: impl FnOnce(Builder<VmStartSchedule>) -> V,
@@ -71,11 +83,17 @@ impl<R1> InstanceSchedulePolicyBuilder<R1> {
     }
 
     /// Specifies the schedule for stopping instances.
+    ///
+    /// Rules:
+    /// - Set at least one of `vm_start_schedule` and `vm_stop_schedule`.
     pub fn vm_stop_schedule(self, value: impl IntoOptional<VmStopSchedule>) -> Self {
         Self(self.0.set("vm_stop_schedule", value))
     }
 
     /// Sets `vm_stop_schedule`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `vm_start_schedule` and `vm_stop_schedule`.
     pub fn vm_stop_schedule_with<V: IntoValue<VmStopSchedule>>(
         self,
         build: impl FnOnce(Builder<VmStopSchedule>) -> V,

@@ -13,6 +13,9 @@ pub struct InstanceSelectionList {
     /// first try to create a VM based on the machine-type with priority rank and fallback to next
     /// rank based on availability. Machine types and instance selections with the same priority
     /// have the same preference.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub rank: Value<Number>,
 }
 
@@ -30,6 +33,9 @@ impl InstanceSelectionListBuilder {
     /// first try to create a VM based on the machine-type with priority rank and fallback to next
     /// rank based on availability. Machine types and instance selections with the same priority
     /// have the same preference.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn rank(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("rank", value))
     }

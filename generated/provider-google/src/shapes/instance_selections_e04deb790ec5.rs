@@ -19,6 +19,9 @@ pub struct InstanceSelections {
     /// try to create a VM based on the machine-type with lowest rank and fallback to next rank
     /// based on availability. Machine types and instance selections with the same rank have the
     /// same preference.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub rank: Value<Number>,
 }
 
@@ -51,6 +54,9 @@ impl<R1, R2> InstanceSelectionsBuilder<R1, R2> {
     /// try to create a VM based on the machine-type with lowest rank and fallback to next rank
     /// based on availability. Machine types and instance selections with the same rank have the
     /// same preference.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn rank(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("rank", value))
     }

@@ -12,6 +12,9 @@ pub struct Interface {
     /// * '0 - SINGLE_IP_INTERNALLY_REDUNDANT'
     /// * '0, 1 - TWO_IPS_REDUNDANCY'
     /// * '0, 1, 2, 3 - FOUR_IPS_REDUNDANCY'
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub id: Value<Number>,
     /// IP address of the interface in the external VPN gateway.
     /// Only IPv4 is supported. This IP address can be either from
@@ -37,6 +40,9 @@ impl InterfaceBuilder {
     /// * '0 - SINGLE_IP_INTERNALLY_REDUNDANT'
     /// * '0, 1 - TWO_IPS_REDUNDANCY'
     /// * '0, 1, 2, 3 - FOUR_IPS_REDUNDANCY'
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("id", value))
     }

@@ -13,11 +13,23 @@ pub struct InternalIp {
     /// operations. This flag is used to configure if the IP reservation should be deleted after it
     /// is no longer used by the group, e.g. when the given instance or the whole group is deleted.
     /// Default value: "NEVER" Possible values: \["NEVER", "ON_PERMANENT_INSTANCE_DELETION"\]
+    ///
+    /// Rules:
+    /// - Must be `"NEVER"` or `"ON_PERMANENT_INSTANCE_DELETION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`InternalIp::AUTO_DELETE_NEVER`].
     pub auto_delete: Value<String>,
     /// `interface_name`. Required.
     pub interface_name: Value<String>,
     /// Ip address representation
     pub ip_address: Value<IpAddress>,
+}
+
+impl InternalIp {
+    /// A value of `auto_delete`.
+    pub const AUTO_DELETE_NEVER: &str = "NEVER";
+    /// A value of `auto_delete`.
+    pub const AUTO_DELETE_ON_PERMANENT_INSTANCE_DELETION: &str = "ON_PERMANENT_INSTANCE_DELETION";
 }
 
 /// The builder of `InternalIp`.
@@ -29,6 +41,11 @@ impl<R1> InternalIpBuilder<R1> {
     /// operations. This flag is used to configure if the IP reservation should be deleted after it
     /// is no longer used by the group, e.g. when the given instance or the whole group is deleted.
     /// Default value: "NEVER" Possible values: \["NEVER", "ON_PERMANENT_INSTANCE_DELETION"\]
+    ///
+    /// Rules:
+    /// - Must be `"NEVER"` or `"ON_PERMANENT_INSTANCE_DELETION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`InternalIp::AUTO_DELETE_NEVER`].
     pub fn auto_delete(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("auto_delete", value))
     }

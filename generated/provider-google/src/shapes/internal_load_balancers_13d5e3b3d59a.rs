@@ -15,8 +15,18 @@ pub struct InternalLoadBalancers {
     /// values: \["tcp", "udp"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"tcp"` or `"udp"`.
+    ///
+    /// Each allowed value is a constant, such as [`InternalLoadBalancers::IP_PROTOCOL_TCP`].
     pub ip_protocol: Value<String>,
     /// The type of load balancer. This value is case-sensitive. Possible values: \["regionalL4ilb", "regionalL7ilb", "globalL7ilb"\]
+    ///
+    /// Rules:
+    /// - Must be `"globalL7ilb"`, `"regionalL4ilb"` or `"regionalL7ilb"`.
+    ///
+    /// Each allowed value is a constant, such as [`InternalLoadBalancers::LOAD_BALANCER_TYPE_GLOBAL_L7ILB`].
     pub load_balancer_type: Value<String>,
     /// The fully qualified url of the network in which the load balancer belongs. This should be
     /// formatted like `https://www.googleapis.com/compute/v1/projects/{project}/global/networks/{network}`.
@@ -33,6 +43,19 @@ pub struct InternalLoadBalancers {
     pub project: Value<String>,
     /// The region of the load balancer. Only needed for regional load balancers.
     pub region: Value<String>,
+}
+
+impl InternalLoadBalancers {
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_TCP: &str = "tcp";
+    /// A value of `ip_protocol`.
+    pub const IP_PROTOCOL_UDP: &str = "udp";
+    /// A value of `load_balancer_type`.
+    pub const LOAD_BALANCER_TYPE_GLOBAL_L7ILB: &str = "globalL7ilb";
+    /// A value of `load_balancer_type`.
+    pub const LOAD_BALANCER_TYPE_REGIONAL_L4ILB: &str = "regionalL4ilb";
+    /// A value of `load_balancer_type`.
+    pub const LOAD_BALANCER_TYPE_REGIONAL_L7ILB: &str = "regionalL7ilb";
 }
 
 /// The builder of `InternalLoadBalancers`.
@@ -54,6 +77,11 @@ impl<R1, R2, R3, R4, R5> InternalLoadBalancersBuilder<R1, R2, R3, R4, R5> {
     /// values: \["tcp", "udp"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"tcp"` or `"udp"`.
+    ///
+    /// Each allowed value is a constant, such as [`InternalLoadBalancers::IP_PROTOCOL_TCP`].
     pub fn ip_protocol(
         self,
         value: impl IntoValue<String>,
@@ -62,6 +90,11 @@ impl<R1, R2, R3, R4, R5> InternalLoadBalancersBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// The type of load balancer. This value is case-sensitive. Possible values: \["regionalL4ilb", "regionalL7ilb", "globalL7ilb"\]
+    ///
+    /// Rules:
+    /// - Must be `"globalL7ilb"`, `"regionalL4ilb"` or `"regionalL7ilb"`.
+    ///
+    /// Each allowed value is a constant, such as [`InternalLoadBalancers::LOAD_BALANCER_TYPE_GLOBAL_L7ILB`].
     pub fn load_balancer_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("load_balancer_type", value))
     }

@@ -12,6 +12,9 @@ pub struct IopsPerTb {
     /// and rounding to the nearest 1000. The instance max IOPS
     /// will be changed dynamically based on the instance
     /// capacity.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_iops_per_tb: Value<Number>,
 }
 
@@ -25,6 +28,9 @@ impl IopsPerTbBuilder {
     /// and rounding to the nearest 1000. The instance max IOPS
     /// will be changed dynamically based on the instance
     /// capacity.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_iops_per_tb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_iops_per_tb", value))
     }

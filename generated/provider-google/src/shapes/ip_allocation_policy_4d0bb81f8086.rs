@@ -18,10 +18,16 @@ pub struct IpAllocationPolicy {
     /// default size. Set to /netmask (e.g. /14) to have a range chosen with a specific netmask. Set
     /// to a CIDR notation (e.g. 10.96.0.0/14) from the RFC-1918 private networks (e.g. 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16)
     /// to pick a specific range to use.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cluster_secondary_range_name` or `services_secondary_range_name`.
     pub cluster_ipv4_cidr_block: Value<String>,
     /// The name of the existing secondary range in the cluster's subnetwork to use for pod IP
     /// addresses. Alternatively, cluster_ipv4_cidr_block can be used to automatically create a
     /// GKE-managed one.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `services_ipv4_cidr_block`.
     pub cluster_secondary_range_name: Value<String>,
     /// The IP address range of the services IPs in this cluster. Set to blank to have a range
     /// chosen with the default size. Set to /netmask (e.g. /14) to have a range chosen with a
@@ -34,12 +40,24 @@ pub struct IpAllocationPolicy {
     pub services_secondary_range_name: Value<String>,
     /// The IP Stack type of the cluster. Choose between IPV4 and IPV4_IPV6. Default type is IPV4
     /// Only if not set
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV4_IPV6"`.
+    ///
+    /// Each allowed value is a constant, such as [`IpAllocationPolicy::STACK_TYPE_IPV4`].
     pub stack_type: Value<String>,
     /// AdditionalPodRangesConfig is the configuration for additional pod secondary ranges
     /// supporting the ClusterUpdate message.
     pub additional_pod_ranges_config: Value<AdditionalPodRangesConfig>,
     /// Configuration for cluster level pod cidr overprovision. Default is disabled=false.
     pub pod_cidr_overprovision_config: Value<PodCidrOverprovisionConfig>,
+}
+
+impl IpAllocationPolicy {
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4: &str = "IPV4";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_IPV6: &str = "IPV4_IPV6";
 }
 
 /// The builder of `IpAllocationPolicy`.
@@ -51,6 +69,9 @@ impl IpAllocationPolicyBuilder {
     /// default size. Set to /netmask (e.g. /14) to have a range chosen with a specific netmask. Set
     /// to a CIDR notation (e.g. 10.96.0.0/14) from the RFC-1918 private networks (e.g. 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16)
     /// to pick a specific range to use.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cluster_secondary_range_name` or `services_secondary_range_name`.
     pub fn cluster_ipv4_cidr_block(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_ipv4_cidr_block", value))
     }
@@ -58,6 +79,9 @@ impl IpAllocationPolicyBuilder {
     /// The name of the existing secondary range in the cluster's subnetwork to use for pod IP
     /// addresses. Alternatively, cluster_ipv4_cidr_block can be used to automatically create a
     /// GKE-managed one.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `services_ipv4_cidr_block`.
     pub fn cluster_secondary_range_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_secondary_range_name", value))
     }
@@ -82,6 +106,11 @@ impl IpAllocationPolicyBuilder {
 
     /// The IP Stack type of the cluster. Choose between IPV4 and IPV4_IPV6. Default type is IPV4
     /// Only if not set
+    ///
+    /// Rules:
+    /// - Must be `"IPV4"` or `"IPV4_IPV6"`.
+    ///
+    /// Each allowed value is a constant, such as [`IpAllocationPolicy::STACK_TYPE_IPV4`].
     pub fn stack_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("stack_type", value))
     }

@@ -14,11 +14,20 @@ pub struct IpAllocationPolicy {
     /// netmask. Set to a CIDR notation (e.g. 10.96.0.0/14) from the RFC-1918 private networks (e.g. 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16)
     /// to pick a specific range to use. Specify either cluster_secondary_range_name or
     /// cluster_ipv4_cidr_block but not both.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cluster_secondary_range_name`.
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub cluster_ipv4_cidr_block: Value<String>,
     /// The name of the cluster's secondary range used to allocate IP addresses to pods. Specify
     /// either cluster_secondary_range_name or cluster_ipv4_cidr_block but not both. For Cloud
     /// Composer environments in versions composer-1.\*.\*-airflow-\*.\*.\*, this field is
     /// applicable only when use_ip_aliases is true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub cluster_secondary_range_name: Value<String>,
     /// The IP address range used to allocate IP addresses in this cluster. For Cloud Composer
     /// environments in versions composer-1.\*.\*-airflow-\*.\*.\*, this field is applicable only
@@ -27,17 +36,30 @@ pub struct IpAllocationPolicy {
     /// notation (e.g. 10.96.0.0/14) from the RFC-1918 private networks (e.g. 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16)
     /// to pick a specific range to use. Specify either services_secondary_range_name or
     /// services_ipv4_cidr_block but not both.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `services_secondary_range_name`.
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub services_ipv4_cidr_block: Value<String>,
     /// The name of the services' secondary range used to allocate IP addresses to the cluster.
     /// Specify either services_secondary_range_name or services_ipv4_cidr_block but not both. For
     /// Cloud Composer environments in versions composer-1.\*.\*-airflow-\*.\*.\*, this field is
     /// applicable only when use_ip_aliases is true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub services_secondary_range_name: Value<String>,
     /// Whether or not to enable Alias IPs in the GKE cluster. If true, a VPC-native cluster is
     /// created. Defaults to true if the ip_allocation_policy block is present in config. This field
     /// is only supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*. Environments in newer versions always use VPC-native GKE
     /// clusters.
+    ///
+    /// Rules:
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub use_ip_aliases: Value<bool>,
 }
 
@@ -53,6 +75,11 @@ impl IpAllocationPolicyBuilder {
     /// netmask. Set to a CIDR notation (e.g. 10.96.0.0/14) from the RFC-1918 private networks (e.g. 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16)
     /// to pick a specific range to use. Specify either cluster_secondary_range_name or
     /// cluster_ipv4_cidr_block but not both.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `cluster_secondary_range_name`.
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub fn cluster_ipv4_cidr_block(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_ipv4_cidr_block", value))
     }
@@ -61,6 +88,10 @@ impl IpAllocationPolicyBuilder {
     /// either cluster_secondary_range_name or cluster_ipv4_cidr_block but not both. For Cloud
     /// Composer environments in versions composer-1.\*.\*-airflow-\*.\*.\*, this field is
     /// applicable only when use_ip_aliases is true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub fn cluster_secondary_range_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_secondary_range_name", value))
     }
@@ -72,6 +103,11 @@ impl IpAllocationPolicyBuilder {
     /// notation (e.g. 10.96.0.0/14) from the RFC-1918 private networks (e.g. 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16)
     /// to pick a specific range to use. Specify either services_secondary_range_name or
     /// services_ipv4_cidr_block but not both.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `services_secondary_range_name`.
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub fn services_ipv4_cidr_block(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("services_ipv4_cidr_block", value))
     }
@@ -80,6 +116,10 @@ impl IpAllocationPolicyBuilder {
     /// Specify either services_secondary_range_name or services_ipv4_cidr_block but not both. For
     /// Cloud Composer environments in versions composer-1.\*.\*-airflow-\*.\*.\*, this field is
     /// applicable only when use_ip_aliases is true.
+    ///
+    /// Rules:
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub fn services_secondary_range_name(
         self,
         value: impl IntoOptional<String>,
@@ -92,6 +132,10 @@ impl IpAllocationPolicyBuilder {
     /// is only supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*. Environments in newer versions always use VPC-native GKE
     /// clusters.
+    ///
+    /// Rules:
+    /// - Set at least one of `cluster_ipv4_cidr_block`, `cluster_secondary_range_name`, `services_ipv4_cidr_block`, `services_secondary_range_name`
+    ///   and `use_ip_aliases`.
     pub fn use_ip_aliases(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("use_ip_aliases", value))
     }

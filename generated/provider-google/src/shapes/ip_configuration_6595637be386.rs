@@ -16,26 +16,81 @@ pub struct IpConfiguration {
     /// If set, the instance ip will be created in the allocated range. The range name must comply
     /// with RFC 1035. Specifically, the name must be 1-63 characters long and match the regular
     /// expression \[a-z\](\[-a-z0-9\]\*\[a-z0-9\])?.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub allocated_ip_range: Value<String>,
     /// Whether Google Cloud services such as BigQuery are allowed to access data in this Cloud SQL
     /// instance over a private IP connection. SQLSERVER database type is not supported.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub enable_private_path_for_google_cloud_services: Value<bool>,
     /// Whether this Cloud SQL instance should be assigned a public IPV4 address. At least
     /// ipv4_enabled must be enabled or a private_network must be configured.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub ipv4_enabled: Value<bool>,
     /// The VPC network from which the Cloud SQL instance is accessible for private IP. For example,
     /// projects/myProject/global/networks/default. Specifying a network enables private IP. At
     /// least ipv4_enabled must be enabled or a private_network must be configured. This setting can
     /// be updated, but it cannot be removed after it is set.
+    ///
+    /// Rules:
+    /// - Must match `^(?:http(?:s)?://.+/)?projects/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$`,
+    ///   unless it is `""`.
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub private_network: Value<String>,
     /// Specify how the server certificate's Certificate Authority is hosted.
+    ///
+    /// Rules:
+    /// - Must be `"CA_MODE_UNSPECIFIED"`, `"GOOGLE_MANAGED_CAS_CA"` or `"GOOGLE_MANAGED_INTERNAL_CA"`.
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
+    ///
+    /// Each allowed value is a constant, such as [`IpConfiguration::SERVER_CA_MODE_CA_MODE_UNSPECIFIED`].
     pub server_ca_mode: Value<String>,
     /// Specify how SSL connection should be enforced in DB connections.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_UNENCRYPTED_AND_ENCRYPTED"`, `"ENCRYPTED_ONLY"` or `"TRUSTED_CLIENT_CERTIFICATE_REQUIRED"`.
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
+    ///
+    /// Each allowed value is a constant, such as [`IpConfiguration::SSL_MODE_ALLOW_UNENCRYPTED_AND_ENCRYPTED`].
     pub ssl_mode: Value<String>,
     /// `authorized_networks`.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub authorized_networks: Value<Set<AuthorizedNetworks>>,
     /// PSC settings for a Cloud SQL instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub psc_config: Value<Set<PscConfig>>,
+}
+
+impl IpConfiguration {
+    /// A value of `server_ca_mode`.
+    pub const SERVER_CA_MODE_CA_MODE_UNSPECIFIED: &str = "CA_MODE_UNSPECIFIED";
+    /// A value of `server_ca_mode`.
+    pub const SERVER_CA_MODE_GOOGLE_MANAGED_CAS_CA: &str = "GOOGLE_MANAGED_CAS_CA";
+    /// A value of `server_ca_mode`.
+    pub const SERVER_CA_MODE_GOOGLE_MANAGED_INTERNAL_CA: &str = "GOOGLE_MANAGED_INTERNAL_CA";
+    /// A value of `ssl_mode`.
+    pub const SSL_MODE_ALLOW_UNENCRYPTED_AND_ENCRYPTED: &str = "ALLOW_UNENCRYPTED_AND_ENCRYPTED";
+    /// A value of `ssl_mode`.
+    pub const SSL_MODE_ENCRYPTED_ONLY: &str = "ENCRYPTED_ONLY";
+    /// A value of `ssl_mode`.
+    pub const SSL_MODE_TRUSTED_CLIENT_CERTIFICATE_REQUIRED: &str = "TRUSTED_CLIENT_CERTIFICATE_REQUIRED";
 }
 
 /// The builder of `IpConfiguration`.
@@ -47,12 +102,20 @@ impl IpConfigurationBuilder {
     /// If set, the instance ip will be created in the allocated range. The range name must comply
     /// with RFC 1035. Specifically, the name must be 1-63 characters long and match the regular
     /// expression \[a-z\](\[-a-z0-9\]\*\[a-z0-9\])?.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub fn allocated_ip_range(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("allocated_ip_range", value))
     }
 
     /// Whether Google Cloud services such as BigQuery are allowed to access data in this Cloud SQL
     /// instance over a private IP connection. SQLSERVER database type is not supported.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub fn enable_private_path_for_google_cloud_services(
         self,
         value: impl IntoOptional<bool>,
@@ -62,6 +125,10 @@ impl IpConfigurationBuilder {
 
     /// Whether this Cloud SQL instance should be assigned a public IPV4 address. At least
     /// ipv4_enabled must be enabled or a private_network must be configured.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub fn ipv4_enabled(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("ipv4_enabled", value))
     }
@@ -70,21 +137,45 @@ impl IpConfigurationBuilder {
     /// projects/myProject/global/networks/default. Specifying a network enables private IP. At
     /// least ipv4_enabled must be enabled or a private_network must be configured. This setting can
     /// be updated, but it cannot be removed after it is set.
+    ///
+    /// Rules:
+    /// - Must match `^(?:http(?:s)?://.+/)?projects/((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?)))/global/networks/((?:[a-z](?:[-a-z0-9]*[a-z0-9])?))$`,
+    ///   unless it is `""`.
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub fn private_network(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("private_network", value))
     }
 
     /// Specify how the server certificate's Certificate Authority is hosted.
+    ///
+    /// Rules:
+    /// - Must be `"CA_MODE_UNSPECIFIED"`, `"GOOGLE_MANAGED_CAS_CA"` or `"GOOGLE_MANAGED_INTERNAL_CA"`.
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
+    ///
+    /// Each allowed value is a constant, such as [`IpConfiguration::SERVER_CA_MODE_CA_MODE_UNSPECIFIED`].
     pub fn server_ca_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("server_ca_mode", value))
     }
 
     /// Specify how SSL connection should be enforced in DB connections.
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_UNENCRYPTED_AND_ENCRYPTED"`, `"ENCRYPTED_ONLY"` or `"TRUSTED_CLIENT_CERTIFICATE_REQUIRED"`.
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
+    ///
+    /// Each allowed value is a constant, such as [`IpConfiguration::SSL_MODE_ALLOW_UNENCRYPTED_AND_ENCRYPTED`].
     pub fn ssl_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ssl_mode", value))
     }
 
     /// `authorized_networks`.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub fn authorized_networks(
         self,
         value: impl IntoOptional<Set<AuthorizedNetworks>>,
@@ -93,6 +184,10 @@ impl IpConfigurationBuilder {
     }
 
     /// Adds an item to `authorized_networks`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub fn authorized_networks_with<V: IntoValue<AuthorizedNetworks>>(
         self,
         build: impl FnOnce(Builder<AuthorizedNetworks>) -> V,
@@ -101,11 +196,19 @@ impl IpConfigurationBuilder {
     }
 
     /// PSC settings for a Cloud SQL instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub fn psc_config(self, value: impl IntoOptional<Set<PscConfig>>) -> Self {
         Self(self.0.set("psc_config", value))
     }
 
     /// Adds an item to `psc_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `allocated_ip_range`, `authorized_networks`, `enable_private_path_for_google_cloud_services`, `ipv4_enabled`, `private_network`, `psc_config`, `server_ca_mode`
+    ///   and `ssl_mode`.
     pub fn psc_config_with<V: IntoValue<PscConfig>>(
         self,
         build: impl FnOnce(Builder<PscConfig>) -> V,

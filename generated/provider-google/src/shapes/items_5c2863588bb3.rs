@@ -16,6 +16,9 @@ pub struct Items {
     /// not specified, the volume defaultMode will be used. This might be in
     /// conflict with other options that affect the file mode, like fsGroup, and
     /// the result can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub mode: Value<Number>,
     /// The relative path of the file to map the key to.
     /// May not be an absolute path.
@@ -43,6 +46,9 @@ impl<R1, R2> ItemsBuilder<R1, R2> {
     /// not specified, the volume defaultMode will be used. This might be in
     /// conflict with other options that affect the file mode, like fsGroup, and
     /// the result can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn mode(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("mode", value))
     }

@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct Items {
     /// Integer octal mode bits to use on this file, must be a value between 01 and 0777 (octal). If 0
     /// or not set, the Volume's default mode will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub mode: Value<Number>,
     /// The relative path of the secret in the container.
     ///
@@ -28,6 +31,9 @@ pub struct ItemsBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> ItemsBuilder<R1, R2> {
     /// Integer octal mode bits to use on this file, must be a value between 01 and 0777 (octal). If 0
     /// or not set, the Volume's default mode will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn mode(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("mode", value))
     }

@@ -8,9 +8,30 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct JsonFileFormat {
     /// Compression of the loaded JSON file. Possible values: \["NO_COMPRESSION", "GZIP"\]
+    ///
+    /// Rules:
+    /// - Must be `"GZIP"` or `"NO_COMPRESSION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`JsonFileFormat::COMPRESSION_GZIP`].
     pub compression: Value<String>,
     /// The schema file format along JSON data files. Possible values: \["NO_SCHEMA_FILE", "AVRO_SCHEMA_FILE"\]
+    ///
+    /// Rules:
+    /// - Must be `"AVRO_SCHEMA_FILE"` or `"NO_SCHEMA_FILE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`JsonFileFormat::SCHEMA_FILE_FORMAT_AVRO_SCHEMA_FILE`].
     pub schema_file_format: Value<String>,
+}
+
+impl JsonFileFormat {
+    /// A value of `compression`.
+    pub const COMPRESSION_GZIP: &str = "GZIP";
+    /// A value of `compression`.
+    pub const COMPRESSION_NO_COMPRESSION: &str = "NO_COMPRESSION";
+    /// A value of `schema_file_format`.
+    pub const SCHEMA_FILE_FORMAT_AVRO_SCHEMA_FILE: &str = "AVRO_SCHEMA_FILE";
+    /// A value of `schema_file_format`.
+    pub const SCHEMA_FILE_FORMAT_NO_SCHEMA_FILE: &str = "NO_SCHEMA_FILE";
 }
 
 /// The builder of `JsonFileFormat`.
@@ -19,11 +40,21 @@ pub struct JsonFileFormatBuilder(Draft);
 
 impl JsonFileFormatBuilder {
     /// Compression of the loaded JSON file. Possible values: \["NO_COMPRESSION", "GZIP"\]
+    ///
+    /// Rules:
+    /// - Must be `"GZIP"` or `"NO_COMPRESSION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`JsonFileFormat::COMPRESSION_GZIP`].
     pub fn compression(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("compression", value))
     }
 
     /// The schema file format along JSON data files. Possible values: \["NO_SCHEMA_FILE", "AVRO_SCHEMA_FILE"\]
+    ///
+    /// Rules:
+    /// - Must be `"AVRO_SCHEMA_FILE"` or `"NO_SCHEMA_FILE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`JsonFileFormat::SCHEMA_FILE_FORMAT_AVRO_SCHEMA_FILE`].
     pub fn schema_file_format(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("schema_file_format", value))
     }

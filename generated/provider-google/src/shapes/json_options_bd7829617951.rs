@@ -9,7 +9,25 @@ use ::ironform::generated::*;
 pub struct JsonOptions {
     /// The character encoding of the data. The supported values are UTF-8, UTF-16BE, UTF-16LE,
     /// UTF-32BE, and UTF-32LE. The default value is UTF-8.
+    ///
+    /// Rules:
+    /// - Must be `"UTF-16BE"`, `"UTF-16LE"`, `"UTF-32BE"`, `"UTF-32LE"` or `"UTF-8"`.
+    ///
+    /// Each allowed value is a constant, such as [`JsonOptions::ENCODING_UTF_16BE`].
     pub encoding: Value<String>,
+}
+
+impl JsonOptions {
+    /// A value of `encoding`.
+    pub const ENCODING_UTF_16BE: &str = "UTF-16BE";
+    /// A value of `encoding`.
+    pub const ENCODING_UTF_16LE: &str = "UTF-16LE";
+    /// A value of `encoding`.
+    pub const ENCODING_UTF_32BE: &str = "UTF-32BE";
+    /// A value of `encoding`.
+    pub const ENCODING_UTF_32LE: &str = "UTF-32LE";
+    /// A value of `encoding`.
+    pub const ENCODING_UTF_8: &str = "UTF-8";
 }
 
 /// The builder of `JsonOptions`.
@@ -19,6 +37,11 @@ pub struct JsonOptionsBuilder(Draft);
 impl JsonOptionsBuilder {
     /// The character encoding of the data. The supported values are UTF-8, UTF-16BE, UTF-16LE,
     /// UTF-32BE, and UTF-32LE. The default value is UTF-8.
+    ///
+    /// Rules:
+    /// - Must be `"UTF-16BE"`, `"UTF-16LE"`, `"UTF-32BE"`, `"UTF-32LE"` or `"UTF-8"`.
+    ///
+    /// Each allowed value is a constant, such as [`JsonOptions::ENCODING_UTF_16BE`].
     pub fn encoding(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("encoding", value))
     }

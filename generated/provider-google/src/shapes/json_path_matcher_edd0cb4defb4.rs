@@ -8,6 +8,11 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct JsonPathMatcher {
     /// Options to perform JSONPath content matching. Default value: "EXACT_MATCH" Possible values: \["EXACT_MATCH", "REGEX_MATCH"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXACT_MATCH"` or `"REGEX_MATCH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`JsonPathMatcher::JSON_MATCHER_EXACT_MATCH`].
     pub json_matcher: Value<String>,
     /// JSONPath within the response output pointing to the expected 'ContentMatcher::content' to
     /// match against.
@@ -16,12 +21,24 @@ pub struct JsonPathMatcher {
     pub json_path: Value<String>,
 }
 
+impl JsonPathMatcher {
+    /// A value of `json_matcher`.
+    pub const JSON_MATCHER_EXACT_MATCH: &str = "EXACT_MATCH";
+    /// A value of `json_matcher`.
+    pub const JSON_MATCHER_REGEX_MATCH: &str = "REGEX_MATCH";
+}
+
 /// The builder of `JsonPathMatcher`.
 #[must_use]
 pub struct JsonPathMatcherBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> JsonPathMatcherBuilder<R1> {
     /// Options to perform JSONPath content matching. Default value: "EXACT_MATCH" Possible values: \["EXACT_MATCH", "REGEX_MATCH"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXACT_MATCH"` or `"REGEX_MATCH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`JsonPathMatcher::JSON_MATCHER_EXACT_MATCH`].
     pub fn json_matcher(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("json_matcher", value))
     }

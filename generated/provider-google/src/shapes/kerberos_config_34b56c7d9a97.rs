@@ -45,6 +45,9 @@ pub struct KerberosConfig {
     pub root_principal_password: Value<String>,
     /// Optional. The lifetime of the ticket granting ticket, in hours. If not specified, or user
     /// specifies 0, then default value 10 will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub tgt_lifetime_hours: Value<Number>,
     /// Optional. The Cloud Storage URI of the truststore file used for SSL encryption. If not
     /// provided, Dataproc will provide a self-signed certificate.
@@ -140,6 +143,9 @@ impl KerberosConfigBuilder {
 
     /// Optional. The lifetime of the ticket granting ticket, in hours. If not specified, or user
     /// specifies 0, then default value 10 will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn tgt_lifetime_hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("tgt_lifetime_hours", value))
     }

@@ -9,10 +9,41 @@ use ::ironform::generated::*;
 pub struct KeySpec {
     /// The algorithm to use for creating a managed Cloud KMS key for a for a simplified
     /// experience. All managed keys will be have their ProtectionLevel as HSM. Possible values: \["SIGN_HASH_ALGORITHM_UNSPECIFIED", "RSA_PSS_2048_SHA256", "RSA_PSS_3072_SHA256", "RSA_PSS_4096_SHA256", "RSA_PKCS1_2048_SHA256", "RSA_PKCS1_3072_SHA256", "RSA_PKCS1_4096_SHA256", "EC_P256_SHA256", "EC_P384_SHA384"\]
+    ///
+    /// Rules:
+    /// - Must be `"EC_P256_SHA256"`, `"EC_P384_SHA384"`, `"RSA_PKCS1_2048_SHA256"`, `"RSA_PKCS1_3072_SHA256"`, `"RSA_PKCS1_4096_SHA256"`, `"RSA_PSS_2048_SHA256"`, `"RSA_PSS_3072_SHA256"`, `"RSA_PSS_4096_SHA256"`
+    ///   or `"SIGN_HASH_ALGORITHM_UNSPECIFIED"`, unless it is `""`.
+    /// - Set exactly one of `algorithm` and `cloud_kms_key_version`.
+    ///
+    /// Each allowed value is a constant, such as [`KeySpec::ALGORITHM_EC_P256_SHA256`].
     pub algorithm: Value<String>,
     /// The resource name for an existing Cloud KMS CryptoKeyVersion in the format
     /// 'projects/\*/locations/\*/keyRings/\*/cryptoKeys/\*/cryptoKeyVersions/\*'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `algorithm` and `cloud_kms_key_version`.
     pub cloud_kms_key_version: Value<String>,
+}
+
+impl KeySpec {
+    /// A value of `algorithm`.
+    pub const ALGORITHM_EC_P256_SHA256: &str = "EC_P256_SHA256";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_EC_P384_SHA384: &str = "EC_P384_SHA384";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_RSA_PKCS1_2048_SHA256: &str = "RSA_PKCS1_2048_SHA256";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_RSA_PKCS1_3072_SHA256: &str = "RSA_PKCS1_3072_SHA256";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_RSA_PKCS1_4096_SHA256: &str = "RSA_PKCS1_4096_SHA256";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_RSA_PSS_2048_SHA256: &str = "RSA_PSS_2048_SHA256";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_RSA_PSS_3072_SHA256: &str = "RSA_PSS_3072_SHA256";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_RSA_PSS_4096_SHA256: &str = "RSA_PSS_4096_SHA256";
+    /// A value of `algorithm`.
+    pub const ALGORITHM_SIGN_HASH_ALGORITHM_UNSPECIFIED: &str = "SIGN_HASH_ALGORITHM_UNSPECIFIED";
 }
 
 /// The builder of `KeySpec`.
@@ -22,12 +53,22 @@ pub struct KeySpecBuilder(Draft);
 impl KeySpecBuilder {
     /// The algorithm to use for creating a managed Cloud KMS key for a for a simplified
     /// experience. All managed keys will be have their ProtectionLevel as HSM. Possible values: \["SIGN_HASH_ALGORITHM_UNSPECIFIED", "RSA_PSS_2048_SHA256", "RSA_PSS_3072_SHA256", "RSA_PSS_4096_SHA256", "RSA_PKCS1_2048_SHA256", "RSA_PKCS1_3072_SHA256", "RSA_PKCS1_4096_SHA256", "EC_P256_SHA256", "EC_P384_SHA384"\]
+    ///
+    /// Rules:
+    /// - Must be `"EC_P256_SHA256"`, `"EC_P384_SHA384"`, `"RSA_PKCS1_2048_SHA256"`, `"RSA_PKCS1_3072_SHA256"`, `"RSA_PKCS1_4096_SHA256"`, `"RSA_PSS_2048_SHA256"`, `"RSA_PSS_3072_SHA256"`, `"RSA_PSS_4096_SHA256"`
+    ///   or `"SIGN_HASH_ALGORITHM_UNSPECIFIED"`, unless it is `""`.
+    /// - Set exactly one of `algorithm` and `cloud_kms_key_version`.
+    ///
+    /// Each allowed value is a constant, such as [`KeySpec::ALGORITHM_EC_P256_SHA256`].
     pub fn algorithm(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("algorithm", value))
     }
 
     /// The resource name for an existing Cloud KMS CryptoKeyVersion in the format
     /// 'projects/\*/locations/\*/keyRings/\*/cryptoKeys/\*/cryptoKeyVersions/\*'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `algorithm` and `cloud_kms_key_version`.
     pub fn cloud_kms_key_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cloud_kms_key_version", value))
     }

@@ -15,6 +15,9 @@ pub struct KubeletConfig {
     pub cpu_manager_policy: Value<String>,
     /// Optional. The maximum number of PIDs in each pod running on the node. The limit scales
     /// automatically based on underlying machine size if left unset.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub pod_pids_limit: Value<Number>,
 }
 
@@ -40,6 +43,9 @@ impl KubeletConfigBuilder {
 
     /// Optional. The maximum number of PIDs in each pod running on the node. The limit scales
     /// automatically based on underlying machine size if left unset.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn pod_pids_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("pod_pids_limit", value))
     }

@@ -12,12 +12,36 @@ pub struct KubeletConfig {
     /// Set the CPU CFS quota period value 'cpu.cfs_period_us'.
     pub cpu_cfs_quota_period: Value<String>,
     /// Control the CPU management policy on the node.
+    ///
+    /// Rules:
+    /// - Must be `"none"` or `"static"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`KubeletConfig::CPU_MANAGER_POLICY_NONE`].
     pub cpu_manager_policy: Value<String>,
     /// Controls whether the kubelet read-only port is enabled. It is strongly recommended to set
     /// this to `FALSE`. Possible values: `TRUE`, `FALSE`.
+    ///
+    /// Rules:
+    /// - Must be `"FALSE"` or `"TRUE"`.
+    ///
+    /// Each allowed value is a constant, such as [`KubeletConfig::INSECURE_KUBELET_READONLY_PORT_ENABLED_FALSE`].
     pub insecure_kubelet_readonly_port_enabled: Value<String>,
     /// Controls the maximum number of processes allowed to run in a pod.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub pod_pids_limit: Value<Number>,
+}
+
+impl KubeletConfig {
+    /// A value of `cpu_manager_policy`.
+    pub const CPU_MANAGER_POLICY_NONE: &str = "none";
+    /// A value of `cpu_manager_policy`.
+    pub const CPU_MANAGER_POLICY_STATIC: &str = "static";
+    /// A value of `insecure_kubelet_readonly_port_enabled`.
+    pub const INSECURE_KUBELET_READONLY_PORT_ENABLED_FALSE: &str = "FALSE";
+    /// A value of `insecure_kubelet_readonly_port_enabled`.
+    pub const INSECURE_KUBELET_READONLY_PORT_ENABLED_TRUE: &str = "TRUE";
 }
 
 /// The builder of `KubeletConfig`.
@@ -36,12 +60,22 @@ impl KubeletConfigBuilder {
     }
 
     /// Control the CPU management policy on the node.
+    ///
+    /// Rules:
+    /// - Must be `"none"` or `"static"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`KubeletConfig::CPU_MANAGER_POLICY_NONE`].
     pub fn cpu_manager_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cpu_manager_policy", value))
     }
 
     /// Controls whether the kubelet read-only port is enabled. It is strongly recommended to set
     /// this to `FALSE`. Possible values: `TRUE`, `FALSE`.
+    ///
+    /// Rules:
+    /// - Must be `"FALSE"` or `"TRUE"`.
+    ///
+    /// Each allowed value is a constant, such as [`KubeletConfig::INSECURE_KUBELET_READONLY_PORT_ENABLED_FALSE`].
     pub fn insecure_kubelet_readonly_port_enabled(
         self,
         value: impl IntoOptional<String>,
@@ -50,6 +84,9 @@ impl KubeletConfigBuilder {
     }
 
     /// Controls the maximum number of processes allowed to run in a pod.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn pod_pids_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("pod_pids_limit", value))
     }

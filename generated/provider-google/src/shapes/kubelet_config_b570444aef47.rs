@@ -13,12 +13,18 @@ pub struct KubeletConfig {
     /// Updating this field may impact scalability by changing the amount of
     /// traffic produced by image pulls.
     /// Defaults to 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub registry_burst: Value<Number>,
     /// The limit of registry pulls per second.
     /// Setting this value to 0 means no limit.
     /// Updating this field may impact scalability by changing the amount of
     /// traffic produced by image pulls.
     /// Defaults to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub registry_pull_qps: Value<Number>,
     /// Prevents the Kubelet from pulling multiple images at a time.
     /// We recommend \*not\* changing the default value on nodes that run docker
@@ -39,6 +45,9 @@ impl KubeletConfigBuilder {
     /// Updating this field may impact scalability by changing the amount of
     /// traffic produced by image pulls.
     /// Defaults to 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn registry_burst(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("registry_burst", value))
     }
@@ -48,6 +57,9 @@ impl KubeletConfigBuilder {
     /// Updating this field may impact scalability by changing the amount of
     /// traffic produced by image pulls.
     /// Defaults to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn registry_pull_qps(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("registry_pull_qps", value))
     }

@@ -17,6 +17,9 @@ pub struct KubernetesClusterConfig {
     /// A namespace within the Kubernetes cluster to deploy into. If this namespace does not exist,
     /// it is created. If it exists, Dataproc verifies that another Dataproc VirtualCluster is not
     /// installed into it. If not specified, the name of the Dataproc Cluster is used.
+    ///
+    /// Rules:
+    /// - Set at least one of `kubernetes_namespace`.
     pub kubernetes_namespace: Value<String>,
     /// The configuration for running the Dataproc cluster on GKE.
     ///
@@ -36,6 +39,9 @@ impl<R1, R2> KubernetesClusterConfigBuilder<R1, R2> {
     /// A namespace within the Kubernetes cluster to deploy into. If this namespace does not exist,
     /// it is created. If it exists, Dataproc verifies that another Dataproc VirtualCluster is not
     /// installed into it. If not specified, the name of the Dataproc Cluster is used.
+    ///
+    /// Rules:
+    /// - Set at least one of `kubernetes_namespace`.
     pub fn kubernetes_namespace(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("kubernetes_namespace", value))
     }

@@ -14,7 +14,21 @@ pub struct Labels {
     /// Required.
     pub key: Value<String>,
     /// The type of data that can be assigned to the label. Default value: "STRING" Possible values: \["BOOL", "INT64", "STRING"\]
+    ///
+    /// Rules:
+    /// - Must be `"BOOL"`, `"INT64"` or `"STRING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Labels::VALUE_TYPE_BOOL`].
     pub value_type: Value<String>,
+}
+
+impl Labels {
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_BOOL: &str = "BOOL";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_INT64: &str = "INT64";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_STRING: &str = "STRING";
 }
 
 /// The builder of `Labels`.
@@ -35,6 +49,11 @@ impl<R1> LabelsBuilder<R1> {
     }
 
     /// The type of data that can be assigned to the label. Default value: "STRING" Possible values: \["BOOL", "INT64", "STRING"\]
+    ///
+    /// Rules:
+    /// - Must be `"BOOL"`, `"INT64"` or `"STRING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Labels::VALUE_TYPE_BOOL`].
     pub fn value_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("value_type", value))
     }

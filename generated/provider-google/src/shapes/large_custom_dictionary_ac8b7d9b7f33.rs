@@ -16,8 +16,14 @@ pub use crate::shapes::output_path_9cc0b23f05af::{self as output_path, OutputPat
 #[non_exhaustive]
 pub struct LargeCustomDictionary {
     /// Field in a BigQuery table where each cell represents a dictionary phrase.
+    ///
+    /// Rules:
+    /// - Set at least one of `big_query_field` and `cloud_storage_file_set`.
     pub big_query_field: Value<BigQueryField>,
     /// Set of files containing newline-delimited lists of dictionary phrases.
+    ///
+    /// Rules:
+    /// - Set at least one of `big_query_field` and `cloud_storage_file_set`.
     pub cloud_storage_file_set: Value<CloudStorageFileSet>,
     /// Location to store dictionary artifacts in Google Cloud Storage. These files will only be
     /// accessible by project owners and the DLP API.
@@ -34,11 +40,17 @@ pub struct LargeCustomDictionaryBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> LargeCustomDictionaryBuilder<R1> {
     /// Field in a BigQuery table where each cell represents a dictionary phrase.
+    ///
+    /// Rules:
+    /// - Set at least one of `big_query_field` and `cloud_storage_file_set`.
     pub fn big_query_field(self, value: impl IntoOptional<BigQueryField>) -> Self {
         Self(self.0.set("big_query_field", value))
     }
 
     /// Sets `big_query_field`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `big_query_field` and `cloud_storage_file_set`.
     pub fn big_query_field_with<V: IntoValue<BigQueryField>>(
         self,
         build: impl FnOnce(Builder<BigQueryField>) -> V,
@@ -47,6 +59,9 @@ impl<R1> LargeCustomDictionaryBuilder<R1> {
     }
 
     /// Set of files containing newline-delimited lists of dictionary phrases.
+    ///
+    /// Rules:
+    /// - Set at least one of `big_query_field` and `cloud_storage_file_set`.
     pub fn cloud_storage_file_set(
         self,
         value: impl IntoOptional<CloudStorageFileSet>,
@@ -55,6 +70,9 @@ impl<R1> LargeCustomDictionaryBuilder<R1> {
     }
 
     /// Sets `cloud_storage_file_set`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `big_query_field` and `cloud_storage_file_set`.
     pub fn cloud_storage_file_set_with<V: IntoValue<CloudStorageFileSet>>(
         self,
         build: impl FnOnce(Builder<CloudStorageFileSet>) -> V,

@@ -12,7 +12,25 @@ pub struct LastUpdatedPartitionConfig {
     /// Type of partitioning. Possible values: \["PARTITION_TYPE_UNSPECIFIED", "HOUR", "DAY", "MONTH", "YEAR"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAY"`, `"HOUR"`, `"MONTH"`, `"PARTITION_TYPE_UNSPECIFIED"` or `"YEAR"`.
+    ///
+    /// Each allowed value is a constant, such as [`LastUpdatedPartitionConfig::TYPE_DAY`].
     pub r#type: Value<String>,
+}
+
+impl LastUpdatedPartitionConfig {
+    /// A value of `type`.
+    pub const TYPE_DAY: &str = "DAY";
+    /// A value of `type`.
+    pub const TYPE_HOUR: &str = "HOUR";
+    /// A value of `type`.
+    pub const TYPE_MONTH: &str = "MONTH";
+    /// A value of `type`.
+    pub const TYPE_PARTITION_TYPE_UNSPECIFIED: &str = "PARTITION_TYPE_UNSPECIFIED";
+    /// A value of `type`.
+    pub const TYPE_YEAR: &str = "YEAR";
 }
 
 /// The builder of `LastUpdatedPartitionConfig`.
@@ -28,6 +46,11 @@ impl<R1> LastUpdatedPartitionConfigBuilder<R1> {
     /// Type of partitioning. Possible values: \["PARTITION_TYPE_UNSPECIFIED", "HOUR", "DAY", "MONTH", "YEAR"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAY"`, `"HOUR"`, `"MONTH"`, `"PARTITION_TYPE_UNSPECIFIED"` or `"YEAR"`.
+    ///
+    /// Each allowed value is a constant, such as [`LastUpdatedPartitionConfig::TYPE_DAY`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -14,9 +14,21 @@ pub struct Layer7DdosDefenseConfig {
     /// If set to true, enables CAAP for L7 DDoS detection.
     pub enable: Value<bool>,
     /// Rule visibility. Supported values include: "STANDARD", "PREMIUM".
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`Layer7DdosDefenseConfig::RULE_VISIBILITY_PREMIUM`].
     pub rule_visibility: Value<String>,
     /// Configuration options for layer7 adaptive protection for various customizable thresholds.
     pub threshold_configs: Value<List<ThresholdConfigs>>,
+}
+
+impl Layer7DdosDefenseConfig {
+    /// A value of `rule_visibility`.
+    pub const RULE_VISIBILITY_PREMIUM: &str = "PREMIUM";
+    /// A value of `rule_visibility`.
+    pub const RULE_VISIBILITY_STANDARD: &str = "STANDARD";
 }
 
 /// The builder of `Layer7DdosDefenseConfig`.
@@ -30,6 +42,11 @@ impl Layer7DdosDefenseConfigBuilder {
     }
 
     /// Rule visibility. Supported values include: "STANDARD", "PREMIUM".
+    ///
+    /// Rules:
+    /// - Must be `"PREMIUM"` or `"STANDARD"`.
+    ///
+    /// Each allowed value is a constant, such as [`Layer7DdosDefenseConfig::RULE_VISIBILITY_PREMIUM`].
     pub fn rule_visibility(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("rule_visibility", value))
     }

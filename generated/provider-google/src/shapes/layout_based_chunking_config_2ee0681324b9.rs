@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct LayoutBasedChunkingConfig {
     /// The token size limit for each chunk.
     /// Supported values: 100-500 (inclusive). Default value: 500.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub chunk_size: Value<Number>,
     /// Whether to include appending different levels of headings to chunks from the middle of the
     /// document to prevent context loss.
@@ -23,6 +26,9 @@ pub struct LayoutBasedChunkingConfigBuilder(Draft);
 impl LayoutBasedChunkingConfigBuilder {
     /// The token size limit for each chunk.
     /// Supported values: 100-500 (inclusive). Default value: 500.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn chunk_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("chunk_size", value))
     }

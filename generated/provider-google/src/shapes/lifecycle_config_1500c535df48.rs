@@ -9,9 +9,15 @@ use ::ironform::generated::*;
 pub struct LifecycleConfig {
     /// The time when cluster will be auto-deleted. A timestamp in RFC3339 UTC "Zulu" format,
     /// accurate to nanoseconds. Example: "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete_time` and `idle_delete_ttl`.
     pub auto_delete_time: Value<String>,
     /// The duration to keep the cluster alive while idling (no jobs running). After this TTL, the
     /// cluster will be deleted. Valid range: \[10m, 14d\].
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete_time` and `idle_delete_ttl`.
     pub idle_delete_ttl: Value<String>,
 }
 
@@ -22,12 +28,18 @@ pub struct LifecycleConfigBuilder(Draft);
 impl LifecycleConfigBuilder {
     /// The time when cluster will be auto-deleted. A timestamp in RFC3339 UTC "Zulu" format,
     /// accurate to nanoseconds. Example: "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete_time` and `idle_delete_ttl`.
     pub fn auto_delete_time(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("auto_delete_time", value))
     }
 
     /// The duration to keep the cluster alive while idling (no jobs running). After this TTL, the
     /// cluster will be deleted. Valid range: \[10m, 14d\].
+    ///
+    /// Rules:
+    /// - Set at least one of `auto_delete_time` and `idle_delete_ttl`.
     pub fn idle_delete_ttl(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("idle_delete_ttl", value))
     }

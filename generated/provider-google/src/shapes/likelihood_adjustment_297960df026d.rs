@@ -9,6 +9,12 @@ use ::ironform::generated::*;
 pub struct LikelihoodAdjustment {
     /// Set the likelihood of a finding to a fixed value. Either this or relative_likelihood can be
     /// set. Possible values: \["VERY_UNLIKELY", "UNLIKELY", "POSSIBLE", "LIKELY", "VERY_LIKELY"\]
+    ///
+    /// Rules:
+    /// - Must be `"LIKELY"`, `"POSSIBLE"`, `"UNLIKELY"`, `"VERY_LIKELY"` or `"VERY_UNLIKELY"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`LikelihoodAdjustment::FIXED_LIKELIHOOD_LIKELY`].
     pub fixed_likelihood: Value<String>,
     /// Increase or decrease the likelihood by the specified number of levels. For example,
     /// if a finding would be POSSIBLE without the detection rule and relativeLikelihood is 1,
@@ -16,7 +22,23 @@ pub struct LikelihoodAdjustment {
     /// Likelihood may never drop below VERY_UNLIKELY or exceed VERY_LIKELY, so applying an
     /// adjustment of 1 followed by an adjustment of -1 when base likelihood is VERY_LIKELY
     /// will result in a final likelihood of LIKELY. Either this or fixed_likelihood can be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub relative_likelihood: Value<Number>,
+}
+
+impl LikelihoodAdjustment {
+    /// A value of `fixed_likelihood`.
+    pub const FIXED_LIKELIHOOD_LIKELY: &str = "LIKELY";
+    /// A value of `fixed_likelihood`.
+    pub const FIXED_LIKELIHOOD_POSSIBLE: &str = "POSSIBLE";
+    /// A value of `fixed_likelihood`.
+    pub const FIXED_LIKELIHOOD_UNLIKELY: &str = "UNLIKELY";
+    /// A value of `fixed_likelihood`.
+    pub const FIXED_LIKELIHOOD_VERY_LIKELY: &str = "VERY_LIKELY";
+    /// A value of `fixed_likelihood`.
+    pub const FIXED_LIKELIHOOD_VERY_UNLIKELY: &str = "VERY_UNLIKELY";
 }
 
 /// The builder of `LikelihoodAdjustment`.
@@ -26,6 +48,12 @@ pub struct LikelihoodAdjustmentBuilder(Draft);
 impl LikelihoodAdjustmentBuilder {
     /// Set the likelihood of a finding to a fixed value. Either this or relative_likelihood can be
     /// set. Possible values: \["VERY_UNLIKELY", "UNLIKELY", "POSSIBLE", "LIKELY", "VERY_LIKELY"\]
+    ///
+    /// Rules:
+    /// - Must be `"LIKELY"`, `"POSSIBLE"`, `"UNLIKELY"`, `"VERY_LIKELY"` or `"VERY_UNLIKELY"`, unless
+    ///   it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`LikelihoodAdjustment::FIXED_LIKELIHOOD_LIKELY`].
     pub fn fixed_likelihood(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("fixed_likelihood", value))
     }
@@ -36,6 +64,9 @@ impl LikelihoodAdjustmentBuilder {
     /// Likelihood may never drop below VERY_UNLIKELY or exceed VERY_LIKELY, so applying an
     /// adjustment of 1 followed by an adjustment of -1 when base likelihood is VERY_LIKELY
     /// will result in a final likelihood of LIKELY. Either this or fixed_likelihood can be set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn relative_likelihood(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("relative_likelihood", value))
     }

@@ -14,10 +14,16 @@ pub struct Limits {
     /// Max number of findings that will be returned for each item scanned. The maximum returned is 2000.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_findings_per_item: Value<Number>,
     /// Max number of findings that will be returned per request/job. The maximum returned is 2000.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_findings_per_request: Value<Number>,
     /// Configuration of findings limit given for specified infoTypes.
     pub max_findings_per_info_type: Value<List<MaxFindingsPerInfoType>>,
@@ -31,6 +37,9 @@ impl<R1, R2> LimitsBuilder<R1, R2> {
     /// Max number of findings that will be returned for each item scanned. The maximum returned is 2000.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_findings_per_item(
         self,
         value: impl IntoValue<Number>,
@@ -41,6 +50,9 @@ impl<R1, R2> LimitsBuilder<R1, R2> {
     /// Max number of findings that will be returned per request/job. The maximum returned is 2000.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_findings_per_request(
         self,
         value: impl IntoValue<Number>,

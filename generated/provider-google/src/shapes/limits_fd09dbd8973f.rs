@@ -12,10 +12,21 @@ pub use crate::shapes::max_findings_per_info_type_88c9fc461fb8::{
 #[non_exhaustive]
 pub struct Limits {
     /// Max number of findings that will be returned for each item scanned. The maximum returned is 2000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub max_findings_per_item: Value<Number>,
     /// Max number of findings that will be returned per request/job. The maximum returned is 2000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub max_findings_per_request: Value<Number>,
     /// Configuration of findings limit given for specified infoTypes.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub max_findings_per_info_type: Value<List<MaxFindingsPerInfoType>>,
 }
 
@@ -25,16 +36,27 @@ pub struct LimitsBuilder(Draft);
 
 impl LimitsBuilder {
     /// Max number of findings that will be returned for each item scanned. The maximum returned is 2000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub fn max_findings_per_item(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_findings_per_item", value))
     }
 
     /// Max number of findings that will be returned per request/job. The maximum returned is 2000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub fn max_findings_per_request(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_findings_per_request", value))
     }
 
     /// Configuration of findings limit given for specified infoTypes.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub fn max_findings_per_info_type(
         self,
         value: impl IntoOptional<List<MaxFindingsPerInfoType>>,
@@ -43,6 +65,9 @@ impl LimitsBuilder {
     }
 
     /// Appends an item to `max_findings_per_info_type`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub fn max_findings_per_info_type_with<V: IntoValue<MaxFindingsPerInfoType>>(
         self,
         build: impl FnOnce(Builder<MaxFindingsPerInfoType>) -> V,

@@ -10,6 +10,9 @@ pub struct LinearBuckets {
     /// Must be greater than 0.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_finite_buckets: Value<Number>,
     /// Lower bound of the first bucket.
     ///
@@ -29,6 +32,9 @@ impl<R1, R2, R3> LinearBucketsBuilder<R1, R2, R3> {
     /// Must be greater than 0.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_finite_buckets(
         self,
         value: impl IntoValue<Number>,

@@ -11,16 +11,37 @@ pub use crate::shapes::gcs_object_65fcb57a58ac::{self as gcs_object, GcsObject};
 pub struct LinuxExecStepConfig {
     /// Defaults to \[0\]. A list of possible return values that the execution can return to
     /// indicate a success.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub allowed_success_codes: Value<List<Number>>,
     /// The script interpreter to use to run the script. If no interpreter is specified the script
     /// will
     /// be executed directly, which will likely only succeed for scripts with shebang lines.
     /// Possible values: \["SHELL", "POWERSHELL"\]
+    ///
+    /// Rules:
+    /// - Must be `"POWERSHELL"` or `"SHELL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`LinuxExecStepConfig::INTERPRETER_POWERSHELL`].
     pub interpreter: Value<String>,
     /// An absolute path to the executable on the VM.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_object` and `local_path`.
     pub local_path: Value<String>,
     /// A Cloud Storage object containing the executable.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_object` and `local_path`.
     pub gcs_object: Value<GcsObject>,
+}
+
+impl LinuxExecStepConfig {
+    /// A value of `interpreter`.
+    pub const INTERPRETER_POWERSHELL: &str = "POWERSHELL";
+    /// A value of `interpreter`.
+    pub const INTERPRETER_SHELL: &str = "SHELL";
 }
 
 /// The builder of `LinuxExecStepConfig`.
@@ -30,6 +51,9 @@ pub struct LinuxExecStepConfigBuilder(Draft);
 impl LinuxExecStepConfigBuilder {
     /// Defaults to \[0\]. A list of possible return values that the execution can return to
     /// indicate a success.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn allowed_success_codes(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("allowed_success_codes", value))
     }
@@ -38,21 +62,35 @@ impl LinuxExecStepConfigBuilder {
     /// will
     /// be executed directly, which will likely only succeed for scripts with shebang lines.
     /// Possible values: \["SHELL", "POWERSHELL"\]
+    ///
+    /// Rules:
+    /// - Must be `"POWERSHELL"` or `"SHELL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`LinuxExecStepConfig::INTERPRETER_POWERSHELL`].
     pub fn interpreter(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("interpreter", value))
     }
 
     /// An absolute path to the executable on the VM.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_object` and `local_path`.
     pub fn local_path(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("local_path", value))
     }
 
     /// A Cloud Storage object containing the executable.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_object` and `local_path`.
     pub fn gcs_object(self, value: impl IntoOptional<GcsObject>) -> Self {
         Self(self.0.set("gcs_object", value))
     }
 
     /// Sets `gcs_object`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_object` and `local_path`.
     pub fn gcs_object_with<V: IntoValue<GcsObject>>(
         self,
         build: impl FnOnce(Builder<GcsObject>) -> V,

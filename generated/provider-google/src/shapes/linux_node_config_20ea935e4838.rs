@@ -12,11 +12,25 @@ pub use crate::shapes::hugepages_config_2315b506bcd6::{
 #[non_exhaustive]
 pub struct LinuxNodeConfig {
     /// cgroupMode specifies the cgroup mode to be used on the node.
+    ///
+    /// Rules:
+    /// - Must be `"CGROUP_MODE_UNSPECIFIED"`, `"CGROUP_MODE_V1"` or `"CGROUP_MODE_V2"`.
+    ///
+    /// Each allowed value is a constant, such as [`LinuxNodeConfig::CGROUP_MODE_CGROUP_MODE_UNSPECIFIED`].
     pub cgroup_mode: Value<String>,
     /// The Linux kernel parameters to be applied to the nodes and all pods running on the nodes.
     pub sysctls: Value<Map<String>>,
     /// Amounts for 2M and 1G hugepages.
     pub hugepages_config: Value<HugepagesConfig>,
+}
+
+impl LinuxNodeConfig {
+    /// A value of `cgroup_mode`.
+    pub const CGROUP_MODE_CGROUP_MODE_UNSPECIFIED: &str = "CGROUP_MODE_UNSPECIFIED";
+    /// A value of `cgroup_mode`.
+    pub const CGROUP_MODE_CGROUP_MODE_V1: &str = "CGROUP_MODE_V1";
+    /// A value of `cgroup_mode`.
+    pub const CGROUP_MODE_CGROUP_MODE_V2: &str = "CGROUP_MODE_V2";
 }
 
 /// The builder of `LinuxNodeConfig`.
@@ -25,6 +39,11 @@ pub struct LinuxNodeConfigBuilder(Draft);
 
 impl LinuxNodeConfigBuilder {
     /// cgroupMode specifies the cgroup mode to be used on the node.
+    ///
+    /// Rules:
+    /// - Must be `"CGROUP_MODE_UNSPECIFIED"`, `"CGROUP_MODE_V1"` or `"CGROUP_MODE_V2"`.
+    ///
+    /// Each allowed value is a constant, such as [`LinuxNodeConfig::CGROUP_MODE_CGROUP_MODE_UNSPECIFIED`].
     pub fn cgroup_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cgroup_mode", value))
     }

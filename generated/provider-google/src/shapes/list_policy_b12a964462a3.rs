@@ -17,8 +17,14 @@ pub struct ListPolicy {
     /// specified in this field.
     pub suggested_value: Value<String>,
     /// One or the other must be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub allow: Value<Allow>,
     /// One or the other must be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub deny: Value<Deny>,
 }
 
@@ -40,11 +46,17 @@ impl ListPolicyBuilder {
     }
 
     /// One or the other must be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub fn allow(self, value: impl IntoOptional<Allow>) -> Self {
         Self(self.0.set("allow", value))
     }
 
     /// Sets `allow`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub fn allow_with<V: IntoValue<Allow>>(
         self,
         build: impl FnOnce(Builder<Allow>) -> V,
@@ -53,11 +65,17 @@ impl ListPolicyBuilder {
     }
 
     /// One or the other must be set.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub fn deny(self, value: impl IntoOptional<Deny>) -> Self {
         Self(self.0.set("deny", value))
     }
 
     /// Sets `deny`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow` and `deny`.
     pub fn deny_with<V: IntoValue<Deny>>(
         self,
         build: impl FnOnce(Builder<Deny>) -> V,

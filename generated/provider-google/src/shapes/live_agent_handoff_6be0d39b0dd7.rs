@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct LiveAgentHandoff {
     /// Custom metadata. Dialogflow doesn't impose any structure on this.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub metadata: Value<String>,
 }
 
@@ -17,6 +20,9 @@ pub struct LiveAgentHandoffBuilder(Draft);
 
 impl LiveAgentHandoffBuilder {
     /// Custom metadata. Dialogflow doesn't impose any structure on this.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn metadata(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("metadata", value))
     }

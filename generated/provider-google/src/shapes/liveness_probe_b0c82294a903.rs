@@ -13,17 +13,29 @@ pub use crate::shapes::tcp_socket_4d97920559c9::{self as tcp_socket, TcpSocket};
 pub struct LivenessProbe {
     /// Minimum consecutive failures for the probe to be considered failed after having succeeded.
     /// Defaults to 3. Minimum value is 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub failure_threshold: Value<Number>,
     /// Number of seconds after the container has started before the probe is initiated. Defaults to 0
     /// seconds. Minimum value is 0. Maximum value for liveness probe is 3600. Maximum value for
     /// startup probe is 240. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub initial_delay_seconds: Value<Number>,
     /// How often (in seconds) to perform the probe. Default to 10 seconds. Minimum value is 1.
     /// Maximum value for liveness probe is 3600. Maximum value for startup probe is 240. Must be
     /// greater or equal than timeoutSeconds
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub period_seconds: Value<Number>,
     /// Number of seconds after which the probe times out. Defaults to 1 second. Minimum value is 1.
     /// Maximum value is 3600. Must be smaller than periodSeconds. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub timeout_seconds: Value<Number>,
     /// GRPC specifies an action involving a GRPC port.
     pub grpc: Value<Grpc>,
@@ -40,6 +52,9 @@ pub struct LivenessProbeBuilder(Draft);
 impl LivenessProbeBuilder {
     /// Minimum consecutive failures for the probe to be considered failed after having succeeded.
     /// Defaults to 3. Minimum value is 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn failure_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("failure_threshold", value))
     }
@@ -47,6 +62,9 @@ impl LivenessProbeBuilder {
     /// Number of seconds after the container has started before the probe is initiated. Defaults to 0
     /// seconds. Minimum value is 0. Maximum value for liveness probe is 3600. Maximum value for
     /// startup probe is 240. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn initial_delay_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_delay_seconds", value))
     }
@@ -54,12 +72,18 @@ impl LivenessProbeBuilder {
     /// How often (in seconds) to perform the probe. Default to 10 seconds. Minimum value is 1.
     /// Maximum value for liveness probe is 3600. Maximum value for startup probe is 240. Must be
     /// greater or equal than timeoutSeconds
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn period_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("period_seconds", value))
     }
 
     /// Number of seconds after which the probe times out. Defaults to 1 second. Minimum value is 1.
     /// Maximum value is 3600. Must be smaller than periodSeconds. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))
     }

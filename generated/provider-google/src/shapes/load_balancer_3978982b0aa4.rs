@@ -18,10 +18,19 @@ pub use crate::shapes::vip_config_7cdda6968685::{self as vip_config, VipConfig};
 #[non_exhaustive]
 pub struct LoadBalancer {
     /// Configuration for BGP typed load balancers.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bgp_lb_config`, `manual_lb_config` and `metal_lb_config`.
     pub bgp_lb_config: Value<BgpLbConfig>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bgp_lb_config`, `manual_lb_config` and `metal_lb_config`.
     pub manual_lb_config: Value<ManualLbConfig>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bgp_lb_config`, `manual_lb_config` and `metal_lb_config`.
     pub metal_lb_config: Value<MetalLbConfig>,
     /// Specifies the load balancer ports.
     ///
@@ -39,11 +48,17 @@ pub struct LoadBalancerBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> LoadBalancerBuilder<R1, R2> {
     /// Configuration for BGP typed load balancers.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bgp_lb_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn bgp_lb_config(self, value: impl IntoOptional<BgpLbConfig>) -> Self {
         Self(self.0.set("bgp_lb_config", value))
     }
 
     /// Sets `bgp_lb_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bgp_lb_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn bgp_lb_config_with<V: IntoValue<BgpLbConfig>>(
         self,
         build: impl FnOnce(Builder<BgpLbConfig>) -> V,
@@ -52,11 +67,17 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bgp_lb_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn manual_lb_config(self, value: impl IntoOptional<ManualLbConfig>) -> Self {
         Self(self.0.set("manual_lb_config", value))
     }
 
     /// Sets `manual_lb_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bgp_lb_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn manual_lb_config_with<V: IntoValue<ManualLbConfig>>(
         self,
         build: impl FnOnce(Builder<ManualLbConfig>) -> V,
@@ -65,11 +86,17 @@ impl<R1, R2> LoadBalancerBuilder<R1, R2> {
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bgp_lb_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn metal_lb_config(self, value: impl IntoOptional<MetalLbConfig>) -> Self {
         Self(self.0.set("metal_lb_config", value))
     }
 
     /// Sets `metal_lb_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `bgp_lb_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn metal_lb_config_with<V: IntoValue<MetalLbConfig>>(
         self,
         build: impl FnOnce(Builder<MetalLbConfig>) -> V,

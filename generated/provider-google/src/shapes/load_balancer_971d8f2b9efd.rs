@@ -17,10 +17,19 @@ pub use crate::shapes::vip_config_8d71381e98ef::{self as vip_config, VipConfig};
 #[non_exhaustive]
 pub struct LoadBalancer {
     /// Configuration for F5 Big IP typed load balancers.
+    ///
+    /// Rules:
+    /// - Set exactly one of `f5_config`, `manual_lb_config` and `metal_lb_config`.
     pub f5_config: Value<F5Config>,
     /// Manually configured load balancers.
+    ///
+    /// Rules:
+    /// - Set exactly one of `f5_config`, `manual_lb_config` and `metal_lb_config`.
     pub manual_lb_config: Value<ManualLbConfig>,
     /// Configuration for MetalLB typed load balancers.
+    ///
+    /// Rules:
+    /// - Set exactly one of `f5_config`, `manual_lb_config` and `metal_lb_config`.
     pub metal_lb_config: Value<MetalLbConfig>,
     /// The VIPs used by the load balancer.
     pub vip_config: Value<VipConfig>,
@@ -32,11 +41,17 @@ pub struct LoadBalancerBuilder(Draft);
 
 impl LoadBalancerBuilder {
     /// Configuration for F5 Big IP typed load balancers.
+    ///
+    /// Rules:
+    /// - Set exactly one of `f5_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn f5_config(self, value: impl IntoOptional<F5Config>) -> Self {
         Self(self.0.set("f5_config", value))
     }
 
     /// Sets `f5_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `f5_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn f5_config_with<V: IntoValue<F5Config>>(
         self,
         build: impl FnOnce(Builder<F5Config>) -> V,
@@ -45,11 +60,17 @@ impl LoadBalancerBuilder {
     }
 
     /// Manually configured load balancers.
+    ///
+    /// Rules:
+    /// - Set exactly one of `f5_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn manual_lb_config(self, value: impl IntoOptional<ManualLbConfig>) -> Self {
         Self(self.0.set("manual_lb_config", value))
     }
 
     /// Sets `manual_lb_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `f5_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn manual_lb_config_with<V: IntoValue<ManualLbConfig>>(
         self,
         build: impl FnOnce(Builder<ManualLbConfig>) -> V,
@@ -58,11 +79,17 @@ impl LoadBalancerBuilder {
     }
 
     /// Configuration for MetalLB typed load balancers.
+    ///
+    /// Rules:
+    /// - Set exactly one of `f5_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn metal_lb_config(self, value: impl IntoOptional<MetalLbConfig>) -> Self {
         Self(self.0.set("metal_lb_config", value))
     }
 
     /// Sets `metal_lb_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `f5_config`, `manual_lb_config` and `metal_lb_config`.
     pub fn metal_lb_config_with<V: IntoValue<MetalLbConfig>>(
         self,
         build: impl FnOnce(Builder<MetalLbConfig>) -> V,

@@ -40,6 +40,11 @@ pub struct Load {
     /// in the job result.
     /// Creation, truncation and append actions occur as one atomic update upon job completion
     /// Default value: "CREATE_IF_NEEDED" Possible values: \["CREATE_IF_NEEDED", "CREATE_NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"CREATE_IF_NEEDED"` or `"CREATE_NEVER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Load::CREATE_DISPOSITION_CREATE_IF_NEEDED`].
     pub create_disposition: Value<String>,
     /// The character encoding of the data. The supported values are UTF-8 or ISO-8859-1.
     /// The default value is UTF-8. BigQuery decodes the data after the raw, binary data
@@ -75,6 +80,9 @@ pub struct Load {
     /// number of bad records exceeds this value,
     /// an invalid error is returned in the job result. The default value is 0, which requires that
     /// all records are valid.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_bad_records: Value<Number>,
     /// Specifies a string that represents a null value in a CSV file. For example, if you specify "\\N",
     /// BigQuery interprets "\\N" as a null value
@@ -124,6 +132,10 @@ pub struct Load {
     /// If headers are not detected,
     /// row N is just skipped. Otherwise row N is used to extract column names for the detected
     /// schema.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub skip_leading_rows: Value<Number>,
     /// The format of the data files. For CSV files, specify "CSV". For datastore backups, specify "DATASTORE_BACKUP".
     /// For newline-delimited JSON, specify "NEWLINE_DELIMITED_JSON". For Avro, specify "AVRO". For
@@ -152,6 +164,11 @@ pub struct Load {
     /// Each action is atomic and only occurs if BigQuery is able to complete the job successfully.
     /// Creation, truncation and append actions occur as one atomic update upon job completion.
     /// Default value: "WRITE_EMPTY" Possible values: \["WRITE_TRUNCATE", "WRITE_APPEND", "WRITE_EMPTY"\]
+    ///
+    /// Rules:
+    /// - Must be `"WRITE_APPEND"`, `"WRITE_EMPTY"` or `"WRITE_TRUNCATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Load::WRITE_DISPOSITION_WRITE_APPEND`].
     pub write_disposition: Value<String>,
     /// Custom encryption configuration (e.g., Cloud KMS keys)
     pub destination_encryption_configuration: Value<DestinationEncryptionConfiguration>,
@@ -163,6 +180,19 @@ pub struct Load {
     pub parquet_options: Value<ParquetOptions>,
     /// Time-based partitioning specification for the destination table.
     pub time_partitioning: Value<TimePartitioning>,
+}
+
+impl Load {
+    /// A value of `create_disposition`.
+    pub const CREATE_DISPOSITION_CREATE_IF_NEEDED: &str = "CREATE_IF_NEEDED";
+    /// A value of `create_disposition`.
+    pub const CREATE_DISPOSITION_CREATE_NEVER: &str = "CREATE_NEVER";
+    /// A value of `write_disposition`.
+    pub const WRITE_DISPOSITION_WRITE_APPEND: &str = "WRITE_APPEND";
+    /// A value of `write_disposition`.
+    pub const WRITE_DISPOSITION_WRITE_EMPTY: &str = "WRITE_EMPTY";
+    /// A value of `write_disposition`.
+    pub const WRITE_DISPOSITION_WRITE_TRUNCATE: &str = "WRITE_TRUNCATE";
 }
 
 /// The builder of `Load`.
@@ -199,6 +229,11 @@ impl<R1, R2> LoadBuilder<R1, R2> {
     /// in the job result.
     /// Creation, truncation and append actions occur as one atomic update upon job completion
     /// Default value: "CREATE_IF_NEEDED" Possible values: \["CREATE_IF_NEEDED", "CREATE_NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"CREATE_IF_NEEDED"` or `"CREATE_NEVER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Load::CREATE_DISPOSITION_CREATE_IF_NEEDED`].
     pub fn create_disposition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("create_disposition", value))
     }
@@ -249,6 +284,9 @@ impl<R1, R2> LoadBuilder<R1, R2> {
     /// number of bad records exceeds this value,
     /// an invalid error is returned in the job result. The default value is 0, which requires that
     /// all records are valid.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_bad_records(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_bad_records", value))
     }
@@ -313,6 +351,10 @@ impl<R1, R2> LoadBuilder<R1, R2> {
     /// If headers are not detected,
     /// row N is just skipped. Otherwise row N is used to extract column names for the detected
     /// schema.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn skip_leading_rows(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("skip_leading_rows", value))
     }
@@ -353,6 +395,11 @@ impl<R1, R2> LoadBuilder<R1, R2> {
     /// Each action is atomic and only occurs if BigQuery is able to complete the job successfully.
     /// Creation, truncation and append actions occur as one atomic update upon job completion.
     /// Default value: "WRITE_EMPTY" Possible values: \["WRITE_TRUNCATE", "WRITE_APPEND", "WRITE_EMPTY"\]
+    ///
+    /// Rules:
+    /// - Must be `"WRITE_APPEND"`, `"WRITE_EMPTY"` or `"WRITE_TRUNCATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Load::WRITE_DISPOSITION_WRITE_APPEND`].
     pub fn write_disposition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("write_disposition", value))
     }

@@ -13,12 +13,30 @@ pub struct Local {
     pub machine_filter: Value<String>,
     /// The number of nodes to serve as replicas of the Control Plane.
     /// Only 1 and 3 are supported.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub node_count: Value<Number>,
     /// Name of the Google Distributed Cloud Edge zones where this node pool
     /// will be created. For example: 'us-central1-edge-customer-a'.
     pub node_location: Value<String>,
     /// Policy configuration about how user applications are deployed. Possible values: \["SHARED_DEPLOYMENT_POLICY_UNSPECIFIED", "ALLOWED", "DISALLOWED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOWED"`, `"DISALLOWED"` or `"SHARED_DEPLOYMENT_POLICY_UNSPECIFIED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Local::SHARED_DEPLOYMENT_POLICY_ALLOWED`].
     pub shared_deployment_policy: Value<String>,
+}
+
+impl Local {
+    /// A value of `shared_deployment_policy`.
+    pub const SHARED_DEPLOYMENT_POLICY_ALLOWED: &str = "ALLOWED";
+    /// A value of `shared_deployment_policy`.
+    pub const SHARED_DEPLOYMENT_POLICY_DISALLOWED: &str = "DISALLOWED";
+    /// A value of `shared_deployment_policy`.
+    pub const SHARED_DEPLOYMENT_POLICY_SHARED_DEPLOYMENT_POLICY_UNSPECIFIED: &str = "SHARED_DEPLOYMENT_POLICY_UNSPECIFIED";
 }
 
 /// The builder of `Local`.
@@ -35,6 +53,9 @@ impl LocalBuilder {
 
     /// The number of nodes to serve as replicas of the Control Plane.
     /// Only 1 and 3 are supported.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))
     }
@@ -46,6 +67,12 @@ impl LocalBuilder {
     }
 
     /// Policy configuration about how user applications are deployed. Possible values: \["SHARED_DEPLOYMENT_POLICY_UNSPECIFIED", "ALLOWED", "DISALLOWED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOWED"`, `"DISALLOWED"` or `"SHARED_DEPLOYMENT_POLICY_UNSPECIFIED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Local::SHARED_DEPLOYMENT_POLICY_ALLOWED`].
     pub fn shared_deployment_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("shared_deployment_policy", value))
     }

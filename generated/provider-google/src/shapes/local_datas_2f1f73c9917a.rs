@@ -15,11 +15,61 @@ pub struct LocalDatas {
     pub rrdatas: Value<List<String>>,
     /// Number of seconds that this ResourceRecordSet can be cached by
     /// resolvers.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ttl: Value<Number>,
     /// One of valid DNS resource types. Possible values: \["A", "AAAA", "CAA", "CNAME", "DNSKEY", "DS", "HTTPS", "IPSECVPNKEY", "MX", "NAPTR", "NS", "PTR", "SOA", "SPF", "SRV", "SSHFP", "SVCB", "TLSA", "TXT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"A"`, `"AAAA"`, `"CAA"`, `"CNAME"`, `"DNSKEY"`, `"DS"`, `"HTTPS"`, `"IPSECVPNKEY"`, `"MX"`, `"NAPTR"`, `"NS"`, `"PTR"`, `"SOA"`, `"SPF"`, `"SRV"`, `"SSHFP"`, `"SVCB"`, `"TLSA"`
+    ///   or `"TXT"`.
+    ///
+    /// Each allowed value is a constant, such as [`LocalDatas::TYPE_A`].
     pub r#type: Value<String>,
+}
+
+impl LocalDatas {
+    /// A value of `type`.
+    pub const TYPE_A: &str = "A";
+    /// A value of `type`.
+    pub const TYPE_AAAA: &str = "AAAA";
+    /// A value of `type`.
+    pub const TYPE_CAA: &str = "CAA";
+    /// A value of `type`.
+    pub const TYPE_CNAME: &str = "CNAME";
+    /// A value of `type`.
+    pub const TYPE_DNSKEY: &str = "DNSKEY";
+    /// A value of `type`.
+    pub const TYPE_DS: &str = "DS";
+    /// A value of `type`.
+    pub const TYPE_HTTPS: &str = "HTTPS";
+    /// A value of `type`.
+    pub const TYPE_IPSECVPNKEY: &str = "IPSECVPNKEY";
+    /// A value of `type`.
+    pub const TYPE_MX: &str = "MX";
+    /// A value of `type`.
+    pub const TYPE_NAPTR: &str = "NAPTR";
+    /// A value of `type`.
+    pub const TYPE_NS: &str = "NS";
+    /// A value of `type`.
+    pub const TYPE_PTR: &str = "PTR";
+    /// A value of `type`.
+    pub const TYPE_SOA: &str = "SOA";
+    /// A value of `type`.
+    pub const TYPE_SPF: &str = "SPF";
+    /// A value of `type`.
+    pub const TYPE_SRV: &str = "SRV";
+    /// A value of `type`.
+    pub const TYPE_SSHFP: &str = "SSHFP";
+    /// A value of `type`.
+    pub const TYPE_SVCB: &str = "SVCB";
+    /// A value of `type`.
+    pub const TYPE_TLSA: &str = "TLSA";
+    /// A value of `type`.
+    pub const TYPE_TXT: &str = "TXT";
 }
 
 /// The builder of `LocalDatas`.
@@ -41,6 +91,9 @@ impl<R1, R2> LocalDatasBuilder<R1, R2> {
 
     /// Number of seconds that this ResourceRecordSet can be cached by
     /// resolvers.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ttl", value))
     }
@@ -48,6 +101,12 @@ impl<R1, R2> LocalDatasBuilder<R1, R2> {
     /// One of valid DNS resource types. Possible values: \["A", "AAAA", "CAA", "CNAME", "DNSKEY", "DS", "HTTPS", "IPSECVPNKEY", "MX", "NAPTR", "NS", "PTR", "SOA", "SPF", "SRV", "SSHFP", "SVCB", "TLSA", "TXT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"A"`, `"AAAA"`, `"CAA"`, `"CNAME"`, `"DNSKEY"`, `"DS"`, `"HTTPS"`, `"IPSECVPNKEY"`, `"MX"`, `"NAPTR"`, `"NS"`, `"PTR"`, `"SOA"`, `"SPF"`, `"SRV"`, `"SSHFP"`, `"SVCB"`, `"TLSA"`
+    ///   or `"TXT"`.
+    ///
+    /// Each allowed value is a constant, such as [`LocalDatas::TYPE_A`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -11,6 +11,10 @@ pub struct LocalNvmeSsdBlockConfig {
     /// GB in size.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub local_ssd_count: Value<Number>,
 }
 
@@ -23,6 +27,10 @@ impl<R1> LocalNvmeSsdBlockConfigBuilder<R1> {
     /// GB in size.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn local_ssd_count(
         self,
         value: impl IntoValue<Number>,

@@ -10,9 +10,24 @@ pub struct LocalSsds {
     /// The size of the disk in base-2 GB.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_size_gb: Value<Number>,
     /// The disk interface to use for attaching this disk. Default value: "SCSI" Possible values: \["SCSI", "NVME"\]
+    ///
+    /// Rules:
+    /// - Must be `"NVME"` or `"SCSI"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`LocalSsds::INTERFACE_NVME`].
     pub interface: Value<String>,
+}
+
+impl LocalSsds {
+    /// A value of `interface`.
+    pub const INTERFACE_NVME: &str = "NVME";
+    /// A value of `interface`.
+    pub const INTERFACE_SCSI: &str = "SCSI";
 }
 
 /// The builder of `LocalSsds`.
@@ -23,6 +38,9 @@ impl<R1> LocalSsdsBuilder<R1> {
     /// The size of the disk in base-2 GB.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_size_gb(
         self,
         value: impl IntoValue<Number>,
@@ -31,6 +49,11 @@ impl<R1> LocalSsdsBuilder<R1> {
     }
 
     /// The disk interface to use for attaching this disk. Default value: "SCSI" Possible values: \["SCSI", "NVME"\]
+    ///
+    /// Rules:
+    /// - Must be `"NVME"` or `"SCSI"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`LocalSsds::INTERFACE_NVME`].
     pub fn interface(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("interface", value))
     }

@@ -9,10 +9,16 @@ use ::ironform::generated::*;
 pub struct LocationPreference {
     /// A Google App Engine application whose zone to remain in. Must be in the same region as this
     /// instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `follow_gae_application` and `zone`.
     pub follow_gae_application: Value<String>,
     /// The preferred Compute Engine zone for the secondary/failover
     pub secondary_zone: Value<String>,
     /// The preferred compute engine zone.
+    ///
+    /// Rules:
+    /// - Set at least one of `follow_gae_application` and `zone`.
     pub zone: Value<String>,
 }
 
@@ -23,6 +29,9 @@ pub struct LocationPreferenceBuilder(Draft);
 impl LocationPreferenceBuilder {
     /// A Google App Engine application whose zone to remain in. Must be in the same region as this
     /// instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `follow_gae_application` and `zone`.
     pub fn follow_gae_application(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("follow_gae_application", value))
     }
@@ -33,6 +42,9 @@ impl LocationPreferenceBuilder {
     }
 
     /// The preferred compute engine zone.
+    ///
+    /// Rules:
+    /// - Set at least one of `follow_gae_application` and `zone`.
     pub fn zone(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("zone", value))
     }

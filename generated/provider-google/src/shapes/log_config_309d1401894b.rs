@@ -14,7 +14,21 @@ pub struct LogConfig {
     /// Specifies the desired filtering of logs on this NAT. Possible values: \["ERRORS_ONLY", "TRANSLATIONS_ONLY", "ALL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"ERRORS_ONLY"` or `"TRANSLATIONS_ONLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`LogConfig::FILTER_ALL`].
     pub filter: Value<String>,
+}
+
+impl LogConfig {
+    /// A value of `filter`.
+    pub const FILTER_ALL: &str = "ALL";
+    /// A value of `filter`.
+    pub const FILTER_ERRORS_ONLY: &str = "ERRORS_ONLY";
+    /// A value of `filter`.
+    pub const FILTER_TRANSLATIONS_ONLY: &str = "TRANSLATIONS_ONLY";
 }
 
 /// The builder of `LogConfig`.
@@ -32,6 +46,11 @@ impl<R1, R2> LogConfigBuilder<R1, R2> {
     /// Specifies the desired filtering of logs on this NAT. Possible values: \["ERRORS_ONLY", "TRANSLATIONS_ONLY", "ALL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"ERRORS_ONLY"` or `"TRANSLATIONS_ONLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`LogConfig::FILTER_ALL`].
     pub fn filter(
         self,
         value: impl IntoValue<String>,

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct LogConfig {
     /// Whether to enable logging for the load balancer traffic served by this backend service.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable` and `sample_rate`.
     pub enable: Value<bool>,
     /// This field can only be specified if logging is enabled for this backend service. The value
     /// of
@@ -16,6 +19,9 @@ pub struct LogConfig {
     /// where 1.0 means all logged requests are reported and 0.0 means no logged requests are
     /// reported.
     /// The default value is 1.0.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable` and `sample_rate`.
     pub sample_rate: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ pub struct LogConfigBuilder(Draft);
 
 impl LogConfigBuilder {
     /// Whether to enable logging for the load balancer traffic served by this backend service.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable` and `sample_rate`.
     pub fn enable(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable", value))
     }
@@ -36,6 +45,9 @@ impl LogConfigBuilder {
     /// where 1.0 means all logged requests are reported and 0.0 means no logged requests are
     /// reported.
     /// The default value is 1.0.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable` and `sample_rate`.
     pub fn sample_rate(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("sample_rate", value))
     }

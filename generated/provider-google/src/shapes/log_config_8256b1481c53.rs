@@ -11,7 +11,19 @@ pub struct LogConfig {
     /// values: \["EXCLUDE_ALL_METADATA", "INCLUDE_ALL_METADATA"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXCLUDE_ALL_METADATA"` or `"INCLUDE_ALL_METADATA"`.
+    ///
+    /// Each allowed value is a constant, such as [`LogConfig::METADATA_EXCLUDE_ALL_METADATA`].
     pub metadata: Value<String>,
+}
+
+impl LogConfig {
+    /// A value of `metadata`.
+    pub const METADATA_EXCLUDE_ALL_METADATA: &str = "EXCLUDE_ALL_METADATA";
+    /// A value of `metadata`.
+    pub const METADATA_INCLUDE_ALL_METADATA: &str = "INCLUDE_ALL_METADATA";
 }
 
 /// The builder of `LogConfig`.
@@ -23,6 +35,11 @@ impl<R1> LogConfigBuilder<R1> {
     /// values: \["EXCLUDE_ALL_METADATA", "INCLUDE_ALL_METADATA"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXCLUDE_ALL_METADATA"` or `"INCLUDE_ALL_METADATA"`.
+    ///
+    /// Each allowed value is a constant, such as [`LogConfig::METADATA_EXCLUDE_ALL_METADATA`].
     pub fn metadata(self, value: impl IntoValue<String>) -> LogConfigBuilder<Provided> {
         LogConfigBuilder(self.0.set("metadata", value))
     }

@@ -12,26 +12,67 @@ pub struct LogConfig {
     /// interval time will reduce the amount of generated flow logs for long
     /// lasting connections. Default is an interval of 5 seconds per connection. Default value: "INTERVAL_5_SEC"
     /// Possible values: \["INTERVAL_5_SEC", "INTERVAL_30_SEC", "INTERVAL_1_MIN", "INTERVAL_5_MIN", "INTERVAL_10_MIN", "INTERVAL_15_MIN"\]
+    ///
+    /// Rules:
+    /// - Must be `"INTERVAL_10_MIN"`, `"INTERVAL_15_MIN"`, `"INTERVAL_1_MIN"`, `"INTERVAL_30_SEC"`, `"INTERVAL_5_MIN"`
+    ///   or `"INTERVAL_5_SEC"`, unless it is `""`.
+    /// - Set at least one of `aggregation_interval`, `filter_expr`, `flow_sampling` and `metadata`.
+    ///
+    /// Each allowed value is a constant, such as [`LogConfig::AGGREGATION_INTERVAL_INTERVAL_10_MIN`].
     pub aggregation_interval: Value<String>,
     /// Export filter used to define which VPC flow logs should be logged, as as CEL expression. See
     /// <https://cloud.google.com/vpc/docs/flow-logs#filtering> for details on how to format this
     /// field.
     /// The default value is 'true', which evaluates to include everything.
+    ///
+    /// Rules:
+    /// - Set at least one of `aggregation_interval`, `filter_expr`, `flow_sampling` and `metadata`.
     pub filter_expr: Value<String>,
     /// Can only be specified if VPC flow logging for this subnetwork is enabled.
     /// The value of the field must be in \[0, 1\]. Set the sampling rate of VPC
     /// flow logs within the subnetwork where 1.0 means all collected logs are
     /// reported and 0.0 means no logs are reported. Default is 0.5 which means
     /// half of all collected logs are reported.
+    ///
+    /// Rules:
+    /// - Set at least one of `aggregation_interval`, `filter_expr`, `flow_sampling` and `metadata`.
     pub flow_sampling: Value<Number>,
     /// Can only be specified if VPC flow logging for this subnetwork is enabled.
     /// Configures whether metadata fields should be added to the reported VPC
     /// flow logs. Default value: "INCLUDE_ALL_METADATA" Possible values: \["EXCLUDE_ALL_METADATA", "INCLUDE_ALL_METADATA", "CUSTOM_METADATA"\]
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOM_METADATA"`, `"EXCLUDE_ALL_METADATA"` or `"INCLUDE_ALL_METADATA"`, unless it
+    ///   is `""`.
+    /// - Set at least one of `aggregation_interval`, `filter_expr`, `flow_sampling` and `metadata`.
+    ///
+    /// Each allowed value is a constant, such as [`LogConfig::METADATA_CUSTOM_METADATA`].
     pub metadata: Value<String>,
     /// List of metadata fields that should be added to reported logs.
     /// Can only be specified if VPC flow logs for this subnetwork is enabled and "metadata" is set
     /// to CUSTOM_METADATA.
     pub metadata_fields: Value<Set<String>>,
+}
+
+impl LogConfig {
+    /// A value of `aggregation_interval`.
+    pub const AGGREGATION_INTERVAL_INTERVAL_10_MIN: &str = "INTERVAL_10_MIN";
+    /// A value of `aggregation_interval`.
+    pub const AGGREGATION_INTERVAL_INTERVAL_15_MIN: &str = "INTERVAL_15_MIN";
+    /// A value of `aggregation_interval`.
+    pub const AGGREGATION_INTERVAL_INTERVAL_1_MIN: &str = "INTERVAL_1_MIN";
+    /// A value of `aggregation_interval`.
+    pub const AGGREGATION_INTERVAL_INTERVAL_30_SEC: &str = "INTERVAL_30_SEC";
+    /// A value of `aggregation_interval`.
+    pub const AGGREGATION_INTERVAL_INTERVAL_5_MIN: &str = "INTERVAL_5_MIN";
+    /// A value of `aggregation_interval`.
+    pub const AGGREGATION_INTERVAL_INTERVAL_5_SEC: &str = "INTERVAL_5_SEC";
+    /// A value of `metadata`.
+    pub const METADATA_CUSTOM_METADATA: &str = "CUSTOM_METADATA";
+    /// A value of `metadata`.
+    pub const METADATA_EXCLUDE_ALL_METADATA: &str = "EXCLUDE_ALL_METADATA";
+    /// A value of `metadata`.
+    pub const METADATA_INCLUDE_ALL_METADATA: &str = "INCLUDE_ALL_METADATA";
 }
 
 /// The builder of `LogConfig`.
@@ -44,6 +85,13 @@ impl LogConfigBuilder {
     /// interval time will reduce the amount of generated flow logs for long
     /// lasting connections. Default is an interval of 5 seconds per connection. Default value: "INTERVAL_5_SEC"
     /// Possible values: \["INTERVAL_5_SEC", "INTERVAL_30_SEC", "INTERVAL_1_MIN", "INTERVAL_5_MIN", "INTERVAL_10_MIN", "INTERVAL_15_MIN"\]
+    ///
+    /// Rules:
+    /// - Must be `"INTERVAL_10_MIN"`, `"INTERVAL_15_MIN"`, `"INTERVAL_1_MIN"`, `"INTERVAL_30_SEC"`, `"INTERVAL_5_MIN"`
+    ///   or `"INTERVAL_5_SEC"`, unless it is `""`.
+    /// - Set at least one of `aggregation_interval`, `filter_expr`, `flow_sampling` and `metadata`.
+    ///
+    /// Each allowed value is a constant, such as [`LogConfig::AGGREGATION_INTERVAL_INTERVAL_10_MIN`].
     pub fn aggregation_interval(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("aggregation_interval", value))
     }
@@ -52,6 +100,9 @@ impl LogConfigBuilder {
     /// <https://cloud.google.com/vpc/docs/flow-logs#filtering> for details on how to format this
     /// field.
     /// The default value is 'true', which evaluates to include everything.
+    ///
+    /// Rules:
+    /// - Set at least one of `aggregation_interval`, `filter_expr`, `flow_sampling` and `metadata`.
     pub fn filter_expr(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("filter_expr", value))
     }
@@ -61,6 +112,9 @@ impl LogConfigBuilder {
     /// flow logs within the subnetwork where 1.0 means all collected logs are
     /// reported and 0.0 means no logs are reported. Default is 0.5 which means
     /// half of all collected logs are reported.
+    ///
+    /// Rules:
+    /// - Set at least one of `aggregation_interval`, `filter_expr`, `flow_sampling` and `metadata`.
     pub fn flow_sampling(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("flow_sampling", value))
     }
@@ -68,6 +122,13 @@ impl LogConfigBuilder {
     /// Can only be specified if VPC flow logging for this subnetwork is enabled.
     /// Configures whether metadata fields should be added to the reported VPC
     /// flow logs. Default value: "INCLUDE_ALL_METADATA" Possible values: \["EXCLUDE_ALL_METADATA", "INCLUDE_ALL_METADATA", "CUSTOM_METADATA"\]
+    ///
+    /// Rules:
+    /// - Must be `"CUSTOM_METADATA"`, `"EXCLUDE_ALL_METADATA"` or `"INCLUDE_ALL_METADATA"`, unless it
+    ///   is `""`.
+    /// - Set at least one of `aggregation_interval`, `filter_expr`, `flow_sampling` and `metadata`.
+    ///
+    /// Each allowed value is a constant, such as [`LogConfig::METADATA_CUSTOM_METADATA`].
     pub fn metadata(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("metadata", value))
     }

@@ -11,7 +11,30 @@ pub struct LoggingConfig {
     /// CONTROLLER_MANAGER, KCP_CONNECTION, KCP_SSHD, SCHEDULER, and WORKLOADS.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"APISERVER"`, `"CONTROLLER_MANAGER"`, `"KCP_CONNECTION"`, `"KCP_SSHD"`, `"SCHEDULER"`, `"SYSTEM_COMPONENTS"`
+    ///   or `"WORKLOADS"`.
+    ///
+    /// Each allowed value is a constant, such as [`LoggingConfig::ENABLE_COMPONENTS_APISERVER`].
     pub enable_components: Value<List<String>>,
+}
+
+impl LoggingConfig {
+    /// A value of `enable_components`.
+    pub const ENABLE_COMPONENTS_APISERVER: &str = "APISERVER";
+    /// A value of `enable_components`.
+    pub const ENABLE_COMPONENTS_CONTROLLER_MANAGER: &str = "CONTROLLER_MANAGER";
+    /// A value of `enable_components`.
+    pub const ENABLE_COMPONENTS_KCP_CONNECTION: &str = "KCP_CONNECTION";
+    /// A value of `enable_components`.
+    pub const ENABLE_COMPONENTS_KCP_SSHD: &str = "KCP_SSHD";
+    /// A value of `enable_components`.
+    pub const ENABLE_COMPONENTS_SCHEDULER: &str = "SCHEDULER";
+    /// A value of `enable_components`.
+    pub const ENABLE_COMPONENTS_SYSTEM_COMPONENTS: &str = "SYSTEM_COMPONENTS";
+    /// A value of `enable_components`.
+    pub const ENABLE_COMPONENTS_WORKLOADS: &str = "WORKLOADS";
 }
 
 /// The builder of `LoggingConfig`.
@@ -23,6 +46,12 @@ impl<R1> LoggingConfigBuilder<R1> {
     /// CONTROLLER_MANAGER, KCP_CONNECTION, KCP_SSHD, SCHEDULER, and WORKLOADS.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"APISERVER"`, `"CONTROLLER_MANAGER"`, `"KCP_CONNECTION"`, `"KCP_SSHD"`, `"SCHEDULER"`, `"SYSTEM_COMPONENTS"`
+    ///   or `"WORKLOADS"`.
+    ///
+    /// Each allowed value is a constant, such as [`LoggingConfig::ENABLE_COMPONENTS_APISERVER`].
     pub fn enable_components(
         self,
         value: impl IntoValue<List<String>>,

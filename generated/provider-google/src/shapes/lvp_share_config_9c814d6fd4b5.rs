@@ -10,6 +10,9 @@ pub use crate::shapes::lvp_config_ab4741d8b9c9::{self as lvp_config, LvpConfig};
 #[non_exhaustive]
 pub struct LvpShareConfig {
     /// The number of subdirectories to create under path.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub shared_path_pv_count: Value<Number>,
     /// Defines the machine path and storage class for the LVP Share.
     ///
@@ -23,6 +26,9 @@ pub struct LvpShareConfigBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> LvpShareConfigBuilder<R1> {
     /// The number of subdirectories to create under path.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn shared_path_pv_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("shared_path_pv_count", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct MachineConfig {
     /// The number of CPU's in the VM instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cpu_count: Value<Number>,
 }
 
@@ -17,6 +20,9 @@ pub struct MachineConfigBuilder(Draft);
 
 impl MachineConfigBuilder {
     /// The number of CPU's in the VM instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cpu_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpu_count", value))
     }

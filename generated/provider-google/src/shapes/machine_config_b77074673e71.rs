@@ -10,6 +10,9 @@ pub struct MachineConfig {
     /// The number of CPU's in the VM instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cpu_count: Value<Number>,
 }
 
@@ -21,6 +24,9 @@ impl<R1> MachineConfigBuilder<R1> {
     /// The number of CPU's in the VM instance.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cpu_count(
         self,
         value: impl IntoValue<Number>,

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct MachineSpec {
     /// The number of accelerators to attach to the machine.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub accelerator_count: Value<Number>,
     /// The type of accelerator(s) that may be attached to the machine as per accelerator_count. See
     /// possible values [here](https://cloud.google.com/vertex-ai/docs/reference/rest/v1/MachineSpec#AcceleratorType).
@@ -23,6 +26,9 @@ pub struct MachineSpecBuilder(Draft);
 
 impl MachineSpecBuilder {
     /// The number of accelerators to attach to the machine.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn accelerator_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("accelerator_count", value))
     }

@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct MainVolume {
     /// Optional. The size of the disk, in GiBs. When unspecified, a default value is provided. See
     /// the specific reference in the parent resource.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub size_gib: Value<Number>,
 }
 
@@ -19,6 +22,9 @@ pub struct MainVolumeBuilder(Draft);
 impl MainVolumeBuilder {
     /// Optional. The size of the disk, in GiBs. When unspecified, a default value is provided. See
     /// the specific reference in the parent resource.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn size_gib(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size_gib", value))
     }

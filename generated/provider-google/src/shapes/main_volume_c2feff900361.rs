@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct MainVolume {
     /// Optional. The number of I/O operations per second (IOPS) to provision for GP3 volume.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub iops: Value<Number>,
     /// Optional. The Amazon Resource Name (ARN) of the Customer Managed Key (CMK) used to encrypt
     /// AWS EBS volumes. If not specified, the default Amazon managed key associated to the AWS
@@ -15,10 +18,16 @@ pub struct MainVolume {
     pub kms_key_arn: Value<String>,
     /// Optional. The size of the volume, in GiBs. When unspecified, a default value is provided.
     /// See the specific reference in the parent resource.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub size_gib: Value<Number>,
     /// Optional. The throughput to provision for the volume, in MiB/s. Only valid if the volume
     /// type is GP3. If volume type is gp3 and throughput is not specified, the throughput will
     /// defaults to 125.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub throughput: Value<Number>,
     /// Optional. Type of the EBS volume. When unspecified, it defaults to GP2 volume. Possible
     /// values: VOLUME_TYPE_UNSPECIFIED, GP2, GP3
@@ -31,6 +40,9 @@ pub struct MainVolumeBuilder(Draft);
 
 impl MainVolumeBuilder {
     /// Optional. The number of I/O operations per second (IOPS) to provision for GP3 volume.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn iops(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("iops", value))
     }
@@ -44,6 +56,9 @@ impl MainVolumeBuilder {
 
     /// Optional. The size of the volume, in GiBs. When unspecified, a default value is provided.
     /// See the specific reference in the parent resource.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn size_gib(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size_gib", value))
     }
@@ -51,6 +66,9 @@ impl MainVolumeBuilder {
     /// Optional. The throughput to provision for the volume, in MiB/s. Only valid if the volume
     /// type is GP3. If volume type is gp3 and throughput is not specified, the throughput will
     /// defaults to 125.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn throughput(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("throughput", value))
     }

@@ -12,10 +12,16 @@ pub use crate::shapes::exclusion_options_4ae033d37b23::{
 #[non_exhaustive]
 pub struct MaintenanceExclusion {
     /// `end_time`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub end_time: Value<String>,
     /// `exclusion_name`. Required.
     pub exclusion_name: Value<String>,
     /// `start_time`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub start_time: Value<String>,
     /// Maintenance exclusion related options.
     pub exclusion_options: Value<ExclusionOptions>,
@@ -27,6 +33,9 @@ pub struct MaintenanceExclusionBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
 
 impl<R1, R2, R3> MaintenanceExclusionBuilder<R1, R2, R3> {
     /// `end_time`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub fn end_time(
         self,
         value: impl IntoValue<String>,
@@ -43,6 +52,9 @@ impl<R1, R2, R3> MaintenanceExclusionBuilder<R1, R2, R3> {
     }
 
     /// `start_time`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub fn start_time(
         self,
         value: impl IntoValue<String>,

@@ -14,6 +14,9 @@ pub struct MaintenancePolicy {
     /// Optional. Description of what this policy is for.
     /// Create/Update methods return INVALID_ARGUMENT if the
     /// length is greater than 512.
+    ///
+    /// Rules:
+    /// - Must have at most 512 bytes.
     pub description: Value<String>,
     /// Required. Maintenance window that is applied to resources covered by this policy.
     /// Minimum 1. For the current version, the maximum number of weekly_maintenance_windows
@@ -31,6 +34,9 @@ impl<R1> MaintenancePolicyBuilder<R1> {
     /// Optional. Description of what this policy is for.
     /// Create/Update methods return INVALID_ARGUMENT if the
     /// length is greater than 512.
+    ///
+    /// Rules:
+    /// - Must have at most 512 bytes.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }

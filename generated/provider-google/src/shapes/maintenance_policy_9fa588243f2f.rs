@@ -19,6 +19,9 @@ pub use crate::shapes::recurring_window_95615490b78d::{
 pub struct MaintenancePolicy {
     /// Time window specified for daily maintenance operations. Specify start_time in RFC3339 format "HH:MM”,
     /// where HH : \[00-23\] and MM : \[00-59\] GMT.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_maintenance_window` and `recurring_window`.
     pub daily_maintenance_window: Value<DailyMaintenanceWindow>,
     /// Exceptions to maintenance window. Non-emergency maintenance should not occur in these
     /// windows.
@@ -26,6 +29,9 @@ pub struct MaintenancePolicy {
     /// At most 20.
     pub maintenance_exclusion: Value<Set<MaintenanceExclusion>>,
     /// Time window for recurring maintenance operations.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_maintenance_window` and `recurring_window`.
     pub recurring_window: Value<RecurringWindow>,
 }
 
@@ -36,6 +42,9 @@ pub struct MaintenancePolicyBuilder(Draft);
 impl MaintenancePolicyBuilder {
     /// Time window specified for daily maintenance operations. Specify start_time in RFC3339 format "HH:MM”,
     /// where HH : \[00-23\] and MM : \[00-59\] GMT.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_maintenance_window` and `recurring_window`.
     pub fn daily_maintenance_window(
         self,
         value: impl IntoOptional<DailyMaintenanceWindow>,
@@ -44,6 +53,9 @@ impl MaintenancePolicyBuilder {
     }
 
     /// Sets `daily_maintenance_window`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_maintenance_window` and `recurring_window`.
     pub fn daily_maintenance_window_with<V: IntoValue<DailyMaintenanceWindow>>(
         self,
         build: impl FnOnce(Builder<DailyMaintenanceWindow>) -> V,
@@ -78,11 +90,17 @@ impl MaintenancePolicyBuilder {
     }
 
     /// Time window for recurring maintenance operations.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_maintenance_window` and `recurring_window`.
     pub fn recurring_window(self, value: impl IntoOptional<RecurringWindow>) -> Self {
         Self(self.0.set("recurring_window", value))
     }
 
     /// Sets `recurring_window`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_maintenance_window` and `recurring_window`.
     pub fn recurring_window_with<V: IntoValue<RecurringWindow>>(
         self,
         build: impl FnOnce(Builder<RecurringWindow>) -> V,

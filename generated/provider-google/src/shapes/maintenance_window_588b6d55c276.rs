@@ -20,11 +20,33 @@ pub struct MaintenanceWindow {
     /// - SUNDAY: Sunday Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`MaintenanceWindow::DAY_OF_WEEK_FRIDAY`].
     pub day_of_week: Value<String>,
     /// Required. Start time of the window in UTC time.
     ///
     /// Required.
     pub start_time: Value<StartTime>,
+}
+
+impl MaintenanceWindow {
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_FRIDAY: &str = "FRIDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_MONDAY: &str = "MONDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_SATURDAY: &str = "SATURDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_SUNDAY: &str = "SUNDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_THURSDAY: &str = "THURSDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_TUESDAY: &str = "TUESDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `MaintenanceWindow`.
@@ -43,6 +65,11 @@ impl<R1, R2> MaintenanceWindowBuilder<R1, R2> {
     /// - SUNDAY: Sunday Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`MaintenanceWindow::DAY_OF_WEEK_FRIDAY`].
     pub fn day_of_week(
         self,
         value: impl IntoValue<String>,

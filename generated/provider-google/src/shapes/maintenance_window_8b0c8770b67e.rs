@@ -8,11 +8,26 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Day of week (1-7), starting on Monday
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 7.
+    /// - Set at least one of `day`, `hour` and `update_track`.
     pub day: Value<Number>,
     /// Hour of day (0-23), ignored if day not set
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 23.
+    /// - Set at least one of `day`, `hour` and `update_track`.
     pub hour: Value<Number>,
     /// Receive updates after one week (canary) or after two weeks (stable) or after five weeks (week5)
     /// of notification.
+    ///
+    /// Rules:
+    /// - Set at least one of `day`, `hour` and `update_track`.
     pub update_track: Value<String>,
 }
 
@@ -22,17 +37,32 @@ pub struct MaintenanceWindowBuilder(Draft);
 
 impl MaintenanceWindowBuilder {
     /// Day of week (1-7), starting on Monday
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 7.
+    /// - Set at least one of `day`, `hour` and `update_track`.
     pub fn day(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("day", value))
     }
 
     /// Hour of day (0-23), ignored if day not set
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 23.
+    /// - Set at least one of `day`, `hour` and `update_track`.
     pub fn hour(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hour", value))
     }
 
     /// Receive updates after one week (canary) or after two weeks (stable) or after five weeks (week5)
     /// of notification.
+    ///
+    /// Rules:
+    /// - Set at least one of `day`, `hour` and `update_track`.
     pub fn update_track(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("update_track", value))
     }

@@ -10,6 +10,9 @@ pub struct MaintenanceWindow {
     /// Determines the amount of time the system will wait before the start of each
     /// database server patching operation. Custom action timeout is in minutes and
     /// valid value is between 15 to 120 (inclusive).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub custom_action_timeout_mins: Value<Number>,
     /// Days during the week when maintenance should be performed.
     pub days_of_week: Value<List<String>>,
@@ -21,12 +24,18 @@ pub struct MaintenanceWindow {
     /// 12 - represents time slot 12:00 - 15:59 UTC
     /// 16 - represents time slot 16:00 - 19:59 UTC
     /// 20 - represents time slot 20:00 - 23:59 UTC
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub hours_of_day: Value<List<Number>>,
     /// If true, enables the configuration of a custom action timeout (waiting
     /// period) between database server patching operations.
     pub is_custom_action_timeout_enabled: Value<bool>,
     /// Lead time window allows user to set a lead time to prepare for a down time.
     /// The lead time is in weeks and valid value is between 1 to 4.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub lead_time_week: Value<Number>,
     /// Months during the year when maintenance should be performed.
     pub months: Value<List<String>>,
@@ -46,6 +55,9 @@ pub struct MaintenanceWindow {
     /// Weeks during the month when maintenance should be performed. Weeks start on
     /// the 1st, 8th, 15th, and 22nd days of the month, and have a duration of 7
     /// days. Weeks start and end based on calendar dates, not days of the week.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub weeks_of_month: Value<List<Number>>,
 }
 
@@ -57,6 +69,9 @@ impl MaintenanceWindowBuilder {
     /// Determines the amount of time the system will wait before the start of each
     /// database server patching operation. Custom action timeout is in minutes and
     /// valid value is between 15 to 120 (inclusive).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn custom_action_timeout_mins(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("custom_action_timeout_mins", value))
     }
@@ -74,6 +89,9 @@ impl MaintenanceWindowBuilder {
     /// 12 - represents time slot 12:00 - 15:59 UTC
     /// 16 - represents time slot 16:00 - 19:59 UTC
     /// 20 - represents time slot 20:00 - 23:59 UTC
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn hours_of_day(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("hours_of_day", value))
     }
@@ -89,6 +107,9 @@ impl MaintenanceWindowBuilder {
 
     /// Lead time window allows user to set a lead time to prepare for a down time.
     /// The lead time is in weeks and valid value is between 1 to 4.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn lead_time_week(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("lead_time_week", value))
     }
@@ -120,6 +141,9 @@ impl MaintenanceWindowBuilder {
     /// Weeks during the month when maintenance should be performed. Weeks start on
     /// the 1st, 8th, 15th, and 22nd days of the month, and have a duration of 7
     /// days. Weeks start and end based on calendar dates, not days of the week.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn weeks_of_month(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("weeks_of_month", value))
     }

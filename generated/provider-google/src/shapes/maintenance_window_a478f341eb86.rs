@@ -10,11 +10,36 @@ pub struct MaintenanceWindow {
     /// The day of week, when the window starts. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`MaintenanceWindow::DAY_OF_WEEK_FRIDAY`].
     pub day_of_week: Value<String>,
     /// The hour of day (0-23) when the window starts.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub hour_of_day: Value<Number>,
+}
+
+impl MaintenanceWindow {
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_FRIDAY: &str = "FRIDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_MONDAY: &str = "MONDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_SATURDAY: &str = "SATURDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_SUNDAY: &str = "SUNDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_THURSDAY: &str = "THURSDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_TUESDAY: &str = "TUESDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `MaintenanceWindow`.
@@ -25,6 +50,11 @@ impl<R1, R2> MaintenanceWindowBuilder<R1, R2> {
     /// The day of week, when the window starts. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`MaintenanceWindow::DAY_OF_WEEK_FRIDAY`].
     pub fn day_of_week(
         self,
         value: impl IntoValue<String>,
@@ -35,6 +65,9 @@ impl<R1, R2> MaintenanceWindowBuilder<R1, R2> {
     /// The hour of day (0-23) when the window starts.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn hour_of_day(
         self,
         value: impl IntoValue<Number>,

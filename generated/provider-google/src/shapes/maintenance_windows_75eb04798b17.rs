@@ -12,12 +12,34 @@ pub struct MaintenanceWindows {
     /// Preferred day of the week for maintenance, e.g. MONDAY, TUESDAY, etc. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`MaintenanceWindows::DAY_FRIDAY`].
     pub day: Value<String>,
     /// Preferred time to start the maintenance operation on the specified day. Maintenance will
     /// start within 1 hour of this time.
     ///
     /// Required.
     pub start_time: Value<StartTime>,
+}
+
+impl MaintenanceWindows {
+    /// A value of `day`.
+    pub const DAY_FRIDAY: &str = "FRIDAY";
+    /// A value of `day`.
+    pub const DAY_MONDAY: &str = "MONDAY";
+    /// A value of `day`.
+    pub const DAY_SATURDAY: &str = "SATURDAY";
+    /// A value of `day`.
+    pub const DAY_SUNDAY: &str = "SUNDAY";
+    /// A value of `day`.
+    pub const DAY_THURSDAY: &str = "THURSDAY";
+    /// A value of `day`.
+    pub const DAY_TUESDAY: &str = "TUESDAY";
+    /// A value of `day`.
+    pub const DAY_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `MaintenanceWindows`.
@@ -28,6 +50,11 @@ impl<R1, R2> MaintenanceWindowsBuilder<R1, R2> {
     /// Preferred day of the week for maintenance, e.g. MONDAY, TUESDAY, etc. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`MaintenanceWindows::DAY_FRIDAY`].
     pub fn day(
         self,
         value: impl IntoValue<String>,

@@ -21,9 +21,15 @@ pub struct ManagementSettings {
     /// field on the Registration. After
     /// the problem is resolved, the renewalMethod is automatically updated to
     /// preferredRenewalMethod in a few hours.
+    ///
+    /// Rules:
+    /// - Set at least one of `preferred_renewal_method` and `transfer_lock_state`.
     pub preferred_renewal_method: Value<String>,
     /// Controls whether the domain can be transferred to another registrar. Values are UNLOCKED or
     /// LOCKED.
+    ///
+    /// Rules:
+    /// - Set at least one of `preferred_renewal_method` and `transfer_lock_state`.
     pub transfer_lock_state: Value<String>,
 }
 
@@ -46,12 +52,18 @@ impl ManagementSettingsBuilder {
     /// field on the Registration. After
     /// the problem is resolved, the renewalMethod is automatically updated to
     /// preferredRenewalMethod in a few hours.
+    ///
+    /// Rules:
+    /// - Set at least one of `preferred_renewal_method` and `transfer_lock_state`.
     pub fn preferred_renewal_method(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("preferred_renewal_method", value))
     }
 
     /// Controls whether the domain can be transferred to another registrar. Values are UNLOCKED or
     /// LOCKED.
+    ///
+    /// Rules:
+    /// - Set at least one of `preferred_renewal_method` and `transfer_lock_state`.
     pub fn transfer_lock_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("transfer_lock_state", value))
     }

@@ -12,7 +12,21 @@ pub struct Manifests {
     /// List of user supplied MuxStream.key values that should appear in this manifest.
     pub mux_streams: Value<List<String>>,
     /// Type of the manifest. Possible values: \["MANIFEST_TYPE_UNSPECIFIED", "HLS", "DASH"\]
+    ///
+    /// Rules:
+    /// - Must be `"DASH"`, `"HLS"` or `"MANIFEST_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Manifests::TYPE_DASH`].
     pub r#type: Value<String>,
+}
+
+impl Manifests {
+    /// A value of `type`.
+    pub const TYPE_DASH: &str = "DASH";
+    /// A value of `type`.
+    pub const TYPE_HLS: &str = "HLS";
+    /// A value of `type`.
+    pub const TYPE_MANIFEST_TYPE_UNSPECIFIED: &str = "MANIFEST_TYPE_UNSPECIFIED";
 }
 
 /// The builder of `Manifests`.
@@ -31,6 +45,11 @@ impl ManifestsBuilder {
     }
 
     /// Type of the manifest. Possible values: \["MANIFEST_TYPE_UNSPECIFIED", "HLS", "DASH"\]
+    ///
+    /// Rules:
+    /// - Must be `"DASH"`, `"HLS"` or `"MANIFEST_TYPE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Manifests::TYPE_DASH`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

@@ -9,15 +9,27 @@ use ::ironform::generated::*;
 pub struct ManualLbConfig {
     /// NodePort for control plane service. The Kubernetes API server in the admin
     /// cluster is implemented as a Service of type NodePort (ex. 30968).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub control_plane_node_port: Value<Number>,
     /// NodePort for ingress service's http. The ingress service in the admin
     /// cluster is implemented as a Service of type NodePort (ex. 32527).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ingress_http_node_port: Value<Number>,
     /// NodePort for ingress service's https. The ingress service in the admin
     /// cluster is implemented as a Service of type NodePort (ex. 30139).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ingress_https_node_port: Value<Number>,
     /// NodePort for konnectivity server service running as a sidecar in each
     /// kube-apiserver pod (ex. 30564).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub konnectivity_server_node_port: Value<Number>,
 }
 
@@ -28,24 +40,36 @@ pub struct ManualLbConfigBuilder(Draft);
 impl ManualLbConfigBuilder {
     /// NodePort for control plane service. The Kubernetes API server in the admin
     /// cluster is implemented as a Service of type NodePort (ex. 30968).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn control_plane_node_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("control_plane_node_port", value))
     }
 
     /// NodePort for ingress service's http. The ingress service in the admin
     /// cluster is implemented as a Service of type NodePort (ex. 32527).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ingress_http_node_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ingress_http_node_port", value))
     }
 
     /// NodePort for ingress service's https. The ingress service in the admin
     /// cluster is implemented as a Service of type NodePort (ex. 30139).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ingress_https_node_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ingress_https_node_port", value))
     }
 
     /// NodePort for konnectivity server service running as a sidecar in each
     /// kube-apiserver pod (ex. 30564).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn konnectivity_server_node_port(
         self,
         value: impl IntoOptional<Number>,

@@ -15,6 +15,9 @@ pub struct ManualScaling {
     /// to prevent drift detection.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub instances: Value<Number>,
 }
 
@@ -31,6 +34,9 @@ impl<R1> ManualScalingBuilder<R1> {
     /// to prevent drift detection.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn instances(
         self,
         value: impl IntoValue<Number>,

@@ -11,19 +11,48 @@ pub use crate::shapes::disk_config_26b03c7a7deb::{self as disk_config, DiskConfi
 #[non_exhaustive]
 pub struct MasterConfig {
     /// The URI for the image to use for this master
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub image_uri: Value<String>,
     /// The name of a Google Compute Engine machine type to create for the master
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub machine_type: Value<String>,
     /// The name of a minimum generation of CPU family for the master. If not specified, GCP will
     /// default to a predetermined computed value for each zone.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub min_cpu_platform: Value<String>,
     /// Specifies the number of master nodes to create. If not specified, GCP will default to a
     /// predetermined computed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub num_instances: Value<Number>,
     /// The Compute Engine accelerator (GPU) configuration for these instances. Can be specified
     /// multiple times.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub accelerators: Value<Set<Accelerators>>,
     /// Disk Config
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `disk_config.boot_disk_size_gb`, `disk_config.boot_disk_type`, `disk_config.local_ssd_interface`
+    ///   and `disk_config.num_local_ssds`.
     pub disk_config: Value<DiskConfig>,
 }
 
@@ -33,34 +62,63 @@ pub struct MasterConfigBuilder(Draft);
 
 impl MasterConfigBuilder {
     /// The URI for the image to use for this master
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub fn image_uri(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("image_uri", value))
     }
 
     /// The name of a Google Compute Engine machine type to create for the master
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub fn machine_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("machine_type", value))
     }
 
     /// The name of a minimum generation of CPU family for the master. If not specified, GCP will
     /// default to a predetermined computed value for each zone.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub fn min_cpu_platform(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("min_cpu_platform", value))
     }
 
     /// Specifies the number of master nodes to create. If not specified, GCP will default to a
     /// predetermined computed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub fn num_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_instances", value))
     }
 
     /// The Compute Engine accelerator (GPU) configuration for these instances. Can be specified
     /// multiple times.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub fn accelerators(self, value: impl IntoOptional<Set<Accelerators>>) -> Self {
         Self(self.0.set("accelerators", value))
     }
 
     /// Adds an item to `accelerators`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
     pub fn accelerators_with<V: IntoValue<Accelerators>>(
         self,
         build: impl FnOnce(Builder<Accelerators>) -> V,
@@ -69,11 +127,21 @@ impl MasterConfigBuilder {
     }
 
     /// Disk Config
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `disk_config.boot_disk_size_gb`, `disk_config.boot_disk_type`, `disk_config.local_ssd_interface`
+    ///   and `disk_config.num_local_ssds`.
     pub fn disk_config(self, value: impl IntoOptional<DiskConfig>) -> Self {
         Self(self.0.set("disk_config", value))
     }
 
     /// Sets `disk_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
+    /// - Set at least one of `disk_config.boot_disk_size_gb`, `disk_config.boot_disk_type`, `disk_config.local_ssd_interface`
+    ///   and `disk_config.num_local_ssds`.
     pub fn disk_config_with<V: IntoValue<DiskConfig>>(
         self,
         build: impl FnOnce(Builder<DiskConfig>) -> V,

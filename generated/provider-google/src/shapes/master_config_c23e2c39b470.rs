@@ -33,6 +33,9 @@ pub struct MasterConfig {
     /// cluster\](/dataproc/docs/concepts/configuring-clusters/high-availability) \[master_config\](\#FIELDS.master_config)
     /// groups, \*\*must be set to 3\*\*. For standard cluster \[master_config\](\#FIELDS.master_config)
     /// groups, \*\*must be set to 1\*\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_instances: Value<Number>,
     /// Optional. Specifies the preemptibility of the instance group. The default value for master
     /// and worker groups is `NON_PREEMPTIBLE`. This default cannot be changed. The default value
@@ -79,6 +82,9 @@ impl MasterConfigBuilder {
     /// cluster\](/dataproc/docs/concepts/configuring-clusters/high-availability) \[master_config\](\#FIELDS.master_config)
     /// groups, \*\*must be set to 3\*\*. For standard cluster \[master_config\](\#FIELDS.master_config)
     /// groups, \*\*must be set to 1\*\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_instances", value))
     }

@@ -15,6 +15,11 @@ pub struct Match {
     /// specified.
     /// Available preconfigured expressions along with their requirements are: SRC_IPS_V1 - must
     /// specify the corresponding srcIpRange field in config. Possible values: \["SRC_IPS_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"SRC_IPS_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Match::VERSIONED_EXPR_SRC_IPS_V1`].
     pub versioned_expr: Value<String>,
     /// The configuration options available when specifying versionedExpr.
     /// This field must be specified if versionedExpr is specified and cannot be specified if
@@ -27,6 +32,11 @@ pub struct Match {
     pub expr_options: Value<ExprOptions>,
 }
 
+impl Match {
+    /// A value of `versioned_expr`.
+    pub const VERSIONED_EXPR_SRC_IPS_V1: &str = "SRC_IPS_V1";
+}
+
 /// The builder of `Match`.
 #[must_use]
 pub struct MatchBuilder(Draft);
@@ -36,6 +46,11 @@ impl MatchBuilder {
     /// specified.
     /// Available preconfigured expressions along with their requirements are: SRC_IPS_V1 - must
     /// specify the corresponding srcIpRange field in config. Possible values: \["SRC_IPS_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"SRC_IPS_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Match::VERSIONED_EXPR_SRC_IPS_V1`].
     pub fn versioned_expr(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("versioned_expr", value))
     }

@@ -13,6 +13,11 @@ pub use crate::shapes::expr_options_90f1c4dffcb2::{self as expr_options, ExprOpt
 pub struct Match {
     /// Predefined rule expression. If this field is specified, config must also be specified.
     /// Available options: SRC_IPS_V1: Must specify the corresponding src_ip_ranges field in config.
+    ///
+    /// Rules:
+    /// - Must be `"SRC_IPS_V1"`.
+    ///
+    /// Each allowed value is a constant, such as [`Match::VERSIONED_EXPR_SRC_IPS_V1`].
     pub versioned_expr: Value<String>,
     /// The configuration options available when specifying versioned_expr. This field must be
     /// specified if versioned_expr is specified and cannot be specified if versioned_expr is not
@@ -25,6 +30,11 @@ pub struct Match {
     pub expr_options: Value<ExprOptions>,
 }
 
+impl Match {
+    /// A value of `versioned_expr`.
+    pub const VERSIONED_EXPR_SRC_IPS_V1: &str = "SRC_IPS_V1";
+}
+
 /// The builder of `Match`.
 #[must_use]
 pub struct MatchBuilder(Draft);
@@ -32,6 +42,11 @@ pub struct MatchBuilder(Draft);
 impl MatchBuilder {
     /// Predefined rule expression. If this field is specified, config must also be specified.
     /// Available options: SRC_IPS_V1: Must specify the corresponding src_ip_ranges field in config.
+    ///
+    /// Rules:
+    /// - Must be `"SRC_IPS_V1"`.
+    ///
+    /// Each allowed value is a constant, such as [`Match::VERSIONED_EXPR_SRC_IPS_V1`].
     pub fn versioned_expr(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("versioned_expr", value))
     }

@@ -18,6 +18,9 @@ pub struct MaterializedView {
     pub query: Value<String>,
     /// Specifies maximum frequency at which this materialized view will be refreshed. The default
     /// is 1800000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub refresh_interval_ms: Value<Number>,
 }
 
@@ -52,6 +55,9 @@ impl<R1> MaterializedViewBuilder<R1> {
 
     /// Specifies maximum frequency at which this materialized view will be refreshed. The default
     /// is 1800000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn refresh_interval_ms(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("refresh_interval_ms", value))
     }

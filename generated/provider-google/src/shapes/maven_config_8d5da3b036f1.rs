@@ -12,7 +12,21 @@ pub struct MavenConfig {
     pub allow_snapshot_overwrites: Value<bool>,
     /// Version policy defines the versions that the registry will accept. Default value: "VERSION_POLICY_UNSPECIFIED"
     /// Possible values: \["VERSION_POLICY_UNSPECIFIED", "RELEASE", "SNAPSHOT"\]
+    ///
+    /// Rules:
+    /// - Must be `"RELEASE"`, `"SNAPSHOT"` or `"VERSION_POLICY_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MavenConfig::VERSION_POLICY_RELEASE`].
     pub version_policy: Value<String>,
+}
+
+impl MavenConfig {
+    /// A value of `version_policy`.
+    pub const VERSION_POLICY_RELEASE: &str = "RELEASE";
+    /// A value of `version_policy`.
+    pub const VERSION_POLICY_SNAPSHOT: &str = "SNAPSHOT";
+    /// A value of `version_policy`.
+    pub const VERSION_POLICY_VERSION_POLICY_UNSPECIFIED: &str = "VERSION_POLICY_UNSPECIFIED";
 }
 
 /// The builder of `MavenConfig`.
@@ -28,6 +42,11 @@ impl MavenConfigBuilder {
 
     /// Version policy defines the versions that the registry will accept. Default value: "VERSION_POLICY_UNSPECIFIED"
     /// Possible values: \["VERSION_POLICY_UNSPECIFIED", "RELEASE", "SNAPSHOT"\]
+    ///
+    /// Rules:
+    /// - Must be `"RELEASE"`, `"SNAPSHOT"` or `"VERSION_POLICY_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MavenConfig::VERSION_POLICY_RELEASE`].
     pub fn version_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("version_policy", value))
     }

@@ -12,10 +12,21 @@ pub use crate::shapes::custom_repository_8e83801eb5f9::{
 #[non_exhaustive]
 pub struct MavenRepository {
     /// Address of the remote repository. Default value: "MAVEN_CENTRAL" Possible values: \["MAVEN_CENTRAL"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom_repository`.
+    /// - Must be `"MAVEN_CENTRAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MavenRepository::PUBLIC_REPOSITORY_MAVEN_CENTRAL`].
     pub public_repository: Value<String>,
     /// \[Deprecated, please use commonRepository instead\] Settings for a remote repository with a
     /// custom uri.
     pub custom_repository: Value<CustomRepository>,
+}
+
+impl MavenRepository {
+    /// A value of `public_repository`.
+    pub const PUBLIC_REPOSITORY_MAVEN_CENTRAL: &str = "MAVEN_CENTRAL";
 }
 
 /// The builder of `MavenRepository`.
@@ -24,6 +35,12 @@ pub struct MavenRepositoryBuilder(Draft);
 
 impl MavenRepositoryBuilder {
     /// Address of the remote repository. Default value: "MAVEN_CENTRAL" Possible values: \["MAVEN_CENTRAL"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom_repository`.
+    /// - Must be `"MAVEN_CENTRAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MavenRepository::PUBLIC_REPOSITORY_MAVEN_CENTRAL`].
     pub fn public_repository(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("public_repository", value))
     }

@@ -11,6 +11,12 @@ pub use crate::shapes::time_value_cc42c2a51511::{self as time_value, TimeValue};
 #[non_exhaustive]
 pub struct Max {
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Max::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub day_of_week_value: Value<String>,
     /// A float value.
     pub float_value: Value<Number>,
@@ -27,12 +33,35 @@ pub struct Max {
     pub time_value: Value<TimeValue>,
 }
 
+impl Max {
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_FRIDAY: &str = "FRIDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_MONDAY: &str = "MONDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SATURDAY: &str = "SATURDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SUNDAY: &str = "SUNDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_THURSDAY: &str = "THURSDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_TUESDAY: &str = "TUESDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_WEDNESDAY: &str = "WEDNESDAY";
+}
+
 /// The builder of `Max`.
 #[must_use]
 pub struct MaxBuilder(Draft);
 
 impl MaxBuilder {
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Max::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub fn day_of_week_value(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("day_of_week_value", value))
     }

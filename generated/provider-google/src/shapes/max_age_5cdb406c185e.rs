@@ -8,9 +8,17 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct MaxAge {
     /// Number of days before applying GC policy.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `days` and `duration`.
     #[deprecated]
     pub days: Value<Number>,
     /// Duration before applying GC policy
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
+    /// - Set at least one of `days` and `duration`.
     pub duration: Value<String>,
 }
 
@@ -20,12 +28,20 @@ pub struct MaxAgeBuilder(Draft);
 
 impl MaxAgeBuilder {
     /// Number of days before applying GC policy.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `days` and `duration`.
     #[deprecated]
     pub fn days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("days", value))
     }
 
     /// Duration before applying GC policy
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
+    /// - Set at least one of `days` and `duration`.
     pub fn duration(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("duration", value))
     }

@@ -12,6 +12,9 @@ pub struct MaxFindingsPerInfoType {
     /// Max findings limit for the given infoType.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_findings: Value<Number>,
     /// Type of information the findings limit applies to. Only one limit per infoType should be
     /// provided. If InfoTypeLimit does
@@ -29,6 +32,9 @@ impl<R1> MaxFindingsPerInfoTypeBuilder<R1> {
     /// Max findings limit for the given infoType.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_findings(
         self,
         value: impl IntoValue<Number>,

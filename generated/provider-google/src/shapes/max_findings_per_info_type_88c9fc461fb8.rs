@@ -10,6 +10,9 @@ pub use crate::shapes::info_type_74a3037b8770::{self as info_type, InfoType};
 #[non_exhaustive]
 pub struct MaxFindingsPerInfoType {
     /// Max findings limit for the given infoType.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_findings: Value<Number>,
     /// Type of information the findings limit applies to. Only one limit per infoType should be
     /// provided. If InfoTypeLimit does
@@ -25,6 +28,9 @@ pub struct MaxFindingsPerInfoTypeBuilder(Draft);
 
 impl MaxFindingsPerInfoTypeBuilder {
     /// Max findings limit for the given infoType.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_findings(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_findings", value))
     }

@@ -10,6 +10,9 @@ pub struct MaxPodsConstraint {
     /// The maximum number of pods to schedule on a single node.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_pods_per_node: Value<Number>,
 }
 
@@ -21,6 +24,9 @@ impl<R1> MaxPodsConstraintBuilder<R1> {
     /// The maximum number of pods to schedule on a single node.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_pods_per_node(
         self,
         value: impl IntoValue<Number>,

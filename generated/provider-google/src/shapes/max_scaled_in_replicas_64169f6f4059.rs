@@ -9,9 +9,17 @@ use ::ironform::generated::*;
 pub struct MaxScaledInReplicas {
     /// Specifies a fixed number of VM instances. This must be a positive
     /// integer.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `fixed` and `percent`.
     pub fixed: Value<Number>,
     /// Specifies a percentage of instances between 0 to 100%, inclusive.
     /// For example, specify 80 for 80%.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `fixed` and `percent`.
     pub percent: Value<Number>,
 }
 
@@ -22,12 +30,20 @@ pub struct MaxScaledInReplicasBuilder(Draft);
 impl MaxScaledInReplicasBuilder {
     /// Specifies a fixed number of VM instances. This must be a positive
     /// integer.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `fixed` and `percent`.
     pub fn fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("fixed", value))
     }
 
     /// Specifies a percentage of instances between 0 to 100%, inclusive.
     /// For example, specify 80 for 80%.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `fixed` and `percent`.
     pub fn percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percent", value))
     }

@@ -10,6 +10,9 @@ pub struct MaxVersion {
     /// Number of version before applying the GC policy.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub number: Value<Number>,
 }
 
@@ -21,6 +24,9 @@ impl<R1> MaxVersionBuilder<R1> {
     /// Number of version before applying the GC policy.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn number(self, value: impl IntoValue<Number>) -> MaxVersionBuilder<Provided> {
         MaxVersionBuilder(self.0.set("number", value))
     }

@@ -10,7 +10,21 @@ pub struct Mesh {
     /// Whether to automatically manage Service Mesh Possible values: \["MANAGEMENT_UNSPECIFIED", "MANAGEMENT_AUTOMATIC", "MANAGEMENT_MANUAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MANAGEMENT_AUTOMATIC"`, `"MANAGEMENT_MANUAL"` or `"MANAGEMENT_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Mesh::MANAGEMENT_MANAGEMENT_AUTOMATIC`].
     pub management: Value<String>,
+}
+
+impl Mesh {
+    /// A value of `management`.
+    pub const MANAGEMENT_MANAGEMENT_AUTOMATIC: &str = "MANAGEMENT_AUTOMATIC";
+    /// A value of `management`.
+    pub const MANAGEMENT_MANAGEMENT_MANUAL: &str = "MANAGEMENT_MANUAL";
+    /// A value of `management`.
+    pub const MANAGEMENT_MANAGEMENT_UNSPECIFIED: &str = "MANAGEMENT_UNSPECIFIED";
 }
 
 /// The builder of `Mesh`.
@@ -21,6 +35,11 @@ impl<R1> MeshBuilder<R1> {
     /// Whether to automatically manage Service Mesh Possible values: \["MANAGEMENT_UNSPECIFIED", "MANAGEMENT_AUTOMATIC", "MANAGEMENT_MANUAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MANAGEMENT_AUTOMATIC"`, `"MANAGEMENT_MANUAL"` or `"MANAGEMENT_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Mesh::MANAGEMENT_MANAGEMENT_AUTOMATIC`].
     pub fn management(self, value: impl IntoValue<String>) -> MeshBuilder<Provided> {
         MeshBuilder(self.0.set("management", value))
     }

@@ -26,6 +26,9 @@ pub struct Messages {
     /// QueryParameters.channel, and only associated channel response will be returned.
     pub channel: Value<String>,
     /// A custom, platform-specific payload.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub payload: Value<String>,
     /// Indicates that the conversation succeeded, i.e., the bot handled the issue that the customer
     /// talked to it about.
@@ -72,6 +75,9 @@ impl MessagesBuilder {
     }
 
     /// A custom, platform-specific payload.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn payload(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("payload", value))
     }

@@ -10,11 +10,17 @@ pub struct Metadata {
     /// The delay of data points caused by ingestion. Data points older than this age are guaranteed
     /// to be ingested and available to be read, excluding data loss due to errors. In '[duration
     /// format](https://developers.google.com/protocol-buffers/docs/reference/google.protobuf?&_ga=2.264881487.1507873253.1593446723-935052455.1591817775#google.protobuf.Duration)'.
+    ///
+    /// Rules:
+    /// - Set at least one of `ingest_delay` and `sample_period`.
     pub ingest_delay: Value<String>,
     /// The sampling period of metric data points. For metrics which are written periodically,
     /// consecutive data points are stored at this time interval, excluding data loss due to errors.
     /// Metrics with a higher granularity have a smaller sampling period. In '[duration
     /// format](https://developers.google.com/protocol-buffers/docs/reference/google.protobuf?&_ga=2.264881487.1507873253.1593446723-935052455.1591817775#google.protobuf.Duration)'.
+    ///
+    /// Rules:
+    /// - Set at least one of `ingest_delay` and `sample_period`.
     pub sample_period: Value<String>,
 }
 
@@ -26,6 +32,9 @@ impl MetadataBuilder {
     /// The delay of data points caused by ingestion. Data points older than this age are guaranteed
     /// to be ingested and available to be read, excluding data loss due to errors. In '[duration
     /// format](https://developers.google.com/protocol-buffers/docs/reference/google.protobuf?&_ga=2.264881487.1507873253.1593446723-935052455.1591817775#google.protobuf.Duration)'.
+    ///
+    /// Rules:
+    /// - Set at least one of `ingest_delay` and `sample_period`.
     pub fn ingest_delay(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ingest_delay", value))
     }
@@ -34,6 +43,9 @@ impl MetadataBuilder {
     /// consecutive data points are stored at this time interval, excluding data loss due to errors.
     /// Metrics with a higher granularity have a smaller sampling period. In '[duration
     /// format](https://developers.google.com/protocol-buffers/docs/reference/google.protobuf?&_ga=2.264881487.1507873253.1593446723-935052455.1591817775#google.protobuf.Duration)'.
+    ///
+    /// Rules:
+    /// - Set at least one of `ingest_delay` and `sample_period`.
     pub fn sample_period(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("sample_period", value))
     }

@@ -17,6 +17,11 @@ pub struct MetadataFilters {
     /// the provided metadata. Possible values: \["MATCH_ALL", "MATCH_ANY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MATCH_ALL"` or `"MATCH_ANY"`.
+    ///
+    /// Each allowed value is a constant, such as [`MetadataFilters::FILTER_MATCH_CRITERIA_MATCH_ALL`].
     pub filter_match_criteria: Value<String>,
     /// The list of label value pairs that must match labels in the provided metadata
     /// based on filterMatchCriteria This list must not be empty and can have at the
@@ -24,6 +29,13 @@ pub struct MetadataFilters {
     ///
     /// Required. At most 64.
     pub filter_labels: Value<List<FilterLabels>>,
+}
+
+impl MetadataFilters {
+    /// A value of `filter_match_criteria`.
+    pub const FILTER_MATCH_CRITERIA_MATCH_ALL: &str = "MATCH_ALL";
+    /// A value of `filter_match_criteria`.
+    pub const FILTER_MATCH_CRITERIA_MATCH_ANY: &str = "MATCH_ANY";
 }
 
 /// The builder of `MetadataFilters`.
@@ -39,6 +51,11 @@ impl<R1, R2> MetadataFiltersBuilder<R1, R2> {
     /// the provided metadata. Possible values: \["MATCH_ALL", "MATCH_ANY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MATCH_ALL"` or `"MATCH_ANY"`.
+    ///
+    /// Each allowed value is a constant, such as [`MetadataFilters::FILTER_MATCH_CRITERIA_MATCH_ALL`].
     pub fn filter_match_criteria(
         self,
         value: impl IntoValue<String>,

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct MetastoreConfig {
     /// The Hive Metastore configuration for this workload.
+    ///
+    /// Rules:
+    /// - Set at least one of `dataproc_metastore_service`.
     pub dataproc_metastore_service: Value<String>,
 }
 
@@ -17,6 +20,9 @@ pub struct MetastoreConfigBuilder(Draft);
 
 impl MetastoreConfigBuilder {
     /// The Hive Metastore configuration for this workload.
+    ///
+    /// Rules:
+    /// - Set at least one of `dataproc_metastore_service`.
     pub fn dataproc_metastore_service(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("dataproc_metastore_service", value))
     }

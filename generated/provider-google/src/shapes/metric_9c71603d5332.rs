@@ -26,7 +26,21 @@ pub struct Metric {
     pub target: Value<Number>,
     /// Defines how target utilization value is expressed for a
     /// Stackdriver Monitoring metric. Possible values: \["GAUGE", "DELTA_PER_SECOND", "DELTA_PER_MINUTE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELTA_PER_MINUTE"`, `"DELTA_PER_SECOND"` or `"GAUGE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Metric::TYPE_DELTA_PER_MINUTE`].
     pub r#type: Value<String>,
+}
+
+impl Metric {
+    /// A value of `type`.
+    pub const TYPE_DELTA_PER_MINUTE: &str = "DELTA_PER_MINUTE";
+    /// A value of `type`.
+    pub const TYPE_DELTA_PER_SECOND: &str = "DELTA_PER_SECOND";
+    /// A value of `type`.
+    pub const TYPE_GAUGE: &str = "GAUGE";
 }
 
 /// The builder of `Metric`.
@@ -59,6 +73,11 @@ impl<R1> MetricBuilder<R1> {
 
     /// Defines how target utilization value is expressed for a
     /// Stackdriver Monitoring metric. Possible values: \["GAUGE", "DELTA_PER_SECOND", "DELTA_PER_MINUTE"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELTA_PER_MINUTE"`, `"DELTA_PER_SECOND"` or `"GAUGE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Metric::TYPE_DELTA_PER_MINUTE`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

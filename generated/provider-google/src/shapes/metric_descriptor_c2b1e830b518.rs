@@ -18,6 +18,11 @@ pub struct MetricDescriptor {
     /// For counter metrics, set this to DELTA. Possible values: \["DELTA", "GAUGE", "CUMULATIVE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CUMULATIVE"`, `"DELTA"` or `"GAUGE"`.
+    ///
+    /// Each allowed value is a constant, such as [`MetricDescriptor::METRIC_KIND_CUMULATIVE`].
     pub metric_kind: Value<String>,
     /// The unit in which the metric value is reported. It is only applicable if the valueType is
     /// 'INT64', 'DOUBLE', or 'DISTRIBUTION'. The supported units are a subset of
@@ -28,6 +33,11 @@ pub struct MetricDescriptor {
     /// For counter metrics, set this to INT64. Possible values: \["BOOL", "INT64", "DOUBLE", "STRING", "DISTRIBUTION", "MONEY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BOOL"`, `"DISTRIBUTION"`, `"DOUBLE"`, `"INT64"`, `"MONEY"` or `"STRING"`.
+    ///
+    /// Each allowed value is a constant, such as [`MetricDescriptor::VALUE_TYPE_BOOL`].
     pub value_type: Value<String>,
     /// The set of labels that can be used to describe a specific instance of this metric type. For
     /// example, the appengine.googleapis.com/http/server/response_latencies metric type has a label
@@ -35,6 +45,27 @@ pub struct MetricDescriptor {
     /// responses
     /// or just for responses that failed.
     pub labels: Value<Set<Labels>>,
+}
+
+impl MetricDescriptor {
+    /// A value of `metric_kind`.
+    pub const METRIC_KIND_CUMULATIVE: &str = "CUMULATIVE";
+    /// A value of `metric_kind`.
+    pub const METRIC_KIND_DELTA: &str = "DELTA";
+    /// A value of `metric_kind`.
+    pub const METRIC_KIND_GAUGE: &str = "GAUGE";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_BOOL: &str = "BOOL";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_DISTRIBUTION: &str = "DISTRIBUTION";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_DOUBLE: &str = "DOUBLE";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_INT64: &str = "INT64";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_MONEY: &str = "MONEY";
+    /// A value of `value_type`.
+    pub const VALUE_TYPE_STRING: &str = "STRING";
 }
 
 /// The builder of `MetricDescriptor`.
@@ -54,6 +85,11 @@ impl<R1, R2> MetricDescriptorBuilder<R1, R2> {
     /// For counter metrics, set this to DELTA. Possible values: \["DELTA", "GAUGE", "CUMULATIVE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CUMULATIVE"`, `"DELTA"` or `"GAUGE"`.
+    ///
+    /// Each allowed value is a constant, such as [`MetricDescriptor::METRIC_KIND_CUMULATIVE`].
     pub fn metric_kind(
         self,
         value: impl IntoValue<String>,
@@ -73,6 +109,11 @@ impl<R1, R2> MetricDescriptorBuilder<R1, R2> {
     /// For counter metrics, set this to INT64. Possible values: \["BOOL", "INT64", "DOUBLE", "STRING", "DISTRIBUTION", "MONEY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BOOL"`, `"DISTRIBUTION"`, `"DOUBLE"`, `"INT64"`, `"MONEY"` or `"STRING"`.
+    ///
+    /// Each allowed value is a constant, such as [`MetricDescriptor::VALUE_TYPE_BOOL`].
     pub fn value_type(
         self,
         value: impl IntoValue<String>,

@@ -13,7 +13,28 @@ pub struct Metrics {
     /// A source for the collection of Dataproc OSS metrics (see \[available OSS metrics\] (<https://cloud.google.com//dataproc/docs/guides/monitoring#available_oss_metrics>)).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"HDFS"`, `"HIVESERVER2"`, `"MONITORING_AGENT_DEFAULTS"`, `"SPARK"`, `"SPARK_HISTORY_SERVER"`
+    ///   or `"YARN"`.
+    ///
+    /// Each allowed value is a constant, such as [`Metrics::METRIC_SOURCE_HDFS`].
     pub metric_source: Value<String>,
+}
+
+impl Metrics {
+    /// A value of `metric_source`.
+    pub const METRIC_SOURCE_HDFS: &str = "HDFS";
+    /// A value of `metric_source`.
+    pub const METRIC_SOURCE_HIVESERVER2: &str = "HIVESERVER2";
+    /// A value of `metric_source`.
+    pub const METRIC_SOURCE_MONITORING_AGENT_DEFAULTS: &str = "MONITORING_AGENT_DEFAULTS";
+    /// A value of `metric_source`.
+    pub const METRIC_SOURCE_SPARK: &str = "SPARK";
+    /// A value of `metric_source`.
+    pub const METRIC_SOURCE_SPARK_HISTORY_SERVER: &str = "SPARK_HISTORY_SERVER";
+    /// A value of `metric_source`.
+    pub const METRIC_SOURCE_YARN: &str = "YARN";
 }
 
 /// The builder of `Metrics`.
@@ -30,6 +51,12 @@ impl<R1> MetricsBuilder<R1> {
     /// A source for the collection of Dataproc OSS metrics (see \[available OSS metrics\] (<https://cloud.google.com//dataproc/docs/guides/monitoring#available_oss_metrics>)).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"HDFS"`, `"HIVESERVER2"`, `"MONITORING_AGENT_DEFAULTS"`, `"SPARK"`, `"SPARK_HISTORY_SERVER"`
+    ///   or `"YARN"`.
+    ///
+    /// Each allowed value is a constant, such as [`Metrics::METRIC_SOURCE_HDFS`].
     pub fn metric_source(
         self,
         value: impl IntoValue<String>,

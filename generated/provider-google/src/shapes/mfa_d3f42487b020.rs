@@ -12,12 +12,33 @@ pub use crate::shapes::provider_configs_432bd8aca54c::{
 #[non_exhaustive]
 pub struct Mfa {
     /// A list of usable second factors for this project. Possible values: \["PHONE_SMS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"PHONE_SMS"`.
+    ///
+    /// Each allowed value is a constant, such as [`Mfa::ENABLED_PROVIDERS_PHONE_SMS`].
     pub enabled_providers: Value<List<String>>,
     /// Whether MultiFactor Authentication has been enabled for this project. Possible values: \["DISABLED", "ENABLED", "MANDATORY"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"ENABLED"` or `"MANDATORY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Mfa::STATE_DISABLED`].
     pub state: Value<String>,
     /// A list of usable second factors for this project along with their configurations.
     /// This field does not support phone based MFA, for that use the 'enabledProviders' field.
     pub provider_configs: Value<List<ProviderConfigs>>,
+}
+
+impl Mfa {
+    /// A value of `enabled_providers`.
+    pub const ENABLED_PROVIDERS_PHONE_SMS: &str = "PHONE_SMS";
+    /// A value of `state`.
+    pub const STATE_DISABLED: &str = "DISABLED";
+    /// A value of `state`.
+    pub const STATE_ENABLED: &str = "ENABLED";
+    /// A value of `state`.
+    pub const STATE_MANDATORY: &str = "MANDATORY";
 }
 
 /// The builder of `Mfa`.
@@ -26,11 +47,21 @@ pub struct MfaBuilder(Draft);
 
 impl MfaBuilder {
     /// A list of usable second factors for this project. Possible values: \["PHONE_SMS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"PHONE_SMS"`.
+    ///
+    /// Each allowed value is a constant, such as [`Mfa::ENABLED_PROVIDERS_PHONE_SMS`].
     pub fn enabled_providers(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("enabled_providers", value))
     }
 
     /// Whether MultiFactor Authentication has been enabled for this project. Possible values: \["DISABLED", "ENABLED", "MANDATORY"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"ENABLED"` or `"MANDATORY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Mfa::STATE_DISABLED`].
     pub fn state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("state", value))
     }

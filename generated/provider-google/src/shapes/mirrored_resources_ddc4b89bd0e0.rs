@@ -11,10 +11,19 @@ pub use crate::shapes::subnetworks_94b51efa3bdc::{self as subnetworks, Subnetwor
 #[non_exhaustive]
 pub struct MirroredResources {
     /// All instances with these tags will be mirrored.
+    ///
+    /// Rules:
+    /// - Set at least one of `instances`, `subnetworks` and `tags`.
     pub tags: Value<List<String>>,
     /// All the listed instances will be mirrored. Specify at most 50.
+    ///
+    /// Rules:
+    /// - Set at least one of `instances`, `subnetworks` and `tags`.
     pub instances: Value<List<Instances>>,
     /// All instances in one of these subnetworks will be mirrored.
+    ///
+    /// Rules:
+    /// - Set at least one of `instances`, `subnetworks` and `tags`.
     pub subnetworks: Value<List<Subnetworks>>,
 }
 
@@ -24,16 +33,25 @@ pub struct MirroredResourcesBuilder(Draft);
 
 impl MirroredResourcesBuilder {
     /// All instances with these tags will be mirrored.
+    ///
+    /// Rules:
+    /// - Set at least one of `instances`, `subnetworks` and `tags`.
     pub fn tags(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("tags", value))
     }
 
     /// All the listed instances will be mirrored. Specify at most 50.
+    ///
+    /// Rules:
+    /// - Set at least one of `instances`, `subnetworks` and `tags`.
     pub fn instances(self, value: impl IntoOptional<List<Instances>>) -> Self {
         Self(self.0.set("instances", value))
     }
 
     /// Appends an item to `instances`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `instances`, `subnetworks` and `tags`.
     pub fn instances_with<V: IntoValue<Instances>>(
         self,
         build: impl FnOnce(Builder<Instances>) -> V,
@@ -42,11 +60,17 @@ impl MirroredResourcesBuilder {
     }
 
     /// All instances in one of these subnetworks will be mirrored.
+    ///
+    /// Rules:
+    /// - Set at least one of `instances`, `subnetworks` and `tags`.
     pub fn subnetworks(self, value: impl IntoOptional<List<Subnetworks>>) -> Self {
         Self(self.0.set("subnetworks", value))
     }
 
     /// Appends an item to `subnetworks`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `instances`, `subnetworks` and `tags`.
     pub fn subnetworks_with<V: IntoValue<Subnetworks>>(
         self,
         build: impl FnOnce(Builder<Subnetworks>) -> V,

@@ -9,7 +9,21 @@ use ::ironform::generated::*;
 pub struct Monitoring {
     /// Specifies the list of backends Policy Controller will export to. An empty list would
     /// effectively disable metrics export. Possible values: \["MONITORING_BACKEND_UNSPECIFIED", "PROMETHEUS", "CLOUD_MONITORING"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CLOUD_MONITORING"`, `"MONITORING_BACKEND_UNSPECIFIED"` or `"PROMETHEUS"`.
+    ///
+    /// Each allowed value is a constant, such as [`Monitoring::BACKENDS_CLOUD_MONITORING`].
     pub backends: Value<List<String>>,
+}
+
+impl Monitoring {
+    /// A value of `backends`.
+    pub const BACKENDS_CLOUD_MONITORING: &str = "CLOUD_MONITORING";
+    /// A value of `backends`.
+    pub const BACKENDS_MONITORING_BACKEND_UNSPECIFIED: &str = "MONITORING_BACKEND_UNSPECIFIED";
+    /// A value of `backends`.
+    pub const BACKENDS_PROMETHEUS: &str = "PROMETHEUS";
 }
 
 /// The builder of `Monitoring`.
@@ -19,6 +33,11 @@ pub struct MonitoringBuilder(Draft);
 impl MonitoringBuilder {
     /// Specifies the list of backends Policy Controller will export to. An empty list would
     /// effectively disable metrics export. Possible values: \["MONITORING_BACKEND_UNSPECIFIED", "PROMETHEUS", "CLOUD_MONITORING"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"CLOUD_MONITORING"`, `"MONITORING_BACKEND_UNSPECIFIED"` or `"PROMETHEUS"`.
+    ///
+    /// Each allowed value is a constant, such as [`Monitoring::BACKENDS_CLOUD_MONITORING`].
     pub fn backends(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("backends", value))
     }

@@ -16,8 +16,17 @@ pub struct Monthly {
     /// Months without the target day will be skipped. For example, a schedule to run "every month
     /// on the 31st"
     /// will not run in February, April, June, etc.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least -1.
+    /// - Must be at most 31.
+    /// - Set at least one of `month_day` and `week_day_of_month`.
     pub month_day: Value<Number>,
     /// Week day in a month.
+    ///
+    /// Rules:
+    /// - Set at least one of `month_day` and `week_day_of_month`.
     pub week_day_of_month: Value<WeekDayOfMonth>,
 }
 
@@ -31,16 +40,28 @@ impl MonthlyBuilder {
     /// Months without the target day will be skipped. For example, a schedule to run "every month
     /// on the 31st"
     /// will not run in February, April, June, etc.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least -1.
+    /// - Must be at most 31.
+    /// - Set at least one of `month_day` and `week_day_of_month`.
     pub fn month_day(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("month_day", value))
     }
 
     /// Week day in a month.
+    ///
+    /// Rules:
+    /// - Set at least one of `month_day` and `week_day_of_month`.
     pub fn week_day_of_month(self, value: impl IntoOptional<WeekDayOfMonth>) -> Self {
         Self(self.0.set("week_day_of_month", value))
     }
 
     /// Sets `week_day_of_month`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `month_day` and `week_day_of_month`.
     pub fn week_day_of_month_with<V: IntoValue<WeekDayOfMonth>>(
         self,
         build: impl FnOnce(Builder<WeekDayOfMonth>) -> V,

@@ -11,12 +11,21 @@ pub struct MonthlySchedule {
     /// of days. Defaults to '1'.
     pub days_of_month: Value<String>,
     /// Set the hour to create the snapshot (0-23), defaults to midnight (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub hour: Value<Number>,
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub minute: Value<Number>,
     /// The maximum number of snapshots to keep for the monthly schedule
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub snapshots_to_keep: Value<Number>,
 }
 
@@ -32,11 +41,17 @@ impl<R1> MonthlyScheduleBuilder<R1> {
     }
 
     /// Set the hour to create the snapshot (0-23), defaults to midnight (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn hour(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hour", value))
     }
 
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn minute(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minute", value))
     }
@@ -44,6 +59,9 @@ impl<R1> MonthlyScheduleBuilder<R1> {
     /// The maximum number of snapshots to keep for the monthly schedule
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn snapshots_to_keep(
         self,
         value: impl IntoValue<Number>,

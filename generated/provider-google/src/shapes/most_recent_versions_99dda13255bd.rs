@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct MostRecentVersions {
     /// Minimum number of versions to keep.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub keep_count: Value<Number>,
     /// Match versions by package prefix. Applied on any prefix match.
     pub package_name_prefixes: Value<List<String>>,
@@ -19,6 +22,9 @@ pub struct MostRecentVersionsBuilder(Draft);
 
 impl MostRecentVersionsBuilder {
     /// Minimum number of versions to keep.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn keep_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("keep_count", value))
     }

@@ -15,6 +15,12 @@ pub struct MtlsPolicy {
     /// clientValidationMode specifies how the client connection is handled.
     /// Required if the policy is to be used with the external HTTPS load balancing. For Traffic
     /// Director it must be empty. Possible values: \["CLIENT_VALIDATION_MODE_UNSPECIFIED", "ALLOW_INVALID_OR_MISSING_CLIENT_CERT", "REJECT_INVALID"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_INVALID_OR_MISSING_CLIENT_CERT"`, `"CLIENT_VALIDATION_MODE_UNSPECIFIED"` or `"REJECT_INVALID"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MtlsPolicy::CLIENT_VALIDATION_MODE_ALLOW_INVALID_OR_MISSING_CLIENT_CERT`].
     pub client_validation_mode: Value<String>,
     /// Reference to the TrustConfig from certificatemanager.googleapis.com namespace.
     /// If specified, the chain validation will be performed against certificates configured in the
@@ -28,6 +34,15 @@ pub struct MtlsPolicy {
     pub client_validation_ca: Value<List<ClientValidationCa>>,
 }
 
+impl MtlsPolicy {
+    /// A value of `client_validation_mode`.
+    pub const CLIENT_VALIDATION_MODE_ALLOW_INVALID_OR_MISSING_CLIENT_CERT: &str = "ALLOW_INVALID_OR_MISSING_CLIENT_CERT";
+    /// A value of `client_validation_mode`.
+    pub const CLIENT_VALIDATION_MODE_CLIENT_VALIDATION_MODE_UNSPECIFIED: &str = "CLIENT_VALIDATION_MODE_UNSPECIFIED";
+    /// A value of `client_validation_mode`.
+    pub const CLIENT_VALIDATION_MODE_REJECT_INVALID: &str = "REJECT_INVALID";
+}
+
 /// The builder of `MtlsPolicy`.
 #[must_use]
 pub struct MtlsPolicyBuilder(Draft);
@@ -37,6 +52,12 @@ impl MtlsPolicyBuilder {
     /// clientValidationMode specifies how the client connection is handled.
     /// Required if the policy is to be used with the external HTTPS load balancing. For Traffic
     /// Director it must be empty. Possible values: \["CLIENT_VALIDATION_MODE_UNSPECIFIED", "ALLOW_INVALID_OR_MISSING_CLIENT_CERT", "REJECT_INVALID"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_INVALID_OR_MISSING_CLIENT_CERT"`, `"CLIENT_VALIDATION_MODE_UNSPECIFIED"` or `"REJECT_INVALID"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`MtlsPolicy::CLIENT_VALIDATION_MODE_ALLOW_INVALID_OR_MISSING_CLIENT_CERT`].
     pub fn client_validation_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("client_validation_mode", value))
     }

@@ -17,6 +17,9 @@ pub struct MysqlColumns {
     /// Whether or not the column can accept a null value.
     pub nullable: Value<bool>,
     /// The ordinal position of the column in the table.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ordinal_position: Value<Number>,
     /// Whether or not the column represents a primary key.
     pub primary_key: Value<bool>,
@@ -49,6 +52,9 @@ impl MysqlColumnsBuilder {
     }
 
     /// The ordinal position of the column in the table.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ordinal_position(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ordinal_position", value))
     }

@@ -13,6 +13,9 @@ pub struct Mysql {
     /// of the source.
     pub cloud_sql_id: Value<String>,
     /// The IP or hostname of the source MySQL database.
+    ///
+    /// Rules:
+    /// - Needs `port` and `username`.
     pub host: Value<String>,
     /// Input only. The password for the user that Database Migration Service will be using to
     /// connect to the database.
@@ -22,9 +25,16 @@ pub struct Mysql {
     /// Sensitive.
     pub password: Value<String>,
     /// The network port of the source MySQL database.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Needs `host` and `username`.
     pub port: Value<Number>,
     /// The username that Database Migration Service will use to connect to the database. The value
     /// is encrypted when stored in Database Migration Service.
+    ///
+    /// Rules:
+    /// - Needs `host` and `port`.
     pub username: Value<String>,
     /// SSL configuration for the destination to connect to the source database.
     pub ssl: Value<Ssl>,
@@ -42,6 +52,9 @@ impl MysqlBuilder {
     }
 
     /// The IP or hostname of the source MySQL database.
+    ///
+    /// Rules:
+    /// - Needs `port` and `username`.
     pub fn host(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("host", value))
     }
@@ -57,12 +70,19 @@ impl MysqlBuilder {
     }
 
     /// The network port of the source MySQL database.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Needs `host` and `username`.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
 
     /// The username that Database Migration Service will use to connect to the database. The value
     /// is encrypted when stored in Database Migration Service.
+    ///
+    /// Rules:
+    /// - Needs `host` and `port`.
     pub fn username(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("username", value))
     }

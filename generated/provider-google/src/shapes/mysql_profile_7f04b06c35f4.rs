@@ -18,6 +18,9 @@ pub struct MysqlProfile {
     /// Required. Sensitive.
     pub password: Value<String>,
     /// Port for the MySQL connection.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Username for the MySQL connection.
     ///
@@ -53,6 +56,9 @@ impl<R1, R2, R3> MysqlProfileBuilder<R1, R2, R3> {
     }
 
     /// Port for the MySQL connection.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

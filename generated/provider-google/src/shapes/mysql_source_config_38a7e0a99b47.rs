@@ -16,9 +16,17 @@ pub use crate::shapes::include_objects_a4302539c95f::{
 pub struct MysqlSourceConfig {
     /// Maximum number of concurrent backfill tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_concurrent_backfill_tasks: Value<Number>,
     /// Maximum number of concurrent CDC tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_concurrent_cdc_tasks: Value<Number>,
     /// MySQL objects to exclude from the stream.
     pub exclude_objects: Value<ExcludeObjects>,
@@ -33,6 +41,10 @@ pub struct MysqlSourceConfigBuilder(Draft);
 impl MysqlSourceConfigBuilder {
     /// Maximum number of concurrent backfill tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_concurrent_backfill_tasks(
         self,
         value: impl IntoOptional<Number>,
@@ -42,6 +54,10 @@ impl MysqlSourceConfigBuilder {
 
     /// Maximum number of concurrent CDC tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_concurrent_cdc_tasks(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_cdc_tasks", value))
     }

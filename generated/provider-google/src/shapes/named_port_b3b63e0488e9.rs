@@ -14,6 +14,9 @@ pub struct NamedPort {
     /// The port number to map the name to.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
 }
 
@@ -32,6 +35,9 @@ impl<R1, R2> NamedPortBuilder<R1, R2> {
     /// The port number to map the name to.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoValue<Number>) -> NamedPortBuilder<R1, Provided> {
         NamedPortBuilder(self.0.set("port", value))
     }

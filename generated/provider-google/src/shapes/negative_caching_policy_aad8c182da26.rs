@@ -10,6 +10,9 @@ pub struct NegativeCachingPolicy {
     /// The HTTP status code to define a TTL against. Only HTTP status codes 300, 301, 308, 404, 405, 410, 421, 451
     /// and 501
     /// can be specified as values, and you cannot specify a status code more than once.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub code: Value<Number>,
 }
 
@@ -21,6 +24,9 @@ impl NegativeCachingPolicyBuilder {
     /// The HTTP status code to define a TTL against. Only HTTP status codes 300, 301, 308, 404, 405, 410, 421, 451
     /// and 501
     /// can be specified as values, and you cannot specify a status code more than once.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn code(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("code", value))
     }

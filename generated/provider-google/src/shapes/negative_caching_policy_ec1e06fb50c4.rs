@@ -10,11 +10,17 @@ pub struct NegativeCachingPolicy {
     /// The HTTP status code to define a TTL against. Only HTTP status codes 300, 301, 308, 404, 405, 410, 421, 451
     /// and 501
     /// can be specified as values, and you cannot specify a status code more than once.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub code: Value<Number>,
     /// The TTL (in seconds) for which to cache responses with the corresponding status code. The
     /// maximum allowed value is 1800s
     /// (30 minutes), noting that infrequently accessed objects may be evicted from the cache before
     /// the defined TTL.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ttl: Value<Number>,
 }
 
@@ -26,6 +32,9 @@ impl NegativeCachingPolicyBuilder {
     /// The HTTP status code to define a TTL against. Only HTTP status codes 300, 301, 308, 404, 405, 410, 421, 451
     /// and 501
     /// can be specified as values, and you cannot specify a status code more than once.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn code(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("code", value))
     }
@@ -34,6 +43,9 @@ impl NegativeCachingPolicyBuilder {
     /// maximum allowed value is 1800s
     /// (30 minutes), noting that infrequently accessed objects may be evicted from the cache before
     /// the defined TTL.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ttl", value))
     }

@@ -15,6 +15,11 @@ pub struct NetworkConfig {
     /// Fusion customer project VPC and
     /// the corresponding tenant project from a predefined list of available connection modes.
     /// If this field is unspecified for a private instance, VPC peering is used. Possible values: \["VPC_PEERING", "PRIVATE_SERVICE_CONNECT_INTERFACES"\]
+    ///
+    /// Rules:
+    /// - Must be `"PRIVATE_SERVICE_CONNECT_INTERFACES"` or `"VPC_PEERING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConfig::CONNECTION_TYPE_PRIVATE_SERVICE_CONNECT_INTERFACES`].
     pub connection_type: Value<String>,
     /// The IP range in CIDR notation to use for the managed Data Fusion instance
     /// nodes. This range must not overlap with any other ranges used in the Data Fusion instance
@@ -31,6 +36,13 @@ pub struct NetworkConfig {
     pub private_service_connect_config: Value<PrivateServiceConnectConfig>,
 }
 
+impl NetworkConfig {
+    /// A value of `connection_type`.
+    pub const CONNECTION_TYPE_PRIVATE_SERVICE_CONNECT_INTERFACES: &str = "PRIVATE_SERVICE_CONNECT_INTERFACES";
+    /// A value of `connection_type`.
+    pub const CONNECTION_TYPE_VPC_PEERING: &str = "VPC_PEERING";
+}
+
 /// The builder of `NetworkConfig`.
 #[must_use]
 pub struct NetworkConfigBuilder(Draft);
@@ -40,6 +52,11 @@ impl NetworkConfigBuilder {
     /// Fusion customer project VPC and
     /// the corresponding tenant project from a predefined list of available connection modes.
     /// If this field is unspecified for a private instance, VPC peering is used. Possible values: \["VPC_PEERING", "PRIVATE_SERVICE_CONNECT_INTERFACES"\]
+    ///
+    /// Rules:
+    /// - Must be `"PRIVATE_SERVICE_CONNECT_INTERFACES"` or `"VPC_PEERING"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkConfig::CONNECTION_TYPE_PRIVATE_SERVICE_CONNECT_INTERFACES`].
     pub fn connection_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("connection_type", value))
     }

@@ -34,10 +34,16 @@ pub struct NetworkConfig {
     /// Configuration for control plane V2 mode.
     pub control_plane_v2_config: Value<ControlPlaneV2Config>,
     /// Configuration settings for a DHCP IP configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dhcp_ip_config` and `static_ip_config`.
     pub dhcp_ip_config: Value<DhcpIpConfig>,
     /// Represents common network settings irrespective of the host's IP address.
     pub host_config: Value<HostConfig>,
     /// Configuration settings for a static IP configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dhcp_ip_config` and `static_ip_config`.
     pub static_ip_config: Value<StaticIpConfig>,
 }
 
@@ -93,11 +99,17 @@ impl<R1, R2> NetworkConfigBuilder<R1, R2> {
     }
 
     /// Configuration settings for a DHCP IP configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dhcp_ip_config` and `static_ip_config`.
     pub fn dhcp_ip_config(self, value: impl IntoOptional<DhcpIpConfig>) -> Self {
         Self(self.0.set("dhcp_ip_config", value))
     }
 
     /// Sets `dhcp_ip_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dhcp_ip_config` and `static_ip_config`.
     pub fn dhcp_ip_config_with<V: IntoValue<DhcpIpConfig>>(
         self,
         build: impl FnOnce(Builder<DhcpIpConfig>) -> V,
@@ -119,11 +131,17 @@ impl<R1, R2> NetworkConfigBuilder<R1, R2> {
     }
 
     /// Configuration settings for a static IP configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dhcp_ip_config` and `static_ip_config`.
     pub fn static_ip_config(self, value: impl IntoOptional<StaticIpConfig>) -> Self {
         Self(self.0.set("static_ip_config", value))
     }
 
     /// Sets `static_ip_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dhcp_ip_config` and `static_ip_config`.
     pub fn static_ip_config_with<V: IntoValue<StaticIpConfig>>(
         self,
         build: impl FnOnce(Builder<StaticIpConfig>) -> V,

@@ -12,6 +12,9 @@ pub use crate::shapes::island_mode_cidr_8257e3238433::{
 #[non_exhaustive]
 pub struct NetworkConfig {
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `island_mode_cidr`.
     pub island_mode_cidr: Value<IslandModeCidr>,
 }
 
@@ -21,11 +24,17 @@ pub struct NetworkConfigBuilder(Draft);
 
 impl NetworkConfigBuilder {
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `island_mode_cidr`.
     pub fn island_mode_cidr(self, value: impl IntoOptional<IslandModeCidr>) -> Self {
         Self(self.0.set("island_mode_cidr", value))
     }
 
     /// Sets `island_mode_cidr`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `island_mode_cidr`.
     pub fn island_mode_cidr_with<V: IntoValue<IslandModeCidr>>(
         self,
         build: impl FnOnce(Builder<IslandModeCidr>) -> V,

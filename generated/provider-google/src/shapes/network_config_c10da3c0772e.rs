@@ -20,6 +20,9 @@ pub struct NetworkConfig {
     /// A list of external networks authorized to access this instance. This
     /// field is only allowed to be set when 'enable_public_ip' is set to
     /// true.
+    ///
+    /// Rules:
+    /// - Needs `enable_public_ip`.
     pub authorized_external_networks: Value<List<AuthorizedExternalNetworks>>,
 }
 
@@ -43,6 +46,9 @@ impl NetworkConfigBuilder {
     /// A list of external networks authorized to access this instance. This
     /// field is only allowed to be set when 'enable_public_ip' is set to
     /// true.
+    ///
+    /// Rules:
+    /// - Needs `enable_public_ip`.
     pub fn authorized_external_networks(
         self,
         value: impl IntoOptional<List<AuthorizedExternalNetworks>>,
@@ -51,6 +57,9 @@ impl NetworkConfigBuilder {
     }
 
     /// Appends an item to `authorized_external_networks`, from its builder.
+    ///
+    /// Rules:
+    /// - Needs `enable_public_ip`.
     pub fn authorized_external_networks_with<V: IntoValue<AuthorizedExternalNetworks>>(
         self,
         build: impl FnOnce(Builder<AuthorizedExternalNetworks>) -> V,

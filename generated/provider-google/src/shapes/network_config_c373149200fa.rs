@@ -21,6 +21,9 @@ pub struct NetworkConfig {
     /// set this flag.
     pub advanced_networking: Value<bool>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `island_mode_cidr`.
     pub island_mode_cidr: Value<IslandModeCidr>,
     /// Configuration for multiple network interfaces.
     pub multiple_network_interfaces_config: Value<MultipleNetworkInterfacesConfig>,
@@ -42,11 +45,17 @@ impl NetworkConfigBuilder {
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `island_mode_cidr`.
     pub fn island_mode_cidr(self, value: impl IntoOptional<IslandModeCidr>) -> Self {
         Self(self.0.set("island_mode_cidr", value))
     }
 
     /// Sets `island_mode_cidr`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `island_mode_cidr`.
     pub fn island_mode_cidr_with<V: IntoValue<IslandModeCidr>>(
         self,
         build: impl FnOnce(Builder<IslandModeCidr>) -> V,

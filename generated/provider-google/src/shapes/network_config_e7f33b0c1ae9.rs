@@ -29,6 +29,9 @@ pub struct NetworkConfig {
     /// true. Set to blank to have a range chosen with the default size. Set to /netmask (e.g. /14)
     /// to have a range chosen with a specific netmask. Set to a CIDR notation (e.g. 10.96.0.0/14)
     /// to pick a specific range to use.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`.
     pub pod_ipv4_cidr_block: Value<String>,
     /// The ID of the secondary range for pod IPs. If create_pod_range is true, this ID is used for
     /// the new range. If create_pod_range is false, uses an existing secondary range with this ID.
@@ -66,6 +69,9 @@ impl NetworkConfigBuilder {
     /// true. Set to blank to have a range chosen with the default size. Set to /netmask (e.g. /14)
     /// to have a range chosen with a specific netmask. Set to a CIDR notation (e.g. 10.96.0.0/14)
     /// to pick a specific range to use.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`.
     pub fn pod_ipv4_cidr_block(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("pod_ipv4_cidr_block", value))
     }

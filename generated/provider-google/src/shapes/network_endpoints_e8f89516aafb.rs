@@ -20,6 +20,9 @@ pub struct NetworkEndpoints {
     /// Port number of network endpoint.
     /// \*\*Note\*\* 'port' is required unless the Network Endpoint Group is created
     /// with the type of 'GCE_VM_IP'
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
 }
 
@@ -50,6 +53,9 @@ impl<R1> NetworkEndpointsBuilder<R1> {
     /// Port number of network endpoint.
     /// \*\*Note\*\* 'port' is required unless the Network Endpoint Group is created
     /// with the type of 'GCE_VM_IP'
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -16,6 +16,9 @@ pub use crate::shapes::ipv6_access_config_b9404670a4dc::{
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// The prefix length of the primary internal IPv6 range.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub internal_ipv6_prefix_length: Value<Number>,
     /// An IPv6 internal network address for this network interface. If not specified, Google Cloud
     /// will automatically assign an internal IPv6 address from the instance's subnetwork.
@@ -25,12 +28,25 @@ pub struct NetworkInterface {
     /// The private IP address assigned to the instance.
     pub network_ip: Value<String>,
     /// The type of vNIC to be used on this interface. Possible values:GVNIC, VIRTIO_NET, IDPF
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"`, `"IDPF"` or `"VIRTIO_NET"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkInterface::NIC_TYPE_GVNIC`].
     pub nic_type: Value<String>,
     /// The networking queue count that's specified by users for the network interface. Both Rx and
     /// Tx queues will be set to this number. It will be empty if not specified.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub queue_count: Value<Number>,
     /// The stack type for this network interface to identify whether the IPv6 feature is enabled or
     /// not. If not specified, IPV4_ONLY will be used.
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"` or `"IPV4_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkInterface::STACK_TYPE_IPV4_IPV6`].
     pub stack_type: Value<String>,
     /// The name or self_link of the subnetwork attached to this interface.
     pub subnetwork: Value<String>,
@@ -46,12 +62,28 @@ pub struct NetworkInterface {
     pub ipv6_access_config: Value<List<Ipv6AccessConfig>>,
 }
 
+impl NetworkInterface {
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_GVNIC: &str = "GVNIC";
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_IDPF: &str = "IDPF";
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_VIRTIO_NET: &str = "VIRTIO_NET";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_IPV6: &str = "IPV4_IPV6";
+    /// A value of `stack_type`.
+    pub const STACK_TYPE_IPV4_ONLY: &str = "IPV4_ONLY";
+}
+
 /// The builder of `NetworkInterface`.
 #[must_use]
 pub struct NetworkInterfaceBuilder(Draft);
 
 impl NetworkInterfaceBuilder {
     /// The prefix length of the primary internal IPv6 range.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn internal_ipv6_prefix_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("internal_ipv6_prefix_length", value))
     }
@@ -73,18 +105,31 @@ impl NetworkInterfaceBuilder {
     }
 
     /// The type of vNIC to be used on this interface. Possible values:GVNIC, VIRTIO_NET, IDPF
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"`, `"IDPF"` or `"VIRTIO_NET"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkInterface::NIC_TYPE_GVNIC`].
     pub fn nic_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("nic_type", value))
     }
 
     /// The networking queue count that's specified by users for the network interface. Both Rx and
     /// Tx queues will be set to this number. It will be empty if not specified.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn queue_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("queue_count", value))
     }
 
     /// The stack type for this network interface to identify whether the IPv6 feature is enabled or
     /// not. If not specified, IPV4_ONLY will be used.
+    ///
+    /// Rules:
+    /// - Must be `"IPV4_IPV6"` or `"IPV4_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkInterface::STACK_TYPE_IPV4_IPV6`].
     pub fn stack_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("stack_type", value))
     }

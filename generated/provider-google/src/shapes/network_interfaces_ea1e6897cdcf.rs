@@ -15,6 +15,11 @@ pub struct NetworkInterfaces {
     pub network: Value<String>,
     /// Optional. The type of vNIC to be used on this interface. This
     /// may be gVNIC or VirtioNet. Possible values: \["VIRTIO_NET", "GVNIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"` or `"VIRTIO_NET"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkInterfaces::NIC_TYPE_GVNIC`].
     pub nic_type: Value<String>,
     /// Optional. The name of the subnet that this VM instance is in.
     pub subnet: Value<String>,
@@ -23,6 +28,13 @@ pub struct NetworkInterfaces {
     /// instance will have an external internet access through an ephemeral
     /// external IP address.
     pub access_configs: Value<List<AccessConfigs>>,
+}
+
+impl NetworkInterfaces {
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_GVNIC: &str = "GVNIC";
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_VIRTIO_NET: &str = "VIRTIO_NET";
 }
 
 /// The builder of `NetworkInterfaces`.
@@ -37,6 +49,11 @@ impl NetworkInterfacesBuilder {
 
     /// Optional. The type of vNIC to be used on this interface. This
     /// may be gVNIC or VirtioNet. Possible values: \["VIRTIO_NET", "GVNIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"` or `"VIRTIO_NET"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkInterfaces::NIC_TYPE_GVNIC`].
     pub fn nic_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("nic_type", value))
     }

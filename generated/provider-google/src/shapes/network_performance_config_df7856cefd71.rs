@@ -10,7 +10,19 @@ pub struct NetworkPerformanceConfig {
     /// The egress bandwidth tier to enable. Possible values:TIER_1, DEFAULT
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"` or `"TIER_1"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkPerformanceConfig::TOTAL_EGRESS_BANDWIDTH_TIER_DEFAULT`].
     pub total_egress_bandwidth_tier: Value<String>,
+}
+
+impl NetworkPerformanceConfig {
+    /// A value of `total_egress_bandwidth_tier`.
+    pub const TOTAL_EGRESS_BANDWIDTH_TIER_DEFAULT: &str = "DEFAULT";
+    /// A value of `total_egress_bandwidth_tier`.
+    pub const TOTAL_EGRESS_BANDWIDTH_TIER_TIER_1: &str = "TIER_1";
 }
 
 /// The builder of `NetworkPerformanceConfig`.
@@ -21,6 +33,11 @@ impl<R1> NetworkPerformanceConfigBuilder<R1> {
     /// The egress bandwidth tier to enable. Possible values:TIER_1, DEFAULT
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"` or `"TIER_1"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkPerformanceConfig::TOTAL_EGRESS_BANDWIDTH_TIER_DEFAULT`].
     pub fn total_egress_bandwidth_tier(
         self,
         value: impl IntoValue<String>,

@@ -12,7 +12,19 @@ pub struct NetworkPolicy {
     /// Required.
     pub enabled: Value<bool>,
     /// The selected network policy provider.
+    ///
+    /// Rules:
+    /// - Must be `"CALICO"` or `"PROVIDER_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkPolicy::PROVIDER_CALICO`].
     pub provider: Value<String>,
+}
+
+impl NetworkPolicy {
+    /// A value of `provider`.
+    pub const PROVIDER_CALICO: &str = "CALICO";
+    /// A value of `provider`.
+    pub const PROVIDER_PROVIDER_UNSPECIFIED: &str = "PROVIDER_UNSPECIFIED";
 }
 
 /// The builder of `NetworkPolicy`.
@@ -28,6 +40,11 @@ impl<R1> NetworkPolicyBuilder<R1> {
     }
 
     /// The selected network policy provider.
+    ///
+    /// Rules:
+    /// - Must be `"CALICO"` or `"PROVIDER_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkPolicy::PROVIDER_CALICO`].
     pub fn provider(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("provider", value))
     }

@@ -9,7 +9,24 @@ use ::ironform::generated::*;
 pub struct NetworkSettings {
     /// The ingress settings for version or service. Default value: "INGRESS_TRAFFIC_ALLOWED_UNSPECIFIED"
     /// Possible values: \["INGRESS_TRAFFIC_ALLOWED_UNSPECIFIED", "INGRESS_TRAFFIC_ALLOWED_ALL", "INGRESS_TRAFFIC_ALLOWED_INTERNAL_ONLY", "INGRESS_TRAFFIC_ALLOWED_INTERNAL_AND_LB"\]
+    ///
+    /// Rules:
+    /// - Must be `"INGRESS_TRAFFIC_ALLOWED_ALL"`, `"INGRESS_TRAFFIC_ALLOWED_INTERNAL_AND_LB"`, `"INGRESS_TRAFFIC_ALLOWED_INTERNAL_ONLY"`
+    ///   or `"INGRESS_TRAFFIC_ALLOWED_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSettings::INGRESS_TRAFFIC_ALLOWED_INGRESS_TRAFFIC_ALLOWED_ALL`].
     pub ingress_traffic_allowed: Value<String>,
+}
+
+impl NetworkSettings {
+    /// A value of `ingress_traffic_allowed`.
+    pub const INGRESS_TRAFFIC_ALLOWED_INGRESS_TRAFFIC_ALLOWED_ALL: &str = "INGRESS_TRAFFIC_ALLOWED_ALL";
+    /// A value of `ingress_traffic_allowed`.
+    pub const INGRESS_TRAFFIC_ALLOWED_INGRESS_TRAFFIC_ALLOWED_INTERNAL_AND_LB: &str = "INGRESS_TRAFFIC_ALLOWED_INTERNAL_AND_LB";
+    /// A value of `ingress_traffic_allowed`.
+    pub const INGRESS_TRAFFIC_ALLOWED_INGRESS_TRAFFIC_ALLOWED_INTERNAL_ONLY: &str = "INGRESS_TRAFFIC_ALLOWED_INTERNAL_ONLY";
+    /// A value of `ingress_traffic_allowed`.
+    pub const INGRESS_TRAFFIC_ALLOWED_INGRESS_TRAFFIC_ALLOWED_UNSPECIFIED: &str = "INGRESS_TRAFFIC_ALLOWED_UNSPECIFIED";
 }
 
 /// The builder of `NetworkSettings`.
@@ -19,6 +36,12 @@ pub struct NetworkSettingsBuilder(Draft);
 impl NetworkSettingsBuilder {
     /// The ingress settings for version or service. Default value: "INGRESS_TRAFFIC_ALLOWED_UNSPECIFIED"
     /// Possible values: \["INGRESS_TRAFFIC_ALLOWED_UNSPECIFIED", "INGRESS_TRAFFIC_ALLOWED_ALL", "INGRESS_TRAFFIC_ALLOWED_INTERNAL_ONLY", "INGRESS_TRAFFIC_ALLOWED_INTERNAL_AND_LB"\]
+    ///
+    /// Rules:
+    /// - Must be `"INGRESS_TRAFFIC_ALLOWED_ALL"`, `"INGRESS_TRAFFIC_ALLOWED_INTERNAL_AND_LB"`, `"INGRESS_TRAFFIC_ALLOWED_INTERNAL_ONLY"`
+    ///   or `"INGRESS_TRAFFIC_ALLOWED_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NetworkSettings::INGRESS_TRAFFIC_ALLOWED_INGRESS_TRAFFIC_ALLOWED_ALL`].
     pub fn ingress_traffic_allowed(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ingress_traffic_allowed", value))
     }

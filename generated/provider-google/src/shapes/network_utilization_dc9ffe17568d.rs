@@ -8,12 +8,24 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct NetworkUtilization {
     /// Target bytes received per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_received_bytes_per_second: Value<Number>,
     /// Target packets received per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_received_packets_per_second: Value<Number>,
     /// Target bytes sent per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_sent_bytes_per_second: Value<Number>,
     /// Target packets sent per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_sent_packets_per_second: Value<Number>,
 }
 
@@ -23,6 +35,9 @@ pub struct NetworkUtilizationBuilder(Draft);
 
 impl NetworkUtilizationBuilder {
     /// Target bytes received per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_received_bytes_per_second(
         self,
         value: impl IntoOptional<Number>,
@@ -31,6 +46,9 @@ impl NetworkUtilizationBuilder {
     }
 
     /// Target packets received per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_received_packets_per_second(
         self,
         value: impl IntoOptional<Number>,
@@ -39,11 +57,17 @@ impl NetworkUtilizationBuilder {
     }
 
     /// Target bytes sent per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_sent_bytes_per_second(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_sent_bytes_per_second", value))
     }
 
     /// Target packets sent per second.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_sent_packets_per_second(
         self,
         value: impl IntoOptional<Number>,

@@ -10,11 +10,21 @@ pub struct Networks {
     /// The network connect mode of the Filestore instance.
     /// If not provided, the connect mode defaults to
     /// DIRECT_PEERING. Default value: "DIRECT_PEERING" Possible values: \["DIRECT_PEERING", "PRIVATE_SERVICE_ACCESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DIRECT_PEERING"` or `"PRIVATE_SERVICE_ACCESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Networks::CONNECT_MODE_DIRECT_PEERING`].
     pub connect_mode: Value<String>,
     /// IP versions for which the instance has
     /// IP addresses assigned. Possible values: \["ADDRESS_MODE_UNSPECIFIED", "MODE_IPV4", "MODE_IPV6"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"ADDRESS_MODE_UNSPECIFIED"`, `"MODE_IPV4"` or `"MODE_IPV6"`.
+    ///
+    /// Each allowed value is a constant, such as [`Networks::MODES_ADDRESS_MODE_UNSPECIFIED`].
     pub modes: Value<List<String>>,
     /// The name of the GCE VPC network to which the
     /// instance is connected.
@@ -26,6 +36,19 @@ pub struct Networks {
     pub reserved_ip_range: Value<String>,
 }
 
+impl Networks {
+    /// A value of `connect_mode`.
+    pub const CONNECT_MODE_DIRECT_PEERING: &str = "DIRECT_PEERING";
+    /// A value of `connect_mode`.
+    pub const CONNECT_MODE_PRIVATE_SERVICE_ACCESS: &str = "PRIVATE_SERVICE_ACCESS";
+    /// A value of `modes`.
+    pub const MODES_ADDRESS_MODE_UNSPECIFIED: &str = "ADDRESS_MODE_UNSPECIFIED";
+    /// A value of `modes`.
+    pub const MODES_MODE_IPV4: &str = "MODE_IPV4";
+    /// A value of `modes`.
+    pub const MODES_MODE_IPV6: &str = "MODE_IPV6";
+}
+
 /// The builder of `Networks`.
 #[must_use]
 pub struct NetworksBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -34,6 +57,11 @@ impl<R1, R2> NetworksBuilder<R1, R2> {
     /// The network connect mode of the Filestore instance.
     /// If not provided, the connect mode defaults to
     /// DIRECT_PEERING. Default value: "DIRECT_PEERING" Possible values: \["DIRECT_PEERING", "PRIVATE_SERVICE_ACCESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"DIRECT_PEERING"` or `"PRIVATE_SERVICE_ACCESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Networks::CONNECT_MODE_DIRECT_PEERING`].
     pub fn connect_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("connect_mode", value))
     }
@@ -42,6 +70,11 @@ impl<R1, R2> NetworksBuilder<R1, R2> {
     /// IP addresses assigned. Possible values: \["ADDRESS_MODE_UNSPECIFIED", "MODE_IPV4", "MODE_IPV6"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"ADDRESS_MODE_UNSPECIFIED"`, `"MODE_IPV4"` or `"MODE_IPV6"`.
+    ///
+    /// Each allowed value is a constant, such as [`Networks::MODES_ADDRESS_MODE_UNSPECIFIED`].
     pub fn modes(
         self,
         value: impl IntoValue<List<String>>,

@@ -13,6 +13,12 @@ pub struct NewValue {
     /// A boolean value.
     pub boolean_value: Value<bool>,
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NewValue::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub day_of_week_value: Value<String>,
     /// A float value.
     pub float_value: Value<Number>,
@@ -23,11 +29,49 @@ pub struct NewValue {
     /// A timestamp in RFC3339 UTC "Zulu" format, with nanosecond resolution and up to nine
     /// fractional digits.
     /// Examples: "2014-10-02T15:01:23Z" and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub timestamp_value: Value<String>,
     /// Represents a whole or partial calendar date.
+    ///
+    /// Rules:
+    /// - `date_value.day` must be at least 0.
+    /// - `date_value.day` must be at most 31.
+    /// - `date_value.month` must be at least 0.
+    /// - `date_value.month` must be at most 12.
+    /// - `date_value.year` must be at least 1.
+    /// - `date_value.year` must be at most 9999.
     pub date_value: Value<DateValue>,
     /// Represents a time of day.
+    ///
+    /// Rules:
+    /// - `time_value.hours` must be at least 0.
+    /// - `time_value.hours` must be at most 24.
+    /// - `time_value.minutes` must be at least 0.
+    /// - `time_value.minutes` must be at most 59.
+    /// - `time_value.nanos` must be at least 0.
+    /// - `time_value.nanos` must be at most 999999999.
+    /// - `time_value.seconds` must be at least 0.
+    /// - `time_value.seconds` must be at most 60.
     pub time_value: Value<TimeValue>,
+}
+
+impl NewValue {
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_FRIDAY: &str = "FRIDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_MONDAY: &str = "MONDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SATURDAY: &str = "SATURDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SUNDAY: &str = "SUNDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_THURSDAY: &str = "THURSDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_TUESDAY: &str = "TUESDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `NewValue`.
@@ -41,6 +85,12 @@ impl NewValueBuilder {
     }
 
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NewValue::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub fn day_of_week_value(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("day_of_week_value", value))
     }
@@ -63,16 +113,35 @@ impl NewValueBuilder {
     /// A timestamp in RFC3339 UTC "Zulu" format, with nanosecond resolution and up to nine
     /// fractional digits.
     /// Examples: "2014-10-02T15:01:23Z" and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub fn timestamp_value(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("timestamp_value", value))
     }
 
     /// Represents a whole or partial calendar date.
+    ///
+    /// Rules:
+    /// - `date_value.day` must be at least 0.
+    /// - `date_value.day` must be at most 31.
+    /// - `date_value.month` must be at least 0.
+    /// - `date_value.month` must be at most 12.
+    /// - `date_value.year` must be at least 1.
+    /// - `date_value.year` must be at most 9999.
     pub fn date_value(self, value: impl IntoOptional<DateValue>) -> Self {
         Self(self.0.set("date_value", value))
     }
 
     /// Sets `date_value`, from its builder.
+    ///
+    /// Rules:
+    /// - `date_value.day` must be at least 0.
+    /// - `date_value.day` must be at most 31.
+    /// - `date_value.month` must be at least 0.
+    /// - `date_value.month` must be at most 12.
+    /// - `date_value.year` must be at least 1.
+    /// - `date_value.year` must be at most 9999.
     pub fn date_value_with<V: IntoValue<DateValue>>(
         self,
         build: impl FnOnce(Builder<DateValue>) -> V,
@@ -81,11 +150,31 @@ impl NewValueBuilder {
     }
 
     /// Represents a time of day.
+    ///
+    /// Rules:
+    /// - `time_value.hours` must be at least 0.
+    /// - `time_value.hours` must be at most 24.
+    /// - `time_value.minutes` must be at least 0.
+    /// - `time_value.minutes` must be at most 59.
+    /// - `time_value.nanos` must be at least 0.
+    /// - `time_value.nanos` must be at most 999999999.
+    /// - `time_value.seconds` must be at least 0.
+    /// - `time_value.seconds` must be at most 60.
     pub fn time_value(self, value: impl IntoOptional<TimeValue>) -> Self {
         Self(self.0.set("time_value", value))
     }
 
     /// Sets `time_value`, from its builder.
+    ///
+    /// Rules:
+    /// - `time_value.hours` must be at least 0.
+    /// - `time_value.hours` must be at most 24.
+    /// - `time_value.minutes` must be at least 0.
+    /// - `time_value.minutes` must be at most 59.
+    /// - `time_value.nanos` must be at least 0.
+    /// - `time_value.nanos` must be at most 999999999.
+    /// - `time_value.seconds` must be at least 0.
+    /// - `time_value.seconds` must be at most 60.
     pub fn time_value_with<V: IntoValue<TimeValue>>(
         self,
         build: impl FnOnce(Builder<TimeValue>) -> V,

@@ -13,10 +13,19 @@ pub struct NewValue {
     /// A boolean value.
     pub boolean_value: Value<bool>,
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NewValue::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub day_of_week_value: Value<String>,
     /// A float value.
     pub float_value: Value<Number>,
     /// An integer value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub integer_value: Value<Number>,
     /// A string value.
     pub string_value: Value<String>,
@@ -30,6 +39,23 @@ pub struct NewValue {
     pub time_value: Value<TimeValue>,
 }
 
+impl NewValue {
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_FRIDAY: &str = "FRIDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_MONDAY: &str = "MONDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SATURDAY: &str = "SATURDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SUNDAY: &str = "SUNDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_THURSDAY: &str = "THURSDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_TUESDAY: &str = "TUESDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_WEDNESDAY: &str = "WEDNESDAY";
+}
+
 /// The builder of `NewValue`.
 #[must_use]
 pub struct NewValueBuilder(Draft);
@@ -41,6 +67,12 @@ impl NewValueBuilder {
     }
 
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NewValue::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub fn day_of_week_value(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("day_of_week_value", value))
     }
@@ -51,6 +83,9 @@ impl NewValueBuilder {
     }
 
     /// An integer value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn integer_value(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("integer_value", value))
     }

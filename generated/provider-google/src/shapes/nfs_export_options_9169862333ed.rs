@@ -10,14 +10,25 @@ pub struct NfsExportOptions {
     /// Either READ_ONLY, for allowing only read requests on the exported directory,
     /// or READ_WRITE, for allowing both read and write requests. The default is READ_WRITE. Default
     /// value: "READ_WRITE" Possible values: \["READ_ONLY", "READ_WRITE"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NfsExportOptions::ACCESS_MODE_READ_ONLY`].
     pub access_mode: Value<String>,
     /// An integer representing the anonymous group id with a default value of 65534.
     /// Anon_gid may only be set with squashMode of ROOT_SQUASH. An error will be returned
     /// if this field is specified for other squashMode settings.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub anon_gid: Value<Number>,
     /// An integer representing the anonymous user id with a default value of 65534.
     /// Anon_uid may only be set with squashMode of ROOT_SQUASH. An error will be returned
     /// if this field is specified for other squashMode settings.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub anon_uid: Value<Number>,
     /// List of either IPv4 addresses, or ranges in CIDR notation which may mount the file share.
     /// Overlapping IP ranges are not allowed, both within and across NfsExportOptions. An error
@@ -27,7 +38,23 @@ pub struct NfsExportOptions {
     /// Either NO_ROOT_SQUASH, for allowing root access on the exported directory, or ROOT_SQUASH,
     /// for not allowing root access. The default is NO_ROOT_SQUASH. Default value: "NO_ROOT_SQUASH"
     /// Possible values: \["NO_ROOT_SQUASH", "ROOT_SQUASH"\]
+    ///
+    /// Rules:
+    /// - Must be `"NO_ROOT_SQUASH"` or `"ROOT_SQUASH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NfsExportOptions::SQUASH_MODE_NO_ROOT_SQUASH`].
     pub squash_mode: Value<String>,
+}
+
+impl NfsExportOptions {
+    /// A value of `access_mode`.
+    pub const ACCESS_MODE_READ_ONLY: &str = "READ_ONLY";
+    /// A value of `access_mode`.
+    pub const ACCESS_MODE_READ_WRITE: &str = "READ_WRITE";
+    /// A value of `squash_mode`.
+    pub const SQUASH_MODE_NO_ROOT_SQUASH: &str = "NO_ROOT_SQUASH";
+    /// A value of `squash_mode`.
+    pub const SQUASH_MODE_ROOT_SQUASH: &str = "ROOT_SQUASH";
 }
 
 /// The builder of `NfsExportOptions`.
@@ -38,6 +65,11 @@ impl NfsExportOptionsBuilder {
     /// Either READ_ONLY, for allowing only read requests on the exported directory,
     /// or READ_WRITE, for allowing both read and write requests. The default is READ_WRITE. Default
     /// value: "READ_WRITE" Possible values: \["READ_ONLY", "READ_WRITE"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"` or `"READ_WRITE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NfsExportOptions::ACCESS_MODE_READ_ONLY`].
     pub fn access_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("access_mode", value))
     }
@@ -45,6 +77,9 @@ impl NfsExportOptionsBuilder {
     /// An integer representing the anonymous group id with a default value of 65534.
     /// Anon_gid may only be set with squashMode of ROOT_SQUASH. An error will be returned
     /// if this field is specified for other squashMode settings.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn anon_gid(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("anon_gid", value))
     }
@@ -52,6 +87,9 @@ impl NfsExportOptionsBuilder {
     /// An integer representing the anonymous user id with a default value of 65534.
     /// Anon_uid may only be set with squashMode of ROOT_SQUASH. An error will be returned
     /// if this field is specified for other squashMode settings.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn anon_uid(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("anon_uid", value))
     }
@@ -67,6 +105,11 @@ impl NfsExportOptionsBuilder {
     /// Either NO_ROOT_SQUASH, for allowing root access on the exported directory, or ROOT_SQUASH,
     /// for not allowing root access. The default is NO_ROOT_SQUASH. Default value: "NO_ROOT_SQUASH"
     /// Possible values: \["NO_ROOT_SQUASH", "ROOT_SQUASH"\]
+    ///
+    /// Rules:
+    /// - Must be `"NO_ROOT_SQUASH"` or `"ROOT_SQUASH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NfsExportOptions::SQUASH_MODE_NO_ROOT_SQUASH`].
     pub fn squash_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("squash_mode", value))
     }

@@ -18,11 +18,32 @@ pub struct NluSettings {
     /// gets modified. User can also manually trigger model training in this mode.
     /// * MODEL_TRAINING_MODE_MANUAL: User needs to manually trigger NLU model training. Best for
     /// large flows whose models take long time to train. Possible values: \["MODEL_TRAINING_MODE_AUTOMATIC", "MODEL_TRAINING_MODE_MANUAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"MODEL_TRAINING_MODE_AUTOMATIC"` or `"MODEL_TRAINING_MODE_MANUAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NluSettings::MODEL_TRAINING_MODE_MODEL_TRAINING_MODE_AUTOMATIC`].
     pub model_training_mode: Value<String>,
     /// Indicates the type of NLU model.
     /// * MODEL_TYPE_STANDARD: Use standard NLU model.
     /// * MODEL_TYPE_ADVANCED: Use advanced NLU model. Possible values: \["MODEL_TYPE_STANDARD", "MODEL_TYPE_ADVANCED"\]
+    ///
+    /// Rules:
+    /// - Must be `"MODEL_TYPE_ADVANCED"` or `"MODEL_TYPE_STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NluSettings::MODEL_TYPE_MODEL_TYPE_ADVANCED`].
     pub model_type: Value<String>,
+}
+
+impl NluSettings {
+    /// A value of `model_training_mode`.
+    pub const MODEL_TRAINING_MODE_MODEL_TRAINING_MODE_AUTOMATIC: &str = "MODEL_TRAINING_MODE_AUTOMATIC";
+    /// A value of `model_training_mode`.
+    pub const MODEL_TRAINING_MODE_MODEL_TRAINING_MODE_MANUAL: &str = "MODEL_TRAINING_MODE_MANUAL";
+    /// A value of `model_type`.
+    pub const MODEL_TYPE_MODEL_TYPE_ADVANCED: &str = "MODEL_TYPE_ADVANCED";
+    /// A value of `model_type`.
+    pub const MODEL_TYPE_MODEL_TYPE_STANDARD: &str = "MODEL_TYPE_STANDARD";
 }
 
 /// The builder of `NluSettings`.
@@ -44,6 +65,11 @@ impl NluSettingsBuilder {
     /// gets modified. User can also manually trigger model training in this mode.
     /// * MODEL_TRAINING_MODE_MANUAL: User needs to manually trigger NLU model training. Best for
     /// large flows whose models take long time to train. Possible values: \["MODEL_TRAINING_MODE_AUTOMATIC", "MODEL_TRAINING_MODE_MANUAL"\]
+    ///
+    /// Rules:
+    /// - Must be `"MODEL_TRAINING_MODE_AUTOMATIC"` or `"MODEL_TRAINING_MODE_MANUAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NluSettings::MODEL_TRAINING_MODE_MODEL_TRAINING_MODE_AUTOMATIC`].
     pub fn model_training_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("model_training_mode", value))
     }
@@ -51,6 +77,11 @@ impl NluSettingsBuilder {
     /// Indicates the type of NLU model.
     /// * MODEL_TYPE_STANDARD: Use standard NLU model.
     /// * MODEL_TYPE_ADVANCED: Use advanced NLU model. Possible values: \["MODEL_TYPE_STANDARD", "MODEL_TYPE_ADVANCED"\]
+    ///
+    /// Rules:
+    /// - Must be `"MODEL_TYPE_ADVANCED"` or `"MODEL_TYPE_STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NluSettings::MODEL_TYPE_MODEL_TYPE_ADVANCED`].
     pub fn model_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("model_type", value))
     }

@@ -10,9 +10,21 @@ pub struct NodeAffinities {
     /// `key`. Required.
     pub key: Value<String>,
     /// `operator`. Required.
+    ///
+    /// Rules:
+    /// - Must be `"IN"` or `"NOT_IN"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeAffinities::OPERATOR_IN`].
     pub operator: Value<String>,
     /// `values`. Required.
     pub values: Value<Set<String>>,
+}
+
+impl NodeAffinities {
+    /// A value of `operator`.
+    pub const OPERATOR_IN: &str = "IN";
+    /// A value of `operator`.
+    pub const OPERATOR_NOT_IN: &str = "NOT_IN";
 }
 
 /// The builder of `NodeAffinities`.
@@ -29,6 +41,11 @@ impl<R1, R2, R3> NodeAffinitiesBuilder<R1, R2, R3> {
     }
 
     /// `operator`. Required.
+    ///
+    /// Rules:
+    /// - Must be `"IN"` or `"NOT_IN"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeAffinities::OPERATOR_IN`].
     pub fn operator(
         self,
         value: impl IntoValue<String>,

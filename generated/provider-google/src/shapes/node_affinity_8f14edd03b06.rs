@@ -14,11 +14,23 @@ pub struct NodeAffinity {
     /// .
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"IN"` or `"NOT_IN"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeAffinity::OPERATOR_IN`].
     pub operator: Value<String>,
     /// .
     ///
     /// Required.
     pub values: Value<List<String>>,
+}
+
+impl NodeAffinity {
+    /// A value of `operator`.
+    pub const OPERATOR_IN: &str = "IN";
+    /// A value of `operator`.
+    pub const OPERATOR_NOT_IN: &str = "NOT_IN";
 }
 
 /// The builder of `NodeAffinity`.
@@ -39,6 +51,11 @@ impl<R1, R2, R3> NodeAffinityBuilder<R1, R2, R3> {
     /// .
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"IN"` or `"NOT_IN"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeAffinity::OPERATOR_IN`].
     pub fn operator(
         self,
         value: impl IntoValue<String>,

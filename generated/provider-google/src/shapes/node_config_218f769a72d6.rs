@@ -9,10 +9,27 @@ use ::ironform::generated::*;
 pub struct NodeConfig {
     /// The available runtimes that can be used to run containers in a Bare Metal User Cluster.
     /// Possible values: \["CONTAINER_RUNTIME_UNSPECIFIED", "DOCKER", "CONTAINERD"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINERD"`, `"CONTAINER_RUNTIME_UNSPECIFIED"` or `"DOCKER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfig::CONTAINER_RUNTIME_CONTAINERD`].
     pub container_runtime: Value<String>,
     /// The maximum number of pods a node can run. The size of the CIDR range
     /// assigned to the node will be derived from this parameter.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_pods_per_node: Value<Number>,
+}
+
+impl NodeConfig {
+    /// A value of `container_runtime`.
+    pub const CONTAINER_RUNTIME_CONTAINERD: &str = "CONTAINERD";
+    /// A value of `container_runtime`.
+    pub const CONTAINER_RUNTIME_CONTAINER_RUNTIME_UNSPECIFIED: &str = "CONTAINER_RUNTIME_UNSPECIFIED";
+    /// A value of `container_runtime`.
+    pub const CONTAINER_RUNTIME_DOCKER: &str = "DOCKER";
 }
 
 /// The builder of `NodeConfig`.
@@ -22,12 +39,20 @@ pub struct NodeConfigBuilder(Draft);
 impl NodeConfigBuilder {
     /// The available runtimes that can be used to run containers in a Bare Metal User Cluster.
     /// Possible values: \["CONTAINER_RUNTIME_UNSPECIFIED", "DOCKER", "CONTAINERD"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINERD"`, `"CONTAINER_RUNTIME_UNSPECIFIED"` or `"DOCKER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfig::CONTAINER_RUNTIME_CONTAINERD`].
     pub fn container_runtime(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("container_runtime", value))
     }
 
     /// The maximum number of pods a node can run. The size of the CIDR range
     /// assigned to the node will be derived from this parameter.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pods_per_node", value))
     }

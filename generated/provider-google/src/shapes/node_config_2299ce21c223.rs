@@ -16,10 +16,16 @@ pub struct NodeConfig {
     /// PSC (Private Service Connect) Network entry point. Customers can pre-create the Network
     /// Attachment and point Cloud Composer environment to use. It is possible to share network
     /// attachment among many environments, provided enough IP addresses are available.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `network` or `subnetwork`.
     pub composer_network_attachment: Value<String>,
     /// The disk size in GB used for node VMs. Minimum size is 20GB. If unspecified, defaults to 100GB.
     /// Cannot be updated. This field is supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_size_gb: Value<Number>,
     /// Deploys 'ip-masq-agent' daemon set in the GKE cluster and defines nonMasqueradeCIDRs equals
     /// to pod IP range so IP masquerading is used for all destination addresses, except between
@@ -44,6 +50,9 @@ pub struct NodeConfig {
     /// is not specified, the "default" Compute Engine service account is used. Cannot be updated.
     /// If given, note that the service account must have roles/composer.worker for any GCP
     /// resources created under the Cloud Composer Environment.
+    ///
+    /// Rules:
+    /// - Must match `((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub service_account: Value<String>,
     /// The Compute Engine subnetwork to be used for machine communications, specified as a
     /// self-link, relative resource name (e.g. "projects/{project}/regions/{region}/subnetworks/{subnetwork}"),
@@ -79,6 +88,9 @@ impl NodeConfigBuilder {
     /// PSC (Private Service Connect) Network entry point. Customers can pre-create the Network
     /// Attachment and point Cloud Composer environment to use. It is possible to share network
     /// attachment among many environments, provided enough IP addresses are available.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `network` or `subnetwork`.
     pub fn composer_network_attachment(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("composer_network_attachment", value))
     }
@@ -86,6 +98,9 @@ impl NodeConfigBuilder {
     /// The disk size in GB used for node VMs. Minimum size is 20GB. If unspecified, defaults to 100GB.
     /// Cannot be updated. This field is supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }
@@ -125,6 +140,9 @@ impl NodeConfigBuilder {
     /// is not specified, the "default" Compute Engine service account is used. Cannot be updated.
     /// If given, note that the service account must have roles/composer.worker for any GCP
     /// resources created under the Cloud Composer Environment.
+    ///
+    /// Rules:
+    /// - Must match `((?:(?:[-a-z0-9]{1,63}\.)*(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?):)?(?:[0-9]{1,19}|(?:[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?))@[a-z]+.gserviceaccount.com$|[0-9]{1,20}-compute@developer.gserviceaccount.com|[a-z]([-a-z0-9]{4,28}[a-z0-9])?@[-a-z0-9\.]{1,63}\.iam\.gserviceaccount\.com$)`.
     pub fn service_account(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("service_account", value))
     }

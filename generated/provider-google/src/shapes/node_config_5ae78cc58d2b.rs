@@ -10,10 +10,16 @@ pub struct NodeConfig {
     /// Number of CPUs per node.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cpu_count: Value<Number>,
     /// Memory size in Mebibytes for each memcache node.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub memory_size_mb: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl<R1, R2> NodeConfigBuilder<R1, R2> {
     /// Number of CPUs per node.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cpu_count(
         self,
         value: impl IntoValue<Number>,
@@ -35,6 +44,9 @@ impl<R1, R2> NodeConfigBuilder<R1, R2> {
     /// Memory size in Mebibytes for each memcache node.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn memory_size_mb(
         self,
         value: impl IntoValue<Number>,

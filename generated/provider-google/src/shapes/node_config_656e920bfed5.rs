@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct NodeConfig {
     /// The maximum number of pods a node can run. The size of the CIDR range
     /// assigned to the node will be derived from this parameter.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_pods_per_node: Value<Number>,
 }
 
@@ -19,6 +22,9 @@ pub struct NodeConfigBuilder(Draft);
 impl NodeConfigBuilder {
     /// The maximum number of pods a node can run. The size of the CIDR range
     /// assigned to the node will be derived from this parameter.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pods_per_node", value))
     }

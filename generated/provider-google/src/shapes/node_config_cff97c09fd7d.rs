@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct NodeConfig {
     /// Minimum number of nodes in the runtime nodes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_node_count: Value<Number>,
     /// Minimum number of nodes in the runtime nodes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_node_count: Value<Number>,
 }
 
@@ -19,11 +25,17 @@ pub struct NodeConfigBuilder(Draft);
 
 impl NodeConfigBuilder {
     /// Minimum number of nodes in the runtime nodes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_node_count", value))
     }
 
     /// Minimum number of nodes in the runtime nodes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_node_count", value))
     }

@@ -14,14 +14,35 @@ pub use crate::shapes::gcfs_config_bf8070cb8610::{self as gcfs_config, GcfsConfi
 pub struct NodeConfigDefaults {
     /// Controls whether the kubelet read-only port is enabled. It is strongly recommended to set
     /// this to `FALSE`. Possible values: `TRUE`, `FALSE`.
+    ///
+    /// Rules:
+    /// - Must be `"FALSE"` or `"TRUE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfigDefaults::INSECURE_KUBELET_READONLY_PORT_ENABLED_FALSE`].
     pub insecure_kubelet_readonly_port_enabled: Value<String>,
     /// Type of logging agent that is used as the default value for node pools in the cluster. Valid
     /// values include DEFAULT and MAX_THROUGHPUT.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"` or `"MAX_THROUGHPUT"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfigDefaults::LOGGING_VARIANT_DEFAULT`].
     pub logging_variant: Value<String>,
     /// Parameters for containerd configuration.
     pub containerd_config: Value<ContainerdConfig>,
     /// GCFS configuration for this node.
     pub gcfs_config: Value<GcfsConfig>,
+}
+
+impl NodeConfigDefaults {
+    /// A value of `insecure_kubelet_readonly_port_enabled`.
+    pub const INSECURE_KUBELET_READONLY_PORT_ENABLED_FALSE: &str = "FALSE";
+    /// A value of `insecure_kubelet_readonly_port_enabled`.
+    pub const INSECURE_KUBELET_READONLY_PORT_ENABLED_TRUE: &str = "TRUE";
+    /// A value of `logging_variant`.
+    pub const LOGGING_VARIANT_DEFAULT: &str = "DEFAULT";
+    /// A value of `logging_variant`.
+    pub const LOGGING_VARIANT_MAX_THROUGHPUT: &str = "MAX_THROUGHPUT";
 }
 
 /// The builder of `NodeConfigDefaults`.
@@ -31,6 +52,11 @@ pub struct NodeConfigDefaultsBuilder(Draft);
 impl NodeConfigDefaultsBuilder {
     /// Controls whether the kubelet read-only port is enabled. It is strongly recommended to set
     /// this to `FALSE`. Possible values: `TRUE`, `FALSE`.
+    ///
+    /// Rules:
+    /// - Must be `"FALSE"` or `"TRUE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfigDefaults::INSECURE_KUBELET_READONLY_PORT_ENABLED_FALSE`].
     pub fn insecure_kubelet_readonly_port_enabled(
         self,
         value: impl IntoOptional<String>,
@@ -40,6 +66,11 @@ impl NodeConfigDefaultsBuilder {
 
     /// Type of logging agent that is used as the default value for node pools in the cluster. Valid
     /// values include DEFAULT and MAX_THROUGHPUT.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"` or `"MAX_THROUGHPUT"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfigDefaults::LOGGING_VARIANT_DEFAULT`].
     pub fn logging_variant(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("logging_variant", value))
     }

@@ -61,6 +61,10 @@ pub struct NodeConfig {
     /// the node pool.
     pub boot_disk_kms_key: Value<String>,
     /// Size of the disk attached to each node, specified in GB. The smallest allowed disk size is 10GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 10.
     pub disk_size_gb: Value<Number>,
     /// Type of the disk attached to each node. Such as pd-standard, pd-balanced or pd-ssd
     pub disk_type: Value<String>,
@@ -73,12 +77,26 @@ pub struct NodeConfig {
     /// in addition to any default label(s) that Kubernetes may apply to the node.
     pub labels: Value<Map<String>>,
     /// The number of local SSD disks to be attached to the node.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub local_ssd_count: Value<Number>,
     /// LocalSsdEncryptionMode specified the method used for encrypting the local SSDs attached to
     /// the node.
+    ///
+    /// Rules:
+    /// - Must be `"EPHEMERAL_KEY_ENCRYPTION"` or `"STANDARD_ENCRYPTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfig::LOCAL_SSD_ENCRYPTION_MODE_EPHEMERAL_KEY_ENCRYPTION`].
     pub local_ssd_encryption_mode: Value<String>,
     /// Type of logging agent that is used as the default value for node pools in the cluster. Valid
     /// values include DEFAULT and MAX_THROUGHPUT.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"` or `"MAX_THROUGHPUT"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfig::LOGGING_VARIANT_DEFAULT`].
     pub logging_variant: Value<String>,
     /// The name of a Google Compute Engine machine type.
     pub machine_type: Value<String>,
@@ -151,6 +169,17 @@ pub struct NodeConfig {
     pub workload_metadata_config: Value<WorkloadMetadataConfig>,
 }
 
+impl NodeConfig {
+    /// A value of `local_ssd_encryption_mode`.
+    pub const LOCAL_SSD_ENCRYPTION_MODE_EPHEMERAL_KEY_ENCRYPTION: &str = "EPHEMERAL_KEY_ENCRYPTION";
+    /// A value of `local_ssd_encryption_mode`.
+    pub const LOCAL_SSD_ENCRYPTION_MODE_STANDARD_ENCRYPTION: &str = "STANDARD_ENCRYPTION";
+    /// A value of `logging_variant`.
+    pub const LOGGING_VARIANT_DEFAULT: &str = "DEFAULT";
+    /// A value of `logging_variant`.
+    pub const LOGGING_VARIANT_MAX_THROUGHPUT: &str = "MAX_THROUGHPUT";
+}
+
 /// The builder of `NodeConfig`.
 #[must_use]
 pub struct NodeConfigBuilder(Draft);
@@ -163,6 +192,10 @@ impl NodeConfigBuilder {
     }
 
     /// Size of the disk attached to each node, specified in GB. The smallest allowed disk size is 10GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 10.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }
@@ -190,18 +223,32 @@ impl NodeConfigBuilder {
     }
 
     /// The number of local SSD disks to be attached to the node.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn local_ssd_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("local_ssd_count", value))
     }
 
     /// LocalSsdEncryptionMode specified the method used for encrypting the local SSDs attached to
     /// the node.
+    ///
+    /// Rules:
+    /// - Must be `"EPHEMERAL_KEY_ENCRYPTION"` or `"STANDARD_ENCRYPTION"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfig::LOCAL_SSD_ENCRYPTION_MODE_EPHEMERAL_KEY_ENCRYPTION`].
     pub fn local_ssd_encryption_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("local_ssd_encryption_mode", value))
     }
 
     /// Type of logging agent that is used as the default value for node pools in the cluster. Valid
     /// values include DEFAULT and MAX_THROUGHPUT.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"` or `"MAX_THROUGHPUT"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeConfig::LOGGING_VARIANT_DEFAULT`].
     pub fn logging_variant(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("logging_variant", value))
     }

@@ -14,9 +14,21 @@ pub struct NodeGroup {
     /// Node group roles.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"DRIVER"` or `"ROLE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeGroup::ROLES_DRIVER`].
     pub roles: Value<List<String>>,
     /// The node group instance group configuration.
     pub node_group_config: Value<NodeGroupConfig>,
+}
+
+impl NodeGroup {
+    /// A value of `roles`.
+    pub const ROLES_DRIVER: &str = "DRIVER";
+    /// A value of `roles`.
+    pub const ROLES_ROLE_UNSPECIFIED: &str = "ROLE_UNSPECIFIED";
 }
 
 /// The builder of `NodeGroup`.
@@ -27,6 +39,11 @@ impl<R1> NodeGroupBuilder<R1> {
     /// Node group roles.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"DRIVER"` or `"ROLE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeGroup::ROLES_DRIVER`].
     pub fn roles(
         self,
         value: impl IntoValue<List<String>>,

@@ -17,6 +17,9 @@ pub struct NodeGroupConfig {
     pub min_cpu_platform: Value<String>,
     /// Specifies the number of auxiliary nodes to create. If not specified, GCP will default to a
     /// predetermined computed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_instances: Value<Number>,
     /// The Compute Engine accelerator (GPU) configuration for these instances. Can be specified
     /// multiple times.
@@ -43,6 +46,9 @@ impl NodeGroupConfigBuilder {
 
     /// Specifies the number of auxiliary nodes to create. If not specified, GCP will default to a
     /// predetermined computed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_instances", value))
     }

@@ -9,7 +9,19 @@ use ::ironform::generated::*;
 pub struct NodeKubeletConfig {
     /// Controls whether the kubelet read-only port is enabled. It is strongly recommended to set
     /// this to `FALSE`. Possible values: `TRUE`, `FALSE`.
+    ///
+    /// Rules:
+    /// - Must be `"FALSE"` or `"TRUE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeKubeletConfig::INSECURE_KUBELET_READONLY_PORT_ENABLED_FALSE`].
     pub insecure_kubelet_readonly_port_enabled: Value<String>,
+}
+
+impl NodeKubeletConfig {
+    /// A value of `insecure_kubelet_readonly_port_enabled`.
+    pub const INSECURE_KUBELET_READONLY_PORT_ENABLED_FALSE: &str = "FALSE";
+    /// A value of `insecure_kubelet_readonly_port_enabled`.
+    pub const INSECURE_KUBELET_READONLY_PORT_ENABLED_TRUE: &str = "TRUE";
 }
 
 /// The builder of `NodeKubeletConfig`.
@@ -19,6 +31,11 @@ pub struct NodeKubeletConfigBuilder(Draft);
 impl NodeKubeletConfigBuilder {
     /// Controls whether the kubelet read-only port is enabled. It is strongly recommended to set
     /// this to `FALSE`. Possible values: `TRUE`, `FALSE`.
+    ///
+    /// Rules:
+    /// - Must be `"FALSE"` or `"TRUE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NodeKubeletConfig::INSECURE_KUBELET_READONLY_PORT_ENABLED_FALSE`].
     pub fn insecure_kubelet_readonly_port_enabled(
         self,
         value: impl IntoOptional<String>,

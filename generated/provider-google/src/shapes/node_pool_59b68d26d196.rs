@@ -25,10 +25,16 @@ pub use crate::shapes::upgrade_settings_73e1a9823e89::{
 pub struct NodePool {
     /// The initial number of nodes for the pool. In regional or multi-zonal clusters, this is the
     /// number of nodes per zone. Changing this will force recreation of the resource.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub initial_node_count: Value<Number>,
     /// The maximum number of pods per node in this node pool. Note that this does not work on node
     /// pools which are "route-based" - that is, node pools belonging to clusters that do not have
     /// IP Aliasing enabled.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_pods_per_node: Value<Number>,
     /// The name of the node pool. If left blank, Terraform will auto-generate a unique name.
     pub name: Value<String>,
@@ -37,6 +43,10 @@ pub struct NodePool {
     pub name_prefix: Value<String>,
     /// The number of nodes per instance group. This field can be used to update the number of nodes
     /// per instance group but should not be used alongside autoscaling.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub node_count: Value<Number>,
     /// The list of zones in which the node pool's nodes should be located. Nodes must be in the
     /// region of their regional cluster or in the same region as their cluster's zone for zonal
@@ -76,6 +86,9 @@ pub struct NodePoolBuilder(Draft);
 impl NodePoolBuilder {
     /// The initial number of nodes for the pool. In regional or multi-zonal clusters, this is the
     /// number of nodes per zone. Changing this will force recreation of the resource.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn initial_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_node_count", value))
     }
@@ -83,6 +96,9 @@ impl NodePoolBuilder {
     /// The maximum number of pods per node in this node pool. Note that this does not work on node
     /// pools which are "route-based" - that is, node pools belonging to clusters that do not have
     /// IP Aliasing enabled.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pods_per_node", value))
     }
@@ -100,6 +116,10 @@ impl NodePoolBuilder {
 
     /// The number of nodes per instance group. This field can be used to update the number of nodes
     /// per instance group but should not be used alongside autoscaling.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))
     }

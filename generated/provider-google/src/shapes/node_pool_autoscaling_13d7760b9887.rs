@@ -10,10 +10,16 @@ pub struct NodePoolAutoscaling {
     /// Maximum number of replicas in the NodePool.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_replicas: Value<Number>,
     /// Minimum number of replicas in the NodePool.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_replicas: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl<R1, R2> NodePoolAutoscalingBuilder<R1, R2> {
     /// Maximum number of replicas in the NodePool.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_replicas(
         self,
         value: impl IntoValue<Number>,
@@ -35,6 +44,9 @@ impl<R1, R2> NodePoolAutoscalingBuilder<R1, R2> {
     /// Minimum number of replicas in the NodePool.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_replicas(
         self,
         value: impl IntoValue<Number>,

@@ -11,10 +11,16 @@ pub struct NodeTypeConfigs {
     /// This number must always be one of 'nodeType.availableCustomCoreCounts'.
     /// If zero is provided max value from 'nodeType.availableCustomCoreCounts' will be used.
     /// This cannot be changed once the PrivateCloud is created.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub custom_core_count: Value<Number>,
     /// The number of nodes of this type in the cluster.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub node_count: Value<Number>,
     /// `node_type_id`. Required.
     pub node_type_id: Value<String>,
@@ -29,6 +35,9 @@ impl<R1, R2> NodeTypeConfigsBuilder<R1, R2> {
     /// This number must always be one of 'nodeType.availableCustomCoreCounts'.
     /// If zero is provided max value from 'nodeType.availableCustomCoreCounts' will be used.
     /// This cannot be changed once the PrivateCloud is created.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn custom_core_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("custom_core_count", value))
     }
@@ -36,6 +45,9 @@ impl<R1, R2> NodeTypeConfigsBuilder<R1, R2> {
     /// The number of nodes of this type in the cluster.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn node_count(
         self,
         value: impl IntoValue<Number>,

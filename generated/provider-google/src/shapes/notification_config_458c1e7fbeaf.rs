@@ -9,15 +9,38 @@ use ::ironform::generated::*;
 pub struct NotificationConfig {
     /// Event types for which a notification is desired. If empty, send notifications for all event
     /// types. The valid types are "TRANSFER_OPERATION_SUCCESS", "TRANSFER_OPERATION_FAILED", "TRANSFER_OPERATION_ABORTED".
+    ///
+    /// Rules:
+    /// - Each item must be `"TRANSFER_OPERATION_ABORTED"`, `"TRANSFER_OPERATION_FAILED"` or `"TRANSFER_OPERATION_SUCCESS"`.
+    ///
+    /// Each allowed value is a constant, such as [`NotificationConfig::EVENT_TYPES_TRANSFER_OPERATION_ABORTED`].
     pub event_types: Value<Set<String>>,
     /// The desired format of the notification message payloads. One of "NONE" or "JSON".
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"JSON"` or `"NONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NotificationConfig::PAYLOAD_FORMAT_JSON`].
     pub payload_format: Value<String>,
     /// The Topic.name of the Pub/Sub topic to which to publish notifications.
     ///
     /// Required.
     pub pubsub_topic: Value<String>,
+}
+
+impl NotificationConfig {
+    /// A value of `event_types`.
+    pub const EVENT_TYPES_TRANSFER_OPERATION_ABORTED: &str = "TRANSFER_OPERATION_ABORTED";
+    /// A value of `event_types`.
+    pub const EVENT_TYPES_TRANSFER_OPERATION_FAILED: &str = "TRANSFER_OPERATION_FAILED";
+    /// A value of `event_types`.
+    pub const EVENT_TYPES_TRANSFER_OPERATION_SUCCESS: &str = "TRANSFER_OPERATION_SUCCESS";
+    /// A value of `payload_format`.
+    pub const PAYLOAD_FORMAT_JSON: &str = "JSON";
+    /// A value of `payload_format`.
+    pub const PAYLOAD_FORMAT_NONE: &str = "NONE";
 }
 
 /// The builder of `NotificationConfig`.
@@ -27,6 +50,11 @@ pub struct NotificationConfigBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> NotificationConfigBuilder<R1, R2> {
     /// Event types for which a notification is desired. If empty, send notifications for all event
     /// types. The valid types are "TRANSFER_OPERATION_SUCCESS", "TRANSFER_OPERATION_FAILED", "TRANSFER_OPERATION_ABORTED".
+    ///
+    /// Rules:
+    /// - Each item must be `"TRANSFER_OPERATION_ABORTED"`, `"TRANSFER_OPERATION_FAILED"` or `"TRANSFER_OPERATION_SUCCESS"`.
+    ///
+    /// Each allowed value is a constant, such as [`NotificationConfig::EVENT_TYPES_TRANSFER_OPERATION_ABORTED`].
     pub fn event_types(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("event_types", value))
     }
@@ -34,6 +62,11 @@ impl<R1, R2> NotificationConfigBuilder<R1, R2> {
     /// The desired format of the notification message payloads. One of "NONE" or "JSON".
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"JSON"` or `"NONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`NotificationConfig::PAYLOAD_FORMAT_JSON`].
     pub fn payload_format(
         self,
         value: impl IntoValue<String>,

@@ -12,10 +12,21 @@ pub use crate::shapes::custom_repository_2318659f4127::{
 #[non_exhaustive]
 pub struct NpmRepository {
     /// Address of the remote repository. Default value: "NPMJS" Possible values: \["NPMJS"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom_repository`.
+    /// - Must be `"NPMJS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NpmRepository::PUBLIC_REPOSITORY_NPMJS`].
     pub public_repository: Value<String>,
     /// \[Deprecated, please use commonRepository instead\] Settings for a remote repository with a
     /// custom uri.
     pub custom_repository: Value<CustomRepository>,
+}
+
+impl NpmRepository {
+    /// A value of `public_repository`.
+    pub const PUBLIC_REPOSITORY_NPMJS: &str = "NPMJS";
 }
 
 /// The builder of `NpmRepository`.
@@ -24,6 +35,12 @@ pub struct NpmRepositoryBuilder(Draft);
 
 impl NpmRepositoryBuilder {
     /// Address of the remote repository. Default value: "NPMJS" Possible values: \["NPMJS"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom_repository`.
+    /// - Must be `"NPMJS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`NpmRepository::PUBLIC_REPOSITORY_NPMJS`].
     pub fn public_repository(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("public_repository", value))
     }

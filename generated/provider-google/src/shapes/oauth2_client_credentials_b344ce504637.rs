@@ -14,6 +14,12 @@ pub struct Oauth2ClientCredentials {
     /// The client's secret.
     pub client_secret: Value<String>,
     /// Represent how to pass parameters to fetch access token Possible values: \["REQUEST_TYPE_UNSPECIFIED", "REQUEST_BODY", "QUERY_PARAMETERS", "ENCODED_HEADER"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENCODED_HEADER"`, `"QUERY_PARAMETERS"`, `"REQUEST_BODY"` or `"REQUEST_TYPE_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Oauth2ClientCredentials::REQUEST_TYPE_ENCODED_HEADER`].
     pub request_type: Value<String>,
     /// A space-delimited list of requested scope permissions.
     pub scope: Value<String>,
@@ -22,6 +28,17 @@ pub struct Oauth2ClientCredentials {
     pub token_endpoint: Value<String>,
     /// Token parameters for the auth request.
     pub token_params: Value<TokenParams>,
+}
+
+impl Oauth2ClientCredentials {
+    /// A value of `request_type`.
+    pub const REQUEST_TYPE_ENCODED_HEADER: &str = "ENCODED_HEADER";
+    /// A value of `request_type`.
+    pub const REQUEST_TYPE_QUERY_PARAMETERS: &str = "QUERY_PARAMETERS";
+    /// A value of `request_type`.
+    pub const REQUEST_TYPE_REQUEST_BODY: &str = "REQUEST_BODY";
+    /// A value of `request_type`.
+    pub const REQUEST_TYPE_REQUEST_TYPE_UNSPECIFIED: &str = "REQUEST_TYPE_UNSPECIFIED";
 }
 
 /// The builder of `Oauth2ClientCredentials`.
@@ -40,6 +57,12 @@ impl Oauth2ClientCredentialsBuilder {
     }
 
     /// Represent how to pass parameters to fetch access token Possible values: \["REQUEST_TYPE_UNSPECIFIED", "REQUEST_BODY", "QUERY_PARAMETERS", "ENCODED_HEADER"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENCODED_HEADER"`, `"QUERY_PARAMETERS"`, `"REQUEST_BODY"` or `"REQUEST_TYPE_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Oauth2ClientCredentials::REQUEST_TYPE_ENCODED_HEADER`].
     pub fn request_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("request_type", value))
     }

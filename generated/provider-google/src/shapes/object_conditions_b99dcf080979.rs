@@ -8,25 +8,53 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ObjectConditions {
     /// exclude_prefixes must follow the requirements described for include_prefixes.
+    ///
+    /// Rules:
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub exclude_prefixes: Value<List<String>>,
     /// If include_refixes is specified, objects that satisfy the object conditions must have names
     /// that start with one of the include_prefixes and that do not start with any of the
     /// exclude_prefixes. If include_prefixes is not specified, all objects except those that have
     /// names starting with one of the exclude_prefixes must satisfy the object conditions.
+    ///
+    /// Rules:
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub include_prefixes: Value<List<String>>,
     /// If specified, only objects with a "last modification time" before this timestamp and objects
     /// that don't have a "last modification time" are transferred. A timestamp in RFC3339 UTC "Zulu"
     /// format, with nanosecond resolution and up to nine fractional digits. Examples: "2014-10-02T15:01:23Z"
     /// and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub last_modified_before: Value<String>,
     /// If specified, only objects with a "last modification time" on or after this timestamp and
     /// objects that don't have a "last modification time" are transferred. A timestamp in RFC3339
     /// UTC "Zulu" format, with nanosecond resolution and up to nine fractional digits. Examples: "2014-10-02T15:01:23Z"
     /// and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub last_modified_since: Value<String>,
     /// A duration in seconds with up to nine fractional digits, terminated by 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub max_time_elapsed_since_last_modification: Value<String>,
     /// A duration in seconds with up to nine fractional digits, terminated by 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub min_time_elapsed_since_last_modification: Value<String>,
 }
 
@@ -36,6 +64,10 @@ pub struct ObjectConditionsBuilder(Draft);
 
 impl ObjectConditionsBuilder {
     /// exclude_prefixes must follow the requirements described for include_prefixes.
+    ///
+    /// Rules:
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub fn exclude_prefixes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("exclude_prefixes", value))
     }
@@ -44,6 +76,10 @@ impl ObjectConditionsBuilder {
     /// that start with one of the include_prefixes and that do not start with any of the
     /// exclude_prefixes. If include_prefixes is not specified, all objects except those that have
     /// names starting with one of the exclude_prefixes must satisfy the object conditions.
+    ///
+    /// Rules:
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub fn include_prefixes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("include_prefixes", value))
     }
@@ -52,6 +88,11 @@ impl ObjectConditionsBuilder {
     /// that don't have a "last modification time" are transferred. A timestamp in RFC3339 UTC "Zulu"
     /// format, with nanosecond resolution and up to nine fractional digits. Examples: "2014-10-02T15:01:23Z"
     /// and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub fn last_modified_before(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("last_modified_before", value))
     }
@@ -60,11 +101,21 @@ impl ObjectConditionsBuilder {
     /// objects that don't have a "last modification time" are transferred. A timestamp in RFC3339
     /// UTC "Zulu" format, with nanosecond resolution and up to nine fractional digits. Examples: "2014-10-02T15:01:23Z"
     /// and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub fn last_modified_since(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("last_modified_since", value))
     }
 
     /// A duration in seconds with up to nine fractional digits, terminated by 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub fn max_time_elapsed_since_last_modification(
         self,
         value: impl IntoOptional<String>,
@@ -73,6 +124,11 @@ impl ObjectConditionsBuilder {
     }
 
     /// A duration in seconds with up to nine fractional digits, terminated by 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
+    /// - Set at least one of `exclude_prefixes`, `include_prefixes`, `last_modified_before`, `last_modified_since`, `max_time_elapsed_since_last_modification`
+    ///   and `min_time_elapsed_since_last_modification`.
     pub fn min_time_elapsed_since_last_modification(
         self,
         value: impl IntoOptional<String>,

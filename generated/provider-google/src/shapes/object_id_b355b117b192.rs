@@ -10,6 +10,9 @@ pub struct ObjectId {
     /// Required. The parts of an OID path. The most significant parts of the path come first.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub object_id_path: Value<List<Number>>,
 }
 
@@ -21,6 +24,9 @@ impl<R1> ObjectIdBuilder<R1> {
     /// Required. The parts of an OID path. The most significant parts of the path come first.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn object_id_path(
         self,
         value: impl IntoValue<List<Number>>,

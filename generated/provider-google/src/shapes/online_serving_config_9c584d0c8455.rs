@@ -11,9 +11,16 @@ pub use crate::shapes::scaling_509c75d2f3af::{self as scaling, Scaling};
 pub struct OnlineServingConfig {
     /// The number of nodes for each cluster. The number of nodes will not scale automatically but
     /// can be scaled manually by providing different values when updating.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set exactly one of `fixed_node_count` and `scaling`.
     pub fixed_node_count: Value<Number>,
     /// Online serving scaling configuration. Only one of fixedNodeCount and scaling can be set.
     /// Setting one will reset the other.
+    ///
+    /// Rules:
+    /// - Set exactly one of `fixed_node_count` and `scaling`.
     pub scaling: Value<Scaling>,
 }
 
@@ -24,17 +31,27 @@ pub struct OnlineServingConfigBuilder(Draft);
 impl OnlineServingConfigBuilder {
     /// The number of nodes for each cluster. The number of nodes will not scale automatically but
     /// can be scaled manually by providing different values when updating.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set exactly one of `fixed_node_count` and `scaling`.
     pub fn fixed_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("fixed_node_count", value))
     }
 
     /// Online serving scaling configuration. Only one of fixedNodeCount and scaling can be set.
     /// Setting one will reset the other.
+    ///
+    /// Rules:
+    /// - Set exactly one of `fixed_node_count` and `scaling`.
     pub fn scaling(self, value: impl IntoOptional<Scaling>) -> Self {
         Self(self.0.set("scaling", value))
     }
 
     /// Sets `scaling`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `fixed_node_count` and `scaling`.
     pub fn scaling_with<V: IntoValue<Scaling>>(
         self,
         build: impl FnOnce(Builder<Scaling>) -> V,

@@ -14,6 +14,9 @@ pub struct Options {
     /// Also note that this is the minimum disk size that will be allocated for the build --
     /// the build may run with a larger disk than requested. At present, the maximum disk size
     /// is 1000GB; builds that request more than the maximum are rejected with an error.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_size_gb: Value<Number>,
     /// Option to specify whether or not to apply bash style string operations to the substitutions.
     ///
@@ -28,24 +31,50 @@ pub struct Options {
     /// value "VALUE".
     pub env: Value<List<String>>,
     /// Option to define build log streaming behavior to Google Cloud Storage. Possible values: \["STREAM_DEFAULT", "STREAM_ON", "STREAM_OFF"\]
+    ///
+    /// Rules:
+    /// - Must be `"STREAM_DEFAULT"`, `"STREAM_OFF"` or `"STREAM_ON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::LOG_STREAMING_OPTION_STREAM_DEFAULT`].
     pub log_streaming_option: Value<String>,
     /// Option to specify the logging mode, which determines if and where build logs are stored.
     /// Possible values: \["LOGGING_UNSPECIFIED", "LEGACY", "GCS_ONLY", "STACKDRIVER_ONLY", "CLOUD_LOGGING_ONLY", "NONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_LOGGING_ONLY"`, `"GCS_ONLY"`, `"LEGACY"`, `"LOGGING_UNSPECIFIED"`, `"NONE"`
+    ///   or `"STACKDRIVER_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::LOGGING_CLOUD_LOGGING_ONLY`].
     pub logging: Value<String>,
     /// Compute Engine machine type on which to run the build.
     pub machine_type: Value<String>,
     /// Requested verifiability options. Possible values: \["NOT_VERIFIED", "VERIFIED"\]
+    ///
+    /// Rules:
+    /// - Must be `"NOT_VERIFIED"` or `"VERIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::REQUESTED_VERIFY_OPTION_NOT_VERIFIED`].
     pub requested_verify_option: Value<String>,
     /// A list of global environment variables, which are encrypted using a Cloud Key Management
     /// Service crypto key. These values must be specified in the build's Secret. These variables
     /// will be available to all build steps in this build.
     pub secret_env: Value<List<String>>,
     /// Requested hash for SourceProvenance. Possible values: \["NONE", "SHA256", "MD5"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"MD5"`, `"NONE"` or `"SHA256"`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::SOURCE_PROVENANCE_HASH_MD5`].
     pub source_provenance_hash: Value<List<String>>,
     /// Option to specify behavior when there is an error in the substitution checks.
     ///
     /// NOTE this is always set to ALLOW_LOOSE for triggered builds and cannot be overridden
     /// in the build configuration file. Possible values: \["MUST_MATCH", "ALLOW_LOOSE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_LOOSE"` or `"MUST_MATCH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::SUBSTITUTION_OPTION_ALLOW_LOOSE`].
     pub substitution_option: Value<String>,
     /// Option to specify a WorkerPool for the build. Format
     /// projects/{project}/workerPools/{workerPool}
@@ -63,6 +92,41 @@ pub struct Options {
     pub volumes: Value<List<Volumes>>,
 }
 
+impl Options {
+    /// A value of `log_streaming_option`.
+    pub const LOG_STREAMING_OPTION_STREAM_DEFAULT: &str = "STREAM_DEFAULT";
+    /// A value of `log_streaming_option`.
+    pub const LOG_STREAMING_OPTION_STREAM_OFF: &str = "STREAM_OFF";
+    /// A value of `log_streaming_option`.
+    pub const LOG_STREAMING_OPTION_STREAM_ON: &str = "STREAM_ON";
+    /// A value of `logging`.
+    pub const LOGGING_CLOUD_LOGGING_ONLY: &str = "CLOUD_LOGGING_ONLY";
+    /// A value of `logging`.
+    pub const LOGGING_GCS_ONLY: &str = "GCS_ONLY";
+    /// A value of `logging`.
+    pub const LOGGING_LEGACY: &str = "LEGACY";
+    /// A value of `logging`.
+    pub const LOGGING_LOGGING_UNSPECIFIED: &str = "LOGGING_UNSPECIFIED";
+    /// A value of `logging`.
+    pub const LOGGING_NONE: &str = "NONE";
+    /// A value of `logging`.
+    pub const LOGGING_STACKDRIVER_ONLY: &str = "STACKDRIVER_ONLY";
+    /// A value of `requested_verify_option`.
+    pub const REQUESTED_VERIFY_OPTION_NOT_VERIFIED: &str = "NOT_VERIFIED";
+    /// A value of `requested_verify_option`.
+    pub const REQUESTED_VERIFY_OPTION_VERIFIED: &str = "VERIFIED";
+    /// A value of `source_provenance_hash`.
+    pub const SOURCE_PROVENANCE_HASH_MD5: &str = "MD5";
+    /// A value of `source_provenance_hash`.
+    pub const SOURCE_PROVENANCE_HASH_NONE: &str = "NONE";
+    /// A value of `source_provenance_hash`.
+    pub const SOURCE_PROVENANCE_HASH_SHA256: &str = "SHA256";
+    /// A value of `substitution_option`.
+    pub const SUBSTITUTION_OPTION_ALLOW_LOOSE: &str = "ALLOW_LOOSE";
+    /// A value of `substitution_option`.
+    pub const SUBSTITUTION_OPTION_MUST_MATCH: &str = "MUST_MATCH";
+}
+
 /// The builder of `Options`.
 #[must_use]
 pub struct OptionsBuilder(Draft);
@@ -73,6 +137,9 @@ impl OptionsBuilder {
     /// Also note that this is the minimum disk size that will be allocated for the build --
     /// the build may run with a larger disk than requested. At present, the maximum disk size
     /// is 1000GB; builds that request more than the maximum are rejected with an error.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }
@@ -96,12 +163,23 @@ impl OptionsBuilder {
     }
 
     /// Option to define build log streaming behavior to Google Cloud Storage. Possible values: \["STREAM_DEFAULT", "STREAM_ON", "STREAM_OFF"\]
+    ///
+    /// Rules:
+    /// - Must be `"STREAM_DEFAULT"`, `"STREAM_OFF"` or `"STREAM_ON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::LOG_STREAMING_OPTION_STREAM_DEFAULT`].
     pub fn log_streaming_option(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("log_streaming_option", value))
     }
 
     /// Option to specify the logging mode, which determines if and where build logs are stored.
     /// Possible values: \["LOGGING_UNSPECIFIED", "LEGACY", "GCS_ONLY", "STACKDRIVER_ONLY", "CLOUD_LOGGING_ONLY", "NONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_LOGGING_ONLY"`, `"GCS_ONLY"`, `"LEGACY"`, `"LOGGING_UNSPECIFIED"`, `"NONE"`
+    ///   or `"STACKDRIVER_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::LOGGING_CLOUD_LOGGING_ONLY`].
     pub fn logging(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("logging", value))
     }
@@ -112,6 +190,11 @@ impl OptionsBuilder {
     }
 
     /// Requested verifiability options. Possible values: \["NOT_VERIFIED", "VERIFIED"\]
+    ///
+    /// Rules:
+    /// - Must be `"NOT_VERIFIED"` or `"VERIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::REQUESTED_VERIFY_OPTION_NOT_VERIFIED`].
     pub fn requested_verify_option(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("requested_verify_option", value))
     }
@@ -124,6 +207,11 @@ impl OptionsBuilder {
     }
 
     /// Requested hash for SourceProvenance. Possible values: \["NONE", "SHA256", "MD5"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"MD5"`, `"NONE"` or `"SHA256"`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::SOURCE_PROVENANCE_HASH_MD5`].
     pub fn source_provenance_hash(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("source_provenance_hash", value))
     }
@@ -132,6 +220,11 @@ impl OptionsBuilder {
     ///
     /// NOTE this is always set to ALLOW_LOOSE for triggered builds and cannot be overridden
     /// in the build configuration file. Possible values: \["MUST_MATCH", "ALLOW_LOOSE"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_LOOSE"` or `"MUST_MATCH"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Options::SUBSTITUTION_OPTION_ALLOW_LOOSE`].
     pub fn substitution_option(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("substitution_option", value))
     }

@@ -11,6 +11,9 @@ pub struct OrConditions {
     /// greater than 1.
     pub min_age: Value<String>,
     /// Minimum number of rows that should be present before Cloud DLP profiles as a table.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_row_count: Value<Number>,
 }
 
@@ -26,6 +29,9 @@ impl OrConditionsBuilder {
     }
 
     /// Minimum number of rows that should be present before Cloud DLP profiles as a table.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_row_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_row_count", value))
     }

@@ -36,6 +36,9 @@ pub struct Oracle {
     /// Required. The network port of the source Oracle database.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Required. The username that Database Migration Service will use to connect to the database.
     /// The value is encrypted when stored in Database Migration Service.
@@ -43,14 +46,23 @@ pub struct Oracle {
     /// Required.
     pub username: Value<String>,
     /// SSL configuration for the destination to connect to the source database.
+    ///
+    /// Rules:
+    /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
     pub forward_ssh_connectivity: Value<ForwardSshConnectivity>,
     /// Configuration for using a private network to communicate with the source database
+    ///
+    /// Rules:
+    /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
     pub private_connectivity: Value<PrivateConnectivity>,
     /// SSL configuration for the destination to connect to the source database.
     pub ssl: Value<Ssl>,
     /// This object has no nested fields.
     ///
     /// Static IP address connectivity configured on service project.
+    ///
+    /// Rules:
+    /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
     pub static_service_ip_connectivity: Value<StaticServiceIpConnectivity>,
 }
 
@@ -95,6 +107,9 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     /// Required. The network port of the source Oracle database.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(
         self,
         value: impl IntoValue<Number>,
@@ -114,6 +129,9 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// SSL configuration for the destination to connect to the source database.
+    ///
+    /// Rules:
+    /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
     pub fn forward_ssh_connectivity(
         self,
         value: impl IntoOptional<ForwardSshConnectivity>,
@@ -122,6 +140,9 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// Sets `forward_ssh_connectivity`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
     pub fn forward_ssh_connectivity_with<V: IntoValue<ForwardSshConnectivity>>(
         self,
         build: impl FnOnce(Builder<ForwardSshConnectivity>) -> V,
@@ -137,6 +158,9 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// Configuration for using a private network to communicate with the source database
+    ///
+    /// Rules:
+    /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
     pub fn private_connectivity(
         self,
         value: impl IntoOptional<PrivateConnectivity>,
@@ -145,6 +169,9 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// Sets `private_connectivity`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
     pub fn private_connectivity_with<V: IntoValue<PrivateConnectivity>>(
         self,
         build: impl FnOnce(Builder<PrivateConnectivity>) -> V,
@@ -168,6 +195,9 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     /// This object has no nested fields.
     ///
     /// Static IP address connectivity configured on service project.
+    ///
+    /// Rules:
+    /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
     pub fn static_service_ip_connectivity(
         self,
         value: impl IntoOptional<StaticServiceIpConnectivity>,
@@ -176,6 +206,9 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     }
 
     /// Sets `static_service_ip_connectivity`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
     pub fn static_service_ip_connectivity_with<
         V: IntoValue<StaticServiceIpConnectivity>,
     >(self, build: impl FnOnce(Builder<StaticServiceIpConnectivity>) -> V) -> Self {

@@ -22,6 +22,9 @@ pub struct OracleProfile {
     /// Required. Sensitive.
     pub password: Value<String>,
     /// Port for the Oracle connection.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Username for the Oracle connection.
     ///
@@ -70,6 +73,9 @@ impl<R1, R2, R3, R4> OracleProfileBuilder<R1, R2, R3, R4> {
     }
 
     /// Port for the Oracle connection.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

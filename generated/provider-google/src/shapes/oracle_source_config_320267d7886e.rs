@@ -22,9 +22,17 @@ pub use crate::shapes::stream_large_objects_88fb08866c69::{
 pub struct OracleSourceConfig {
     /// Maximum number of concurrent backfill tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_concurrent_backfill_tasks: Value<Number>,
     /// Maximum number of concurrent CDC tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_concurrent_cdc_tasks: Value<Number>,
     /// Configuration to drop large object values.
     pub drop_large_objects: Value<DropLargeObjects>,
@@ -43,6 +51,10 @@ pub struct OracleSourceConfigBuilder(Draft);
 impl OracleSourceConfigBuilder {
     /// Maximum number of concurrent backfill tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_concurrent_backfill_tasks(
         self,
         value: impl IntoOptional<Number>,
@@ -52,6 +64,10 @@ impl OracleSourceConfigBuilder {
 
     /// Maximum number of concurrent CDC tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_concurrent_cdc_tasks(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_cdc_tasks", value))
     }

@@ -11,6 +11,9 @@ pub struct OriginRedirect {
     /// follows. Values of
     /// [RedirectConditions](https://cloud.google.com/media-cdn/docs/reference/rest/v1/projects.locations.edgeCacheOrigins#redirectconditions)
     /// are accepted.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub redirect_conditions: Value<List<String>>,
 }
 
@@ -23,6 +26,9 @@ impl OriginRedirectBuilder {
     /// follows. Values of
     /// [RedirectConditions](https://cloud.google.com/media-cdn/docs/reference/rest/v1/projects.locations.edgeCacheOrigins#redirectconditions)
     /// are accepted.
+    ///
+    /// Rules:
+    /// - Must have at most 5 items.
     pub fn redirect_conditions(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("redirect_conditions", value))
     }

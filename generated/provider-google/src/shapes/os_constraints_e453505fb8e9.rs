@@ -14,10 +14,33 @@ pub struct OsConstraints {
     /// The operating system type of the device. Possible values: \["OS_UNSPECIFIED", "DESKTOP_MAC", "DESKTOP_WINDOWS", "DESKTOP_LINUX", "DESKTOP_CHROME_OS", "ANDROID", "IOS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANDROID"`, `"DESKTOP_CHROME_OS"`, `"DESKTOP_LINUX"`, `"DESKTOP_MAC"`, `"DESKTOP_WINDOWS"`, `"IOS"`
+    ///   or `"OS_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`OsConstraints::OS_TYPE_ANDROID`].
     pub os_type: Value<String>,
     /// If you specify DESKTOP_CHROME_OS for osType, you can optionally include
     /// requireVerifiedChromeOs to require Chrome Verified Access.
     pub require_verified_chrome_os: Value<bool>,
+}
+
+impl OsConstraints {
+    /// A value of `os_type`.
+    pub const OS_TYPE_ANDROID: &str = "ANDROID";
+    /// A value of `os_type`.
+    pub const OS_TYPE_DESKTOP_CHROME_OS: &str = "DESKTOP_CHROME_OS";
+    /// A value of `os_type`.
+    pub const OS_TYPE_DESKTOP_LINUX: &str = "DESKTOP_LINUX";
+    /// A value of `os_type`.
+    pub const OS_TYPE_DESKTOP_MAC: &str = "DESKTOP_MAC";
+    /// A value of `os_type`.
+    pub const OS_TYPE_DESKTOP_WINDOWS: &str = "DESKTOP_WINDOWS";
+    /// A value of `os_type`.
+    pub const OS_TYPE_IOS: &str = "IOS";
+    /// A value of `os_type`.
+    pub const OS_TYPE_OS_UNSPECIFIED: &str = "OS_UNSPECIFIED";
 }
 
 /// The builder of `OsConstraints`.
@@ -35,6 +58,12 @@ impl<R1> OsConstraintsBuilder<R1> {
     /// The operating system type of the device. Possible values: \["OS_UNSPECIFIED", "DESKTOP_MAC", "DESKTOP_WINDOWS", "DESKTOP_LINUX", "DESKTOP_CHROME_OS", "ANDROID", "IOS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANDROID"`, `"DESKTOP_CHROME_OS"`, `"DESKTOP_LINUX"`, `"DESKTOP_MAC"`, `"DESKTOP_WINDOWS"`, `"IOS"`
+    ///   or `"OS_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`OsConstraints::OS_TYPE_ANDROID`].
     pub fn os_type(
         self,
         value: impl IntoValue<String>,

@@ -29,6 +29,11 @@ pub struct OsPolicies {
     /// Policy mode Possible values: \["MODE_UNSPECIFIED", "VALIDATION", "ENFORCEMENT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ENFORCEMENT"`, `"MODE_UNSPECIFIED"` or `"VALIDATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`OsPolicies::MODE_ENFORCEMENT`].
     pub mode: Value<String>,
     /// List of resource groups for the policy. For a particular VM, resource groups are evaluated
     /// in the order specified and the first resource group that is applicable is selected and the
@@ -38,6 +43,15 @@ pub struct OsPolicies {
     ///
     /// Required.
     pub resource_groups: Value<List<ResourceGroups>>,
+}
+
+impl OsPolicies {
+    /// A value of `mode`.
+    pub const MODE_ENFORCEMENT: &str = "ENFORCEMENT";
+    /// A value of `mode`.
+    pub const MODE_MODE_UNSPECIFIED: &str = "MODE_UNSPECIFIED";
+    /// A value of `mode`.
+    pub const MODE_VALIDATION: &str = "VALIDATION";
 }
 
 /// The builder of `OsPolicies`.
@@ -75,6 +89,11 @@ impl<R1, R2, R3> OsPoliciesBuilder<R1, R2, R3> {
     /// Policy mode Possible values: \["MODE_UNSPECIFIED", "VALIDATION", "ENFORCEMENT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ENFORCEMENT"`, `"MODE_UNSPECIFIED"` or `"VALIDATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`OsPolicies::MODE_ENFORCEMENT`].
     pub fn mode(
         self,
         value: impl IntoValue<String>,

@@ -15,36 +15,76 @@ pub struct OutlierDetection {
     /// Number of errors before a host is ejected from the connection pool. When the
     /// backend host is accessed over HTTP, a 5xx return code qualifies as an error.
     /// Defaults to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub consecutive_errors: Value<Number>,
     /// The number of consecutive gateway failures (502, 503, 504 status or connection
     /// errors that are mapped to one of those status codes) before a consecutive
     /// gateway failure ejection occurs. Defaults to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub consecutive_gateway_failure: Value<Number>,
     /// The percentage chance that a host will be actually ejected when an outlier
     /// status is detected through consecutive 5xx. This setting can be used to disable
     /// ejection or to ramp it up slowly. Defaults to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub enforcing_consecutive_errors: Value<Number>,
     /// The percentage chance that a host will be actually ejected when an outlier
     /// status is detected through consecutive gateway failures. This setting can be
     /// used to disable ejection or to ramp it up slowly. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub enforcing_consecutive_gateway_failure: Value<Number>,
     /// The percentage chance that a host will be actually ejected when an outlier
     /// status is detected through success rate statistics. This setting can be used to
     /// disable ejection or to ramp it up slowly. Defaults to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub enforcing_success_rate: Value<Number>,
     /// Maximum percentage of hosts in the load balancing pool for the backend service
     /// that can be ejected. Defaults to 10%.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub max_ejection_percent: Value<Number>,
     /// The number of hosts in a cluster that must have enough request volume to detect
     /// success rate outliers. If the number of hosts is less than this setting, outlier
     /// detection via success rate statistics is not performed for any host in the
     /// cluster. Defaults to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub success_rate_minimum_hosts: Value<Number>,
     /// The minimum number of total requests that must be collected in one interval (as
     /// defined by the interval duration above) to include this host in success rate
     /// based outlier detection. If the volume is lower than this setting, outlier
     /// detection via success rate statistics is not performed for that host. Defaults
     /// to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub success_rate_request_volume: Value<Number>,
     /// This factor is used to determine the ejection threshold for success rate outlier
     /// ejection. The ejection threshold is the difference between the mean success
@@ -52,13 +92,26 @@ pub struct OutlierDetection {
     /// success rate: mean - (stdev \* success_rate_stdev_factor). This factor is divided
     /// by a thousand to get a double. That is, if the desired factor is 1.9, the
     /// runtime value should be 1900. Defaults to 1900.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub success_rate_stdev_factor: Value<Number>,
     /// The base time that a host is ejected for. The real time is equal to the base
     /// time multiplied by the number of times the host has been ejected. Defaults to
     /// 30000ms or 30s.
+    ///
+    /// Rules:
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub base_ejection_time: Value<BaseEjectionTime>,
     /// Time interval between ejection sweep analysis. This can result in both new
     /// ejections as well as hosts being returned to service. Defaults to 10 seconds.
+    ///
+    /// Rules:
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub interval: Value<Interval>,
 }
 
@@ -70,6 +123,11 @@ impl OutlierDetectionBuilder {
     /// Number of errors before a host is ejected from the connection pool. When the
     /// backend host is accessed over HTTP, a 5xx return code qualifies as an error.
     /// Defaults to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn consecutive_errors(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("consecutive_errors", value))
     }
@@ -77,6 +135,11 @@ impl OutlierDetectionBuilder {
     /// The number of consecutive gateway failures (502, 503, 504 status or connection
     /// errors that are mapped to one of those status codes) before a consecutive
     /// gateway failure ejection occurs. Defaults to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn consecutive_gateway_failure(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("consecutive_gateway_failure", value))
     }
@@ -84,6 +147,11 @@ impl OutlierDetectionBuilder {
     /// The percentage chance that a host will be actually ejected when an outlier
     /// status is detected through consecutive 5xx. This setting can be used to disable
     /// ejection or to ramp it up slowly. Defaults to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn enforcing_consecutive_errors(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("enforcing_consecutive_errors", value))
     }
@@ -91,6 +159,11 @@ impl OutlierDetectionBuilder {
     /// The percentage chance that a host will be actually ejected when an outlier
     /// status is detected through consecutive gateway failures. This setting can be
     /// used to disable ejection or to ramp it up slowly. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn enforcing_consecutive_gateway_failure(
         self,
         value: impl IntoOptional<Number>,
@@ -101,12 +174,22 @@ impl OutlierDetectionBuilder {
     /// The percentage chance that a host will be actually ejected when an outlier
     /// status is detected through success rate statistics. This setting can be used to
     /// disable ejection or to ramp it up slowly. Defaults to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn enforcing_success_rate(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("enforcing_success_rate", value))
     }
 
     /// Maximum percentage of hosts in the load balancing pool for the backend service
     /// that can be ejected. Defaults to 10%.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn max_ejection_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_ejection_percent", value))
     }
@@ -115,6 +198,11 @@ impl OutlierDetectionBuilder {
     /// success rate outliers. If the number of hosts is less than this setting, outlier
     /// detection via success rate statistics is not performed for any host in the
     /// cluster. Defaults to 5.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn success_rate_minimum_hosts(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("success_rate_minimum_hosts", value))
     }
@@ -124,6 +212,11 @@ impl OutlierDetectionBuilder {
     /// based outlier detection. If the volume is lower than this setting, outlier
     /// detection via success rate statistics is not performed for that host. Defaults
     /// to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn success_rate_request_volume(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("success_rate_request_volume", value))
     }
@@ -134,6 +227,11 @@ impl OutlierDetectionBuilder {
     /// success rate: mean - (stdev \* success_rate_stdev_factor). This factor is divided
     /// by a thousand to get a double. That is, if the desired factor is 1.9, the
     /// runtime value should be 1900. Defaults to 1900.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn success_rate_stdev_factor(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("success_rate_stdev_factor", value))
     }
@@ -141,11 +239,19 @@ impl OutlierDetectionBuilder {
     /// The base time that a host is ejected for. The real time is equal to the base
     /// time multiplied by the number of times the host has been ejected. Defaults to
     /// 30000ms or 30s.
+    ///
+    /// Rules:
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn base_ejection_time(self, value: impl IntoOptional<BaseEjectionTime>) -> Self {
         Self(self.0.set("base_ejection_time", value))
     }
 
     /// Sets `base_ejection_time`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn base_ejection_time_with<V: IntoValue<BaseEjectionTime>>(
         self,
         build: impl FnOnce(Builder<BaseEjectionTime>) -> V,
@@ -155,11 +261,19 @@ impl OutlierDetectionBuilder {
 
     /// Time interval between ejection sweep analysis. This can result in both new
     /// ejections as well as hosts being returned to service. Defaults to 10 seconds.
+    ///
+    /// Rules:
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn interval(self, value: impl IntoOptional<Interval>) -> Self {
         Self(self.0.set("interval", value))
     }
 
     /// Sets `interval`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
+    ///   and `success_rate_stdev_factor`.
     pub fn interval_with<V: IntoValue<Interval>>(
         self,
         build: impl FnOnce(Builder<Interval>) -> V,

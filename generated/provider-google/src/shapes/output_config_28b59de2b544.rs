@@ -17,11 +17,30 @@ pub struct OutputConfig {
     /// If unspecified, then all available columns will be used for a new table or an (existing)
     /// table with no schema, and no changes will be made to an existing table that has a schema.
     /// Only for use with external storage. Possible values: \["BASIC_COLUMNS", "GCS_COLUMNS", "DATASTORE_COLUMNS", "BIG_QUERY_COLUMNS", "ALL_COLUMNS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL_COLUMNS"`, `"BASIC_COLUMNS"`, `"BIG_QUERY_COLUMNS"`, `"DATASTORE_COLUMNS"` or `"GCS_COLUMNS"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`OutputConfig::OUTPUT_SCHEMA_ALL_COLUMNS`].
     pub output_schema: Value<String>,
     /// Information on the location of the target BigQuery Table.
     ///
     /// Required.
     pub table: Value<Table>,
+}
+
+impl OutputConfig {
+    /// A value of `output_schema`.
+    pub const OUTPUT_SCHEMA_ALL_COLUMNS: &str = "ALL_COLUMNS";
+    /// A value of `output_schema`.
+    pub const OUTPUT_SCHEMA_BASIC_COLUMNS: &str = "BASIC_COLUMNS";
+    /// A value of `output_schema`.
+    pub const OUTPUT_SCHEMA_BIG_QUERY_COLUMNS: &str = "BIG_QUERY_COLUMNS";
+    /// A value of `output_schema`.
+    pub const OUTPUT_SCHEMA_DATASTORE_COLUMNS: &str = "DATASTORE_COLUMNS";
+    /// A value of `output_schema`.
+    pub const OUTPUT_SCHEMA_GCS_COLUMNS: &str = "GCS_COLUMNS";
 }
 
 /// The builder of `OutputConfig`.
@@ -37,6 +56,12 @@ impl<R1> OutputConfigBuilder<R1> {
     /// If unspecified, then all available columns will be used for a new table or an (existing)
     /// table with no schema, and no changes will be made to an existing table that has a schema.
     /// Only for use with external storage. Possible values: \["BASIC_COLUMNS", "GCS_COLUMNS", "DATASTORE_COLUMNS", "BIG_QUERY_COLUMNS", "ALL_COLUMNS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL_COLUMNS"`, `"BASIC_COLUMNS"`, `"BIG_QUERY_COLUMNS"`, `"DATASTORE_COLUMNS"` or `"GCS_COLUMNS"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`OutputConfig::OUTPUT_SCHEMA_ALL_COLUMNS`].
     pub fn output_schema(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("output_schema", value))
     }

@@ -14,6 +14,9 @@ pub use crate::shapes::fill_behavior_1625f3fa1022::{self as fill_behavior, FillB
 pub struct Parameters {
     /// The default value of an optional parameter. If the parameter is required, the default value
     /// will be ignored.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub default_value: Value<String>,
     /// The human-readable name of the parameter, unique within the form.
     pub display_name: Value<String>,
@@ -49,6 +52,9 @@ pub struct ParametersBuilder(Draft);
 impl ParametersBuilder {
     /// The default value of an optional parameter. If the parameter is required, the default value
     /// will be ignored.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn default_value(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("default_value", value))
     }

@@ -8,18 +8,47 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ParserConfig {
     /// Determines whether messages with no header are allowed.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_null_header`, `schema` and `segment_terminator`.
+    /// - Set at least one of `allow_null_header`, `schema`, `segment_terminator` and `version`.
     pub allow_null_header: Value<bool>,
     /// JSON encoded string for schemas used to parse messages in this
     /// store if schematized parsing is desired.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
+    /// - Set at least one of `allow_null_header`, `schema` and `segment_terminator`.
+    /// - Set at least one of `allow_null_header`, `schema`, `segment_terminator` and `version`.
     pub schema: Value<String>,
     /// Byte(s) to be used as the segment terminator. If this is unset, '\\r' will be used as
     /// segment terminator.
     ///
     /// A base64-encoded string.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
+    /// - Set at least one of `allow_null_header`, `schema` and `segment_terminator`.
+    /// - Set at least one of `allow_null_header`, `schema`, `segment_terminator` and `version`.
     pub segment_terminator: Value<String>,
     /// The version of the unschematized parser to be used when a custom 'schema' is not set.
     /// Default value: "V1" Possible values: \["V1", "V2", "V3"\]
+    ///
+    /// Rules:
+    /// - Must be `"V1"`, `"V2"` or `"V3"`, unless it is `""`.
+    /// - Set at least one of `allow_null_header`, `schema`, `segment_terminator` and `version`.
+    ///
+    /// Each allowed value is a constant, such as [`ParserConfig::VERSION_V1`].
     pub version: Value<String>,
+}
+
+impl ParserConfig {
+    /// A value of `version`.
+    pub const VERSION_V1: &str = "V1";
+    /// A value of `version`.
+    pub const VERSION_V2: &str = "V2";
+    /// A value of `version`.
+    pub const VERSION_V3: &str = "V3";
 }
 
 /// The builder of `ParserConfig`.
@@ -28,12 +57,21 @@ pub struct ParserConfigBuilder(Draft);
 
 impl ParserConfigBuilder {
     /// Determines whether messages with no header are allowed.
+    ///
+    /// Rules:
+    /// - Set at least one of `allow_null_header`, `schema` and `segment_terminator`.
+    /// - Set at least one of `allow_null_header`, `schema`, `segment_terminator` and `version`.
     pub fn allow_null_header(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("allow_null_header", value))
     }
 
     /// JSON encoded string for schemas used to parse messages in this
     /// store if schematized parsing is desired.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
+    /// - Set at least one of `allow_null_header`, `schema` and `segment_terminator`.
+    /// - Set at least one of `allow_null_header`, `schema`, `segment_terminator` and `version`.
     pub fn schema(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("schema", value))
     }
@@ -42,12 +80,23 @@ impl ParserConfigBuilder {
     /// segment terminator.
     ///
     /// A base64-encoded string.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
+    /// - Set at least one of `allow_null_header`, `schema` and `segment_terminator`.
+    /// - Set at least one of `allow_null_header`, `schema`, `segment_terminator` and `version`.
     pub fn segment_terminator(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("segment_terminator", value))
     }
 
     /// The version of the unschematized parser to be used when a custom 'schema' is not set.
     /// Default value: "V1" Possible values: \["V1", "V2", "V3"\]
+    ///
+    /// Rules:
+    /// - Must be `"V1"`, `"V2"` or `"V3"`, unless it is `""`.
+    /// - Set at least one of `allow_null_header`, `schema`, `segment_terminator` and `version`.
+    ///
+    /// Each allowed value is a constant, such as [`ParserConfig::VERSION_V1`].
     pub fn version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("version", value))
     }

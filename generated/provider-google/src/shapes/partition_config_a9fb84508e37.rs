@@ -12,6 +12,9 @@ pub struct PartitionConfig {
     /// The number of partitions in the topic. Must be at least 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub count: Value<Number>,
     /// The capacity configuration.
     pub capacity: Value<Capacity>,
@@ -25,6 +28,9 @@ impl<R1> PartitionConfigBuilder<R1> {
     /// The number of partitions in the topic. Must be at least 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn count(
         self,
         value: impl IntoValue<Number>,

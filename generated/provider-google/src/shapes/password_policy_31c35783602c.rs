@@ -10,6 +10,9 @@ pub use crate::shapes::status_c7927c8f67a9::{self as status, Status};
 #[non_exhaustive]
 pub struct PasswordPolicy {
     /// Number of failed attempts allowed before the user get locked.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub allowed_failed_attempts: Value<Number>,
     /// If true, the check that will lock user after too many failed login attempts will be enabled.
     pub enable_failed_attempts_check: Value<bool>,
@@ -26,6 +29,9 @@ pub struct PasswordPolicyBuilder(Draft);
 
 impl PasswordPolicyBuilder {
     /// Number of failed attempts allowed before the user get locked.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn allowed_failed_attempts(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("allowed_failed_attempts", value))
     }

@@ -8,6 +8,11 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct PasswordValidationPolicy {
     /// Password complexity.
+    ///
+    /// Rules:
+    /// - Must be `"COMPLEXITY_DEFAULT"` or `"COMPLEXITY_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`PasswordValidationPolicy::COMPLEXITY_COMPLEXITY_DEFAULT`].
     pub complexity: Value<String>,
     /// Disallow username as a part of the password.
     pub disallow_username_substring: Value<bool>,
@@ -16,12 +21,29 @@ pub struct PasswordValidationPolicy {
     /// Required.
     pub enable_password_policy: Value<bool>,
     /// Minimum number of characters allowed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 2147483647.
     pub min_length: Value<Number>,
     /// Minimum interval after which the password can be changed. This flag is only supported for
     /// PostgresSQL.
     pub password_change_interval: Value<String>,
     /// Number of previous passwords that cannot be reused.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 2147483647.
     pub reuse_interval: Value<Number>,
+}
+
+impl PasswordValidationPolicy {
+    /// A value of `complexity`.
+    pub const COMPLEXITY_COMPLEXITY_DEFAULT: &str = "COMPLEXITY_DEFAULT";
+    /// A value of `complexity`.
+    pub const COMPLEXITY_COMPLEXITY_UNSPECIFIED: &str = "COMPLEXITY_UNSPECIFIED";
 }
 
 /// The builder of `PasswordValidationPolicy`.
@@ -30,6 +52,11 @@ pub struct PasswordValidationPolicyBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> PasswordValidationPolicyBuilder<R1> {
     /// Password complexity.
+    ///
+    /// Rules:
+    /// - Must be `"COMPLEXITY_DEFAULT"` or `"COMPLEXITY_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`PasswordValidationPolicy::COMPLEXITY_COMPLEXITY_DEFAULT`].
     pub fn complexity(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("complexity", value))
     }
@@ -50,6 +77,11 @@ impl<R1> PasswordValidationPolicyBuilder<R1> {
     }
 
     /// Minimum number of characters allowed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 2147483647.
     pub fn min_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_length", value))
     }
@@ -61,6 +93,11 @@ impl<R1> PasswordValidationPolicyBuilder<R1> {
     }
 
     /// Number of previous passwords that cannot be reused.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 2147483647.
     pub fn reuse_interval(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("reuse_interval", value))
     }

@@ -20,21 +20,65 @@ pub struct PatchConfig {
     /// Allows the patch job to run on Managed instance groups (MIGs).
     pub mig_instances_allowed: Value<bool>,
     /// Post-patch reboot settings. Possible values: \["DEFAULT", "ALWAYS", "NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"`, `"DEFAULT"` or `"NEVER"`, unless it is `""`.
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
+    ///
+    /// Each allowed value is a constant, such as [`PatchConfig::REBOOT_CONFIG_ALWAYS`].
     pub reboot_config: Value<String>,
     /// Apt update settings. Use this setting to override the default apt patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub apt: Value<Apt>,
     /// goo update settings. Use this setting to override the default goo patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub goo: Value<Goo>,
     /// The ExecStep to run after the patch update.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub post_step: Value<PostStep>,
     /// The ExecStep to run before the patch update.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub pre_step: Value<PreStep>,
     /// Windows update settings. Use this setting to override the default Windows patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub windows_update: Value<WindowsUpdate>,
     /// Yum update settings. Use this setting to override the default yum patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub yum: Value<Yum>,
     /// zypper update settings. Use this setting to override the default zypper patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub zypper: Value<Zypper>,
+}
+
+impl PatchConfig {
+    /// A value of `reboot_config`.
+    pub const REBOOT_CONFIG_ALWAYS: &str = "ALWAYS";
+    /// A value of `reboot_config`.
+    pub const REBOOT_CONFIG_DEFAULT: &str = "DEFAULT";
+    /// A value of `reboot_config`.
+    pub const REBOOT_CONFIG_NEVER: &str = "NEVER";
 }
 
 /// The builder of `PatchConfig`.
@@ -48,16 +92,31 @@ impl PatchConfigBuilder {
     }
 
     /// Post-patch reboot settings. Possible values: \["DEFAULT", "ALWAYS", "NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"`, `"DEFAULT"` or `"NEVER"`, unless it is `""`.
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
+    ///
+    /// Each allowed value is a constant, such as [`PatchConfig::REBOOT_CONFIG_ALWAYS`].
     pub fn reboot_config(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("reboot_config", value))
     }
 
     /// Apt update settings. Use this setting to override the default apt patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn apt(self, value: impl IntoOptional<Apt>) -> Self {
         Self(self.0.set("apt", value))
     }
 
     /// Sets `apt`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn apt_with<V: IntoValue<Apt>>(
         self,
         build: impl FnOnce(Builder<Apt>) -> V,
@@ -66,11 +125,19 @@ impl PatchConfigBuilder {
     }
 
     /// goo update settings. Use this setting to override the default goo patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn goo(self, value: impl IntoOptional<Goo>) -> Self {
         Self(self.0.set("goo", value))
     }
 
     /// Sets `goo`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn goo_with<V: IntoValue<Goo>>(
         self,
         build: impl FnOnce(Builder<Goo>) -> V,
@@ -79,11 +146,19 @@ impl PatchConfigBuilder {
     }
 
     /// The ExecStep to run after the patch update.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn post_step(self, value: impl IntoOptional<PostStep>) -> Self {
         Self(self.0.set("post_step", value))
     }
 
     /// Sets `post_step`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn post_step_with<V: IntoValue<PostStep>>(
         self,
         build: impl FnOnce(Builder<PostStep>) -> V,
@@ -92,11 +167,19 @@ impl PatchConfigBuilder {
     }
 
     /// The ExecStep to run before the patch update.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn pre_step(self, value: impl IntoOptional<PreStep>) -> Self {
         Self(self.0.set("pre_step", value))
     }
 
     /// Sets `pre_step`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn pre_step_with<V: IntoValue<PreStep>>(
         self,
         build: impl FnOnce(Builder<PreStep>) -> V,
@@ -105,11 +188,19 @@ impl PatchConfigBuilder {
     }
 
     /// Windows update settings. Use this setting to override the default Windows patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn windows_update(self, value: impl IntoOptional<WindowsUpdate>) -> Self {
         Self(self.0.set("windows_update", value))
     }
 
     /// Sets `windows_update`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn windows_update_with<V: IntoValue<WindowsUpdate>>(
         self,
         build: impl FnOnce(Builder<WindowsUpdate>) -> V,
@@ -118,11 +209,19 @@ impl PatchConfigBuilder {
     }
 
     /// Yum update settings. Use this setting to override the default yum patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn yum(self, value: impl IntoOptional<Yum>) -> Self {
         Self(self.0.set("yum", value))
     }
 
     /// Sets `yum`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn yum_with<V: IntoValue<Yum>>(
         self,
         build: impl FnOnce(Builder<Yum>) -> V,
@@ -131,11 +230,19 @@ impl PatchConfigBuilder {
     }
 
     /// zypper update settings. Use this setting to override the default zypper patch rules.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn zypper(self, value: impl IntoOptional<Zypper>) -> Self {
         Self(self.0.set("zypper", value))
     }
 
     /// Sets `zypper`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `apt`, `goo`, `post_step`, `pre_step`, `reboot_config`, `windows_update`, `yum`
+    ///   and `zypper`.
     pub fn zypper_with<V: IntoValue<Zypper>>(
         self,
         build: impl FnOnce(Builder<Zypper>) -> V,

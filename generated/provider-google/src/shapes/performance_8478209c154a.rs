@@ -19,6 +19,9 @@ pub struct Performance {
     /// total count of all values aggregated in the Distribution.
     /// Defines a distribution TimeSeries filter and thresholds used for
     /// measuring good service and total service.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub distribution_cut: Value<DistributionCut>,
     /// A means to compute a ratio of 'good_service' to 'total_service'.
     /// Defines computing this ratio with two TimeSeries [monitoring
@@ -26,6 +29,9 @@ pub struct Performance {
     /// Must specify exactly two of good, bad, and total service filters.
     /// The relationship good_service + bad_service = total_service
     /// will be assumed.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub good_total_ratio: Value<GoodTotalRatio>,
 }
 
@@ -39,11 +45,17 @@ impl PerformanceBuilder {
     /// total count of all values aggregated in the Distribution.
     /// Defines a distribution TimeSeries filter and thresholds used for
     /// measuring good service and total service.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub fn distribution_cut(self, value: impl IntoOptional<DistributionCut>) -> Self {
         Self(self.0.set("distribution_cut", value))
     }
 
     /// Sets `distribution_cut`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub fn distribution_cut_with<V: IntoValue<DistributionCut>>(
         self,
         build: impl FnOnce(Builder<DistributionCut>) -> V,
@@ -57,11 +69,17 @@ impl PerformanceBuilder {
     /// Must specify exactly two of good, bad, and total service filters.
     /// The relationship good_service + bad_service = total_service
     /// will be assumed.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub fn good_total_ratio(self, value: impl IntoOptional<GoodTotalRatio>) -> Self {
         Self(self.0.set("good_total_ratio", value))
     }
 
     /// Sets `good_total_ratio`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub fn good_total_ratio_with<V: IntoValue<GoodTotalRatio>>(
         self,
         build: impl FnOnce(Builder<GoodTotalRatio>) -> V,

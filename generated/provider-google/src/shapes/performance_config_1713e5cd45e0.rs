@@ -8,7 +8,21 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct PerformanceConfig {
     /// Initial dump parallelism level. Possible values: \["MIN", "OPTIMAL", "MAX"\]
+    ///
+    /// Rules:
+    /// - Must be `"MAX"`, `"MIN"` or `"OPTIMAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PerformanceConfig::DUMP_PARALLEL_LEVEL_MAX`].
     pub dump_parallel_level: Value<String>,
+}
+
+impl PerformanceConfig {
+    /// A value of `dump_parallel_level`.
+    pub const DUMP_PARALLEL_LEVEL_MAX: &str = "MAX";
+    /// A value of `dump_parallel_level`.
+    pub const DUMP_PARALLEL_LEVEL_MIN: &str = "MIN";
+    /// A value of `dump_parallel_level`.
+    pub const DUMP_PARALLEL_LEVEL_OPTIMAL: &str = "OPTIMAL";
 }
 
 /// The builder of `PerformanceConfig`.
@@ -17,6 +31,11 @@ pub struct PerformanceConfigBuilder(Draft);
 
 impl PerformanceConfigBuilder {
     /// Initial dump parallelism level. Possible values: \["MIN", "OPTIMAL", "MAX"\]
+    ///
+    /// Rules:
+    /// - Must be `"MAX"`, `"MIN"` or `"OPTIMAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PerformanceConfig::DUMP_PARALLEL_LEVEL_MAX`].
     pub fn dump_parallel_level(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("dump_parallel_level", value))
     }

@@ -16,11 +16,27 @@ pub struct PersistenceConfig {
     /// - DISABLED: Persistence (both backup and restore) is disabled for the cluster.
     /// - RDB: RDB based Persistence is enabled.
     /// - AOF: AOF based Persistence is enabled. Possible values: \["PERSISTENCE_MODE_UNSPECIFIED", "DISABLED", "RDB", "AOF"\]
+    ///
+    /// Rules:
+    /// - Must be `"AOF"`, `"DISABLED"`, `"PERSISTENCE_MODE_UNSPECIFIED"` or `"RDB"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistenceConfig::MODE_AOF`].
     pub mode: Value<String>,
     /// AOF configuration. This field will be ignored if mode is not AOF.
     pub aof_config: Value<AofConfig>,
     /// RDB configuration. This field will be ignored if mode is not RDB.
     pub rdb_config: Value<RdbConfig>,
+}
+
+impl PersistenceConfig {
+    /// A value of `mode`.
+    pub const MODE_AOF: &str = "AOF";
+    /// A value of `mode`.
+    pub const MODE_DISABLED: &str = "DISABLED";
+    /// A value of `mode`.
+    pub const MODE_PERSISTENCE_MODE_UNSPECIFIED: &str = "PERSISTENCE_MODE_UNSPECIFIED";
+    /// A value of `mode`.
+    pub const MODE_RDB: &str = "RDB";
 }
 
 /// The builder of `PersistenceConfig`.
@@ -34,6 +50,11 @@ impl PersistenceConfigBuilder {
     /// - DISABLED: Persistence (both backup and restore) is disabled for the cluster.
     /// - RDB: RDB based Persistence is enabled.
     /// - AOF: AOF based Persistence is enabled. Possible values: \["PERSISTENCE_MODE_UNSPECIFIED", "DISABLED", "RDB", "AOF"\]
+    ///
+    /// Rules:
+    /// - Must be `"AOF"`, `"DISABLED"`, `"PERSISTENCE_MODE_UNSPECIFIED"` or `"RDB"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistenceConfig::MODE_AOF`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

@@ -13,6 +13,11 @@ pub struct PersistenceConfig {
     /// - DISABLED: Persistence is disabled for the instance, and any existing snapshots are
     /// deleted.
     /// - RDB: RDB based Persistence is enabled. Possible values: \["DISABLED", "RDB"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"RDB"`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistenceConfig::PERSISTENCE_MODE_DISABLED`].
     pub persistence_mode: Value<String>,
     /// Optional. Available snapshot periods for scheduling.
     ///
@@ -20,6 +25,11 @@ pub struct PersistenceConfig {
     /// - SIX_HOURS: Snapshot every 6 hours.
     /// - TWELVE_HOURS: Snapshot every 12 hours.
     /// - TWENTY_FOUR_HOURS: Snapshot every 24 hours. Possible values: \["ONE_HOUR", "SIX_HOURS", "TWELVE_HOURS", "TWENTY_FOUR_HOURS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ONE_HOUR"`, `"SIX_HOURS"`, `"TWELVE_HOURS"` or `"TWENTY_FOUR_HOURS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistenceConfig::RDB_SNAPSHOT_PERIOD_ONE_HOUR`].
     pub rdb_snapshot_period: Value<String>,
     /// Optional. Date and time that the first snapshot was/will be attempted,
     /// and to which future snapshots will be aligned. If not provided,
@@ -28,6 +38,21 @@ pub struct PersistenceConfig {
     /// and up to nine fractional digits.
     /// Examples: "2014-10-02T15:01:23Z" and "2014-10-02T15:01:23.045123456Z".
     pub rdb_snapshot_start_time: Value<String>,
+}
+
+impl PersistenceConfig {
+    /// A value of `persistence_mode`.
+    pub const PERSISTENCE_MODE_DISABLED: &str = "DISABLED";
+    /// A value of `persistence_mode`.
+    pub const PERSISTENCE_MODE_RDB: &str = "RDB";
+    /// A value of `rdb_snapshot_period`.
+    pub const RDB_SNAPSHOT_PERIOD_ONE_HOUR: &str = "ONE_HOUR";
+    /// A value of `rdb_snapshot_period`.
+    pub const RDB_SNAPSHOT_PERIOD_SIX_HOURS: &str = "SIX_HOURS";
+    /// A value of `rdb_snapshot_period`.
+    pub const RDB_SNAPSHOT_PERIOD_TWELVE_HOURS: &str = "TWELVE_HOURS";
+    /// A value of `rdb_snapshot_period`.
+    pub const RDB_SNAPSHOT_PERIOD_TWENTY_FOUR_HOURS: &str = "TWENTY_FOUR_HOURS";
 }
 
 /// The builder of `PersistenceConfig`.
@@ -41,6 +66,11 @@ impl PersistenceConfigBuilder {
     /// - DISABLED: Persistence is disabled for the instance, and any existing snapshots are
     /// deleted.
     /// - RDB: RDB based Persistence is enabled. Possible values: \["DISABLED", "RDB"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"RDB"`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistenceConfig::PERSISTENCE_MODE_DISABLED`].
     pub fn persistence_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("persistence_mode", value))
     }
@@ -51,6 +81,11 @@ impl PersistenceConfigBuilder {
     /// - SIX_HOURS: Snapshot every 6 hours.
     /// - TWELVE_HOURS: Snapshot every 12 hours.
     /// - TWENTY_FOUR_HOURS: Snapshot every 24 hours. Possible values: \["ONE_HOUR", "SIX_HOURS", "TWELVE_HOURS", "TWENTY_FOUR_HOURS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ONE_HOUR"`, `"SIX_HOURS"`, `"TWELVE_HOURS"` or `"TWENTY_FOUR_HOURS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistenceConfig::RDB_SNAPSHOT_PERIOD_ONE_HOUR`].
     pub fn rdb_snapshot_period(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("rdb_snapshot_period", value))
     }

@@ -15,11 +15,25 @@ pub struct PersistenceConfig {
     /// DISABLED
     /// RDB
     /// AOF Possible values: \["DISABLED", "RDB", "AOF"\]
+    ///
+    /// Rules:
+    /// - Must be `"AOF"`, `"DISABLED"` or `"RDB"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistenceConfig::MODE_AOF`].
     pub mode: Value<String>,
     /// Configuration for AOF based persistence.
     pub aof_config: Value<AofConfig>,
     /// Configuration for RDB based persistence.
     pub rdb_config: Value<RdbConfig>,
+}
+
+impl PersistenceConfig {
+    /// A value of `mode`.
+    pub const MODE_AOF: &str = "AOF";
+    /// A value of `mode`.
+    pub const MODE_DISABLED: &str = "DISABLED";
+    /// A value of `mode`.
+    pub const MODE_RDB: &str = "RDB";
 }
 
 /// The builder of `PersistenceConfig`.
@@ -32,6 +46,11 @@ impl PersistenceConfigBuilder {
     /// DISABLED
     /// RDB
     /// AOF Possible values: \["DISABLED", "RDB", "AOF"\]
+    ///
+    /// Rules:
+    /// - Must be `"AOF"`, `"DISABLED"` or `"RDB"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistenceConfig::MODE_AOF`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

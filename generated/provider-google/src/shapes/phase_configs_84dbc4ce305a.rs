@@ -13,6 +13,9 @@ pub struct PhaseConfigs {
     /// Required. Percentage deployment for the phase.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub percentage: Value<Number>,
     /// Required. The ID to assign to the `Rollout` phase. This value must consist of lower-case
     /// letters, numbers, and hyphens, start with a letter and end with a letter or a number, and
@@ -41,6 +44,9 @@ impl<R1, R2> PhaseConfigsBuilder<R1, R2> {
     /// Required. Percentage deployment for the phase.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn percentage(
         self,
         value: impl IntoValue<Number>,

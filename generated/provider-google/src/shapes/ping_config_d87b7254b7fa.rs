@@ -10,6 +10,9 @@ pub struct PingConfig {
     /// Number of ICMP pings. A maximum of 3 ICMP pings is currently supported.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub pings_count: Value<Number>,
 }
 
@@ -21,6 +24,9 @@ impl<R1> PingConfigBuilder<R1> {
     /// Number of ICMP pings. A maximum of 3 ICMP pings is currently supported.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn pings_count(
         self,
         value: impl IntoValue<Number>,

@@ -18,6 +18,11 @@ pub struct Pkg {
     /// The desired state the agent should maintain for this package. Possible values: \["DESIRED_STATE_UNSPECIFIED", "INSTALLED", "REMOVED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DESIRED_STATE_UNSPECIFIED"`, `"INSTALLED"` or `"REMOVED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Pkg::DESIRED_STATE_DESIRED_STATE_UNSPECIFIED`].
     pub desired_state: Value<String>,
     /// A package managed by Apt.
     pub apt: Value<Apt>,
@@ -35,6 +40,15 @@ pub struct Pkg {
     pub zypper: Value<Zypper>,
 }
 
+impl Pkg {
+    /// A value of `desired_state`.
+    pub const DESIRED_STATE_DESIRED_STATE_UNSPECIFIED: &str = "DESIRED_STATE_UNSPECIFIED";
+    /// A value of `desired_state`.
+    pub const DESIRED_STATE_INSTALLED: &str = "INSTALLED";
+    /// A value of `desired_state`.
+    pub const DESIRED_STATE_REMOVED: &str = "REMOVED";
+}
+
 /// The builder of `Pkg`.
 #[must_use]
 pub struct PkgBuilder<R1>(Draft<(R1,)>);
@@ -43,6 +57,11 @@ impl<R1> PkgBuilder<R1> {
     /// The desired state the agent should maintain for this package. Possible values: \["DESIRED_STATE_UNSPECIFIED", "INSTALLED", "REMOVED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DESIRED_STATE_UNSPECIFIED"`, `"INSTALLED"` or `"REMOVED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Pkg::DESIRED_STATE_DESIRED_STATE_UNSPECIFIED`].
     pub fn desired_state(self, value: impl IntoValue<String>) -> PkgBuilder<Provided> {
         PkgBuilder(self.0.set("desired_state", value))
     }

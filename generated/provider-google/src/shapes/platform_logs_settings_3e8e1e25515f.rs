@@ -9,7 +9,28 @@ use ::ironform::generated::*;
 pub struct PlatformLogsSettings {
     /// The minimum severity level of Platform Logs that will be written. If unspecified,
     /// no Platform Logs will be written. Default value: "SEVERITY_UNSPECIFIED" Possible values: \["SEVERITY_UNSPECIFIED", "DISABLED", "DEBUG", "INFO", "WARNING", "ERROR"\]
+    ///
+    /// Rules:
+    /// - Must be `"DEBUG"`, `"DISABLED"`, `"ERROR"`, `"INFO"`, `"SEVERITY_UNSPECIFIED"` or `"WARNING"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PlatformLogsSettings::SEVERITY_DEBUG`].
     pub severity: Value<String>,
+}
+
+impl PlatformLogsSettings {
+    /// A value of `severity`.
+    pub const SEVERITY_DEBUG: &str = "DEBUG";
+    /// A value of `severity`.
+    pub const SEVERITY_DISABLED: &str = "DISABLED";
+    /// A value of `severity`.
+    pub const SEVERITY_ERROR: &str = "ERROR";
+    /// A value of `severity`.
+    pub const SEVERITY_INFO: &str = "INFO";
+    /// A value of `severity`.
+    pub const SEVERITY_SEVERITY_UNSPECIFIED: &str = "SEVERITY_UNSPECIFIED";
+    /// A value of `severity`.
+    pub const SEVERITY_WARNING: &str = "WARNING";
 }
 
 /// The builder of `PlatformLogsSettings`.
@@ -19,6 +40,12 @@ pub struct PlatformLogsSettingsBuilder(Draft);
 impl PlatformLogsSettingsBuilder {
     /// The minimum severity level of Platform Logs that will be written. If unspecified,
     /// no Platform Logs will be written. Default value: "SEVERITY_UNSPECIFIED" Possible values: \["SEVERITY_UNSPECIFIED", "DISABLED", "DEBUG", "INFO", "WARNING", "ERROR"\]
+    ///
+    /// Rules:
+    /// - Must be `"DEBUG"`, `"DISABLED"`, `"ERROR"`, `"INFO"`, `"SEVERITY_UNSPECIFIED"` or `"WARNING"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PlatformLogsSettings::SEVERITY_DEBUG`].
     pub fn severity(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("severity", value))
     }

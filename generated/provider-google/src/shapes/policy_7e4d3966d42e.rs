@@ -44,7 +44,28 @@ pub struct Policy {
     /// Maglev, refer to <https://ai.google/research/pubs/pub44824> Possible values: \["ROUND_ROBIN", "LEAST_REQUEST", "RING_HASH", "RANDOM", "ORIGINAL_DESTINATION", "MAGLEV"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"LEAST_REQUEST"`, `"MAGLEV"`, `"ORIGINAL_DESTINATION"`, `"RANDOM"`, `"RING_HASH"`
+    ///   or `"ROUND_ROBIN"`.
+    ///
+    /// Each allowed value is a constant, such as [`Policy::NAME_LEAST_REQUEST`].
     pub name: Value<String>,
+}
+
+impl Policy {
+    /// A value of `name`.
+    pub const NAME_LEAST_REQUEST: &str = "LEAST_REQUEST";
+    /// A value of `name`.
+    pub const NAME_MAGLEV: &str = "MAGLEV";
+    /// A value of `name`.
+    pub const NAME_ORIGINAL_DESTINATION: &str = "ORIGINAL_DESTINATION";
+    /// A value of `name`.
+    pub const NAME_RANDOM: &str = "RANDOM";
+    /// A value of `name`.
+    pub const NAME_RING_HASH: &str = "RING_HASH";
+    /// A value of `name`.
+    pub const NAME_ROUND_ROBIN: &str = "ROUND_ROBIN";
 }
 
 /// The builder of `Policy`.
@@ -89,6 +110,12 @@ impl<R1> PolicyBuilder<R1> {
     /// Maglev, refer to <https://ai.google/research/pubs/pub44824> Possible values: \["ROUND_ROBIN", "LEAST_REQUEST", "RING_HASH", "RANDOM", "ORIGINAL_DESTINATION", "MAGLEV"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"LEAST_REQUEST"`, `"MAGLEV"`, `"ORIGINAL_DESTINATION"`, `"RANDOM"`, `"RING_HASH"`
+    ///   or `"ROUND_ROBIN"`.
+    ///
+    /// Each allowed value is a constant, such as [`Policy::NAME_LEAST_REQUEST`].
     pub fn name(self, value: impl IntoValue<String>) -> PolicyBuilder<Provided> {
         PolicyBuilder(self.0.set("name", value))
     }

@@ -17,9 +17,15 @@ pub use crate::shapes::policy_content_4eb442ef8d29::{
 pub struct PolicyControllerHubConfig {
     /// Sets the interval for Policy Controller Audit Scans (in seconds). When set to 0, this
     /// disables audit functionality altogether.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub audit_interval_seconds: Value<Number>,
     /// The maximum number of audit violations to be stored in a constraint. If not set, the
     /// internal default of 20 will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub constraint_violation_limit: Value<Number>,
     /// The set of namespaces that are excluded from Policy Controller checks. Namespaces do not
     /// need to currently exist on the cluster.
@@ -52,12 +58,18 @@ pub struct PolicyControllerHubConfigBuilder(Draft);
 impl PolicyControllerHubConfigBuilder {
     /// Sets the interval for Policy Controller Audit Scans (in seconds). When set to 0, this
     /// disables audit functionality altogether.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn audit_interval_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("audit_interval_seconds", value))
     }
 
     /// The maximum number of audit violations to be stored in a constraint. If not set, the
     /// internal default of 20 will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn constraint_violation_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("constraint_violation_limit", value))
     }

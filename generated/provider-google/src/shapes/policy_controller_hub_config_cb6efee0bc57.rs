@@ -17,9 +17,15 @@ pub use crate::shapes::policy_content_7de322447037::{
 pub struct PolicyControllerHubConfig {
     /// Interval for Policy Controller Audit scans (in seconds). When set to 0, this disables audit
     /// functionality altogether.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub audit_interval_seconds: Value<Number>,
     /// The maximum number of audit violations to be stored in a constraint. If not set, the
     /// internal default of 20 will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub constraint_violation_limit: Value<Number>,
     /// The set of namespaces that are excluded from Policy Controller checks. Namespaces do not
     /// need to currently exist on the cluster.
@@ -27,6 +33,12 @@ pub struct PolicyControllerHubConfig {
     /// Configures the mode of the Policy Controller installation Possible values: \["INSTALL_SPEC_UNSPECIFIED", "INSTALL_SPEC_NOT_INSTALLED", "INSTALL_SPEC_ENABLED", "INSTALL_SPEC_SUSPENDED", "INSTALL_SPEC_DETACHED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INSTALL_SPEC_DETACHED"`, `"INSTALL_SPEC_ENABLED"`, `"INSTALL_SPEC_NOT_INSTALLED"`, `"INSTALL_SPEC_SUSPENDED"`
+    ///   or `"INSTALL_SPEC_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`PolicyControllerHubConfig::INSTALL_SPEC_INSTALL_SPEC_DETACHED`].
     pub install_spec: Value<String>,
     /// Logs all denies and dry run failures.
     pub log_denies_enabled: Value<bool>,
@@ -43,6 +55,19 @@ pub struct PolicyControllerHubConfig {
     pub policy_content: Value<PolicyContent>,
 }
 
+impl PolicyControllerHubConfig {
+    /// A value of `install_spec`.
+    pub const INSTALL_SPEC_INSTALL_SPEC_DETACHED: &str = "INSTALL_SPEC_DETACHED";
+    /// A value of `install_spec`.
+    pub const INSTALL_SPEC_INSTALL_SPEC_ENABLED: &str = "INSTALL_SPEC_ENABLED";
+    /// A value of `install_spec`.
+    pub const INSTALL_SPEC_INSTALL_SPEC_NOT_INSTALLED: &str = "INSTALL_SPEC_NOT_INSTALLED";
+    /// A value of `install_spec`.
+    pub const INSTALL_SPEC_INSTALL_SPEC_SUSPENDED: &str = "INSTALL_SPEC_SUSPENDED";
+    /// A value of `install_spec`.
+    pub const INSTALL_SPEC_INSTALL_SPEC_UNSPECIFIED: &str = "INSTALL_SPEC_UNSPECIFIED";
+}
+
 /// The builder of `PolicyControllerHubConfig`.
 #[must_use]
 pub struct PolicyControllerHubConfigBuilder<R1>(Draft<(R1,)>);
@@ -50,12 +75,18 @@ pub struct PolicyControllerHubConfigBuilder<R1>(Draft<(R1,)>);
 impl<R1> PolicyControllerHubConfigBuilder<R1> {
     /// Interval for Policy Controller Audit scans (in seconds). When set to 0, this disables audit
     /// functionality altogether.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn audit_interval_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("audit_interval_seconds", value))
     }
 
     /// The maximum number of audit violations to be stored in a constraint. If not set, the
     /// internal default of 20 will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn constraint_violation_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("constraint_violation_limit", value))
     }
@@ -69,6 +100,12 @@ impl<R1> PolicyControllerHubConfigBuilder<R1> {
     /// Configures the mode of the Policy Controller installation Possible values: \["INSTALL_SPEC_UNSPECIFIED", "INSTALL_SPEC_NOT_INSTALLED", "INSTALL_SPEC_ENABLED", "INSTALL_SPEC_SUSPENDED", "INSTALL_SPEC_DETACHED"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INSTALL_SPEC_DETACHED"`, `"INSTALL_SPEC_ENABLED"`, `"INSTALL_SPEC_NOT_INSTALLED"`, `"INSTALL_SPEC_SUSPENDED"`
+    ///   or `"INSTALL_SPEC_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`PolicyControllerHubConfig::INSTALL_SPEC_INSTALL_SPEC_DETACHED`].
     pub fn install_spec(
         self,
         value: impl IntoValue<String>,

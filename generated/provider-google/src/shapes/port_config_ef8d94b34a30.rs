@@ -10,6 +10,9 @@ pub struct PortConfig {
     /// The port that control plane hosted load balancers will listen on.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub control_plane_load_balancer_port: Value<Number>,
 }
 
@@ -21,6 +24,9 @@ impl<R1> PortConfigBuilder<R1> {
     /// The port that control plane hosted load balancers will listen on.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn control_plane_load_balancer_port(
         self,
         value: impl IntoValue<Number>,

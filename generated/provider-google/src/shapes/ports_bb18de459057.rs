@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct Ports {
     /// Port number the container listens on. This must be a valid port number (between 1 and 65535).
     /// Defaults to "8080".
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub container_port: Value<Number>,
     /// If specified, used to specify which protocol to use. Allowed values are "http1" (HTTP/1) and "h2c" (HTTP/2
     /// end-to-end). Defaults to "http1".
@@ -24,6 +27,9 @@ pub struct PortsBuilder(Draft);
 impl PortsBuilder {
     /// Port number the container listens on. This must be a valid port number (between 1 and 65535).
     /// Defaults to "8080".
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn container_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("container_port", value))
     }

@@ -15,8 +15,14 @@ pub use crate::shapes::windows_exec_step_config_3c2181ce5b02::{
 #[non_exhaustive]
 pub struct PostStep {
     /// The ExecStepConfig for all Linux VMs targeted by the PatchJob.
+    ///
+    /// Rules:
+    /// - Set at least one of `linux_exec_step_config` and `windows_exec_step_config`.
     pub linux_exec_step_config: Value<LinuxExecStepConfig>,
     /// The ExecStepConfig for all Windows VMs targeted by the PatchJob.
+    ///
+    /// Rules:
+    /// - Set at least one of `linux_exec_step_config` and `windows_exec_step_config`.
     pub windows_exec_step_config: Value<WindowsExecStepConfig>,
 }
 
@@ -26,6 +32,9 @@ pub struct PostStepBuilder(Draft);
 
 impl PostStepBuilder {
     /// The ExecStepConfig for all Linux VMs targeted by the PatchJob.
+    ///
+    /// Rules:
+    /// - Set at least one of `linux_exec_step_config` and `windows_exec_step_config`.
     pub fn linux_exec_step_config(
         self,
         value: impl IntoOptional<LinuxExecStepConfig>,
@@ -34,6 +43,9 @@ impl PostStepBuilder {
     }
 
     /// Sets `linux_exec_step_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `linux_exec_step_config` and `windows_exec_step_config`.
     pub fn linux_exec_step_config_with<V: IntoValue<LinuxExecStepConfig>>(
         self,
         build: impl FnOnce(Builder<LinuxExecStepConfig>) -> V,
@@ -42,6 +54,9 @@ impl PostStepBuilder {
     }
 
     /// The ExecStepConfig for all Windows VMs targeted by the PatchJob.
+    ///
+    /// Rules:
+    /// - Set at least one of `linux_exec_step_config` and `windows_exec_step_config`.
     pub fn windows_exec_step_config(
         self,
         value: impl IntoOptional<WindowsExecStepConfig>,
@@ -50,6 +65,9 @@ impl PostStepBuilder {
     }
 
     /// Sets `windows_exec_step_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `linux_exec_step_config` and `windows_exec_step_config`.
     pub fn windows_exec_step_config_with<V: IntoValue<WindowsExecStepConfig>>(
         self,
         build: impl FnOnce(Builder<WindowsExecStepConfig>) -> V,

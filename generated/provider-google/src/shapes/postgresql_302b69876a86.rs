@@ -16,6 +16,9 @@ pub struct Postgresql {
     /// of the source.
     pub cloud_sql_id: Value<String>,
     /// The IP or hostname of the source MySQL database.
+    ///
+    /// Rules:
+    /// - Needs `password`, `port` and `username`.
     pub host: Value<String>,
     /// Input only. The password for the user that Database Migration Service will be using to
     /// connect to the database.
@@ -23,11 +26,21 @@ pub struct Postgresql {
     /// Migration Service.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Needs `host`, `port` and `username`.
     pub password: Value<String>,
     /// The network port of the source MySQL database.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Needs `host`, `password` and `username`.
     pub port: Value<Number>,
     /// The username that Database Migration Service will use to connect to the database. The value
     /// is encrypted when stored in Database Migration Service.
+    ///
+    /// Rules:
+    /// - Needs `host`, `password` and `port`.
     pub username: Value<String>,
     /// SSL configuration for the destination to connect to the source database.
     pub ssl: Value<Ssl>,
@@ -51,6 +64,9 @@ impl PostgresqlBuilder {
     }
 
     /// The IP or hostname of the source MySQL database.
+    ///
+    /// Rules:
+    /// - Needs `password`, `port` and `username`.
     pub fn host(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("host", value))
     }
@@ -61,17 +77,27 @@ impl PostgresqlBuilder {
     /// Migration Service.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Needs `host`, `port` and `username`.
     pub fn password(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("password", value))
     }
 
     /// The network port of the source MySQL database.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Needs `host`, `password` and `username`.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
 
     /// The username that Database Migration Service will use to connect to the database. The value
     /// is encrypted when stored in Database Migration Service.
+    ///
+    /// Rules:
+    /// - Needs `host`, `password` and `port`.
     pub fn username(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("username", value))
     }

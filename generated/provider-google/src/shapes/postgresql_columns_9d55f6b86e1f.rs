@@ -15,6 +15,9 @@ pub struct PostgresqlColumns {
     /// Whether or not the column can accept a null value.
     pub nullable: Value<bool>,
     /// The ordinal position of the column in the table.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ordinal_position: Value<Number>,
     /// Whether or not the column represents a primary key.
     pub primary_key: Value<bool>,
@@ -42,6 +45,9 @@ impl PostgresqlColumnsBuilder {
     }
 
     /// The ordinal position of the column in the table.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ordinal_position(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ordinal_position", value))
     }

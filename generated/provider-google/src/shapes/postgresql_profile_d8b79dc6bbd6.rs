@@ -20,6 +20,9 @@ pub struct PostgresqlProfile {
     /// Required. Sensitive.
     pub password: Value<String>,
     /// Port for the PostgreSQL connection.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Username for the PostgreSQL connection.
     ///
@@ -63,6 +66,9 @@ impl<R1, R2, R3, R4> PostgresqlProfileBuilder<R1, R2, R3, R4> {
     }
 
     /// Port for the PostgreSQL connection.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

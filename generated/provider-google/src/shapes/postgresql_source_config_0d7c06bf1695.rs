@@ -16,6 +16,10 @@ pub use crate::shapes::include_objects_aa7737074910::{
 pub struct PostgresqlSourceConfig {
     /// Maximum number of concurrent backfill tasks. The number should be non
     /// negative. If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_concurrent_backfill_tasks: Value<Number>,
     /// The name of the publication that includes the set of all tables
     /// that are defined in the stream's include_objects.
@@ -40,6 +44,10 @@ pub struct PostgresqlSourceConfigBuilder<R1, R2>(Draft<(R1, R2)>);
 impl<R1, R2> PostgresqlSourceConfigBuilder<R1, R2> {
     /// Maximum number of concurrent backfill tasks. The number should be non
     /// negative. If not set (or set to 0), the system's default value will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_concurrent_backfill_tasks(
         self,
         value: impl IntoOptional<Number>,

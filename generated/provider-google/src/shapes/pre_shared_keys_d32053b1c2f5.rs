@@ -21,6 +21,9 @@ pub struct PreSharedKeys {
     /// letter, or digit, except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub name: Value<String>,
     /// A RFC3339 timestamp on or after which the key is valid. startTime can be in the
     /// future. If the keychain has a single key, startTime can be omitted. If the keychain
@@ -52,6 +55,9 @@ impl<R1> PreSharedKeysBuilder<R1> {
     /// letter, or digit, except the last character, which cannot be a dash.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z]([-a-z0-9]*[a-z0-9])?$`.
     pub fn name(self, value: impl IntoValue<String>) -> PreSharedKeysBuilder<Provided> {
         PreSharedKeysBuilder(self.0.set("name", value))
     }

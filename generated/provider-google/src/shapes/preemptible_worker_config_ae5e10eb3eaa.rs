@@ -13,13 +13,43 @@ pub use crate::shapes::instance_flexibility_policy_df1f4d768238::{
 #[non_exhaustive]
 pub struct PreemptibleWorkerConfig {
     /// Specifies the number of preemptible nodes to create. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
+    /// - Set at least one of `disk_config`, `num_instances` and `preemptibility`.
     pub num_instances: Value<Number>,
     /// Specifies the preemptibility of the secondary nodes. Defaults to PREEMPTIBLE.
+    ///
+    /// Rules:
+    /// - Must be `"NON_PREEMPTIBLE"`, `"PREEMPTIBILITY_UNSPECIFIED"`, `"PREEMPTIBLE"` or `"SPOT"`.
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
+    /// - Set at least one of `disk_config`, `num_instances` and `preemptibility`.
+    ///
+    /// Each allowed value is a constant, such as [`PreemptibleWorkerConfig::PREEMPTIBILITY_NON_PREEMPTIBLE`].
     pub preemptibility: Value<String>,
     /// Disk Config
+    ///
+    /// Rules:
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
+    /// - Set at least one of `disk_config`, `num_instances` and `preemptibility`.
     pub disk_config: Value<DiskConfig>,
     /// Instance flexibility Policy allowing a mixture of VM shapes and provisioning models.
+    ///
+    /// Rules:
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
     pub instance_flexibility_policy: Value<InstanceFlexibilityPolicy>,
+}
+
+impl PreemptibleWorkerConfig {
+    /// A value of `preemptibility`.
+    pub const PREEMPTIBILITY_NON_PREEMPTIBLE: &str = "NON_PREEMPTIBLE";
+    /// A value of `preemptibility`.
+    pub const PREEMPTIBILITY_PREEMPTIBILITY_UNSPECIFIED: &str = "PREEMPTIBILITY_UNSPECIFIED";
+    /// A value of `preemptibility`.
+    pub const PREEMPTIBILITY_PREEMPTIBLE: &str = "PREEMPTIBLE";
+    /// A value of `preemptibility`.
+    pub const PREEMPTIBILITY_SPOT: &str = "SPOT";
 }
 
 /// The builder of `PreemptibleWorkerConfig`.
@@ -28,21 +58,41 @@ pub struct PreemptibleWorkerConfigBuilder(Draft);
 
 impl PreemptibleWorkerConfigBuilder {
     /// Specifies the number of preemptible nodes to create. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
+    /// - Set at least one of `disk_config`, `num_instances` and `preemptibility`.
     pub fn num_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_instances", value))
     }
 
     /// Specifies the preemptibility of the secondary nodes. Defaults to PREEMPTIBLE.
+    ///
+    /// Rules:
+    /// - Must be `"NON_PREEMPTIBLE"`, `"PREEMPTIBILITY_UNSPECIFIED"`, `"PREEMPTIBLE"` or `"SPOT"`.
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
+    /// - Set at least one of `disk_config`, `num_instances` and `preemptibility`.
+    ///
+    /// Each allowed value is a constant, such as [`PreemptibleWorkerConfig::PREEMPTIBILITY_NON_PREEMPTIBLE`].
     pub fn preemptibility(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("preemptibility", value))
     }
 
     /// Disk Config
+    ///
+    /// Rules:
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
+    /// - Set at least one of `disk_config`, `num_instances` and `preemptibility`.
     pub fn disk_config(self, value: impl IntoOptional<DiskConfig>) -> Self {
         Self(self.0.set("disk_config", value))
     }
 
     /// Sets `disk_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
+    /// - Set at least one of `disk_config`, `num_instances` and `preemptibility`.
     pub fn disk_config_with<V: IntoValue<DiskConfig>>(
         self,
         build: impl FnOnce(Builder<DiskConfig>) -> V,
@@ -51,6 +101,9 @@ impl PreemptibleWorkerConfigBuilder {
     }
 
     /// Instance flexibility Policy allowing a mixture of VM shapes and provisioning models.
+    ///
+    /// Rules:
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
     pub fn instance_flexibility_policy(
         self,
         value: impl IntoOptional<InstanceFlexibilityPolicy>,
@@ -59,6 +112,9 @@ impl PreemptibleWorkerConfigBuilder {
     }
 
     /// Sets `instance_flexibility_policy`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
     pub fn instance_flexibility_policy_with<V: IntoValue<InstanceFlexibilityPolicy>>(
         self,
         build: impl FnOnce(Builder<InstanceFlexibilityPolicy>) -> V,

@@ -23,9 +23,15 @@ pub struct PrestoConfig {
     /// using the --session flag in the Presto CLI.
     pub properties: Value<Map<String>>,
     /// The HCFS URI of the script that contains SQL queries. Conflicts with query_list
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub query_file_uri: Value<String>,
     /// The list of SQL queries or statements to execute as part of the job. Conflicts with
     /// query_file_uri
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub query_list: Value<List<String>>,
     /// The runtime logging config of the job
     pub logging_config: Value<LoggingConfig>,
@@ -60,12 +66,18 @@ impl PrestoConfigBuilder {
     }
 
     /// The HCFS URI of the script that contains SQL queries. Conflicts with query_list
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub fn query_file_uri(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("query_file_uri", value))
     }
 
     /// The list of SQL queries or statements to execute as part of the job. Conflicts with
     /// query_file_uri
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub fn query_list(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("query_list", value))
     }

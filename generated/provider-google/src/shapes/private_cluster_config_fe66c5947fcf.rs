@@ -13,20 +13,41 @@ pub use crate::shapes::master_global_access_config_ab75382a76ba::{
 pub struct PrivateClusterConfig {
     /// When true, the cluster's private endpoint is used as the cluster endpoint and access through
     /// the public endpoint is disabled. When false, either endpoint can be used.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub enable_private_endpoint: Value<bool>,
     /// Enables the private cluster feature, creating a private endpoint on the cluster. In a
     /// private cluster, nodes only have RFC 1918 private addresses and communicate with the
     /// master's private endpoint via private networking.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub enable_private_nodes: Value<bool>,
     /// The IP range in CIDR notation to use for the hosted master network. This range will be used
     /// for assigning private IP addresses to the cluster master(s) and the ILB VIP. This range must
     /// not overlap with any other ranges in use within the cluster's network, and it must be a /28
     /// subnet. See Private Cluster Limitations for more details. This field only applies to private
     /// clusters, when enable_private_nodes is true.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`, unless it is `""`.
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub master_ipv4_cidr_block: Value<String>,
     /// Subnetwork in cluster's network where master's endpoint will be provisioned.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub private_endpoint_subnetwork: Value<String>,
     /// Controls cluster master global access settings.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub master_global_access_config: Value<MasterGlobalAccessConfig>,
 }
 
@@ -37,6 +58,10 @@ pub struct PrivateClusterConfigBuilder(Draft);
 impl PrivateClusterConfigBuilder {
     /// When true, the cluster's private endpoint is used as the cluster endpoint and access through
     /// the public endpoint is disabled. When false, either endpoint can be used.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub fn enable_private_endpoint(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_private_endpoint", value))
     }
@@ -44,6 +69,10 @@ impl PrivateClusterConfigBuilder {
     /// Enables the private cluster feature, creating a private endpoint on the cluster. In a
     /// private cluster, nodes only have RFC 1918 private addresses and communicate with the
     /// master's private endpoint via private networking.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub fn enable_private_nodes(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_private_nodes", value))
     }
@@ -53,16 +82,29 @@ impl PrivateClusterConfigBuilder {
     /// not overlap with any other ranges in use within the cluster's network, and it must be a /28
     /// subnet. See Private Cluster Limitations for more details. This field only applies to private
     /// clusters, when enable_private_nodes is true.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`, unless it is `""`.
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub fn master_ipv4_cidr_block(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("master_ipv4_cidr_block", value))
     }
 
     /// Subnetwork in cluster's network where master's endpoint will be provisioned.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub fn private_endpoint_subnetwork(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("private_endpoint_subnetwork", value))
     }
 
     /// Controls cluster master global access settings.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub fn master_global_access_config(
         self,
         value: impl IntoOptional<MasterGlobalAccessConfig>,
@@ -71,6 +113,10 @@ impl PrivateClusterConfigBuilder {
     }
 
     /// Sets `master_global_access_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_private_endpoint`, `enable_private_nodes`, `master_global_access_config`, `master_ipv4_cidr_block`
+    ///   and `private_endpoint_subnetwork`.
     pub fn master_global_access_config_with<V: IntoValue<MasterGlobalAccessConfig>>(
         self,
         build: impl FnOnce(Builder<MasterGlobalAccessConfig>) -> V,

@@ -11,35 +11,77 @@ pub struct PrivateEnvironmentConfig {
     /// connect to Cloud SQL in the Tenant Project, and the PSC endpoint in the Customer Project
     /// will use an IP address from this subnetwork. This field is supported for Cloud Composer
     /// environments in versions composer-2.\*.\*-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub cloud_composer_connection_subnetwork: Value<String>,
     /// The CIDR block from which IP range for Cloud Composer Network in tenant project will be
     /// reserved. Needs to be disjoint from private_cluster_config.master_ipv4_cidr_block and
     /// cloud_sql_ipv4_cidr_block. This field is supported for Cloud Composer environments in
     /// versions composer-2.\*.\*-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub cloud_composer_network_ipv4_cidr_block: Value<String>,
     /// The CIDR block from which IP range in tenant project will be reserved for Cloud SQL. Needs
     /// to be disjoint from web_server_ipv4_cidr_block.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub cloud_sql_ipv4_cidr_block: Value<String>,
     /// Mode of internal communication within the Composer environment. Must be one of "VPC_PEERING"
     /// or "PRIVATE_SERVICE_CONNECT".
+    ///
+    /// Rules:
+    /// - Must be `"PRIVATE_SERVICE_CONNECT"` or `"VPC_PEERING"`.
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
+    ///
+    /// Each allowed value is a constant, such as [`PrivateEnvironmentConfig::CONNECTION_TYPE_PRIVATE_SERVICE_CONNECT`].
     pub connection_type: Value<String>,
     /// If true, access to the public endpoint of the GKE cluster is denied. If this field is set to
     /// true, ip_allocation_policy.use_ip_aliases must be set to true for Cloud Composer
     /// environments in versions composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub enable_private_endpoint: Value<bool>,
     /// When enabled, IPs from public (non-RFC1918) ranges can be used for
     /// ip_allocation_policy.cluster_ipv4_cidr_block and
     /// ip_allocation_policy.service_ipv4_cidr_block.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub enable_privately_used_public_ips: Value<bool>,
     /// The IP range in CIDR notation to use for the hosted master network. This range is used for
     /// assigning internal IP addresses to the cluster master or set of masters and to the internal
     /// load balancer virtual IP. This range must not overlap with any other ranges in use within
     /// the cluster's network. If left blank, the default value of '172.16.0.0/28' is used.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub master_ipv4_cidr_block: Value<String>,
     /// The CIDR block from which IP range for web server will be reserved. Needs to be disjoint
     /// from master_ipv4_cidr_block and cloud_sql_ipv4_cidr_block. This field is supported for Cloud
     /// Composer environments in versions composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub web_server_ipv4_cidr_block: Value<String>,
+}
+
+impl PrivateEnvironmentConfig {
+    /// A value of `connection_type`.
+    pub const CONNECTION_TYPE_PRIVATE_SERVICE_CONNECT: &str = "PRIVATE_SERVICE_CONNECT";
+    /// A value of `connection_type`.
+    pub const CONNECTION_TYPE_VPC_PEERING: &str = "VPC_PEERING";
 }
 
 /// The builder of `PrivateEnvironmentConfig`.
@@ -51,6 +93,10 @@ impl PrivateEnvironmentConfigBuilder {
     /// connect to Cloud SQL in the Tenant Project, and the PSC endpoint in the Customer Project
     /// will use an IP address from this subnetwork. This field is supported for Cloud Composer
     /// environments in versions composer-2.\*.\*-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub fn cloud_composer_connection_subnetwork(
         self,
         value: impl IntoOptional<String>,
@@ -62,6 +108,10 @@ impl PrivateEnvironmentConfigBuilder {
     /// reserved. Needs to be disjoint from private_cluster_config.master_ipv4_cidr_block and
     /// cloud_sql_ipv4_cidr_block. This field is supported for Cloud Composer environments in
     /// versions composer-2.\*.\*-airflow-\*.\*.\* and newer.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub fn cloud_composer_network_ipv4_cidr_block(
         self,
         value: impl IntoOptional<String>,
@@ -71,12 +121,23 @@ impl PrivateEnvironmentConfigBuilder {
 
     /// The CIDR block from which IP range in tenant project will be reserved for Cloud SQL. Needs
     /// to be disjoint from web_server_ipv4_cidr_block.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub fn cloud_sql_ipv4_cidr_block(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cloud_sql_ipv4_cidr_block", value))
     }
 
     /// Mode of internal communication within the Composer environment. Must be one of "VPC_PEERING"
     /// or "PRIVATE_SERVICE_CONNECT".
+    ///
+    /// Rules:
+    /// - Must be `"PRIVATE_SERVICE_CONNECT"` or `"VPC_PEERING"`.
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
+    ///
+    /// Each allowed value is a constant, such as [`PrivateEnvironmentConfig::CONNECTION_TYPE_PRIVATE_SERVICE_CONNECT`].
     pub fn connection_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("connection_type", value))
     }
@@ -84,6 +145,10 @@ impl PrivateEnvironmentConfigBuilder {
     /// If true, access to the public endpoint of the GKE cluster is denied. If this field is set to
     /// true, ip_allocation_policy.use_ip_aliases must be set to true for Cloud Composer
     /// environments in versions composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub fn enable_private_endpoint(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_private_endpoint", value))
     }
@@ -91,6 +156,10 @@ impl PrivateEnvironmentConfigBuilder {
     /// When enabled, IPs from public (non-RFC1918) ranges can be used for
     /// ip_allocation_policy.cluster_ipv4_cidr_block and
     /// ip_allocation_policy.service_ipv4_cidr_block.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub fn enable_privately_used_public_ips(
         self,
         value: impl IntoOptional<bool>,
@@ -102,6 +171,10 @@ impl PrivateEnvironmentConfigBuilder {
     /// assigning internal IP addresses to the cluster master or set of masters and to the internal
     /// load balancer virtual IP. This range must not overlap with any other ranges in use within
     /// the cluster's network. If left blank, the default value of '172.16.0.0/28' is used.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub fn master_ipv4_cidr_block(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("master_ipv4_cidr_block", value))
     }
@@ -109,6 +182,10 @@ impl PrivateEnvironmentConfigBuilder {
     /// The CIDR block from which IP range for web server will be reserved. Needs to be disjoint
     /// from master_ipv4_cidr_block and cloud_sql_ipv4_cidr_block. This field is supported for Cloud
     /// Composer environments in versions composer-1.\*.\*-airflow-\*.\*.\*.
+    ///
+    /// Rules:
+    /// - Set at least one of `cloud_composer_connection_subnetwork`, `cloud_composer_network_ipv4_cidr_block`, `cloud_sql_ipv4_cidr_block`, `connection_type`, `enable_private_endpoint`, `enable_privately_used_public_ips`, `master_ipv4_cidr_block`
+    ///   and `web_server_ipv4_cidr_block`.
     pub fn web_server_ipv4_cidr_block(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("web_server_ipv4_cidr_block", value))
     }

@@ -27,14 +27,23 @@ pub struct Properties {
     /// The retention period for the Autonomous Database. This field is specified
     /// in days, can range from 1 day to 60 days, and has a default value of
     /// 60 days.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub backup_retention_period_days: Value<Number>,
     /// The character set for the Autonomous Database. The default is AL32UTF8.
     pub character_set: Value<String>,
     /// The number of compute servers for the Autonomous Database.
     pub compute_count: Value<Number>,
     /// The size of the data stored in the database, in gigabytes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub data_storage_size_gb: Value<Number>,
     /// The size of the data stored in the database, in terabytes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub data_storage_size_tb: Value<Number>,
     /// The edition of the Autonomous Databases.
     /// Possible values:
@@ -103,6 +112,9 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     /// The retention period for the Autonomous Database. This field is specified
     /// in days, can range from 1 day to 60 days, and has a default value of
     /// 60 days.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn backup_retention_period_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backup_retention_period_days", value))
     }
@@ -118,11 +130,17 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     }
 
     /// The size of the data stored in the database, in gigabytes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn data_storage_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("data_storage_size_gb", value))
     }
 
     /// The size of the data stored in the database, in terabytes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn data_storage_size_tb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("data_storage_size_tb", value))
     }

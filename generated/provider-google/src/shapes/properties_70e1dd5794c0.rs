@@ -15,6 +15,9 @@ pub use crate::shapes::maintenance_window_8c725d73a82f::{
 #[non_exhaustive]
 pub struct Properties {
     /// The number of compute servers for the Exadata Infrastructure.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub compute_count: Value<Number>,
     /// The shape of the Exadata Infrastructure. The shape determines the
     /// amount of CPU, storage, and memory resources allocated to the instance.
@@ -22,9 +25,15 @@ pub struct Properties {
     /// Required.
     pub shape: Value<String>,
     /// The number of Cloud Exadata storage servers for the Exadata Infrastructure.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub storage_count: Value<Number>,
     /// The total storage allocated to the Exadata Infrastructure
     /// resource, in gigabytes (GB).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub total_storage_size_gb: Value<Number>,
     /// The list of customer contacts.
     pub customer_contacts: Value<List<CustomerContacts>>,
@@ -39,6 +48,9 @@ pub struct PropertiesBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> PropertiesBuilder<R1> {
     /// The number of compute servers for the Exadata Infrastructure.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn compute_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("compute_count", value))
     }
@@ -52,12 +64,18 @@ impl<R1> PropertiesBuilder<R1> {
     }
 
     /// The number of Cloud Exadata storage servers for the Exadata Infrastructure.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn storage_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("storage_count", value))
     }
 
     /// The total storage allocated to the Exadata Infrastructure
     /// resource, in gigabytes (GB).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn total_storage_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("total_storage_size_gb", value))
     }

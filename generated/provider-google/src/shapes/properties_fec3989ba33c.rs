@@ -17,10 +17,16 @@ pub struct Properties {
     /// Number of enabled CPU cores.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cpu_core_count: Value<Number>,
     /// The data disk group size to be allocated in TBs.
     pub data_storage_size_tb: Value<Number>,
     /// Local storage per VM
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub db_node_storage_size_gb: Value<Number>,
     /// OCID of database servers.
     pub db_server_ocids: Value<List<String>>,
@@ -45,8 +51,14 @@ pub struct Properties {
     /// Use local backup.
     pub local_backup_enabled: Value<bool>,
     /// Memory allocated in GBs.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub memory_size_gb: Value<Number>,
     /// Number of database servers.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub node_count: Value<Number>,
     /// OCPU count per VM. Minimum is 0.1.
     pub ocpu_count: Value<Number>,
@@ -74,6 +86,9 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     /// Number of enabled CPU cores.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cpu_core_count(
         self,
         value: impl IntoValue<Number>,
@@ -87,6 +102,9 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     }
 
     /// Local storage per VM
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn db_node_storage_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("db_node_storage_size_gb", value))
     }
@@ -135,11 +153,17 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     }
 
     /// Memory allocated in GBs.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn memory_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory_size_gb", value))
     }
 
     /// Number of database servers.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))
     }

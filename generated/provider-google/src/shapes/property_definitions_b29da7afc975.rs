@@ -50,6 +50,11 @@ pub struct PropertyDefinitions {
     /// Required.
     pub name: Value<String>,
     /// Stores the retrieval importance. Possible values: \["HIGHEST", "HIGHER", "HIGH", "MEDIUM", "LOW", "LOWEST"\]
+    ///
+    /// Rules:
+    /// - Must be `"HIGH"`, `"HIGHER"`, `"HIGHEST"`, `"LOW"`, `"LOWEST"` or `"MEDIUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PropertyDefinitions::RETRIEVAL_IMPORTANCE_HIGH`].
     pub retrieval_importance: Value<String>,
     /// Date time property. Not supported by CMEK compliant deployment.
     pub date_time_type_options: Value<DateTimeTypeOptions>,
@@ -67,6 +72,21 @@ pub struct PropertyDefinitions {
     pub text_type_options: Value<TextTypeOptions>,
     /// Timestamp property. Not supported by CMEK compliant deployment.
     pub timestamp_type_options: Value<TimestampTypeOptions>,
+}
+
+impl PropertyDefinitions {
+    /// A value of `retrieval_importance`.
+    pub const RETRIEVAL_IMPORTANCE_HIGH: &str = "HIGH";
+    /// A value of `retrieval_importance`.
+    pub const RETRIEVAL_IMPORTANCE_HIGHER: &str = "HIGHER";
+    /// A value of `retrieval_importance`.
+    pub const RETRIEVAL_IMPORTANCE_HIGHEST: &str = "HIGHEST";
+    /// A value of `retrieval_importance`.
+    pub const RETRIEVAL_IMPORTANCE_LOW: &str = "LOW";
+    /// A value of `retrieval_importance`.
+    pub const RETRIEVAL_IMPORTANCE_LOWEST: &str = "LOWEST";
+    /// A value of `retrieval_importance`.
+    pub const RETRIEVAL_IMPORTANCE_MEDIUM: &str = "MEDIUM";
 }
 
 /// The builder of `PropertyDefinitions`.
@@ -116,6 +136,11 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
     }
 
     /// Stores the retrieval importance. Possible values: \["HIGHEST", "HIGHER", "HIGH", "MEDIUM", "LOW", "LOWEST"\]
+    ///
+    /// Rules:
+    /// - Must be `"HIGH"`, `"HIGHER"`, `"HIGHEST"`, `"LOW"`, `"LOWEST"` or `"MEDIUM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PropertyDefinitions::RETRIEVAL_IMPORTANCE_HIGH`].
     pub fn retrieval_importance(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("retrieval_importance", value))
     }

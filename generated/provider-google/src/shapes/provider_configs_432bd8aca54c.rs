@@ -12,9 +12,23 @@ pub use crate::shapes::totp_provider_config_d7a851292f5e::{
 #[non_exhaustive]
 pub struct ProviderConfigs {
     /// Whether MultiFactor Authentication has been enabled for this project. Possible values: \["DISABLED", "ENABLED", "MANDATORY"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"ENABLED"` or `"MANDATORY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ProviderConfigs::STATE_DISABLED`].
     pub state: Value<String>,
     /// TOTP MFA provider config for this project.
     pub totp_provider_config: Value<TotpProviderConfig>,
+}
+
+impl ProviderConfigs {
+    /// A value of `state`.
+    pub const STATE_DISABLED: &str = "DISABLED";
+    /// A value of `state`.
+    pub const STATE_ENABLED: &str = "ENABLED";
+    /// A value of `state`.
+    pub const STATE_MANDATORY: &str = "MANDATORY";
 }
 
 /// The builder of `ProviderConfigs`.
@@ -23,6 +37,11 @@ pub struct ProviderConfigsBuilder(Draft);
 
 impl ProviderConfigsBuilder {
     /// Whether MultiFactor Authentication has been enabled for this project. Possible values: \["DISABLED", "ENABLED", "MANDATORY"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"ENABLED"` or `"MANDATORY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ProviderConfigs::STATE_DISABLED`].
     pub fn state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("state", value))
     }

@@ -9,9 +9,18 @@ use ::ironform::generated::*;
 pub struct ProvisioningModelMix {
     /// The base capacity that will always use Standard VMs to avoid risk of more preemption than
     /// the minimum capacity you need.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub standard_capacity_base: Value<Number>,
     /// The percentage of target capacity that should use Standard VM. The remaining percentage will
     /// use Spot VMs.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub standard_capacity_percent_above_base: Value<Number>,
 }
 
@@ -22,12 +31,21 @@ pub struct ProvisioningModelMixBuilder(Draft);
 impl ProvisioningModelMixBuilder {
     /// The base capacity that will always use Standard VMs to avoid risk of more preemption than
     /// the minimum capacity you need.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn standard_capacity_base(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("standard_capacity_base", value))
     }
 
     /// The percentage of target capacity that should use Standard VM. The remaining percentage will
     /// use Spot VMs.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub fn standard_capacity_percent_above_base(
         self,
         value: impl IntoOptional<Number>,

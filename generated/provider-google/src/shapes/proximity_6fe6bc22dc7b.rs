@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Proximity {
     /// Number of characters after the finding to consider.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub window_after: Value<Number>,
     /// Number of characters before the finding to consider.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub window_before: Value<Number>,
 }
 
@@ -19,11 +25,17 @@ pub struct ProximityBuilder(Draft);
 
 impl ProximityBuilder {
     /// Number of characters after the finding to consider.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn window_after(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("window_after", value))
     }
 
     /// Number of characters before the finding to consider.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn window_before(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("window_before", value))
     }

@@ -9,9 +9,15 @@ use ::ironform::generated::*;
 pub struct Proximity {
     /// Number of characters after the finding to consider. Either this or window_before must be
     /// specified
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub window_after: Value<Number>,
     /// Number of characters before the finding to consider. Either this or window_after must be
     /// specified
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub window_before: Value<Number>,
 }
 
@@ -22,12 +28,18 @@ pub struct ProximityBuilder(Draft);
 impl ProximityBuilder {
     /// Number of characters after the finding to consider. Either this or window_before must be
     /// specified
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn window_after(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("window_after", value))
     }
 
     /// Number of characters before the finding to consider. Either this or window_after must be
     /// specified
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn window_before(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("window_before", value))
     }

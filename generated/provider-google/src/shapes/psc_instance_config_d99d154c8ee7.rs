@@ -10,6 +10,9 @@ pub struct PscInstanceConfig {
     /// List of consumer projects that are allowed to create PSC endpoints to service-attachments to
     /// this instance.
     /// These should be specified as project numbers only.
+    ///
+    /// Rules:
+    /// - Each item must match `^\d+$`.
     pub allowed_consumer_projects: Value<List<String>>,
 }
 
@@ -21,6 +24,9 @@ impl PscInstanceConfigBuilder {
     /// List of consumer projects that are allowed to create PSC endpoints to service-attachments to
     /// this instance.
     /// These should be specified as project numbers only.
+    ///
+    /// Rules:
+    /// - Each item must match `^\d+$`.
     pub fn allowed_consumer_projects(
         self,
         value: impl IntoOptional<List<String>>,

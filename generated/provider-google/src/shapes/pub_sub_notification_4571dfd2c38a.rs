@@ -12,14 +12,40 @@ pub use crate::shapes::pubsub_condition_a059741ead51::{
 #[non_exhaustive]
 pub struct PubSubNotification {
     /// How much data to include in the pub/sub message. Possible values: \["TABLE_PROFILE", "RESOURCE_NAME"\]
+    ///
+    /// Rules:
+    /// - Must be `"RESOURCE_NAME"` or `"TABLE_PROFILE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PubSubNotification::DETAIL_OF_MESSAGE_RESOURCE_NAME`].
     pub detail_of_message: Value<String>,
     /// The type of event that triggers a Pub/Sub. At most one PubSubNotification per EventType is
     /// permitted. Possible values: \["NEW_PROFILE", "CHANGED_PROFILE", "SCORE_INCREASED", "ERROR_CHANGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"CHANGED_PROFILE"`, `"ERROR_CHANGED"`, `"NEW_PROFILE"` or `"SCORE_INCREASED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PubSubNotification::EVENT_CHANGED_PROFILE`].
     pub event: Value<String>,
     /// Cloud Pub/Sub topic to send notifications to. Format is projects/{project}/topics/{topic}.
     pub topic: Value<String>,
     /// Conditions for triggering pubsub
     pub pubsub_condition: Value<PubsubCondition>,
+}
+
+impl PubSubNotification {
+    /// A value of `detail_of_message`.
+    pub const DETAIL_OF_MESSAGE_RESOURCE_NAME: &str = "RESOURCE_NAME";
+    /// A value of `detail_of_message`.
+    pub const DETAIL_OF_MESSAGE_TABLE_PROFILE: &str = "TABLE_PROFILE";
+    /// A value of `event`.
+    pub const EVENT_CHANGED_PROFILE: &str = "CHANGED_PROFILE";
+    /// A value of `event`.
+    pub const EVENT_ERROR_CHANGED: &str = "ERROR_CHANGED";
+    /// A value of `event`.
+    pub const EVENT_NEW_PROFILE: &str = "NEW_PROFILE";
+    /// A value of `event`.
+    pub const EVENT_SCORE_INCREASED: &str = "SCORE_INCREASED";
 }
 
 /// The builder of `PubSubNotification`.
@@ -28,12 +54,23 @@ pub struct PubSubNotificationBuilder(Draft);
 
 impl PubSubNotificationBuilder {
     /// How much data to include in the pub/sub message. Possible values: \["TABLE_PROFILE", "RESOURCE_NAME"\]
+    ///
+    /// Rules:
+    /// - Must be `"RESOURCE_NAME"` or `"TABLE_PROFILE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PubSubNotification::DETAIL_OF_MESSAGE_RESOURCE_NAME`].
     pub fn detail_of_message(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("detail_of_message", value))
     }
 
     /// The type of event that triggers a Pub/Sub. At most one PubSubNotification per EventType is
     /// permitted. Possible values: \["NEW_PROFILE", "CHANGED_PROFILE", "SCORE_INCREASED", "ERROR_CHANGED"\]
+    ///
+    /// Rules:
+    /// - Must be `"CHANGED_PROFILE"`, `"ERROR_CHANGED"`, `"NEW_PROFILE"` or `"SCORE_INCREASED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PubSubNotification::EVENT_CHANGED_PROFILE`].
     pub fn event(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("event", value))
     }

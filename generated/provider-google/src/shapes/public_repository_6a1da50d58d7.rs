@@ -10,11 +10,23 @@ pub struct PublicRepository {
     /// A common public repository base for Apt, e.g. '"debian/dists/buster"' Possible values: \["DEBIAN", "UBUNTU"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEBIAN"` or `"UBUNTU"`.
+    ///
+    /// Each allowed value is a constant, such as [`PublicRepository::REPOSITORY_BASE_DEBIAN`].
     pub repository_base: Value<String>,
     /// Specific repository from the base.
     ///
     /// Required.
     pub repository_path: Value<String>,
+}
+
+impl PublicRepository {
+    /// A value of `repository_base`.
+    pub const REPOSITORY_BASE_DEBIAN: &str = "DEBIAN";
+    /// A value of `repository_base`.
+    pub const REPOSITORY_BASE_UBUNTU: &str = "UBUNTU";
 }
 
 /// The builder of `PublicRepository`.
@@ -25,6 +37,11 @@ impl<R1, R2> PublicRepositoryBuilder<R1, R2> {
     /// A common public repository base for Apt, e.g. '"debian/dists/buster"' Possible values: \["DEBIAN", "UBUNTU"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEBIAN"` or `"UBUNTU"`.
+    ///
+    /// Each allowed value is a constant, such as [`PublicRepository::REPOSITORY_BASE_DEBIAN`].
     pub fn repository_base(
         self,
         value: impl IntoValue<String>,

@@ -10,11 +10,31 @@ pub struct PublicRepository {
     /// A common public repository base for Yum. Possible values: \["CENTOS", "CENTOS_DEBUG", "CENTOS_VAULT", "CENTOS_STREAM", "ROCKY", "EPEL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CENTOS"`, `"CENTOS_DEBUG"`, `"CENTOS_STREAM"`, `"CENTOS_VAULT"`, `"EPEL"` or `"ROCKY"`.
+    ///
+    /// Each allowed value is a constant, such as [`PublicRepository::REPOSITORY_BASE_CENTOS`].
     pub repository_base: Value<String>,
     /// Specific repository from the base, e.g. '"pub/rocky/9/BaseOS/x86_64/os"'
     ///
     /// Required.
     pub repository_path: Value<String>,
+}
+
+impl PublicRepository {
+    /// A value of `repository_base`.
+    pub const REPOSITORY_BASE_CENTOS: &str = "CENTOS";
+    /// A value of `repository_base`.
+    pub const REPOSITORY_BASE_CENTOS_DEBUG: &str = "CENTOS_DEBUG";
+    /// A value of `repository_base`.
+    pub const REPOSITORY_BASE_CENTOS_STREAM: &str = "CENTOS_STREAM";
+    /// A value of `repository_base`.
+    pub const REPOSITORY_BASE_CENTOS_VAULT: &str = "CENTOS_VAULT";
+    /// A value of `repository_base`.
+    pub const REPOSITORY_BASE_EPEL: &str = "EPEL";
+    /// A value of `repository_base`.
+    pub const REPOSITORY_BASE_ROCKY: &str = "ROCKY";
 }
 
 /// The builder of `PublicRepository`.
@@ -25,6 +45,11 @@ impl<R1, R2> PublicRepositoryBuilder<R1, R2> {
     /// A common public repository base for Yum. Possible values: \["CENTOS", "CENTOS_DEBUG", "CENTOS_VAULT", "CENTOS_STREAM", "ROCKY", "EPEL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CENTOS"`, `"CENTOS_DEBUG"`, `"CENTOS_STREAM"`, `"CENTOS_VAULT"`, `"EPEL"` or `"ROCKY"`.
+    ///
+    /// Each allowed value is a constant, such as [`PublicRepository::REPOSITORY_BASE_CENTOS`].
     pub fn repository_base(
         self,
         value: impl IntoValue<String>,

@@ -10,6 +10,11 @@ pub struct PublishingOptions {
     /// Specifies the encoding format of each CertificateAuthority's CA
     /// certificate and CRLs. If this is omitted, CA certificates and CRLs
     /// will be published in PEM. Possible values: \["PEM", "DER"\]
+    ///
+    /// Rules:
+    /// - Must be `"DER"` or `"PEM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PublishingOptions::ENCODING_FORMAT_DER`].
     pub encoding_format: Value<String>,
     /// When true, publishes each CertificateAuthority's CA certificate and includes its URL in the "Authority
     /// Information Access"
@@ -31,6 +36,13 @@ pub struct PublishingOptions {
     pub publish_crl: Value<bool>,
 }
 
+impl PublishingOptions {
+    /// A value of `encoding_format`.
+    pub const ENCODING_FORMAT_DER: &str = "DER";
+    /// A value of `encoding_format`.
+    pub const ENCODING_FORMAT_PEM: &str = "PEM";
+}
+
 /// The builder of `PublishingOptions`.
 #[must_use]
 pub struct PublishingOptionsBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -39,6 +51,11 @@ impl<R1, R2> PublishingOptionsBuilder<R1, R2> {
     /// Specifies the encoding format of each CertificateAuthority's CA
     /// certificate and CRLs. If this is omitted, CA certificates and CRLs
     /// will be published in PEM. Possible values: \["PEM", "DER"\]
+    ///
+    /// Rules:
+    /// - Must be `"DER"` or `"PEM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PublishingOptions::ENCODING_FORMAT_DER`].
     pub fn encoding_format(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("encoding_format", value))
     }

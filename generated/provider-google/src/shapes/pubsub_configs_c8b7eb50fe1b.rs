@@ -12,6 +12,11 @@ pub struct PubsubConfigs {
     /// - JSON: The message payload is a JSON string of SourceRepoEvent. Possible values: \["PROTOBUF", "JSON"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"JSON"` or `"PROTOBUF"`.
+    ///
+    /// Each allowed value is a constant, such as [`PubsubConfigs::MESSAGE_FORMAT_JSON`].
     pub message_format: Value<String>,
     /// Email address of the service account used for publishing Cloud Pub/Sub messages.
     /// This service account needs to be in the same project as the PubsubConfig. When added,
@@ -20,6 +25,13 @@ pub struct PubsubConfigs {
     pub service_account_email: Value<String>,
     /// `topic`. Required.
     pub topic: Value<String>,
+}
+
+impl PubsubConfigs {
+    /// A value of `message_format`.
+    pub const MESSAGE_FORMAT_JSON: &str = "JSON";
+    /// A value of `message_format`.
+    pub const MESSAGE_FORMAT_PROTOBUF: &str = "PROTOBUF";
 }
 
 /// The builder of `PubsubConfigs`.
@@ -32,6 +44,11 @@ impl<R1, R2> PubsubConfigsBuilder<R1, R2> {
     /// - JSON: The message payload is a JSON string of SourceRepoEvent. Possible values: \["PROTOBUF", "JSON"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"JSON"` or `"PROTOBUF"`.
+    ///
+    /// Each allowed value is a constant, such as [`PubsubConfigs::MESSAGE_FORMAT_JSON`].
     pub fn message_format(
         self,
         value: impl IntoValue<String>,

@@ -14,6 +14,9 @@ pub struct PubsubTarget {
     /// Pubsub message must contain either non-empty data, or at least one attribute.
     ///
     /// A base64-encoded string.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
     pub data: Value<String>,
     /// The full resource name for the Cloud Pub/Sub topic to which
     /// messages will be published when a job is delivered. \~\>\*\*NOTE:\*\*
@@ -39,6 +42,9 @@ impl<R1> PubsubTargetBuilder<R1> {
     /// Pubsub message must contain either non-empty data, or at least one attribute.
     ///
     /// A base64-encoded string.
+    ///
+    /// Rules:
+    /// - Must have the format `base64`.
     pub fn data(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("data", value))
     }

@@ -14,9 +14,24 @@ pub struct PullRequest {
     pub branch: Value<String>,
     /// Configure builds to run whether a repository owner or collaborator need to comment '/gcbrun'.
     /// Possible values: \["COMMENTS_DISABLED", "COMMENTS_ENABLED", "COMMENTS_ENABLED_FOR_EXTERNAL_CONTRIBUTORS_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"COMMENTS_DISABLED"`, `"COMMENTS_ENABLED"` or `"COMMENTS_ENABLED_FOR_EXTERNAL_CONTRIBUTORS_ONLY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PullRequest::COMMENT_CONTROL_COMMENTS_DISABLED`].
     pub comment_control: Value<String>,
     /// If true, branches that do NOT match the git_ref will trigger a build.
     pub invert_regex: Value<bool>,
+}
+
+impl PullRequest {
+    /// A value of `comment_control`.
+    pub const COMMENT_CONTROL_COMMENTS_DISABLED: &str = "COMMENTS_DISABLED";
+    /// A value of `comment_control`.
+    pub const COMMENT_CONTROL_COMMENTS_ENABLED: &str = "COMMENTS_ENABLED";
+    /// A value of `comment_control`.
+    pub const COMMENT_CONTROL_COMMENTS_ENABLED_FOR_EXTERNAL_CONTRIBUTORS_ONLY: &str = "COMMENTS_ENABLED_FOR_EXTERNAL_CONTRIBUTORS_ONLY";
 }
 
 /// The builder of `PullRequest`.
@@ -34,6 +49,12 @@ impl PullRequestBuilder {
 
     /// Configure builds to run whether a repository owner or collaborator need to comment '/gcbrun'.
     /// Possible values: \["COMMENTS_DISABLED", "COMMENTS_ENABLED", "COMMENTS_ENABLED_FOR_EXTERNAL_CONTRIBUTORS_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"COMMENTS_DISABLED"`, `"COMMENTS_ENABLED"` or `"COMMENTS_ENABLED_FOR_EXTERNAL_CONTRIBUTORS_ONLY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PullRequest::COMMENT_CONTROL_COMMENTS_DISABLED`].
     pub fn comment_control(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("comment_control", value))
     }

@@ -8,10 +8,16 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Push {
     /// Regex of branches to match. Specify only one of branch or tag.
+    ///
+    /// Rules:
+    /// - Set at least one of `branch` and `tag`.
     pub branch: Value<String>,
     /// When true, only trigger a build if the revision regex does NOT match the gitRef regex.
     pub invert_regex: Value<bool>,
     /// Regex of tags to match. Specify only one of branch or tag.
+    ///
+    /// Rules:
+    /// - Set at least one of `branch` and `tag`.
     pub tag: Value<String>,
 }
 
@@ -21,6 +27,9 @@ pub struct PushBuilder(Draft);
 
 impl PushBuilder {
     /// Regex of branches to match. Specify only one of branch or tag.
+    ///
+    /// Rules:
+    /// - Set at least one of `branch` and `tag`.
     pub fn branch(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("branch", value))
     }
@@ -31,6 +40,9 @@ impl PushBuilder {
     }
 
     /// Regex of tags to match. Specify only one of branch or tag.
+    ///
+    /// Rules:
+    /// - Set at least one of `branch` and `tag`.
     pub fn tag(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tag", value))
     }

@@ -12,10 +12,21 @@ pub use crate::shapes::custom_repository_6014d2b322ac::{
 #[non_exhaustive]
 pub struct PythonRepository {
     /// Address of the remote repository. Default value: "PYPI" Possible values: \["PYPI"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom_repository`.
+    /// - Must be `"PYPI"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PythonRepository::PUBLIC_REPOSITORY_PYPI`].
     pub public_repository: Value<String>,
     /// \[Deprecated, please use commonRepository instead\] Settings for a remote repository with a
     /// custom uri.
     pub custom_repository: Value<CustomRepository>,
+}
+
+impl PythonRepository {
+    /// A value of `public_repository`.
+    pub const PUBLIC_REPOSITORY_PYPI: &str = "PYPI";
 }
 
 /// The builder of `PythonRepository`.
@@ -24,6 +35,12 @@ pub struct PythonRepositoryBuilder(Draft);
 
 impl PythonRepositoryBuilder {
     /// Address of the remote repository. Default value: "PYPI" Possible values: \["PYPI"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `custom_repository`.
+    /// - Must be `"PYPI"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`PythonRepository::PUBLIC_REPOSITORY_PYPI`].
     pub fn public_repository(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("public_repository", value))
     }

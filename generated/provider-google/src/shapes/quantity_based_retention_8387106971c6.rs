@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct QuantityBasedRetention {
     /// The number of backups to retain.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub count: Value<Number>,
 }
 
@@ -17,6 +20,9 @@ pub struct QuantityBasedRetentionBuilder(Draft);
 
 impl QuantityBasedRetentionBuilder {
     /// The number of backups to retain.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("count", value))
     }

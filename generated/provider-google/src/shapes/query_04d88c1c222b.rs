@@ -37,6 +37,11 @@ pub struct Query {
     /// in the job result.
     /// Creation, truncation and append actions occur as one atomic update upon job completion
     /// Default value: "CREATE_IF_NEEDED" Possible values: \["CREATE_IF_NEEDED", "CREATE_NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"CREATE_IF_NEEDED"` or `"CREATE_NEVER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Query::CREATE_DISPOSITION_CREATE_IF_NEEDED`].
     pub create_disposition: Value<String>,
     /// If true and query uses legacy SQL dialect, flattens all nested and repeated fields in the
     /// query results.
@@ -46,6 +51,9 @@ pub struct Query {
     /// Limits the billing tier for this job. Queries that have resource usage beyond this tier will
     /// fail (without incurring a charge).
     /// If unspecified, this will be set to your project default.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub maximum_billing_tier: Value<Number>,
     /// Limits the bytes billed for this job. Queries that will have bytes billed beyond this limit
     /// will fail (without incurring a charge).
@@ -55,6 +63,11 @@ pub struct Query {
     /// use named (@myparam) query parameters in this query.
     pub parameter_mode: Value<String>,
     /// Specifies a priority for the query. Default value: "INTERACTIVE" Possible values: \["INTERACTIVE", "BATCH"\]
+    ///
+    /// Rules:
+    /// - Must be `"BATCH"` or `"INTERACTIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Query::PRIORITY_BATCH`].
     pub priority: Value<String>,
     /// SQL query text to execute. The useLegacySql field can be used to indicate whether the query
     /// uses legacy SQL or standard SQL.
@@ -93,6 +106,11 @@ pub struct Query {
     /// Each action is atomic and only occurs if BigQuery is able to complete the job successfully.
     /// Creation, truncation and append actions occur as one atomic update upon job completion.
     /// Default value: "WRITE_EMPTY" Possible values: \["WRITE_TRUNCATE", "WRITE_APPEND", "WRITE_EMPTY"\]
+    ///
+    /// Rules:
+    /// - Must be `"WRITE_APPEND"`, `"WRITE_EMPTY"` or `"WRITE_TRUNCATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Query::WRITE_DISPOSITION_WRITE_APPEND`].
     pub write_disposition: Value<String>,
     /// Specifies the default dataset to use for unqualified table names in the query. Note that
     /// this does not alter behavior of unqualified dataset names.
@@ -108,6 +126,23 @@ pub struct Query {
     pub script_options: Value<ScriptOptions>,
     /// Describes user-defined function resources used in the query.
     pub user_defined_function_resources: Value<List<UserDefinedFunctionResources>>,
+}
+
+impl Query {
+    /// A value of `create_disposition`.
+    pub const CREATE_DISPOSITION_CREATE_IF_NEEDED: &str = "CREATE_IF_NEEDED";
+    /// A value of `create_disposition`.
+    pub const CREATE_DISPOSITION_CREATE_NEVER: &str = "CREATE_NEVER";
+    /// A value of `priority`.
+    pub const PRIORITY_BATCH: &str = "BATCH";
+    /// A value of `priority`.
+    pub const PRIORITY_INTERACTIVE: &str = "INTERACTIVE";
+    /// A value of `write_disposition`.
+    pub const WRITE_DISPOSITION_WRITE_APPEND: &str = "WRITE_APPEND";
+    /// A value of `write_disposition`.
+    pub const WRITE_DISPOSITION_WRITE_EMPTY: &str = "WRITE_EMPTY";
+    /// A value of `write_disposition`.
+    pub const WRITE_DISPOSITION_WRITE_TRUNCATE: &str = "WRITE_TRUNCATE";
 }
 
 /// The builder of `Query`.
@@ -132,6 +167,11 @@ impl<R1> QueryBuilder<R1> {
     /// in the job result.
     /// Creation, truncation and append actions occur as one atomic update upon job completion
     /// Default value: "CREATE_IF_NEEDED" Possible values: \["CREATE_IF_NEEDED", "CREATE_NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"CREATE_IF_NEEDED"` or `"CREATE_NEVER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Query::CREATE_DISPOSITION_CREATE_IF_NEEDED`].
     pub fn create_disposition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("create_disposition", value))
     }
@@ -147,6 +187,9 @@ impl<R1> QueryBuilder<R1> {
     /// Limits the billing tier for this job. Queries that have resource usage beyond this tier will
     /// fail (without incurring a charge).
     /// If unspecified, this will be set to your project default.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn maximum_billing_tier(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("maximum_billing_tier", value))
     }
@@ -165,6 +208,11 @@ impl<R1> QueryBuilder<R1> {
     }
 
     /// Specifies a priority for the query. Default value: "INTERACTIVE" Possible values: \["INTERACTIVE", "BATCH"\]
+    ///
+    /// Rules:
+    /// - Must be `"BATCH"` or `"INTERACTIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Query::PRIORITY_BATCH`].
     pub fn priority(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -218,6 +266,11 @@ impl<R1> QueryBuilder<R1> {
     /// Each action is atomic and only occurs if BigQuery is able to complete the job successfully.
     /// Creation, truncation and append actions occur as one atomic update upon job completion.
     /// Default value: "WRITE_EMPTY" Possible values: \["WRITE_TRUNCATE", "WRITE_APPEND", "WRITE_EMPTY"\]
+    ///
+    /// Rules:
+    /// - Must be `"WRITE_APPEND"`, `"WRITE_EMPTY"` or `"WRITE_TRUNCATE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Query::WRITE_DISPOSITION_WRITE_APPEND`].
     pub fn write_disposition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("write_disposition", value))
     }

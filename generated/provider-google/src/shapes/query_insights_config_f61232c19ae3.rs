@@ -9,9 +9,15 @@ use ::ironform::generated::*;
 pub struct QueryInsightsConfig {
     /// Number of query execution plans captured by Insights per minute for all queries combined.
     /// The default value is 5. Any integer between 0 and 20 is considered valid.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub query_plans_per_minute: Value<Number>,
     /// Query string length. The default value is 1024. Any integer between 256 and 4500 is
     /// considered valid.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub query_string_length: Value<Number>,
     /// Record application tags for an instance. This flag is turned "on" by default.
     pub record_application_tags: Value<bool>,
@@ -27,12 +33,18 @@ pub struct QueryInsightsConfigBuilder(Draft);
 impl QueryInsightsConfigBuilder {
     /// Number of query execution plans captured by Insights per minute for all queries combined.
     /// The default value is 5. Any integer between 0 and 20 is considered valid.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn query_plans_per_minute(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("query_plans_per_minute", value))
     }
 
     /// Query string length. The default value is 1024. Any integer between 256 and 4500 is
     /// considered valid.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn query_string_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("query_string_length", value))
     }

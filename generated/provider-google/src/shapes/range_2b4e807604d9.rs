@@ -10,14 +10,23 @@ pub struct Range {
     /// End of the range partitioning, exclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub end: Value<Number>,
     /// The width of each range within the partition.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub interval: Value<Number>,
     /// Start of the range partitioning, inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub start: Value<Number>,
 }
 
@@ -29,6 +38,9 @@ impl<R1, R2, R3> RangeBuilder<R1, R2, R3> {
     /// End of the range partitioning, exclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn end(self, value: impl IntoValue<Number>) -> RangeBuilder<Provided, R2, R3> {
         RangeBuilder(self.0.set("end", value))
     }
@@ -36,6 +48,9 @@ impl<R1, R2, R3> RangeBuilder<R1, R2, R3> {
     /// The width of each range within the partition.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn interval(
         self,
         value: impl IntoValue<Number>,
@@ -46,6 +61,9 @@ impl<R1, R2, R3> RangeBuilder<R1, R2, R3> {
     /// Start of the range partitioning, inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn start(self, value: impl IntoValue<Number>) -> RangeBuilder<R1, R2, Provided> {
         RangeBuilder(self.0.set("start", value))
     }

@@ -10,10 +10,16 @@ pub struct RangeMatch {
     /// The end of the range (exclusive).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub range_end: Value<Number>,
     /// The start of the range (inclusive).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub range_start: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl<R1, R2> RangeMatchBuilder<R1, R2> {
     /// The end of the range (exclusive).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn range_end(
         self,
         value: impl IntoValue<Number>,
@@ -35,6 +44,9 @@ impl<R1, R2> RangeMatchBuilder<R1, R2> {
     /// The start of the range (inclusive).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn range_start(
         self,
         value: impl IntoValue<Number>,

@@ -21,6 +21,9 @@ pub struct RateLimitOptions {
     /// Can only be specified if the action for the rule is "rate_based_ban".
     /// If specified, determines the time (in seconds) the traffic will continue to be banned by the
     /// rate limit after the rate falls below the threshold.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ban_duration_sec: Value<Number>,
     /// Action to take for requests that are under the configured rate limit threshold.
     /// Valid option is "allow" only.
@@ -49,6 +52,12 @@ pub struct RateLimitOptions {
     /// * USER_IP: The IP address of the originating client, which is resolved based on "userIpRequestHeaders"
     /// configured with the security policy. If there is no "userIpRequestHeaders" configuration or
     /// an IP address cannot be resolved from it, the key type defaults to IP. Possible values: \["ALL", "IP", "HTTP_HEADER", "XFF_IP", "HTTP_COOKIE", "HTTP_PATH", "SNI", "REGION_CODE", "TLS_JA3_FINGERPRINT", "USER_IP"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"HTTP_COOKIE"`, `"HTTP_HEADER"`, `"HTTP_PATH"`, `"IP"`, `"REGION_CODE"`, `"SNI"`, `"TLS_JA3_FINGERPRINT"`, `"USER_IP"`
+    ///   or `"XFF_IP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RateLimitOptions::ENFORCE_ON_KEY_ALL`].
     pub enforce_on_key: Value<String>,
     /// Rate limit key name applicable only for the following key types:
     /// HTTP_HEADER -- Name of the HTTP header whose value is taken as the key value.
@@ -75,6 +84,29 @@ pub struct RateLimitOptions {
     pub rate_limit_threshold: Value<RateLimitThreshold>,
 }
 
+impl RateLimitOptions {
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_ALL: &str = "ALL";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_HTTP_COOKIE: &str = "HTTP_COOKIE";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_HTTP_HEADER: &str = "HTTP_HEADER";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_HTTP_PATH: &str = "HTTP_PATH";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_IP: &str = "IP";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_REGION_CODE: &str = "REGION_CODE";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_SNI: &str = "SNI";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_TLS_JA3_FINGERPRINT: &str = "TLS_JA3_FINGERPRINT";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_USER_IP: &str = "USER_IP";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_XFF_IP: &str = "XFF_IP";
+}
+
 /// The builder of `RateLimitOptions`.
 #[must_use]
 pub struct RateLimitOptionsBuilder(Draft);
@@ -83,6 +115,9 @@ impl RateLimitOptionsBuilder {
     /// Can only be specified if the action for the rule is "rate_based_ban".
     /// If specified, determines the time (in seconds) the traffic will continue to be banned by the
     /// rate limit after the rate falls below the threshold.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ban_duration_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ban_duration_sec", value))
     }
@@ -117,6 +152,12 @@ impl RateLimitOptionsBuilder {
     /// * USER_IP: The IP address of the originating client, which is resolved based on "userIpRequestHeaders"
     /// configured with the security policy. If there is no "userIpRequestHeaders" configuration or
     /// an IP address cannot be resolved from it, the key type defaults to IP. Possible values: \["ALL", "IP", "HTTP_HEADER", "XFF_IP", "HTTP_COOKIE", "HTTP_PATH", "SNI", "REGION_CODE", "TLS_JA3_FINGERPRINT", "USER_IP"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"HTTP_COOKIE"`, `"HTTP_HEADER"`, `"HTTP_PATH"`, `"IP"`, `"REGION_CODE"`, `"SNI"`, `"TLS_JA3_FINGERPRINT"`, `"USER_IP"`
+    ///   or `"XFF_IP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RateLimitOptions::ENFORCE_ON_KEY_ALL`].
     pub fn enforce_on_key(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("enforce_on_key", value))
     }

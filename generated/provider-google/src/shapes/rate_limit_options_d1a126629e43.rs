@@ -18,13 +18,27 @@ pub struct RateLimitOptions {
     /// Can only be specified if the action for the rule is "rate_based_ban". If specified,
     /// determines the time (in seconds) the traffic will continue to be banned by the rate limit
     /// after the rate falls below the threshold.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub ban_duration_sec: Value<Number>,
     /// Action to take for requests that are under the configured rate limit threshold. Valid option
     /// is "allow" only.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"allow"`.
+    ///
+    /// Each allowed value is a constant, such as [`RateLimitOptions::CONFORM_ACTION_ALLOW`].
     pub conform_action: Value<String>,
     /// Determines the key to enforce the rateLimitThreshold on
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"HTTP_COOKIE"`, `"HTTP_HEADER"`, `"HTTP_PATH"`, `"IP"`, `"REGION_CODE"`, `"SNI"`, `"TLS_JA3_FINGERPRINT"`, `"USER_IP"`
+    ///   or `"XFF_IP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RateLimitOptions::ENFORCE_ON_KEY_ALL`].
     pub enforce_on_key: Value<String>,
     /// Rate limit key name applicable only for the following key types: HTTP_HEADER -- Name of the
     /// HTTP header whose value is taken as the key value. HTTP_COOKIE -- Name of the HTTP cookie
@@ -36,6 +50,11 @@ pub struct RateLimitOptions {
     /// the redirect parameters come from exceedRedirectOptions below.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"deny(403)"`, `"deny(404)"`, `"deny(429)"`, `"deny(502)"` or `"redirect"`.
+    ///
+    /// Each allowed value is a constant, such as [`RateLimitOptions::EXCEED_ACTION_DENY_403`].
     pub exceed_action: Value<String>,
     /// Can only be specified if the action for the rule is "rate_based_ban". If specified, the key
     /// will be banned for the configured 'banDurationSec' when the number of requests that exceed
@@ -50,6 +69,41 @@ pub struct RateLimitOptions {
     pub rate_limit_threshold: Value<RateLimitThreshold>,
 }
 
+impl RateLimitOptions {
+    /// A value of `conform_action`.
+    pub const CONFORM_ACTION_ALLOW: &str = "allow";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_ALL: &str = "ALL";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_HTTP_COOKIE: &str = "HTTP_COOKIE";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_HTTP_HEADER: &str = "HTTP_HEADER";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_HTTP_PATH: &str = "HTTP_PATH";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_IP: &str = "IP";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_REGION_CODE: &str = "REGION_CODE";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_SNI: &str = "SNI";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_TLS_JA3_FINGERPRINT: &str = "TLS_JA3_FINGERPRINT";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_USER_IP: &str = "USER_IP";
+    /// A value of `enforce_on_key`.
+    pub const ENFORCE_ON_KEY_XFF_IP: &str = "XFF_IP";
+    /// A value of `exceed_action`.
+    pub const EXCEED_ACTION_DENY_403: &str = "deny(403)";
+    /// A value of `exceed_action`.
+    pub const EXCEED_ACTION_DENY_404: &str = "deny(404)";
+    /// A value of `exceed_action`.
+    pub const EXCEED_ACTION_DENY_429: &str = "deny(429)";
+    /// A value of `exceed_action`.
+    pub const EXCEED_ACTION_DENY_502: &str = "deny(502)";
+    /// A value of `exceed_action`.
+    pub const EXCEED_ACTION_REDIRECT: &str = "redirect";
+}
+
 /// The builder of `RateLimitOptions`.
 #[must_use]
 pub struct RateLimitOptionsBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -58,6 +112,9 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
     /// Can only be specified if the action for the rule is "rate_based_ban". If specified,
     /// determines the time (in seconds) the traffic will continue to be banned by the rate limit
     /// after the rate falls below the threshold.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn ban_duration_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ban_duration_sec", value))
     }
@@ -66,6 +123,11 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
     /// is "allow" only.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"allow"`.
+    ///
+    /// Each allowed value is a constant, such as [`RateLimitOptions::CONFORM_ACTION_ALLOW`].
     pub fn conform_action(
         self,
         value: impl IntoValue<String>,
@@ -74,6 +136,12 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
     }
 
     /// Determines the key to enforce the rateLimitThreshold on
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"HTTP_COOKIE"`, `"HTTP_HEADER"`, `"HTTP_PATH"`, `"IP"`, `"REGION_CODE"`, `"SNI"`, `"TLS_JA3_FINGERPRINT"`, `"USER_IP"`
+    ///   or `"XFF_IP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RateLimitOptions::ENFORCE_ON_KEY_ALL`].
     pub fn enforce_on_key(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("enforce_on_key", value))
     }
@@ -91,6 +159,11 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
     /// the redirect parameters come from exceedRedirectOptions below.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"deny(403)"`, `"deny(404)"`, `"deny(429)"`, `"deny(502)"` or `"redirect"`.
+    ///
+    /// Each allowed value is a constant, such as [`RateLimitOptions::EXCEED_ACTION_DENY_403`].
     pub fn exceed_action(
         self,
         value: impl IntoValue<String>,

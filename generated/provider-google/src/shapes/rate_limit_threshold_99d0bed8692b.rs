@@ -10,10 +10,16 @@ pub struct RateLimitThreshold {
     /// Number of HTTP(S) requests for calculating the threshold.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub count: Value<Number>,
     /// Interval over which the threshold is computed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub interval_sec: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl<R1, R2> RateLimitThresholdBuilder<R1, R2> {
     /// Number of HTTP(S) requests for calculating the threshold.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn count(
         self,
         value: impl IntoValue<Number>,
@@ -35,6 +44,9 @@ impl<R1, R2> RateLimitThresholdBuilder<R1, R2> {
     /// Interval over which the threshold is computed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn interval_sec(
         self,
         value: impl IntoValue<Number>,

@@ -11,6 +11,9 @@ pub struct RateLimits {
     /// be dispatched for this queue. After this threshold has been
     /// reached, Cloud Tasks stops dispatching tasks until the number of
     /// concurrent requests decreases.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_concurrent_dispatches: Value<Number>,
     /// The maximum rate at which tasks are dispatched from this queue.
     ///
@@ -27,6 +30,9 @@ impl RateLimitsBuilder {
     /// be dispatched for this queue. After this threshold has been
     /// reached, Cloud Tasks stops dispatching tasks until the number of
     /// concurrent requests decreases.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_concurrent_dispatches(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_dispatches", value))
     }

@@ -11,6 +11,11 @@ pub struct RawDisk {
     /// should be TAR. This is just a container and transmission format
     /// and not a runtime format. Provided by the client when the disk
     /// image is created. Default value: "TAR" Possible values: \["TAR"\]
+    ///
+    /// Rules:
+    /// - Must be `"TAR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RawDisk::CONTAINER_TYPE_TAR`].
     pub container_type: Value<String>,
     /// An optional SHA1 checksum of the disk image before unpackaging.
     /// This is provided by the client when the disk image is created.
@@ -23,6 +28,11 @@ pub struct RawDisk {
     pub source: Value<String>,
 }
 
+impl RawDisk {
+    /// A value of `container_type`.
+    pub const CONTAINER_TYPE_TAR: &str = "TAR";
+}
+
 /// The builder of `RawDisk`.
 #[must_use]
 pub struct RawDiskBuilder<R1>(Draft<(R1,)>);
@@ -32,6 +42,11 @@ impl<R1> RawDiskBuilder<R1> {
     /// should be TAR. This is just a container and transmission format
     /// and not a runtime format. Provided by the client when the disk
     /// image is created. Default value: "TAR" Possible values: \["TAR"\]
+    ///
+    /// Rules:
+    /// - Must be `"TAR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RawDisk::CONTAINER_TYPE_TAR`].
     pub fn container_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("container_type", value))
     }

@@ -13,11 +13,30 @@ pub struct RdbConfig {
     /// - SIX_HOURS: Snapshot every 6 hours.
     /// - TWELVE_HOURS: Snapshot every 12 hours.
     /// - TWENTY_FOUR_HOURS: Snapshot every 24 hours. Possible values: \["SNAPSHOT_PERIOD_UNSPECIFIED", "ONE_HOUR", "SIX_HOURS", "TWELVE_HOURS", "TWENTY_FOUR_HOURS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ONE_HOUR"`, `"SIX_HOURS"`, `"SNAPSHOT_PERIOD_UNSPECIFIED"`, `"TWELVE_HOURS"` or `"TWENTY_FOUR_HOURS"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RdbConfig::RDB_SNAPSHOT_PERIOD_ONE_HOUR`].
     pub rdb_snapshot_period: Value<String>,
     /// The time that the first snapshot was/will be attempted, and to which
     /// future snapshots will be aligned.
     /// If not provided, the current time will be used.
     pub rdb_snapshot_start_time: Value<String>,
+}
+
+impl RdbConfig {
+    /// A value of `rdb_snapshot_period`.
+    pub const RDB_SNAPSHOT_PERIOD_ONE_HOUR: &str = "ONE_HOUR";
+    /// A value of `rdb_snapshot_period`.
+    pub const RDB_SNAPSHOT_PERIOD_SIX_HOURS: &str = "SIX_HOURS";
+    /// A value of `rdb_snapshot_period`.
+    pub const RDB_SNAPSHOT_PERIOD_SNAPSHOT_PERIOD_UNSPECIFIED: &str = "SNAPSHOT_PERIOD_UNSPECIFIED";
+    /// A value of `rdb_snapshot_period`.
+    pub const RDB_SNAPSHOT_PERIOD_TWELVE_HOURS: &str = "TWELVE_HOURS";
+    /// A value of `rdb_snapshot_period`.
+    pub const RDB_SNAPSHOT_PERIOD_TWENTY_FOUR_HOURS: &str = "TWENTY_FOUR_HOURS";
 }
 
 /// The builder of `RdbConfig`.
@@ -31,6 +50,12 @@ impl RdbConfigBuilder {
     /// - SIX_HOURS: Snapshot every 6 hours.
     /// - TWELVE_HOURS: Snapshot every 12 hours.
     /// - TWENTY_FOUR_HOURS: Snapshot every 24 hours. Possible values: \["SNAPSHOT_PERIOD_UNSPECIFIED", "ONE_HOUR", "SIX_HOURS", "TWELVE_HOURS", "TWENTY_FOUR_HOURS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ONE_HOUR"`, `"SIX_HOURS"`, `"SNAPSHOT_PERIOD_UNSPECIFIED"`, `"TWELVE_HOURS"` or `"TWENTY_FOUR_HOURS"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RdbConfig::RDB_SNAPSHOT_PERIOD_ONE_HOUR`].
     pub fn rdb_snapshot_period(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("rdb_snapshot_period", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ReadPoolConfig {
     /// Read capacity, i.e. number of nodes in a read pool instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub node_count: Value<Number>,
 }
 
@@ -17,6 +20,9 @@ pub struct ReadPoolConfigBuilder(Draft);
 
 impl ReadPoolConfigBuilder {
     /// Read capacity, i.e. number of nodes in a read pool instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))
     }

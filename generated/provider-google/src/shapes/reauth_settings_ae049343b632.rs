@@ -20,6 +20,11 @@ pub struct ReauthSettings {
     /// * 'ENROLLED_SECOND_FACTORS': User can use any enabled 2nd factor. Possible values: \["LOGIN", "SECURE_KEY", "ENROLLED_SECOND_FACTORS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ENROLLED_SECOND_FACTORS"`, `"LOGIN"` or `"SECURE_KEY"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReauthSettings::METHOD_ENROLLED_SECOND_FACTORS`].
     pub method: Value<String>,
     /// How IAP determines the effective policy in cases of hierarchical policies.
     /// Policies are merged from higher in the hierarchy to lower in the hierarchy.
@@ -31,7 +36,25 @@ pub struct ReauthSettings {
     /// values: \["MINIMUM", "DEFAULT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"` or `"MINIMUM"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReauthSettings::POLICY_TYPE_DEFAULT`].
     pub policy_type: Value<String>,
+}
+
+impl ReauthSettings {
+    /// A value of `method`.
+    pub const METHOD_ENROLLED_SECOND_FACTORS: &str = "ENROLLED_SECOND_FACTORS";
+    /// A value of `method`.
+    pub const METHOD_LOGIN: &str = "LOGIN";
+    /// A value of `method`.
+    pub const METHOD_SECURE_KEY: &str = "SECURE_KEY";
+    /// A value of `policy_type`.
+    pub const POLICY_TYPE_DEFAULT: &str = "DEFAULT";
+    /// A value of `policy_type`.
+    pub const POLICY_TYPE_MINIMUM: &str = "MINIMUM";
 }
 
 /// The builder of `ReauthSettings`.
@@ -58,6 +81,11 @@ impl<R1, R2, R3> ReauthSettingsBuilder<R1, R2, R3> {
     /// * 'ENROLLED_SECOND_FACTORS': User can use any enabled 2nd factor. Possible values: \["LOGIN", "SECURE_KEY", "ENROLLED_SECOND_FACTORS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ENROLLED_SECOND_FACTORS"`, `"LOGIN"` or `"SECURE_KEY"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReauthSettings::METHOD_ENROLLED_SECOND_FACTORS`].
     pub fn method(
         self,
         value: impl IntoValue<String>,
@@ -75,6 +103,11 @@ impl<R1, R2, R3> ReauthSettingsBuilder<R1, R2, R3> {
     /// values: \["MINIMUM", "DEFAULT"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DEFAULT"` or `"MINIMUM"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReauthSettings::POLICY_TYPE_DEFAULT`].
     pub fn policy_type(
         self,
         value: impl IntoValue<String>,

@@ -12,6 +12,9 @@ pub use crate::shapes::scheduled_snapshots_config_47b109283131::{
 #[non_exhaustive]
 pub struct RecoveryConfig {
     /// The configuration settings for scheduled snapshots.
+    ///
+    /// Rules:
+    /// - Set at least one of `scheduled_snapshots_config`.
     pub scheduled_snapshots_config: Value<ScheduledSnapshotsConfig>,
 }
 
@@ -21,6 +24,9 @@ pub struct RecoveryConfigBuilder(Draft);
 
 impl RecoveryConfigBuilder {
     /// The configuration settings for scheduled snapshots.
+    ///
+    /// Rules:
+    /// - Set at least one of `scheduled_snapshots_config`.
     pub fn scheduled_snapshots_config(
         self,
         value: impl IntoOptional<ScheduledSnapshotsConfig>,
@@ -29,6 +35,9 @@ impl RecoveryConfigBuilder {
     }
 
     /// Sets `scheduled_snapshots_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `scheduled_snapshots_config`.
     pub fn scheduled_snapshots_config_with<V: IntoValue<ScheduledSnapshotsConfig>>(
         self,
         build: impl FnOnce(Builder<ScheduledSnapshotsConfig>) -> V,

@@ -8,10 +8,16 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct RecurringWindow {
     /// `end_time`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub end_time: Value<String>,
     /// `recurrence`. Required.
     pub recurrence: Value<String>,
     /// `start_time`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub start_time: Value<String>,
 }
 
@@ -21,6 +27,9 @@ pub struct RecurringWindowBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
 
 impl<R1, R2, R3> RecurringWindowBuilder<R1, R2, R3> {
     /// `end_time`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub fn end_time(
         self,
         value: impl IntoValue<String>,
@@ -37,6 +46,9 @@ impl<R1, R2, R3> RecurringWindowBuilder<R1, R2, R3> {
     }
 
     /// `start_time`. Required.
+    ///
+    /// Rules:
+    /// - Must have the format `rfc3339`.
     pub fn start_time(
         self,
         value: impl IntoValue<String>,

@@ -14,7 +14,19 @@ pub struct RedirectOptions {
     /// target field in config. GOOGLE_RECAPTCHA: Cannot specify target field in config.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_302"` or `"GOOGLE_RECAPTCHA"`.
+    ///
+    /// Each allowed value is a constant, such as [`RedirectOptions::TYPE_EXTERNAL_302`].
     pub r#type: Value<String>,
+}
+
+impl RedirectOptions {
+    /// A value of `type`.
+    pub const TYPE_EXTERNAL_302: &str = "EXTERNAL_302";
+    /// A value of `type`.
+    pub const TYPE_GOOGLE_RECAPTCHA: &str = "GOOGLE_RECAPTCHA";
 }
 
 /// The builder of `RedirectOptions`.
@@ -32,6 +44,11 @@ impl<R1> RedirectOptionsBuilder<R1> {
     /// target field in config. GOOGLE_RECAPTCHA: Cannot specify target field in config.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTERNAL_302"` or `"GOOGLE_RECAPTCHA"`.
+    ///
+    /// Each allowed value is a constant, such as [`RedirectOptions::TYPE_EXTERNAL_302`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -18,7 +18,25 @@ pub struct ReleaseChannel {
     /// channel. With this channel, you can stay on a minor version for up to 24 months.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTENDED"`, `"RAPID"`, `"REGULAR"`, `"STABLE"` or `"UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReleaseChannel::CHANNEL_EXTENDED`].
     pub channel: Value<String>,
+}
+
+impl ReleaseChannel {
+    /// A value of `channel`.
+    pub const CHANNEL_EXTENDED: &str = "EXTENDED";
+    /// A value of `channel`.
+    pub const CHANNEL_RAPID: &str = "RAPID";
+    /// A value of `channel`.
+    pub const CHANNEL_REGULAR: &str = "REGULAR";
+    /// A value of `channel`.
+    pub const CHANNEL_STABLE: &str = "STABLE";
+    /// A value of `channel`.
+    pub const CHANNEL_UNSPECIFIED: &str = "UNSPECIFIED";
 }
 
 /// The builder of `ReleaseChannel`.
@@ -37,6 +55,11 @@ impl<R1> ReleaseChannelBuilder<R1> {
     /// channel. With this channel, you can stay on a minor version for up to 24 months.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"EXTENDED"`, `"RAPID"`, `"REGULAR"`, `"STABLE"` or `"UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReleaseChannel::CHANNEL_EXTENDED`].
     pub fn channel(
         self,
         value: impl IntoValue<String>,

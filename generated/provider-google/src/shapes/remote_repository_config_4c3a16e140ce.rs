@@ -38,20 +38,48 @@ pub struct RemoteRepositoryConfig {
     /// not be validated.
     pub disable_upstream_validation: Value<bool>,
     /// Specific settings for an Apt remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub apt_repository: Value<AptRepository>,
     /// Specific settings for an Artifact Registory remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub common_repository: Value<CommonRepository>,
     /// Specific settings for a Docker remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub docker_repository: Value<DockerRepository>,
     /// Specific settings for a Maven remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub maven_repository: Value<MavenRepository>,
     /// Specific settings for an Npm remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub npm_repository: Value<NpmRepository>,
     /// Specific settings for a Python remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub python_repository: Value<PythonRepository>,
     /// The credentials used to access the remote repository.
     pub upstream_credentials: Value<UpstreamCredentials>,
     /// Specific settings for an Yum remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub yum_repository: Value<YumRepository>,
 }
 
@@ -72,11 +100,19 @@ impl RemoteRepositoryConfigBuilder {
     }
 
     /// Specific settings for an Apt remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn apt_repository(self, value: impl IntoOptional<AptRepository>) -> Self {
         Self(self.0.set("apt_repository", value))
     }
 
     /// Sets `apt_repository`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn apt_repository_with<V: IntoValue<AptRepository>>(
         self,
         build: impl FnOnce(Builder<AptRepository>) -> V,
@@ -85,11 +121,19 @@ impl RemoteRepositoryConfigBuilder {
     }
 
     /// Specific settings for an Artifact Registory remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn common_repository(self, value: impl IntoOptional<CommonRepository>) -> Self {
         Self(self.0.set("common_repository", value))
     }
 
     /// Sets `common_repository`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn common_repository_with<V: IntoValue<CommonRepository>>(
         self,
         build: impl FnOnce(Builder<CommonRepository>) -> V,
@@ -98,11 +142,19 @@ impl RemoteRepositoryConfigBuilder {
     }
 
     /// Specific settings for a Docker remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn docker_repository(self, value: impl IntoOptional<DockerRepository>) -> Self {
         Self(self.0.set("docker_repository", value))
     }
 
     /// Sets `docker_repository`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn docker_repository_with<V: IntoValue<DockerRepository>>(
         self,
         build: impl FnOnce(Builder<DockerRepository>) -> V,
@@ -111,11 +163,19 @@ impl RemoteRepositoryConfigBuilder {
     }
 
     /// Specific settings for a Maven remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn maven_repository(self, value: impl IntoOptional<MavenRepository>) -> Self {
         Self(self.0.set("maven_repository", value))
     }
 
     /// Sets `maven_repository`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn maven_repository_with<V: IntoValue<MavenRepository>>(
         self,
         build: impl FnOnce(Builder<MavenRepository>) -> V,
@@ -124,11 +184,19 @@ impl RemoteRepositoryConfigBuilder {
     }
 
     /// Specific settings for an Npm remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn npm_repository(self, value: impl IntoOptional<NpmRepository>) -> Self {
         Self(self.0.set("npm_repository", value))
     }
 
     /// Sets `npm_repository`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn npm_repository_with<V: IntoValue<NpmRepository>>(
         self,
         build: impl FnOnce(Builder<NpmRepository>) -> V,
@@ -137,11 +205,19 @@ impl RemoteRepositoryConfigBuilder {
     }
 
     /// Specific settings for a Python remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn python_repository(self, value: impl IntoOptional<PythonRepository>) -> Self {
         Self(self.0.set("python_repository", value))
     }
 
     /// Sets `python_repository`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn python_repository_with<V: IntoValue<PythonRepository>>(
         self,
         build: impl FnOnce(Builder<PythonRepository>) -> V,
@@ -166,11 +242,19 @@ impl RemoteRepositoryConfigBuilder {
     }
 
     /// Specific settings for an Yum remote repository.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn yum_repository(self, value: impl IntoOptional<YumRepository>) -> Self {
         Self(self.0.set("yum_repository", value))
     }
 
     /// Sets `yum_repository`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `apt_repository`, `common_repository`, `docker_repository`, `maven_repository`, `npm_repository`, `python_repository`
+    ///   and `yum_repository`.
     pub fn yum_repository_with<V: IntoValue<YumRepository>>(
         self,
         build: impl FnOnce(Builder<YumRepository>) -> V,

@@ -8,35 +8,85 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ReplicaConfiguration {
     /// PEM representation of the trusted CA's x509 certificate.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub ca_certificate: Value<String>,
     /// Specifies if a SQL Server replica is a cascadable replica. A cascadable replica is a SQL
     /// Server cross region replica that supports replica(s) under it.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub cascadable_replica: Value<bool>,
     /// PEM representation of the replica's x509 certificate.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub client_certificate: Value<String>,
     /// PEM representation of the replica's private key. The corresponding public key in encoded in
     /// the client_certificate.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub client_key: Value<String>,
     /// The number of seconds between connect retries. MySQL's default is 60 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub connect_retry_interval: Value<Number>,
     /// Path to a SQL file in Google Cloud Storage from which replica instances are created. Format
     /// is gs://bucket/filename.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub dump_file_path: Value<String>,
     /// Specifies if the replica is the failover target. If the field is set to true the replica
     /// will be designated as a failover replica. If the master instance fails, the replica instance
     /// will be promoted as the new master instance. Not supported for Postgres
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub failover_target: Value<bool>,
     /// Time in ms between replication heartbeats.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub master_heartbeat_period: Value<Number>,
     /// Password for the replication connection.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub password: Value<String>,
     /// Permissible ciphers for use in SSL encryption.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub ssl_cipher: Value<String>,
     /// Username for replication connection.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub username: Value<String>,
     /// True if the master's common name value is checked during the SSL handshake.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub verify_server_certificate: Value<bool>,
 }
 
@@ -46,34 +96,59 @@ pub struct ReplicaConfigurationBuilder(Draft);
 
 impl ReplicaConfigurationBuilder {
     /// PEM representation of the trusted CA's x509 certificate.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn ca_certificate(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ca_certificate", value))
     }
 
     /// Specifies if a SQL Server replica is a cascadable replica. A cascadable replica is a SQL
     /// Server cross region replica that supports replica(s) under it.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn cascadable_replica(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("cascadable_replica", value))
     }
 
     /// PEM representation of the replica's x509 certificate.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn client_certificate(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("client_certificate", value))
     }
 
     /// PEM representation of the replica's private key. The corresponding public key in encoded in
     /// the client_certificate.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn client_key(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("client_key", value))
     }
 
     /// The number of seconds between connect retries. MySQL's default is 60 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn connect_retry_interval(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("connect_retry_interval", value))
     }
 
     /// Path to a SQL file in Google Cloud Storage from which replica instances are created. Format
     /// is gs://bucket/filename.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn dump_file_path(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("dump_file_path", value))
     }
@@ -81,11 +156,20 @@ impl ReplicaConfigurationBuilder {
     /// Specifies if the replica is the failover target. If the field is set to true the replica
     /// will be designated as a failover replica. If the master instance fails, the replica instance
     /// will be promoted as the new master instance. Not supported for Postgres
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn failover_target(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("failover_target", value))
     }
 
     /// Time in ms between replication heartbeats.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn master_heartbeat_period(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("master_heartbeat_period", value))
     }
@@ -93,21 +177,37 @@ impl ReplicaConfigurationBuilder {
     /// Password for the replication connection.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn password(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("password", value))
     }
 
     /// Permissible ciphers for use in SSL encryption.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn ssl_cipher(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ssl_cipher", value))
     }
 
     /// Username for replication connection.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn username(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("username", value))
     }
 
     /// True if the master's common name value is checked during the SSL handshake.
+    ///
+    /// Rules:
+    /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
+    ///   and `verify_server_certificate`.
     pub fn verify_server_certificate(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("verify_server_certificate", value))
     }

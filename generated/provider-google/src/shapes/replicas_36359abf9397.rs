@@ -15,7 +15,21 @@ pub struct Replicas {
     /// Indicates the type of replica. See the \[replica types
     /// documentation\](<https://cloud.google.com/spanner/docs/replication#replica_types>)
     /// for more details. Possible values: \["READ_WRITE", "READ_ONLY", "WITNESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"`, `"READ_WRITE"` or `"WITNESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Replicas::TYPE_READ_ONLY`].
     pub r#type: Value<String>,
+}
+
+impl Replicas {
+    /// A value of `type`.
+    pub const TYPE_READ_ONLY: &str = "READ_ONLY";
+    /// A value of `type`.
+    pub const TYPE_READ_WRITE: &str = "READ_WRITE";
+    /// A value of `type`.
+    pub const TYPE_WITNESS: &str = "WITNESS";
 }
 
 /// The builder of `Replicas`.
@@ -37,6 +51,11 @@ impl ReplicasBuilder {
     /// Indicates the type of replica. See the \[replica types
     /// documentation\](<https://cloud.google.com/spanner/docs/replication#replica_types>)
     /// for more details. Possible values: \["READ_WRITE", "READ_ONLY", "WITNESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_ONLY"`, `"READ_WRITE"` or `"WITNESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Replicas::TYPE_READ_ONLY`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

@@ -11,8 +11,14 @@ pub use crate::shapes::user_managed_8c2ee5d5ea44::{self as user_managed, UserMan
 #[non_exhaustive]
 pub struct Replication {
     /// The Secret will automatically be replicated without any restrictions.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auto` and `user_managed`.
     pub auto: Value<Auto>,
     /// The Secret will be replicated to the regions specified by the user.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auto` and `user_managed`.
     pub user_managed: Value<UserManaged>,
 }
 
@@ -22,11 +28,17 @@ pub struct ReplicationBuilder(Draft);
 
 impl ReplicationBuilder {
     /// The Secret will automatically be replicated without any restrictions.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auto` and `user_managed`.
     pub fn auto(self, value: impl IntoOptional<Auto>) -> Self {
         Self(self.0.set("auto", value))
     }
 
     /// Sets `auto`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auto` and `user_managed`.
     pub fn auto_with<V: IntoValue<Auto>>(
         self,
         build: impl FnOnce(Builder<Auto>) -> V,
@@ -35,11 +47,17 @@ impl ReplicationBuilder {
     }
 
     /// The Secret will be replicated to the regions specified by the user.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auto` and `user_managed`.
     pub fn user_managed(self, value: impl IntoOptional<UserManaged>) -> Self {
         Self(self.0.set("user_managed", value))
     }
 
     /// Sets `user_managed`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auto` and `user_managed`.
     pub fn user_managed_with<V: IntoValue<UserManaged>>(
         self,
         build: impl FnOnce(Builder<UserManaged>) -> V,

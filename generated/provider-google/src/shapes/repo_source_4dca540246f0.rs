@@ -11,9 +11,15 @@ pub struct RepoSource {
     /// provided.
     /// The syntax of the regular expressions accepted is the syntax accepted by RE2 and
     /// described at <https://github.com/google/re2/wiki/Syntax>
+    ///
+    /// Rules:
+    /// - Set at least one of `branch_name`, `commit_sha` and `tag_name`.
     pub branch_name: Value<String>,
     /// Explicit commit SHA to build. Exactly one a of branch name, tag, or commit SHA must be
     /// provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `branch_name`, `commit_sha` and `tag_name`.
     pub commit_sha: Value<String>,
     /// Directory, relative to the source root, in which to run the build.
     /// This must be a relative path. If a step's dir is specified and is an absolute path,
@@ -34,6 +40,9 @@ pub struct RepoSource {
     /// provided.
     /// The syntax of the regular expressions accepted is the syntax accepted by RE2 and
     /// described at <https://github.com/google/re2/wiki/Syntax>
+    ///
+    /// Rules:
+    /// - Set at least one of `branch_name`, `commit_sha` and `tag_name`.
     pub tag_name: Value<String>,
 }
 
@@ -46,12 +55,18 @@ impl<R1> RepoSourceBuilder<R1> {
     /// provided.
     /// The syntax of the regular expressions accepted is the syntax accepted by RE2 and
     /// described at <https://github.com/google/re2/wiki/Syntax>
+    ///
+    /// Rules:
+    /// - Set at least one of `branch_name`, `commit_sha` and `tag_name`.
     pub fn branch_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("branch_name", value))
     }
 
     /// Explicit commit SHA to build. Exactly one a of branch name, tag, or commit SHA must be
     /// provided.
+    ///
+    /// Rules:
+    /// - Set at least one of `branch_name`, `commit_sha` and `tag_name`.
     pub fn commit_sha(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("commit_sha", value))
     }
@@ -93,6 +108,9 @@ impl<R1> RepoSourceBuilder<R1> {
     /// provided.
     /// The syntax of the regular expressions accepted is the syntax accepted by RE2 and
     /// described at <https://github.com/google/re2/wiki/Syntax>
+    ///
+    /// Rules:
+    /// - Set at least one of `branch_name`, `commit_sha` and `tag_name`.
     pub fn tag_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tag_name", value))
     }

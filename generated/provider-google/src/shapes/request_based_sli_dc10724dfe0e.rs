@@ -21,6 +21,9 @@ pub struct RequestBasedSli {
     /// measuring good service and total service.
     ///
     /// Exactly one of 'distribution_cut' or 'good_total_ratio' can be set.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub distribution_cut: Value<DistributionCut>,
     /// A means to compute a ratio of 'good_service' to 'total_service'.
     /// Defines computing this ratio with two TimeSeries [monitoring
@@ -30,6 +33,9 @@ pub struct RequestBasedSli {
     /// will be assumed.
     ///
     /// Exactly one of 'distribution_cut' or 'good_total_ratio' can be set.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub good_total_ratio: Value<GoodTotalRatio>,
 }
 
@@ -45,11 +51,17 @@ impl RequestBasedSliBuilder {
     /// measuring good service and total service.
     ///
     /// Exactly one of 'distribution_cut' or 'good_total_ratio' can be set.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub fn distribution_cut(self, value: impl IntoOptional<DistributionCut>) -> Self {
         Self(self.0.set("distribution_cut", value))
     }
 
     /// Sets `distribution_cut`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub fn distribution_cut_with<V: IntoValue<DistributionCut>>(
         self,
         build: impl FnOnce(Builder<DistributionCut>) -> V,
@@ -65,11 +77,17 @@ impl RequestBasedSliBuilder {
     /// will be assumed.
     ///
     /// Exactly one of 'distribution_cut' or 'good_total_ratio' can be set.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub fn good_total_ratio(self, value: impl IntoOptional<GoodTotalRatio>) -> Self {
         Self(self.0.set("good_total_ratio", value))
     }
 
     /// Sets `good_total_ratio`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `distribution_cut` and `good_total_ratio`.
     pub fn good_total_ratio_with<V: IntoValue<GoodTotalRatio>>(
         self,
         build: impl FnOnce(Builder<GoodTotalRatio>) -> V,

@@ -15,11 +15,29 @@ pub struct RequestUri {
     /// EQUALS_ANY: The operator matches if the field value is any value.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINS"`, `"ENDS_WITH"`, `"EQUALS"`, `"EQUALS_ANY"` or `"STARTS_WITH"`.
+    ///
+    /// Each allowed value is a constant, such as [`RequestUri::OPERATOR_CONTAINS`].
     pub operator: Value<String>,
     /// A request field matching the specified value will be excluded from inspection during
     /// preconfigured WAF evaluation. The field value must be given if the field operator is not
     /// EQUALS_ANY, and cannot be given if the field operator is EQUALS_ANY.
     pub value: Value<String>,
+}
+
+impl RequestUri {
+    /// A value of `operator`.
+    pub const OPERATOR_CONTAINS: &str = "CONTAINS";
+    /// A value of `operator`.
+    pub const OPERATOR_ENDS_WITH: &str = "ENDS_WITH";
+    /// A value of `operator`.
+    pub const OPERATOR_EQUALS: &str = "EQUALS";
+    /// A value of `operator`.
+    pub const OPERATOR_EQUALS_ANY: &str = "EQUALS_ANY";
+    /// A value of `operator`.
+    pub const OPERATOR_STARTS_WITH: &str = "STARTS_WITH";
 }
 
 /// The builder of `RequestUri`.
@@ -35,6 +53,11 @@ impl<R1> RequestUriBuilder<R1> {
     /// EQUALS_ANY: The operator matches if the field value is any value.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CONTAINS"`, `"ENDS_WITH"`, `"EQUALS"`, `"EQUALS_ANY"` or `"STARTS_WITH"`.
+    ///
+    /// Each allowed value is a constant, such as [`RequestUri::OPERATOR_CONTAINS`].
     pub fn operator(self, value: impl IntoValue<String>) -> RequestUriBuilder<Provided> {
         RequestUriBuilder(self.0.set("operator", value))
     }

@@ -10,11 +10,25 @@ pub struct ReservationAffinity {
     /// The type of Compute Reservation. Possible values: \["NO_RESERVATION", "ANY_RESERVATION", "SPECIFIC_RESERVATION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANY_RESERVATION"`, `"NO_RESERVATION"` or `"SPECIFIC_RESERVATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReservationAffinity::CONSUME_RESERVATION_TYPE_ANY_RESERVATION`].
     pub consume_reservation_type: Value<String>,
     /// Corresponds to the label key of reservation resource.
     pub key: Value<String>,
     /// Corresponds to the label values of reservation resource.
     pub values: Value<List<String>>,
+}
+
+impl ReservationAffinity {
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_ANY_RESERVATION: &str = "ANY_RESERVATION";
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_NO_RESERVATION: &str = "NO_RESERVATION";
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_SPECIFIC_RESERVATION: &str = "SPECIFIC_RESERVATION";
 }
 
 /// The builder of `ReservationAffinity`.
@@ -25,6 +39,11 @@ impl<R1> ReservationAffinityBuilder<R1> {
     /// The type of Compute Reservation. Possible values: \["NO_RESERVATION", "ANY_RESERVATION", "SPECIFIC_RESERVATION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANY_RESERVATION"`, `"NO_RESERVATION"` or `"SPECIFIC_RESERVATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReservationAffinity::CONSUME_RESERVATION_TYPE_ANY_RESERVATION`].
     pub fn consume_reservation_type(
         self,
         value: impl IntoValue<String>,

@@ -8,11 +8,32 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ReservationAffinity {
     /// Type of reservation to consume.
+    ///
+    /// Rules:
+    /// - Must be `"ANY_RESERVATION"`, `"NO_RESERVATION"` or `"SPECIFIC_RESERVATION"`.
+    /// - Set at least one of `consume_reservation_type`, `key` and `values`.
+    ///
+    /// Each allowed value is a constant, such as [`ReservationAffinity::CONSUME_RESERVATION_TYPE_ANY_RESERVATION`].
     pub consume_reservation_type: Value<String>,
     /// Corresponds to the label key of reservation resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `consume_reservation_type`, `key` and `values`.
     pub key: Value<String>,
     /// Corresponds to the label values of reservation resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `consume_reservation_type`, `key` and `values`.
     pub values: Value<Set<String>>,
+}
+
+impl ReservationAffinity {
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_ANY_RESERVATION: &str = "ANY_RESERVATION";
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_NO_RESERVATION: &str = "NO_RESERVATION";
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_SPECIFIC_RESERVATION: &str = "SPECIFIC_RESERVATION";
 }
 
 /// The builder of `ReservationAffinity`.
@@ -21,16 +42,28 @@ pub struct ReservationAffinityBuilder(Draft);
 
 impl ReservationAffinityBuilder {
     /// Type of reservation to consume.
+    ///
+    /// Rules:
+    /// - Must be `"ANY_RESERVATION"`, `"NO_RESERVATION"` or `"SPECIFIC_RESERVATION"`.
+    /// - Set at least one of `consume_reservation_type`, `key` and `values`.
+    ///
+    /// Each allowed value is a constant, such as [`ReservationAffinity::CONSUME_RESERVATION_TYPE_ANY_RESERVATION`].
     pub fn consume_reservation_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("consume_reservation_type", value))
     }
 
     /// Corresponds to the label key of reservation resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `consume_reservation_type`, `key` and `values`.
     pub fn key(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("key", value))
     }
 
     /// Corresponds to the label values of reservation resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `consume_reservation_type`, `key` and `values`.
     pub fn values(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("values", value))
     }

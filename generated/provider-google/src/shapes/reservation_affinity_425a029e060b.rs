@@ -10,11 +10,27 @@ pub struct ReservationAffinity {
     /// Corresponds to the type of reservation consumption.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANY_RESERVATION"`, `"NO_RESERVATION"`, `"SPECIFIC_RESERVATION"` or `"UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReservationAffinity::CONSUME_RESERVATION_TYPE_ANY_RESERVATION`].
     pub consume_reservation_type: Value<String>,
     /// The label key of a reservation resource.
     pub key: Value<String>,
     /// The label values of the reservation resource.
     pub values: Value<Set<String>>,
+}
+
+impl ReservationAffinity {
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_ANY_RESERVATION: &str = "ANY_RESERVATION";
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_NO_RESERVATION: &str = "NO_RESERVATION";
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_SPECIFIC_RESERVATION: &str = "SPECIFIC_RESERVATION";
+    /// A value of `consume_reservation_type`.
+    pub const CONSUME_RESERVATION_TYPE_UNSPECIFIED: &str = "UNSPECIFIED";
 }
 
 /// The builder of `ReservationAffinity`.
@@ -25,6 +41,11 @@ impl<R1> ReservationAffinityBuilder<R1> {
     /// Corresponds to the type of reservation consumption.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANY_RESERVATION"`, `"NO_RESERVATION"`, `"SPECIFIC_RESERVATION"` or `"UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReservationAffinity::CONSUME_RESERVATION_TYPE_ANY_RESERVATION`].
     pub fn consume_reservation_type(
         self,
         value: impl IntoValue<String>,

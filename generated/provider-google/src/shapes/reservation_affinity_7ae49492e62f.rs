@@ -14,9 +14,23 @@ pub struct ReservationAffinity {
     /// The type of reservation from which this instance can consume resources.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANY_RESERVATION"`, `"NO_RESERVATION"` or `"SPECIFIC_RESERVATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReservationAffinity::TYPE_ANY_RESERVATION`].
     pub r#type: Value<String>,
     /// Specifies the label selector for the reservation to use.
     pub specific_reservation: Value<SpecificReservation>,
+}
+
+impl ReservationAffinity {
+    /// A value of `type`.
+    pub const TYPE_ANY_RESERVATION: &str = "ANY_RESERVATION";
+    /// A value of `type`.
+    pub const TYPE_NO_RESERVATION: &str = "NO_RESERVATION";
+    /// A value of `type`.
+    pub const TYPE_SPECIFIC_RESERVATION: &str = "SPECIFIC_RESERVATION";
 }
 
 /// The builder of `ReservationAffinity`.
@@ -27,6 +41,11 @@ impl<R1> ReservationAffinityBuilder<R1> {
     /// The type of reservation from which this instance can consume resources.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ANY_RESERVATION"`, `"NO_RESERVATION"` or `"SPECIFIC_RESERVATION"`.
+    ///
+    /// Each allowed value is a constant, such as [`ReservationAffinity::TYPE_ANY_RESERVATION`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -10,7 +10,22 @@ pub struct ResourceGroup {
     /// The group of resources being monitored. Should be the 'name' of a group
     pub group_id: Value<String>,
     /// The resource type of the group members. Possible values: \["RESOURCE_TYPE_UNSPECIFIED", "INSTANCE", "AWS_ELB_LOAD_BALANCER"\]
+    ///
+    /// Rules:
+    /// - Must be `"AWS_ELB_LOAD_BALANCER"`, `"INSTANCE"` or `"RESOURCE_TYPE_UNSPECIFIED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ResourceGroup::RESOURCE_TYPE_AWS_ELB_LOAD_BALANCER`].
     pub resource_type: Value<String>,
+}
+
+impl ResourceGroup {
+    /// A value of `resource_type`.
+    pub const RESOURCE_TYPE_AWS_ELB_LOAD_BALANCER: &str = "AWS_ELB_LOAD_BALANCER";
+    /// A value of `resource_type`.
+    pub const RESOURCE_TYPE_INSTANCE: &str = "INSTANCE";
+    /// A value of `resource_type`.
+    pub const RESOURCE_TYPE_RESOURCE_TYPE_UNSPECIFIED: &str = "RESOURCE_TYPE_UNSPECIFIED";
 }
 
 /// The builder of `ResourceGroup`.
@@ -24,6 +39,12 @@ impl ResourceGroupBuilder {
     }
 
     /// The resource type of the group members. Possible values: \["RESOURCE_TYPE_UNSPECIFIED", "INSTANCE", "AWS_ELB_LOAD_BALANCER"\]
+    ///
+    /// Rules:
+    /// - Must be `"AWS_ELB_LOAD_BALANCER"`, `"INSTANCE"` or `"RESOURCE_TYPE_UNSPECIFIED"`, unless it
+    ///   is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ResourceGroup::RESOURCE_TYPE_AWS_ELB_LOAD_BALANCER`].
     pub fn resource_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("resource_type", value))
     }

@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ResourceLimits {
     /// Maximum amount of the resource in the cluster.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub maximum: Value<Number>,
     /// Minimum amount of the resource in the cluster.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub minimum: Value<Number>,
     /// The type of the resource. For example, cpu and memory. See the guide to using Node
     /// Auto-Provisioning for a list of types.
@@ -24,11 +30,17 @@ pub struct ResourceLimitsBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> ResourceLimitsBuilder<R1> {
     /// Maximum amount of the resource in the cluster.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn maximum(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("maximum", value))
     }
 
     /// Minimum amount of the resource in the cluster.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn minimum(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minimum", value))
     }

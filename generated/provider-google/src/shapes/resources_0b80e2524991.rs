@@ -10,13 +10,27 @@ pub use crate::shapes::volumes_1141a4ee710b::{self as volumes, Volumes};
 #[non_exhaustive]
 pub struct Resources {
     /// Number of CPU cores needed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub cpu: Value<Number>,
     /// Disk size (GB) needed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub disk_gb: Value<Number>,
     /// Memory (GB) needed.
+    ///
+    /// Rules:
+    /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub memory_gb: Value<Number>,
     /// List of ports, or port pairs, to forward from the virtual machine to the application
     /// container.
+    ///
+    /// Rules:
+    /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub volumes: Value<List<Volumes>>,
 }
 
@@ -26,27 +40,44 @@ pub struct ResourcesBuilder(Draft);
 
 impl ResourcesBuilder {
     /// Number of CPU cores needed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub fn cpu(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpu", value))
     }
 
     /// Disk size (GB) needed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub fn disk_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_gb", value))
     }
 
     /// Memory (GB) needed.
+    ///
+    /// Rules:
+    /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub fn memory_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory_gb", value))
     }
 
     /// List of ports, or port pairs, to forward from the virtual machine to the application
     /// container.
+    ///
+    /// Rules:
+    /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub fn volumes(self, value: impl IntoOptional<List<Volumes>>) -> Self {
         Self(self.0.set("volumes", value))
     }
 
     /// Appends an item to `volumes`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub fn volumes_with<V: IntoValue<Volumes>>(
         self,
         build: impl FnOnce(Builder<Volumes>) -> V,

@@ -10,6 +10,9 @@ pub struct RestoreBackupContext {
     /// The ID of the backup run to restore from.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub backup_run_id: Value<Number>,
     /// The ID of the instance that the backup was taken from.
     pub instance_id: Value<String>,
@@ -25,6 +28,9 @@ impl<R1> RestoreBackupContextBuilder<R1> {
     /// The ID of the backup run to restore from.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn backup_run_id(
         self,
         value: impl IntoValue<Number>,

@@ -29,6 +29,10 @@ pub use crate::shapes::volume_data_restore_policy_bindings_0f68b351d400::{
 pub struct RestoreConfig {
     /// If True, restore all namespaced resources in the Backup.
     /// Setting this field to False will result in an error.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub all_namespaces: Value<bool>,
     /// Defines the behavior for handling the situation where cluster-scoped resources
     /// being restored already exist in the target cluster.
@@ -36,6 +40,11 @@ pub struct RestoreConfig {
     /// if 'clusterResourceRestoreScope' is anyting other than 'noGroupKinds'.
     /// See <https://cloud.google.com/kubernetes-engine/docs/add-on/backup-for-gke/reference/rest/v1/RestoreConfig#clusterresourceconflictpolicy>
     /// for more information on each policy option. Possible values: \["USE_EXISTING_VERSION", "USE_BACKUP_VERSION"\]
+    ///
+    /// Rules:
+    /// - Must be `"USE_BACKUP_VERSION"` or `"USE_EXISTING_VERSION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RestoreConfig::CLUSTER_RESOURCE_CONFLICT_POLICY_USE_BACKUP_VERSION`].
     pub cluster_resource_conflict_policy: Value<String>,
     /// Defines the behavior for handling the situation where sets of namespaced resources
     /// being restored already exist in the target cluster.
@@ -43,9 +52,19 @@ pub struct RestoreConfig {
     /// if the 'namespacedResourceRestoreScope' is anything other than 'noNamespaces'.
     /// See <https://cloud.google.com/kubernetes-engine/docs/add-on/backup-for-gke/reference/rest/v1/RestoreConfig#namespacedresourcerestoremode>
     /// for more information on each mode. Possible values: \["DELETE_AND_RESTORE", "FAIL_ON_CONFLICT", "MERGE_SKIP_ON_CONFLICT", "MERGE_REPLACE_VOLUME_ON_CONFLICT", "MERGE_REPLACE_ON_CONFLICT"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETE_AND_RESTORE"`, `"FAIL_ON_CONFLICT"`, `"MERGE_REPLACE_ON_CONFLICT"`, `"MERGE_REPLACE_VOLUME_ON_CONFLICT"`
+    ///   or `"MERGE_SKIP_ON_CONFLICT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RestoreConfig::NAMESPACED_RESOURCE_RESTORE_MODE_DELETE_AND_RESTORE`].
     pub namespaced_resource_restore_mode: Value<String>,
     /// Do not restore any namespaced resources if set to "True".
     /// Specifying this field to "False" is not allowed.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub no_namespaces: Value<bool>,
     /// Specifies the mechanism to be used to restore volume data.
     /// This should be set to a value other than 'NAMESPACED_RESOURCE_RESTORE_MODE_UNSPECIFIED'
@@ -53,20 +72,38 @@ pub struct RestoreConfig {
     /// If not specified, it will be treated as 'NO_VOLUME_DATA_RESTORATION'.
     /// See <https://cloud.google.com/kubernetes-engine/docs/add-on/backup-for-gke/reference/rest/v1/RestoreConfig#VolumeDataRestorePolicy>
     /// for more information on each policy option. Possible values: \["RESTORE_VOLUME_DATA_FROM_BACKUP", "REUSE_VOLUME_HANDLE_FROM_BACKUP", "NO_VOLUME_DATA_RESTORATION"\]
+    ///
+    /// Rules:
+    /// - Must be `"NO_VOLUME_DATA_RESTORATION"`, `"RESTORE_VOLUME_DATA_FROM_BACKUP"` or `"REUSE_VOLUME_HANDLE_FROM_BACKUP"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RestoreConfig::VOLUME_DATA_RESTORE_POLICY_NO_VOLUME_DATA_RESTORATION`].
     pub volume_data_restore_policy: Value<String>,
     /// Identifies the cluster-scoped resources to restore from the Backup.
     pub cluster_resource_restore_scope: Value<ClusterResourceRestoreScope>,
     /// A list of selected namespaces excluded from restoration.
     /// All namespaces except those in this list will be restored.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub excluded_namespaces: Value<ExcludedNamespaces>,
     /// It contains custom ordering to use on a Restore.
     pub restore_order: Value<RestoreOrder>,
     /// A list of selected ProtectedApplications to restore.
     /// The listed ProtectedApplications and all the resources
     /// to which they refer will be restored.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub selected_applications: Value<SelectedApplications>,
     /// A list of selected namespaces to restore from the Backup.
     /// The listed Namespaces and all resources contained in them will be restored.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub selected_namespaces: Value<SelectedNamespaces>,
     /// A list of transformation rules to be applied against Kubernetes
     /// resources as they are selected for restoration from a Backup.
@@ -82,6 +119,29 @@ pub struct RestoreConfig {
     >,
 }
 
+impl RestoreConfig {
+    /// A value of `cluster_resource_conflict_policy`.
+    pub const CLUSTER_RESOURCE_CONFLICT_POLICY_USE_BACKUP_VERSION: &str = "USE_BACKUP_VERSION";
+    /// A value of `cluster_resource_conflict_policy`.
+    pub const CLUSTER_RESOURCE_CONFLICT_POLICY_USE_EXISTING_VERSION: &str = "USE_EXISTING_VERSION";
+    /// A value of `namespaced_resource_restore_mode`.
+    pub const NAMESPACED_RESOURCE_RESTORE_MODE_DELETE_AND_RESTORE: &str = "DELETE_AND_RESTORE";
+    /// A value of `namespaced_resource_restore_mode`.
+    pub const NAMESPACED_RESOURCE_RESTORE_MODE_FAIL_ON_CONFLICT: &str = "FAIL_ON_CONFLICT";
+    /// A value of `namespaced_resource_restore_mode`.
+    pub const NAMESPACED_RESOURCE_RESTORE_MODE_MERGE_REPLACE_ON_CONFLICT: &str = "MERGE_REPLACE_ON_CONFLICT";
+    /// A value of `namespaced_resource_restore_mode`.
+    pub const NAMESPACED_RESOURCE_RESTORE_MODE_MERGE_REPLACE_VOLUME_ON_CONFLICT: &str = "MERGE_REPLACE_VOLUME_ON_CONFLICT";
+    /// A value of `namespaced_resource_restore_mode`.
+    pub const NAMESPACED_RESOURCE_RESTORE_MODE_MERGE_SKIP_ON_CONFLICT: &str = "MERGE_SKIP_ON_CONFLICT";
+    /// A value of `volume_data_restore_policy`.
+    pub const VOLUME_DATA_RESTORE_POLICY_NO_VOLUME_DATA_RESTORATION: &str = "NO_VOLUME_DATA_RESTORATION";
+    /// A value of `volume_data_restore_policy`.
+    pub const VOLUME_DATA_RESTORE_POLICY_RESTORE_VOLUME_DATA_FROM_BACKUP: &str = "RESTORE_VOLUME_DATA_FROM_BACKUP";
+    /// A value of `volume_data_restore_policy`.
+    pub const VOLUME_DATA_RESTORE_POLICY_REUSE_VOLUME_HANDLE_FROM_BACKUP: &str = "REUSE_VOLUME_HANDLE_FROM_BACKUP";
+}
+
 /// The builder of `RestoreConfig`.
 #[must_use]
 pub struct RestoreConfigBuilder(Draft);
@@ -89,6 +149,10 @@ pub struct RestoreConfigBuilder(Draft);
 impl RestoreConfigBuilder {
     /// If True, restore all namespaced resources in the Backup.
     /// Setting this field to False will result in an error.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub fn all_namespaces(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("all_namespaces", value))
     }
@@ -99,6 +163,11 @@ impl RestoreConfigBuilder {
     /// if 'clusterResourceRestoreScope' is anyting other than 'noGroupKinds'.
     /// See <https://cloud.google.com/kubernetes-engine/docs/add-on/backup-for-gke/reference/rest/v1/RestoreConfig#clusterresourceconflictpolicy>
     /// for more information on each policy option. Possible values: \["USE_EXISTING_VERSION", "USE_BACKUP_VERSION"\]
+    ///
+    /// Rules:
+    /// - Must be `"USE_BACKUP_VERSION"` or `"USE_EXISTING_VERSION"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RestoreConfig::CLUSTER_RESOURCE_CONFLICT_POLICY_USE_BACKUP_VERSION`].
     pub fn cluster_resource_conflict_policy(
         self,
         value: impl IntoOptional<String>,
@@ -112,6 +181,12 @@ impl RestoreConfigBuilder {
     /// if the 'namespacedResourceRestoreScope' is anything other than 'noNamespaces'.
     /// See <https://cloud.google.com/kubernetes-engine/docs/add-on/backup-for-gke/reference/rest/v1/RestoreConfig#namespacedresourcerestoremode>
     /// for more information on each mode. Possible values: \["DELETE_AND_RESTORE", "FAIL_ON_CONFLICT", "MERGE_SKIP_ON_CONFLICT", "MERGE_REPLACE_VOLUME_ON_CONFLICT", "MERGE_REPLACE_ON_CONFLICT"\]
+    ///
+    /// Rules:
+    /// - Must be `"DELETE_AND_RESTORE"`, `"FAIL_ON_CONFLICT"`, `"MERGE_REPLACE_ON_CONFLICT"`, `"MERGE_REPLACE_VOLUME_ON_CONFLICT"`
+    ///   or `"MERGE_SKIP_ON_CONFLICT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RestoreConfig::NAMESPACED_RESOURCE_RESTORE_MODE_DELETE_AND_RESTORE`].
     pub fn namespaced_resource_restore_mode(
         self,
         value: impl IntoOptional<String>,
@@ -121,6 +196,10 @@ impl RestoreConfigBuilder {
 
     /// Do not restore any namespaced resources if set to "True".
     /// Specifying this field to "False" is not allowed.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub fn no_namespaces(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("no_namespaces", value))
     }
@@ -131,6 +210,12 @@ impl RestoreConfigBuilder {
     /// If not specified, it will be treated as 'NO_VOLUME_DATA_RESTORATION'.
     /// See <https://cloud.google.com/kubernetes-engine/docs/add-on/backup-for-gke/reference/rest/v1/RestoreConfig#VolumeDataRestorePolicy>
     /// for more information on each policy option. Possible values: \["RESTORE_VOLUME_DATA_FROM_BACKUP", "REUSE_VOLUME_HANDLE_FROM_BACKUP", "NO_VOLUME_DATA_RESTORATION"\]
+    ///
+    /// Rules:
+    /// - Must be `"NO_VOLUME_DATA_RESTORATION"`, `"RESTORE_VOLUME_DATA_FROM_BACKUP"` or `"REUSE_VOLUME_HANDLE_FROM_BACKUP"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RestoreConfig::VOLUME_DATA_RESTORE_POLICY_NO_VOLUME_DATA_RESTORATION`].
     pub fn volume_data_restore_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("volume_data_restore_policy", value))
     }
@@ -159,6 +244,10 @@ impl RestoreConfigBuilder {
 
     /// A list of selected namespaces excluded from restoration.
     /// All namespaces except those in this list will be restored.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub fn excluded_namespaces(
         self,
         value: impl IntoOptional<ExcludedNamespaces>,
@@ -167,6 +256,10 @@ impl RestoreConfigBuilder {
     }
 
     /// Sets `excluded_namespaces`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub fn excluded_namespaces_with<V: IntoValue<ExcludedNamespaces>>(
         self,
         build: impl FnOnce(Builder<ExcludedNamespaces>) -> V,
@@ -190,6 +283,10 @@ impl RestoreConfigBuilder {
     /// A list of selected ProtectedApplications to restore.
     /// The listed ProtectedApplications and all the resources
     /// to which they refer will be restored.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub fn selected_applications(
         self,
         value: impl IntoOptional<SelectedApplications>,
@@ -198,6 +295,10 @@ impl RestoreConfigBuilder {
     }
 
     /// Sets `selected_applications`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub fn selected_applications_with<V: IntoValue<SelectedApplications>>(
         self,
         build: impl FnOnce(Builder<SelectedApplications>) -> V,
@@ -207,6 +308,10 @@ impl RestoreConfigBuilder {
 
     /// A list of selected namespaces to restore from the Backup.
     /// The listed Namespaces and all resources contained in them will be restored.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub fn selected_namespaces(
         self,
         value: impl IntoOptional<SelectedNamespaces>,
@@ -215,6 +320,10 @@ impl RestoreConfigBuilder {
     }
 
     /// Sets `selected_namespaces`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `all_namespaces`, `excluded_namespaces`, `no_namespaces`, `selected_applications`
+    ///   and `selected_namespaces`.
     pub fn selected_namespaces_with<V: IntoValue<SelectedNamespaces>>(
         self,
         build: impl FnOnce(Builder<SelectedNamespaces>) -> V,

@@ -10,10 +10,16 @@ pub struct RestoreParameters {
     /// Full name of the snapshot to use for creating this volume.
     /// 'source_snapshot' and 'source_backup' cannot be used simultaneously.
     /// Format: 'projects/{{project}}/locations/{{location}}/backupVaults/{{backupVaultId}}/backups/{{backup}}'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `source_backup` and `source_snapshot`.
     pub source_backup: Value<String>,
     /// Full name of the snapshot to use for creating this volume.
     /// 'source_snapshot' and 'source_backup' cannot be used simultaneously.
     /// Format: 'projects/{{project}}/locations/{{location}}/volumes/{{volume}}/snapshots/{{snapshot}}'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `source_backup` and `source_snapshot`.
     pub source_snapshot: Value<String>,
 }
 
@@ -25,6 +31,9 @@ impl RestoreParametersBuilder {
     /// Full name of the snapshot to use for creating this volume.
     /// 'source_snapshot' and 'source_backup' cannot be used simultaneously.
     /// Format: 'projects/{{project}}/locations/{{location}}/backupVaults/{{backupVaultId}}/backups/{{backup}}'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `source_backup` and `source_snapshot`.
     pub fn source_backup(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("source_backup", value))
     }
@@ -32,6 +41,9 @@ impl RestoreParametersBuilder {
     /// Full name of the snapshot to use for creating this volume.
     /// 'source_snapshot' and 'source_backup' cannot be used simultaneously.
     /// Format: 'projects/{{project}}/locations/{{location}}/volumes/{{volume}}/snapshots/{{snapshot}}'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `source_backup` and `source_snapshot`.
     pub fn source_snapshot(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("source_snapshot", value))
     }

@@ -10,10 +10,25 @@ pub struct RetentionPolicy {
     /// Maximum age of the snapshot that is allowed to be kept.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_retention_days: Value<Number>,
     /// Specifies the behavior to apply to scheduled snapshots when
     /// the source disk is deleted. Default value: "KEEP_AUTO_SNAPSHOTS" Possible values: \["KEEP_AUTO_SNAPSHOTS", "APPLY_RETENTION_POLICY"\]
+    ///
+    /// Rules:
+    /// - Must be `"APPLY_RETENTION_POLICY"` or `"KEEP_AUTO_SNAPSHOTS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RetentionPolicy::ON_SOURCE_DISK_DELETE_APPLY_RETENTION_POLICY`].
     pub on_source_disk_delete: Value<String>,
+}
+
+impl RetentionPolicy {
+    /// A value of `on_source_disk_delete`.
+    pub const ON_SOURCE_DISK_DELETE_APPLY_RETENTION_POLICY: &str = "APPLY_RETENTION_POLICY";
+    /// A value of `on_source_disk_delete`.
+    pub const ON_SOURCE_DISK_DELETE_KEEP_AUTO_SNAPSHOTS: &str = "KEEP_AUTO_SNAPSHOTS";
 }
 
 /// The builder of `RetentionPolicy`.
@@ -24,6 +39,9 @@ impl<R1> RetentionPolicyBuilder<R1> {
     /// Maximum age of the snapshot that is allowed to be kept.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_retention_days(
         self,
         value: impl IntoValue<Number>,
@@ -33,6 +51,11 @@ impl<R1> RetentionPolicyBuilder<R1> {
 
     /// Specifies the behavior to apply to scheduled snapshots when
     /// the source disk is deleted. Default value: "KEEP_AUTO_SNAPSHOTS" Possible values: \["KEEP_AUTO_SNAPSHOTS", "APPLY_RETENTION_POLICY"\]
+    ///
+    /// Rules:
+    /// - Must be `"APPLY_RETENTION_POLICY"` or `"KEEP_AUTO_SNAPSHOTS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`RetentionPolicy::ON_SOURCE_DISK_DELETE_APPLY_RETENTION_POLICY`].
     pub fn on_source_disk_delete(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("on_source_disk_delete", value))
     }

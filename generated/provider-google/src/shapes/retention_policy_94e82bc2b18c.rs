@@ -14,6 +14,11 @@ pub struct RetentionPolicy {
     /// deleted, overwritten, or archived. The value must be less than 3,155,760,000 seconds.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 2147483647.
     pub retention_period: Value<Number>,
 }
 
@@ -32,6 +37,11 @@ impl<R1> RetentionPolicyBuilder<R1> {
     /// deleted, overwritten, or archived. The value must be less than 3,155,760,000 seconds.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 2147483647.
     pub fn retention_period(
         self,
         value: impl IntoValue<Number>,

@@ -13,6 +13,9 @@ pub struct RetentionPolicy {
     /// until it reaches Backup's (create time + backup_delete_lock_days).
     /// Updating this field of a BackupPlan does not affect existing Backups.
     /// Backups created after a successful update will inherit this new value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub backup_delete_lock_days: Value<Number>,
     /// The default maximum age of a Backup created via this BackupPlan.
     /// This field MUST be an integer value \>= 0 and \<= 365. If specified,
@@ -26,6 +29,9 @@ pub struct RetentionPolicy {
     /// If cronSchedule is defined, then this must be \<= 360 \* the creation interval.
     /// If rpo_config is defined, then this must be
     /// \<= 360 \* targetRpoMinutes/(1440minutes/day)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub backup_retain_days: Value<Number>,
     /// This flag denotes whether the retention policy of this BackupPlan is locked.
     /// If set to True, no further update is allowed on this policy, including
@@ -44,6 +50,9 @@ impl RetentionPolicyBuilder {
     /// until it reaches Backup's (create time + backup_delete_lock_days).
     /// Updating this field of a BackupPlan does not affect existing Backups.
     /// Backups created after a successful update will inherit this new value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn backup_delete_lock_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backup_delete_lock_days", value))
     }
@@ -60,6 +69,9 @@ impl RetentionPolicyBuilder {
     /// If cronSchedule is defined, then this must be \<= 360 \* the creation interval.
     /// If rpo_config is defined, then this must be
     /// \<= 360 \* targetRpoMinutes/(1440minutes/day)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn backup_retain_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backup_retain_days", value))
     }

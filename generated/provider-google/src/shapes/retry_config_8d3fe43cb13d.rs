@@ -17,6 +17,9 @@ pub struct RetryConfig {
     /// the default.
     ///
     /// -1 indicates unlimited attempts.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_attempts: Value<Number>,
     /// A task will be scheduled for retry between minBackoff and
     /// maxBackoff duration after it fails, if the queue's RetryConfig
@@ -27,6 +30,9 @@ pub struct RetryConfig {
     /// A task's retry interval starts at minBackoff, then doubles maxDoublings times,
     /// then increases linearly, and finally retries retries at intervals of maxBackoff
     /// up to maxAttempts times.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_doublings: Value<Number>,
     /// If positive, maxRetryDuration specifies the time limit for
     /// retrying a failed task, measured from when the task was first
@@ -57,6 +63,9 @@ impl RetryConfigBuilder {
     /// the default.
     ///
     /// -1 indicates unlimited attempts.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_attempts(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_attempts", value))
     }
@@ -73,6 +82,9 @@ impl RetryConfigBuilder {
     /// A task's retry interval starts at minBackoff, then doubles maxDoublings times,
     /// then increases linearly, and finally retries retries at intervals of maxBackoff
     /// up to maxAttempts times.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_doublings(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_doublings", value))
     }

@@ -9,23 +9,45 @@ use ::ironform::generated::*;
 pub struct RetryConfig {
     /// The maximum amount of time to wait before retrying a job after it fails.
     /// A duration in seconds with up to nine fractional digits, terminated by 's'.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub max_backoff_duration: Value<String>,
     /// The time between retries will double maxDoublings times.
     /// A job's retry interval starts at minBackoffDuration,
     /// then doubles maxDoublings times, then increases linearly,
     /// and finally retries retries at intervals of maxBackoffDuration up to retryCount times.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub max_doublings: Value<Number>,
     /// The time limit for retrying a failed job, measured from time when an execution was first
     /// attempted.
     /// If specified with retryCount, the job will be retried until both limits are reached.
     /// A duration in seconds with up to nine fractional digits, terminated by 's'.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub max_retry_duration: Value<String>,
     /// The minimum amount of time to wait before retrying a job after it fails.
     /// A duration in seconds with up to nine fractional digits, terminated by 's'.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub min_backoff_duration: Value<String>,
     /// The number of attempts that the system will make to run a
     /// job using the exponential backoff procedure described by maxDoublings.
     /// Values greater than 5 and negative values are not allowed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub retry_count: Value<Number>,
 }
 
@@ -36,6 +58,10 @@ pub struct RetryConfigBuilder(Draft);
 impl RetryConfigBuilder {
     /// The maximum amount of time to wait before retrying a job after it fails.
     /// A duration in seconds with up to nine fractional digits, terminated by 's'.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub fn max_backoff_duration(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("max_backoff_duration", value))
     }
@@ -44,6 +70,11 @@ impl RetryConfigBuilder {
     /// A job's retry interval starts at minBackoffDuration,
     /// then doubles maxDoublings times, then increases linearly,
     /// and finally retries retries at intervals of maxBackoffDuration up to retryCount times.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub fn max_doublings(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_doublings", value))
     }
@@ -52,12 +83,20 @@ impl RetryConfigBuilder {
     /// attempted.
     /// If specified with retryCount, the job will be retried until both limits are reached.
     /// A duration in seconds with up to nine fractional digits, terminated by 's'.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub fn max_retry_duration(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("max_retry_duration", value))
     }
 
     /// The minimum amount of time to wait before retrying a job after it fails.
     /// A duration in seconds with up to nine fractional digits, terminated by 's'.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub fn min_backoff_duration(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("min_backoff_duration", value))
     }
@@ -65,6 +104,11 @@ impl RetryConfigBuilder {
     /// The number of attempts that the system will make to run a
     /// job using the exponential backoff procedure described by maxDoublings.
     /// Values greater than 5 and negative values are not allowed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
+    ///   and `retry_count`.
     pub fn retry_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("retry_count", value))
     }

@@ -12,6 +12,9 @@ pub use crate::shapes::per_try_timeout_73407b56f238::{
 #[non_exhaustive]
 pub struct RetryPolicy {
     /// Specifies the allowed number retries. This number must be \> 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_retries: Value<Number>,
     /// Specifies one or more conditions when this retry rule applies. Valid values are:
     ///
@@ -46,6 +49,9 @@ pub struct RetryPolicyBuilder(Draft);
 
 impl RetryPolicyBuilder {
     /// Specifies the allowed number retries. This number must be \> 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_retries(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_retries", value))
     }

@@ -13,6 +13,12 @@ pub use crate::shapes::per_try_timeout_7205e407157d::{
 pub struct RetryPolicy {
     /// Specifies the allowed number retries. This number must be \> 0. If not specified, defaults
     /// to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub num_retries: Value<Number>,
     /// Specfies one or more conditions when this retry rule applies. Valid values are:
     ///
@@ -37,12 +43,16 @@ pub struct RetryPolicy {
     /// is set to resource-exhausted
     /// * unavailable: Loadbalancer will retry if the gRPC status code in the response header is set
     /// to unavailable
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub retry_conditions: Value<List<String>>,
     /// Specifies a non-zero timeout per retry attempt.
     ///
     /// If not specified, will use the timeout set in HttpRouteAction. If timeout in HttpRouteAction
     /// is not set,
     /// will use the largest timeout among all backend services associated with the route.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub per_try_timeout: Value<PerTryTimeout>,
 }
 
@@ -53,6 +63,12 @@ pub struct RetryPolicyBuilder(Draft);
 impl RetryPolicyBuilder {
     /// Specifies the allowed number retries. This number must be \> 0. If not specified, defaults
     /// to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn num_retries(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_retries", value))
     }
@@ -80,6 +96,8 @@ impl RetryPolicyBuilder {
     /// is set to resource-exhausted
     /// * unavailable: Loadbalancer will retry if the gRPC status code in the response header is set
     /// to unavailable
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn retry_conditions(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("retry_conditions", value))
     }
@@ -89,11 +107,15 @@ impl RetryPolicyBuilder {
     /// If not specified, will use the timeout set in HttpRouteAction. If timeout in HttpRouteAction
     /// is not set,
     /// will use the largest timeout among all backend services associated with the route.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn per_try_timeout(self, value: impl IntoOptional<PerTryTimeout>) -> Self {
         Self(self.0.set("per_try_timeout", value))
     }
 
     /// Sets `per_try_timeout`, from its builder.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn per_try_timeout_with<V: IntoValue<PerTryTimeout>>(
         self,
         build: impl FnOnce(Builder<PerTryTimeout>) -> V,

@@ -14,6 +14,9 @@ pub struct RetryPolicy {
     /// Specifies the allowed number retries. This number must be \> 0.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub num_retries: Value<Number>,
     /// Specfies one or more conditions when this retry rule applies. Valid values are:
     ///
@@ -53,6 +56,9 @@ impl<R1> RetryPolicyBuilder<R1> {
     /// Specifies the allowed number retries. This number must be \> 0.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn num_retries(
         self,
         value: impl IntoValue<Number>,

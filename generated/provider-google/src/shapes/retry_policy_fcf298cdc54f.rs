@@ -13,6 +13,11 @@ pub use crate::shapes::per_try_timeout_7205e407157d::{
 pub struct RetryPolicy {
     /// Specifies the allowed number retries. This number must be \> 0. If not specified, defaults
     /// to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Set at least one of `num_retries`, `per_try_timeout` and `retry_conditions`.
     pub num_retries: Value<Number>,
     /// Specifies one or more conditions when this retry policy applies.
     /// Valid values are listed below. Only the following codes are supported when the URL map is
@@ -38,12 +43,21 @@ pub struct RetryPolicy {
     /// is set to resource-exhausted.
     /// - unavailable : a retry is attempted if the gRPC status code in the response header is set
     /// to unavailable.
+    ///
+    /// Rules:
+    /// - Set at least one of `num_retries`, `per_try_timeout` and `retry_conditions`.
     pub retry_conditions: Value<List<String>>,
     /// Specifies a non-zero timeout per retry attempt.
     ///
     /// If not specified, will use the timeout set in HttpRouteAction. If timeout in HttpRouteAction
     /// is not set,
     /// will use the largest timeout among all backend services associated with the route.
+    ///
+    /// Rules:
+    /// - Set at least one of `num_retries`, `per_try_timeout` and `retry_conditions`.
+    /// - Set at least one of `per_try_timeout.nanos` and `per_try_timeout.seconds`.
+    /// - `per_try_timeout.nanos` must be at least 0.
+    /// - `per_try_timeout.nanos` must be at most 999999999.
     pub per_try_timeout: Value<PerTryTimeout>,
 }
 
@@ -54,6 +68,11 @@ pub struct RetryPolicyBuilder(Draft);
 impl RetryPolicyBuilder {
     /// Specifies the allowed number retries. This number must be \> 0. If not specified, defaults
     /// to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Set at least one of `num_retries`, `per_try_timeout` and `retry_conditions`.
     pub fn num_retries(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_retries", value))
     }
@@ -82,6 +101,9 @@ impl RetryPolicyBuilder {
     /// is set to resource-exhausted.
     /// - unavailable : a retry is attempted if the gRPC status code in the response header is set
     /// to unavailable.
+    ///
+    /// Rules:
+    /// - Set at least one of `num_retries`, `per_try_timeout` and `retry_conditions`.
     pub fn retry_conditions(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("retry_conditions", value))
     }
@@ -91,11 +113,23 @@ impl RetryPolicyBuilder {
     /// If not specified, will use the timeout set in HttpRouteAction. If timeout in HttpRouteAction
     /// is not set,
     /// will use the largest timeout among all backend services associated with the route.
+    ///
+    /// Rules:
+    /// - Set at least one of `num_retries`, `per_try_timeout` and `retry_conditions`.
+    /// - Set at least one of `per_try_timeout.nanos` and `per_try_timeout.seconds`.
+    /// - `per_try_timeout.nanos` must be at least 0.
+    /// - `per_try_timeout.nanos` must be at most 999999999.
     pub fn per_try_timeout(self, value: impl IntoOptional<PerTryTimeout>) -> Self {
         Self(self.0.set("per_try_timeout", value))
     }
 
     /// Sets `per_try_timeout`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `num_retries`, `per_try_timeout` and `retry_conditions`.
+    /// - Set at least one of `per_try_timeout.nanos` and `per_try_timeout.seconds`.
+    /// - `per_try_timeout.nanos` must be at least 0.
+    /// - `per_try_timeout.nanos` must be at most 999999999.
     pub fn per_try_timeout_with<V: IntoValue<PerTryTimeout>>(
         self,
         build: impl FnOnce(Builder<PerTryTimeout>) -> V,

@@ -15,6 +15,9 @@ pub struct ReverseSshConnectivity {
     pub vm_ip: Value<String>,
     /// The forwarding port of the virtual machine (Compute Engine) used as the
     /// bastion server for the SSH tunnel.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub vm_port: Value<Number>,
     /// The name of the VPC to peer with the Cloud SQL private network.
     pub vpc: Value<String>,
@@ -39,6 +42,9 @@ impl ReverseSshConnectivityBuilder {
 
     /// The forwarding port of the virtual machine (Compute Engine) used as the
     /// bastion server for the SSH tunnel.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn vm_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vm_port", value))
     }

@@ -8,7 +8,23 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Role {
     /// PredefinedRole is an ENUM representation of the default Kubernetes Roles Possible values: \["UNKNOWN", "ADMIN", "EDIT", "VIEW"\]
+    ///
+    /// Rules:
+    /// - Must be `"ADMIN"`, `"EDIT"`, `"UNKNOWN"` or `"VIEW"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Role::PREDEFINED_ROLE_ADMIN`].
     pub predefined_role: Value<String>,
+}
+
+impl Role {
+    /// A value of `predefined_role`.
+    pub const PREDEFINED_ROLE_ADMIN: &str = "ADMIN";
+    /// A value of `predefined_role`.
+    pub const PREDEFINED_ROLE_EDIT: &str = "EDIT";
+    /// A value of `predefined_role`.
+    pub const PREDEFINED_ROLE_UNKNOWN: &str = "UNKNOWN";
+    /// A value of `predefined_role`.
+    pub const PREDEFINED_ROLE_VIEW: &str = "VIEW";
 }
 
 /// The builder of `Role`.
@@ -17,6 +33,11 @@ pub struct RoleBuilder(Draft);
 
 impl RoleBuilder {
     /// PredefinedRole is an ENUM representation of the default Kubernetes Roles Possible values: \["UNKNOWN", "ADMIN", "EDIT", "VIEW"\]
+    ///
+    /// Rules:
+    /// - Must be `"ADMIN"`, `"EDIT"`, `"UNKNOWN"` or `"VIEW"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Role::PREDEFINED_ROLE_ADMIN`].
     pub fn predefined_role(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("predefined_role", value))
     }

@@ -12,10 +12,24 @@ pub struct Roles {
     /// The name of the MembershipRole. Must be one of OWNER, MANAGER, MEMBER. Possible values: \["OWNER", "MANAGER", "MEMBER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MANAGER"`, `"MEMBER"` or `"OWNER"`.
+    ///
+    /// Each allowed value is a constant, such as [`Roles::NAME_MANAGER`].
     pub name: Value<String>,
     /// The MembershipRole expiry details, only supported for MEMBER role.
     /// Other roles cannot be accompanied with MEMBER role having expiry.
     pub expiry_detail: Value<ExpiryDetail>,
+}
+
+impl Roles {
+    /// A value of `name`.
+    pub const NAME_MANAGER: &str = "MANAGER";
+    /// A value of `name`.
+    pub const NAME_MEMBER: &str = "MEMBER";
+    /// A value of `name`.
+    pub const NAME_OWNER: &str = "OWNER";
 }
 
 /// The builder of `Roles`.
@@ -26,6 +40,11 @@ impl<R1> RolesBuilder<R1> {
     /// The name of the MembershipRole. Must be one of OWNER, MANAGER, MEMBER. Possible values: \["OWNER", "MANAGER", "MEMBER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MANAGER"`, `"MEMBER"` or `"OWNER"`.
+    ///
+    /// Each allowed value is a constant, such as [`Roles::NAME_MANAGER`].
     pub fn name(self, value: impl IntoValue<String>) -> RolesBuilder<Provided> {
         RolesBuilder(self.0.set("name", value))
     }

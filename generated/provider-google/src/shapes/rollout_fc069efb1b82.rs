@@ -14,6 +14,11 @@ pub struct Rollout {
     /// Mode of the patch rollout. Possible values: \["ZONE_BY_ZONE", "CONCURRENT_ZONES"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CONCURRENT_ZONES"` or `"ZONE_BY_ZONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Rollout::MODE_CONCURRENT_ZONES`].
     pub mode: Value<String>,
     /// The maximum number (or percentage) of VMs per zone to disrupt at any given moment. The
     /// number of VMs calculated from multiplying the percentage by the total number of VMs in a
@@ -37,6 +42,13 @@ pub struct Rollout {
     pub disruption_budget: Value<DisruptionBudget>,
 }
 
+impl Rollout {
+    /// A value of `mode`.
+    pub const MODE_CONCURRENT_ZONES: &str = "CONCURRENT_ZONES";
+    /// A value of `mode`.
+    pub const MODE_ZONE_BY_ZONE: &str = "ZONE_BY_ZONE";
+}
+
 /// The builder of `Rollout`.
 #[must_use]
 pub struct RolloutBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -45,6 +57,11 @@ impl<R1, R2> RolloutBuilder<R1, R2> {
     /// Mode of the patch rollout. Possible values: \["ZONE_BY_ZONE", "CONCURRENT_ZONES"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CONCURRENT_ZONES"` or `"ZONE_BY_ZONE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Rollout::MODE_CONCURRENT_ZONES`].
     pub fn mode(self, value: impl IntoValue<String>) -> RolloutBuilder<Provided, R2> {
         RolloutBuilder(self.0.set("mode", value))
     }

@@ -15,6 +15,9 @@ pub struct Rotation {
     /// and at most 3153600000s (100 years). If rotationPeriod is set, 'next_rotation_time' must
     /// be set. 'next_rotation_time' will be advanced by this period when the service
     /// automatically sends rotation notifications.
+    ///
+    /// Rules:
+    /// - Needs `next_rotation_time`.
     pub rotation_period: Value<String>,
 }
 
@@ -34,6 +37,9 @@ impl RotationBuilder {
     /// and at most 3153600000s (100 years). If rotationPeriod is set, 'next_rotation_time' must
     /// be set. 'next_rotation_time' will be advanced by this period when the service
     /// automatically sends rotation notifications.
+    ///
+    /// Rules:
+    /// - Needs `next_rotation_time`.
     pub fn rotation_period(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("rotation_period", value))
     }

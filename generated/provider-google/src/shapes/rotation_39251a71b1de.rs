@@ -10,6 +10,9 @@ pub struct Rotation {
     /// Timestamp in UTC at which the Secret is scheduled to rotate.
     /// A timestamp in RFC3339 UTC "Zulu" format, with nanosecond resolution and up to nine
     /// fractional digits. Examples: "2014-10-02T15:01:23Z" and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Needs `rotation_period`.
     pub next_rotation_time: Value<String>,
     /// The Duration between rotation notifications. Must be in seconds and at least 3600s (1h) and
     /// at most 3153600000s (100 years).
@@ -26,6 +29,9 @@ impl RotationBuilder {
     /// Timestamp in UTC at which the Secret is scheduled to rotate.
     /// A timestamp in RFC3339 UTC "Zulu" format, with nanosecond resolution and up to nine
     /// fractional digits. Examples: "2014-10-02T15:01:23Z" and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Rules:
+    /// - Needs `rotation_period`.
     pub fn next_rotation_time(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("next_rotation_time", value))
     }

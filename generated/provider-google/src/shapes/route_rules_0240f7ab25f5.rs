@@ -29,6 +29,9 @@ pub struct RouteRules {
     /// future without any impact on existing rules.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// The backend service resource to which traffic is
     /// directed if this rule is matched. If routeAction is additionally specified,
@@ -80,6 +83,9 @@ impl<R1> RouteRulesBuilder<R1> {
     /// future without any impact on existing rules.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(self, value: impl IntoValue<Number>) -> RouteRulesBuilder<Provided> {
         RouteRulesBuilder(self.0.set("priority", value))
     }

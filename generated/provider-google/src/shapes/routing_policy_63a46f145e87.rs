@@ -14,14 +14,26 @@ pub use crate::shapes::wrr_bb236a8ce994::{self as wrr, Wrr};
 #[non_exhaustive]
 pub struct RoutingPolicy {
     /// Specifies whether to enable fencing for geo queries.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `wrr`.
     pub enable_geo_fencing: Value<bool>,
     /// The configuration for Geo location based routing policy.
+    ///
+    /// Rules:
+    /// - Set exactly one of `geo`, `primary_backup` and `wrr`.
     pub geo: Value<List<Geo>>,
     /// The configuration for a failover policy with global to regional failover. Queries are
     /// responded to with the global primary targets, but if none of the primary targets are
     /// healthy, then we fallback to a regional failover policy.
+    ///
+    /// Rules:
+    /// - Set exactly one of `geo`, `primary_backup` and `wrr`.
     pub primary_backup: Value<PrimaryBackup>,
     /// The configuration for Weighted Round Robin based routing policy.
+    ///
+    /// Rules:
+    /// - Set exactly one of `geo`, `primary_backup` and `wrr`.
     pub wrr: Value<List<Wrr>>,
 }
 
@@ -31,16 +43,25 @@ pub struct RoutingPolicyBuilder(Draft);
 
 impl RoutingPolicyBuilder {
     /// Specifies whether to enable fencing for geo queries.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `wrr`.
     pub fn enable_geo_fencing(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_geo_fencing", value))
     }
 
     /// The configuration for Geo location based routing policy.
+    ///
+    /// Rules:
+    /// - Set exactly one of `geo`, `primary_backup` and `wrr`.
     pub fn geo(self, value: impl IntoOptional<List<Geo>>) -> Self {
         Self(self.0.set("geo", value))
     }
 
     /// Appends an item to `geo`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `geo`, `primary_backup` and `wrr`.
     pub fn geo_with<V: IntoValue<Geo>>(
         self,
         build: impl FnOnce(Builder<Geo>) -> V,
@@ -51,11 +72,17 @@ impl RoutingPolicyBuilder {
     /// The configuration for a failover policy with global to regional failover. Queries are
     /// responded to with the global primary targets, but if none of the primary targets are
     /// healthy, then we fallback to a regional failover policy.
+    ///
+    /// Rules:
+    /// - Set exactly one of `geo`, `primary_backup` and `wrr`.
     pub fn primary_backup(self, value: impl IntoOptional<PrimaryBackup>) -> Self {
         Self(self.0.set("primary_backup", value))
     }
 
     /// Sets `primary_backup`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `geo`, `primary_backup` and `wrr`.
     pub fn primary_backup_with<V: IntoValue<PrimaryBackup>>(
         self,
         build: impl FnOnce(Builder<PrimaryBackup>) -> V,
@@ -64,11 +91,17 @@ impl RoutingPolicyBuilder {
     }
 
     /// The configuration for Weighted Round Robin based routing policy.
+    ///
+    /// Rules:
+    /// - Set exactly one of `geo`, `primary_backup` and `wrr`.
     pub fn wrr(self, value: impl IntoOptional<List<Wrr>>) -> Self {
         Self(self.0.set("wrr", value))
     }
 
     /// Appends an item to `wrr`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `geo`, `primary_backup` and `wrr`.
     pub fn wrr_with<V: IntoValue<Wrr>>(
         self,
         build: impl FnOnce(Builder<Wrr>) -> V,

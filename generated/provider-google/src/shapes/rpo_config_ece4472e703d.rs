@@ -16,6 +16,9 @@ pub struct RpoConfig {
     /// at least 60, i.e., 1 hour, and at most 86400, i.e., 60 days.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_rpo_minutes: Value<Number>,
     /// User specified time windows during which backup can NOT happen for this BackupPlan.
     /// Backups should start and finish outside of any given exclusion window. Note: backup
@@ -37,6 +40,9 @@ impl<R1> RpoConfigBuilder<R1> {
     /// at least 60, i.e., 1 hour, and at most 86400, i.e., 60 days.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_rpo_minutes(
         self,
         value: impl IntoValue<Number>,

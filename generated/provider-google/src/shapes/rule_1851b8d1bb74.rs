@@ -33,6 +33,9 @@ pub struct Rule {
     /// numerically) in order.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// Additional actions that are performed on headers.
     pub header_action: Value<HeaderAction>,
@@ -80,6 +83,9 @@ impl<R1, R2, R3> RuleBuilder<R1, R2, R3> {
     /// numerically) in order.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,

@@ -32,6 +32,11 @@ pub struct Rules {
     /// within a NAT.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 65000.
     pub rule_number: Value<Number>,
     /// The action to be enforced for traffic that matches this rule.
     pub action: Value<Action>,
@@ -71,6 +76,11 @@ impl<R1, R2> RulesBuilder<R1, R2> {
     /// within a NAT.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 65000.
     pub fn rule_number(
         self,
         value: impl IntoValue<Number>,

@@ -9,6 +9,11 @@ use ::ironform::generated::*;
 pub struct Rules {
     /// Defines the access type for clients matching the 'allowedClients' specification. Possible
     /// values: \["READ_ONLY", "READ_WRITE", "READ_NONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_NONE"`, `"READ_ONLY"` or `"READ_WRITE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Rules::ACCESS_TYPE_READ_NONE`].
     pub access_type: Value<String>,
     /// Defines the client ingress specification (allowed clients) as a comma separated list with
     /// IPv4 CIDRs or IPv4 host addresses.
@@ -44,6 +49,15 @@ pub struct Rules {
     pub nfsv4: Value<bool>,
 }
 
+impl Rules {
+    /// A value of `access_type`.
+    pub const ACCESS_TYPE_READ_NONE: &str = "READ_NONE";
+    /// A value of `access_type`.
+    pub const ACCESS_TYPE_READ_ONLY: &str = "READ_ONLY";
+    /// A value of `access_type`.
+    pub const ACCESS_TYPE_READ_WRITE: &str = "READ_WRITE";
+}
+
 /// The builder of `Rules`.
 #[must_use]
 pub struct RulesBuilder(Draft);
@@ -51,6 +65,11 @@ pub struct RulesBuilder(Draft);
 impl RulesBuilder {
     /// Defines the access type for clients matching the 'allowedClients' specification. Possible
     /// values: \["READ_ONLY", "READ_WRITE", "READ_NONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"READ_NONE"`, `"READ_ONLY"` or `"READ_WRITE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Rules::ACCESS_TYPE_READ_NONE`].
     pub fn access_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("access_type", value))
     }

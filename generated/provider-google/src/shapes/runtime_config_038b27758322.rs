@@ -22,6 +22,9 @@ pub struct RuntimeConfig {
     /// Version of the batch runtime.
     pub version: Value<String>,
     /// Optional. Autotuning configuration of the workload.
+    ///
+    /// Rules:
+    /// - `autotuning_config.scenarios` needs `cohort`.
     pub autotuning_config: Value<AutotuningConfig>,
 }
 
@@ -53,11 +56,17 @@ impl RuntimeConfigBuilder {
     }
 
     /// Optional. Autotuning configuration of the workload.
+    ///
+    /// Rules:
+    /// - `autotuning_config.scenarios` needs `cohort`.
     pub fn autotuning_config(self, value: impl IntoOptional<AutotuningConfig>) -> Self {
         Self(self.0.set("autotuning_config", value))
     }
 
     /// Sets `autotuning_config`, from its builder.
+    ///
+    /// Rules:
+    /// - `autotuning_config.scenarios` needs `cohort`.
     pub fn autotuning_config_with<V: IntoValue<AutotuningConfig>>(
         self,
         build: impl FnOnce(Builder<AutotuningConfig>) -> V,

@@ -13,8 +13,15 @@ pub use crate::shapes::max_scaled_in_replicas_64169f6f4059::{
 pub struct ScaleInControl {
     /// How long back autoscaling should look when computing recommendations
     /// to include directives regarding slower scale down, as described above.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_scaled_in_replicas` and `time_window_sec`.
     pub time_window_sec: Value<Number>,
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_scaled_in_replicas` and `time_window_sec`.
     pub max_scaled_in_replicas: Value<MaxScaledInReplicas>,
 }
 
@@ -25,11 +32,18 @@ pub struct ScaleInControlBuilder(Draft);
 impl ScaleInControlBuilder {
     /// How long back autoscaling should look when computing recommendations
     /// to include directives regarding slower scale down, as described above.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_scaled_in_replicas` and `time_window_sec`.
     pub fn time_window_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("time_window_sec", value))
     }
 
     /// A nested object resource.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_scaled_in_replicas` and `time_window_sec`.
     pub fn max_scaled_in_replicas(
         self,
         value: impl IntoOptional<MaxScaledInReplicas>,
@@ -38,6 +52,9 @@ impl ScaleInControlBuilder {
     }
 
     /// Sets `max_scaled_in_replicas`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `max_scaled_in_replicas` and `time_window_sec`.
     pub fn max_scaled_in_replicas_with<V: IntoValue<MaxScaledInReplicas>>(
         self,
         build: impl FnOnce(Builder<MaxScaledInReplicas>) -> V,

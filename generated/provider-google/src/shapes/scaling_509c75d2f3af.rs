@@ -11,10 +11,16 @@ pub struct Scaling {
     /// or equal to 10 times of 'minNodeCount'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_node_count: Value<Number>,
     /// The minimum number of nodes to scale down to. Must be greater than or equal to 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_node_count: Value<Number>,
 }
 
@@ -27,6 +33,9 @@ impl<R1, R2> ScalingBuilder<R1, R2> {
     /// or equal to 10 times of 'minNodeCount'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_node_count(
         self,
         value: impl IntoValue<Number>,
@@ -37,6 +46,9 @@ impl<R1, R2> ScalingBuilder<R1, R2> {
     /// The minimum number of nodes to scale down to. Must be greater than or equal to 1.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_node_count(
         self,
         value: impl IntoValue<Number>,

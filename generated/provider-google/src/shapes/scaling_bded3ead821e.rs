@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct Scaling {
     /// Minimum number of instances for the service, to be divided among all revisions receiving
     /// traffic.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_instance_count: Value<Number>,
 }
 
@@ -19,6 +22,9 @@ pub struct ScalingBuilder(Draft);
 impl ScalingBuilder {
     /// Minimum number of instances for the service, to be divided among all revisions receiving
     /// traffic.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instance_count", value))
     }

@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Scaling {
     /// Maximum number of serving instances that this resource should have.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_instance_count: Value<Number>,
     /// Minimum number of serving instances that this resource should have.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_instance_count: Value<Number>,
 }
 
@@ -19,11 +25,17 @@ pub struct ScalingBuilder(Draft);
 
 impl ScalingBuilder {
     /// Maximum number of serving instances that this resource should have.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instance_count", value))
     }
 
     /// Minimum number of serving instances that this resource should have.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instance_count", value))
     }

@@ -8,10 +8,32 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ScalingConfig {
     /// Metastore instance sizes. Possible values: \["EXTRA_SMALL", "SMALL", "MEDIUM", "LARGE", "EXTRA_LARGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTRA_LARGE"`, `"EXTRA_SMALL"`, `"LARGE"`, `"MEDIUM"` or `"SMALL"`, unless it is `""`.
+    /// - Set exactly one of `instance_size` and `scaling_factor`.
+    ///
+    /// Each allowed value is a constant, such as [`ScalingConfig::INSTANCE_SIZE_EXTRA_LARGE`].
     pub instance_size: Value<String>,
     /// Scaling factor, in increments of 0.1 for values less than 1.0, and increments of 1.0 for
     /// values greater than 1.0.
+    ///
+    /// Rules:
+    /// - Set exactly one of `instance_size` and `scaling_factor`.
     pub scaling_factor: Value<Number>,
+}
+
+impl ScalingConfig {
+    /// A value of `instance_size`.
+    pub const INSTANCE_SIZE_EXTRA_LARGE: &str = "EXTRA_LARGE";
+    /// A value of `instance_size`.
+    pub const INSTANCE_SIZE_EXTRA_SMALL: &str = "EXTRA_SMALL";
+    /// A value of `instance_size`.
+    pub const INSTANCE_SIZE_LARGE: &str = "LARGE";
+    /// A value of `instance_size`.
+    pub const INSTANCE_SIZE_MEDIUM: &str = "MEDIUM";
+    /// A value of `instance_size`.
+    pub const INSTANCE_SIZE_SMALL: &str = "SMALL";
 }
 
 /// The builder of `ScalingConfig`.
@@ -20,12 +42,21 @@ pub struct ScalingConfigBuilder(Draft);
 
 impl ScalingConfigBuilder {
     /// Metastore instance sizes. Possible values: \["EXTRA_SMALL", "SMALL", "MEDIUM", "LARGE", "EXTRA_LARGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXTRA_LARGE"`, `"EXTRA_SMALL"`, `"LARGE"`, `"MEDIUM"` or `"SMALL"`, unless it is `""`.
+    /// - Set exactly one of `instance_size` and `scaling_factor`.
+    ///
+    /// Each allowed value is a constant, such as [`ScalingConfig::INSTANCE_SIZE_EXTRA_LARGE`].
     pub fn instance_size(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("instance_size", value))
     }
 
     /// Scaling factor, in increments of 0.1 for values less than 1.0, and increments of 1.0 for
     /// values greater than 1.0.
+    ///
+    /// Rules:
+    /// - Set exactly one of `instance_size` and `scaling_factor`.
     pub fn scaling_factor(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("scaling_factor", value))
     }

@@ -16,11 +16,17 @@ pub struct ScalingSchedules {
     /// The minimum allowed value is 300.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub duration_sec: Value<Number>,
     /// Minimum number of VM instances that autoscaler will recommend in time intervals starting
     /// according to schedule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_required_replicas: Value<Number>,
     /// `name`. Required.
     pub name: Value<String>,
@@ -54,6 +60,9 @@ impl<R1, R2, R3, R4> ScalingSchedulesBuilder<R1, R2, R3, R4> {
     /// The minimum allowed value is 300.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn duration_sec(
         self,
         value: impl IntoValue<Number>,
@@ -65,6 +74,9 @@ impl<R1, R2, R3, R4> ScalingSchedulesBuilder<R1, R2, R3, R4> {
     /// according to schedule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_required_replicas(
         self,
         value: impl IntoValue<Number>,

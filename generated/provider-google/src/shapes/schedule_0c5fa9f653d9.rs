@@ -20,6 +20,9 @@ pub struct Schedule {
     /// Interval between the start of each scheduled transfer. If unspecified, the default value is 24
     /// hours. This value may not be less than 1 hour. A duration in seconds with up to nine
     /// fractional digits, terminated by 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub repeat_interval: Value<String>,
     /// The last day the recurring transfer will be run. If schedule_end_date is the same as
     /// schedule_start_date, the transfer will be executed only once.
@@ -46,6 +49,9 @@ impl<R1> ScheduleBuilder<R1> {
     /// Interval between the start of each scheduled transfer. If unspecified, the default value is 24
     /// hours. This value may not be less than 1 hour. A duration in seconds with up to nine
     /// fractional digits, terminated by 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must have the format `go_duration`.
     pub fn repeat_interval(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("repeat_interval", value))
     }

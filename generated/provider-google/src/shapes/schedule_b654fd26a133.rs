@@ -18,10 +18,19 @@ pub use crate::shapes::weekly_schedule_6d44c16e322f::{
 #[non_exhaustive]
 pub struct Schedule {
     /// The policy will execute every nth day at the specified time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_schedule`, `hourly_schedule` and `weekly_schedule`.
     pub daily_schedule: Value<DailySchedule>,
     /// The policy will execute every nth hour starting at the specified time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_schedule`, `hourly_schedule` and `weekly_schedule`.
     pub hourly_schedule: Value<HourlySchedule>,
     /// Allows specifying a snapshot time for each day of the week.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_schedule`, `hourly_schedule` and `weekly_schedule`.
     pub weekly_schedule: Value<WeeklySchedule>,
 }
 
@@ -31,11 +40,17 @@ pub struct ScheduleBuilder(Draft);
 
 impl ScheduleBuilder {
     /// The policy will execute every nth day at the specified time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_schedule`, `hourly_schedule` and `weekly_schedule`.
     pub fn daily_schedule(self, value: impl IntoOptional<DailySchedule>) -> Self {
         Self(self.0.set("daily_schedule", value))
     }
 
     /// Sets `daily_schedule`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_schedule`, `hourly_schedule` and `weekly_schedule`.
     pub fn daily_schedule_with<V: IntoValue<DailySchedule>>(
         self,
         build: impl FnOnce(Builder<DailySchedule>) -> V,
@@ -44,11 +59,17 @@ impl ScheduleBuilder {
     }
 
     /// The policy will execute every nth hour starting at the specified time.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_schedule`, `hourly_schedule` and `weekly_schedule`.
     pub fn hourly_schedule(self, value: impl IntoOptional<HourlySchedule>) -> Self {
         Self(self.0.set("hourly_schedule", value))
     }
 
     /// Sets `hourly_schedule`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_schedule`, `hourly_schedule` and `weekly_schedule`.
     pub fn hourly_schedule_with<V: IntoValue<HourlySchedule>>(
         self,
         build: impl FnOnce(Builder<HourlySchedule>) -> V,
@@ -57,11 +78,17 @@ impl ScheduleBuilder {
     }
 
     /// Allows specifying a snapshot time for each day of the week.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_schedule`, `hourly_schedule` and `weekly_schedule`.
     pub fn weekly_schedule(self, value: impl IntoOptional<WeeklySchedule>) -> Self {
         Self(self.0.set("weekly_schedule", value))
     }
 
     /// Sets `weekly_schedule`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `daily_schedule`, `hourly_schedule` and `weekly_schedule`.
     pub fn weekly_schedule_with<V: IntoValue<WeeklySchedule>>(
         self,
         build: impl FnOnce(Builder<WeeklySchedule>) -> V,

@@ -12,17 +12,26 @@ pub struct ScheduleOptions {
     /// basis using transferConfigs.startManualRuns API. When automatic
     /// scheduling is disabled, the TransferConfig.schedule field will
     /// be ignored.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_auto_scheduling`, `end_time` and `start_time`.
     pub disable_auto_scheduling: Value<bool>,
     /// Defines time to stop scheduling transfer runs. A transfer run cannot be
     /// scheduled at or after the end time. The end time can be changed at any
     /// moment. The time when a data transfer can be triggered manually is not
     /// limited by this option.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_auto_scheduling`, `end_time` and `start_time`.
     pub end_time: Value<String>,
     /// Specifies time to start scheduling transfer runs. The first run will be
     /// scheduled at or after the start time according to a recurrence pattern
     /// defined in the schedule string. The start time can be changed at any
     /// moment. The time when a data transfer can be triggered manually is not
     /// limited by this option.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_auto_scheduling`, `end_time` and `start_time`.
     pub start_time: Value<String>,
 }
 
@@ -36,6 +45,9 @@ impl ScheduleOptionsBuilder {
     /// basis using transferConfigs.startManualRuns API. When automatic
     /// scheduling is disabled, the TransferConfig.schedule field will
     /// be ignored.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_auto_scheduling`, `end_time` and `start_time`.
     pub fn disable_auto_scheduling(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("disable_auto_scheduling", value))
     }
@@ -44,6 +56,9 @@ impl ScheduleOptionsBuilder {
     /// scheduled at or after the end time. The end time can be changed at any
     /// moment. The time when a data transfer can be triggered manually is not
     /// limited by this option.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_auto_scheduling`, `end_time` and `start_time`.
     pub fn end_time(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("end_time", value))
     }
@@ -53,6 +68,9 @@ impl ScheduleOptionsBuilder {
     /// defined in the schedule string. The start time can be changed at any
     /// moment. The time when a data transfer can be triggered manually is not
     /// limited by this option.
+    ///
+    /// Rules:
+    /// - Set at least one of `disable_auto_scheduling`, `end_time` and `start_time`.
     pub fn start_time(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("start_time", value))
     }

@@ -10,9 +10,15 @@ pub struct Scheduling {
     /// Optional. Maximum number of times per hour a driver may be restarted as a result of driver
     /// exiting with non-zero code before job is reported failed. A job may be reported as thrashing
     /// if driver exits with non-zero code 4 times within 10 minute window. Maximum value is 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_failures_per_hour: Value<Number>,
     /// Optional. Maximum number of times in total a driver may be restarted as a result of driver
     /// exiting with non-zero code before job is reported failed. Maximum value is 240.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_failures_total: Value<Number>,
 }
 
@@ -24,12 +30,18 @@ impl SchedulingBuilder {
     /// Optional. Maximum number of times per hour a driver may be restarted as a result of driver
     /// exiting with non-zero code before job is reported failed. A job may be reported as thrashing
     /// if driver exits with non-zero code 4 times within 10 minute window. Maximum value is 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_failures_per_hour(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_failures_per_hour", value))
     }
 
     /// Optional. Maximum number of times in total a driver may be restarted as a result of driver
     /// exiting with non-zero code before job is reported failed. Maximum value is 240.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_failures_total(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_failures_total", value))
     }

@@ -11,11 +11,19 @@ pub struct Scheduling {
     /// with non-zero code before job is reported failed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at most 10.
     pub max_failures_per_hour: Value<Number>,
     /// Maximum number of times in total a driver may be restarted as a result of driver exiting
     /// with non-zero code before job is reported failed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at most 240.
     pub max_failures_total: Value<Number>,
 }
 
@@ -28,6 +36,10 @@ impl<R1, R2> SchedulingBuilder<R1, R2> {
     /// with non-zero code before job is reported failed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at most 10.
     pub fn max_failures_per_hour(
         self,
         value: impl IntoValue<Number>,
@@ -39,6 +51,10 @@ impl<R1, R2> SchedulingBuilder<R1, R2> {
     /// with non-zero code before job is reported failed.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at most 240.
     pub fn max_failures_total(
         self,
         value: impl IntoValue<Number>,

@@ -22,28 +22,69 @@ pub use crate::shapes::on_instance_stop_action_2664fc817aa8::{
 pub struct Scheduling {
     /// Specifies whether the instance should be automatically restarted if it is terminated by
     /// Compute Engine (not terminated by a user). This defaults to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub automatic_restart: Value<bool>,
     /// Specifies the action GCE should take when SPOT VM is preempted.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub instance_termination_action: Value<String>,
     /// Minimum number of cpus for the instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub min_node_cpus: Value<Number>,
     /// Defines the maintenance behavior for this instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub on_host_maintenance: Value<String>,
     /// Allows instance to be preempted. This defaults to false.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub preemptible: Value<bool>,
     /// Whether the instance is spot. If this is set as SPOT.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub provisioning_model: Value<String>,
     /// Specifies the maximum amount of time a Local Ssd Vm should wait while
     /// recovery of the Local Ssd state is attempted. Its value should be in
     /// between 0 and 168 hours with hour granularity and the default value being 1
     /// hour.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub local_ssd_recovery_timeout: Value<List<LocalSsdRecoveryTimeout>>,
     /// The timeout for new network connections to hosts.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub max_run_duration: Value<MaxRunDuration>,
     /// Specifies node affinities or anti-affinities to determine which sole-tenant nodes your
     /// instances and managed instance groups will use as host systems.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub node_affinities: Value<Set<NodeAffinities>>,
     /// Defines the behaviour for instances with the instance_termination_action.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub on_instance_stop_action: Value<OnInstanceStopAction>,
 }
 
@@ -54,31 +95,56 @@ pub struct SchedulingBuilder(Draft);
 impl SchedulingBuilder {
     /// Specifies whether the instance should be automatically restarted if it is terminated by
     /// Compute Engine (not terminated by a user). This defaults to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn automatic_restart(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("automatic_restart", value))
     }
 
     /// Specifies the action GCE should take when SPOT VM is preempted.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn instance_termination_action(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("instance_termination_action", value))
     }
 
     /// Minimum number of cpus for the instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn min_node_cpus(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_node_cpus", value))
     }
 
     /// Defines the maintenance behavior for this instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn on_host_maintenance(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("on_host_maintenance", value))
     }
 
     /// Allows instance to be preempted. This defaults to false.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn preemptible(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("preemptible", value))
     }
 
     /// Whether the instance is spot. If this is set as SPOT.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn provisioning_model(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("provisioning_model", value))
     }
@@ -87,6 +153,10 @@ impl SchedulingBuilder {
     /// recovery of the Local Ssd state is attempted. Its value should be in
     /// between 0 and 168 hours with hour granularity and the default value being 1
     /// hour.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn local_ssd_recovery_timeout(
         self,
         value: impl IntoOptional<List<LocalSsdRecoveryTimeout>>,
@@ -95,6 +165,10 @@ impl SchedulingBuilder {
     }
 
     /// Appends an item to `local_ssd_recovery_timeout`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn local_ssd_recovery_timeout_with<V: IntoValue<LocalSsdRecoveryTimeout>>(
         self,
         build: impl FnOnce(Builder<LocalSsdRecoveryTimeout>) -> V,
@@ -110,11 +184,19 @@ impl SchedulingBuilder {
     }
 
     /// The timeout for new network connections to hosts.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn max_run_duration(self, value: impl IntoOptional<MaxRunDuration>) -> Self {
         Self(self.0.set("max_run_duration", value))
     }
 
     /// Sets `max_run_duration`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn max_run_duration_with<V: IntoValue<MaxRunDuration>>(
         self,
         build: impl FnOnce(Builder<MaxRunDuration>) -> V,
@@ -124,11 +206,19 @@ impl SchedulingBuilder {
 
     /// Specifies node affinities or anti-affinities to determine which sole-tenant nodes your
     /// instances and managed instance groups will use as host systems.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn node_affinities(self, value: impl IntoOptional<Set<NodeAffinities>>) -> Self {
         Self(self.0.set("node_affinities", value))
     }
 
     /// Adds an item to `node_affinities`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn node_affinities_with<V: IntoValue<NodeAffinities>>(
         self,
         build: impl FnOnce(Builder<NodeAffinities>) -> V,
@@ -137,6 +227,10 @@ impl SchedulingBuilder {
     }
 
     /// Defines the behaviour for instances with the instance_termination_action.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn on_instance_stop_action(
         self,
         value: impl IntoOptional<OnInstanceStopAction>,
@@ -145,6 +239,10 @@ impl SchedulingBuilder {
     }
 
     /// Sets `on_instance_stop_action`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
+    ///   and `provisioning_model`.
     pub fn on_instance_stop_action_with<V: IntoValue<OnInstanceStopAction>>(
         self,
         build: impl FnOnce(Builder<OnInstanceStopAction>) -> V,

@@ -20,6 +20,9 @@ pub struct SchemaConfig {
     /// value 2. The maximum depth allowed is 5.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub recursive_structure_depth: Value<Number>,
     /// Specifies the output schema type.
     /// * ANALYTICS: Analytics schema defined by the FHIR community.
@@ -29,10 +32,24 @@ pub struct SchemaConfig {
     /// JSON.
     /// * LOSSLESS: A data-driven schema generated from the fields present in the FHIR data being
     /// exported, with no additional simplification. Default value: "ANALYTICS" Possible values: \["ANALYTICS", "ANALYTICS_V2", "LOSSLESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANALYTICS"`, `"ANALYTICS_V2"` or `"LOSSLESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaConfig::SCHEMA_TYPE_ANALYTICS`].
     pub schema_type: Value<String>,
     /// The configuration for exported BigQuery tables to be partitioned by FHIR resource's last
     /// updated time column.
     pub last_updated_partition_config: Value<LastUpdatedPartitionConfig>,
+}
+
+impl SchemaConfig {
+    /// A value of `schema_type`.
+    pub const SCHEMA_TYPE_ANALYTICS: &str = "ANALYTICS";
+    /// A value of `schema_type`.
+    pub const SCHEMA_TYPE_ANALYTICS_V2: &str = "ANALYTICS_V2";
+    /// A value of `schema_type`.
+    pub const SCHEMA_TYPE_LOSSLESS: &str = "LOSSLESS";
 }
 
 /// The builder of `SchemaConfig`.
@@ -49,6 +66,9 @@ impl<R1> SchemaConfigBuilder<R1> {
     /// value 2. The maximum depth allowed is 5.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn recursive_structure_depth(
         self,
         value: impl IntoValue<Number>,
@@ -64,6 +84,11 @@ impl<R1> SchemaConfigBuilder<R1> {
     /// JSON.
     /// * LOSSLESS: A data-driven schema generated from the fields present in the FHIR data being
     /// exported, with no additional simplification. Default value: "ANALYTICS" Possible values: \["ANALYTICS", "ANALYTICS_V2", "LOSSLESS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ANALYTICS"`, `"ANALYTICS_V2"` or `"LOSSLESS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaConfig::SCHEMA_TYPE_ANALYTICS`].
     pub fn schema_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("schema_type", value))
     }

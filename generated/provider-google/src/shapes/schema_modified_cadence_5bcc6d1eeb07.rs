@@ -9,10 +9,34 @@ use ::ironform::generated::*;
 pub struct SchemaModifiedCadence {
     /// How frequently profiles may be updated when schemas are modified. Default to monthly
     /// Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub frequency: Value<String>,
     /// The type of events to consider when deciding if the table's schema has been modified and
     /// should have the profile updated. Defaults to NEW_COLUMN. Possible values: \["SCHEMA_NEW_COLUMNS", "SCHEMA_REMOVED_COLUMNS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"SCHEMA_NEW_COLUMNS"` or `"SCHEMA_REMOVED_COLUMNS"`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaModifiedCadence::TYPES_SCHEMA_NEW_COLUMNS`].
     pub types: Value<List<String>>,
+}
+
+impl SchemaModifiedCadence {
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_DAILY: &str = "UPDATE_FREQUENCY_DAILY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_MONTHLY: &str = "UPDATE_FREQUENCY_MONTHLY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_NEVER: &str = "UPDATE_FREQUENCY_NEVER";
+    /// A value of `types`.
+    pub const TYPES_SCHEMA_NEW_COLUMNS: &str = "SCHEMA_NEW_COLUMNS";
+    /// A value of `types`.
+    pub const TYPES_SCHEMA_REMOVED_COLUMNS: &str = "SCHEMA_REMOVED_COLUMNS";
 }
 
 /// The builder of `SchemaModifiedCadence`.
@@ -22,12 +46,23 @@ pub struct SchemaModifiedCadenceBuilder(Draft);
 impl SchemaModifiedCadenceBuilder {
     /// How frequently profiles may be updated when schemas are modified. Default to monthly
     /// Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub fn frequency(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("frequency", value))
     }
 
     /// The type of events to consider when deciding if the table's schema has been modified and
     /// should have the profile updated. Defaults to NEW_COLUMN. Possible values: \["SCHEMA_NEW_COLUMNS", "SCHEMA_REMOVED_COLUMNS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"SCHEMA_NEW_COLUMNS"` or `"SCHEMA_REMOVED_COLUMNS"`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaModifiedCadence::TYPES_SCHEMA_NEW_COLUMNS`].
     pub fn types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("types", value))
     }

@@ -9,9 +9,33 @@ use ::ironform::generated::*;
 pub struct SchemaModifiedCadence {
     /// Frequency to regenerate data profiles when the schema is modified. Defaults to monthly.
     /// Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub frequency: Value<String>,
     /// The types of schema modifications to consider. Defaults to NEW_COLUMNS. Possible values: \["NEW_COLUMNS", "REMOVED_COLUMNS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"NEW_COLUMNS"` or `"REMOVED_COLUMNS"`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaModifiedCadence::TYPES_NEW_COLUMNS`].
     pub types: Value<List<String>>,
+}
+
+impl SchemaModifiedCadence {
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_DAILY: &str = "UPDATE_FREQUENCY_DAILY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_MONTHLY: &str = "UPDATE_FREQUENCY_MONTHLY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_NEVER: &str = "UPDATE_FREQUENCY_NEVER";
+    /// A value of `types`.
+    pub const TYPES_NEW_COLUMNS: &str = "NEW_COLUMNS";
+    /// A value of `types`.
+    pub const TYPES_REMOVED_COLUMNS: &str = "REMOVED_COLUMNS";
 }
 
 /// The builder of `SchemaModifiedCadence`.
@@ -21,11 +45,22 @@ pub struct SchemaModifiedCadenceBuilder(Draft);
 impl SchemaModifiedCadenceBuilder {
     /// Frequency to regenerate data profiles when the schema is modified. Defaults to monthly.
     /// Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub fn frequency(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("frequency", value))
     }
 
     /// The types of schema modifications to consider. Defaults to NEW_COLUMNS. Possible values: \["NEW_COLUMNS", "REMOVED_COLUMNS"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"NEW_COLUMNS"` or `"REMOVED_COLUMNS"`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaModifiedCadence::TYPES_NEW_COLUMNS`].
     pub fn types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("types", value))
     }

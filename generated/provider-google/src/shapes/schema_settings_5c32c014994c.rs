@@ -9,6 +9,11 @@ use ::ironform::generated::*;
 pub struct SchemaSettings {
     /// The encoding of messages validated against schema. Default value: "ENCODING_UNSPECIFIED"
     /// Possible values: \["ENCODING_UNSPECIFIED", "JSON", "BINARY"\]
+    ///
+    /// Rules:
+    /// - Must be `"BINARY"`, `"ENCODING_UNSPECIFIED"` or `"JSON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaSettings::ENCODING_BINARY`].
     pub encoding: Value<String>,
     /// The name of the schema that messages published should be
     /// validated against. Format is projects/{project}/schemas/{schema}.
@@ -19,6 +24,15 @@ pub struct SchemaSettings {
     pub schema: Value<String>,
 }
 
+impl SchemaSettings {
+    /// A value of `encoding`.
+    pub const ENCODING_BINARY: &str = "BINARY";
+    /// A value of `encoding`.
+    pub const ENCODING_ENCODING_UNSPECIFIED: &str = "ENCODING_UNSPECIFIED";
+    /// A value of `encoding`.
+    pub const ENCODING_JSON: &str = "JSON";
+}
+
 /// The builder of `SchemaSettings`.
 #[must_use]
 pub struct SchemaSettingsBuilder<R1>(Draft<(R1,)>);
@@ -26,6 +40,11 @@ pub struct SchemaSettingsBuilder<R1>(Draft<(R1,)>);
 impl<R1> SchemaSettingsBuilder<R1> {
     /// The encoding of messages validated against schema. Default value: "ENCODING_UNSPECIFIED"
     /// Possible values: \["ENCODING_UNSPECIFIED", "JSON", "BINARY"\]
+    ///
+    /// Rules:
+    /// - Must be `"BINARY"`, `"ENCODING_UNSPECIFIED"` or `"JSON"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SchemaSettings::ENCODING_BINARY`].
     pub fn encoding(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("encoding", value))
     }

@@ -13,7 +13,19 @@ pub struct Scope {
     /// GLOBAL Possible values: \["REGIONAL", "GLOBAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GLOBAL"` or `"REGIONAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`Scope::TYPE_GLOBAL`].
     pub r#type: Value<String>,
+}
+
+impl Scope {
+    /// A value of `type`.
+    pub const TYPE_GLOBAL: &str = "GLOBAL";
+    /// A value of `type`.
+    pub const TYPE_REGIONAL: &str = "REGIONAL";
 }
 
 /// The builder of `Scope`.
@@ -27,6 +39,11 @@ impl<R1> ScopeBuilder<R1> {
     /// GLOBAL Possible values: \["REGIONAL", "GLOBAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GLOBAL"` or `"REGIONAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`Scope::TYPE_GLOBAL`].
     pub fn r#type(self, value: impl IntoValue<String>) -> ScopeBuilder<Provided> {
         ScopeBuilder(self.0.set("type", value))
     }

@@ -12,9 +12,25 @@ pub struct ScratchDisk {
     /// The disk interface used for attaching this disk. One of SCSI or NVME.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NVME"` or `"SCSI"`.
+    ///
+    /// Each allowed value is a constant, such as [`ScratchDisk::INTERFACE_NVME`].
     pub interface: Value<String>,
     /// The size of the disk in gigabytes. One of 375 or 3000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 375.
     pub size: Value<Number>,
+}
+
+impl ScratchDisk {
+    /// A value of `interface`.
+    pub const INTERFACE_NVME: &str = "NVME";
+    /// A value of `interface`.
+    pub const INTERFACE_SCSI: &str = "SCSI";
 }
 
 /// The builder of `ScratchDisk`.
@@ -30,6 +46,11 @@ impl<R1> ScratchDiskBuilder<R1> {
     /// The disk interface used for attaching this disk. One of SCSI or NVME.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NVME"` or `"SCSI"`.
+    ///
+    /// Each allowed value is a constant, such as [`ScratchDisk::INTERFACE_NVME`].
     pub fn interface(
         self,
         value: impl IntoValue<String>,
@@ -38,6 +59,10 @@ impl<R1> ScratchDiskBuilder<R1> {
     }
 
     /// The size of the disk in gigabytes. One of 375 or 3000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 375.
     pub fn size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size", value))
     }

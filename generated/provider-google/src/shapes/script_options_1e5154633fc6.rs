@@ -9,12 +9,24 @@ use ::ironform::generated::*;
 pub struct ScriptOptions {
     /// Determines which statement in the script represents the "key result",
     /// used to populate the schema and query results of the script job. Possible values: \["LAST", "FIRST_SELECT"\]
+    ///
+    /// Rules:
+    /// - Must be `"FIRST_SELECT"` or `"LAST"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ScriptOptions::KEY_RESULT_STATEMENT_FIRST_SELECT`].
     pub key_result_statement: Value<String>,
     /// Limit on the number of bytes billed per statement. Exceeding this budget results in an
     /// error.
     pub statement_byte_budget: Value<String>,
     /// Timeout period for each statement in a script.
     pub statement_timeout_ms: Value<String>,
+}
+
+impl ScriptOptions {
+    /// A value of `key_result_statement`.
+    pub const KEY_RESULT_STATEMENT_FIRST_SELECT: &str = "FIRST_SELECT";
+    /// A value of `key_result_statement`.
+    pub const KEY_RESULT_STATEMENT_LAST: &str = "LAST";
 }
 
 /// The builder of `ScriptOptions`.
@@ -24,6 +36,11 @@ pub struct ScriptOptionsBuilder(Draft);
 impl ScriptOptionsBuilder {
     /// Determines which statement in the script represents the "key result",
     /// used to populate the schema and query results of the script job. Possible values: \["LAST", "FIRST_SELECT"\]
+    ///
+    /// Rules:
+    /// - Must be `"FIRST_SELECT"` or `"LAST"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ScriptOptions::KEY_RESULT_STATEMENT_FIRST_SELECT`].
     pub fn key_result_statement(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("key_result_statement", value))
     }

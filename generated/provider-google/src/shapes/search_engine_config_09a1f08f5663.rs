@@ -8,10 +8,29 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct SearchEngineConfig {
     /// The add-on that this search engine enables. Possible values: \["SEARCH_ADD_ON_LLM"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"SEARCH_ADD_ON_LLM"`.
+    ///
+    /// Each allowed value is a constant, such as [`SearchEngineConfig::SEARCH_ADD_ONS_SEARCH_ADD_ON_LLM`].
     pub search_add_ons: Value<List<String>>,
     /// The search feature tier of this engine. Defaults to SearchTier.SEARCH_TIER_STANDARD if not
     /// specified. Default value: "SEARCH_TIER_STANDARD" Possible values: \["SEARCH_TIER_STANDARD", "SEARCH_TIER_ENTERPRISE"\]
+    ///
+    /// Rules:
+    /// - Must be `"SEARCH_TIER_ENTERPRISE"` or `"SEARCH_TIER_STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SearchEngineConfig::SEARCH_TIER_SEARCH_TIER_ENTERPRISE`].
     pub search_tier: Value<String>,
+}
+
+impl SearchEngineConfig {
+    /// A value of `search_add_ons`.
+    pub const SEARCH_ADD_ONS_SEARCH_ADD_ON_LLM: &str = "SEARCH_ADD_ON_LLM";
+    /// A value of `search_tier`.
+    pub const SEARCH_TIER_SEARCH_TIER_ENTERPRISE: &str = "SEARCH_TIER_ENTERPRISE";
+    /// A value of `search_tier`.
+    pub const SEARCH_TIER_SEARCH_TIER_STANDARD: &str = "SEARCH_TIER_STANDARD";
 }
 
 /// The builder of `SearchEngineConfig`.
@@ -20,12 +39,22 @@ pub struct SearchEngineConfigBuilder(Draft);
 
 impl SearchEngineConfigBuilder {
     /// The add-on that this search engine enables. Possible values: \["SEARCH_ADD_ON_LLM"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"SEARCH_ADD_ON_LLM"`.
+    ///
+    /// Each allowed value is a constant, such as [`SearchEngineConfig::SEARCH_ADD_ONS_SEARCH_ADD_ON_LLM`].
     pub fn search_add_ons(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("search_add_ons", value))
     }
 
     /// The search feature tier of this engine. Defaults to SearchTier.SEARCH_TIER_STANDARD if not
     /// specified. Default value: "SEARCH_TIER_STANDARD" Possible values: \["SEARCH_TIER_STANDARD", "SEARCH_TIER_ENTERPRISE"\]
+    ///
+    /// Rules:
+    /// - Must be `"SEARCH_TIER_ENTERPRISE"` or `"SEARCH_TIER_STANDARD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SearchEngineConfig::SEARCH_TIER_SEARCH_TIER_ENTERPRISE`].
     pub fn search_tier(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("search_tier", value))
     }

@@ -12,6 +12,9 @@ pub struct SecondaryIpRange {
     /// Ranges must be unique and non-overlapping with all primary and
     /// secondary IP ranges within a network. Only IPv4 is supported.
     /// Field is optional when 'reserved_internal_range' is defined, otherwise required.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`.
     pub ip_cidr_range: Value<String>,
     /// The name associated with this subnetwork secondary range, used
     /// when adding an alias IP range to a VM instance. The name must
@@ -19,6 +22,9 @@ pub struct SecondaryIpRange {
     /// must be unique within the subnetwork.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub range_name: Value<String>,
     /// The ID of the reserved internal range. Must be prefixed with 'networkconnectivity.googleapis.com'
     /// E.g. 'networkconnectivity.googleapis.com/projects/{project}/locations/global/internalRanges/{rangeId}'
@@ -35,6 +41,9 @@ impl<R1> SecondaryIpRangeBuilder<R1> {
     /// Ranges must be unique and non-overlapping with all primary and
     /// secondary IP ranges within a network. Only IPv4 is supported.
     /// Field is optional when 'reserved_internal_range' is defined, otherwise required.
+    ///
+    /// Rules:
+    /// - Must have the format `ip_cidr`.
     pub fn ip_cidr_range(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_cidr_range", value))
     }
@@ -45,6 +54,9 @@ impl<R1> SecondaryIpRangeBuilder<R1> {
     /// must be unique within the subnetwork.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)$`.
     pub fn range_name(
         self,
         value: impl IntoValue<String>,

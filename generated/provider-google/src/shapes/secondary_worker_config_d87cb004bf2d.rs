@@ -10,8 +10,16 @@ pub struct SecondaryWorkerConfig {
     /// Maximum number of instances for this group. Note that by default, clusters will not use
     /// secondary workers. Required for secondary workers if the minimum secondary instances is set.
     /// Bounds: \[minInstances, ). Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub max_instances: Value<Number>,
     /// Minimum number of instances for this group. Bounds: \[0, maxInstances\]. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub min_instances: Value<Number>,
     /// Weight for the instance group, which is used to determine the fraction of total workers
     /// in the cluster from this instance group. For example, if primary workers have weight 2,
@@ -27,6 +35,10 @@ pub struct SecondaryWorkerConfig {
     /// within the configured size bounds for each group. If weight is set for one group only,
     /// the cluster will default to zero weight on the unset group. For example if weight is set
     /// only on primary workers, the cluster will use primary workers only and no secondary workers.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub weight: Value<Number>,
 }
 
@@ -38,11 +50,19 @@ impl SecondaryWorkerConfigBuilder {
     /// Maximum number of instances for this group. Note that by default, clusters will not use
     /// secondary workers. Required for secondary workers if the minimum secondary instances is set.
     /// Bounds: \[minInstances, ). Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub fn max_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instances", value))
     }
 
     /// Minimum number of instances for this group. Bounds: \[0, maxInstances\]. Defaults to 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
     }
@@ -61,6 +81,10 @@ impl SecondaryWorkerConfigBuilder {
     /// within the configured size bounds for each group. If weight is set for one group only,
     /// the cluster will default to zero weight on the unset group. For example if weight is set
     /// only on primary workers, the cluster will use primary workers only and no secondary workers.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub fn weight(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("weight", value))
     }

@@ -12,6 +12,9 @@ pub struct Secret {
     /// Integer representation of mode bits to use on created files by default. Must be a value
     /// between 0000 and 0777 (octal), defaulting to 0444. Directories within the path are not
     /// affected by this setting.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub default_mode: Value<Number>,
     /// The name of the secret in Cloud Secret Manager. Format: {secret} if the secret is in the
     /// same project. projects/{project}/secrets/{secret} if the secret is in a different project.
@@ -33,6 +36,9 @@ impl<R1> SecretBuilder<R1> {
     /// Integer representation of mode bits to use on created files by default. Must be a value
     /// between 0000 and 0777 (octal), defaulting to 0444. Directories within the path are not
     /// affected by this setting.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn default_mode(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_mode", value))
     }

@@ -13,6 +13,9 @@ pub struct Secret {
     /// and 0777. Defaults to 0644. Directories within the path are not affected by
     /// this setting. This might be in conflict with other options that affect the
     /// file mode, like fsGroup, and the result can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub default_mode: Value<Number>,
     /// The name of the secret in Cloud Secret Manager. By default, the secret
     /// is assumed to be in the same project.
@@ -43,6 +46,9 @@ impl<R1> SecretBuilder<R1> {
     /// and 0777. Defaults to 0644. Directories within the path are not affected by
     /// this setting. This might be in conflict with other options that affect the
     /// file mode, like fsGroup, and the result can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn default_mode(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_mode", value))
     }

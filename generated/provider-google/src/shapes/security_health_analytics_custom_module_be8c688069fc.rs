@@ -15,11 +15,25 @@ pub struct SecurityHealthAnalyticsCustomModule {
     pub display_name: Value<String>,
     /// The state of enablement for the module at its level of the resource hierarchy. Possible
     /// values: \["ENABLEMENT_STATE_UNSPECIFIED", "ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"ENABLED"` or `"ENABLEMENT_STATE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityHealthAnalyticsCustomModule::MODULE_ENABLEMENT_STATE_DISABLED`].
     pub module_enablement_state: Value<String>,
     /// Custom module details.
     ///
     /// Required.
     pub config: Value<Config>,
+}
+
+impl SecurityHealthAnalyticsCustomModule {
+    /// A value of `module_enablement_state`.
+    pub const MODULE_ENABLEMENT_STATE_DISABLED: &str = "DISABLED";
+    /// A value of `module_enablement_state`.
+    pub const MODULE_ENABLEMENT_STATE_ENABLED: &str = "ENABLED";
+    /// A value of `module_enablement_state`.
+    pub const MODULE_ENABLEMENT_STATE_ENABLEMENT_STATE_UNSPECIFIED: &str = "ENABLEMENT_STATE_UNSPECIFIED";
 }
 
 /// The builder of `SecurityHealthAnalyticsCustomModule`.
@@ -36,6 +50,11 @@ impl<R1> SecurityHealthAnalyticsCustomModuleBuilder<R1> {
 
     /// The state of enablement for the module at its level of the resource hierarchy. Possible
     /// values: \["ENABLEMENT_STATE_UNSPECIFIED", "ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"ENABLED"` or `"ENABLEMENT_STATE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityHealthAnalyticsCustomModule::MODULE_ENABLEMENT_STATE_DISABLED`].
     pub fn module_enablement_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("module_enablement_state", value))
     }

@@ -9,11 +9,25 @@ use ::ironform::generated::*;
 pub struct SecurityHealthAnalyticsModule {
     /// The state of enablement for the module at its level of the resource hierarchy. Possible
     /// values: \["ENABLEMENT_STATE_UNSPECIFIED", "ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"ENABLED"` or `"ENABLEMENT_STATE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityHealthAnalyticsModule::MODULE_ENABLEMENT_STATE_DISABLED`].
     pub module_enablement_state: Value<String>,
     /// The name of the module eg: BIGQUERY_TABLE_CMEK_DISABLED.
     ///
     /// Required.
     pub module_name: Value<String>,
+}
+
+impl SecurityHealthAnalyticsModule {
+    /// A value of `module_enablement_state`.
+    pub const MODULE_ENABLEMENT_STATE_DISABLED: &str = "DISABLED";
+    /// A value of `module_enablement_state`.
+    pub const MODULE_ENABLEMENT_STATE_ENABLED: &str = "ENABLED";
+    /// A value of `module_enablement_state`.
+    pub const MODULE_ENABLEMENT_STATE_ENABLEMENT_STATE_UNSPECIFIED: &str = "ENABLEMENT_STATE_UNSPECIFIED";
 }
 
 /// The builder of `SecurityHealthAnalyticsModule`.
@@ -23,6 +37,11 @@ pub struct SecurityHealthAnalyticsModuleBuilder<R1>(Draft<(R1,)>);
 impl<R1> SecurityHealthAnalyticsModuleBuilder<R1> {
     /// The state of enablement for the module at its level of the resource hierarchy. Possible
     /// values: \["ENABLEMENT_STATE_UNSPECIFIED", "ENABLED", "DISABLED"\]
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"`, `"ENABLED"` or `"ENABLEMENT_STATE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityHealthAnalyticsModule::MODULE_ENABLEMENT_STATE_DISABLED`].
     pub fn module_enablement_state(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("module_enablement_state", value))
     }

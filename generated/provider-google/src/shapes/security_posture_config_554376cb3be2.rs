@@ -11,7 +11,19 @@ pub struct SecurityPostureConfig {
     /// Possible values: \["VULNERABILITY_DISABLED", "VULNERABILITY_ENTERPRISE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"VULNERABILITY_DISABLED"` or `"VULNERABILITY_ENTERPRISE"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::VULNERABILITY_MODE_VULNERABILITY_DISABLED`].
     pub vulnerability_mode: Value<String>,
+}
+
+impl SecurityPostureConfig {
+    /// A value of `vulnerability_mode`.
+    pub const VULNERABILITY_MODE_VULNERABILITY_DISABLED: &str = "VULNERABILITY_DISABLED";
+    /// A value of `vulnerability_mode`.
+    pub const VULNERABILITY_MODE_VULNERABILITY_ENTERPRISE: &str = "VULNERABILITY_ENTERPRISE";
 }
 
 /// The builder of `SecurityPostureConfig`.
@@ -23,6 +35,11 @@ impl<R1> SecurityPostureConfigBuilder<R1> {
     /// Possible values: \["VULNERABILITY_DISABLED", "VULNERABILITY_ENTERPRISE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"VULNERABILITY_DISABLED"` or `"VULNERABILITY_ENTERPRISE"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::VULNERABILITY_MODE_VULNERABILITY_DISABLED`].
     pub fn vulnerability_mode(
         self,
         value: impl IntoValue<String>,

@@ -8,9 +8,35 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct SecurityPostureConfig {
     /// Sets which mode to use for Security Posture features. Possible values: \["DISABLED", "BASIC", "ENTERPRISE"\]
+    ///
+    /// Rules:
+    /// - Must be `"BASIC"`, `"DISABLED"` or `"ENTERPRISE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::MODE_BASIC`].
     pub mode: Value<String>,
     /// Sets which mode to use for vulnerability scanning. Possible values: \["VULNERABILITY_DISABLED", "VULNERABILITY_BASIC", "VULNERABILITY_ENTERPRISE"\]
+    ///
+    /// Rules:
+    /// - Must be `"VULNERABILITY_BASIC"`, `"VULNERABILITY_DISABLED"` or `"VULNERABILITY_ENTERPRISE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::VULNERABILITY_MODE_VULNERABILITY_BASIC`].
     pub vulnerability_mode: Value<String>,
+}
+
+impl SecurityPostureConfig {
+    /// A value of `mode`.
+    pub const MODE_BASIC: &str = "BASIC";
+    /// A value of `mode`.
+    pub const MODE_DISABLED: &str = "DISABLED";
+    /// A value of `mode`.
+    pub const MODE_ENTERPRISE: &str = "ENTERPRISE";
+    /// A value of `vulnerability_mode`.
+    pub const VULNERABILITY_MODE_VULNERABILITY_BASIC: &str = "VULNERABILITY_BASIC";
+    /// A value of `vulnerability_mode`.
+    pub const VULNERABILITY_MODE_VULNERABILITY_DISABLED: &str = "VULNERABILITY_DISABLED";
+    /// A value of `vulnerability_mode`.
+    pub const VULNERABILITY_MODE_VULNERABILITY_ENTERPRISE: &str = "VULNERABILITY_ENTERPRISE";
 }
 
 /// The builder of `SecurityPostureConfig`.
@@ -19,11 +45,22 @@ pub struct SecurityPostureConfigBuilder(Draft);
 
 impl SecurityPostureConfigBuilder {
     /// Sets which mode to use for Security Posture features. Possible values: \["DISABLED", "BASIC", "ENTERPRISE"\]
+    ///
+    /// Rules:
+    /// - Must be `"BASIC"`, `"DISABLED"` or `"ENTERPRISE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::MODE_BASIC`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }
 
     /// Sets which mode to use for vulnerability scanning. Possible values: \["VULNERABILITY_DISABLED", "VULNERABILITY_BASIC", "VULNERABILITY_ENTERPRISE"\]
+    ///
+    /// Rules:
+    /// - Must be `"VULNERABILITY_BASIC"`, `"VULNERABILITY_DISABLED"` or `"VULNERABILITY_ENTERPRISE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::VULNERABILITY_MODE_VULNERABILITY_BASIC`].
     pub fn vulnerability_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("vulnerability_mode", value))
     }

@@ -9,11 +9,40 @@ use ::ironform::generated::*;
 pub struct SecurityPostureConfig {
     /// Sets the mode of the Kubernetes security posture API's off-cluster features. Available
     /// options include DISABLED, BASIC, and ENTERPRISE.
+    ///
+    /// Rules:
+    /// - Must be `"BASIC"`, `"DISABLED"`, `"ENTERPRISE"` or `"MODE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::MODE_BASIC`].
     pub mode: Value<String>,
     /// Sets the mode of the Kubernetes security posture API's workload vulnerability scanning.
     /// Available options include VULNERABILITY_DISABLED, VULNERABILITY_BASIC and
     /// VULNERABILITY_ENTERPRISE.
+    ///
+    /// Rules:
+    /// - Must be `"VULNERABILITY_BASIC"`, `"VULNERABILITY_DISABLED"`, `"VULNERABILITY_ENTERPRISE"` or `"VULNERABILITY_MODE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::VULNERABILITY_MODE_VULNERABILITY_BASIC`].
     pub vulnerability_mode: Value<String>,
+}
+
+impl SecurityPostureConfig {
+    /// A value of `mode`.
+    pub const MODE_BASIC: &str = "BASIC";
+    /// A value of `mode`.
+    pub const MODE_DISABLED: &str = "DISABLED";
+    /// A value of `mode`.
+    pub const MODE_ENTERPRISE: &str = "ENTERPRISE";
+    /// A value of `mode`.
+    pub const MODE_MODE_UNSPECIFIED: &str = "MODE_UNSPECIFIED";
+    /// A value of `vulnerability_mode`.
+    pub const VULNERABILITY_MODE_VULNERABILITY_BASIC: &str = "VULNERABILITY_BASIC";
+    /// A value of `vulnerability_mode`.
+    pub const VULNERABILITY_MODE_VULNERABILITY_DISABLED: &str = "VULNERABILITY_DISABLED";
+    /// A value of `vulnerability_mode`.
+    pub const VULNERABILITY_MODE_VULNERABILITY_ENTERPRISE: &str = "VULNERABILITY_ENTERPRISE";
+    /// A value of `vulnerability_mode`.
+    pub const VULNERABILITY_MODE_VULNERABILITY_MODE_UNSPECIFIED: &str = "VULNERABILITY_MODE_UNSPECIFIED";
 }
 
 /// The builder of `SecurityPostureConfig`.
@@ -23,6 +52,11 @@ pub struct SecurityPostureConfigBuilder(Draft);
 impl SecurityPostureConfigBuilder {
     /// Sets the mode of the Kubernetes security posture API's off-cluster features. Available
     /// options include DISABLED, BASIC, and ENTERPRISE.
+    ///
+    /// Rules:
+    /// - Must be `"BASIC"`, `"DISABLED"`, `"ENTERPRISE"` or `"MODE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::MODE_BASIC`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }
@@ -30,6 +64,11 @@ impl SecurityPostureConfigBuilder {
     /// Sets the mode of the Kubernetes security posture API's workload vulnerability scanning.
     /// Available options include VULNERABILITY_DISABLED, VULNERABILITY_BASIC and
     /// VULNERABILITY_ENTERPRISE.
+    ///
+    /// Rules:
+    /// - Must be `"VULNERABILITY_BASIC"`, `"VULNERABILITY_DISABLED"`, `"VULNERABILITY_ENTERPRISE"` or `"VULNERABILITY_MODE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityPostureConfig::VULNERABILITY_MODE_VULNERABILITY_BASIC`].
     pub fn vulnerability_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("vulnerability_mode", value))
     }

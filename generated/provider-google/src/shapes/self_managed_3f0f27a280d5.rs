@@ -12,19 +12,31 @@ pub struct SelfManaged {
     /// Leaf certificate comes first, followed by intermediate ones if any.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `certificate_pem` and `pem_certificate`.
     #[deprecated]
     pub certificate_pem: Value<String>,
     /// The certificate chain in PEM-encoded form.
     ///
     /// Leaf certificate comes first, followed by intermediate ones if any.
+    ///
+    /// Rules:
+    /// - Set at least one of `certificate_pem` and `pem_certificate`.
     pub pem_certificate: Value<String>,
     /// The private key of the leaf certificate in PEM-encoded form.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `pem_private_key` and `private_key_pem`.
     pub pem_private_key: Value<String>,
     /// The private key of the leaf certificate in PEM-encoded form.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `pem_private_key` and `private_key_pem`.
     #[deprecated]
     pub private_key_pem: Value<String>,
 }
@@ -39,6 +51,9 @@ impl SelfManagedBuilder {
     /// Leaf certificate comes first, followed by intermediate ones if any.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `certificate_pem` and `pem_certificate`.
     #[deprecated]
     pub fn certificate_pem(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("certificate_pem", value))
@@ -47,6 +62,9 @@ impl SelfManagedBuilder {
     /// The certificate chain in PEM-encoded form.
     ///
     /// Leaf certificate comes first, followed by intermediate ones if any.
+    ///
+    /// Rules:
+    /// - Set at least one of `certificate_pem` and `pem_certificate`.
     pub fn pem_certificate(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("pem_certificate", value))
     }
@@ -54,6 +72,9 @@ impl SelfManagedBuilder {
     /// The private key of the leaf certificate in PEM-encoded form.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `pem_private_key` and `private_key_pem`.
     pub fn pem_private_key(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("pem_private_key", value))
     }
@@ -61,6 +82,9 @@ impl SelfManagedBuilder {
     /// The private key of the leaf certificate in PEM-encoded form.
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set at least one of `pem_private_key` and `private_key_pem`.
     #[deprecated]
     pub fn private_key_pem(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("private_key_pem", value))

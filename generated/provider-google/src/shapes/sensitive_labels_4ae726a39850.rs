@@ -11,16 +11,25 @@ pub struct SensitiveLabels {
     /// include: slack
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auth_token`, `password` and `service_key`.
     pub auth_token: Value<String>,
     /// An password for a notification channel. Channel types that support this field include:
     /// webhook_basicauth
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auth_token`, `password` and `service_key`.
     pub password: Value<String>,
     /// An servicekey token for a notification channel. Channel types that support this field
     /// include: pagerduty
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auth_token`, `password` and `service_key`.
     pub service_key: Value<String>,
 }
 
@@ -33,6 +42,9 @@ impl SensitiveLabelsBuilder {
     /// include: slack
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auth_token`, `password` and `service_key`.
     pub fn auth_token(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("auth_token", value))
     }
@@ -41,6 +53,9 @@ impl SensitiveLabelsBuilder {
     /// webhook_basicauth
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auth_token`, `password` and `service_key`.
     pub fn password(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("password", value))
     }
@@ -49,6 +64,9 @@ impl SensitiveLabelsBuilder {
     /// include: pagerduty
     ///
     /// Sensitive.
+    ///
+    /// Rules:
+    /// - Set exactly one of `auth_token`, `password` and `service_key`.
     pub fn service_key(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("service_key", value))
     }

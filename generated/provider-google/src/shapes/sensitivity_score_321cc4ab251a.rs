@@ -10,7 +10,21 @@ pub struct SensitivityScore {
     /// The sensitivity score applied to the resource. Possible values: \["SENSITIVITY_LOW", "SENSITIVITY_MODERATE", "SENSITIVITY_HIGH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"SENSITIVITY_HIGH"`, `"SENSITIVITY_LOW"` or `"SENSITIVITY_MODERATE"`.
+    ///
+    /// Each allowed value is a constant, such as [`SensitivityScore::SCORE_SENSITIVITY_HIGH`].
     pub score: Value<String>,
+}
+
+impl SensitivityScore {
+    /// A value of `score`.
+    pub const SCORE_SENSITIVITY_HIGH: &str = "SENSITIVITY_HIGH";
+    /// A value of `score`.
+    pub const SCORE_SENSITIVITY_LOW: &str = "SENSITIVITY_LOW";
+    /// A value of `score`.
+    pub const SCORE_SENSITIVITY_MODERATE: &str = "SENSITIVITY_MODERATE";
 }
 
 /// The builder of `SensitivityScore`.
@@ -21,6 +35,11 @@ impl<R1> SensitivityScoreBuilder<R1> {
     /// The sensitivity score applied to the resource. Possible values: \["SENSITIVITY_LOW", "SENSITIVITY_MODERATE", "SENSITIVITY_HIGH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"SENSITIVITY_HIGH"`, `"SENSITIVITY_LOW"` or `"SENSITIVITY_MODERATE"`.
+    ///
+    /// Each allowed value is a constant, such as [`SensitivityScore::SCORE_SENSITIVITY_HIGH`].
     pub fn score(
         self,
         value: impl IntoValue<String>,

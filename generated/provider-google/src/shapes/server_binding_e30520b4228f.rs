@@ -21,7 +21,19 @@ pub struct ServerBinding {
     /// nodes will experience outages while maintenance is applied. Possible values: \["RESTART_NODE_ON_ANY_SERVER", "RESTART_NODE_ON_MINIMAL_SERVERS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"RESTART_NODE_ON_ANY_SERVER"` or `"RESTART_NODE_ON_MINIMAL_SERVERS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServerBinding::TYPE_RESTART_NODE_ON_ANY_SERVER`].
     pub r#type: Value<String>,
+}
+
+impl ServerBinding {
+    /// A value of `type`.
+    pub const TYPE_RESTART_NODE_ON_ANY_SERVER: &str = "RESTART_NODE_ON_ANY_SERVER";
+    /// A value of `type`.
+    pub const TYPE_RESTART_NODE_ON_MINIMAL_SERVERS: &str = "RESTART_NODE_ON_MINIMAL_SERVERS";
 }
 
 /// The builder of `ServerBinding`.
@@ -43,6 +55,11 @@ impl<R1> ServerBindingBuilder<R1> {
     /// nodes will experience outages while maintenance is applied. Possible values: \["RESTART_NODE_ON_ANY_SERVER", "RESTART_NODE_ON_MINIMAL_SERVERS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"RESTART_NODE_ON_ANY_SERVER"` or `"RESTART_NODE_ON_MINIMAL_SERVERS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ServerBinding::TYPE_RESTART_NODE_ON_ANY_SERVER`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -8,7 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ServiceAgentAuthentication {
     /// The type of authentication to use. Possible values: \["SERVICE_AGENT_AUTHENTICATION_TYPE_UNSPECIFIED", "OIDC_TOKEN"\]
+    ///
+    /// Rules:
+    /// - Must be `"OIDC_TOKEN"` or `"SERVICE_AGENT_AUTHENTICATION_TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAgentAuthentication::TYPE_OIDC_TOKEN`].
     pub r#type: Value<String>,
+}
+
+impl ServiceAgentAuthentication {
+    /// A value of `type`.
+    pub const TYPE_OIDC_TOKEN: &str = "OIDC_TOKEN";
+    /// A value of `type`.
+    pub const TYPE_SERVICE_AGENT_AUTHENTICATION_TYPE_UNSPECIFIED: &str = "SERVICE_AGENT_AUTHENTICATION_TYPE_UNSPECIFIED";
 }
 
 /// The builder of `ServiceAgentAuthentication`.
@@ -17,6 +29,11 @@ pub struct ServiceAgentAuthenticationBuilder(Draft);
 
 impl ServiceAgentAuthenticationBuilder {
     /// The type of authentication to use. Possible values: \["SERVICE_AGENT_AUTHENTICATION_TYPE_UNSPECIFIED", "OIDC_TOKEN"\]
+    ///
+    /// Rules:
+    /// - Must be `"OIDC_TOKEN"` or `"SERVICE_AGENT_AUTHENTICATION_TYPE_UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceAgentAuthentication::TYPE_OIDC_TOKEN`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

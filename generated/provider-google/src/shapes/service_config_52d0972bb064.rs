@@ -27,14 +27,28 @@ pub struct ServiceConfig {
     pub environment_variables: Value<Map<String>>,
     /// Available ingress settings. Defaults to "ALLOW_ALL" if unspecified. Default value: "ALLOW_ALL"
     /// Possible values: \["ALLOW_ALL", "ALLOW_INTERNAL_ONLY", "ALLOW_INTERNAL_AND_GCLB"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_ALL"`, `"ALLOW_INTERNAL_AND_GCLB"` or `"ALLOW_INTERNAL_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceConfig::INGRESS_SETTINGS_ALLOW_ALL`].
     pub ingress_settings: Value<String>,
     /// The limit on the maximum number of function instances that may coexist at a
     /// given time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_instance_count: Value<Number>,
     /// Sets the maximum number of concurrent requests that each instance can receive. Defaults to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_instance_request_concurrency: Value<Number>,
     /// The limit on the minimum number of function instances that may coexist at a
     /// given time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_instance_count: Value<Number>,
     /// Name of the service associated with a Function.
     pub service: Value<String>,
@@ -43,15 +57,39 @@ pub struct ServiceConfig {
     /// The function execution timeout. Execution is considered failed and
     /// can be terminated if the function is not completed at the end of the
     /// timeout period. Defaults to 60 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub timeout_seconds: Value<Number>,
     /// The Serverless VPC Access connector that this cloud function can connect to.
     pub vpc_connector: Value<String>,
     /// Available egress settings. Possible values: \["VPC_CONNECTOR_EGRESS_SETTINGS_UNSPECIFIED", "PRIVATE_RANGES_ONLY", "ALL_TRAFFIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL_TRAFFIC"`, `"PRIVATE_RANGES_ONLY"` or `"VPC_CONNECTOR_EGRESS_SETTINGS_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceConfig::VPC_CONNECTOR_EGRESS_SETTINGS_ALL_TRAFFIC`].
     pub vpc_connector_egress_settings: Value<String>,
     /// Secret environment variables configuration.
     pub secret_environment_variables: Value<List<SecretEnvironmentVariables>>,
     /// Secret volumes configuration.
     pub secret_volumes: Value<List<SecretVolumes>>,
+}
+
+impl ServiceConfig {
+    /// A value of `ingress_settings`.
+    pub const INGRESS_SETTINGS_ALLOW_ALL: &str = "ALLOW_ALL";
+    /// A value of `ingress_settings`.
+    pub const INGRESS_SETTINGS_ALLOW_INTERNAL_AND_GCLB: &str = "ALLOW_INTERNAL_AND_GCLB";
+    /// A value of `ingress_settings`.
+    pub const INGRESS_SETTINGS_ALLOW_INTERNAL_ONLY: &str = "ALLOW_INTERNAL_ONLY";
+    /// A value of `vpc_connector_egress_settings`.
+    pub const VPC_CONNECTOR_EGRESS_SETTINGS_ALL_TRAFFIC: &str = "ALL_TRAFFIC";
+    /// A value of `vpc_connector_egress_settings`.
+    pub const VPC_CONNECTOR_EGRESS_SETTINGS_PRIVATE_RANGES_ONLY: &str = "PRIVATE_RANGES_ONLY";
+    /// A value of `vpc_connector_egress_settings`.
+    pub const VPC_CONNECTOR_EGRESS_SETTINGS_VPC_CONNECTOR_EGRESS_SETTINGS_UNSPECIFIED: &str = "VPC_CONNECTOR_EGRESS_SETTINGS_UNSPECIFIED";
 }
 
 /// The builder of `ServiceConfig`.
@@ -84,17 +122,28 @@ impl ServiceConfigBuilder {
 
     /// Available ingress settings. Defaults to "ALLOW_ALL" if unspecified. Default value: "ALLOW_ALL"
     /// Possible values: \["ALLOW_ALL", "ALLOW_INTERNAL_ONLY", "ALLOW_INTERNAL_AND_GCLB"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_ALL"`, `"ALLOW_INTERNAL_AND_GCLB"` or `"ALLOW_INTERNAL_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceConfig::INGRESS_SETTINGS_ALLOW_ALL`].
     pub fn ingress_settings(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ingress_settings", value))
     }
 
     /// The limit on the maximum number of function instances that may coexist at a
     /// given time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instance_count", value))
     }
 
     /// Sets the maximum number of concurrent requests that each instance can receive. Defaults to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_instance_request_concurrency(
         self,
         value: impl IntoOptional<Number>,
@@ -104,6 +153,9 @@ impl ServiceConfigBuilder {
 
     /// The limit on the minimum number of function instances that may coexist at a
     /// given time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instance_count", value))
     }
@@ -121,6 +173,9 @@ impl ServiceConfigBuilder {
     /// The function execution timeout. Execution is considered failed and
     /// can be terminated if the function is not completed at the end of the
     /// timeout period. Defaults to 60 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))
     }
@@ -131,6 +186,12 @@ impl ServiceConfigBuilder {
     }
 
     /// Available egress settings. Possible values: \["VPC_CONNECTOR_EGRESS_SETTINGS_UNSPECIFIED", "PRIVATE_RANGES_ONLY", "ALL_TRAFFIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL_TRAFFIC"`, `"PRIVATE_RANGES_ONLY"` or `"VPC_CONNECTOR_EGRESS_SETTINGS_UNSPECIFIED"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServiceConfig::VPC_CONNECTOR_EGRESS_SETTINGS_ALL_TRAFFIC`].
     pub fn vpc_connector_egress_settings(
         self,
         value: impl IntoOptional<String>,

@@ -35,6 +35,11 @@ pub struct ServicePerimeters {
     /// topologies with many independent perimeters that need to share some data
     /// with a common perimeter, but should not be able to share data among
     /// themselves. Default value: "PERIMETER_TYPE_REGULAR" Possible values: \["PERIMETER_TYPE_REGULAR", "PERIMETER_TYPE_BRIDGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"PERIMETER_TYPE_BRIDGE"` or `"PERIMETER_TYPE_REGULAR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServicePerimeters::PERIMETER_TYPE_PERIMETER_TYPE_BRIDGE`].
     pub perimeter_type: Value<String>,
     /// Human readable title. Must be unique within the Policy.
     ///
@@ -59,6 +64,13 @@ pub struct ServicePerimeters {
     /// restricted services and access levels that determine
     /// perimeter content and boundaries.
     pub status: Value<Status>,
+}
+
+impl ServicePerimeters {
+    /// A value of `perimeter_type`.
+    pub const PERIMETER_TYPE_PERIMETER_TYPE_BRIDGE: &str = "PERIMETER_TYPE_BRIDGE";
+    /// A value of `perimeter_type`.
+    pub const PERIMETER_TYPE_PERIMETER_TYPE_REGULAR: &str = "PERIMETER_TYPE_REGULAR";
 }
 
 /// The builder of `ServicePerimeters`.
@@ -100,6 +112,11 @@ impl<R1, R2> ServicePerimetersBuilder<R1, R2> {
     /// topologies with many independent perimeters that need to share some data
     /// with a common perimeter, but should not be able to share data among
     /// themselves. Default value: "PERIMETER_TYPE_REGULAR" Possible values: \["PERIMETER_TYPE_REGULAR", "PERIMETER_TYPE_BRIDGE"\]
+    ///
+    /// Rules:
+    /// - Must be `"PERIMETER_TYPE_BRIDGE"` or `"PERIMETER_TYPE_REGULAR"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ServicePerimeters::PERIMETER_TYPE_PERIMETER_TYPE_BRIDGE`].
     pub fn perimeter_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("perimeter_type", value))
     }

@@ -10,6 +10,9 @@ pub struct SetParameterActions {
     /// Display name of the parameter.
     pub parameter: Value<String>,
     /// The new JSON-encoded value of the parameter. A null value clears the parameter.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub value: Value<String>,
 }
 
@@ -24,6 +27,9 @@ impl SetParameterActionsBuilder {
     }
 
     /// The new JSON-encoded value of the parameter. A null value clears the parameter.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn value(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("value", value))
     }

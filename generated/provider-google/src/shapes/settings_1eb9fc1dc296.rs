@@ -11,6 +11,11 @@ pub use crate::shapes::ip_config_2a089ec6dced::{self as ip_config, IpConfig};
 pub struct Settings {
     /// The activation policy specifies when the instance is activated; it is applicable only when
     /// the instance state is 'RUNNABLE'. Possible values: \["ALWAYS", "NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"` or `"NEVER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::ACTIVATION_POLICY_ALWAYS`].
     pub activation_policy: Value<String>,
     /// If you enable this setting, Cloud SQL checks your available storage every 30 seconds. If the
     /// available storage falls below a threshold size, Cloud SQL automatically adds additional
@@ -25,6 +30,11 @@ pub struct Settings {
     /// The storage capacity available to the database, in GB. The minimum (and default) size is 10GB.
     pub data_disk_size_gb: Value<String>,
     /// The type of storage. Possible values: \["PD_SSD", "PD_HDD"\]
+    ///
+    /// Rules:
+    /// - Must be `"PD_HDD"` or `"PD_SSD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::DATA_DISK_TYPE_PD_HDD`].
     pub data_disk_type: Value<String>,
     /// The database flags passed to the Cloud SQL instance at startup.
     pub database_flags: Value<Map<String>>,
@@ -32,6 +42,11 @@ pub struct Settings {
     /// Currently supported values located at <https://cloud.google.com/database-migration/docs/reference/rest/v1/projects.locations.connectionProfiles#sqldatabaseversion>
     pub database_version: Value<String>,
     /// The edition of the given Cloud SQL instance. Possible values: \["ENTERPRISE", "ENTERPRISE_PLUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENTERPRISE"` or `"ENTERPRISE_PLUS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::EDITION_ENTERPRISE`].
     pub edition: Value<String>,
     /// Input only. Initial root password.
     ///
@@ -59,6 +74,21 @@ pub struct Settings {
     pub ip_config: Value<IpConfig>,
 }
 
+impl Settings {
+    /// A value of `activation_policy`.
+    pub const ACTIVATION_POLICY_ALWAYS: &str = "ALWAYS";
+    /// A value of `activation_policy`.
+    pub const ACTIVATION_POLICY_NEVER: &str = "NEVER";
+    /// A value of `data_disk_type`.
+    pub const DATA_DISK_TYPE_PD_HDD: &str = "PD_HDD";
+    /// A value of `data_disk_type`.
+    pub const DATA_DISK_TYPE_PD_SSD: &str = "PD_SSD";
+    /// A value of `edition`.
+    pub const EDITION_ENTERPRISE: &str = "ENTERPRISE";
+    /// A value of `edition`.
+    pub const EDITION_ENTERPRISE_PLUS: &str = "ENTERPRISE_PLUS";
+}
+
 /// The builder of `Settings`.
 #[must_use]
 pub struct SettingsBuilder<R1>(Draft<(R1,)>);
@@ -66,6 +96,11 @@ pub struct SettingsBuilder<R1>(Draft<(R1,)>);
 impl<R1> SettingsBuilder<R1> {
     /// The activation policy specifies when the instance is activated; it is applicable only when
     /// the instance state is 'RUNNABLE'. Possible values: \["ALWAYS", "NEVER"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"` or `"NEVER"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::ACTIVATION_POLICY_ALWAYS`].
     pub fn activation_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("activation_policy", value))
     }
@@ -95,6 +130,11 @@ impl<R1> SettingsBuilder<R1> {
     }
 
     /// The type of storage. Possible values: \["PD_SSD", "PD_HDD"\]
+    ///
+    /// Rules:
+    /// - Must be `"PD_HDD"` or `"PD_SSD"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::DATA_DISK_TYPE_PD_HDD`].
     pub fn data_disk_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("data_disk_type", value))
     }
@@ -111,6 +151,11 @@ impl<R1> SettingsBuilder<R1> {
     }
 
     /// The edition of the given Cloud SQL instance. Possible values: \["ENTERPRISE", "ENTERPRISE_PLUS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENTERPRISE"` or `"ENTERPRISE_PLUS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::EDITION_ENTERPRISE`].
     pub fn edition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("edition", value))
     }

@@ -54,11 +54,21 @@ pub struct Settings {
     /// For Postgres instances, ensure that
     /// settings.backup_configuration.point_in_time_recovery_enabled
     /// is set to true. Defaults to ZONAL.
+    ///
+    /// Rules:
+    /// - Must be `"REGIONAL"` or `"ZONAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::AVAILABILITY_TYPE_REGIONAL`].
     pub availability_type: Value<String>,
     /// The name of server instance collation.
     pub collation: Value<String>,
     /// Enables the enforcement of Cloud SQL Auth Proxy or Cloud SQL connectors for all the
     /// connections. If enabled, all the direct connections are rejected.
+    ///
+    /// Rules:
+    /// - Must be `"NOT_REQUIRED"` or `"REQUIRED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::CONNECTOR_ENFORCEMENT_NOT_REQUIRED`].
     pub connector_enforcement: Value<String>,
     /// Configuration to protect against accidental instance deletion.
     pub deletion_protection_enabled: Value<bool>,
@@ -66,13 +76,24 @@ pub struct Settings {
     pub disk_autoresize: Value<bool>,
     /// The maximum size, in GB, to which storage capacity can be automatically increased. The
     /// default value is 0, which specifies that there is no limit.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_autoresize_limit: Value<Number>,
     /// The size of data disk, in GB. Size of a running instance cannot be reduced but can be
     /// increased. The minimum value is 10GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_size: Value<Number>,
     /// The type of data disk: PD_SSD or PD_HDD. Defaults to PD_SSD.
     pub disk_type: Value<String>,
     /// The edition of the instance, can be ENTERPRISE or ENTERPRISE_PLUS.
+    ///
+    /// Rules:
+    /// - Must be `"ENTERPRISE"` or `"ENTERPRISE_PLUS"`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::EDITION_ENTERPRISE`].
     pub edition: Value<String>,
     /// Enables Dataplex Integration.
     pub enable_dataplex_integration: Value<bool>,
@@ -118,6 +139,21 @@ pub struct Settings {
     pub sql_server_audit_config: Value<SqlServerAuditConfig>,
 }
 
+impl Settings {
+    /// A value of `availability_type`.
+    pub const AVAILABILITY_TYPE_REGIONAL: &str = "REGIONAL";
+    /// A value of `availability_type`.
+    pub const AVAILABILITY_TYPE_ZONAL: &str = "ZONAL";
+    /// A value of `connector_enforcement`.
+    pub const CONNECTOR_ENFORCEMENT_NOT_REQUIRED: &str = "NOT_REQUIRED";
+    /// A value of `connector_enforcement`.
+    pub const CONNECTOR_ENFORCEMENT_REQUIRED: &str = "REQUIRED";
+    /// A value of `edition`.
+    pub const EDITION_ENTERPRISE: &str = "ENTERPRISE";
+    /// A value of `edition`.
+    pub const EDITION_ENTERPRISE_PLUS: &str = "ENTERPRISE_PLUS";
+}
+
 /// The builder of `Settings`.
 #[must_use]
 pub struct SettingsBuilder<R1>(Draft<(R1,)>);
@@ -136,6 +172,11 @@ impl<R1> SettingsBuilder<R1> {
     /// For Postgres instances, ensure that
     /// settings.backup_configuration.point_in_time_recovery_enabled
     /// is set to true. Defaults to ZONAL.
+    ///
+    /// Rules:
+    /// - Must be `"REGIONAL"` or `"ZONAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::AVAILABILITY_TYPE_REGIONAL`].
     pub fn availability_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("availability_type", value))
     }
@@ -147,6 +188,11 @@ impl<R1> SettingsBuilder<R1> {
 
     /// Enables the enforcement of Cloud SQL Auth Proxy or Cloud SQL connectors for all the
     /// connections. If enabled, all the direct connections are rejected.
+    ///
+    /// Rules:
+    /// - Must be `"NOT_REQUIRED"` or `"REQUIRED"`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::CONNECTOR_ENFORCEMENT_NOT_REQUIRED`].
     pub fn connector_enforcement(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("connector_enforcement", value))
     }
@@ -163,12 +209,18 @@ impl<R1> SettingsBuilder<R1> {
 
     /// The maximum size, in GB, to which storage capacity can be automatically increased. The
     /// default value is 0, which specifies that there is no limit.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_autoresize_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_autoresize_limit", value))
     }
 
     /// The size of data disk, in GB. Size of a running instance cannot be reduced but can be
     /// increased. The minimum value is 10GB.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size", value))
     }
@@ -179,6 +231,11 @@ impl<R1> SettingsBuilder<R1> {
     }
 
     /// The edition of the instance, can be ENTERPRISE or ENTERPRISE_PLUS.
+    ///
+    /// Rules:
+    /// - Must be `"ENTERPRISE"` or `"ENTERPRISE_PLUS"`.
+    ///
+    /// Each allowed value is a constant, such as [`Settings::EDITION_ENTERPRISE`].
     pub fn edition(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("edition", value))
     }

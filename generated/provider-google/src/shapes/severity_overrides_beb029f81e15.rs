@@ -10,11 +10,42 @@ pub struct SeverityOverrides {
     /// Threat action override. Possible values: \["ALERT", "ALLOW", "DEFAULT_ACTION", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALERT"`, `"ALLOW"`, `"DEFAULT_ACTION"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`SeverityOverrides::ACTION_ALERT`].
     pub action: Value<String>,
     /// Severity level to match. Possible values: \["CRITICAL", "HIGH", "INFORMATIONAL", "LOW", "MEDIUM"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CRITICAL"`, `"HIGH"`, `"INFORMATIONAL"`, `"LOW"` or `"MEDIUM"`.
+    ///
+    /// Each allowed value is a constant, such as [`SeverityOverrides::SEVERITY_CRITICAL`].
     pub severity: Value<String>,
+}
+
+impl SeverityOverrides {
+    /// A value of `action`.
+    pub const ACTION_ALERT: &str = "ALERT";
+    /// A value of `action`.
+    pub const ACTION_ALLOW: &str = "ALLOW";
+    /// A value of `action`.
+    pub const ACTION_DEFAULT_ACTION: &str = "DEFAULT_ACTION";
+    /// A value of `action`.
+    pub const ACTION_DENY: &str = "DENY";
+    /// A value of `severity`.
+    pub const SEVERITY_CRITICAL: &str = "CRITICAL";
+    /// A value of `severity`.
+    pub const SEVERITY_HIGH: &str = "HIGH";
+    /// A value of `severity`.
+    pub const SEVERITY_INFORMATIONAL: &str = "INFORMATIONAL";
+    /// A value of `severity`.
+    pub const SEVERITY_LOW: &str = "LOW";
+    /// A value of `severity`.
+    pub const SEVERITY_MEDIUM: &str = "MEDIUM";
 }
 
 /// The builder of `SeverityOverrides`.
@@ -25,6 +56,11 @@ impl<R1, R2> SeverityOverridesBuilder<R1, R2> {
     /// Threat action override. Possible values: \["ALERT", "ALLOW", "DEFAULT_ACTION", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALERT"`, `"ALLOW"`, `"DEFAULT_ACTION"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`SeverityOverrides::ACTION_ALERT`].
     pub fn action(
         self,
         value: impl IntoValue<String>,
@@ -35,6 +71,11 @@ impl<R1, R2> SeverityOverridesBuilder<R1, R2> {
     /// Severity level to match. Possible values: \["CRITICAL", "HIGH", "INFORMATIONAL", "LOW", "MEDIUM"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CRITICAL"`, `"HIGH"`, `"INFORMATIONAL"`, `"LOW"` or `"MEDIUM"`.
+    ///
+    /// Each allowed value is a constant, such as [`SeverityOverrides::SEVERITY_CRITICAL`].
     pub fn severity(
         self,
         value: impl IntoValue<String>,

@@ -10,10 +10,22 @@ pub use crate::shapes::project_map_916b6ff8c99c::{self as project_map, ProjectMa
 #[non_exhaustive]
 pub struct ShareSettings {
     /// Type of sharing for this shared-reservation Possible values: \["LOCAL", "SPECIFIC_PROJECTS"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOCAL"` or `"SPECIFIC_PROJECTS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ShareSettings::SHARE_TYPE_LOCAL`].
     pub share_type: Value<String>,
     /// A map of project number and project config. This is only valid when shareType's value is
     /// SPECIFIC_PROJECTS.
     pub project_map: Value<Set<ProjectMap>>,
+}
+
+impl ShareSettings {
+    /// A value of `share_type`.
+    pub const SHARE_TYPE_LOCAL: &str = "LOCAL";
+    /// A value of `share_type`.
+    pub const SHARE_TYPE_SPECIFIC_PROJECTS: &str = "SPECIFIC_PROJECTS";
 }
 
 /// The builder of `ShareSettings`.
@@ -22,6 +34,11 @@ pub struct ShareSettingsBuilder(Draft);
 
 impl ShareSettingsBuilder {
     /// Type of sharing for this shared-reservation Possible values: \["LOCAL", "SPECIFIC_PROJECTS"\]
+    ///
+    /// Rules:
+    /// - Must be `"LOCAL"` or `"SPECIFIC_PROJECTS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ShareSettings::SHARE_TYPE_LOCAL`].
     pub fn share_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("share_type", value))
     }

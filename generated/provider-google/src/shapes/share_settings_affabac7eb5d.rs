@@ -12,10 +12,24 @@ pub struct ShareSettings {
     /// Node group sharing type. Possible values: \["ORGANIZATION", "SPECIFIC_PROJECTS", "LOCAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"LOCAL"`, `"ORGANIZATION"` or `"SPECIFIC_PROJECTS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ShareSettings::SHARE_TYPE_LOCAL`].
     pub share_type: Value<String>,
     /// A map of project id and project config. This is only valid when shareType's value is
     /// SPECIFIC_PROJECTS.
     pub project_map: Value<Set<ProjectMap>>,
+}
+
+impl ShareSettings {
+    /// A value of `share_type`.
+    pub const SHARE_TYPE_LOCAL: &str = "LOCAL";
+    /// A value of `share_type`.
+    pub const SHARE_TYPE_ORGANIZATION: &str = "ORGANIZATION";
+    /// A value of `share_type`.
+    pub const SHARE_TYPE_SPECIFIC_PROJECTS: &str = "SPECIFIC_PROJECTS";
 }
 
 /// The builder of `ShareSettings`.
@@ -26,6 +40,11 @@ impl<R1> ShareSettingsBuilder<R1> {
     /// Node group sharing type. Possible values: \["ORGANIZATION", "SPECIFIC_PROJECTS", "LOCAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"LOCAL"`, `"ORGANIZATION"` or `"SPECIFIC_PROJECTS"`.
+    ///
+    /// Each allowed value is a constant, such as [`ShareSettings::SHARE_TYPE_LOCAL`].
     pub fn share_type(
         self,
         value: impl IntoValue<String>,

@@ -15,8 +15,14 @@ pub use crate::shapes::default_exchange_config_f63d3226e78e::{
 #[non_exhaustive]
 pub struct SharingEnvironmentConfig {
     /// Data Clean Room (DCR), used for privacy-safe and secured data sharing.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dcr_exchange_config` and `default_exchange_config`.
     pub dcr_exchange_config: Value<DcrExchangeConfig>,
     /// Default Analytics Hub data exchange, used for secured data sharing.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dcr_exchange_config` and `default_exchange_config`.
     pub default_exchange_config: Value<DefaultExchangeConfig>,
 }
 
@@ -26,6 +32,9 @@ pub struct SharingEnvironmentConfigBuilder(Draft);
 
 impl SharingEnvironmentConfigBuilder {
     /// Data Clean Room (DCR), used for privacy-safe and secured data sharing.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dcr_exchange_config` and `default_exchange_config`.
     pub fn dcr_exchange_config(
         self,
         value: impl IntoOptional<DcrExchangeConfig>,
@@ -34,6 +43,9 @@ impl SharingEnvironmentConfigBuilder {
     }
 
     /// Sets `dcr_exchange_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dcr_exchange_config` and `default_exchange_config`.
     pub fn dcr_exchange_config_with<V: IntoValue<DcrExchangeConfig>>(
         self,
         build: impl FnOnce(Builder<DcrExchangeConfig>) -> V,
@@ -42,6 +54,9 @@ impl SharingEnvironmentConfigBuilder {
     }
 
     /// Default Analytics Hub data exchange, used for secured data sharing.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dcr_exchange_config` and `default_exchange_config`.
     pub fn default_exchange_config(
         self,
         value: impl IntoOptional<DefaultExchangeConfig>,
@@ -50,6 +65,9 @@ impl SharingEnvironmentConfigBuilder {
     }
 
     /// Sets `default_exchange_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `dcr_exchange_config` and `default_exchange_config`.
     pub fn default_exchange_config_with<V: IntoValue<DefaultExchangeConfig>>(
         self,
         build: impl FnOnce(Builder<DefaultExchangeConfig>) -> V,

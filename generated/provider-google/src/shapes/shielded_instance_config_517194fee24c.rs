@@ -8,8 +8,12 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ShieldedInstanceConfig {
     /// Defines whether the instance has integrity monitoring enabled.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub enable_integrity_monitoring: Value<bool>,
     /// Defines whether the instance has Secure Boot enabled.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub enable_secure_boot: Value<bool>,
 }
 
@@ -19,11 +23,15 @@ pub struct ShieldedInstanceConfigBuilder(Draft);
 
 impl ShieldedInstanceConfigBuilder {
     /// Defines whether the instance has integrity monitoring enabled.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn enable_integrity_monitoring(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_integrity_monitoring", value))
     }
 
     /// Defines whether the instance has Secure Boot enabled.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn enable_secure_boot(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_secure_boot", value))
     }

@@ -8,10 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ShieldedInstanceConfig {
     /// Defines whether instances have integrity monitoring enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub enable_integrity_monitoring: Value<bool>,
     /// Defines whether instances have Secure Boot enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub enable_secure_boot: Value<bool>,
     /// Defines whether instances have the vTPM enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub enable_vtpm: Value<bool>,
 }
 
@@ -21,16 +30,25 @@ pub struct ShieldedInstanceConfigBuilder(Draft);
 
 impl ShieldedInstanceConfigBuilder {
     /// Defines whether instances have integrity monitoring enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub fn enable_integrity_monitoring(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_integrity_monitoring", value))
     }
 
     /// Defines whether instances have Secure Boot enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub fn enable_secure_boot(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_secure_boot", value))
     }
 
     /// Defines whether instances have the vTPM enabled.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub fn enable_vtpm(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_vtpm", value))
     }

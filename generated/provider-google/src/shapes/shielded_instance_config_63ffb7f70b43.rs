@@ -9,12 +9,21 @@ use ::ironform::generated::*;
 pub struct ShieldedInstanceConfig {
     /// Compare the most recent boot measurements to the integrity policy baseline and return a pair
     /// of pass/fail results depending on whether they match or not. Defaults to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub enable_integrity_monitoring: Value<bool>,
     /// Verify the digital signature of all boot components, and halt the boot process if signature
     /// verification fails. Defaults to false.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub enable_secure_boot: Value<bool>,
     /// Use a virtualized trusted platform module, which is a specialized computer chip you can use
     /// to encrypt objects like keys and certificates. Defaults to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub enable_vtpm: Value<bool>,
 }
 
@@ -25,18 +34,27 @@ pub struct ShieldedInstanceConfigBuilder(Draft);
 impl ShieldedInstanceConfigBuilder {
     /// Compare the most recent boot measurements to the integrity policy baseline and return a pair
     /// of pass/fail results depending on whether they match or not. Defaults to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub fn enable_integrity_monitoring(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_integrity_monitoring", value))
     }
 
     /// Verify the digital signature of all boot components, and halt the boot process if signature
     /// verification fails. Defaults to false.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub fn enable_secure_boot(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_secure_boot", value))
     }
 
     /// Use a virtualized trusted platform module, which is a specialized computer chip you can use
     /// to encrypt objects like keys and certificates. Defaults to true.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub fn enable_vtpm(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_vtpm", value))
     }

@@ -8,10 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ShieldedInstanceConfig {
     /// Whether integrity monitoring is enabled for the instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub enable_integrity_monitoring: Value<bool>,
     /// Whether secure boot is enabled for the instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub enable_secure_boot: Value<bool>,
     /// Whether the instance uses vTPM.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub enable_vtpm: Value<bool>,
 }
 
@@ -21,16 +30,25 @@ pub struct ShieldedInstanceConfigBuilder(Draft);
 
 impl ShieldedInstanceConfigBuilder {
     /// Whether integrity monitoring is enabled for the instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub fn enable_integrity_monitoring(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_integrity_monitoring", value))
     }
 
     /// Whether secure boot is enabled for the instance.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub fn enable_secure_boot(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_secure_boot", value))
     }
 
     /// Whether the instance uses vTPM.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_integrity_monitoring`, `enable_secure_boot` and `enable_vtpm`.
     pub fn enable_vtpm(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("enable_vtpm", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct SignUpQuotaConfig {
     /// A sign up APIs quota that customers can override temporarily.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub quota: Value<Number>,
     /// How long this quota will be active for. It is measurred in seconds, e.g., Example: "9.615s".
     pub quota_duration: Value<String>,
@@ -21,6 +24,9 @@ pub struct SignUpQuotaConfigBuilder(Draft);
 
 impl SignUpQuotaConfigBuilder {
     /// A sign up APIs quota that customers can override temporarily.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn quota(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("quota", value))
     }

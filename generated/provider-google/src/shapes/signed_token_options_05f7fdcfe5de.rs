@@ -12,6 +12,12 @@ pub struct SignedTokenOptions {
     /// Defaults to using only ED25519.
     ///
     /// You may specify up to 3 signature algorithms to use. Possible values: \["ED25519", "HMAC_SHA_256", "HMAC_SHA1"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ED25519"`, `"HMAC_SHA1"` or `"HMAC_SHA_256"`.
+    /// - Must have at most 3 items.
+    ///
+    /// Each allowed value is a constant, such as [`SignedTokenOptions::ALLOWED_SIGNATURE_ALGORITHMS_ED25519`].
     pub allowed_signature_algorithms: Value<List<String>>,
     /// The query parameter in which to find the token.
     ///
@@ -21,6 +27,15 @@ pub struct SignedTokenOptions {
     ///
     /// Defaults to 'edge-cache-token'.
     pub token_query_parameter: Value<String>,
+}
+
+impl SignedTokenOptions {
+    /// A value of `allowed_signature_algorithms`.
+    pub const ALLOWED_SIGNATURE_ALGORITHMS_ED25519: &str = "ED25519";
+    /// A value of `allowed_signature_algorithms`.
+    pub const ALLOWED_SIGNATURE_ALGORITHMS_HMAC_SHA1: &str = "HMAC_SHA1";
+    /// A value of `allowed_signature_algorithms`.
+    pub const ALLOWED_SIGNATURE_ALGORITHMS_HMAC_SHA_256: &str = "HMAC_SHA_256";
 }
 
 /// The builder of `SignedTokenOptions`.
@@ -33,6 +48,12 @@ impl SignedTokenOptionsBuilder {
     /// Defaults to using only ED25519.
     ///
     /// You may specify up to 3 signature algorithms to use. Possible values: \["ED25519", "HMAC_SHA_256", "HMAC_SHA1"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"ED25519"`, `"HMAC_SHA1"` or `"HMAC_SHA_256"`.
+    /// - Must have at most 3 items.
+    ///
+    /// Each allowed value is a constant, such as [`SignedTokenOptions::ALLOWED_SIGNATURE_ALGORITHMS_ED25519`].
     pub fn allowed_signature_algorithms(
         self,
         value: impl IntoOptional<List<String>>,

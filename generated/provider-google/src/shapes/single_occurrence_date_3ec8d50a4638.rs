@@ -8,10 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct SingleOccurrenceDate {
     /// Day of a month.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub day: Value<Number>,
     /// Month of a year.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub month: Value<Number>,
     /// Year of the date.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub year: Value<Number>,
 }
 
@@ -21,16 +30,25 @@ pub struct SingleOccurrenceDateBuilder(Draft);
 
 impl SingleOccurrenceDateBuilder {
     /// Day of a month.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn day(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("day", value))
     }
 
     /// Month of a year.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn month(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("month", value))
     }
 
     /// Year of the date.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn year(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("year", value))
     }

@@ -15,7 +15,19 @@ pub struct Site {
     /// The type of resource to be verified. Possible values: \["INET_DOMAIN", "SITE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INET_DOMAIN"` or `"SITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Site::TYPE_INET_DOMAIN`].
     pub r#type: Value<String>,
+}
+
+impl Site {
+    /// A value of `type`.
+    pub const TYPE_INET_DOMAIN: &str = "INET_DOMAIN";
+    /// A value of `type`.
+    pub const TYPE_SITE: &str = "SITE";
 }
 
 /// The builder of `Site`.
@@ -34,6 +46,11 @@ impl<R1, R2> SiteBuilder<R1, R2> {
     /// The type of resource to be verified. Possible values: \["INET_DOMAIN", "SITE"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"INET_DOMAIN"` or `"SITE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Site::TYPE_INET_DOMAIN`].
     pub fn r#type(self, value: impl IntoValue<String>) -> SiteBuilder<R1, Provided> {
         SiteBuilder(self.0.set("type", value))
     }

@@ -16,8 +16,14 @@ pub use crate::shapes::allowlist_only_106f98c8628c::{
 pub struct SmsRegionConfig {
     /// A policy of allowing SMS to every region by default and adding disallowed regions to a
     /// disallow list.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow_by_default` and `allowlist_only`.
     pub allow_by_default: Value<AllowByDefault>,
     /// A policy of only allowing regions by explicitly adding them to an allowlist.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow_by_default` and `allowlist_only`.
     pub allowlist_only: Value<AllowlistOnly>,
 }
 
@@ -28,11 +34,17 @@ pub struct SmsRegionConfigBuilder(Draft);
 impl SmsRegionConfigBuilder {
     /// A policy of allowing SMS to every region by default and adding disallowed regions to a
     /// disallow list.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow_by_default` and `allowlist_only`.
     pub fn allow_by_default(self, value: impl IntoOptional<AllowByDefault>) -> Self {
         Self(self.0.set("allow_by_default", value))
     }
 
     /// Sets `allow_by_default`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow_by_default` and `allowlist_only`.
     pub fn allow_by_default_with<V: IntoValue<AllowByDefault>>(
         self,
         build: impl FnOnce(Builder<AllowByDefault>) -> V,
@@ -41,11 +53,17 @@ impl SmsRegionConfigBuilder {
     }
 
     /// A policy of only allowing regions by explicitly adding them to an allowlist.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow_by_default` and `allowlist_only`.
     pub fn allowlist_only(self, value: impl IntoOptional<AllowlistOnly>) -> Self {
         Self(self.0.set("allowlist_only", value))
     }
 
     /// Sets `allowlist_only`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `allow_by_default` and `allowlist_only`.
     pub fn allowlist_only_with<V: IntoValue<AllowlistOnly>>(
         self,
         build: impl FnOnce(Builder<AllowlistOnly>) -> V,

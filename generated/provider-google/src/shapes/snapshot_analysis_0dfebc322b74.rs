@@ -16,9 +16,15 @@ pub struct SnapshotAnalysis {
     /// If both FeaturestoreMonitoringConfig.SnapshotAnalysis.monitoring_interval_days and \[FeaturestoreMonitoringConfig.SnapshotAnalysis.monitoring_interval\]\[\]
     /// are set when creating/updating EntityTypes/Features,
     /// FeaturestoreMonitoringConfig.SnapshotAnalysis.monitoring_interval_days will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub monitoring_interval_days: Value<Number>,
     /// Customized export features time window for snapshot analysis. Unit is one day. The default
     /// value is 21 days. Minimum value is 1 day. Maximum value is 4000 days.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub staleness_days: Value<Number>,
 }
 
@@ -39,12 +45,18 @@ impl SnapshotAnalysisBuilder {
     /// If both FeaturestoreMonitoringConfig.SnapshotAnalysis.monitoring_interval_days and \[FeaturestoreMonitoringConfig.SnapshotAnalysis.monitoring_interval\]\[\]
     /// are set when creating/updating EntityTypes/Features,
     /// FeaturestoreMonitoringConfig.SnapshotAnalysis.monitoring_interval_days will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn monitoring_interval_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("monitoring_interval_days", value))
     }
 
     /// Customized export features time window for snapshot analysis. Unit is one day. The default
     /// value is 21 days. Minimum value is 1 day. Maximum value is 4000 days.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn staleness_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("staleness_days", value))
     }

@@ -12,11 +12,21 @@ pub struct SnapshotProperties {
     /// with RFC1035.
     pub chain_name: Value<String>,
     /// Whether to perform a 'guest aware' snapshot.
+    ///
+    /// Rules:
+    /// - Set at least one of `guest_flush`, `labels` and `storage_locations`.
     pub guest_flush: Value<bool>,
     /// A set of key-value pairs.
+    ///
+    /// Rules:
+    /// - Set at least one of `guest_flush`, `labels` and `storage_locations`.
     pub labels: Value<Map<String>>,
     /// Cloud Storage bucket location to store the auto snapshot
     /// (regional or multi-regional)
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
+    /// - Set at least one of `guest_flush`, `labels` and `storage_locations`.
     pub storage_locations: Value<Set<String>>,
 }
 
@@ -33,17 +43,27 @@ impl SnapshotPropertiesBuilder {
     }
 
     /// Whether to perform a 'guest aware' snapshot.
+    ///
+    /// Rules:
+    /// - Set at least one of `guest_flush`, `labels` and `storage_locations`.
     pub fn guest_flush(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("guest_flush", value))
     }
 
     /// A set of key-value pairs.
+    ///
+    /// Rules:
+    /// - Set at least one of `guest_flush`, `labels` and `storage_locations`.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }
 
     /// Cloud Storage bucket location to store the auto snapshot
     /// (regional or multi-regional)
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
+    /// - Set at least one of `guest_flush`, `labels` and `storage_locations`.
     pub fn storage_locations(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("storage_locations", value))
     }

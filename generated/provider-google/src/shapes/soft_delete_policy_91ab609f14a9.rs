@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct SoftDeletePolicy {
     /// The duration in seconds that soft-deleted objects in the bucket will be retained and cannot
     /// be permanently deleted. Default value is 604800.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub retention_duration_seconds: Value<Number>,
 }
 
@@ -19,6 +22,9 @@ pub struct SoftDeletePolicyBuilder(Draft);
 impl SoftDeletePolicyBuilder {
     /// The duration in seconds that soft-deleted objects in the bucket will be retained and cannot
     /// be permanently deleted. Default value is 604800.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn retention_duration_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("retention_duration_seconds", value))
     }

@@ -19,6 +19,10 @@ pub struct SoftwareConfig {
     /// property names must be written in snake_case. Property values can contain any character, and
     /// can be written in any lower/upper case format. Certain Apache Airflow configuration property
     /// values are blacklisted, and cannot be overridden.
+    ///
+    /// Rules:
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub airflow_config_overrides: Value<Map<String>>,
     /// Additional environment variables to provide to the Apache Airflow scheduler, worker, and
     /// webserver processes. Environment variable names must match the regular expression \[a-zA-Z_\]\[a-zA-Z0-9_\]\*.
@@ -27,6 +31,10 @@ pub struct SoftwareConfig {
     /// following reserved names: AIRFLOW_HOME C_FORCE_ROOT CONTAINER_NAME DAGS_FOLDER GCP_PROJECT
     /// GCS_BUCKET GKE_CLUSTER_NAME SQL_DATABASE SQL_INSTANCE SQL_PASSWORD SQL_PROJECT SQL_REGION
     /// SQL_USER.
+    ///
+    /// Rules:
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub env_variables: Value<Map<String>>,
     /// The version of the software running in the environment. This encapsulates both the version
     /// of Cloud Composer functionality and the version of Apache Airflow. It must match the regular
@@ -37,26 +45,63 @@ pub struct SoftwareConfig {
     /// version is a full semantic version that points to one of the supported Apache Airflow
     /// versions, or an alias in the form of only major or major.minor versions specified. See
     /// documentation for more details and version list.
+    ///
+    /// Rules:
+    /// - Must match `composer-(([0-9]+)(\.[0-9]+\.[0-9]+(-preview\.[0-9]+)?)?|latest)-airflow-(([0-9]+)((\.[0-9]+)(\.[0-9]+)?)?(-build\.[0-9]+)?)`.
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub image_version: Value<String>,
     /// Custom Python Package Index (PyPI) packages to be installed in the environment. Keys refer
     /// to the lowercase package name (e.g. "numpy"). Values are the lowercase extras and version
     /// specifier (e.g. "==1.12.0", "\[devel,gcp_api\]", "\[devel\]\>=1.8.2, \<1.9.2"). To specify a
     /// package without pinning it to a version specifier, use the empty string as the value.
+    ///
+    /// Rules:
+    /// - Each key must not match `[A-Z]`.
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub pypi_packages: Value<Map<String>>,
     /// The major version of Python used to run the Apache Airflow scheduler, worker, and webserver
     /// processes. Can be set to '2' or '3'. If not specified, the default is '2'. Cannot be
     /// updated. This field is supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*. Environments in newer versions always use Python major
     /// version 3.
+    ///
+    /// Rules:
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub python_version: Value<String>,
     /// The number of schedulers for Airflow. This field is supported for Cloud Composer
     /// environments in versions composer-1.\*.\*-airflow-2.\*.\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub scheduler_count: Value<Number>,
     /// Should be either 'ENABLED' or 'DISABLED'. Defaults to 'ENABLED'. Used in Composer 3.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
+    ///
+    /// Each allowed value is a constant, such as [`SoftwareConfig::WEB_SERVER_PLUGINS_MODE_DISABLED`].
     pub web_server_plugins_mode: Value<String>,
     /// The configuration for Cloud Data Lineage integration. Supported for Cloud Composer
     /// environments in versions composer-2.1.2-airflow-\*.\*.\* and newer
+    ///
+    /// Rules:
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub cloud_data_lineage_integration: Value<CloudDataLineageIntegration>,
+}
+
+impl SoftwareConfig {
+    /// A value of `web_server_plugins_mode`.
+    pub const WEB_SERVER_PLUGINS_MODE_DISABLED: &str = "DISABLED";
+    /// A value of `web_server_plugins_mode`.
+    pub const WEB_SERVER_PLUGINS_MODE_ENABLED: &str = "ENABLED";
 }
 
 /// The builder of `SoftwareConfig`.
@@ -72,6 +117,10 @@ impl SoftwareConfigBuilder {
     /// property names must be written in snake_case. Property values can contain any character, and
     /// can be written in any lower/upper case format. Certain Apache Airflow configuration property
     /// values are blacklisted, and cannot be overridden.
+    ///
+    /// Rules:
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub fn airflow_config_overrides(
         self,
         value: impl IntoOptional<Map<String>>,
@@ -86,6 +135,10 @@ impl SoftwareConfigBuilder {
     /// following reserved names: AIRFLOW_HOME C_FORCE_ROOT CONTAINER_NAME DAGS_FOLDER GCP_PROJECT
     /// GCS_BUCKET GKE_CLUSTER_NAME SQL_DATABASE SQL_INSTANCE SQL_PASSWORD SQL_PROJECT SQL_REGION
     /// SQL_USER.
+    ///
+    /// Rules:
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub fn env_variables(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("env_variables", value))
     }
@@ -99,6 +152,11 @@ impl SoftwareConfigBuilder {
     /// version is a full semantic version that points to one of the supported Apache Airflow
     /// versions, or an alias in the form of only major or major.minor versions specified. See
     /// documentation for more details and version list.
+    ///
+    /// Rules:
+    /// - Must match `composer-(([0-9]+)(\.[0-9]+\.[0-9]+(-preview\.[0-9]+)?)?|latest)-airflow-(([0-9]+)((\.[0-9]+)(\.[0-9]+)?)?(-build\.[0-9]+)?)`.
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub fn image_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("image_version", value))
     }
@@ -107,6 +165,11 @@ impl SoftwareConfigBuilder {
     /// to the lowercase package name (e.g. "numpy"). Values are the lowercase extras and version
     /// specifier (e.g. "==1.12.0", "\[devel,gcp_api\]", "\[devel\]\>=1.8.2, \<1.9.2"). To specify a
     /// package without pinning it to a version specifier, use the empty string as the value.
+    ///
+    /// Rules:
+    /// - Each key must not match `[A-Z]`.
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub fn pypi_packages(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("pypi_packages", value))
     }
@@ -116,23 +179,43 @@ impl SoftwareConfigBuilder {
     /// updated. This field is supported for Cloud Composer environments in versions
     /// composer-1.\*.\*-airflow-\*.\*.\*. Environments in newer versions always use Python major
     /// version 3.
+    ///
+    /// Rules:
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub fn python_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("python_version", value))
     }
 
     /// The number of schedulers for Airflow. This field is supported for Cloud Composer
     /// environments in versions composer-1.\*.\*-airflow-2.\*.\*.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub fn scheduler_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("scheduler_count", value))
     }
 
     /// Should be either 'ENABLED' or 'DISABLED'. Defaults to 'ENABLED'. Used in Composer 3.
+    ///
+    /// Rules:
+    /// - Must be `"DISABLED"` or `"ENABLED"`.
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
+    ///
+    /// Each allowed value is a constant, such as [`SoftwareConfig::WEB_SERVER_PLUGINS_MODE_DISABLED`].
     pub fn web_server_plugins_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("web_server_plugins_mode", value))
     }
 
     /// The configuration for Cloud Data Lineage integration. Supported for Cloud Composer
     /// environments in versions composer-2.1.2-airflow-\*.\*.\* and newer
+    ///
+    /// Rules:
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub fn cloud_data_lineage_integration(
         self,
         value: impl IntoOptional<CloudDataLineageIntegration>,
@@ -141,6 +224,10 @@ impl SoftwareConfigBuilder {
     }
 
     /// Sets `cloud_data_lineage_integration`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
+    ///   and `web_server_plugins_mode`.
     pub fn cloud_data_lineage_integration_with<
         V: IntoValue<CloudDataLineageIntegration>,
     >(self, build: impl FnOnce(Builder<CloudDataLineageIntegration>) -> V) -> Self {

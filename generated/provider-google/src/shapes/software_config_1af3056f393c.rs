@@ -10,11 +10,20 @@ pub struct SoftwareConfig {
     /// The Cloud Dataproc image version to use for the cluster - this controls the sets of software
     /// versions installed onto the nodes when you create clusters. If not specified, defaults to
     /// the latest version.
+    ///
+    /// Rules:
+    /// - Set at least one of `image_version`, `optional_components` and `override_properties`.
     pub image_version: Value<String>,
     /// The set of optional components to activate on the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `image_version`, `optional_components` and `override_properties`.
     pub optional_components: Value<Set<String>>,
     /// A list of override and additional properties (key/value pairs) used to modify various
     /// aspects of the common configuration files used when creating a cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `image_version`, `optional_components` and `override_properties`.
     pub override_properties: Value<Map<String>>,
 }
 
@@ -26,17 +35,26 @@ impl SoftwareConfigBuilder {
     /// The Cloud Dataproc image version to use for the cluster - this controls the sets of software
     /// versions installed onto the nodes when you create clusters. If not specified, defaults to
     /// the latest version.
+    ///
+    /// Rules:
+    /// - Set at least one of `image_version`, `optional_components` and `override_properties`.
     pub fn image_version(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("image_version", value))
     }
 
     /// The set of optional components to activate on the cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `image_version`, `optional_components` and `override_properties`.
     pub fn optional_components(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("optional_components", value))
     }
 
     /// A list of override and additional properties (key/value pairs) used to modify various
     /// aspects of the common configuration files used when creating a cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `image_version`, `optional_components` and `override_properties`.
     pub fn override_properties(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("override_properties", value))
     }

@@ -19,6 +19,9 @@ pub struct SoftwareConfig {
     pub idle_shutdown: Value<bool>,
     /// Time in minutes to wait before shuting down runtime.
     /// Default: 180 minutes
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub idle_shutdown_timeout: Value<Number>,
     /// Install Nvidia Driver automatically.
     pub install_gpu_driver: Value<bool>,
@@ -30,9 +33,24 @@ pub struct SoftwareConfig {
     /// Cloud Storage path (gs://path-to-file/file-name).
     pub post_startup_script: Value<String>,
     /// Behavior for the post startup script. Possible values: \["POST_STARTUP_SCRIPT_BEHAVIOR_UNSPECIFIED", "RUN_EVERY_START", "DOWNLOAD_AND_RUN_EVERY_START"\]
+    ///
+    /// Rules:
+    /// - Must be `"DOWNLOAD_AND_RUN_EVERY_START"`, `"POST_STARTUP_SCRIPT_BEHAVIOR_UNSPECIFIED"` or `"RUN_EVERY_START"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SoftwareConfig::POST_STARTUP_SCRIPT_BEHAVIOR_DOWNLOAD_AND_RUN_EVERY_START`].
     pub post_startup_script_behavior: Value<String>,
     /// Use a list of container images to use as Kernels in the notebook instance.
     pub kernels: Value<List<Kernels>>,
+}
+
+impl SoftwareConfig {
+    /// A value of `post_startup_script_behavior`.
+    pub const POST_STARTUP_SCRIPT_BEHAVIOR_DOWNLOAD_AND_RUN_EVERY_START: &str = "DOWNLOAD_AND_RUN_EVERY_START";
+    /// A value of `post_startup_script_behavior`.
+    pub const POST_STARTUP_SCRIPT_BEHAVIOR_POST_STARTUP_SCRIPT_BEHAVIOR_UNSPECIFIED: &str = "POST_STARTUP_SCRIPT_BEHAVIOR_UNSPECIFIED";
+    /// A value of `post_startup_script_behavior`.
+    pub const POST_STARTUP_SCRIPT_BEHAVIOR_RUN_EVERY_START: &str = "RUN_EVERY_START";
 }
 
 /// The builder of `SoftwareConfig`.
@@ -59,6 +77,9 @@ impl SoftwareConfigBuilder {
 
     /// Time in minutes to wait before shuting down runtime.
     /// Default: 180 minutes
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn idle_shutdown_timeout(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("idle_shutdown_timeout", value))
     }
@@ -82,6 +103,12 @@ impl SoftwareConfigBuilder {
     }
 
     /// Behavior for the post startup script. Possible values: \["POST_STARTUP_SCRIPT_BEHAVIOR_UNSPECIFIED", "RUN_EVERY_START", "DOWNLOAD_AND_RUN_EVERY_START"\]
+    ///
+    /// Rules:
+    /// - Must be `"DOWNLOAD_AND_RUN_EVERY_START"`, `"POST_STARTUP_SCRIPT_BEHAVIOR_UNSPECIFIED"` or `"RUN_EVERY_START"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SoftwareConfig::POST_STARTUP_SCRIPT_BEHAVIOR_DOWNLOAD_AND_RUN_EVERY_START`].
     pub fn post_startup_script_behavior(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("post_startup_script_behavior", value))
     }

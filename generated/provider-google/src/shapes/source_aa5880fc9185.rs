@@ -16,9 +16,17 @@ pub struct Source {
     /// A Compute Engine network URI.
     pub network: Value<String>,
     /// Type of the network where the endpoint is located. Possible values: \["GCP_NETWORK", "NON_GCP_NETWORK"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCP_NETWORK"` or `"NON_GCP_NETWORK"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Source::NETWORK_TYPE_GCP_NETWORK`].
     pub network_type: Value<String>,
     /// The IP protocol port of the endpoint. Only applicable when
     /// protocol is TCP or UDP.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Project ID where the endpoint is located. The Project ID can be
     /// derived from the URI if you provide a VM instance or network URI.
@@ -31,6 +39,13 @@ pub struct Source {
     /// the network that the IP address resides in is defined in the
     /// host project.
     pub project_id: Value<String>,
+}
+
+impl Source {
+    /// A value of `network_type`.
+    pub const NETWORK_TYPE_GCP_NETWORK: &str = "GCP_NETWORK";
+    /// A value of `network_type`.
+    pub const NETWORK_TYPE_NON_GCP_NETWORK: &str = "NON_GCP_NETWORK";
 }
 
 /// The builder of `Source`.
@@ -56,12 +71,20 @@ impl SourceBuilder {
     }
 
     /// Type of the network where the endpoint is located. Possible values: \["GCP_NETWORK", "NON_GCP_NETWORK"\]
+    ///
+    /// Rules:
+    /// - Must be `"GCP_NETWORK"` or `"NON_GCP_NETWORK"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Source::NETWORK_TYPE_GCP_NETWORK`].
     pub fn network_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("network_type", value))
     }
 
     /// The IP protocol port of the endpoint. Only applicable when
     /// protocol is TCP or UDP.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -26,12 +26,28 @@ pub struct SourceConfig {
     /// Required.
     pub source_connection_profile: Value<String>,
     /// MySQL data source configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub mysql_source_config: Value<MysqlSourceConfig>,
     /// MySQL data source configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub oracle_source_config: Value<OracleSourceConfig>,
     /// PostgreSQL data source configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub postgresql_source_config: Value<PostgresqlSourceConfig>,
     /// SQL Server data source configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub sql_server_source_config: Value<SqlServerSourceConfig>,
 }
 
@@ -52,6 +68,10 @@ impl<R1> SourceConfigBuilder<R1> {
     }
 
     /// MySQL data source configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub fn mysql_source_config(
         self,
         value: impl IntoOptional<MysqlSourceConfig>,
@@ -60,6 +80,10 @@ impl<R1> SourceConfigBuilder<R1> {
     }
 
     /// Sets `mysql_source_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub fn mysql_source_config_with<V: IntoValue<MysqlSourceConfig>>(
         self,
         build: impl FnOnce(Builder<MysqlSourceConfig>) -> V,
@@ -68,6 +92,10 @@ impl<R1> SourceConfigBuilder<R1> {
     }
 
     /// MySQL data source configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub fn oracle_source_config(
         self,
         value: impl IntoOptional<OracleSourceConfig>,
@@ -76,6 +104,10 @@ impl<R1> SourceConfigBuilder<R1> {
     }
 
     /// Sets `oracle_source_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub fn oracle_source_config_with<V: IntoValue<OracleSourceConfig>>(
         self,
         build: impl FnOnce(Builder<OracleSourceConfig>) -> V,
@@ -84,6 +116,10 @@ impl<R1> SourceConfigBuilder<R1> {
     }
 
     /// PostgreSQL data source configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub fn postgresql_source_config(
         self,
         value: impl IntoOptional<PostgresqlSourceConfig>,
@@ -92,6 +128,10 @@ impl<R1> SourceConfigBuilder<R1> {
     }
 
     /// Sets `postgresql_source_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub fn postgresql_source_config_with<V: IntoValue<PostgresqlSourceConfig>>(
         self,
         build: impl FnOnce(Builder<PostgresqlSourceConfig>) -> V,
@@ -107,6 +147,10 @@ impl<R1> SourceConfigBuilder<R1> {
     }
 
     /// SQL Server data source configuration.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub fn sql_server_source_config(
         self,
         value: impl IntoOptional<SqlServerSourceConfig>,
@@ -115,6 +159,10 @@ impl<R1> SourceConfigBuilder<R1> {
     }
 
     /// Sets `sql_server_source_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `mysql_source_config`, `oracle_source_config`, `postgresql_source_config`
+    ///   and `sql_server_source_config`.
     pub fn sql_server_source_config_with<V: IntoValue<SqlServerSourceConfig>>(
         self,
         build: impl FnOnce(Builder<SqlServerSourceConfig>) -> V,

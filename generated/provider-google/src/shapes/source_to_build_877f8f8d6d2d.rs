@@ -22,12 +22,28 @@ pub struct SourceToBuild {
     /// Values can be UNKNOWN, CLOUD_SOURCE_REPOSITORIES, GITHUB, BITBUCKET_SERVER Possible values: \["UNKNOWN", "CLOUD_SOURCE_REPOSITORIES", "GITHUB", "BITBUCKET_SERVER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BITBUCKET_SERVER"`, `"CLOUD_SOURCE_REPOSITORIES"`, `"GITHUB"` or `"UNKNOWN"`.
+    ///
+    /// Each allowed value is a constant, such as [`SourceToBuild::REPO_TYPE_BITBUCKET_SERVER`].
     pub repo_type: Value<String>,
     /// The qualified resource name of the Repo API repository.
     /// Either uri or repository can be specified and is required.
     pub repository: Value<String>,
     /// The URI of the repo.
     pub uri: Value<String>,
+}
+
+impl SourceToBuild {
+    /// A value of `repo_type`.
+    pub const REPO_TYPE_BITBUCKET_SERVER: &str = "BITBUCKET_SERVER";
+    /// A value of `repo_type`.
+    pub const REPO_TYPE_CLOUD_SOURCE_REPOSITORIES: &str = "CLOUD_SOURCE_REPOSITORIES";
+    /// A value of `repo_type`.
+    pub const REPO_TYPE_GITHUB: &str = "GITHUB";
+    /// A value of `repo_type`.
+    pub const REPO_TYPE_UNKNOWN: &str = "UNKNOWN";
 }
 
 /// The builder of `SourceToBuild`.
@@ -62,6 +78,11 @@ impl<R1, R2> SourceToBuildBuilder<R1, R2> {
     /// Values can be UNKNOWN, CLOUD_SOURCE_REPOSITORIES, GITHUB, BITBUCKET_SERVER Possible values: \["UNKNOWN", "CLOUD_SOURCE_REPOSITORIES", "GITHUB", "BITBUCKET_SERVER"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BITBUCKET_SERVER"`, `"CLOUD_SOURCE_REPOSITORIES"`, `"GITHUB"` or `"UNKNOWN"`.
+    ///
+    /// Each allowed value is a constant, such as [`SourceToBuild::REPO_TYPE_BITBUCKET_SERVER`].
     pub fn repo_type(
         self,
         value: impl IntoValue<String>,

@@ -20,8 +20,14 @@ pub struct SparkBatch {
     pub jar_file_uris: Value<List<String>>,
     /// The name of the driver main class. The jar file that contains the class must be in the
     /// classpath or specified in jarFileUris.
+    ///
+    /// Rules:
+    /// - Set at least one of `main_class` and `main_jar_file_uri`.
     pub main_class: Value<String>,
     /// The HCFS URI of the jar file that contains the main class.
+    ///
+    /// Rules:
+    /// - Set at least one of `main_class` and `main_jar_file_uri`.
     pub main_jar_file_uri: Value<String>,
 }
 
@@ -55,11 +61,17 @@ impl SparkBatchBuilder {
 
     /// The name of the driver main class. The jar file that contains the class must be in the
     /// classpath or specified in jarFileUris.
+    ///
+    /// Rules:
+    /// - Set at least one of `main_class` and `main_jar_file_uri`.
     pub fn main_class(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("main_class", value))
     }
 
     /// The HCFS URI of the jar file that contains the main class.
+    ///
+    /// Rules:
+    /// - Set at least one of `main_class` and `main_jar_file_uri`.
     pub fn main_jar_file_uri(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("main_jar_file_uri", value))
     }

@@ -23,8 +23,14 @@ pub struct SparkConfig {
     pub jar_file_uris: Value<List<String>>,
     /// The class containing the main method of the driver. Must be in a provided jar or jar that is
     /// already on the classpath. Conflicts with main_jar_file_uri
+    ///
+    /// Rules:
+    /// - Set at least one of `main_class` and `main_jar_file_uri`.
     pub main_class: Value<String>,
     /// The HCFS URI of jar file containing the driver jar. Conflicts with main_class
+    ///
+    /// Rules:
+    /// - Set at least one of `main_class` and `main_jar_file_uri`.
     pub main_jar_file_uri: Value<String>,
     /// A mapping of property names to values, used to configure Spark. Properties that conflict
     /// with values set by the Cloud Dataproc API may be overwritten. Can include properties set in /etc/spark/conf/spark-defaults.conf
@@ -63,11 +69,17 @@ impl SparkConfigBuilder {
 
     /// The class containing the main method of the driver. Must be in a provided jar or jar that is
     /// already on the classpath. Conflicts with main_jar_file_uri
+    ///
+    /// Rules:
+    /// - Set at least one of `main_class` and `main_jar_file_uri`.
     pub fn main_class(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("main_class", value))
     }
 
     /// The HCFS URI of jar file containing the driver jar. Conflicts with main_class
+    ///
+    /// Rules:
+    /// - Set at least one of `main_class` and `main_jar_file_uri`.
     pub fn main_jar_file_uri(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("main_jar_file_uri", value))
     }

@@ -9,6 +9,8 @@ use ::ironform::generated::*;
 pub struct SparkHistoryServerConfig {
     /// Resource name of an existing Dataproc Cluster to act as a Spark History Server for the
     /// workload.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub dataproc_cluster: Value<String>,
 }
 
@@ -19,6 +21,8 @@ pub struct SparkHistoryServerConfigBuilder(Draft);
 impl SparkHistoryServerConfigBuilder {
     /// Resource name of an existing Dataproc Cluster to act as a Spark History Server for the
     /// workload.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn dataproc_cluster(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("dataproc_cluster", value))
     }

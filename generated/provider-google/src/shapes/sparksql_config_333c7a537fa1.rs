@@ -17,9 +17,15 @@ pub struct SparksqlConfig {
     /// that conflict with values set by the Cloud Dataproc API may be overwritten.
     pub properties: Value<Map<String>>,
     /// The HCFS URI of the script that contains SQL queries. Conflicts with query_list
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub query_file_uri: Value<String>,
     /// The list of SQL queries or statements to execute as part of the job. Conflicts with
     /// query_file_uri
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub query_list: Value<List<String>>,
     /// Mapping of query variable names to values (equivalent to the Spark SQL command: SET
     /// name="value";).
@@ -45,12 +51,18 @@ impl SparksqlConfigBuilder {
     }
 
     /// The HCFS URI of the script that contains SQL queries. Conflicts with query_list
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub fn query_file_uri(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("query_file_uri", value))
     }
 
     /// The list of SQL queries or statements to execute as part of the job. Conflicts with
     /// query_file_uri
+    ///
+    /// Rules:
+    /// - Set at least one of `query_file_uri` and `query_list`.
     pub fn query_list(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("query_list", value))
     }

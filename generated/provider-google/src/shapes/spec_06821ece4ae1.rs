@@ -13,6 +13,9 @@ pub struct Spec {
     /// ContainerConcurrency specifies the maximum allowed in-flight (concurrent)
     /// requests per container of the Revision. If not specified or 0, defaults to 80 when
     /// requested CPU \>= 1 and defaults to 1 when requested CPU \< 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub container_concurrency: Value<Number>,
     /// Email address of the IAM service account associated with the revision of the
     /// service. The service account represents the identity of the running revision,
@@ -20,6 +23,9 @@ pub struct Spec {
     /// will use the project's default service account.
     pub service_account_name: Value<String>,
     /// TimeoutSeconds holds the max duration the instance is allowed for responding to a request.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub timeout_seconds: Value<Number>,
     /// Containers defines the unit of execution for this Revision.
     pub containers: Value<List<Containers>>,
@@ -35,6 +41,9 @@ impl SpecBuilder {
     /// ContainerConcurrency specifies the maximum allowed in-flight (concurrent)
     /// requests per container of the Revision. If not specified or 0, defaults to 80 when
     /// requested CPU \>= 1 and defaults to 1 when requested CPU \< 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn container_concurrency(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("container_concurrency", value))
     }
@@ -48,6 +57,9 @@ impl SpecBuilder {
     }
 
     /// TimeoutSeconds holds the max duration the instance is allowed for responding to a request.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))
     }

@@ -8,6 +8,11 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Spec {
     /// The mode of the certificate. Default value: "AUTOMATIC" Possible values: \["NONE", "AUTOMATIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::CERTIFICATE_MODE_AUTOMATIC`].
     pub certificate_mode: Value<String>,
     /// If set, the mapping will override any mapping set before this spec was set.
     /// It is recommended that the user leaves this empty to receive an error
@@ -21,12 +26,24 @@ pub struct Spec {
     pub route_name: Value<String>,
 }
 
+impl Spec {
+    /// A value of `certificate_mode`.
+    pub const CERTIFICATE_MODE_AUTOMATIC: &str = "AUTOMATIC";
+    /// A value of `certificate_mode`.
+    pub const CERTIFICATE_MODE_NONE: &str = "NONE";
+}
+
 /// The builder of `Spec`.
 #[must_use]
 pub struct SpecBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> SpecBuilder<R1> {
     /// The mode of the certificate. Default value: "AUTOMATIC" Possible values: \["NONE", "AUTOMATIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"NONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::CERTIFICATE_MODE_AUTOMATIC`].
     pub fn certificate_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("certificate_mode", value))
     }

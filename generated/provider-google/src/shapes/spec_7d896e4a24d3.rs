@@ -27,16 +27,25 @@ pub struct Spec {
     /// be empty.
     ///
     /// Format: accessPolicies/{policy_id}/accessLevels/{access_level_name}
+    ///
+    /// Rules:
+    /// - Set at least one of `access_levels`, `resources` and `restricted_services`.
     pub access_levels: Value<Set<String>>,
     /// A list of GCP resources that are inside of the service perimeter.
     /// Currently only projects are allowed.
     /// Format: projects/{project_number}
+    ///
+    /// Rules:
+    /// - Set at least one of `access_levels`, `resources` and `restricted_services`.
     pub resources: Value<Set<String>>,
     /// GCP services that are subject to the Service Perimeter
     /// restrictions. Must contain a list of services. For example, if
     /// 'storage.googleapis.com' is specified, access to the storage
     /// buckets inside the perimeter must meet the perimeter's access
     /// restrictions.
+    ///
+    /// Rules:
+    /// - Set at least one of `access_levels`, `resources` and `restricted_services`.
     pub restricted_services: Value<Set<String>>,
     /// List of EgressPolicies to apply to the perimeter. A perimeter may
     /// have multiple EgressPolicies, each of which is evaluated separately.
@@ -68,6 +77,9 @@ impl SpecBuilder {
     /// be empty.
     ///
     /// Format: accessPolicies/{policy_id}/accessLevels/{access_level_name}
+    ///
+    /// Rules:
+    /// - Set at least one of `access_levels`, `resources` and `restricted_services`.
     pub fn access_levels(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("access_levels", value))
     }
@@ -75,6 +87,9 @@ impl SpecBuilder {
     /// A list of GCP resources that are inside of the service perimeter.
     /// Currently only projects are allowed.
     /// Format: projects/{project_number}
+    ///
+    /// Rules:
+    /// - Set at least one of `access_levels`, `resources` and `restricted_services`.
     pub fn resources(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("resources", value))
     }
@@ -84,6 +99,9 @@ impl SpecBuilder {
     /// 'storage.googleapis.com' is specified, access to the storage
     /// buckets inside the perimeter must meet the perimeter's access
     /// restrictions.
+    ///
+    /// Rules:
+    /// - Set at least one of `access_levels`, `resources` and `restricted_services`.
     pub fn restricted_services(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("restricted_services", value))
     }

@@ -14,6 +14,10 @@ pub struct SpecificReservation {
     /// The number of resources that are allocated.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub count: Value<Number>,
     /// The instance properties for the reservation.
     ///
@@ -29,6 +33,10 @@ impl<R1, R2> SpecificReservationBuilder<R1, R2> {
     /// The number of resources that are allocated.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn count(
         self,
         value: impl IntoValue<Number>,

@@ -16,6 +16,9 @@ pub struct SpecifiedAmount {
     /// negative. If units is negative, nanos must be negative or
     /// zero. For example $-1.75 is represented as units=-1 and
     /// nanos=-750,000,000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub nanos: Value<Number>,
     /// The whole units of the amount. For example if currencyCode
     /// is "USD", then 1 unit is one US dollar.
@@ -39,6 +42,9 @@ impl SpecifiedAmountBuilder {
     /// negative. If units is negative, nanos must be negative or
     /// zero. For example $-1.75 is represented as units=-1 and
     /// nanos=-750,000,000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }

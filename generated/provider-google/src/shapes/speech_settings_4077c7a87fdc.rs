@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct SpeechSettings {
     /// Sensitivity of the speech model that detects the end of speech. Scale from 0 to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub endpointer_sensitivity: Value<Number>,
     /// Mapping from language to Speech-to-Text model. The mapped Speech-to-Text model will be
     /// selected for requests from its corresponding language. For more information, see [Speech
@@ -28,6 +31,9 @@ pub struct SpeechSettingsBuilder(Draft);
 
 impl SpeechSettingsBuilder {
     /// Sensitivity of the speech model that detects the end of speech. Scale from 0 to 100.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn endpointer_sensitivity(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("endpointer_sensitivity", value))
     }

@@ -18,7 +18,23 @@ pub struct Split {
     pub allocations: Value<Map<String>>,
     /// Mechanism used to determine which version a request is sent to. The traffic selection
     /// algorithm will be stable for either type until allocations are changed. Possible values: \["UNSPECIFIED", "COOKIE", "IP", "RANDOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"COOKIE"`, `"IP"`, `"RANDOM"` or `"UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Split::SHARD_BY_COOKIE`].
     pub shard_by: Value<String>,
+}
+
+impl Split {
+    /// A value of `shard_by`.
+    pub const SHARD_BY_COOKIE: &str = "COOKIE";
+    /// A value of `shard_by`.
+    pub const SHARD_BY_IP: &str = "IP";
+    /// A value of `shard_by`.
+    pub const SHARD_BY_RANDOM: &str = "RANDOM";
+    /// A value of `shard_by`.
+    pub const SHARD_BY_UNSPECIFIED: &str = "UNSPECIFIED";
 }
 
 /// The builder of `Split`.
@@ -43,6 +59,11 @@ impl<R1> SplitBuilder<R1> {
 
     /// Mechanism used to determine which version a request is sent to. The traffic selection
     /// algorithm will be stable for either type until allocations are changed. Possible values: \["UNSPECIFIED", "COOKIE", "IP", "RANDOM"\]
+    ///
+    /// Rules:
+    /// - Must be `"COOKIE"`, `"IP"`, `"RANDOM"` or `"UNSPECIFIED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Split::SHARD_BY_COOKIE`].
     pub fn shard_by(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("shard_by", value))
     }

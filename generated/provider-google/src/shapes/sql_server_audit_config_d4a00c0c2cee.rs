@@ -8,12 +8,21 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct SqlServerAuditConfig {
     /// The name of the destination bucket (e.g., gs://mybucket).
+    ///
+    /// Rules:
+    /// - Set at least one of `bucket`, `retention_interval` and `upload_interval`.
     pub bucket: Value<String>,
     /// How long to keep generated audit files. A duration in seconds with up to nine fractional
     /// digits, terminated by 's'. Example: "3.5s"..
+    ///
+    /// Rules:
+    /// - Set at least one of `bucket`, `retention_interval` and `upload_interval`.
     pub retention_interval: Value<String>,
     /// How often to upload generated audit files. A duration in seconds with up to nine fractional
     /// digits, terminated by 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Set at least one of `bucket`, `retention_interval` and `upload_interval`.
     pub upload_interval: Value<String>,
 }
 
@@ -23,18 +32,27 @@ pub struct SqlServerAuditConfigBuilder(Draft);
 
 impl SqlServerAuditConfigBuilder {
     /// The name of the destination bucket (e.g., gs://mybucket).
+    ///
+    /// Rules:
+    /// - Set at least one of `bucket`, `retention_interval` and `upload_interval`.
     pub fn bucket(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("bucket", value))
     }
 
     /// How long to keep generated audit files. A duration in seconds with up to nine fractional
     /// digits, terminated by 's'. Example: "3.5s"..
+    ///
+    /// Rules:
+    /// - Set at least one of `bucket`, `retention_interval` and `upload_interval`.
     pub fn retention_interval(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("retention_interval", value))
     }
 
     /// How often to upload generated audit files. A duration in seconds with up to nine fractional
     /// digits, terminated by 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Set at least one of `bucket`, `retention_interval` and `upload_interval`.
     pub fn upload_interval(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("upload_interval", value))
     }

@@ -19,8 +19,16 @@ pub use crate::shapes::transaction_logs_fe8e9076e3df::{
 #[non_exhaustive]
 pub struct SqlServerSourceConfig {
     /// Max concurrent backfill tasks.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_concurrent_backfill_tasks: Value<Number>,
     /// Max concurrent CDC tasks.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_concurrent_cdc_tasks: Value<Number>,
     /// CDC reader reads from change tables.
     pub change_tables: Value<ChangeTables>,
@@ -38,6 +46,10 @@ pub struct SqlServerSourceConfigBuilder(Draft);
 
 impl SqlServerSourceConfigBuilder {
     /// Max concurrent backfill tasks.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_concurrent_backfill_tasks(
         self,
         value: impl IntoOptional<Number>,
@@ -46,6 +58,10 @@ impl SqlServerSourceConfigBuilder {
     }
 
     /// Max concurrent CDC tasks.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_concurrent_cdc_tasks(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_cdc_tasks", value))
     }

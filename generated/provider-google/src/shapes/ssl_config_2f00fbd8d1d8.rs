@@ -8,7 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct SslConfig {
     /// SSL mode. Specifies client-server SSL/TLS connection behavior. Possible values: \["ENCRYPTED_ONLY", "ALLOW_UNENCRYPTED_AND_ENCRYPTED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_UNENCRYPTED_AND_ENCRYPTED"` or `"ENCRYPTED_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::SSL_MODE_ALLOW_UNENCRYPTED_AND_ENCRYPTED`].
     pub ssl_mode: Value<String>,
+}
+
+impl SslConfig {
+    /// A value of `ssl_mode`.
+    pub const SSL_MODE_ALLOW_UNENCRYPTED_AND_ENCRYPTED: &str = "ALLOW_UNENCRYPTED_AND_ENCRYPTED";
+    /// A value of `ssl_mode`.
+    pub const SSL_MODE_ENCRYPTED_ONLY: &str = "ENCRYPTED_ONLY";
 }
 
 /// The builder of `SslConfig`.
@@ -17,6 +29,11 @@ pub struct SslConfigBuilder(Draft);
 
 impl SslConfigBuilder {
     /// SSL mode. Specifies client-server SSL/TLS connection behavior. Possible values: \["ENCRYPTED_ONLY", "ALLOW_UNENCRYPTED_AND_ENCRYPTED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALLOW_UNENCRYPTED_AND_ENCRYPTED"` or `"ENCRYPTED_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::SSL_MODE_ALLOW_UNENCRYPTED_AND_ENCRYPTED`].
     pub fn ssl_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ssl_mode", value))
     }

@@ -24,14 +24,34 @@ pub use crate::shapes::private_server_certificate_8e22fd131b8a::{
 #[non_exhaustive]
 pub struct SslConfig {
     /// Type of Client Cert (PEM/JKS/.. etc.) Possible values: \["PEM"\]
+    ///
+    /// Rules:
+    /// - Must be `"PEM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::CLIENT_CERT_TYPE_PEM`].
     pub client_cert_type: Value<String>,
     /// Type of Server Cert (PEM/JKS/.. etc.) Possible values: \["PEM"\]
+    ///
+    /// Rules:
+    /// - Must be `"PEM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::SERVER_CERT_TYPE_PEM`].
     pub server_cert_type: Value<String>,
     /// Enum for Trust Model Possible values: \["PUBLIC", "PRIVATE", "INSECURE"\]
+    ///
+    /// Rules:
+    /// - Must be `"INSECURE"`, `"PRIVATE"` or `"PUBLIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::TRUST_MODEL_INSECURE`].
     pub trust_model: Value<String>,
     /// Enum for controlling the SSL Type (TLS/MTLS) Possible values: \["TLS", "MTLS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MTLS"` or `"TLS"`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::TYPE_MTLS`].
     pub r#type: Value<String>,
     /// Bool for enabling SSL
     pub use_ssl: Value<bool>,
@@ -47,22 +67,54 @@ pub struct SslConfig {
     pub private_server_certificate: Value<PrivateServerCertificate>,
 }
 
+impl SslConfig {
+    /// A value of `client_cert_type`.
+    pub const CLIENT_CERT_TYPE_PEM: &str = "PEM";
+    /// A value of `server_cert_type`.
+    pub const SERVER_CERT_TYPE_PEM: &str = "PEM";
+    /// A value of `trust_model`.
+    pub const TRUST_MODEL_INSECURE: &str = "INSECURE";
+    /// A value of `trust_model`.
+    pub const TRUST_MODEL_PRIVATE: &str = "PRIVATE";
+    /// A value of `trust_model`.
+    pub const TRUST_MODEL_PUBLIC: &str = "PUBLIC";
+    /// A value of `type`.
+    pub const TYPE_MTLS: &str = "MTLS";
+    /// A value of `type`.
+    pub const TYPE_TLS: &str = "TLS";
+}
+
 /// The builder of `SslConfig`.
 #[must_use]
 pub struct SslConfigBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> SslConfigBuilder<R1> {
     /// Type of Client Cert (PEM/JKS/.. etc.) Possible values: \["PEM"\]
+    ///
+    /// Rules:
+    /// - Must be `"PEM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::CLIENT_CERT_TYPE_PEM`].
     pub fn client_cert_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("client_cert_type", value))
     }
 
     /// Type of Server Cert (PEM/JKS/.. etc.) Possible values: \["PEM"\]
+    ///
+    /// Rules:
+    /// - Must be `"PEM"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::SERVER_CERT_TYPE_PEM`].
     pub fn server_cert_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("server_cert_type", value))
     }
 
     /// Enum for Trust Model Possible values: \["PUBLIC", "PRIVATE", "INSECURE"\]
+    ///
+    /// Rules:
+    /// - Must be `"INSECURE"`, `"PRIVATE"` or `"PUBLIC"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::TRUST_MODEL_INSECURE`].
     pub fn trust_model(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("trust_model", value))
     }
@@ -70,6 +122,11 @@ impl<R1> SslConfigBuilder<R1> {
     /// Enum for controlling the SSL Type (TLS/MTLS) Possible values: \["TLS", "MTLS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MTLS"` or `"TLS"`.
+    ///
+    /// Each allowed value is a constant, such as [`SslConfig::TYPE_MTLS`].
     pub fn r#type(self, value: impl IntoValue<String>) -> SslConfigBuilder<Provided> {
         SslConfigBuilder(self.0.set("type", value))
     }

@@ -24,7 +24,19 @@ pub struct SslSettings {
     /// domain. Possible values: \["AUTOMATIC", "MANUAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"MANUAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`SslSettings::SSL_MANAGEMENT_TYPE_AUTOMATIC`].
     pub ssl_management_type: Value<String>,
+}
+
+impl SslSettings {
+    /// A value of `ssl_management_type`.
+    pub const SSL_MANAGEMENT_TYPE_AUTOMATIC: &str = "AUTOMATIC";
+    /// A value of `ssl_management_type`.
+    pub const SSL_MANAGEMENT_TYPE_MANUAL: &str = "MANUAL";
 }
 
 /// The builder of `SslSettings`.
@@ -52,6 +64,11 @@ impl<R1> SslSettingsBuilder<R1> {
     /// domain. Possible values: \["AUTOMATIC", "MANUAL"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"AUTOMATIC"` or `"MANUAL"`.
+    ///
+    /// Each allowed value is a constant, such as [`SslSettings::SSL_MANAGEMENT_TYPE_AUTOMATIC`].
     pub fn ssl_management_type(
         self,
         value: impl IntoValue<String>,

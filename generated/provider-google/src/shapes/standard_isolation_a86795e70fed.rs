@@ -10,7 +10,21 @@ pub struct StandardIsolation {
     /// The priority of requests sent using this app profile. Possible values: \["PRIORITY_LOW", "PRIORITY_MEDIUM", "PRIORITY_HIGH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PRIORITY_HIGH"`, `"PRIORITY_LOW"` or `"PRIORITY_MEDIUM"`.
+    ///
+    /// Each allowed value is a constant, such as [`StandardIsolation::PRIORITY_PRIORITY_HIGH`].
     pub priority: Value<String>,
+}
+
+impl StandardIsolation {
+    /// A value of `priority`.
+    pub const PRIORITY_PRIORITY_HIGH: &str = "PRIORITY_HIGH";
+    /// A value of `priority`.
+    pub const PRIORITY_PRIORITY_LOW: &str = "PRIORITY_LOW";
+    /// A value of `priority`.
+    pub const PRIORITY_PRIORITY_MEDIUM: &str = "PRIORITY_MEDIUM";
 }
 
 /// The builder of `StandardIsolation`.
@@ -21,6 +35,11 @@ impl<R1> StandardIsolationBuilder<R1> {
     /// The priority of requests sent using this app profile. Possible values: \["PRIORITY_LOW", "PRIORITY_MEDIUM", "PRIORITY_HIGH"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"PRIORITY_HIGH"`, `"PRIORITY_LOW"` or `"PRIORITY_MEDIUM"`.
+    ///
+    /// Each allowed value is a constant, such as [`StandardIsolation::PRIORITY_PRIORITY_HIGH`].
     pub fn priority(
         self,
         value: impl IntoValue<String>,

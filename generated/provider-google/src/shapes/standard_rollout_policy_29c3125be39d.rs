@@ -8,8 +8,15 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct StandardRolloutPolicy {
     /// Number of blue nodes to drain in a batch.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub batch_node_count: Value<Number>,
     /// Percentage of the blue pool nodes to drain in a batch.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 1.
     pub batch_percentage: Value<Number>,
     /// Soak time after each batch gets drained.
     pub batch_soak_duration: Value<String>,
@@ -21,11 +28,18 @@ pub struct StandardRolloutPolicyBuilder(Draft);
 
 impl StandardRolloutPolicyBuilder {
     /// Number of blue nodes to drain in a batch.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn batch_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("batch_node_count", value))
     }
 
     /// Percentage of the blue pool nodes to drain in a batch.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 1.
     pub fn batch_percentage(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("batch_percentage", value))
     }

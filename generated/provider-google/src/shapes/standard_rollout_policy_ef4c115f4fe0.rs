@@ -8,8 +8,17 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct StandardRolloutPolicy {
     /// Number of blue nodes to drain in a batch.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set exactly one of `batch_node_count` and `batch_percentage`.
     pub batch_node_count: Value<Number>,
     /// Percentage of the bool pool nodes to drain in a batch. The range of this field should be (0.0, 1.0\].
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 1.
+    /// - Set exactly one of `batch_node_count` and `batch_percentage`.
     pub batch_percentage: Value<Number>,
     /// Soak time after each batch gets drained.
     ///
@@ -23,11 +32,20 @@ pub struct StandardRolloutPolicyBuilder(Draft);
 
 impl StandardRolloutPolicyBuilder {
     /// Number of blue nodes to drain in a batch.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set exactly one of `batch_node_count` and `batch_percentage`.
     pub fn batch_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("batch_node_count", value))
     }
 
     /// Percentage of the bool pool nodes to drain in a batch. The range of this field should be (0.0, 1.0\].
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 1.
+    /// - Set exactly one of `batch_node_count` and `batch_percentage`.
     pub fn batch_percentage(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("batch_percentage", value))
     }

@@ -9,9 +9,15 @@ use ::ironform::generated::*;
 pub struct StandardSchedulerSettings {
     /// Maximum number of instances to run for this version. Set to zero to disable maxInstances
     /// configuration.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_instances: Value<Number>,
     /// Minimum number of instances to run for this version. Set to zero to disable minInstances
     /// configuration.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_instances: Value<Number>,
     /// Target CPU utilization ratio to maintain when scaling. Should be a value in the range \[0.50, 0.95\],
     /// zero, or a negative value.
@@ -28,12 +34,18 @@ pub struct StandardSchedulerSettingsBuilder(Draft);
 impl StandardSchedulerSettingsBuilder {
     /// Maximum number of instances to run for this version. Set to zero to disable maxInstances
     /// configuration.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instances", value))
     }
 
     /// Minimum number of instances to run for this version. Set to zero to disable minInstances
     /// configuration.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
     }

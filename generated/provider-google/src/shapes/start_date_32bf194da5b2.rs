@@ -10,14 +10,23 @@ pub struct StartDate {
     /// The day of the month to start generating inventory reports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub day: Value<Number>,
     /// The month to start generating inventory reports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub month: Value<Number>,
     /// The year to start generating inventory reports
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub year: Value<Number>,
 }
 
@@ -29,6 +38,9 @@ impl<R1, R2, R3> StartDateBuilder<R1, R2, R3> {
     /// The day of the month to start generating inventory reports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn day(
         self,
         value: impl IntoValue<Number>,
@@ -39,6 +51,9 @@ impl<R1, R2, R3> StartDateBuilder<R1, R2, R3> {
     /// The month to start generating inventory reports.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn month(
         self,
         value: impl IntoValue<Number>,
@@ -49,6 +64,9 @@ impl<R1, R2, R3> StartDateBuilder<R1, R2, R3> {
     /// The year to start generating inventory reports
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn year(
         self,
         value: impl IntoValue<Number>,

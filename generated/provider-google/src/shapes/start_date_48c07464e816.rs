@@ -10,14 +10,29 @@ pub struct StartDate {
     /// Day of a month. Must be from 1 to 31 and valid for the year and month.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 31.
     pub day: Value<Number>,
     /// Month of a year. Must be from 1 to 12.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 12.
     pub month: Value<Number>,
     /// Year of the date. Must be from 1 to 9999.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 9999.
     pub year: Value<Number>,
 }
 
@@ -29,6 +44,11 @@ impl<R1, R2, R3> StartDateBuilder<R1, R2, R3> {
     /// Day of a month. Must be from 1 to 31 and valid for the year and month.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 31.
     pub fn day(
         self,
         value: impl IntoValue<Number>,
@@ -39,6 +59,11 @@ impl<R1, R2, R3> StartDateBuilder<R1, R2, R3> {
     /// Month of a year. Must be from 1 to 12.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 12.
     pub fn month(
         self,
         value: impl IntoValue<Number>,
@@ -49,6 +74,11 @@ impl<R1, R2, R3> StartDateBuilder<R1, R2, R3> {
     /// Year of the date. Must be from 1 to 9999.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 9999.
     pub fn year(
         self,
         value: impl IntoValue<Number>,

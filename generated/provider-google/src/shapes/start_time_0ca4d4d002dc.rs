@@ -8,12 +8,24 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct StartTime {
     /// Hours of day in 24 hour format.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub hours: Value<Number>,
     /// Minutes of hour of day.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub seconds: Value<Number>,
 }
 
@@ -23,21 +35,33 @@ pub struct StartTimeBuilder(Draft);
 
 impl StartTimeBuilder {
     /// Hours of day in 24 hour format.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hours", value))
     }
 
     /// Minutes of hour of day.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minutes", value))
     }
 
     /// Fractions of seconds in nanoseconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
 
     /// Seconds of minutes of the time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("seconds", value))
     }

@@ -10,18 +10,38 @@ pub struct StartTimeOfDay {
     /// Hours of day in 24 hour format. Should be from 0 to 23.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 24.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 59.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 999999999.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time. Must normally be from 0 to 59.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 60.
     pub seconds: Value<Number>,
 }
 
@@ -33,6 +53,11 @@ impl<R1, R2, R3, R4> StartTimeOfDayBuilder<R1, R2, R3, R4> {
     /// Hours of day in 24 hour format. Should be from 0 to 23.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 24.
     pub fn hours(
         self,
         value: impl IntoValue<Number>,
@@ -43,6 +68,11 @@ impl<R1, R2, R3, R4> StartTimeOfDayBuilder<R1, R2, R3, R4> {
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 59.
     pub fn minutes(
         self,
         value: impl IntoValue<Number>,
@@ -53,6 +83,11 @@ impl<R1, R2, R3, R4> StartTimeOfDayBuilder<R1, R2, R3, R4> {
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 999999999.
     pub fn nanos(
         self,
         value: impl IntoValue<Number>,
@@ -63,6 +98,11 @@ impl<R1, R2, R3, R4> StartTimeOfDayBuilder<R1, R2, R3, R4> {
     /// Seconds of minutes of the time. Must normally be from 0 to 59.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 60.
     pub fn seconds(
         self,
         value: impl IntoValue<Number>,

@@ -9,12 +9,24 @@ use ::ironform::generated::*;
 pub struct StartTimes {
     /// Hours of day in 24 hour format. Should be from 0 to 23. An API may choose to allow the value "24:00:00"
     /// for scenarios like business closing time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Currently, only the value 0 is supported.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Currently, only the value 0 is supported.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time. Currently, only the value 0 is supported.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub seconds: Value<Number>,
 }
 
@@ -25,21 +37,33 @@ pub struct StartTimesBuilder(Draft);
 impl StartTimesBuilder {
     /// Hours of day in 24 hour format. Should be from 0 to 23. An API may choose to allow the value "24:00:00"
     /// for scenarios like business closing time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hours", value))
     }
 
     /// Minutes of hour of day. Currently, only the value 0 is supported.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minutes", value))
     }
 
     /// Fractions of seconds in nanoseconds. Currently, only the value 0 is supported.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
 
     /// Seconds of minutes of the time. Currently, only the value 0 is supported.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("seconds", value))
     }

@@ -12,11 +12,23 @@ pub struct StatefulDisk {
     /// the disk when the VM is deleted, but do not delete the disk. ON_PERMANENT_INSTANCE_DELETION
     /// will delete the stateful disk when the VM is permanently deleted from the instance group.
     /// The default is NEVER.
+    ///
+    /// Rules:
+    /// - Must be `"NEVER"` or `"ON_PERMANENT_INSTANCE_DELETION"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`StatefulDisk::DELETE_RULE_NEVER`].
     pub delete_rule: Value<String>,
     /// The device name of the disk to be attached.
     ///
     /// Required.
     pub device_name: Value<String>,
+}
+
+impl StatefulDisk {
+    /// A value of `delete_rule`.
+    pub const DELETE_RULE_NEVER: &str = "NEVER";
+    /// A value of `delete_rule`.
+    pub const DELETE_RULE_ON_PERMANENT_INSTANCE_DELETION: &str = "ON_PERMANENT_INSTANCE_DELETION";
 }
 
 /// The builder of `StatefulDisk`.
@@ -29,6 +41,11 @@ impl<R1> StatefulDiskBuilder<R1> {
     /// the disk when the VM is deleted, but do not delete the disk. ON_PERMANENT_INSTANCE_DELETION
     /// will delete the stateful disk when the VM is permanently deleted from the instance group.
     /// The default is NEVER.
+    ///
+    /// Rules:
+    /// - Must be `"NEVER"` or `"ON_PERMANENT_INSTANCE_DELETION"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`StatefulDisk::DELETE_RULE_NEVER`].
     pub fn delete_rule(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("delete_rule", value))
     }

@@ -12,9 +12,21 @@ pub struct StatefulInternalIp {
     /// ON_PERMANENT_INSTANCE_DELETION. NEVER - detach the IP when the VM is deleted, but do not
     /// delete the address resource. ON_PERMANENT_INSTANCE_DELETION will delete the stateful address
     /// when the VM is permanently deleted from the instance group. The default is NEVER.
+    ///
+    /// Rules:
+    /// - Must be `"NEVER"` or `"ON_PERMANENT_INSTANCE_DELETION"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`StatefulInternalIp::DELETE_RULE_NEVER`].
     pub delete_rule: Value<String>,
     /// The network interface name
     pub interface_name: Value<String>,
+}
+
+impl StatefulInternalIp {
+    /// A value of `delete_rule`.
+    pub const DELETE_RULE_NEVER: &str = "NEVER";
+    /// A value of `delete_rule`.
+    pub const DELETE_RULE_ON_PERMANENT_INSTANCE_DELETION: &str = "ON_PERMANENT_INSTANCE_DELETION";
 }
 
 /// The builder of `StatefulInternalIp`.
@@ -27,6 +39,11 @@ impl StatefulInternalIpBuilder {
     /// ON_PERMANENT_INSTANCE_DELETION. NEVER - detach the IP when the VM is deleted, but do not
     /// delete the address resource. ON_PERMANENT_INSTANCE_DELETION will delete the stateful address
     /// when the VM is permanently deleted from the instance group. The default is NEVER.
+    ///
+    /// Rules:
+    /// - Must be `"NEVER"` or `"ON_PERMANENT_INSTANCE_DELETION"`, in any letter case.
+    ///
+    /// Each allowed value is a constant, such as [`StatefulInternalIp::DELETE_RULE_NEVER`].
     pub fn delete_rule(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("delete_rule", value))
     }

@@ -16,6 +16,11 @@ pub struct StatisticRangeExpectation {
     /// column statistics. Possible values: \["STATISTIC_UNDEFINED", "MEAN", "MIN", "MAX"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MAX"`, `"MEAN"`, `"MIN"` or `"STATISTIC_UNDEFINED"`.
+    ///
+    /// Each allowed value is a constant, such as [`StatisticRangeExpectation::STATISTIC_MAX`].
     pub statistic: Value<String>,
     /// Whether column statistic needs to be strictly lesser than ('\<') the maximum, or if equality
     /// is allowed.
@@ -25,6 +30,17 @@ pub struct StatisticRangeExpectation {
     /// equality is allowed.
     /// Only relevant if a minValue has been defined. Default = false.
     pub strict_min_enabled: Value<bool>,
+}
+
+impl StatisticRangeExpectation {
+    /// A value of `statistic`.
+    pub const STATISTIC_MAX: &str = "MAX";
+    /// A value of `statistic`.
+    pub const STATISTIC_MEAN: &str = "MEAN";
+    /// A value of `statistic`.
+    pub const STATISTIC_MIN: &str = "MIN";
+    /// A value of `statistic`.
+    pub const STATISTIC_STATISTIC_UNDEFINED: &str = "STATISTIC_UNDEFINED";
 }
 
 /// The builder of `StatisticRangeExpectation`.
@@ -47,6 +63,11 @@ impl<R1> StatisticRangeExpectationBuilder<R1> {
     /// column statistics. Possible values: \["STATISTIC_UNDEFINED", "MEAN", "MIN", "MAX"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MAX"`, `"MEAN"`, `"MIN"` or `"STATISTIC_UNDEFINED"`.
+    ///
+    /// Each allowed value is a constant, such as [`StatisticRangeExpectation::STATISTIC_MAX`].
     pub fn statistic(
         self,
         value: impl IntoValue<String>,

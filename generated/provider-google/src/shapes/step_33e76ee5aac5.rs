@@ -13,6 +13,9 @@ pub struct Step {
     /// only if the exit code is one of the specified codes.
     ///
     /// If 'allowFailure' is also specified, this field will take precedence.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub allow_exit_codes: Value<List<Number>>,
     /// Allow this build step to fail without failing the entire build.
     /// If false, the entire build will fail if this step fails. Otherwise, the
@@ -115,6 +118,9 @@ impl<R1> StepBuilder<R1> {
     /// only if the exit code is one of the specified codes.
     ///
     /// If 'allowFailure' is also specified, this field will take precedence.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn allow_exit_codes(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("allow_exit_codes", value))
     }

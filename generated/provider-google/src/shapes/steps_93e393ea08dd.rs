@@ -13,6 +13,9 @@ pub struct Steps {
     /// If there are not enough distinct users in the list above then the workflow
     /// will indefinitely block. Should always be greater than 0. Currently 1 is the only
     /// supported value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub approvals_needed: Value<Number>,
     /// Optional. Additional email addresses to be notified when a grant is pending approval.
     pub approver_email_recipients: Value<Set<String>>,
@@ -31,6 +34,9 @@ impl<R1> StepsBuilder<R1> {
     /// If there are not enough distinct users in the list above then the workflow
     /// will indefinitely block. Should always be greater than 0. Currently 1 is the only
     /// supported value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn approvals_needed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("approvals_needed", value))
     }

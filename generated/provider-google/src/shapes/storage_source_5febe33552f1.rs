@@ -11,6 +11,9 @@ pub struct StorageSource {
     pub bucket: Value<String>,
     /// Google Cloud Storage generation for the object. If the generation
     /// is omitted, the latest generation will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub generation: Value<Number>,
     /// Google Cloud Storage object containing the source.
     pub object: Value<String>,
@@ -28,6 +31,9 @@ impl StorageSourceBuilder {
 
     /// Google Cloud Storage generation for the object. If the generation
     /// is omitted, the latest generation will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn generation(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("generation", value))
     }

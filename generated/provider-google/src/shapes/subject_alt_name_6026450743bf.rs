@@ -8,12 +8,20 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct SubjectAltName {
     /// Contains only valid, fully-qualified host names.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub dns_names: Value<List<String>>,
     /// Contains only valid RFC 2822 E-mail addresses.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub email_addresses: Value<List<String>>,
     /// Contains only valid 32-bit IPv4 addresses or RFC 4291 IPv6 addresses.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub ip_addresses: Value<List<String>>,
     /// Contains only valid RFC 3986 URIs.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub uris: Value<List<String>>,
 }
 
@@ -23,21 +31,29 @@ pub struct SubjectAltNameBuilder(Draft);
 
 impl SubjectAltNameBuilder {
     /// Contains only valid, fully-qualified host names.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn dns_names(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("dns_names", value))
     }
 
     /// Contains only valid RFC 2822 E-mail addresses.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn email_addresses(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("email_addresses", value))
     }
 
     /// Contains only valid 32-bit IPv4 addresses or RFC 4291 IPv6 addresses.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn ip_addresses(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("ip_addresses", value))
     }
 
     /// Contains only valid RFC 3986 URIs.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn uris(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("uris", value))
     }

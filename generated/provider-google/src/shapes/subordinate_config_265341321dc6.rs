@@ -15,9 +15,15 @@ pub struct SubordinateConfig {
     /// subordinate CertificateAuthority. This field is used for information
     /// and usability purposes only. The resource name is in the format
     /// 'projects/\*/locations/\*/caPools/\*/certificateAuthorities/\*'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `certificate_authority` and `pem_issuer_chain`.
     pub certificate_authority: Value<String>,
     /// Contains the PEM certificate chain for the issuers of this CertificateAuthority,
     /// but not pem certificate for this CA itself.
+    ///
+    /// Rules:
+    /// - Set exactly one of `certificate_authority` and `pem_issuer_chain`.
     pub pem_issuer_chain: Value<PemIssuerChain>,
 }
 
@@ -30,17 +36,26 @@ impl SubordinateConfigBuilder {
     /// subordinate CertificateAuthority. This field is used for information
     /// and usability purposes only. The resource name is in the format
     /// 'projects/\*/locations/\*/caPools/\*/certificateAuthorities/\*'.
+    ///
+    /// Rules:
+    /// - Set exactly one of `certificate_authority` and `pem_issuer_chain`.
     pub fn certificate_authority(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("certificate_authority", value))
     }
 
     /// Contains the PEM certificate chain for the issuers of this CertificateAuthority,
     /// but not pem certificate for this CA itself.
+    ///
+    /// Rules:
+    /// - Set exactly one of `certificate_authority` and `pem_issuer_chain`.
     pub fn pem_issuer_chain(self, value: impl IntoOptional<PemIssuerChain>) -> Self {
         Self(self.0.set("pem_issuer_chain", value))
     }
 
     /// Sets `pem_issuer_chain`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `certificate_authority` and `pem_issuer_chain`.
     pub fn pem_issuer_chain_with<V: IntoValue<PemIssuerChain>>(
         self,
         build: impl FnOnce(Builder<PemIssuerChain>) -> V,

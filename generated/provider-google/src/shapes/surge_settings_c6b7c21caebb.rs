@@ -9,9 +9,15 @@ use ::ironform::generated::*;
 pub struct SurgeSettings {
     /// Optional. The maximum number of nodes that can be created beyond the current size of the
     /// node pool during the update process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_surge: Value<Number>,
     /// Optional. The maximum number of nodes that can be simultaneously unavailable during the
     /// update process. A node is considered unavailable if its status is not Ready.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_unavailable: Value<Number>,
 }
 
@@ -22,12 +28,18 @@ pub struct SurgeSettingsBuilder(Draft);
 impl SurgeSettingsBuilder {
     /// Optional. The maximum number of nodes that can be created beyond the current size of the
     /// node pool during the update process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_surge(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge", value))
     }
 
     /// Optional. The maximum number of nodes that can be simultaneously unavailable during the
     /// update process. A node is considered unavailable if its status is not Ready.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_unavailable(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable", value))
     }

@@ -9,10 +9,32 @@ use ::ironform::generated::*;
 pub struct TableModifiedCadence {
     /// How frequently data profiles can be updated when tables are modified. Defaults to never.
     /// Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TableModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub frequency: Value<String>,
     /// The type of events to consider when deciding if the table has been modified and should have
     /// the profile updated. Defaults to MODIFIED_TIMESTAMP Possible values: \["TABLE_MODIFIED_TIMESTAMP"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"TABLE_MODIFIED_TIMESTAMP"`.
+    ///
+    /// Each allowed value is a constant, such as [`TableModifiedCadence::TYPES_TABLE_MODIFIED_TIMESTAMP`].
     pub types: Value<List<String>>,
+}
+
+impl TableModifiedCadence {
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_DAILY: &str = "UPDATE_FREQUENCY_DAILY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_MONTHLY: &str = "UPDATE_FREQUENCY_MONTHLY";
+    /// A value of `frequency`.
+    pub const FREQUENCY_UPDATE_FREQUENCY_NEVER: &str = "UPDATE_FREQUENCY_NEVER";
+    /// A value of `types`.
+    pub const TYPES_TABLE_MODIFIED_TIMESTAMP: &str = "TABLE_MODIFIED_TIMESTAMP";
 }
 
 /// The builder of `TableModifiedCadence`.
@@ -22,12 +44,23 @@ pub struct TableModifiedCadenceBuilder(Draft);
 impl TableModifiedCadenceBuilder {
     /// How frequently data profiles can be updated when tables are modified. Defaults to never.
     /// Possible values: \["UPDATE_FREQUENCY_NEVER", "UPDATE_FREQUENCY_DAILY", "UPDATE_FREQUENCY_MONTHLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"UPDATE_FREQUENCY_DAILY"`, `"UPDATE_FREQUENCY_MONTHLY"` or `"UPDATE_FREQUENCY_NEVER"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TableModifiedCadence::FREQUENCY_UPDATE_FREQUENCY_DAILY`].
     pub fn frequency(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("frequency", value))
     }
 
     /// The type of events to consider when deciding if the table has been modified and should have
     /// the profile updated. Defaults to MODIFIED_TIMESTAMP Possible values: \["TABLE_MODIFIED_TIMESTAMP"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"TABLE_MODIFIED_TIMESTAMP"`.
+    ///
+    /// Each allowed value is a constant, such as [`TableModifiedCadence::TYPES_TABLE_MODIFIED_TIMESTAMP`].
     pub fn types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("types", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct TableReplicationInfo {
     /// The interval at which the source materialized view is polled for updates. The default is 300000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replication_interval_ms: Value<Number>,
     /// The ID of the source dataset.
     ///
@@ -29,6 +32,9 @@ pub struct TableReplicationInfoBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
 
 impl<R1, R2, R3> TableReplicationInfoBuilder<R1, R2, R3> {
     /// The interval at which the source materialized view is polled for updates. The default is 300000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replication_interval_ms(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replication_interval_ms", value))
     }

@@ -24,9 +24,21 @@ pub struct TagResources {
     /// its tag doesn't change. By default, this field includes only new profiles. To include both
     /// new and updated profiles for tagging, this field should explicitly include both 'PROFILE_GENERATION_NEW'
     /// and 'PROFILE_GENERATION_UPDATE'. Possible values: \["PROFILE_GENERATION_NEW", "PROFILE_GENERATION_UPDATE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"PROFILE_GENERATION_NEW"` or `"PROFILE_GENERATION_UPDATE"`.
+    ///
+    /// Each allowed value is a constant, such as [`TagResources::PROFILE_GENERATIONS_TO_TAG_PROFILE_GENERATION_NEW`].
     pub profile_generations_to_tag: Value<List<String>>,
     /// The tags to associate with different conditions.
     pub tag_conditions: Value<List<TagConditions>>,
+}
+
+impl TagResources {
+    /// A value of `profile_generations_to_tag`.
+    pub const PROFILE_GENERATIONS_TO_TAG_PROFILE_GENERATION_NEW: &str = "PROFILE_GENERATION_NEW";
+    /// A value of `profile_generations_to_tag`.
+    pub const PROFILE_GENERATIONS_TO_TAG_PROFILE_GENERATION_UPDATE: &str = "PROFILE_GENERATION_UPDATE";
 }
 
 /// The builder of `TagResources`.
@@ -50,6 +62,11 @@ impl TagResourcesBuilder {
     /// its tag doesn't change. By default, this field includes only new profiles. To include both
     /// new and updated profiles for tagging, this field should explicitly include both 'PROFILE_GENERATION_NEW'
     /// and 'PROFILE_GENERATION_UPDATE'. Possible values: \["PROFILE_GENERATION_NEW", "PROFILE_GENERATION_UPDATE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"PROFILE_GENERATION_NEW"` or `"PROFILE_GENERATION_UPDATE"`.
+    ///
+    /// Each allowed value is a constant, such as [`TagResources::PROFILE_GENERATIONS_TO_TAG_PROFILE_GENERATION_NEW`].
     pub fn profile_generations_to_tag(
         self,
         value: impl IntoOptional<List<String>>,

@@ -10,6 +10,11 @@ pub struct Taint {
     /// Effect for taint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NO_EXECUTE"`, `"NO_SCHEDULE"` or `"PREFER_NO_SCHEDULE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Taint::EFFECT_NO_EXECUTE`].
     pub effect: Value<String>,
     /// Key for taint.
     ///
@@ -21,6 +26,15 @@ pub struct Taint {
     pub value: Value<String>,
 }
 
+impl Taint {
+    /// A value of `effect`.
+    pub const EFFECT_NO_EXECUTE: &str = "NO_EXECUTE";
+    /// A value of `effect`.
+    pub const EFFECT_NO_SCHEDULE: &str = "NO_SCHEDULE";
+    /// A value of `effect`.
+    pub const EFFECT_PREFER_NO_SCHEDULE: &str = "PREFER_NO_SCHEDULE";
+}
+
 /// The builder of `Taint`.
 #[must_use]
 pub struct TaintBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -29,6 +43,11 @@ impl<R1, R2, R3> TaintBuilder<R1, R2, R3> {
     /// Effect for taint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NO_EXECUTE"`, `"NO_SCHEDULE"` or `"PREFER_NO_SCHEDULE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Taint::EFFECT_NO_EXECUTE`].
     pub fn effect(
         self,
         value: impl IntoValue<String>,

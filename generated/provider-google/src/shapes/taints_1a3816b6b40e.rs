@@ -8,6 +8,12 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Taints {
     /// Available taint effects. Possible values: \["EFFECT_UNSPECIFIED", "NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EFFECT_UNSPECIFIED"`, `"NO_EXECUTE"`, `"NO_SCHEDULE"` or `"PREFER_NO_SCHEDULE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Taints::EFFECT_EFFECT_UNSPECIFIED`].
     pub effect: Value<String>,
     /// Key associated with the effect.
     ///
@@ -19,12 +25,29 @@ pub struct Taints {
     pub value: Value<String>,
 }
 
+impl Taints {
+    /// A value of `effect`.
+    pub const EFFECT_EFFECT_UNSPECIFIED: &str = "EFFECT_UNSPECIFIED";
+    /// A value of `effect`.
+    pub const EFFECT_NO_EXECUTE: &str = "NO_EXECUTE";
+    /// A value of `effect`.
+    pub const EFFECT_NO_SCHEDULE: &str = "NO_SCHEDULE";
+    /// A value of `effect`.
+    pub const EFFECT_PREFER_NO_SCHEDULE: &str = "PREFER_NO_SCHEDULE";
+}
+
 /// The builder of `Taints`.
 #[must_use]
 pub struct TaintsBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> TaintsBuilder<R1, R2> {
     /// Available taint effects. Possible values: \["EFFECT_UNSPECIFIED", "NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EFFECT_UNSPECIFIED"`, `"NO_EXECUTE"`, `"NO_SCHEDULE"` or `"PREFER_NO_SCHEDULE"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Taints::EFFECT_EFFECT_UNSPECIFIED`].
     pub fn effect(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("effect", value))
     }

@@ -8,11 +8,25 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Taints {
     /// Specifies the nodes operating system (default: LINUX). Possible values: \["EFFECT_UNSPECIFIED", "PREFER_NO_SCHEDULE", "NO_EXECUTE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EFFECT_UNSPECIFIED"`, `"NO_EXECUTE"` or `"PREFER_NO_SCHEDULE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Taints::EFFECT_EFFECT_UNSPECIFIED`].
     pub effect: Value<String>,
     /// Key associated with the effect.
     pub key: Value<String>,
     /// Value associated with the effect.
     pub value: Value<String>,
+}
+
+impl Taints {
+    /// A value of `effect`.
+    pub const EFFECT_EFFECT_UNSPECIFIED: &str = "EFFECT_UNSPECIFIED";
+    /// A value of `effect`.
+    pub const EFFECT_NO_EXECUTE: &str = "NO_EXECUTE";
+    /// A value of `effect`.
+    pub const EFFECT_PREFER_NO_SCHEDULE: &str = "PREFER_NO_SCHEDULE";
 }
 
 /// The builder of `Taints`.
@@ -21,6 +35,11 @@ pub struct TaintsBuilder(Draft);
 
 impl TaintsBuilder {
     /// Specifies the nodes operating system (default: LINUX). Possible values: \["EFFECT_UNSPECIFIED", "PREFER_NO_SCHEDULE", "NO_EXECUTE"\]
+    ///
+    /// Rules:
+    /// - Must be `"EFFECT_UNSPECIFIED"`, `"NO_EXECUTE"` or `"PREFER_NO_SCHEDULE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Taints::EFFECT_EFFECT_UNSPECIFIED`].
     pub fn effect(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("effect", value))
     }

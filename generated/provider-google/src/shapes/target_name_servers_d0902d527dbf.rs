@@ -13,11 +13,23 @@ pub struct TargetNameServers {
     /// addresses go
     /// to the Internet. When set to 'private', Cloud DNS will always send queries through VPC for
     /// this target Possible values: \["default", "private"\]
+    ///
+    /// Rules:
+    /// - Must be `"default"` or `"private"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TargetNameServers::FORWARDING_PATH_DEFAULT`].
     pub forwarding_path: Value<String>,
     /// IPv4 address to forward to.
     ///
     /// Required.
     pub ipv4_address: Value<String>,
+}
+
+impl TargetNameServers {
+    /// A value of `forwarding_path`.
+    pub const FORWARDING_PATH_DEFAULT: &str = "default";
+    /// A value of `forwarding_path`.
+    pub const FORWARDING_PATH_PRIVATE: &str = "private";
 }
 
 /// The builder of `TargetNameServers`.
@@ -31,6 +43,11 @@ impl<R1> TargetNameServersBuilder<R1> {
     /// addresses go
     /// to the Internet. When set to 'private', Cloud DNS will always send queries through VPC for
     /// this target Possible values: \["default", "private"\]
+    ///
+    /// Rules:
+    /// - Must be `"default"` or `"private"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TargetNameServers::FORWARDING_PATH_DEFAULT`].
     pub fn forwarding_path(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("forwarding_path", value))
     }

@@ -8,11 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct TargetSize {
     /// The number of instances which are managed for this version. Conflicts with percent.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fixed: Value<Number>,
     /// The number of instances (calculated as percentage) which are managed for this version.
     /// Conflicts with fixed. Note that when using percent, rounding will be in favor of explicitly
     /// set target_size values; a managed instance group with 2 instances and 2 versions, one of
     /// which has a target_size.percent of 60 will create 2 instances of that version.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub percent: Value<Number>,
 }
 
@@ -22,6 +30,9 @@ pub struct TargetSizeBuilder(Draft);
 
 impl TargetSizeBuilder {
     /// The number of instances which are managed for this version. Conflicts with percent.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("fixed", value))
     }
@@ -30,6 +41,11 @@ impl TargetSizeBuilder {
     /// Conflicts with fixed. Note that when using percent, rounding will be in favor of explicitly
     /// set target_size values; a managed instance group with 2 instances and 2 versions, one of
     /// which has a target_size.percent of 60 will create 2 instances of that version.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub fn percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percent", value))
     }

@@ -9,7 +9,19 @@ use ::ironform::generated::*;
 pub struct TaskLogsRetentionConfig {
     /// Whether logs in cloud logging only is enabled or not. This field is supported for Cloud
     /// Composer environments in versions composer-2.0.32-airflow-2.1.4 and newer.
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_LOGGING_AND_CLOUD_STORAGE"` or `"CLOUD_LOGGING_ONLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`TaskLogsRetentionConfig::STORAGE_MODE_CLOUD_LOGGING_AND_CLOUD_STORAGE`].
     pub storage_mode: Value<String>,
+}
+
+impl TaskLogsRetentionConfig {
+    /// A value of `storage_mode`.
+    pub const STORAGE_MODE_CLOUD_LOGGING_AND_CLOUD_STORAGE: &str = "CLOUD_LOGGING_AND_CLOUD_STORAGE";
+    /// A value of `storage_mode`.
+    pub const STORAGE_MODE_CLOUD_LOGGING_ONLY: &str = "CLOUD_LOGGING_ONLY";
 }
 
 /// The builder of `TaskLogsRetentionConfig`.
@@ -19,6 +31,11 @@ pub struct TaskLogsRetentionConfigBuilder(Draft);
 impl TaskLogsRetentionConfigBuilder {
     /// Whether logs in cloud logging only is enabled or not. This field is supported for Cloud
     /// Composer environments in versions composer-2.0.32-airflow-2.1.4 and newer.
+    ///
+    /// Rules:
+    /// - Must be `"CLOUD_LOGGING_AND_CLOUD_STORAGE"` or `"CLOUD_LOGGING_ONLY"`.
+    ///
+    /// Each allowed value is a constant, such as [`TaskLogsRetentionConfig::STORAGE_MODE_CLOUD_LOGGING_AND_CLOUD_STORAGE`].
     pub fn storage_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("storage_mode", value))
     }

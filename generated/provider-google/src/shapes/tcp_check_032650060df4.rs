@@ -13,6 +13,9 @@ pub struct TcpCheck {
     /// the 'monitored_resource') to construct the full URL.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Contains information needed to add pings to a TCP check.
     pub ping_config: Value<PingConfig>,
@@ -27,6 +30,9 @@ impl<R1> TcpCheckBuilder<R1> {
     /// the 'monitored_resource') to construct the full URL.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoValue<Number>) -> TcpCheckBuilder<Provided> {
         TcpCheckBuilder(self.0.set("port", value))
     }

@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct TcpHealthCheck {
     /// The TCP port number for the TCP health check request.
     /// The default value is 80.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// Port name as defined in InstanceGroup#NamedPort#name. If both port and
     /// port_name are defined, port takes precedence.
@@ -27,9 +30,19 @@ pub struct TcpHealthCheck {
     ///
     /// If not specified, TCP health check follows behavior specified in 'port' and
     /// 'portName' fields. Possible values: \["USE_FIXED_PORT", "USE_NAMED_PORT", "USE_SERVING_PORT"\]
+    ///
+    /// Rules:
+    /// - Must be `"USE_FIXED_PORT"`, `"USE_NAMED_PORT"` or `"USE_SERVING_PORT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TcpHealthCheck::PORT_SPECIFICATION_USE_FIXED_PORT`].
     pub port_specification: Value<String>,
     /// Specifies the type of proxy header to append before sending data to the
     /// backend. Default value: "NONE" Possible values: \["NONE", "PROXY_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROXY_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TcpHealthCheck::PROXY_HEADER_NONE`].
     pub proxy_header: Value<String>,
     /// The application data to send once the TCP connection has been
     /// established (default value is empty). If both request and response are
@@ -42,6 +55,19 @@ pub struct TcpHealthCheck {
     pub response: Value<String>,
 }
 
+impl TcpHealthCheck {
+    /// A value of `port_specification`.
+    pub const PORT_SPECIFICATION_USE_FIXED_PORT: &str = "USE_FIXED_PORT";
+    /// A value of `port_specification`.
+    pub const PORT_SPECIFICATION_USE_NAMED_PORT: &str = "USE_NAMED_PORT";
+    /// A value of `port_specification`.
+    pub const PORT_SPECIFICATION_USE_SERVING_PORT: &str = "USE_SERVING_PORT";
+    /// A value of `proxy_header`.
+    pub const PROXY_HEADER_NONE: &str = "NONE";
+    /// A value of `proxy_header`.
+    pub const PROXY_HEADER_PROXY_V1: &str = "PROXY_V1";
+}
+
 /// The builder of `TcpHealthCheck`.
 #[must_use]
 pub struct TcpHealthCheckBuilder(Draft);
@@ -49,6 +75,9 @@ pub struct TcpHealthCheckBuilder(Draft);
 impl TcpHealthCheckBuilder {
     /// The TCP port number for the TCP health check request.
     /// The default value is 80.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -73,12 +102,22 @@ impl TcpHealthCheckBuilder {
     ///
     /// If not specified, TCP health check follows behavior specified in 'port' and
     /// 'portName' fields. Possible values: \["USE_FIXED_PORT", "USE_NAMED_PORT", "USE_SERVING_PORT"\]
+    ///
+    /// Rules:
+    /// - Must be `"USE_FIXED_PORT"`, `"USE_NAMED_PORT"` or `"USE_SERVING_PORT"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TcpHealthCheck::PORT_SPECIFICATION_USE_FIXED_PORT`].
     pub fn port_specification(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("port_specification", value))
     }
 
     /// Specifies the type of proxy header to append before sending data to the
     /// backend. Default value: "NONE" Possible values: \["NONE", "PROXY_V1"\]
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROXY_V1"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TcpHealthCheck::PROXY_HEADER_NONE`].
     pub fn proxy_header(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("proxy_header", value))
     }

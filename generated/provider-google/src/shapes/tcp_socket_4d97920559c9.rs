@@ -12,6 +12,9 @@ pub struct TcpSocket {
     /// is the value of container.ports\[0\].containerPort.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
 }
 
@@ -25,6 +28,9 @@ impl<R1> TcpSocketBuilder<R1> {
     /// is the value of container.ports\[0\].containerPort.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoValue<Number>) -> TcpSocketBuilder<Provided> {
         TcpSocketBuilder(self.0.set("port", value))
     }

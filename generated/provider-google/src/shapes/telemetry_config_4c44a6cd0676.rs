@@ -9,7 +9,19 @@ use ::ironform::generated::*;
 pub struct TelemetryConfig {
     /// The output format of the Dataproc Metastore service's logs. Default value: "JSON" Possible
     /// values: \["LEGACY", "JSON"\]
+    ///
+    /// Rules:
+    /// - Must be `"JSON"` or `"LEGACY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TelemetryConfig::LOG_FORMAT_JSON`].
     pub log_format: Value<String>,
+}
+
+impl TelemetryConfig {
+    /// A value of `log_format`.
+    pub const LOG_FORMAT_JSON: &str = "JSON";
+    /// A value of `log_format`.
+    pub const LOG_FORMAT_LEGACY: &str = "LEGACY";
 }
 
 /// The builder of `TelemetryConfig`.
@@ -19,6 +31,11 @@ pub struct TelemetryConfigBuilder(Draft);
 impl TelemetryConfigBuilder {
     /// The output format of the Dataproc Metastore service's logs. Default value: "JSON" Possible
     /// values: \["LEGACY", "JSON"\]
+    ///
+    /// Rules:
+    /// - Must be `"JSON"` or `"LEGACY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TelemetryConfig::LOG_FORMAT_JSON`].
     pub fn log_format(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("log_format", value))
     }

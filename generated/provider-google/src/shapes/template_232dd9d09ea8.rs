@@ -34,10 +34,16 @@ pub struct Template_ {
     /// value will be used for that execution. The actual number of tasks running in steady state
     /// will be less than this number when there are fewer tasks waiting to be completed remaining,
     /// i.e. when the work left to do is less than max parallelism.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub parallelism: Value<Number>,
     /// Specifies the desired number of tasks the execution should run. Setting to 1 means that
     /// parallelism is limited to 1 and the success of that task signals the success of the
     /// execution. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub task_count: Value<Number>,
     /// Describes the task(s) that will be created when executing an execution
     ///
@@ -81,6 +87,9 @@ impl<R1> TemplateBuilder<R1> {
     /// value will be used for that execution. The actual number of tasks running in steady state
     /// will be less than this number when there are fewer tasks waiting to be completed remaining,
     /// i.e. when the work left to do is less than max parallelism.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn parallelism(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("parallelism", value))
     }
@@ -88,6 +97,9 @@ impl<R1> TemplateBuilder<R1> {
     /// Specifies the desired number of tasks the execution should run. Setting to 1 means that
     /// parallelism is limited to 1 and the success of that task signals the success of the
     /// execution. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn task_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("task_count", value))
     }

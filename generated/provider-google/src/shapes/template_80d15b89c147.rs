@@ -25,6 +25,11 @@ pub struct Template {
     /// image. For more information, go to <https://cloud.google.com/run/docs/securing/using-cmek>
     pub encryption_key: Value<String>,
     /// The sandbox environment to host this Revision. Possible values: \["EXECUTION_ENVIRONMENT_GEN1", "EXECUTION_ENVIRONMENT_GEN2"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXECUTION_ENVIRONMENT_GEN1"` or `"EXECUTION_ENVIRONMENT_GEN2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Template::EXECUTION_ENVIRONMENT_EXECUTION_ENVIRONMENT_GEN1`].
     pub execution_environment: Value<String>,
     /// Unstructured key value map that can be used to organize and categorize objects.
     /// User-provided labels are shared with Google's billing system, so they can be used to filter,
@@ -39,6 +44,9 @@ pub struct Template {
     /// Sets the maximum number of requests that each serving instance can receive.
     /// If not specified or 0, defaults to 80 when requested CPU \>= 1 and defaults to 1 when
     /// requested CPU \< 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_instance_request_concurrency: Value<Number>,
     /// The unique name for the revision. If this field is omitted, it will be automatically
     /// generated based on the Service name.
@@ -53,6 +61,9 @@ pub struct Template {
     /// Max allowed time for an instance to respond to a request.
     ///
     /// A duration in seconds with up to nine fractional digits, ending with 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must match `^[0-9]+(?:\.[0-9]{1,9})?s$`.
     pub timeout: Value<String>,
     /// Holds the containers that define the unit of execution for this Service.
     pub containers: Value<List<Containers>>,
@@ -62,6 +73,13 @@ pub struct Template {
     pub volumes: Value<List<Volumes>>,
     /// VPC Access configuration to use for this Task. For more information, visit <https://cloud.google.com/run/docs/configuring/connecting-vpc>.
     pub vpc_access: Value<VpcAccess>,
+}
+
+impl Template {
+    /// A value of `execution_environment`.
+    pub const EXECUTION_ENVIRONMENT_EXECUTION_ENVIRONMENT_GEN1: &str = "EXECUTION_ENVIRONMENT_GEN1";
+    /// A value of `execution_environment`.
+    pub const EXECUTION_ENVIRONMENT_EXECUTION_ENVIRONMENT_GEN2: &str = "EXECUTION_ENVIRONMENT_GEN2";
 }
 
 /// The builder of `Template`.
@@ -88,6 +106,11 @@ impl TemplateBuilder {
     }
 
     /// The sandbox environment to host this Revision. Possible values: \["EXECUTION_ENVIRONMENT_GEN1", "EXECUTION_ENVIRONMENT_GEN2"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXECUTION_ENVIRONMENT_GEN1"` or `"EXECUTION_ENVIRONMENT_GEN2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Template::EXECUTION_ENVIRONMENT_EXECUTION_ENVIRONMENT_GEN1`].
     pub fn execution_environment(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("execution_environment", value))
     }
@@ -108,6 +131,9 @@ impl TemplateBuilder {
     /// Sets the maximum number of requests that each serving instance can receive.
     /// If not specified or 0, defaults to 80 when requested CPU \>= 1 and defaults to 1 when
     /// requested CPU \< 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_instance_request_concurrency(
         self,
         value: impl IntoOptional<Number>,
@@ -137,6 +163,9 @@ impl TemplateBuilder {
     /// Max allowed time for an instance to respond to a request.
     ///
     /// A duration in seconds with up to nine fractional digits, ending with 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must match `^[0-9]+(?:\.[0-9]{1,9})?s$`.
     pub fn timeout(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("timeout", value))
     }

@@ -15,8 +15,16 @@ pub struct Template {
     /// image. For more information, go to <https://cloud.google.com/run/docs/securing/using-cmek>
     pub encryption_key: Value<String>,
     /// The execution environment being used to host this Task. Possible values: \["EXECUTION_ENVIRONMENT_GEN1", "EXECUTION_ENVIRONMENT_GEN2"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXECUTION_ENVIRONMENT_GEN1"` or `"EXECUTION_ENVIRONMENT_GEN2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Template::EXECUTION_ENVIRONMENT_EXECUTION_ENVIRONMENT_GEN1`].
     pub execution_environment: Value<String>,
     /// Number of retries allowed per Task, before marking this Task failed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_retries: Value<Number>,
     /// Email address of the IAM service account associated with the Task of a Job. The service
     /// account represents the identity of the running task, and determines what permissions the
@@ -27,6 +35,9 @@ pub struct Template {
     /// retry can run for the full timeout.
     ///
     /// A duration in seconds with up to nine fractional digits, ending with 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must match `^[0-9]+(?:\.[0-9]{1,9})?s$`.
     pub timeout: Value<String>,
     /// Holds the single container that defines the unit of execution for this task.
     pub containers: Value<List<Containers>>,
@@ -34,6 +45,13 @@ pub struct Template {
     pub volumes: Value<List<Volumes>>,
     /// VPC Access configuration to use for this Task. For more information, visit <https://cloud.google.com/run/docs/configuring/connecting-vpc>.
     pub vpc_access: Value<VpcAccess>,
+}
+
+impl Template {
+    /// A value of `execution_environment`.
+    pub const EXECUTION_ENVIRONMENT_EXECUTION_ENVIRONMENT_GEN1: &str = "EXECUTION_ENVIRONMENT_GEN1";
+    /// A value of `execution_environment`.
+    pub const EXECUTION_ENVIRONMENT_EXECUTION_ENVIRONMENT_GEN2: &str = "EXECUTION_ENVIRONMENT_GEN2";
 }
 
 /// The builder of `Template`.
@@ -48,11 +66,19 @@ impl TemplateBuilder {
     }
 
     /// The execution environment being used to host this Task. Possible values: \["EXECUTION_ENVIRONMENT_GEN1", "EXECUTION_ENVIRONMENT_GEN2"\]
+    ///
+    /// Rules:
+    /// - Must be `"EXECUTION_ENVIRONMENT_GEN1"` or `"EXECUTION_ENVIRONMENT_GEN2"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Template::EXECUTION_ENVIRONMENT_EXECUTION_ENVIRONMENT_GEN1`].
     pub fn execution_environment(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("execution_environment", value))
     }
 
     /// Number of retries allowed per Task, before marking this Task failed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_retries(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_retries", value))
     }
@@ -69,6 +95,9 @@ impl TemplateBuilder {
     /// retry can run for the full timeout.
     ///
     /// A duration in seconds with up to nine fractional digits, ending with 's'. Example: "3.5s".
+    ///
+    /// Rules:
+    /// - Must match `^[0-9]+(?:\.[0-9]{1,9})?s$`.
     pub fn timeout(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("timeout", value))
     }

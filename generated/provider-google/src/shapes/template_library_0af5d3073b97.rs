@@ -9,7 +9,21 @@ use ::ironform::generated::*;
 pub struct TemplateLibrary {
     /// Configures the manner in which the template library is installed on the cluster. Possible
     /// values: \["INSTALLATION_UNSPECIFIED", "NOT_INSTALLED", "ALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"INSTALLATION_UNSPECIFIED"` or `"NOT_INSTALLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TemplateLibrary::INSTALLATION_ALL`].
     pub installation: Value<String>,
+}
+
+impl TemplateLibrary {
+    /// A value of `installation`.
+    pub const INSTALLATION_ALL: &str = "ALL";
+    /// A value of `installation`.
+    pub const INSTALLATION_INSTALLATION_UNSPECIFIED: &str = "INSTALLATION_UNSPECIFIED";
+    /// A value of `installation`.
+    pub const INSTALLATION_NOT_INSTALLED: &str = "NOT_INSTALLED";
 }
 
 /// The builder of `TemplateLibrary`.
@@ -19,6 +33,11 @@ pub struct TemplateLibraryBuilder(Draft);
 impl TemplateLibraryBuilder {
     /// Configures the manner in which the template library is installed on the cluster. Possible
     /// values: \["INSTALLATION_UNSPECIFIED", "NOT_INSTALLED", "ALL"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL"`, `"INSTALLATION_UNSPECIFIED"` or `"NOT_INSTALLED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TemplateLibrary::INSTALLATION_ALL`].
     pub fn installation(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("installation", value))
     }

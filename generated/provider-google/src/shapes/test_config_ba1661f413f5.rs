@@ -11,6 +11,9 @@ pub struct TestConfig {
     /// Format: projects/\<Project ID>/locations/\<Location ID>/agents/\<Agent ID>/flows/\<Flow ID>.
     /// Only one of flow and page should be set to indicate the starting point of the test case. If
     /// neither is set, the test case will start with start page on the default start flow.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `page`.
     pub flow: Value<String>,
     /// The page to start the test case with.
     /// Format: projects/\<Project ID>/locations/\<Location ID>/agents/\<Agent ID>/flows/\<Flow
@@ -31,6 +34,9 @@ impl TestConfigBuilder {
     /// Format: projects/\<Project ID>/locations/\<Location ID>/agents/\<Agent ID>/flows/\<Flow ID>.
     /// Only one of flow and page should be set to indicate the starting point of the test case. If
     /// neither is set, the test case will start with start page on the default start flow.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `page`.
     pub fn flow(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("flow", value))
     }

@@ -10,6 +10,9 @@ pub struct Text {
     /// The natural language text to be processed. Text length must not exceed 256 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 256 bytes.
     pub text: Value<String>,
 }
 
@@ -21,6 +24,9 @@ impl<R1> TextBuilder<R1> {
     /// The natural language text to be processed. Text length must not exceed 256 characters.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 256 bytes.
     pub fn text(self, value: impl IntoValue<String>) -> TextBuilder<Provided> {
         TextBuilder(self.0.set("text", value))
     }

@@ -13,6 +13,9 @@ pub struct TextToSpeechSettings {
     /// * The phone gateway synthesize configuration set via Agent.text_to_speech_settings.
     /// * How speech is synthesized when invoking session APIs. 'Agent.text_to_speech_settings' only
     /// applies if 'OutputAudioConfig.synthesize_speech_config' is not specified.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub synthesize_speech_configs: Value<String>,
 }
 
@@ -27,6 +30,9 @@ impl TextToSpeechSettingsBuilder {
     /// * The phone gateway synthesize configuration set via Agent.text_to_speech_settings.
     /// * How speech is synthesized when invoking session APIs. 'Agent.text_to_speech_settings' only
     /// applies if 'OutputAudioConfig.synthesize_speech_config' is not specified.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn synthesize_speech_configs(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("synthesize_speech_configs", value))
     }

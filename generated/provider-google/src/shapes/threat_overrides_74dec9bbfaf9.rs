@@ -10,11 +10,27 @@ pub struct ThreatOverrides {
     /// Threat action. Possible values: \["ALERT", "ALLOW", "DEFAULT_ACTION", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALERT"`, `"ALLOW"`, `"DEFAULT_ACTION"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`ThreatOverrides::ACTION_ALERT`].
     pub action: Value<String>,
     /// Vendor-specific ID of a threat to override.
     ///
     /// Required.
     pub threat_id: Value<String>,
+}
+
+impl ThreatOverrides {
+    /// A value of `action`.
+    pub const ACTION_ALERT: &str = "ALERT";
+    /// A value of `action`.
+    pub const ACTION_ALLOW: &str = "ALLOW";
+    /// A value of `action`.
+    pub const ACTION_DEFAULT_ACTION: &str = "DEFAULT_ACTION";
+    /// A value of `action`.
+    pub const ACTION_DENY: &str = "DENY";
 }
 
 /// The builder of `ThreatOverrides`.
@@ -25,6 +41,11 @@ impl<R1, R2> ThreatOverridesBuilder<R1, R2> {
     /// Threat action. Possible values: \["ALERT", "ALLOW", "DEFAULT_ACTION", "DENY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ALERT"`, `"ALLOW"`, `"DEFAULT_ACTION"` or `"DENY"`.
+    ///
+    /// Each allowed value is a constant, such as [`ThreatOverrides::ACTION_ALERT`].
     pub fn action(
         self,
         value: impl IntoValue<String>,

@@ -12,23 +12,52 @@ pub use crate::shapes::traffic_granularity_configs_2d964e860f24::{
 #[non_exhaustive]
 pub struct ThresholdConfigs {
     /// `auto_deploy_confidence_threshold`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 1.
     pub auto_deploy_confidence_threshold: Value<Number>,
     /// `auto_deploy_expiration_sec`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 7776000.
     pub auto_deploy_expiration_sec: Value<Number>,
     /// `auto_deploy_impacted_baseline_threshold`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 1.
     pub auto_deploy_impacted_baseline_threshold: Value<Number>,
     /// `auto_deploy_load_threshold`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub auto_deploy_load_threshold: Value<Number>,
     /// `detection_absolute_qps`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub detection_absolute_qps: Value<Number>,
     /// `detection_load_threshold`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub detection_load_threshold: Value<Number>,
     /// `detection_relative_to_baseline_qps`.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
     pub detection_relative_to_baseline_qps: Value<Number>,
     /// The name must be 1-63 characters long, and comply with RFC1035. The name must be unique
     /// within the security policy.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 63 bytes.
     pub name: Value<String>,
     /// `traffic_granularity_configs`.
     pub traffic_granularity_configs: Value<List<TrafficGranularityConfigs>>,
@@ -40,6 +69,10 @@ pub struct ThresholdConfigsBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> ThresholdConfigsBuilder<R1> {
     /// `auto_deploy_confidence_threshold`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 1.
     pub fn auto_deploy_confidence_threshold(
         self,
         value: impl IntoOptional<Number>,
@@ -48,11 +81,20 @@ impl<R1> ThresholdConfigsBuilder<R1> {
     }
 
     /// `auto_deploy_expiration_sec`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 7776000.
     pub fn auto_deploy_expiration_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("auto_deploy_expiration_sec", value))
     }
 
     /// `auto_deploy_impacted_baseline_threshold`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 1.
     pub fn auto_deploy_impacted_baseline_threshold(
         self,
         value: impl IntoOptional<Number>,
@@ -61,21 +103,33 @@ impl<R1> ThresholdConfigsBuilder<R1> {
     }
 
     /// `auto_deploy_load_threshold`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn auto_deploy_load_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("auto_deploy_load_threshold", value))
     }
 
     /// `detection_absolute_qps`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn detection_absolute_qps(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("detection_absolute_qps", value))
     }
 
     /// `detection_load_threshold`.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn detection_load_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("detection_load_threshold", value))
     }
 
     /// `detection_relative_to_baseline_qps`.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
     pub fn detection_relative_to_baseline_qps(
         self,
         value: impl IntoOptional<Number>,
@@ -87,6 +141,10 @@ impl<R1> ThresholdConfigsBuilder<R1> {
     /// within the security policy.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 63 bytes.
     pub fn name(
         self,
         value: impl IntoValue<String>,

@@ -9,12 +9,24 @@ use ::ironform::generated::*;
 pub struct ThresholdRules {
     /// The type of basis used to determine if spend has passed
     /// the threshold. Default value: "CURRENT_SPEND" Possible values: \["CURRENT_SPEND", "FORECASTED_SPEND"\]
+    ///
+    /// Rules:
+    /// - Must be `"CURRENT_SPEND"` or `"FORECASTED_SPEND"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ThresholdRules::SPEND_BASIS_CURRENT_SPEND`].
     pub spend_basis: Value<String>,
     /// Send an alert when this threshold is exceeded. This is a
     /// 1.0-based percentage, so 0.5 = 50%. Must be \>= 0.
     ///
     /// Required.
     pub threshold_percent: Value<Number>,
+}
+
+impl ThresholdRules {
+    /// A value of `spend_basis`.
+    pub const SPEND_BASIS_CURRENT_SPEND: &str = "CURRENT_SPEND";
+    /// A value of `spend_basis`.
+    pub const SPEND_BASIS_FORECASTED_SPEND: &str = "FORECASTED_SPEND";
 }
 
 /// The builder of `ThresholdRules`.
@@ -24,6 +36,11 @@ pub struct ThresholdRulesBuilder<R1>(Draft<(R1,)>);
 impl<R1> ThresholdRulesBuilder<R1> {
     /// The type of basis used to determine if spend has passed
     /// the threshold. Default value: "CURRENT_SPEND" Possible values: \["CURRENT_SPEND", "FORECASTED_SPEND"\]
+    ///
+    /// Rules:
+    /// - Must be `"CURRENT_SPEND"` or `"FORECASTED_SPEND"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ThresholdRules::SPEND_BASIS_CURRENT_SPEND`].
     pub fn spend_basis(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("spend_basis", value))
     }

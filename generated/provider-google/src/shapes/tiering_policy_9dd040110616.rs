@@ -10,10 +10,25 @@ pub struct TieringPolicy {
     /// Optional. Time in days to mark the volume's data block as cold and make it eligible for
     /// tiering, can be range from 7-183.
     /// Default is 31.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub cooling_threshold_days: Value<Number>,
     /// Optional. Flag indicating if the volume has tiering policy enable/pause. Default is PAUSED.
     /// Default value: "PAUSED" Possible values: \["ENABLED", "PAUSED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENABLED"` or `"PAUSED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TieringPolicy::TIER_ACTION_ENABLED`].
     pub tier_action: Value<String>,
+}
+
+impl TieringPolicy {
+    /// A value of `tier_action`.
+    pub const TIER_ACTION_ENABLED: &str = "ENABLED";
+    /// A value of `tier_action`.
+    pub const TIER_ACTION_PAUSED: &str = "PAUSED";
 }
 
 /// The builder of `TieringPolicy`.
@@ -24,12 +39,20 @@ impl TieringPolicyBuilder {
     /// Optional. Time in days to mark the volume's data block as cold and make it eligible for
     /// tiering, can be range from 7-183.
     /// Default is 31.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn cooling_threshold_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cooling_threshold_days", value))
     }
 
     /// Optional. Flag indicating if the volume has tiering policy enable/pause. Default is PAUSED.
     /// Default value: "PAUSED" Possible values: \["ENABLED", "PAUSED"\]
+    ///
+    /// Rules:
+    /// - Must be `"ENABLED"` or `"PAUSED"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TieringPolicy::TIER_ACTION_ENABLED`].
     pub fn tier_action(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tier_action", value))
     }

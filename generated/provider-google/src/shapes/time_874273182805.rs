@@ -8,12 +8,32 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Time {
     /// Hours of day in 24 hour format. Should be from 0 to 23.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 23.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Must be from 0 to 59.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 60.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 999999999.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time. Must normally be from 0 to 59.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 60.
     pub seconds: Value<Number>,
 }
 
@@ -23,21 +43,41 @@ pub struct TimeBuilder(Draft);
 
 impl TimeBuilder {
     /// Hours of day in 24 hour format. Should be from 0 to 23.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 23.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hours", value))
     }
 
     /// Minutes of hour of day. Must be from 0 to 59.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 60.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minutes", value))
     }
 
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 999999999.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
 
     /// Seconds of minutes of the time. Must normally be from 0 to 59.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 60.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("seconds", value))
     }

@@ -8,7 +8,28 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct TimePartConfig {
     /// The part of the time to keep. Possible values: \["YEAR", "MONTH", "DAY_OF_MONTH", "DAY_OF_WEEK", "WEEK_OF_YEAR", "HOUR_OF_DAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"DAY_OF_MONTH"`, `"DAY_OF_WEEK"`, `"HOUR_OF_DAY"`, `"MONTH"`, `"WEEK_OF_YEAR"` or `"YEAR"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TimePartConfig::PART_TO_EXTRACT_DAY_OF_MONTH`].
     pub part_to_extract: Value<String>,
+}
+
+impl TimePartConfig {
+    /// A value of `part_to_extract`.
+    pub const PART_TO_EXTRACT_DAY_OF_MONTH: &str = "DAY_OF_MONTH";
+    /// A value of `part_to_extract`.
+    pub const PART_TO_EXTRACT_DAY_OF_WEEK: &str = "DAY_OF_WEEK";
+    /// A value of `part_to_extract`.
+    pub const PART_TO_EXTRACT_HOUR_OF_DAY: &str = "HOUR_OF_DAY";
+    /// A value of `part_to_extract`.
+    pub const PART_TO_EXTRACT_MONTH: &str = "MONTH";
+    /// A value of `part_to_extract`.
+    pub const PART_TO_EXTRACT_WEEK_OF_YEAR: &str = "WEEK_OF_YEAR";
+    /// A value of `part_to_extract`.
+    pub const PART_TO_EXTRACT_YEAR: &str = "YEAR";
 }
 
 /// The builder of `TimePartConfig`.
@@ -17,6 +38,12 @@ pub struct TimePartConfigBuilder(Draft);
 
 impl TimePartConfigBuilder {
     /// The part of the time to keep. Possible values: \["YEAR", "MONTH", "DAY_OF_MONTH", "DAY_OF_WEEK", "WEEK_OF_YEAR", "HOUR_OF_DAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"DAY_OF_MONTH"`, `"DAY_OF_WEEK"`, `"HOUR_OF_DAY"`, `"MONTH"`, `"WEEK_OF_YEAR"` or `"YEAR"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`TimePartConfig::PART_TO_EXTRACT_DAY_OF_MONTH`].
     pub fn part_to_extract(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("part_to_extract", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct TimePartitioning {
     /// Number of milliseconds for which to keep the storage for a partition.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub expiration_ms: Value<Number>,
     /// The field used to determine how to create a time-based partition. If time-based partitioning
     /// is enabled without this value, the table is partitioned based on the load time.
@@ -20,7 +23,23 @@ pub struct TimePartitioning {
     /// day, hour, month, and year, respectively.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAY"`, `"HOUR"`, `"MONTH"` or `"YEAR"`.
+    ///
+    /// Each allowed value is a constant, such as [`TimePartitioning::TYPE_DAY`].
     pub r#type: Value<String>,
+}
+
+impl TimePartitioning {
+    /// A value of `type`.
+    pub const TYPE_DAY: &str = "DAY";
+    /// A value of `type`.
+    pub const TYPE_HOUR: &str = "HOUR";
+    /// A value of `type`.
+    pub const TYPE_MONTH: &str = "MONTH";
+    /// A value of `type`.
+    pub const TYPE_YEAR: &str = "YEAR";
 }
 
 /// The builder of `TimePartitioning`.
@@ -29,6 +48,9 @@ pub struct TimePartitioningBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> TimePartitioningBuilder<R1> {
     /// Number of milliseconds for which to keep the storage for a partition.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn expiration_ms(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_ms", value))
     }
@@ -50,6 +72,11 @@ impl<R1> TimePartitioningBuilder<R1> {
     /// day, hour, month, and year, respectively.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAY"`, `"HOUR"`, `"MONTH"` or `"YEAR"`.
+    ///
+    /// Each allowed value is a constant, such as [`TimePartitioning::TYPE_DAY`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -9,13 +9,33 @@ use ::ironform::generated::*;
 pub struct TimeValue {
     /// Hours of day in 24 hour format. Should be from 0 to 23. An API may choose to allow the value "24:00:00"
     /// for scenarios like business closing time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Must be from 0 to 59.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time. Must normally be from 0 to 59. An API may allow the value 60
     /// if it allows leap-seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub seconds: Value<Number>,
 }
 
@@ -26,22 +46,42 @@ pub struct TimeValueBuilder(Draft);
 impl TimeValueBuilder {
     /// Hours of day in 24 hour format. Should be from 0 to 23. An API may choose to allow the value "24:00:00"
     /// for scenarios like business closing time.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hours", value))
     }
 
     /// Minutes of hour of day. Must be from 0 to 59.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minutes", value))
     }
 
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
 
     /// Seconds of minutes of the time. Must normally be from 0 to 59. An API may allow the value 60
     /// if it allows leap-seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("seconds", value))
     }

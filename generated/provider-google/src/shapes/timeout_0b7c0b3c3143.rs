@@ -10,10 +10,19 @@ pub struct Timeout {
     /// Span of time that's a fraction of a second at nanosecond resolution. Durations less than one
     /// second are represented with a 0 seconds field and a positive nanos field. Must be from 0 to 999,999,999
     /// inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 999999999.
+    /// - Set at least one of `nanos` and `seconds`.
     pub nanos: Value<Number>,
     /// Span of time at a resolution of a second. Must be from 0 to 315,576,000,000 inclusive. Note:
     /// these bounds are computed from: 60 sec/min \* 60 min/hr \* 24 hr/day \* 365.25 days/year \* 10000
     /// years
+    ///
+    /// Rules:
+    /// - Set at least one of `nanos` and `seconds`.
     pub seconds: Value<String>,
 }
 
@@ -25,6 +34,12 @@ impl TimeoutBuilder {
     /// Span of time that's a fraction of a second at nanosecond resolution. Durations less than one
     /// second are represented with a 0 seconds field and a positive nanos field. Must be from 0 to 999,999,999
     /// inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 999999999.
+    /// - Set at least one of `nanos` and `seconds`.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
@@ -32,6 +47,9 @@ impl TimeoutBuilder {
     /// Span of time at a resolution of a second. Must be from 0 to 315,576,000,000 inclusive. Note:
     /// these bounds are computed from: 60 sec/min \* 60 min/hr \* 24 hr/day \* 365.25 days/year \* 10000
     /// years
+    ///
+    /// Rules:
+    /// - Set at least one of `nanos` and `seconds`.
     pub fn seconds(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("seconds", value))
     }

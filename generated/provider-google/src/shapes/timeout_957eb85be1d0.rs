@@ -15,6 +15,9 @@ pub struct Timeout {
     /// The connectTimeout capped by the deadline set by the request's maxAttemptsTimeout. The last
     /// connection attempt may have a smaller connectTimeout in order to adhere to the overall
     /// maxAttemptsTimeout.
+    ///
+    /// Rules:
+    /// - Set at least one of `connect_timeout`, `max_attempts_timeout`, `read_timeout` and `response_timeout`.
     pub connect_timeout: Value<String>,
     /// The maximum time across all connection attempts to the origin, including failover origins,
     /// before returning an error to the client. A HTTP 504 will be returned if the timeout is
@@ -24,6 +27,9 @@ pub struct Timeout {
     ///
     /// If a failoverOrigin is specified, the maxAttemptsTimeout of the first configured origin sets
     /// the deadline for all connection attempts across all failoverOrigins.
+    ///
+    /// Rules:
+    /// - Set at least one of `connect_timeout`, `max_attempts_timeout`, `read_timeout` and `response_timeout`.
     pub max_attempts_timeout: Value<String>,
     /// The maximum duration to wait between reads of a single HTTP connection/stream.
     ///
@@ -34,6 +40,9 @@ pub struct Timeout {
     ///
     /// If the response headers have already been written to the connection, the response will be
     /// truncated and logged.
+    ///
+    /// Rules:
+    /// - Set at least one of `connect_timeout`, `max_attempts_timeout`, `read_timeout` and `response_timeout`.
     pub read_timeout: Value<String>,
     /// The maximum duration to wait for the last byte of a response to arrive when reading from the
     /// HTTP connection/stream.
@@ -49,6 +58,9 @@ pub struct Timeout {
     ///
     /// If the response headers have already been written to the connection, the response will be
     /// truncated and logged.
+    ///
+    /// Rules:
+    /// - Set at least one of `connect_timeout`, `max_attempts_timeout`, `read_timeout` and `response_timeout`.
     pub response_timeout: Value<String>,
 }
 
@@ -65,6 +77,9 @@ impl TimeoutBuilder {
     /// The connectTimeout capped by the deadline set by the request's maxAttemptsTimeout. The last
     /// connection attempt may have a smaller connectTimeout in order to adhere to the overall
     /// maxAttemptsTimeout.
+    ///
+    /// Rules:
+    /// - Set at least one of `connect_timeout`, `max_attempts_timeout`, `read_timeout` and `response_timeout`.
     pub fn connect_timeout(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("connect_timeout", value))
     }
@@ -77,6 +92,9 @@ impl TimeoutBuilder {
     ///
     /// If a failoverOrigin is specified, the maxAttemptsTimeout of the first configured origin sets
     /// the deadline for all connection attempts across all failoverOrigins.
+    ///
+    /// Rules:
+    /// - Set at least one of `connect_timeout`, `max_attempts_timeout`, `read_timeout` and `response_timeout`.
     pub fn max_attempts_timeout(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("max_attempts_timeout", value))
     }
@@ -90,6 +108,9 @@ impl TimeoutBuilder {
     ///
     /// If the response headers have already been written to the connection, the response will be
     /// truncated and logged.
+    ///
+    /// Rules:
+    /// - Set at least one of `connect_timeout`, `max_attempts_timeout`, `read_timeout` and `response_timeout`.
     pub fn read_timeout(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("read_timeout", value))
     }
@@ -108,6 +129,9 @@ impl TimeoutBuilder {
     ///
     /// If the response headers have already been written to the connection, the response will be
     /// truncated and logged.
+    ///
+    /// Rules:
+    /// - Set at least one of `connect_timeout`, `max_attempts_timeout`, `read_timeout` and `response_timeout`.
     pub fn response_timeout(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("response_timeout", value))
     }

@@ -18,12 +18,22 @@ pub struct TimespanConfig {
     /// be based on the time of the execution of the last run of the JobTrigger or the timespan
     /// endTime
     /// used in the last run of the JobTrigger.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `start_time`.
+    /// - Set at least one of `enable_auto_population_of_timespan_config`, `end_time` and `start_time`.
     pub enable_auto_population_of_timespan_config: Value<bool>,
     /// Exclude files, tables, or rows newer than this value. If not set, no upper time limit is
     /// applied.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_auto_population_of_timespan_config`, `end_time` and `start_time`.
     pub end_time: Value<String>,
     /// Exclude files, tables, or rows older than this value. If not set, no lower time limit is
     /// applied.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_auto_population_of_timespan_config`, `end_time` and `start_time`.
     pub start_time: Value<String>,
     /// Specification of the field containing the timestamp of scanned items.
     pub timestamp_field: Value<TimestampField>,
@@ -41,6 +51,10 @@ impl TimespanConfigBuilder {
     /// be based on the time of the execution of the last run of the JobTrigger or the timespan
     /// endTime
     /// used in the last run of the JobTrigger.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `start_time`.
+    /// - Set at least one of `enable_auto_population_of_timespan_config`, `end_time` and `start_time`.
     pub fn enable_auto_population_of_timespan_config(
         self,
         value: impl IntoOptional<bool>,
@@ -50,12 +64,18 @@ impl TimespanConfigBuilder {
 
     /// Exclude files, tables, or rows newer than this value. If not set, no upper time limit is
     /// applied.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_auto_population_of_timespan_config`, `end_time` and `start_time`.
     pub fn end_time(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("end_time", value))
     }
 
     /// Exclude files, tables, or rows older than this value. If not set, no lower time limit is
     /// applied.
+    ///
+    /// Rules:
+    /// - Set at least one of `enable_auto_population_of_timespan_config`, `end_time` and `start_time`.
     pub fn start_time(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("start_time", value))
     }

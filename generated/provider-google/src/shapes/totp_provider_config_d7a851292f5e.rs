@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct TotpProviderConfig {
     /// The allowed number of adjacent intervals that will be used for verification to avoid clock
     /// skew.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub adjacent_intervals: Value<Number>,
 }
 
@@ -19,6 +22,9 @@ pub struct TotpProviderConfigBuilder(Draft);
 impl TotpProviderConfigBuilder {
     /// The allowed number of adjacent intervals that will be used for verification to avoid clock
     /// skew.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn adjacent_intervals(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("adjacent_intervals", value))
     }

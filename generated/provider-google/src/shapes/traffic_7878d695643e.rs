@@ -15,6 +15,9 @@ pub struct Traffic {
     /// Percent specifies percent of the traffic to this Revision or Configuration.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub percent: Value<Number>,
     /// RevisionName of a specific revision to which to send this portion of traffic.
     pub revision_name: Value<String>,
@@ -38,6 +41,9 @@ impl<R1> TrafficBuilder<R1> {
     /// Percent specifies percent of the traffic to this Revision or Configuration.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn percent(self, value: impl IntoValue<Number>) -> TrafficBuilder<Provided> {
         TrafficBuilder(self.0.set("percent", value))
     }

@@ -8,13 +8,29 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Traffic {
     /// Specifies percent of the traffic to this Revision. This defaults to zero if unspecified.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub percent: Value<Number>,
     /// Revision to which to send this portion of traffic, if traffic allocation is by revision.
     pub revision: Value<String>,
     /// Indicates a string to be part of the URI to exclusively reference this target.
     pub tag: Value<String>,
     /// The allocation type for this traffic target. Possible values: \["TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST", "TRAFFIC_TARGET_ALLOCATION_TYPE_REVISION"\]
+    ///
+    /// Rules:
+    /// - Must be `"TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST"` or `"TRAFFIC_TARGET_ALLOCATION_TYPE_REVISION"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Traffic::TYPE_TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST`].
     pub r#type: Value<String>,
+}
+
+impl Traffic {
+    /// A value of `type`.
+    pub const TYPE_TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST: &str = "TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST";
+    /// A value of `type`.
+    pub const TYPE_TRAFFIC_TARGET_ALLOCATION_TYPE_REVISION: &str = "TRAFFIC_TARGET_ALLOCATION_TYPE_REVISION";
 }
 
 /// The builder of `Traffic`.
@@ -23,6 +39,9 @@ pub struct TrafficBuilder(Draft);
 
 impl TrafficBuilder {
     /// Specifies percent of the traffic to this Revision. This defaults to zero if unspecified.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percent", value))
     }
@@ -38,6 +57,12 @@ impl TrafficBuilder {
     }
 
     /// The allocation type for this traffic target. Possible values: \["TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST", "TRAFFIC_TARGET_ALLOCATION_TYPE_REVISION"\]
+    ///
+    /// Rules:
+    /// - Must be `"TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST"` or `"TRAFFIC_TARGET_ALLOCATION_TYPE_REVISION"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Traffic::TYPE_TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

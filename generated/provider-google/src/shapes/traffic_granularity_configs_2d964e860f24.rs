@@ -13,9 +13,21 @@ pub struct TrafficGranularityConfigs {
     /// Type of this configuration.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"HTTP_HEADER_HOST"` or `"HTTP_PATH"`.
+    ///
+    /// Each allowed value is a constant, such as [`TrafficGranularityConfigs::TYPE_HTTP_HEADER_HOST`].
     pub r#type: Value<String>,
     /// Requests that match this value constitute a granular traffic unit.
     pub value: Value<String>,
+}
+
+impl TrafficGranularityConfigs {
+    /// A value of `type`.
+    pub const TYPE_HTTP_HEADER_HOST: &str = "HTTP_HEADER_HOST";
+    /// A value of `type`.
+    pub const TYPE_HTTP_PATH: &str = "HTTP_PATH";
 }
 
 /// The builder of `TrafficGranularityConfigs`.
@@ -32,6 +44,11 @@ impl<R1> TrafficGranularityConfigsBuilder<R1> {
     /// Type of this configuration.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"HTTP_HEADER_HOST"` or `"HTTP_PATH"`.
+    ///
+    /// Each allowed value is a constant, such as [`TrafficGranularityConfigs::TYPE_HTTP_HEADER_HOST`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

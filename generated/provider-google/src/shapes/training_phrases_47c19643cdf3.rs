@@ -10,6 +10,9 @@ pub use crate::shapes::parts_c5b28ab8bd58::{self as parts, Parts};
 #[non_exhaustive]
 pub struct TrainingPhrases {
     /// Indicates how many times this example was added to the intent.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub repeat_count: Value<Number>,
     /// The ordered list of training phrase parts. The parts are concatenated in order to form the
     /// training phrase.
@@ -35,6 +38,9 @@ pub struct TrainingPhrasesBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> TrainingPhrasesBuilder<R1> {
     /// Indicates how many times this example was added to the intent.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn repeat_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("repeat_count", value))
     }

@@ -9,15 +9,43 @@ use ::ironform::generated::*;
 pub struct TransferOptions {
     /// Whether objects should be deleted from the source after they are transferred to the sink.
     /// Note that this option and delete_objects_unique_in_sink are mutually exclusive.
+    ///
+    /// Rules:
+    /// - Set at least one of `delete_objects_from_source_after_transfer`, `delete_objects_unique_in_sink`, `overwrite_objects_already_existing_in_sink`
+    ///   and `overwrite_when`.
     pub delete_objects_from_source_after_transfer: Value<bool>,
     /// Whether objects that exist only in the sink should be deleted. Note that this option and
     /// delete_objects_from_source_after_transfer are mutually exclusive.
+    ///
+    /// Rules:
+    /// - Set at least one of `delete_objects_from_source_after_transfer`, `delete_objects_unique_in_sink`, `overwrite_objects_already_existing_in_sink`
+    ///   and `overwrite_when`.
     pub delete_objects_unique_in_sink: Value<bool>,
     /// Whether overwriting objects that already exist in the sink is allowed.
+    ///
+    /// Rules:
+    /// - Set at least one of `delete_objects_from_source_after_transfer`, `delete_objects_unique_in_sink`, `overwrite_objects_already_existing_in_sink`
+    ///   and `overwrite_when`.
     pub overwrite_objects_already_existing_in_sink: Value<bool>,
     /// When to overwrite objects that already exist in the sink. If not set, overwrite behavior is
     /// determined by overwriteObjectsAlreadyExistingInSink.
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"`, `"DIFFERENT"` or `"NEVER"`.
+    /// - Set at least one of `delete_objects_from_source_after_transfer`, `delete_objects_unique_in_sink`, `overwrite_objects_already_existing_in_sink`
+    ///   and `overwrite_when`.
+    ///
+    /// Each allowed value is a constant, such as [`TransferOptions::OVERWRITE_WHEN_ALWAYS`].
     pub overwrite_when: Value<String>,
+}
+
+impl TransferOptions {
+    /// A value of `overwrite_when`.
+    pub const OVERWRITE_WHEN_ALWAYS: &str = "ALWAYS";
+    /// A value of `overwrite_when`.
+    pub const OVERWRITE_WHEN_DIFFERENT: &str = "DIFFERENT";
+    /// A value of `overwrite_when`.
+    pub const OVERWRITE_WHEN_NEVER: &str = "NEVER";
 }
 
 /// The builder of `TransferOptions`.
@@ -27,6 +55,10 @@ pub struct TransferOptionsBuilder(Draft);
 impl TransferOptionsBuilder {
     /// Whether objects should be deleted from the source after they are transferred to the sink.
     /// Note that this option and delete_objects_unique_in_sink are mutually exclusive.
+    ///
+    /// Rules:
+    /// - Set at least one of `delete_objects_from_source_after_transfer`, `delete_objects_unique_in_sink`, `overwrite_objects_already_existing_in_sink`
+    ///   and `overwrite_when`.
     pub fn delete_objects_from_source_after_transfer(
         self,
         value: impl IntoOptional<bool>,
@@ -36,11 +68,19 @@ impl TransferOptionsBuilder {
 
     /// Whether objects that exist only in the sink should be deleted. Note that this option and
     /// delete_objects_from_source_after_transfer are mutually exclusive.
+    ///
+    /// Rules:
+    /// - Set at least one of `delete_objects_from_source_after_transfer`, `delete_objects_unique_in_sink`, `overwrite_objects_already_existing_in_sink`
+    ///   and `overwrite_when`.
     pub fn delete_objects_unique_in_sink(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("delete_objects_unique_in_sink", value))
     }
 
     /// Whether overwriting objects that already exist in the sink is allowed.
+    ///
+    /// Rules:
+    /// - Set at least one of `delete_objects_from_source_after_transfer`, `delete_objects_unique_in_sink`, `overwrite_objects_already_existing_in_sink`
+    ///   and `overwrite_when`.
     pub fn overwrite_objects_already_existing_in_sink(
         self,
         value: impl IntoOptional<bool>,
@@ -50,6 +90,13 @@ impl TransferOptionsBuilder {
 
     /// When to overwrite objects that already exist in the sink. If not set, overwrite behavior is
     /// determined by overwriteObjectsAlreadyExistingInSink.
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"`, `"DIFFERENT"` or `"NEVER"`.
+    /// - Set at least one of `delete_objects_from_source_after_transfer`, `delete_objects_unique_in_sink`, `overwrite_objects_already_existing_in_sink`
+    ///   and `overwrite_when`.
+    ///
+    /// Each allowed value is a constant, such as [`TransferOptions::OVERWRITE_WHEN_ALWAYS`].
     pub fn overwrite_when(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("overwrite_when", value))
     }

@@ -40,22 +40,48 @@ pub struct TransferSpec {
     /// default name is used.
     pub source_agent_pool_name: Value<String>,
     /// An AWS S3 data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub aws_s3_data_source: Value<AwsS3DataSource>,
     /// An Azure Blob Storage data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub azure_blob_storage_data_source: Value<AzureBlobStorageDataSource>,
     /// A Google Cloud Storage data sink.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_data_sink` and `posix_data_sink`.
     pub gcs_data_sink: Value<GcsDataSink>,
     /// A Google Cloud Storage data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub gcs_data_source: Value<GcsDataSource>,
     /// A HTTP URL data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub http_data_source: Value<HttpDataSource>,
     /// Only objects that satisfy these object conditions are included in the set of data source and
     /// data sink objects. Object conditions based on objects' last_modification_time do not exclude
     /// objects in a data sink.
     pub object_conditions: Value<ObjectConditions>,
     /// A POSIX filesystem data sink.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_data_sink` and `posix_data_sink`.
     pub posix_data_sink: Value<PosixDataSink>,
     /// A POSIX filesystem data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub posix_data_source: Value<PosixDataSource>,
     /// Characteristics of how to treat files from datasource and sink during job. If the option
     /// delete_objects_unique_in_sink is true, object conditions based on objects'
@@ -82,11 +108,19 @@ impl TransferSpecBuilder {
     }
 
     /// An AWS S3 data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn aws_s3_data_source(self, value: impl IntoOptional<AwsS3DataSource>) -> Self {
         Self(self.0.set("aws_s3_data_source", value))
     }
 
     /// Sets `aws_s3_data_source`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn aws_s3_data_source_with<V: IntoValue<AwsS3DataSource>>(
         self,
         build: impl FnOnce(Builder<AwsS3DataSource>) -> V,
@@ -95,6 +129,10 @@ impl TransferSpecBuilder {
     }
 
     /// An Azure Blob Storage data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn azure_blob_storage_data_source(
         self,
         value: impl IntoOptional<AzureBlobStorageDataSource>,
@@ -103,6 +141,10 @@ impl TransferSpecBuilder {
     }
 
     /// Sets `azure_blob_storage_data_source`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn azure_blob_storage_data_source_with<V: IntoValue<AzureBlobStorageDataSource>>(
         self,
         build: impl FnOnce(Builder<AzureBlobStorageDataSource>) -> V,
@@ -118,11 +160,17 @@ impl TransferSpecBuilder {
     }
 
     /// A Google Cloud Storage data sink.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_data_sink` and `posix_data_sink`.
     pub fn gcs_data_sink(self, value: impl IntoOptional<GcsDataSink>) -> Self {
         Self(self.0.set("gcs_data_sink", value))
     }
 
     /// Sets `gcs_data_sink`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_data_sink` and `posix_data_sink`.
     pub fn gcs_data_sink_with<V: IntoValue<GcsDataSink>>(
         self,
         build: impl FnOnce(Builder<GcsDataSink>) -> V,
@@ -131,11 +179,19 @@ impl TransferSpecBuilder {
     }
 
     /// A Google Cloud Storage data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn gcs_data_source(self, value: impl IntoOptional<GcsDataSource>) -> Self {
         Self(self.0.set("gcs_data_source", value))
     }
 
     /// Sets `gcs_data_source`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn gcs_data_source_with<V: IntoValue<GcsDataSource>>(
         self,
         build: impl FnOnce(Builder<GcsDataSource>) -> V,
@@ -144,11 +200,19 @@ impl TransferSpecBuilder {
     }
 
     /// A HTTP URL data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn http_data_source(self, value: impl IntoOptional<HttpDataSource>) -> Self {
         Self(self.0.set("http_data_source", value))
     }
 
     /// Sets `http_data_source`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn http_data_source_with<V: IntoValue<HttpDataSource>>(
         self,
         build: impl FnOnce(Builder<HttpDataSource>) -> V,
@@ -172,11 +236,17 @@ impl TransferSpecBuilder {
     }
 
     /// A POSIX filesystem data sink.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_data_sink` and `posix_data_sink`.
     pub fn posix_data_sink(self, value: impl IntoOptional<PosixDataSink>) -> Self {
         Self(self.0.set("posix_data_sink", value))
     }
 
     /// Sets `posix_data_sink`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `gcs_data_sink` and `posix_data_sink`.
     pub fn posix_data_sink_with<V: IntoValue<PosixDataSink>>(
         self,
         build: impl FnOnce(Builder<PosixDataSink>) -> V,
@@ -185,11 +255,19 @@ impl TransferSpecBuilder {
     }
 
     /// A POSIX filesystem data source.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn posix_data_source(self, value: impl IntoOptional<PosixDataSource>) -> Self {
         Self(self.0.set("posix_data_source", value))
     }
 
     /// Sets `posix_data_source`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `aws_s3_data_source`, `azure_blob_storage_data_source`, `gcs_data_source`, `http_data_source`
+    ///   and `posix_data_source`.
     pub fn posix_data_source_with<V: IntoValue<PosixDataSource>>(
         self,
         build: impl FnOnce(Builder<PosixDataSource>) -> V,

@@ -8,9 +8,15 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct TreeAhConfig {
     /// Number of embeddings on each leaf node. The default value is 1000 if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub leaf_node_embedding_count: Value<Number>,
     /// The default percentage of leaf nodes that any query may be searched. Must be in
     /// range 1-100, inclusive. The default value is 10 (means 10%) if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub leaf_nodes_to_search_percent: Value<Number>,
 }
 
@@ -20,12 +26,18 @@ pub struct TreeAhConfigBuilder(Draft);
 
 impl TreeAhConfigBuilder {
     /// Number of embeddings on each leaf node. The default value is 1000 if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn leaf_node_embedding_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("leaf_node_embedding_count", value))
     }
 
     /// The default percentage of leaf nodes that any query may be searched. Must be in
     /// range 1-100, inclusive. The default value is 10 (means 10%) if not set.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn leaf_nodes_to_search_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("leaf_nodes_to_search_percent", value))
     }

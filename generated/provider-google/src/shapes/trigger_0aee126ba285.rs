@@ -11,8 +11,14 @@ pub use crate::shapes::schedule_8007d68219b4::{self as schedule, Schedule};
 #[non_exhaustive]
 pub struct Trigger {
     /// The scan runs once via dataScans.run API.
+    ///
+    /// Rules:
+    /// - Set exactly one of `on_demand` and `schedule`.
     pub on_demand: Value<OnDemand>,
     /// The scan is scheduled to run periodically.
+    ///
+    /// Rules:
+    /// - Set exactly one of `on_demand` and `schedule`.
     pub schedule: Value<Schedule>,
 }
 
@@ -22,11 +28,17 @@ pub struct TriggerBuilder(Draft);
 
 impl TriggerBuilder {
     /// The scan runs once via dataScans.run API.
+    ///
+    /// Rules:
+    /// - Set exactly one of `on_demand` and `schedule`.
     pub fn on_demand(self, value: impl IntoOptional<OnDemand>) -> Self {
         Self(self.0.set("on_demand", value))
     }
 
     /// Sets `on_demand`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `on_demand` and `schedule`.
     pub fn on_demand_with<V: IntoValue<OnDemand>>(
         self,
         build: impl FnOnce(Builder<OnDemand>) -> V,
@@ -35,11 +47,17 @@ impl TriggerBuilder {
     }
 
     /// The scan is scheduled to run periodically.
+    ///
+    /// Rules:
+    /// - Set exactly one of `on_demand` and `schedule`.
     pub fn schedule(self, value: impl IntoOptional<Schedule>) -> Self {
         Self(self.0.set("schedule", value))
     }
 
     /// Sets `schedule`, from its builder.
+    ///
+    /// Rules:
+    /// - Set exactly one of `on_demand` and `schedule`.
     pub fn schedule_with<V: IntoValue<Schedule>>(
         self,
         build: impl FnOnce(Builder<Schedule>) -> V,

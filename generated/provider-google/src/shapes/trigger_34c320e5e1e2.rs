@@ -10,6 +10,9 @@ pub struct Trigger {
     /// The absolute number of time series
     /// that must fail the predicate for the
     /// condition to be triggered.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub count: Value<Number>,
     /// The percentage of time series that
     /// must fail the predicate for the
@@ -25,6 +28,9 @@ impl TriggerBuilder {
     /// The absolute number of time series
     /// that must fail the predicate for the
     /// condition to be triggered.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("count", value))
     }

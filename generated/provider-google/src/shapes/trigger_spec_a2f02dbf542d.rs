@@ -12,6 +12,9 @@ pub struct TriggerSpec {
     pub disabled: Value<bool>,
     /// Number of retry attempts before aborting. Set to zero to never attempt to retry a failed
     /// task.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_retries: Value<Number>,
     /// Cron schedule (<https://en.wikipedia.org/wiki/Cron>) for running tasks periodically. To
     /// explicitly set a timezone to the cron tab, apply a prefix in the cron tab: 'CRON_TZ=${IANA_TIME_ZONE}'
@@ -25,7 +28,19 @@ pub struct TriggerSpec {
     /// Trigger type of the user-specified Task Possible values: \["ON_DEMAND", "RECURRING"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ON_DEMAND"` or `"RECURRING"`.
+    ///
+    /// Each allowed value is a constant, such as [`TriggerSpec::TYPE_ON_DEMAND`].
     pub r#type: Value<String>,
+}
+
+impl TriggerSpec {
+    /// A value of `type`.
+    pub const TYPE_ON_DEMAND: &str = "ON_DEMAND";
+    /// A value of `type`.
+    pub const TYPE_RECURRING: &str = "RECURRING";
 }
 
 /// The builder of `TriggerSpec`.
@@ -41,6 +56,9 @@ impl<R1> TriggerSpecBuilder<R1> {
 
     /// Number of retry attempts before aborting. Set to zero to never attempt to retry a failed
     /// task.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_retries(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_retries", value))
     }
@@ -63,6 +81,11 @@ impl<R1> TriggerSpecBuilder<R1> {
     /// Trigger type of the user-specified Task Possible values: \["ON_DEMAND", "RECURRING"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ON_DEMAND"` or `"RECURRING"`.
+    ///
+    /// Each allowed value is a constant, such as [`TriggerSpec::TYPE_ON_DEMAND`].
     pub fn r#type(self, value: impl IntoValue<String>) -> TriggerSpecBuilder<Provided> {
         TriggerSpecBuilder(self.0.set("type", value))
     }

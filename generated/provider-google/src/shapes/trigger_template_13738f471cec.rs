@@ -10,9 +10,15 @@ pub struct TriggerTemplate {
     /// Name of the branch to build. Exactly one a of branch name, tag, or commit SHA must be
     /// provided.
     /// This field is a regular expression.
+    ///
+    /// Rules:
+    /// - Set exactly one of `branch_name`, `commit_sha` and `tag_name`.
     pub branch_name: Value<String>,
     /// Explicit commit SHA to build. Exactly one of a branch name, tag, or commit SHA must be
     /// provided.
+    ///
+    /// Rules:
+    /// - Set exactly one of `branch_name`, `commit_sha` and `tag_name`.
     pub commit_sha: Value<String>,
     /// Directory, relative to the source root, in which to run the build.
     ///
@@ -29,6 +35,9 @@ pub struct TriggerTemplate {
     pub repo_name: Value<String>,
     /// Name of the tag to build. Exactly one of a branch name, tag, or commit SHA must be provided.
     /// This field is a regular expression.
+    ///
+    /// Rules:
+    /// - Set exactly one of `branch_name`, `commit_sha` and `tag_name`.
     pub tag_name: Value<String>,
 }
 
@@ -40,12 +49,18 @@ impl TriggerTemplateBuilder {
     /// Name of the branch to build. Exactly one a of branch name, tag, or commit SHA must be
     /// provided.
     /// This field is a regular expression.
+    ///
+    /// Rules:
+    /// - Set exactly one of `branch_name`, `commit_sha` and `tag_name`.
     pub fn branch_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("branch_name", value))
     }
 
     /// Explicit commit SHA to build. Exactly one of a branch name, tag, or commit SHA must be
     /// provided.
+    ///
+    /// Rules:
+    /// - Set exactly one of `branch_name`, `commit_sha` and `tag_name`.
     pub fn commit_sha(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("commit_sha", value))
     }
@@ -77,6 +92,9 @@ impl TriggerTemplateBuilder {
 
     /// Name of the tag to build. Exactly one of a branch name, tag, or commit SHA must be provided.
     /// This field is a regular expression.
+    ///
+    /// Rules:
+    /// - Set exactly one of `branch_name`, `commit_sha` and `tag_name`.
     pub fn tag_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tag_name", value))
     }

@@ -10,14 +10,24 @@ pub struct Triggerer {
     /// The number of triggerers.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub count: Value<Number>,
     /// CPU request and limit for a single Airflow triggerer replica.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub cpu: Value<Number>,
     /// Memory (GB) request and limit for a single Airflow triggerer replica.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub memory_gb: Value<Number>,
 }
 
@@ -29,6 +39,10 @@ impl<R1, R2, R3> TriggererBuilder<R1, R2, R3> {
     /// The number of triggerers.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn count(
         self,
         value: impl IntoValue<Number>,
@@ -39,6 +53,9 @@ impl<R1, R2, R3> TriggererBuilder<R1, R2, R3> {
     /// CPU request and limit for a single Airflow triggerer replica.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn cpu(
         self,
         value: impl IntoValue<Number>,
@@ -49,6 +66,9 @@ impl<R1, R2, R3> TriggererBuilder<R1, R2, R3> {
     /// Memory (GB) request and limit for a single Airflow triggerer replica.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn memory_gb(
         self,
         value: impl IntoValue<Number>,

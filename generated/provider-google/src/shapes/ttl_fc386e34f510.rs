@@ -11,11 +11,17 @@ pub struct Ttl {
     /// resolution. Durations less than one second are represented
     /// with a 0 seconds field and a positive nanos field. Must
     /// be from 0 to 999,999,999 inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub nanos: Value<Number>,
     /// Span of time at a resolution of a second.
     /// Must be from 0 to 315,576,000,000 inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub seconds: Value<Number>,
 }
 
@@ -28,6 +34,9 @@ impl<R1> TtlBuilder<R1> {
     /// resolution. Durations less than one second are represented
     /// with a 0 seconds field and a positive nanos field. Must
     /// be from 0 to 999,999,999 inclusive.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
@@ -36,6 +45,9 @@ impl<R1> TtlBuilder<R1> {
     /// Must be from 0 to 315,576,000,000 inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn seconds(self, value: impl IntoValue<Number>) -> TtlBuilder<Provided> {
         TtlBuilder(self.0.set("seconds", value))
     }

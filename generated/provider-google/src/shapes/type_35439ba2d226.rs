@@ -11,10 +11,26 @@ pub use crate::shapes::enum_type_fcc88e0cd2f6::{self as enum_type, EnumType};
 pub struct Type {
     /// Represents primitive types - string, bool etc.
     /// Exactly one of 'primitive_type' or 'enum_type' must be set Possible values: \["DOUBLE", "STRING", "BOOL", "TIMESTAMP"\]
+    ///
+    /// Rules:
+    /// - Must be `"BOOL"`, `"DOUBLE"`, `"STRING"` or `"TIMESTAMP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Type::PRIMITIVE_TYPE_BOOL`].
     pub primitive_type: Value<String>,
     /// Represents an enum type.
     /// Exactly one of 'primitive_type' or 'enum_type' must be set
     pub enum_type: Value<EnumType>,
+}
+
+impl Type {
+    /// A value of `primitive_type`.
+    pub const PRIMITIVE_TYPE_BOOL: &str = "BOOL";
+    /// A value of `primitive_type`.
+    pub const PRIMITIVE_TYPE_DOUBLE: &str = "DOUBLE";
+    /// A value of `primitive_type`.
+    pub const PRIMITIVE_TYPE_STRING: &str = "STRING";
+    /// A value of `primitive_type`.
+    pub const PRIMITIVE_TYPE_TIMESTAMP: &str = "TIMESTAMP";
 }
 
 /// The builder of `Type`.
@@ -24,6 +40,11 @@ pub struct TypeBuilder(Draft);
 impl TypeBuilder {
     /// Represents primitive types - string, bool etc.
     /// Exactly one of 'primitive_type' or 'enum_type' must be set Possible values: \["DOUBLE", "STRING", "BOOL", "TIMESTAMP"\]
+    ///
+    /// Rules:
+    /// - Must be `"BOOL"`, `"DOUBLE"`, `"STRING"` or `"TIMESTAMP"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Type::PRIMITIVE_TYPE_BOOL`].
     pub fn primitive_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("primitive_type", value))
     }

@@ -8,7 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Types {
     /// A set of BiqQuery table types Possible values: \["BIG_QUERY_TABLE_TYPE_TABLE", "BIG_QUERY_TABLE_TYPE_EXTERNAL_BIG_LAKE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"BIG_QUERY_TABLE_TYPE_EXTERNAL_BIG_LAKE"` or `"BIG_QUERY_TABLE_TYPE_TABLE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Types::TYPES_BIG_QUERY_TABLE_TYPE_EXTERNAL_BIG_LAKE`].
     pub types: Value<List<String>>,
+}
+
+impl Types {
+    /// A value of `types`.
+    pub const TYPES_BIG_QUERY_TABLE_TYPE_EXTERNAL_BIG_LAKE: &str = "BIG_QUERY_TABLE_TYPE_EXTERNAL_BIG_LAKE";
+    /// A value of `types`.
+    pub const TYPES_BIG_QUERY_TABLE_TYPE_TABLE: &str = "BIG_QUERY_TABLE_TYPE_TABLE";
 }
 
 /// The builder of `Types`.
@@ -17,6 +29,11 @@ pub struct TypesBuilder(Draft);
 
 impl TypesBuilder {
     /// A set of BiqQuery table types Possible values: \["BIG_QUERY_TABLE_TYPE_TABLE", "BIG_QUERY_TABLE_TYPE_EXTERNAL_BIG_LAKE"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"BIG_QUERY_TABLE_TYPE_EXTERNAL_BIG_LAKE"` or `"BIG_QUERY_TABLE_TYPE_TABLE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Types::TYPES_BIG_QUERY_TABLE_TYPE_EXTERNAL_BIG_LAKE`].
     pub fn types(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("types", value))
     }

@@ -11,6 +11,9 @@ pub struct UnknownExtendedKeyUsages {
     /// in ASN.1 messages.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub object_id_path: Value<List<Number>>,
 }
 
@@ -23,6 +26,9 @@ impl<R1> UnknownExtendedKeyUsagesBuilder<R1> {
     /// in ASN.1 messages.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn object_id_path(
         self,
         value: impl IntoValue<List<Number>>,

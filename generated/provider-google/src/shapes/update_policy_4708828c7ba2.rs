@@ -10,17 +10,40 @@ pub struct UpdatePolicy {
     /// The instance redistribution policy for regional managed instance groups. Valid values are: "PROACTIVE", "NONE".
     /// If PROACTIVE (default), the group attempts to maintain an even distribution of VM instances
     /// across zones in the region. If NONE, proactive redistribution is disabled.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROACTIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::INSTANCE_REDISTRIBUTION_TYPE_NONE`].
     pub instance_redistribution_type: Value<String>,
     /// Specifies a fixed number of VM instances. This must be a positive integer. Conflicts with
     /// max_surge_percent. Both cannot be 0
+    ///
+    /// Rules:
+    /// - Cannot be set together with `max_surge_percent`.
+    /// - Must be a multiple of 1.
     pub max_surge_fixed: Value<Number>,
     /// Specifies a percentage of instances between 0 to 100%, inclusive. For example, specify 80
     /// for 80%. Conflicts with max_surge_fixed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub max_surge_percent: Value<Number>,
     /// Specifies a fixed number of VM instances. This must be a positive integer.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `max_unavailable_percent`.
+    /// - Must be a multiple of 1.
     pub max_unavailable_fixed: Value<Number>,
     /// Specifies a percentage of instances between 0 to 100%, inclusive. For example, specify 80
     /// for 80%.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub max_unavailable_percent: Value<Number>,
     /// Minimal action to be taken on an instance. You can specify either NONE to forbid any
     /// actions, REFRESH to update without stopping instances, RESTART to restart existing instances
@@ -30,6 +53,11 @@ pub struct UpdatePolicy {
     /// perform a more disruptive action.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"`, `"REFRESH"`, `"REPLACE"` or `"RESTART"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::MINIMAL_ACTION_NONE`].
     pub minimal_action: Value<String>,
     /// Most disruptive action that is allowed to be taken on an instance. You can specify either
     /// NONE to forbid any actions, REFRESH to allow actions that do not need instance restart,
@@ -37,11 +65,21 @@ pub struct UpdatePolicy {
     /// all possible actions. If the Updater determines that the minimal update action needed is
     /// more disruptive than most disruptive allowed action you specify it will not perform the
     /// update at all.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"`, `"REFRESH"`, `"REPLACE"` or `"RESTART"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::MOST_DISRUPTIVE_ALLOWED_ACTION_NONE`].
     pub most_disruptive_allowed_action: Value<String>,
     /// The instance replacement method for regional managed instance groups. Valid values are: "RECREATE", "SUBSTITUTE".
     /// If SUBSTITUTE (default), the group replaces VM instances with new instances that have
     /// randomly generated names. If RECREATE, instance names are preserved. You must also set
     /// max_unavailable_fixed or max_unavailable_percent to be greater than 0.
+    ///
+    /// Rules:
+    /// - Must be `"RECREATE"` or `"SUBSTITUTE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::REPLACEMENT_METHOD_RECREATE`].
     pub replacement_method: Value<String>,
     /// The type of update process. You can specify either PROACTIVE so that the instance group
     /// manager proactively executes actions in order to bring instances to their target versions or
@@ -49,7 +87,43 @@ pub struct UpdatePolicy {
     /// part of other actions (for example, resizes or recreateInstances calls).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OPPORTUNISTIC"` or `"PROACTIVE"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::TYPE_OPPORTUNISTIC`].
     pub r#type: Value<String>,
+}
+
+impl UpdatePolicy {
+    /// A value of `instance_redistribution_type`.
+    pub const INSTANCE_REDISTRIBUTION_TYPE_NONE: &str = "NONE";
+    /// A value of `instance_redistribution_type`.
+    pub const INSTANCE_REDISTRIBUTION_TYPE_PROACTIVE: &str = "PROACTIVE";
+    /// A value of `minimal_action`.
+    pub const MINIMAL_ACTION_NONE: &str = "NONE";
+    /// A value of `minimal_action`.
+    pub const MINIMAL_ACTION_REFRESH: &str = "REFRESH";
+    /// A value of `minimal_action`.
+    pub const MINIMAL_ACTION_REPLACE: &str = "REPLACE";
+    /// A value of `minimal_action`.
+    pub const MINIMAL_ACTION_RESTART: &str = "RESTART";
+    /// A value of `most_disruptive_allowed_action`.
+    pub const MOST_DISRUPTIVE_ALLOWED_ACTION_NONE: &str = "NONE";
+    /// A value of `most_disruptive_allowed_action`.
+    pub const MOST_DISRUPTIVE_ALLOWED_ACTION_REFRESH: &str = "REFRESH";
+    /// A value of `most_disruptive_allowed_action`.
+    pub const MOST_DISRUPTIVE_ALLOWED_ACTION_REPLACE: &str = "REPLACE";
+    /// A value of `most_disruptive_allowed_action`.
+    pub const MOST_DISRUPTIVE_ALLOWED_ACTION_RESTART: &str = "RESTART";
+    /// A value of `replacement_method`.
+    pub const REPLACEMENT_METHOD_RECREATE: &str = "RECREATE";
+    /// A value of `replacement_method`.
+    pub const REPLACEMENT_METHOD_SUBSTITUTE: &str = "SUBSTITUTE";
+    /// A value of `type`.
+    pub const TYPE_OPPORTUNISTIC: &str = "OPPORTUNISTIC";
+    /// A value of `type`.
+    pub const TYPE_PROACTIVE: &str = "PROACTIVE";
 }
 
 /// The builder of `UpdatePolicy`.
@@ -60,29 +134,52 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     /// The instance redistribution policy for regional managed instance groups. Valid values are: "PROACTIVE", "NONE".
     /// If PROACTIVE (default), the group attempts to maintain an even distribution of VM instances
     /// across zones in the region. If NONE, proactive redistribution is disabled.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"` or `"PROACTIVE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::INSTANCE_REDISTRIBUTION_TYPE_NONE`].
     pub fn instance_redistribution_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("instance_redistribution_type", value))
     }
 
     /// Specifies a fixed number of VM instances. This must be a positive integer. Conflicts with
     /// max_surge_percent. Both cannot be 0
+    ///
+    /// Rules:
+    /// - Cannot be set together with `max_surge_percent`.
+    /// - Must be a multiple of 1.
     pub fn max_surge_fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge_fixed", value))
     }
 
     /// Specifies a percentage of instances between 0 to 100%, inclusive. For example, specify 80
     /// for 80%. Conflicts with max_surge_fixed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub fn max_surge_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge_percent", value))
     }
 
     /// Specifies a fixed number of VM instances. This must be a positive integer.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `max_unavailable_percent`.
+    /// - Must be a multiple of 1.
     pub fn max_unavailable_fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable_fixed", value))
     }
 
     /// Specifies a percentage of instances between 0 to 100%, inclusive. For example, specify 80
     /// for 80%.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub fn max_unavailable_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable_percent", value))
     }
@@ -95,6 +192,11 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     /// perform a more disruptive action.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"`, `"REFRESH"`, `"REPLACE"` or `"RESTART"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::MINIMAL_ACTION_NONE`].
     pub fn minimal_action(
         self,
         value: impl IntoValue<String>,
@@ -108,6 +210,11 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     /// all possible actions. If the Updater determines that the minimal update action needed is
     /// more disruptive than most disruptive allowed action you specify it will not perform the
     /// update at all.
+    ///
+    /// Rules:
+    /// - Must be `"NONE"`, `"REFRESH"`, `"REPLACE"` or `"RESTART"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::MOST_DISRUPTIVE_ALLOWED_ACTION_NONE`].
     pub fn most_disruptive_allowed_action(
         self,
         value: impl IntoOptional<String>,
@@ -119,6 +226,11 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     /// If SUBSTITUTE (default), the group replaces VM instances with new instances that have
     /// randomly generated names. If RECREATE, instance names are preserved. You must also set
     /// max_unavailable_fixed or max_unavailable_percent to be greater than 0.
+    ///
+    /// Rules:
+    /// - Must be `"RECREATE"` or `"SUBSTITUTE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::REPLACEMENT_METHOD_RECREATE`].
     pub fn replacement_method(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("replacement_method", value))
     }
@@ -129,6 +241,11 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     /// part of other actions (for example, resizes or recreateInstances calls).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"OPPORTUNISTIC"` or `"PROACTIVE"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdatePolicy::TYPE_OPPORTUNISTIC`].
     pub fn r#type(
         self,
         value: impl IntoValue<String>,

@@ -8,7 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct UpgradePolicy {
     /// Specifies which upgrade policy to use. Possible values: \["SERIAL", "CONCURRENT"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONCURRENT"` or `"SERIAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UpgradePolicy::POLICY_CONCURRENT`].
     pub policy: Value<String>,
+}
+
+impl UpgradePolicy {
+    /// A value of `policy`.
+    pub const POLICY_CONCURRENT: &str = "CONCURRENT";
+    /// A value of `policy`.
+    pub const POLICY_SERIAL: &str = "SERIAL";
 }
 
 /// The builder of `UpgradePolicy`.
@@ -17,6 +29,11 @@ pub struct UpgradePolicyBuilder(Draft);
 
 impl UpgradePolicyBuilder {
     /// Specifies which upgrade policy to use. Possible values: \["SERIAL", "CONCURRENT"\]
+    ///
+    /// Rules:
+    /// - Must be `"CONCURRENT"` or `"SERIAL"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UpgradePolicy::POLICY_CONCURRENT`].
     pub fn policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("policy", value))
     }

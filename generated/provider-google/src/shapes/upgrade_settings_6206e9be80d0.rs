@@ -13,14 +13,34 @@ pub use crate::shapes::blue_green_settings_3a57d888d1b0::{
 pub struct UpgradeSettings {
     /// The maximum number of nodes that can be created beyond the current size of the node pool
     /// during the upgrade process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_surge: Value<Number>,
     /// The maximum number of nodes that can be simultaneously unavailable during the upgrade
     /// process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_unavailable: Value<Number>,
     /// Update strategy of the node pool.
+    ///
+    /// Rules:
+    /// - Must be `"BLUE_GREEN"`, `"NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED"` or `"SURGE"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpgradeSettings::STRATEGY_BLUE_GREEN`].
     pub strategy: Value<String>,
     /// Settings for blue-green upgrade strategy.
     pub blue_green_settings: Value<BlueGreenSettings>,
+}
+
+impl UpgradeSettings {
+    /// A value of `strategy`.
+    pub const STRATEGY_BLUE_GREEN: &str = "BLUE_GREEN";
+    /// A value of `strategy`.
+    pub const STRATEGY_NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED: &str = "NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED";
+    /// A value of `strategy`.
+    pub const STRATEGY_SURGE: &str = "SURGE";
 }
 
 /// The builder of `UpgradeSettings`.
@@ -30,17 +50,28 @@ pub struct UpgradeSettingsBuilder(Draft);
 impl UpgradeSettingsBuilder {
     /// The maximum number of nodes that can be created beyond the current size of the node pool
     /// during the upgrade process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_surge(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge", value))
     }
 
     /// The maximum number of nodes that can be simultaneously unavailable during the upgrade
     /// process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_unavailable(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable", value))
     }
 
     /// Update strategy of the node pool.
+    ///
+    /// Rules:
+    /// - Must be `"BLUE_GREEN"`, `"NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED"` or `"SURGE"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpgradeSettings::STRATEGY_BLUE_GREEN`].
     pub fn strategy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("strategy", value))
     }

@@ -14,15 +14,35 @@ pub struct UpgradeSettings {
     /// The number of additional nodes that can be added to the node pool during an upgrade.
     /// Increasing max_surge raises the number of nodes that can be upgraded simultaneously. Can be
     /// set to 0 or greater.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_surge: Value<Number>,
     /// The number of nodes that can be simultaneously unavailable during an upgrade. Increasing
     /// max_unavailable raises the number of nodes that can be upgraded in parallel. Can be set to 0
     /// or greater.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_unavailable: Value<Number>,
     /// Update strategy for the given nodepool.
+    ///
+    /// Rules:
+    /// - Must be `"BLUE_GREEN"` or `"SURGE"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpgradeSettings::STRATEGY_BLUE_GREEN`].
     pub strategy: Value<String>,
     /// Settings for BlueGreen node pool upgrade.
     pub blue_green_settings: Value<BlueGreenSettings>,
+}
+
+impl UpgradeSettings {
+    /// A value of `strategy`.
+    pub const STRATEGY_BLUE_GREEN: &str = "BLUE_GREEN";
+    /// A value of `strategy`.
+    pub const STRATEGY_SURGE: &str = "SURGE";
 }
 
 /// The builder of `UpgradeSettings`.
@@ -33,6 +53,10 @@ impl UpgradeSettingsBuilder {
     /// The number of additional nodes that can be added to the node pool during an upgrade.
     /// Increasing max_surge raises the number of nodes that can be upgraded simultaneously. Can be
     /// set to 0 or greater.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_surge(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge", value))
     }
@@ -40,11 +64,20 @@ impl UpgradeSettingsBuilder {
     /// The number of nodes that can be simultaneously unavailable during an upgrade. Increasing
     /// max_unavailable raises the number of nodes that can be upgraded in parallel. Can be set to 0
     /// or greater.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_unavailable(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable", value))
     }
 
     /// Update strategy for the given nodepool.
+    ///
+    /// Rules:
+    /// - Must be `"BLUE_GREEN"` or `"SURGE"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpgradeSettings::STRATEGY_BLUE_GREEN`].
     pub fn strategy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("strategy", value))
     }

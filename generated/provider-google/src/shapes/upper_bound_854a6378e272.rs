@@ -13,6 +13,12 @@ pub struct UpperBound {
     /// A boolean value.
     pub boolean_value: Value<bool>,
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UpperBound::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub day_of_week_value: Value<String>,
     /// A float value.
     pub float_value: Value<Number>,
@@ -29,6 +35,23 @@ pub struct UpperBound {
     pub time_value: Value<TimeValue>,
 }
 
+impl UpperBound {
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_FRIDAY: &str = "FRIDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_MONDAY: &str = "MONDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SATURDAY: &str = "SATURDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SUNDAY: &str = "SUNDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_THURSDAY: &str = "THURSDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_TUESDAY: &str = "TUESDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_WEDNESDAY: &str = "WEDNESDAY";
+}
+
 /// The builder of `UpperBound`.
 #[must_use]
 pub struct UpperBoundBuilder(Draft);
@@ -40,6 +63,12 @@ impl UpperBoundBuilder {
     }
 
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UpperBound::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub fn day_of_week_value(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("day_of_week_value", value))
     }

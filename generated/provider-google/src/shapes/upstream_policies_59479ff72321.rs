@@ -10,6 +10,9 @@ pub struct UpstreamPolicies {
     /// The user-provided ID of the upstream policy.
     pub id: Value<String>,
     /// Entries with a greater priority value take precedence in the pull order.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub priority: Value<Number>,
     /// A reference to the repository resource, for example:
     /// "projects/p1/locations/us-central1/repository/repo1".
@@ -27,6 +30,9 @@ impl UpstreamPoliciesBuilder {
     }
 
     /// Entries with a greater priority value take precedence in the pull order.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }

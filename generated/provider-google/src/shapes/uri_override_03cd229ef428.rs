@@ -30,11 +30,21 @@ pub struct UriOverride {
     ///
     /// When specified, the task URI scheme is replaced by the provided value (HTTP or HTTPS).
     /// Possible values: \["HTTP", "HTTPS"\]
+    ///
+    /// Rules:
+    /// - Must be `"HTTP"` or `"HTTPS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UriOverride::SCHEME_HTTP`].
     pub scheme: Value<String>,
     /// URI Override Enforce Mode
     ///
     /// When specified, determines the Target UriOverride mode. If not specified, it defaults to
     /// ALWAYS. Possible values: \["ALWAYS", "IF_NOT_EXISTS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"` or `"IF_NOT_EXISTS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UriOverride::URI_OVERRIDE_ENFORCE_MODE_ALWAYS`].
     pub uri_override_enforce_mode: Value<String>,
     /// URI path.
     ///
@@ -46,6 +56,17 @@ pub struct UriOverride {
     /// When specified, replaces the query part of the task URI. Setting the query value to an empty
     /// string clears the URI query segment.
     pub query_override: Value<QueryOverride>,
+}
+
+impl UriOverride {
+    /// A value of `scheme`.
+    pub const SCHEME_HTTP: &str = "HTTP";
+    /// A value of `scheme`.
+    pub const SCHEME_HTTPS: &str = "HTTPS";
+    /// A value of `uri_override_enforce_mode`.
+    pub const URI_OVERRIDE_ENFORCE_MODE_ALWAYS: &str = "ALWAYS";
+    /// A value of `uri_override_enforce_mode`.
+    pub const URI_OVERRIDE_ENFORCE_MODE_IF_NOT_EXISTS: &str = "IF_NOT_EXISTS";
 }
 
 /// The builder of `UriOverride`.
@@ -77,6 +98,11 @@ impl UriOverrideBuilder {
     ///
     /// When specified, the task URI scheme is replaced by the provided value (HTTP or HTTPS).
     /// Possible values: \["HTTP", "HTTPS"\]
+    ///
+    /// Rules:
+    /// - Must be `"HTTP"` or `"HTTPS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UriOverride::SCHEME_HTTP`].
     pub fn scheme(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("scheme", value))
     }
@@ -85,6 +111,11 @@ impl UriOverrideBuilder {
     ///
     /// When specified, determines the Target UriOverride mode. If not specified, it defaults to
     /// ALWAYS. Possible values: \["ALWAYS", "IF_NOT_EXISTS"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALWAYS"` or `"IF_NOT_EXISTS"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UriOverride::URI_OVERRIDE_ENFORCE_MODE_ALWAYS`].
     pub fn uri_override_enforce_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("uri_override_enforce_mode", value))
     }

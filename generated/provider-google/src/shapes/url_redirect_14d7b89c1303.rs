@@ -40,10 +40,29 @@ pub struct UrlRedirect {
     /// retained.
     /// - 'PERMANENT_REDIRECT', which corresponds to 308. in this case, the request method will be
     /// retained. Possible values: \["MOVED_PERMANENTLY_DEFAULT", "FOUND", "SEE_OTHER", "TEMPORARY_REDIRECT", "PERMANENT_REDIRECT"\]
+    ///
+    /// Rules:
+    /// - Must be `"FOUND"`, `"MOVED_PERMANENTLY_DEFAULT"`, `"PERMANENT_REDIRECT"`, `"SEE_OTHER"` or `"TEMPORARY_REDIRECT"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UrlRedirect::REDIRECT_RESPONSE_CODE_FOUND`].
     pub redirect_response_code: Value<String>,
     /// If set to true, any accompanying query portion of the original URL is removed prior to
     /// redirecting the request. If set to false, the query portion of the original URL is retained.
     pub strip_query: Value<bool>,
+}
+
+impl UrlRedirect {
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_FOUND: &str = "FOUND";
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_MOVED_PERMANENTLY_DEFAULT: &str = "MOVED_PERMANENTLY_DEFAULT";
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_PERMANENT_REDIRECT: &str = "PERMANENT_REDIRECT";
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_SEE_OTHER: &str = "SEE_OTHER";
+    /// A value of `redirect_response_code`.
+    pub const REDIRECT_RESPONSE_CODE_TEMPORARY_REDIRECT: &str = "TEMPORARY_REDIRECT";
 }
 
 /// The builder of `UrlRedirect`.
@@ -96,6 +115,12 @@ impl UrlRedirectBuilder {
     /// retained.
     /// - 'PERMANENT_REDIRECT', which corresponds to 308. in this case, the request method will be
     /// retained. Possible values: \["MOVED_PERMANENTLY_DEFAULT", "FOUND", "SEE_OTHER", "TEMPORARY_REDIRECT", "PERMANENT_REDIRECT"\]
+    ///
+    /// Rules:
+    /// - Must be `"FOUND"`, `"MOVED_PERMANENTLY_DEFAULT"`, `"PERMANENT_REDIRECT"`, `"SEE_OTHER"` or `"TEMPORARY_REDIRECT"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`UrlRedirect::REDIRECT_RESPONSE_CODE_FOUND`].
     pub fn redirect_response_code(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("redirect_response_code", value))
     }

@@ -12,11 +12,15 @@ pub struct UrlRewrite {
     /// with contents of hostRewrite.
     ///
     /// The value must be between 1 and 255 characters.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub host_rewrite: Value<String>,
     /// Prior to forwarding the request to the selected backend service, the matching portion of the
     /// request's path is replaced by pathPrefixRewrite.
     ///
     /// The value must be between 1 and 1024 characters.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub path_prefix_rewrite: Value<String>,
 }
 
@@ -30,6 +34,8 @@ impl UrlRewriteBuilder {
     /// with contents of hostRewrite.
     ///
     /// The value must be between 1 and 255 characters.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn host_rewrite(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("host_rewrite", value))
     }
@@ -38,6 +44,8 @@ impl UrlRewriteBuilder {
     /// request's path is replaced by pathPrefixRewrite.
     ///
     /// The value must be between 1 and 1024 characters.
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn path_prefix_rewrite(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("path_prefix_rewrite", value))
     }

@@ -10,10 +10,20 @@ pub struct UrlRewrite {
     /// Before forwarding the request to the selected service, the request's host header is replaced
     /// with contents of hostRewrite.
     /// The value must be from 1 to 255 characters.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 255 bytes.
+    /// - Set at least one of `host_rewrite` and `path_prefix_rewrite`.
     pub host_rewrite: Value<String>,
     /// Before forwarding the request to the selected backend service, the matching portion of the
     /// request's path is replaced by pathPrefixRewrite.
     /// The value must be from 1 to 1024 characters.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 1024 bytes.
+    /// - Set at least one of `host_rewrite` and `path_prefix_rewrite`.
     pub path_prefix_rewrite: Value<String>,
 }
 
@@ -25,6 +35,11 @@ impl UrlRewriteBuilder {
     /// Before forwarding the request to the selected service, the request's host header is replaced
     /// with contents of hostRewrite.
     /// The value must be from 1 to 255 characters.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 255 bytes.
+    /// - Set at least one of `host_rewrite` and `path_prefix_rewrite`.
     pub fn host_rewrite(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("host_rewrite", value))
     }
@@ -32,6 +47,11 @@ impl UrlRewriteBuilder {
     /// Before forwarding the request to the selected backend service, the matching portion of the
     /// request's path is replaced by pathPrefixRewrite.
     /// The value must be from 1 to 1024 characters.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 1024 bytes.
+    /// - Set at least one of `host_rewrite` and `path_prefix_rewrite`.
     pub fn path_prefix_rewrite(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("path_prefix_rewrite", value))
     }

@@ -12,6 +12,9 @@ pub struct UserInput {
     /// Whether sentiment analysis is enabled.
     pub enable_sentiment_analysis: Value<bool>,
     /// Parameters that need to be injected into the conversation during intent detection.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub injected_parameters: Value<String>,
     /// If webhooks should be allowed to trigger in response to the user utterance. Often if
     /// parameters are injected, webhooks should not be enabled.
@@ -31,6 +34,9 @@ impl UserInputBuilder {
     }
 
     /// Parameters that need to be injected into the conversation during intent detection.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn injected_parameters(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("injected_parameters", value))
     }

@@ -8,10 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct UserMetadata {
     /// Number of additional Developer Users to allocate to the Looker Instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub additional_developer_user_count: Value<Number>,
     /// Number of additional Standard Users to allocate to the Looker Instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub additional_standard_user_count: Value<Number>,
     /// Number of additional Viewer Users to allocate to the Looker Instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub additional_viewer_user_count: Value<Number>,
 }
 
@@ -21,6 +30,9 @@ pub struct UserMetadataBuilder(Draft);
 
 impl UserMetadataBuilder {
     /// Number of additional Developer Users to allocate to the Looker Instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn additional_developer_user_count(
         self,
         value: impl IntoOptional<Number>,
@@ -29,6 +41,9 @@ impl UserMetadataBuilder {
     }
 
     /// Number of additional Standard Users to allocate to the Looker Instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn additional_standard_user_count(
         self,
         value: impl IntoOptional<Number>,
@@ -37,6 +52,9 @@ impl UserMetadataBuilder {
     }
 
     /// Number of additional Viewer Users to allocate to the Looker Instance.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn additional_viewer_user_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("additional_viewer_user_count", value))
     }

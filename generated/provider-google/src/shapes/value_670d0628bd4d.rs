@@ -10,6 +10,9 @@ pub struct Value {
     /// The plain text of the client secret value.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub plain_text: ::ironform::generated::Value<String>,
 }
 
@@ -21,6 +24,9 @@ impl<R1> ValueBuilder<R1> {
     /// The plain text of the client secret value.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn plain_text(self, value: impl IntoValue<String>) -> ValueBuilder<Provided> {
         ValueBuilder(self.0.set("plain_text", value))
     }

@@ -13,6 +13,12 @@ pub struct Value {
     /// A boolean value.
     pub boolean_value: ::ironform::generated::Value<bool>,
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Value::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub day_of_week_value: ::ironform::generated::Value<String>,
     /// A float value.
     pub float_value: ::ironform::generated::Value<Number>,
@@ -22,11 +28,30 @@ pub struct Value {
     pub string_value: ::ironform::generated::Value<String>,
     /// A timestamp in RFC3339 UTC "Zulu" format, with nanosecond resolution and up to nine
     /// fractional digits. Examples: "2014-10-02T15:01:23Z" and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub timestamp_value: ::ironform::generated::Value<String>,
     /// Represents a whole or partial calendar date.
     pub date_value: ::ironform::generated::Value<DateValue>,
     /// Represents a time of day.
     pub time_value: ::ironform::generated::Value<TimeValue>,
+}
+
+impl Value {
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_FRIDAY: &str = "FRIDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_MONDAY: &str = "MONDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SATURDAY: &str = "SATURDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_SUNDAY: &str = "SUNDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_THURSDAY: &str = "THURSDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_TUESDAY: &str = "TUESDAY";
+    /// A value of `day_of_week_value`.
+    pub const DAY_OF_WEEK_VALUE_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `Value`.
@@ -40,6 +65,12 @@ impl ValueBuilder {
     }
 
     /// Represents a day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`,
+    ///   unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`Value::DAY_OF_WEEK_VALUE_FRIDAY`].
     pub fn day_of_week_value(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("day_of_week_value", value))
     }
@@ -61,6 +92,8 @@ impl ValueBuilder {
 
     /// A timestamp in RFC3339 UTC "Zulu" format, with nanosecond resolution and up to nine
     /// fractional digits. Examples: "2014-10-02T15:01:23Z" and "2014-10-02T15:01:23.045123456Z".
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn timestamp_value(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("timestamp_value", value))
     }

@@ -12,6 +12,9 @@ pub struct VectorConfig {
     /// The resulting index will only include vectors of this dimension, and can be used for vector
     /// search
     /// with the same dimension.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub dimension: Value<Number>,
     /// Indicates the vector index is a flat index.
     pub flat: Value<Flat>,
@@ -25,6 +28,9 @@ impl VectorConfigBuilder {
     /// The resulting index will only include vectors of this dimension, and can be used for vector
     /// search
     /// with the same dimension.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn dimension(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("dimension", value))
     }

@@ -16,6 +16,9 @@ pub use crate::shapes::triggered_intent_4176a078e2ca::{
 #[non_exhaustive]
 pub struct VirtualAgentOutput {
     /// The session parameters available to the bot at this point.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub session_parameters: Value<String>,
     /// The [Page](https://cloud.google.com/dialogflow/cx/docs/reference/rest/v3/projects.locations.agents.flows.pages#Page)
     /// on which the utterance was spoken.
@@ -33,6 +36,9 @@ pub struct VirtualAgentOutputBuilder(Draft);
 
 impl VirtualAgentOutputBuilder {
     /// The session parameters available to the bot at this point.
+    ///
+    /// Rules:
+    /// - Must have the format `json`, unless it is `""`.
     pub fn session_parameters(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("session_parameters", value))
     }

@@ -19,10 +19,19 @@ pub struct VirtualClusterConfig {
     /// Storage location (US, ASIA, or EU) for your cluster's staging bucket according to the
     /// Compute Engine zone where your cluster is deployed, and then create and manage this
     /// project-level, per-location bucket.
+    ///
+    /// Rules:
+    /// - Set at least one of `auxiliary_services_config`, `kubernetes_cluster_config` and `staging_bucket`.
     pub staging_bucket: Value<String>,
     /// Auxiliary services configuration for a Cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `auxiliary_services_config`, `kubernetes_cluster_config` and `staging_bucket`.
     pub auxiliary_services_config: Value<AuxiliaryServicesConfig>,
     /// The configuration for running the Dataproc cluster on Kubernetes.
+    ///
+    /// Rules:
+    /// - Set at least one of `auxiliary_services_config`, `kubernetes_cluster_config` and `staging_bucket`.
     pub kubernetes_cluster_config: Value<KubernetesClusterConfig>,
 }
 
@@ -36,11 +45,17 @@ impl VirtualClusterConfigBuilder {
     /// Storage location (US, ASIA, or EU) for your cluster's staging bucket according to the
     /// Compute Engine zone where your cluster is deployed, and then create and manage this
     /// project-level, per-location bucket.
+    ///
+    /// Rules:
+    /// - Set at least one of `auxiliary_services_config`, `kubernetes_cluster_config` and `staging_bucket`.
     pub fn staging_bucket(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("staging_bucket", value))
     }
 
     /// Auxiliary services configuration for a Cluster.
+    ///
+    /// Rules:
+    /// - Set at least one of `auxiliary_services_config`, `kubernetes_cluster_config` and `staging_bucket`.
     pub fn auxiliary_services_config(
         self,
         value: impl IntoOptional<AuxiliaryServicesConfig>,
@@ -49,6 +64,9 @@ impl VirtualClusterConfigBuilder {
     }
 
     /// Sets `auxiliary_services_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `auxiliary_services_config`, `kubernetes_cluster_config` and `staging_bucket`.
     pub fn auxiliary_services_config_with<V: IntoValue<AuxiliaryServicesConfig>>(
         self,
         build: impl FnOnce(Builder<AuxiliaryServicesConfig>) -> V,
@@ -64,6 +82,9 @@ impl VirtualClusterConfigBuilder {
     }
 
     /// The configuration for running the Dataproc cluster on Kubernetes.
+    ///
+    /// Rules:
+    /// - Set at least one of `auxiliary_services_config`, `kubernetes_cluster_config` and `staging_bucket`.
     pub fn kubernetes_cluster_config(
         self,
         value: impl IntoOptional<KubernetesClusterConfig>,
@@ -72,6 +93,9 @@ impl VirtualClusterConfigBuilder {
     }
 
     /// Sets `kubernetes_cluster_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `auxiliary_services_config`, `kubernetes_cluster_config` and `staging_bucket`.
     pub fn kubernetes_cluster_config_with<V: IntoValue<KubernetesClusterConfig>>(
         self,
         build: impl FnOnce(Builder<KubernetesClusterConfig>) -> V,

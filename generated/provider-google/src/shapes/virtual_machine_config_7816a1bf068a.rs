@@ -61,6 +61,11 @@ pub struct VirtualMachineConfig {
     pub network: Value<String>,
     /// The type of vNIC to be used on this interface. This may be gVNIC
     /// or VirtioNet. Possible values: \["UNSPECIFIED_NIC_TYPE", "VIRTIO_NET", "GVNIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"`, `"UNSPECIFIED_NIC_TYPE"` or `"VIRTIO_NET"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`VirtualMachineConfig::NIC_TYPE_GVNIC`].
     pub nic_type: Value<String>,
     /// Reserved IP Range name is used for VPC Peering. The
     /// subnetwork allocation will use the range \*name\* if it's assigned.
@@ -88,6 +93,15 @@ pub struct VirtualMachineConfig {
     pub encryption_config: Value<EncryptionConfig>,
     /// Shielded VM Instance configuration settings.
     pub shielded_instance_config: Value<ShieldedInstanceConfig>,
+}
+
+impl VirtualMachineConfig {
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_GVNIC: &str = "GVNIC";
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_UNSPECIFIED_NIC_TYPE: &str = "UNSPECIFIED_NIC_TYPE";
+    /// A value of `nic_type`.
+    pub const NIC_TYPE_VIRTIO_NET: &str = "VIRTIO_NET";
 }
 
 /// The builder of `VirtualMachineConfig`.
@@ -153,6 +167,11 @@ impl<R1, R2> VirtualMachineConfigBuilder<R1, R2> {
 
     /// The type of vNIC to be used on this interface. This may be gVNIC
     /// or VirtioNet. Possible values: \["UNSPECIFIED_NIC_TYPE", "VIRTIO_NET", "GVNIC"\]
+    ///
+    /// Rules:
+    /// - Must be `"GVNIC"`, `"UNSPECIFIED_NIC_TYPE"` or `"VIRTIO_NET"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`VirtualMachineConfig::NIC_TYPE_GVNIC`].
     pub fn nic_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("nic_type", value))
     }

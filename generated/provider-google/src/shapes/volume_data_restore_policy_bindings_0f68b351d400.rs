@@ -12,12 +12,33 @@ pub struct VolumeDataRestorePolicyBindings {
     /// for more information on each policy option. Possible values: \["RESTORE_VOLUME_DATA_FROM_BACKUP", "REUSE_VOLUME_HANDLE_FROM_BACKUP", "NO_VOLUME_DATA_RESTORATION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NO_VOLUME_DATA_RESTORATION"`, `"RESTORE_VOLUME_DATA_FROM_BACKUP"` or `"REUSE_VOLUME_HANDLE_FROM_BACKUP"`.
+    ///
+    /// Each allowed value is a constant, such as [`VolumeDataRestorePolicyBindings::POLICY_NO_VOLUME_DATA_RESTORATION`].
     pub policy: Value<String>,
     /// The volume type, as determined by the PVC's
     /// bound PV, to apply the policy to. Possible values: \["GCE_PERSISTENT_DISK"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GCE_PERSISTENT_DISK"`.
+    ///
+    /// Each allowed value is a constant, such as [`VolumeDataRestorePolicyBindings::VOLUME_TYPE_GCE_PERSISTENT_DISK`].
     pub volume_type: Value<String>,
+}
+
+impl VolumeDataRestorePolicyBindings {
+    /// A value of `policy`.
+    pub const POLICY_NO_VOLUME_DATA_RESTORATION: &str = "NO_VOLUME_DATA_RESTORATION";
+    /// A value of `policy`.
+    pub const POLICY_RESTORE_VOLUME_DATA_FROM_BACKUP: &str = "RESTORE_VOLUME_DATA_FROM_BACKUP";
+    /// A value of `policy`.
+    pub const POLICY_REUSE_VOLUME_HANDLE_FROM_BACKUP: &str = "REUSE_VOLUME_HANDLE_FROM_BACKUP";
+    /// A value of `volume_type`.
+    pub const VOLUME_TYPE_GCE_PERSISTENT_DISK: &str = "GCE_PERSISTENT_DISK";
 }
 
 /// The builder of `VolumeDataRestorePolicyBindings`.
@@ -30,6 +51,11 @@ impl<R1, R2> VolumeDataRestorePolicyBindingsBuilder<R1, R2> {
     /// for more information on each policy option. Possible values: \["RESTORE_VOLUME_DATA_FROM_BACKUP", "REUSE_VOLUME_HANDLE_FROM_BACKUP", "NO_VOLUME_DATA_RESTORATION"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"NO_VOLUME_DATA_RESTORATION"`, `"RESTORE_VOLUME_DATA_FROM_BACKUP"` or `"REUSE_VOLUME_HANDLE_FROM_BACKUP"`.
+    ///
+    /// Each allowed value is a constant, such as [`VolumeDataRestorePolicyBindings::POLICY_NO_VOLUME_DATA_RESTORATION`].
     pub fn policy(
         self,
         value: impl IntoValue<String>,
@@ -41,6 +67,11 @@ impl<R1, R2> VolumeDataRestorePolicyBindingsBuilder<R1, R2> {
     /// bound PV, to apply the policy to. Possible values: \["GCE_PERSISTENT_DISK"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GCE_PERSISTENT_DISK"`.
+    ///
+    /// Each allowed value is a constant, such as [`VolumeDataRestorePolicyBindings::VOLUME_TYPE_GCE_PERSISTENT_DISK`].
     pub fn volume_type(
         self,
         value: impl IntoValue<String>,

@@ -14,6 +14,9 @@ pub struct Volumes {
     /// Volume size in gigabytes.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub size_gb: Value<Number>,
     /// Underlying volume type, e.g. 'tmpfs'.
     ///
@@ -39,6 +42,9 @@ impl<R1, R2, R3> VolumesBuilder<R1, R2, R3> {
     /// Volume size in gigabytes.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn size_gb(
         self,
         value: impl IntoValue<Number>,

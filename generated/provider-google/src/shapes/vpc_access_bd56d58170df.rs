@@ -16,9 +16,21 @@ pub struct VpcAccess {
     /// project id or number.
     pub connector: Value<String>,
     /// Traffic VPC egress settings. Possible values: \["ALL_TRAFFIC", "PRIVATE_RANGES_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL_TRAFFIC"` or `"PRIVATE_RANGES_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`VpcAccess::EGRESS_ALL_TRAFFIC`].
     pub egress: Value<String>,
     /// Direct VPC egress settings. Currently only single network interface is supported.
     pub network_interfaces: Value<List<NetworkInterfaces>>,
+}
+
+impl VpcAccess {
+    /// A value of `egress`.
+    pub const EGRESS_ALL_TRAFFIC: &str = "ALL_TRAFFIC";
+    /// A value of `egress`.
+    pub const EGRESS_PRIVATE_RANGES_ONLY: &str = "PRIVATE_RANGES_ONLY";
 }
 
 /// The builder of `VpcAccess`.
@@ -34,6 +46,11 @@ impl VpcAccessBuilder {
     }
 
     /// Traffic VPC egress settings. Possible values: \["ALL_TRAFFIC", "PRIVATE_RANGES_ONLY"\]
+    ///
+    /// Rules:
+    /// - Must be `"ALL_TRAFFIC"` or `"PRIVATE_RANGES_ONLY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`VpcAccess::EGRESS_ALL_TRAFFIC`].
     pub fn egress(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("egress", value))
     }

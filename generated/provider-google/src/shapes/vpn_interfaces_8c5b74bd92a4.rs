@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct VpnInterfaces {
     /// The numeric ID of this VPN gateway interface.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub id: Value<Number>,
     /// URL of the interconnect attachment resource. When the value
     /// of this field is present, the VPN Gateway will be used for
@@ -25,6 +28,9 @@ pub struct VpnInterfacesBuilder(Draft);
 
 impl VpnInterfacesBuilder {
     /// The numeric ID of this VPN gateway interface.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("id", value))
     }

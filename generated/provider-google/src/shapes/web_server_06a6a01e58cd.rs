@@ -8,10 +8,19 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct WebServer {
     /// CPU request and limit for Airflow web server.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub cpu: Value<Number>,
     /// Memory (GB) request and limit for Airflow web server.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub memory_gb: Value<Number>,
     /// Storage (GB) request and limit for Airflow web server.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub storage_gb: Value<Number>,
 }
 
@@ -21,16 +30,25 @@ pub struct WebServerBuilder(Draft);
 
 impl WebServerBuilder {
     /// CPU request and limit for Airflow web server.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn cpu(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpu", value))
     }
 
     /// Memory (GB) request and limit for Airflow web server.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn memory_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory_gb", value))
     }
 
     /// Storage (GB) request and limit for Airflow web server.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn storage_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("storage_gb", value))
     }

@@ -21,6 +21,11 @@ pub struct WebSsoConfig {
     /// * ONLY_ID_TOKEN_CLAIMS: Only include ID Token Claims. Possible values: \["MERGE_USER_INFO_OVER_ID_TOKEN_CLAIMS", "ONLY_ID_TOKEN_CLAIMS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MERGE_USER_INFO_OVER_ID_TOKEN_CLAIMS"` or `"ONLY_ID_TOKEN_CLAIMS"`.
+    ///
+    /// Each allowed value is a constant, such as [`WebSsoConfig::ASSERTION_CLAIMS_BEHAVIOR_MERGE_USER_INFO_OVER_ID_TOKEN_CLAIMS`].
     pub assertion_claims_behavior: Value<String>,
     /// The Response Type to request for in the OIDC Authorization Request for web sign-in.
     ///
@@ -31,7 +36,23 @@ pub struct WebSsoConfig {
     /// Possible values: \["CODE", "ID_TOKEN"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CODE"` or `"ID_TOKEN"`.
+    ///
+    /// Each allowed value is a constant, such as [`WebSsoConfig::RESPONSE_TYPE_CODE`].
     pub response_type: Value<String>,
+}
+
+impl WebSsoConfig {
+    /// A value of `assertion_claims_behavior`.
+    pub const ASSERTION_CLAIMS_BEHAVIOR_MERGE_USER_INFO_OVER_ID_TOKEN_CLAIMS: &str = "MERGE_USER_INFO_OVER_ID_TOKEN_CLAIMS";
+    /// A value of `assertion_claims_behavior`.
+    pub const ASSERTION_CLAIMS_BEHAVIOR_ONLY_ID_TOKEN_CLAIMS: &str = "ONLY_ID_TOKEN_CLAIMS";
+    /// A value of `response_type`.
+    pub const RESPONSE_TYPE_CODE: &str = "CODE";
+    /// A value of `response_type`.
+    pub const RESPONSE_TYPE_ID_TOKEN: &str = "ID_TOKEN";
 }
 
 /// The builder of `WebSsoConfig`.
@@ -56,6 +77,11 @@ impl<R1, R2> WebSsoConfigBuilder<R1, R2> {
     /// * ONLY_ID_TOKEN_CLAIMS: Only include ID Token Claims. Possible values: \["MERGE_USER_INFO_OVER_ID_TOKEN_CLAIMS", "ONLY_ID_TOKEN_CLAIMS"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"MERGE_USER_INFO_OVER_ID_TOKEN_CLAIMS"` or `"ONLY_ID_TOKEN_CLAIMS"`.
+    ///
+    /// Each allowed value is a constant, such as [`WebSsoConfig::ASSERTION_CLAIMS_BEHAVIOR_MERGE_USER_INFO_OVER_ID_TOKEN_CLAIMS`].
     pub fn assertion_claims_behavior(
         self,
         value: impl IntoValue<String>,
@@ -72,6 +98,11 @@ impl<R1, R2> WebSsoConfigBuilder<R1, R2> {
     /// Possible values: \["CODE", "ID_TOKEN"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"CODE"` or `"ID_TOKEN"`.
+    ///
+    /// Each allowed value is a constant, such as [`WebSsoConfig::RESPONSE_TYPE_CODE`].
     pub fn response_type(
         self,
         value: impl IntoValue<String>,

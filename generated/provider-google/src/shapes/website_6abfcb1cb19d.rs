@@ -9,8 +9,14 @@ use ::ironform::generated::*;
 pub struct Website {
     /// Behaves as the bucket's directory index where missing objects are treated as potential
     /// directories.
+    ///
+    /// Rules:
+    /// - Set at least one of `main_page_suffix` and `not_found_page`.
     pub main_page_suffix: Value<String>,
     /// The custom object to return when a requested resource is not found.
+    ///
+    /// Rules:
+    /// - Set at least one of `main_page_suffix` and `not_found_page`.
     pub not_found_page: Value<String>,
 }
 
@@ -21,11 +27,17 @@ pub struct WebsiteBuilder(Draft);
 impl WebsiteBuilder {
     /// Behaves as the bucket's directory index where missing objects are treated as potential
     /// directories.
+    ///
+    /// Rules:
+    /// - Set at least one of `main_page_suffix` and `not_found_page`.
     pub fn main_page_suffix(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("main_page_suffix", value))
     }
 
     /// The custom object to return when a requested resource is not found.
+    ///
+    /// Rules:
+    /// - Set at least one of `main_page_suffix` and `not_found_page`.
     pub fn not_found_page(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("not_found_page", value))
     }

@@ -10,15 +10,47 @@ pub struct WeekDayOfMonth {
     /// A day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`WeekDayOfMonth::DAY_OF_WEEK_FRIDAY`].
     pub day_of_week: Value<String>,
     /// Represents the number of days before or after the given week day of month that the patch
     /// deployment is scheduled for.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least -30.
+    /// - Must be at most 30.
     pub day_offset: Value<Number>,
     /// Week number in a month. 1-4 indicates the 1st to 4th week of the month. -1 indicates the
     /// last week of the month.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least -1.
+    /// - Must be at most 4.
     pub week_ordinal: Value<Number>,
+}
+
+impl WeekDayOfMonth {
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_FRIDAY: &str = "FRIDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_MONDAY: &str = "MONDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_SATURDAY: &str = "SATURDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_SUNDAY: &str = "SUNDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_THURSDAY: &str = "THURSDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_TUESDAY: &str = "TUESDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `WeekDayOfMonth`.
@@ -29,6 +61,11 @@ impl<R1, R2> WeekDayOfMonthBuilder<R1, R2> {
     /// A day of the week. Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`WeekDayOfMonth::DAY_OF_WEEK_FRIDAY`].
     pub fn day_of_week(
         self,
         value: impl IntoValue<String>,
@@ -38,6 +75,11 @@ impl<R1, R2> WeekDayOfMonthBuilder<R1, R2> {
 
     /// Represents the number of days before or after the given week day of month that the patch
     /// deployment is scheduled for.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least -30.
+    /// - Must be at most 30.
     pub fn day_offset(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("day_offset", value))
     }
@@ -46,6 +88,11 @@ impl<R1, R2> WeekDayOfMonthBuilder<R1, R2> {
     /// last week of the month.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least -1.
+    /// - Must be at most 4.
     pub fn week_ordinal(
         self,
         value: impl IntoValue<Number>,

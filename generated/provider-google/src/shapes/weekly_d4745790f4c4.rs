@@ -10,7 +10,29 @@ pub struct Weekly {
     /// IANA Time Zone Database time zone, e.g. "America/New_York". Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`Weekly::DAY_OF_WEEK_FRIDAY`].
     pub day_of_week: Value<String>,
+}
+
+impl Weekly {
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_FRIDAY: &str = "FRIDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_MONDAY: &str = "MONDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_SATURDAY: &str = "SATURDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_SUNDAY: &str = "SUNDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_THURSDAY: &str = "THURSDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_TUESDAY: &str = "TUESDAY";
+    /// A value of `day_of_week`.
+    pub const DAY_OF_WEEK_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `Weekly`.
@@ -21,6 +43,11 @@ impl<R1> WeeklyBuilder<R1> {
     /// IANA Time Zone Database time zone, e.g. "America/New_York". Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"` or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`Weekly::DAY_OF_WEEK_FRIDAY`].
     pub fn day_of_week(self, value: impl IntoValue<String>) -> WeeklyBuilder<Provided> {
         WeeklyBuilder(self.0.set("day_of_week", value))
     }

@@ -21,11 +21,36 @@ pub struct WeeklyMaintenanceWindow {
     /// - SUNDAY: Sunday Possible values: \["DAY_OF_WEEK_UNSPECIFIED", "MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAY_OF_WEEK_UNSPECIFIED"`, `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"`
+    ///   or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`WeeklyMaintenanceWindow::DAY_DAY_OF_WEEK_UNSPECIFIED`].
     pub day: Value<String>,
     /// Required. Start time of the window in UTC time.
     ///
     /// Required.
     pub start_time: Value<StartTime>,
+}
+
+impl WeeklyMaintenanceWindow {
+    /// A value of `day`.
+    pub const DAY_DAY_OF_WEEK_UNSPECIFIED: &str = "DAY_OF_WEEK_UNSPECIFIED";
+    /// A value of `day`.
+    pub const DAY_FRIDAY: &str = "FRIDAY";
+    /// A value of `day`.
+    pub const DAY_MONDAY: &str = "MONDAY";
+    /// A value of `day`.
+    pub const DAY_SATURDAY: &str = "SATURDAY";
+    /// A value of `day`.
+    pub const DAY_SUNDAY: &str = "SUNDAY";
+    /// A value of `day`.
+    pub const DAY_THURSDAY: &str = "THURSDAY";
+    /// A value of `day`.
+    pub const DAY_TUESDAY: &str = "TUESDAY";
+    /// A value of `day`.
+    pub const DAY_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `WeeklyMaintenanceWindow`.
@@ -45,6 +70,12 @@ impl<R1, R2> WeeklyMaintenanceWindowBuilder<R1, R2> {
     /// - SUNDAY: Sunday Possible values: \["DAY_OF_WEEK_UNSPECIFIED", "MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DAY_OF_WEEK_UNSPECIFIED"`, `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"`
+    ///   or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`WeeklyMaintenanceWindow::DAY_DAY_OF_WEEK_UNSPECIFIED`].
     pub fn day(
         self,
         value: impl IntoValue<String>,

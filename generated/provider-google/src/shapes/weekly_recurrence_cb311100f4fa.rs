@@ -8,7 +8,32 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct WeeklyRecurrence {
     /// The day of week to run. Possible values: \["DAY_OF_WEEK_UNSPECIFIED", "MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"DAY_OF_WEEK_UNSPECIFIED"`, `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"`
+    ///   or `"WEDNESDAY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`WeeklyRecurrence::DAY_DAY_OF_WEEK_UNSPECIFIED`].
     pub day: Value<String>,
+}
+
+impl WeeklyRecurrence {
+    /// A value of `day`.
+    pub const DAY_DAY_OF_WEEK_UNSPECIFIED: &str = "DAY_OF_WEEK_UNSPECIFIED";
+    /// A value of `day`.
+    pub const DAY_FRIDAY: &str = "FRIDAY";
+    /// A value of `day`.
+    pub const DAY_MONDAY: &str = "MONDAY";
+    /// A value of `day`.
+    pub const DAY_SATURDAY: &str = "SATURDAY";
+    /// A value of `day`.
+    pub const DAY_SUNDAY: &str = "SUNDAY";
+    /// A value of `day`.
+    pub const DAY_THURSDAY: &str = "THURSDAY";
+    /// A value of `day`.
+    pub const DAY_TUESDAY: &str = "TUESDAY";
+    /// A value of `day`.
+    pub const DAY_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `WeeklyRecurrence`.
@@ -17,6 +42,12 @@ pub struct WeeklyRecurrenceBuilder(Draft);
 
 impl WeeklyRecurrenceBuilder {
     /// The day of week to run. Possible values: \["DAY_OF_WEEK_UNSPECIFIED", "MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Must be `"DAY_OF_WEEK_UNSPECIFIED"`, `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"`
+    ///   or `"WEDNESDAY"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`WeeklyRecurrence::DAY_DAY_OF_WEEK_UNSPECIFIED`].
     pub fn day(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("day", value))
     }

@@ -11,12 +11,35 @@ pub use crate::shapes::start_times_7f9ef0d7c50c::{self as start_times, StartTime
 pub struct WeeklySchedule {
     /// The days of the week to perform a backup. At least one day of the week must be provided.
     /// Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"`
+    ///   or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`WeeklySchedule::DAYS_OF_WEEK_FRIDAY`].
     pub days_of_week: Value<List<String>>,
     /// The times during the day to start a backup. At least one start time must be provided. The
     /// start times are assumed to be in UTC and to be an exact hour (e.g., 04:00:00).
     ///
     /// Required.
     pub start_times: Value<List<StartTimes>>,
+}
+
+impl WeeklySchedule {
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_FRIDAY: &str = "FRIDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_MONDAY: &str = "MONDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_SATURDAY: &str = "SATURDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_SUNDAY: &str = "SUNDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_THURSDAY: &str = "THURSDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_TUESDAY: &str = "TUESDAY";
+    /// A value of `days_of_week`.
+    pub const DAYS_OF_WEEK_WEDNESDAY: &str = "WEDNESDAY";
 }
 
 /// The builder of `WeeklySchedule`.
@@ -26,6 +49,12 @@ pub struct WeeklyScheduleBuilder<R1>(Draft<(R1,)>);
 impl<R1> WeeklyScheduleBuilder<R1> {
     /// The days of the week to perform a backup. At least one day of the week must be provided.
     /// Possible values: \["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"\]
+    ///
+    /// Rules:
+    /// - Each item must be `"FRIDAY"`, `"MONDAY"`, `"SATURDAY"`, `"SUNDAY"`, `"THURSDAY"`, `"TUESDAY"`
+    ///   or `"WEDNESDAY"`.
+    ///
+    /// Each allowed value is a constant, such as [`WeeklySchedule::DAYS_OF_WEEK_FRIDAY`].
     pub fn days_of_week(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("days_of_week", value))
     }

@@ -19,6 +19,11 @@ pub struct WeightedBackendServices {
     /// has been directed to a backend service, subsequent requests are sent to the same backend
     /// service as determined by the backend service's session affinity policy.
     /// The value must be from 0 to 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 1000.
     pub weight: Value<Number>,
     /// Specifies changes to request and response headers that need to take effect for the selected
     /// backendService.
@@ -49,6 +54,11 @@ impl WeightedBackendServicesBuilder {
     /// has been directed to a backend service, subsequent requests are sent to the same backend
     /// service as determined by the backend service's session affinity policy.
     /// The value must be from 0 to 1000.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 1000.
     pub fn weight(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("weight", value))
     }

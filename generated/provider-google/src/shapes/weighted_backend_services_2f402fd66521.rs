@@ -23,6 +23,9 @@ pub struct WeightedBackendServices {
     /// The value must be between 0 and 1000
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub weight: Value<Number>,
     /// Specifies changes to request and response headers that need to take effect for
     /// the selected backendService. headerAction specified here take effect before
@@ -55,6 +58,9 @@ impl<R1, R2> WeightedBackendServicesBuilder<R1, R2> {
     /// The value must be between 0 and 1000
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn weight(
         self,
         value: impl IntoValue<Number>,

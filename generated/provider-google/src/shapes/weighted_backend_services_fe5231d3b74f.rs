@@ -22,6 +22,11 @@ pub struct WeightedBackendServices {
     /// as determined by the BackendService's session affinity policy.
     ///
     /// The value must be between 0 and 1000
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 1000.
     pub weight: Value<Number>,
     /// Specifies changes to request and response headers that need to take effect for
     /// the selected backendService.
@@ -52,6 +57,11 @@ impl WeightedBackendServicesBuilder {
     /// as determined by the BackendService's session affinity policy.
     ///
     /// The value must be between 0 and 1000
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 1000.
     pub fn weight(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("weight", value))
     }

@@ -22,6 +22,10 @@ pub struct WindowsBasedSli {
     /// appear in the window. One of 'good_bad_metric_filter',
     /// 'good_total_ratio_threshold', 'metric_mean_in_range',
     /// 'metric_sum_in_range' must be set for 'windows_based_sli'.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub good_bad_metric_filter: Value<String>,
     /// Duration over which window quality is evaluated, given as a
     /// duration string "{X}s" representing X seconds. Must be an
@@ -31,6 +35,10 @@ pub struct WindowsBasedSli {
     /// high enough. One of 'good_bad_metric_filter',
     /// 'good_total_ratio_threshold', 'metric_mean_in_range',
     /// 'metric_sum_in_range' must be set for 'windows_based_sli'.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub good_total_ratio_threshold: Value<GoodTotalRatioThreshold>,
     /// Criterion that describes a window as good if the metric's value
     /// is in a good range, \*averaged\* across returned streams.
@@ -40,6 +48,10 @@ pub struct WindowsBasedSli {
     /// 'metric_sum_in_range' must be set for 'windows_based_sli'.
     /// Average value X of 'time_series' should satisfy
     /// 'range.min \<= X \<= range.max' for a good window.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub metric_mean_in_range: Value<MetricMeanInRange>,
     /// Criterion that describes a window as good if the metric's value
     /// is in a good range, \*summed\* across returned streams.
@@ -49,6 +61,10 @@ pub struct WindowsBasedSli {
     /// One of 'good_bad_metric_filter',
     /// 'good_total_ratio_threshold', 'metric_mean_in_range',
     /// 'metric_sum_in_range' must be set for 'windows_based_sli'.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub metric_sum_in_range: Value<MetricSumInRange>,
 }
 
@@ -62,6 +78,10 @@ impl WindowsBasedSliBuilder {
     /// appear in the window. One of 'good_bad_metric_filter',
     /// 'good_total_ratio_threshold', 'metric_mean_in_range',
     /// 'metric_sum_in_range' must be set for 'windows_based_sli'.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub fn good_bad_metric_filter(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("good_bad_metric_filter", value))
     }
@@ -77,6 +97,10 @@ impl WindowsBasedSliBuilder {
     /// high enough. One of 'good_bad_metric_filter',
     /// 'good_total_ratio_threshold', 'metric_mean_in_range',
     /// 'metric_sum_in_range' must be set for 'windows_based_sli'.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub fn good_total_ratio_threshold(
         self,
         value: impl IntoOptional<GoodTotalRatioThreshold>,
@@ -85,6 +109,10 @@ impl WindowsBasedSliBuilder {
     }
 
     /// Sets `good_total_ratio_threshold`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub fn good_total_ratio_threshold_with<V: IntoValue<GoodTotalRatioThreshold>>(
         self,
         build: impl FnOnce(Builder<GoodTotalRatioThreshold>) -> V,
@@ -107,6 +135,10 @@ impl WindowsBasedSliBuilder {
     /// 'metric_sum_in_range' must be set for 'windows_based_sli'.
     /// Average value X of 'time_series' should satisfy
     /// 'range.min \<= X \<= range.max' for a good window.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub fn metric_mean_in_range(
         self,
         value: impl IntoOptional<MetricMeanInRange>,
@@ -115,6 +147,10 @@ impl WindowsBasedSliBuilder {
     }
 
     /// Sets `metric_mean_in_range`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub fn metric_mean_in_range_with<V: IntoValue<MetricMeanInRange>>(
         self,
         build: impl FnOnce(Builder<MetricMeanInRange>) -> V,
@@ -130,6 +166,10 @@ impl WindowsBasedSliBuilder {
     /// One of 'good_bad_metric_filter',
     /// 'good_total_ratio_threshold', 'metric_mean_in_range',
     /// 'metric_sum_in_range' must be set for 'windows_based_sli'.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub fn metric_sum_in_range(
         self,
         value: impl IntoOptional<MetricSumInRange>,
@@ -138,6 +178,10 @@ impl WindowsBasedSliBuilder {
     }
 
     /// Sets `metric_sum_in_range`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `good_bad_metric_filter`, `good_total_ratio_threshold`, `metric_mean_in_range`
+    ///   and `metric_sum_in_range`.
     pub fn metric_sum_in_range_with<V: IntoValue<MetricSumInRange>>(
         self,
         build: impl FnOnce(Builder<MetricSumInRange>) -> V,

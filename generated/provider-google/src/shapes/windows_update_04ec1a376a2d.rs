@@ -9,12 +9,48 @@ use ::ironform::generated::*;
 pub struct WindowsUpdate {
     /// Only apply updates of these windows update classifications. If empty, all updates are
     /// applied. Possible values: \["CRITICAL", "SECURITY", "DEFINITION", "DRIVER", "FEATURE_PACK", "SERVICE_PACK", "TOOL", "UPDATE_ROLLUP", "UPDATE"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `exclusive_patches`.
+    /// - Each item must be `"CRITICAL"`, `"DEFINITION"`, `"DRIVER"`, `"FEATURE_PACK"`, `"SECURITY"`, `"SERVICE_PACK"`, `"TOOL"`, `"UPDATE"`
+    ///   or `"UPDATE_ROLLUP"`.
+    /// - Set at least one of `classifications`, `excludes` and `exclusive_patches`.
+    ///
+    /// Each allowed value is a constant, such as [`WindowsUpdate::CLASSIFICATIONS_CRITICAL`].
     pub classifications: Value<List<String>>,
     /// List of KBs to exclude from update.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `exclusive_patches`.
+    /// - Set at least one of `classifications`, `excludes` and `exclusive_patches`.
     pub excludes: Value<List<String>>,
     /// An exclusive list of kbs to be updated. These are the only patches that will be updated.
     /// This field must not be used with other patch configurations.
+    ///
+    /// Rules:
+    /// - Set at least one of `classifications`, `excludes` and `exclusive_patches`.
     pub exclusive_patches: Value<List<String>>,
+}
+
+impl WindowsUpdate {
+    /// A value of `classifications`.
+    pub const CLASSIFICATIONS_CRITICAL: &str = "CRITICAL";
+    /// A value of `classifications`.
+    pub const CLASSIFICATIONS_DEFINITION: &str = "DEFINITION";
+    /// A value of `classifications`.
+    pub const CLASSIFICATIONS_DRIVER: &str = "DRIVER";
+    /// A value of `classifications`.
+    pub const CLASSIFICATIONS_FEATURE_PACK: &str = "FEATURE_PACK";
+    /// A value of `classifications`.
+    pub const CLASSIFICATIONS_SECURITY: &str = "SECURITY";
+    /// A value of `classifications`.
+    pub const CLASSIFICATIONS_SERVICE_PACK: &str = "SERVICE_PACK";
+    /// A value of `classifications`.
+    pub const CLASSIFICATIONS_TOOL: &str = "TOOL";
+    /// A value of `classifications`.
+    pub const CLASSIFICATIONS_UPDATE: &str = "UPDATE";
+    /// A value of `classifications`.
+    pub const CLASSIFICATIONS_UPDATE_ROLLUP: &str = "UPDATE_ROLLUP";
 }
 
 /// The builder of `WindowsUpdate`.
@@ -24,17 +60,32 @@ pub struct WindowsUpdateBuilder(Draft);
 impl WindowsUpdateBuilder {
     /// Only apply updates of these windows update classifications. If empty, all updates are
     /// applied. Possible values: \["CRITICAL", "SECURITY", "DEFINITION", "DRIVER", "FEATURE_PACK", "SERVICE_PACK", "TOOL", "UPDATE_ROLLUP", "UPDATE"\]
+    ///
+    /// Rules:
+    /// - Cannot be set together with `exclusive_patches`.
+    /// - Each item must be `"CRITICAL"`, `"DEFINITION"`, `"DRIVER"`, `"FEATURE_PACK"`, `"SECURITY"`, `"SERVICE_PACK"`, `"TOOL"`, `"UPDATE"`
+    ///   or `"UPDATE_ROLLUP"`.
+    /// - Set at least one of `classifications`, `excludes` and `exclusive_patches`.
+    ///
+    /// Each allowed value is a constant, such as [`WindowsUpdate::CLASSIFICATIONS_CRITICAL`].
     pub fn classifications(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("classifications", value))
     }
 
     /// List of KBs to exclude from update.
+    ///
+    /// Rules:
+    /// - Cannot be set together with `exclusive_patches`.
+    /// - Set at least one of `classifications`, `excludes` and `exclusive_patches`.
     pub fn excludes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("excludes", value))
     }
 
     /// An exclusive list of kbs to be updated. These are the only patches that will be updated.
     /// This field must not be used with other patch configurations.
+    ///
+    /// Rules:
+    /// - Set at least one of `classifications`, `excludes` and `exclusive_patches`.
     pub fn exclusive_patches(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("exclusive_patches", value))
     }

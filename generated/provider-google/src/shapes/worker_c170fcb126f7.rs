@@ -8,14 +8,31 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Worker {
     /// CPU request and limit for a single Airflow worker replica.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub cpu: Value<Number>,
     /// Maximum number of workers for autoscaling.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_count: Value<Number>,
     /// Memory (GB) request and limit for a single Airflow worker replica.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub memory_gb: Value<Number>,
     /// Minimum number of workers for autoscaling.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub min_count: Value<Number>,
     /// Storage (GB) request and limit for a single Airflow worker replica.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub storage_gb: Value<Number>,
 }
 
@@ -25,26 +42,43 @@ pub struct WorkerBuilder(Draft);
 
 impl WorkerBuilder {
     /// CPU request and limit for a single Airflow worker replica.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn cpu(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpu", value))
     }
 
     /// Maximum number of workers for autoscaling.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_count", value))
     }
 
     /// Memory (GB) request and limit for a single Airflow worker replica.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn memory_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory_gb", value))
     }
 
     /// Minimum number of workers for autoscaling.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn min_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_count", value))
     }
 
     /// Storage (GB) request and limit for a single Airflow worker replica.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn storage_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("storage_gb", value))
     }

@@ -11,21 +11,68 @@ pub use crate::shapes::disk_config_26b03c7a7deb::{self as disk_config, DiskConfi
 #[non_exhaustive]
 pub struct WorkerConfig {
     /// The URI for the image to use for this master/worker
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub image_uri: Value<String>,
     /// The name of a Google Compute Engine machine type to create for the master/worker
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub machine_type: Value<String>,
     /// The name of a minimum generation of CPU family for the master/worker. If not specified, GCP
     /// will default to a predetermined computed value for each zone.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
     pub min_cpu_platform: Value<String>,
     /// The minimum number of primary worker instances to create.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub min_num_instances: Value<Number>,
     /// Specifies the number of worker nodes to create. If not specified, GCP will default to a
     /// predetermined computed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub num_instances: Value<Number>,
     /// The Compute Engine accelerator (GPU) configuration for these instances. Can be specified
     /// multiple times.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub accelerators: Value<Set<Accelerators>>,
     /// Disk Config
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `disk_config.boot_disk_size_gb`, `disk_config.boot_disk_type`, `disk_config.local_ssd_interface`
+    ///   and `disk_config.num_local_ssds`.
     pub disk_config: Value<DiskConfig>,
 }
 
@@ -35,39 +82,87 @@ pub struct WorkerConfigBuilder(Draft);
 
 impl WorkerConfigBuilder {
     /// The URI for the image to use for this master/worker
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub fn image_uri(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("image_uri", value))
     }
 
     /// The name of a Google Compute Engine machine type to create for the master/worker
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub fn machine_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("machine_type", value))
     }
 
     /// The name of a minimum generation of CPU family for the master/worker. If not specified, GCP
     /// will default to a predetermined computed value for each zone.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
     pub fn min_cpu_platform(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("min_cpu_platform", value))
     }
 
     /// The minimum number of primary worker instances to create.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub fn min_num_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_num_instances", value))
     }
 
     /// Specifies the number of worker nodes to create. If not specified, GCP will default to a
     /// predetermined computed value.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub fn num_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_instances", value))
     }
 
     /// The Compute Engine accelerator (GPU) configuration for these instances. Can be specified
     /// multiple times.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub fn accelerators(self, value: impl IntoOptional<Set<Accelerators>>) -> Self {
         Self(self.0.set("accelerators", value))
     }
 
     /// Adds an item to `accelerators`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_num_instances` and `num_instances`.
     pub fn accelerators_with<V: IntoValue<Accelerators>>(
         self,
         build: impl FnOnce(Builder<Accelerators>) -> V,
@@ -76,11 +171,23 @@ impl WorkerConfigBuilder {
     }
 
     /// Disk Config
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `disk_config.boot_disk_size_gb`, `disk_config.boot_disk_type`, `disk_config.local_ssd_interface`
+    ///   and `disk_config.num_local_ssds`.
     pub fn disk_config(self, value: impl IntoOptional<DiskConfig>) -> Self {
         Self(self.0.set("disk_config", value))
     }
 
     /// Sets `disk_config`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
+    ///   and `num_instances`.
+    /// - Set at least one of `disk_config.boot_disk_size_gb`, `disk_config.boot_disk_type`, `disk_config.local_ssd_interface`
+    ///   and `disk_config.num_local_ssds`.
     pub fn disk_config_with<V: IntoValue<DiskConfig>>(
         self,
         build: impl FnOnce(Builder<DiskConfig>) -> V,

@@ -10,8 +10,14 @@ pub struct WorkerConfig {
     /// Maximum number of instances for this group.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_instances: Value<Number>,
     /// Minimum number of instances for this group. Bounds: \[2, maxInstances\]. Defaults to 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_instances: Value<Number>,
     /// Weight for the instance group, which is used to determine the fraction of total workers
     /// in the cluster from this instance group. For example, if primary workers have weight 2,
@@ -27,6 +33,9 @@ pub struct WorkerConfig {
     /// within the configured size bounds for each group. If weight is set for one group only,
     /// the cluster will default to zero weight on the unset group. For example if weight is set
     /// only on primary workers, the cluster will use primary workers only and no secondary workers.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub weight: Value<Number>,
 }
 
@@ -38,6 +47,9 @@ impl<R1> WorkerConfigBuilder<R1> {
     /// Maximum number of instances for this group.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_instances(
         self,
         value: impl IntoValue<Number>,
@@ -46,6 +58,9 @@ impl<R1> WorkerConfigBuilder<R1> {
     }
 
     /// Minimum number of instances for this group. Bounds: \[2, maxInstances\]. Defaults to 2.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
     }
@@ -64,6 +79,9 @@ impl<R1> WorkerConfigBuilder<R1> {
     /// within the configured size bounds for each group. If weight is set for one group only,
     /// the cluster will default to zero weight on the unset group. For example if weight is set
     /// only on primary workers, the cluster will use primary workers only and no secondary workers.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn weight(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("weight", value))
     }

@@ -11,6 +11,9 @@ pub struct WorkerConfig {
     /// file](https://cloud.google.com/cloud-build/docs/custom-workers/worker-pool-config-file).
     /// Specify a value of up to 1000. If `0` is specified, Cloud Build will use a standard disk
     /// size.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub disk_size_gb: Value<Number>,
     /// Machine type of a worker, such as `n1-standard-1`. See [Worker pool config
     /// file](https://cloud.google.com/cloud-build/docs/custom-workers/worker-pool-config-file). If
@@ -30,6 +33,9 @@ impl WorkerConfigBuilder {
     /// file](https://cloud.google.com/cloud-build/docs/custom-workers/worker-pool-config-file).
     /// Specify a value of up to 1000. If `0` is specified, Cloud Build will use a standard disk
     /// size.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }

@@ -10,6 +10,9 @@ pub use crate::shapes::oauth2_dba4a3a359ca::{self as oauth2, Oauth2};
 #[non_exhaustive]
 pub struct WorkforceIdentitySettings {
     /// The workforce pool resources. Only one workforce pool is accepted.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub workforce_pools: Value<List<String>>,
     /// OAuth 2.0 settings for IAP to perform OIDC flow with workforce identity
     /// federation services.
@@ -22,6 +25,9 @@ pub struct WorkforceIdentitySettingsBuilder(Draft);
 
 impl WorkforceIdentitySettingsBuilder {
     /// The workforce pool resources. Only one workforce pool is accepted.
+    ///
+    /// Rules:
+    /// - Must have at most 1 item.
     pub fn workforce_pools(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("workforce_pools", value))
     }

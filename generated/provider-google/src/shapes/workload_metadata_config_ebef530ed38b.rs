@@ -10,7 +10,21 @@ pub struct WorkloadMetadataConfig {
     /// Mode is the configuration for how to expose metadata to workloads running on the node.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GCE_METADATA"`, `"GKE_METADATA"` or `"MODE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`WorkloadMetadataConfig::MODE_GCE_METADATA`].
     pub mode: Value<String>,
+}
+
+impl WorkloadMetadataConfig {
+    /// A value of `mode`.
+    pub const MODE_GCE_METADATA: &str = "GCE_METADATA";
+    /// A value of `mode`.
+    pub const MODE_GKE_METADATA: &str = "GKE_METADATA";
+    /// A value of `mode`.
+    pub const MODE_MODE_UNSPECIFIED: &str = "MODE_UNSPECIFIED";
 }
 
 /// The builder of `WorkloadMetadataConfig`.
@@ -21,6 +35,11 @@ impl<R1> WorkloadMetadataConfigBuilder<R1> {
     /// Mode is the configuration for how to expose metadata to workloads running on the node.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"GCE_METADATA"`, `"GKE_METADATA"` or `"MODE_UNSPECIFIED"`.
+    ///
+    /// Each allowed value is a constant, such as [`WorkloadMetadataConfig::MODE_GCE_METADATA`].
     pub fn mode(
         self,
         value: impl IntoValue<String>,

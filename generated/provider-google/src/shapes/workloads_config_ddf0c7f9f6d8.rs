@@ -14,14 +14,29 @@ pub use crate::shapes::worker_c170fcb126f7::{self as worker, Worker};
 #[non_exhaustive]
 pub struct WorkloadsConfig {
     /// Configuration for resources used by DAG processor.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub dag_processor: Value<DagProcessor>,
     /// Configuration for resources used by Airflow schedulers.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub scheduler: Value<Scheduler>,
     /// Configuration for resources used by Airflow triggerers.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub triggerer: Value<Triggerer>,
     /// Configuration for resources used by Airflow web server.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub web_server: Value<WebServer>,
     /// Configuration for resources used by Airflow workers.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub worker: Value<Worker>,
 }
 
@@ -31,11 +46,17 @@ pub struct WorkloadsConfigBuilder(Draft);
 
 impl WorkloadsConfigBuilder {
     /// Configuration for resources used by DAG processor.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn dag_processor(self, value: impl IntoOptional<DagProcessor>) -> Self {
         Self(self.0.set("dag_processor", value))
     }
 
     /// Sets `dag_processor`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn dag_processor_with<V: IntoValue<DagProcessor>>(
         self,
         build: impl FnOnce(Builder<DagProcessor>) -> V,
@@ -44,11 +65,17 @@ impl WorkloadsConfigBuilder {
     }
 
     /// Configuration for resources used by Airflow schedulers.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn scheduler(self, value: impl IntoOptional<Scheduler>) -> Self {
         Self(self.0.set("scheduler", value))
     }
 
     /// Sets `scheduler`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn scheduler_with<V: IntoValue<Scheduler>>(
         self,
         build: impl FnOnce(Builder<Scheduler>) -> V,
@@ -57,11 +84,17 @@ impl WorkloadsConfigBuilder {
     }
 
     /// Configuration for resources used by Airflow triggerers.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn triggerer(self, value: impl IntoOptional<Triggerer>) -> Self {
         Self(self.0.set("triggerer", value))
     }
 
     /// Sets `triggerer`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn triggerer_with<V: IntoValue<Triggerer>>(
         self,
         build: impl FnOnce(Builder<Triggerer>) -> V,
@@ -70,11 +103,17 @@ impl WorkloadsConfigBuilder {
     }
 
     /// Configuration for resources used by Airflow web server.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn web_server(self, value: impl IntoOptional<WebServer>) -> Self {
         Self(self.0.set("web_server", value))
     }
 
     /// Sets `web_server`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn web_server_with<V: IntoValue<WebServer>>(
         self,
         build: impl FnOnce(Builder<WebServer>) -> V,
@@ -83,11 +122,17 @@ impl WorkloadsConfigBuilder {
     }
 
     /// Configuration for resources used by Airflow workers.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn worker(self, value: impl IntoOptional<Worker>) -> Self {
         Self(self.0.set("worker", value))
     }
 
     /// Sets `worker`, from its builder.
+    ///
+    /// Rules:
+    /// - Set at least one of `dag_processor`, `scheduler`, `triggerer`, `web_server` and `worker`.
     pub fn worker_with<V: IntoValue<Worker>>(
         self,
         build: impl FnOnce(Builder<Worker>) -> V,

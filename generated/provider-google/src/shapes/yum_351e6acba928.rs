@@ -8,16 +8,28 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Yum {
     /// List of packages to exclude from update. These packages will be excluded.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages`, `minimal` and `security`.
     pub excludes: Value<List<String>>,
     /// An exclusive list of packages to be updated. These are the only packages that will be
     /// updated.
     /// If these packages are not installed, they will be ignored. This field cannot be specified
     /// with
     /// any other patch configuration fields.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages`, `minimal` and `security`.
     pub exclusive_packages: Value<List<String>>,
     /// Will cause patch to run yum update-minimal instead.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages`, `minimal` and `security`.
     pub minimal: Value<bool>,
     /// Adds the --security flag to yum update. Not supported on all platforms.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages`, `minimal` and `security`.
     pub security: Value<bool>,
 }
 
@@ -27,6 +39,9 @@ pub struct YumBuilder(Draft);
 
 impl YumBuilder {
     /// List of packages to exclude from update. These packages will be excluded.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages`, `minimal` and `security`.
     pub fn excludes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("excludes", value))
     }
@@ -36,16 +51,25 @@ impl YumBuilder {
     /// If these packages are not installed, they will be ignored. This field cannot be specified
     /// with
     /// any other patch configuration fields.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages`, `minimal` and `security`.
     pub fn exclusive_packages(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("exclusive_packages", value))
     }
 
     /// Will cause patch to run yum update-minimal instead.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages`, `minimal` and `security`.
     pub fn minimal(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("minimal", value))
     }
 
     /// Adds the --security flag to yum update. Not supported on all platforms.
+    ///
+    /// Rules:
+    /// - Set at least one of `excludes`, `exclusive_packages`, `minimal` and `security`.
     pub fn security(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("security", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct Zip {
     /// files count
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub files_count: Value<Number>,
     /// Source URL
     ///
@@ -21,6 +24,9 @@ pub struct ZipBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> ZipBuilder<R1> {
     /// files count
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn files_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("files_count", value))
     }

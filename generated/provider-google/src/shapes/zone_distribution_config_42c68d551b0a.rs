@@ -11,10 +11,22 @@ pub struct ZoneDistributionConfig {
     /// Possible values:
     /// MULTI_ZONE
     /// SINGLE_ZONE Possible values: \["MULTI_ZONE", "SINGLE_ZONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"MULTI_ZONE"` or `"SINGLE_ZONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ZoneDistributionConfig::MODE_MULTI_ZONE`].
     pub mode: Value<String>,
     /// Optional. Defines zone where all resources will be allocated with SINGLE_ZONE mode.
     /// Ignored for MULTI_ZONE mode.
     pub zone: Value<String>,
+}
+
+impl ZoneDistributionConfig {
+    /// A value of `mode`.
+    pub const MODE_MULTI_ZONE: &str = "MULTI_ZONE";
+    /// A value of `mode`.
+    pub const MODE_SINGLE_ZONE: &str = "SINGLE_ZONE";
 }
 
 /// The builder of `ZoneDistributionConfig`.
@@ -26,6 +38,11 @@ impl ZoneDistributionConfigBuilder {
     /// Possible values:
     /// MULTI_ZONE
     /// SINGLE_ZONE Possible values: \["MULTI_ZONE", "SINGLE_ZONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"MULTI_ZONE"` or `"SINGLE_ZONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ZoneDistributionConfig::MODE_MULTI_ZONE`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

@@ -9,9 +9,21 @@ use ::ironform::generated::*;
 pub struct ZoneDistributionConfig {
     /// Immutable. The mode for zone distribution for Memorystore Redis cluster.
     /// If not provided, MULTI_ZONE will be used as default Possible values: \["MULTI_ZONE", "SINGLE_ZONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"MULTI_ZONE"` or `"SINGLE_ZONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ZoneDistributionConfig::MODE_MULTI_ZONE`].
     pub mode: Value<String>,
     /// Immutable. The zone for single zone Memorystore Redis cluster.
     pub zone: Value<String>,
+}
+
+impl ZoneDistributionConfig {
+    /// A value of `mode`.
+    pub const MODE_MULTI_ZONE: &str = "MULTI_ZONE";
+    /// A value of `mode`.
+    pub const MODE_SINGLE_ZONE: &str = "SINGLE_ZONE";
 }
 
 /// The builder of `ZoneDistributionConfig`.
@@ -21,6 +33,11 @@ pub struct ZoneDistributionConfigBuilder(Draft);
 impl ZoneDistributionConfigBuilder {
     /// Immutable. The mode for zone distribution for Memorystore Redis cluster.
     /// If not provided, MULTI_ZONE will be used as default Possible values: \["MULTI_ZONE", "SINGLE_ZONE"\]
+    ///
+    /// Rules:
+    /// - Must be `"MULTI_ZONE"` or `"SINGLE_ZONE"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`ZoneDistributionConfig::MODE_MULTI_ZONE`].
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

@@ -9,19 +9,43 @@ use ::ironform::generated::*;
 pub struct Zypper {
     /// Install only patches with these categories. Common categories include security, recommended,
     /// and feature.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub categories: Value<List<String>>,
     /// List of packages to exclude from update.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub excludes: Value<List<String>>,
     /// An exclusive list of patches to be updated. These are the only patches that will be
     /// installed using 'zypper patch patch:' command.
     /// This field must not be used with any other patch configuration fields.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub exclusive_patches: Value<List<String>>,
     /// Install only patches with these severities. Common severities include critical, important,
     /// moderate, and low.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub severities: Value<List<String>>,
     /// Adds the --with-optional flag to zypper patch.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub with_optional: Value<bool>,
     /// Adds the --with-update flag, to zypper patch.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub with_update: Value<bool>,
 }
 
@@ -32,11 +56,19 @@ pub struct ZypperBuilder(Draft);
 impl ZypperBuilder {
     /// Install only patches with these categories. Common categories include security, recommended,
     /// and feature.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub fn categories(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("categories", value))
     }
 
     /// List of packages to exclude from update.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub fn excludes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("excludes", value))
     }
@@ -44,22 +76,38 @@ impl ZypperBuilder {
     /// An exclusive list of patches to be updated. These are the only patches that will be
     /// installed using 'zypper patch patch:' command.
     /// This field must not be used with any other patch configuration fields.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub fn exclusive_patches(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("exclusive_patches", value))
     }
 
     /// Install only patches with these severities. Common severities include critical, important,
     /// moderate, and low.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub fn severities(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("severities", value))
     }
 
     /// Adds the --with-optional flag to zypper patch.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub fn with_optional(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("with_optional", value))
     }
 
     /// Adds the --with-update flag, to zypper patch.
+    ///
+    /// Rules:
+    /// - Set at least one of `categories`, `excludes`, `exclusive_patches`, `severities`, `with_optional`
+    ///   and `with_update`.
     pub fn with_update(self, value: impl IntoOptional<bool>) -> Self {
         Self(self.0.set("with_update", value))
     }

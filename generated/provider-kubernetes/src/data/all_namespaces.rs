@@ -10,7 +10,7 @@ use ::ironform::generated::*;
 /// namespaces provide a scope for names and are intended as a way to divide cluster resources
 /// between multiple users.
 ///
-/// The data source [`kubernetes_all_namespaces`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/all_namespaces).
+/// The data source [`kubernetes_all_namespaces`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/all_namespaces).
 #[non_exhaustive]
 pub struct AllNamespaces {
     /// `id`.

@@ -9,7 +9,7 @@ pub use crate::shapes::metadata_71b5bf0891b0::{self as metadata, Metadata};
 /// Config Maps are key-value pairs containing configuration data. The Config Map data source
 /// provides a mechanism for extracting these key-value pairs.
 ///
-/// The data source [`kubernetes_config_map_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/config_map_v1).
+/// The data source [`kubernetes_config_map_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/config_map_v1).
 #[non_exhaustive]
 pub struct ConfigMapV1 {
     /// `id`.
@@ -103,5 +103,19 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
-impl_struct!(ConfigMapV1, ConfigMapV1Handle, [id, immutable, metadata]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(ConfigMapV1, ConfigMapV1Handle, [id, immutable, metadata], CHOICES);
 terraform_resource!(ConfigMapV1, Data, "kubernetes_config_map_v1", crate::Provider);

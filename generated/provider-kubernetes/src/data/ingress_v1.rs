@@ -13,7 +13,7 @@ pub use crate::shapes::metadata_4f657c338c77::{self as metadata, Metadata};
 /// urls, load balance traffic, terminate SSL, offer name based virtual hosting etc. This data
 /// source allows you to pull data about such ingress.
 ///
-/// The data source [`kubernetes_ingress_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/ingress_v1).
+/// The data source [`kubernetes_ingress_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/ingress_v1).
 #[non_exhaustive]
 pub struct IngressV1 {
     /// `id`.
@@ -89,5 +89,19 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
-impl_struct!(IngressV1, IngressV1Handle, [id, metadata]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(IngressV1, IngressV1Handle, [id, metadata], CHOICES);
 terraform_resource!(IngressV1, Data, "kubernetes_ingress_v1", crate::Provider);

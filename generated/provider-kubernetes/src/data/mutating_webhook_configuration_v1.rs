@@ -12,7 +12,7 @@ pub use crate::shapes::metadata_993dedc01476::{self as metadata, Metadata};
 /// This data source allows you to pull data about a given mutating webhook configuration based
 /// on its name.
 ///
-/// The data source [`kubernetes_mutating_webhook_configuration_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/mutating_webhook_configuration_v1).
+/// The data source [`kubernetes_mutating_webhook_configuration_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/mutating_webhook_configuration_v1).
 #[non_exhaustive]
 pub struct MutatingWebhookConfigurationV1 {
     /// `id`.
@@ -87,8 +87,23 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    MutatingWebhookConfigurationV1, MutatingWebhookConfigurationV1Handle, [id, metadata]
+    MutatingWebhookConfigurationV1, MutatingWebhookConfigurationV1Handle, [id, metadata],
+    CHOICES
 );
 terraform_resource!(
     MutatingWebhookConfigurationV1, Data, "kubernetes_mutating_webhook_configuration_v1",

@@ -12,7 +12,7 @@ pub use crate::shapes::metadata_0d468fe706b9::{self as metadata, Metadata};
 /// also supported. It can be used to check for the existence of a specific node or to lookup a
 /// node to apply a taint with the `kubernetes_node_taint` resource.
 ///
-/// The data source [`kubernetes_nodes`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/nodes).
+/// The data source [`kubernetes_nodes`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/nodes).
 #[non_exhaustive]
 pub struct Nodes {
     /// `id`.
@@ -75,5 +75,15 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata"),
 ];
 
-impl_struct!(Nodes, NodesHandle, [id, metadata]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Nodes, NodesHandle, [id, metadata], CHOICES);
 terraform_resource!(Nodes, Data, "kubernetes_nodes", crate::Provider);

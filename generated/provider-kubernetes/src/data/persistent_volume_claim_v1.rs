@@ -10,7 +10,7 @@ pub use crate::shapes::spec_5558815e9d29::{self as spec, Spec};
 /// A PersistentVolumeClaim (PVC) is a request for storage by a user. This data source retrieves
 /// information about the specified PVC.
 ///
-/// The data source [`kubernetes_persistent_volume_claim_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/persistent_volume_claim_v1).
+/// The data source [`kubernetes_persistent_volume_claim_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/persistent_volume_claim_v1).
 #[non_exhaustive]
 pub struct PersistentVolumeClaimV1 {
     /// `id`.
@@ -100,8 +100,23 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Spec>>("spec"),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    PersistentVolumeClaimV1, PersistentVolumeClaimV1Handle, [id, metadata, spec]
+    PersistentVolumeClaimV1, PersistentVolumeClaimV1Handle, [id, metadata, spec], CHOICES
 );
 terraform_resource!(
     PersistentVolumeClaimV1, Data, "kubernetes_persistent_volume_claim_v1", crate

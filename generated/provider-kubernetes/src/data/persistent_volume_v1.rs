@@ -12,7 +12,7 @@ pub use crate::shapes::spec_88d9eb539918::{self as spec, Spec};
 /// Persistent Volumes have a lifecycle independent of any individual pod that uses the PV. This
 /// data source retrieves information about the specified PV.
 ///
-/// The data source [`kubernetes_persistent_volume_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/persistent_volume_v1).
+/// The data source [`kubernetes_persistent_volume_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/persistent_volume_v1).
 #[non_exhaustive]
 pub struct PersistentVolumeV1 {
     /// `id`.
@@ -98,7 +98,32 @@ static FIELDS: &[Field] = &[
     Field::block::<List<Spec>>("spec"),
 ];
 
-impl_struct!(PersistentVolumeV1, PersistentVolumeV1Handle, [id, metadata, spec]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+    r#"{"at":"/spec/*/access_modes/*","one_of":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}"#,
+    r#"{"at":"/spec/*/capacity/*","format":"quantity"}"#,
+    r#"{"at":"/spec/*/persistent_volume_reclaim_policy","one_of":["Delete","Recycle","Retain"]}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/aws_elastic_block_store/partition","multiple_of":1}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/fc/lun","multiple_of":1}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/gce_persistent_disk/partition","multiple_of":1}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/host_path/type","one_of":["BlockDevice","CharDevice","Directory","DirectoryOrCreate","File","FileOrCreate","Socket"],"except":[""]}"#,
+    r#"{"at":"/spec/*/persistent_volume_source/iscsi/lun","multiple_of":1}"#,
+    r#"{"at":"/spec/*/volume_mode","one_of":["Block","Filesystem"]}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    PersistentVolumeV1, PersistentVolumeV1Handle, [id, metadata, spec], CHOICES
+);
 terraform_resource!(
     PersistentVolumeV1, Data, "kubernetes_persistent_volume_v1", crate::Provider
 );

@@ -11,7 +11,7 @@ pub use crate::shapes::metadata_69ccac8920e5::{self as metadata, Metadata};
 /// options about how to run the containers. Pods are always co-located and co-scheduled, and
 /// run in a shared context. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod/>.
 ///
-/// The data source [`kubernetes_pod`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/pod).
+/// The data source [`kubernetes_pod`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/pod).
 #[non_exhaustive]
 pub struct Pod {
     /// `id`.
@@ -84,5 +84,20 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
-impl_struct!(Pod, PodHandle, [id, metadata]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Pod, PodHandle, [id, metadata], CHOICES);
 terraform_resource!(Pod, Data, "kubernetes_pod", crate::Provider);

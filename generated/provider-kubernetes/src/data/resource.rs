@@ -6,7 +6,7 @@ use ::ironform::generated::*;
 
 pub use crate::shapes::metadata_7334b146ccae::{self as metadata, Metadata};
 
-/// The data source [`kubernetes_resource`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/resource).
+/// The data source [`kubernetes_resource`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/resource).
 #[non_exhaustive]
 pub struct Resource {
     /// The resource apiVersion.

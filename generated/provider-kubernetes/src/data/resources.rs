@@ -4,7 +4,7 @@
 
 use ::ironform::generated::*;
 
-/// The data source [`kubernetes_resources`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/resources).
+/// The data source [`kubernetes_resources`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/resources).
 #[non_exhaustive]
 pub struct Resources {
     /// The resource apiVersion.

@@ -12,7 +12,7 @@ pub use crate::shapes::metadata_e7469302f25b::{self as metadata, Metadata};
 /// files or JSON blobs. The resource will by default create a secret which is available to any
 /// pod in the specified (or default) namespace.
 ///
-/// The data source [`kubernetes_secret`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/secret).
+/// The data source [`kubernetes_secret`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/secret).
 #[non_exhaustive]
 pub struct Secret {
     /// A map of the secret data with values encoded in base64 format
@@ -113,5 +113,20 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("data").output().sensitive(),
 ];
 
-impl_struct!(Secret, SecretHandle, [binary_data, id, metadata]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/generate_name","pattern":"[a-z0-9]([-a-z0-9]*[a-z0-9])?"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Secret, SecretHandle, [binary_data, id, metadata], CHOICES);
 terraform_resource!(Secret, Data, "kubernetes_secret", crate::Provider);

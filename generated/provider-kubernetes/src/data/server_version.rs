@@ -8,7 +8,7 @@ use ::ironform::generated::*;
 /// attributes available to Terraform. Read more at [version info
 /// reference](https://pkg.go.dev/k8s.io/apimachinery/pkg/version#Info)
 ///
-/// The data source [`kubernetes_server_version`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/server_version).
+/// The data source [`kubernetes_server_version`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/server_version).
 #[non_exhaustive]
 pub struct ServerVersion {
     /// `id`.

@@ -12,7 +12,7 @@ pub use crate::shapes::metadata_096c57b147f4::{self as metadata, Metadata};
 /// access them - sometimes called a micro-service. This data source allows you to pull data
 /// about such service.
 ///
-/// The data source [`kubernetes_service`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/service).
+/// The data source [`kubernetes_service`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/service).
 #[non_exhaustive]
 pub struct Service {
     /// `id`.
@@ -85,5 +85,19 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
-impl_struct!(Service, ServiceHandle, [id, metadata]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Service, ServiceHandle, [id, metadata], CHOICES);
 terraform_resource!(Service, Data, "kubernetes_service", crate::Provider);

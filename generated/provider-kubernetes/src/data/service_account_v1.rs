@@ -13,7 +13,7 @@ pub use crate::shapes::metadata_ac27662f84ce::{self as metadata, Metadata};
 /// A service account provides an identity for processes that run in a Pod. This data source
 /// reads the service account and makes specific attributes available to Terraform. More info: <https://kubernetes.io/docs/reference/access-authn-authz/service-accounts-admin/>.
 ///
-/// The data source [`kubernetes_service_account_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/service_account_v1).
+/// The data source [`kubernetes_service_account_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/service_account_v1).
 #[non_exhaustive]
 pub struct ServiceAccountV1 {
     /// `id`.
@@ -21,6 +21,10 @@ pub struct ServiceAccountV1 {
     /// Standard service account's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - `metadata.name` must have at most 253 characters.
+    /// - `metadata.name` must match `^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$`.
     pub metadata: Value<Metadata>,
 }
 
@@ -37,6 +41,10 @@ impl<R1> ServiceAccountV1Builder<R1> {
     /// Standard service account's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - `metadata.name` must have at most 253 characters.
+    /// - `metadata.name` must match `^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$`.
     pub fn metadata(
         self,
         value: impl IntoValue<Metadata>,
@@ -45,6 +53,10 @@ impl<R1> ServiceAccountV1Builder<R1> {
     }
 
     /// Sets `metadata`, from its builder.
+    ///
+    /// Rules:
+    /// - `metadata.name` must have at most 253 characters.
+    /// - `metadata.name` must match `^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$`.
     pub fn metadata_with<V: IntoValue<Metadata>>(
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
@@ -103,7 +115,21 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
-impl_struct!(ServiceAccountV1, ServiceAccountV1Handle, [id, metadata]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(ServiceAccountV1, ServiceAccountV1Handle, [id, metadata], CHOICES);
 terraform_resource!(
     ServiceAccountV1, Data, "kubernetes_service_account_v1", crate::Provider
 );

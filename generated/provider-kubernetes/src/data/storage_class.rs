@@ -12,7 +12,7 @@ pub use crate::shapes::metadata_f840f459b9c2::{self as metadata, Metadata};
 /// Storage class is the foundation of dynamic provisioning, allowing cluster administrators to
 /// define abstractions for the underlying storage platform.Read more at <https://kubernetes.io/blog/2017/03/dynamic-provisioning-and-storage-classes-kubernetes/>
 ///
-/// The data source [`kubernetes_storage_class`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/data-sources/storage_class).
+/// The data source [`kubernetes_storage_class`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/data-sources/storage_class).
 #[non_exhaustive]
 pub struct StorageClass {
     /// Indicates whether the storage class allow volume expand
@@ -179,8 +179,23 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Metadata>("metadata").required(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "rules",
+    r#"{"at":"/metadata/annotations","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/annotations","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"not_pattern":"[^/]{64}$"}"#,
+    r#"{"at":"/metadata/labels","keys":true,"pattern":"(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}"#,
+    r#"{"at":"/metadata/labels/*","max_length":63}"#,
+    r#"{"at":"/metadata/labels/*","pattern":"^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$"}"#,
+    r#"{"at":"/metadata/name","max_length":253}"#,
+    r#"{"at":"/metadata/name","pattern":"^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageClass, StorageClassHandle, [allow_volume_expansion, id, mount_options,
-    parameters, reclaim_policy, volume_binding_mode, allowed_topologies, metadata]
+    parameters, reclaim_policy, volume_binding_mode, allowed_topologies, metadata],
+    CHOICES
 );
 terraform_resource!(StorageClass, Data, "kubernetes_storage_class", crate::Provider);

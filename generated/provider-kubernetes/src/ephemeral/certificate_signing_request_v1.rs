@@ -9,7 +9,7 @@ pub use crate::shapes::spec_ba362ba56db5::{self as spec, Spec};
 
 /// TokenRequest requests a token for a given service account.
 ///
-/// The ephemeral resource [`kubernetes_certificate_signing_request_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/ephemeral-resources/certificate_signing_request_v1).
+/// The ephemeral resource [`kubernetes_certificate_signing_request_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/ephemeral-resources/certificate_signing_request_v1).
 #[non_exhaustive]
 pub struct CertificateSigningRequestV1 {
     /// Automatically approve the Certificate Signing Request

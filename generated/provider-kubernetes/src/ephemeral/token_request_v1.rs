@@ -9,7 +9,7 @@ pub use crate::shapes::spec_d945de458321::{self as spec, Spec};
 
 /// TokenRequest requests a token for a given service account.
 ///
-/// The ephemeral resource [`kubernetes_token_request_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/2.37.1/docs/ephemeral-resources/token_request_v1).
+/// The ephemeral resource [`kubernetes_token_request_v1`](https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/ephemeral-resources/token_request_v1).
 #[non_exhaustive]
 pub struct TokenRequestV1 {
     /// ExpirationTimestamp is the time of expiration of the returned token.

@@ -14,6 +14,9 @@ pub struct AwsElasticBlockStore {
     /// The partition in the volume that you want to mount. If omitted, the default is to mount by
     /// volume name. Examples: For volume /dev/sda1, you specify the partition as "1". Similarly,
     /// the volume partition for /dev/sda is "0" (or you can leave the property empty).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub partition: Value<Number>,
     /// Whether to set the read-only property in VolumeMounts to "true". If omitted, the default is "false".
     /// More info: <https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore>
@@ -39,6 +42,9 @@ impl<R1> AwsElasticBlockStoreBuilder<R1> {
     /// The partition in the volume that you want to mount. If omitted, the default is to mount by
     /// volume name. Examples: For volume /dev/sda1, you specify the partition as "1". Similarly,
     /// the volume partition for /dev/sda is "0" (or you can leave the property empty).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn partition(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("partition", value))
     }

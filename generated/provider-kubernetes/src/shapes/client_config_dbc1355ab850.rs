@@ -32,6 +32,9 @@ pub struct ClientConfig {
     ///
     /// Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("\#...")
     /// and query parameters ("?...") are not allowed, either.
+    ///
+    /// Rules:
+    /// - Must have the format `url`.
     pub url: Value<String>,
     /// `service` is a reference to the service for this webhook. Either `service` or `url` must be
     /// specified.
@@ -71,6 +74,9 @@ impl ClientConfigBuilder {
     ///
     /// Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("\#...")
     /// and query parameters ("?...") are not allowed, either.
+    ///
+    /// Rules:
+    /// - Must have the format `url`.
     pub fn url(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("url", value))
     }

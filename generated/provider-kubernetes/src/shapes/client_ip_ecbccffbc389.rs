@@ -9,6 +9,11 @@ use ::ironform::generated::*;
 pub struct ClientIp {
     /// Specifies the seconds of `ClientIP` type session sticky time. The value must be \> 0 and \<= 86400(for 1
     /// day) if `ServiceAffinity` == `ClientIP`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 86400.
     pub timeout_seconds: Value<Number>,
 }
 
@@ -19,6 +24,11 @@ pub struct ClientIpBuilder(Draft);
 impl ClientIpBuilder {
     /// Specifies the seconds of `ClientIP` type session sticky time. The value must be \> 0 and \<= 86400(for 1
     /// day) if `ServiceAffinity` == `ClientIP`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 86400.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))
     }

@@ -11,9 +11,16 @@ pub use crate::shapes::option_757a47395ad6::{self as option, Option};
 pub struct DnsConfig {
     /// A list of DNS name server IP addresses. This will be appended to the base nameservers
     /// generated from DNSPolicy. Duplicated nameservers will be removed.
+    ///
+    /// Rules:
+    /// - Each item must have the format `ip`.
     pub nameservers: Value<List<String>>,
     /// A list of DNS search domains for host-name lookup. This will be appended to the base search
     /// paths generated from DNSPolicy. Duplicated search paths will be removed.
+    ///
+    /// Rules:
+    /// - Each item must have at most 253 characters.
+    /// - Each item must match `^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$`.
     pub searches: Value<List<String>>,
     /// A list of DNS resolver options. This will be merged with the base options generated from
     /// DNSPolicy. Duplicated entries will be removed. Resolution options given in Options will
@@ -28,12 +35,19 @@ pub struct DnsConfigBuilder(Draft);
 impl DnsConfigBuilder {
     /// A list of DNS name server IP addresses. This will be appended to the base nameservers
     /// generated from DNSPolicy. Duplicated nameservers will be removed.
+    ///
+    /// Rules:
+    /// - Each item must have the format `ip`.
     pub fn nameservers(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("nameservers", value))
     }
 
     /// A list of DNS search domains for host-name lookup. This will be appended to the base search
     /// paths generated from DNSPolicy. Duplicated search paths will be removed.
+    ///
+    /// Rules:
+    /// - Each item must have at most 253 characters.
+    /// - Each item must match `^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$`.
     pub fn searches(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("searches", value))
     }

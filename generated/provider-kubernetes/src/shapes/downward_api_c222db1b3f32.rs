@@ -13,6 +13,9 @@ pub struct DownwardApi {
     /// Defaults to 0644. Directories within the path are not affected by this setting. This might
     /// be in conflict with other options that affect the file mode, like fsGroup, and the result
     /// can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must match `^0[0-7]*$`.
     pub default_mode: Value<String>,
     /// If unspecified, each key-value pair in the Data field of the referenced ConfigMap will be
     /// projected into the volume as a file whose name is the key and content is the value. If
@@ -31,6 +34,9 @@ impl DownwardApiBuilder {
     /// Defaults to 0644. Directories within the path are not affected by this setting. This might
     /// be in conflict with other options that affect the file mode, like fsGroup, and the result
     /// can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must match `^0[0-7]*$`.
     pub fn default_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("default_mode", value))
     }

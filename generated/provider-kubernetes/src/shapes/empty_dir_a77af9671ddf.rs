@@ -10,9 +10,28 @@ pub struct EmptyDir {
     /// What type of storage medium should back this directory. The default is "" which means to use
     /// the node's default medium. Must be one of \["" "Memory" "HugePages" "HugePages-2Mi" "HugePages-1Gi"\].
     /// More info: <https://kubernetes.io/docs/concepts/storage/volumes#emptydir>
+    ///
+    /// Rules:
+    /// - Must be `"HugePages"`, `"HugePages-1Gi"`, `"HugePages-2Mi"` or `"Memory"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EmptyDir::MEDIUM_HUGE_PAGES`].
     pub medium: Value<String>,
     /// Total amount of local storage required for this EmptyDir volume.
+    ///
+    /// Rules:
+    /// - Must have the format `quantity`.
     pub size_limit: Value<String>,
+}
+
+impl EmptyDir {
+    /// A value of `medium`.
+    pub const MEDIUM_HUGE_PAGES: &str = "HugePages";
+    /// A value of `medium`.
+    pub const MEDIUM_HUGE_PAGES_1GI: &str = "HugePages-1Gi";
+    /// A value of `medium`.
+    pub const MEDIUM_HUGE_PAGES_2MI: &str = "HugePages-2Mi";
+    /// A value of `medium`.
+    pub const MEDIUM_MEMORY: &str = "Memory";
 }
 
 /// The builder of `EmptyDir`.
@@ -23,11 +42,19 @@ impl EmptyDirBuilder {
     /// What type of storage medium should back this directory. The default is "" which means to use
     /// the node's default medium. Must be one of \["" "Memory" "HugePages" "HugePages-2Mi" "HugePages-1Gi"\].
     /// More info: <https://kubernetes.io/docs/concepts/storage/volumes#emptydir>
+    ///
+    /// Rules:
+    /// - Must be `"HugePages"`, `"HugePages-1Gi"`, `"HugePages-2Mi"` or `"Memory"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`EmptyDir::MEDIUM_HUGE_PAGES`].
     pub fn medium(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("medium", value))
     }
 
     /// Total amount of local storage required for this EmptyDir volume.
+    ///
+    /// Rules:
+    /// - Must have the format `quantity`.
     pub fn size_limit(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("size_limit", value))
     }

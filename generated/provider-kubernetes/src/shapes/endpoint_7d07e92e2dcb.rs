@@ -17,6 +17,10 @@ pub struct Endpoint {
     pub addresses: Value<List<String>>,
     /// hostname of this endpoint. This field may be used by consumers of endpoints to distinguish
     /// endpoints from each other.
+    ///
+    /// Rules:
+    /// - Must have at most 63 characters.
+    /// - Must match `^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?)$`.
     pub hostname: Value<String>,
     /// nodeName represents the name of the Node hosting this endpoint. This can be used to
     /// determine endpoints local to a Node.
@@ -47,6 +51,10 @@ impl<R1> EndpointBuilder<R1> {
 
     /// hostname of this endpoint. This field may be used by consumers of endpoints to distinguish
     /// endpoints from each other.
+    ///
+    /// Rules:
+    /// - Must have at most 63 characters.
+    /// - Must match `^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?)$`.
     pub fn hostname(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("hostname", value))
     }

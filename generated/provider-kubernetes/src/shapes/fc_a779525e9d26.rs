@@ -13,6 +13,9 @@ pub struct Fc {
     /// FC target lun number
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub lun: Value<Number>,
     /// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write).
     pub read_only: Value<bool>,
@@ -36,6 +39,9 @@ impl<R1, R2> FcBuilder<R1, R2> {
     /// FC target lun number
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn lun(self, value: impl IntoValue<Number>) -> FcBuilder<Provided, R2> {
         FcBuilder(self.0.set("lun", value))
     }

@@ -14,6 +14,9 @@ pub struct GcePersistentDisk {
     /// The partition in the volume that you want to mount. If omitted, the default is to mount by
     /// volume name. Examples: For volume /dev/sda1, you specify the partition as "1". Similarly,
     /// the volume partition for /dev/sda is "0" (or you can leave the property empty). More info: <https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub partition: Value<Number>,
     /// Unique name of the PD resource in GCE. Used to identify the disk in GCE. More info: <https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk>
     ///
@@ -38,6 +41,9 @@ impl<R1> GcePersistentDiskBuilder<R1> {
     /// The partition in the volume that you want to mount. If omitted, the default is to mount by
     /// volume name. Examples: For volume /dev/sda1, you specify the partition as "1". Similarly,
     /// the volume partition for /dev/sda is "0" (or you can leave the property empty). More info: <https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn partition(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("partition", value))
     }

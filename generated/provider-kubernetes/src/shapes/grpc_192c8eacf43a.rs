@@ -10,6 +10,11 @@ pub struct Grpc {
     /// Number of the port to access on the container. Number must be in the range 1 to 65535.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub port: Value<Number>,
     /// Name of the service to place in the gRPC HealthCheckRequest (see <https://github.com/grpc/grpc/blob/master/doc/health-checking.md>).
     /// If this is not specified, the default behavior is defined by gRPC.
@@ -24,6 +29,11 @@ impl<R1> GrpcBuilder<R1> {
     /// Number of the port to access on the container. Number must be in the range 1 to 65535.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub fn port(self, value: impl IntoValue<Number>) -> GrpcBuilder<Provided> {
         GrpcBuilder(self.0.set("port", value))
     }

@@ -14,6 +14,9 @@ pub struct HostAliases {
     /// IP address of the host file entry.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub ip: Value<String>,
 }
 
@@ -35,6 +38,9 @@ impl<R1, R2> HostAliasesBuilder<R1, R2> {
     /// IP address of the host file entry.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub fn ip(self, value: impl IntoValue<String>) -> HostAliasesBuilder<R1, Provided> {
         HostAliasesBuilder(self.0.set("ip", value))
     }

@@ -11,7 +11,30 @@ pub struct HostPath {
     pub path: Value<String>,
     /// Type for HostPath volume. Allowed values are "" (default), DirectoryOrCreate, Directory,
     /// FileOrCreate, File, Socket, CharDevice and BlockDevice
+    ///
+    /// Rules:
+    /// - Must be `"BlockDevice"`, `"CharDevice"`, `"Directory"`, `"DirectoryOrCreate"`, `"File"`, `"FileOrCreate"`
+    ///   or `"Socket"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HostPath::TYPE_BLOCK_DEVICE`].
     pub r#type: Value<String>,
+}
+
+impl HostPath {
+    /// A value of `type`.
+    pub const TYPE_BLOCK_DEVICE: &str = "BlockDevice";
+    /// A value of `type`.
+    pub const TYPE_CHAR_DEVICE: &str = "CharDevice";
+    /// A value of `type`.
+    pub const TYPE_DIRECTORY: &str = "Directory";
+    /// A value of `type`.
+    pub const TYPE_DIRECTORY_OR_CREATE: &str = "DirectoryOrCreate";
+    /// A value of `type`.
+    pub const TYPE_FILE: &str = "File";
+    /// A value of `type`.
+    pub const TYPE_FILE_OR_CREATE: &str = "FileOrCreate";
+    /// A value of `type`.
+    pub const TYPE_SOCKET: &str = "Socket";
 }
 
 /// The builder of `HostPath`.
@@ -26,6 +49,12 @@ impl HostPathBuilder {
 
     /// Type for HostPath volume. Allowed values are "" (default), DirectoryOrCreate, Directory,
     /// FileOrCreate, File, Socket, CharDevice and BlockDevice
+    ///
+    /// Rules:
+    /// - Must be `"BlockDevice"`, `"CharDevice"`, `"Directory"`, `"DirectoryOrCreate"`, `"File"`, `"FileOrCreate"`
+    ///   or `"Socket"`, unless it is `""`.
+    ///
+    /// Each allowed value is a constant, such as [`HostPath::TYPE_BLOCK_DEVICE`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

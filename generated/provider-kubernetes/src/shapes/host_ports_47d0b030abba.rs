@@ -10,10 +10,16 @@ pub struct HostPorts {
     /// max is the end of the range, inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max: Value<Number>,
     /// min is the start of the range, inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min: Value<Number>,
 }
 
@@ -25,6 +31,9 @@ impl<R1, R2> HostPortsBuilder<R1, R2> {
     /// max is the end of the range, inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max(self, value: impl IntoValue<Number>) -> HostPortsBuilder<Provided, R2> {
         HostPortsBuilder(self.0.set("max", value))
     }
@@ -32,6 +41,9 @@ impl<R1, R2> HostPortsBuilder<R1, R2> {
     /// min is the start of the range, inclusive.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min(self, value: impl IntoValue<Number>) -> HostPortsBuilder<R1, Provided> {
         HostPortsBuilder(self.0.set("min", value))
     }

@@ -16,11 +16,29 @@ pub struct HttpGet {
     pub path: Value<String>,
     /// Name or number of the port to access on the container. Number must be in the range 1 to 65535.
     /// Name must be an IANA_SVC_NAME.
+    ///
+    /// Rules:
+    /// - Must have at most 15 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub port: Value<String>,
     /// Scheme to use for connecting to the host.
+    ///
+    /// Rules:
+    /// - Must be `"HTTP"` or `"HTTPS"`.
+    ///
+    /// Each allowed value is a constant, such as [`HttpGet::SCHEME_HTTP`].
     pub scheme: Value<String>,
     /// Scheme to use for connecting to the host.
     pub http_header: Value<List<HttpHeader>>,
+}
+
+impl HttpGet {
+    /// A value of `scheme`.
+    pub const SCHEME_HTTP: &str = "HTTP";
+    /// A value of `scheme`.
+    pub const SCHEME_HTTPS: &str = "HTTPS";
 }
 
 /// The builder of `HttpGet`.
@@ -41,11 +59,22 @@ impl HttpGetBuilder {
 
     /// Name or number of the port to access on the container. Number must be in the range 1 to 65535.
     /// Name must be an IANA_SVC_NAME.
+    ///
+    /// Rules:
+    /// - Must have at most 15 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub fn port(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("port", value))
     }
 
     /// Scheme to use for connecting to the host.
+    ///
+    /// Rules:
+    /// - Must be `"HTTP"` or `"HTTPS"`.
+    ///
+    /// Each allowed value is a constant, such as [`HttpGet::SCHEME_HTTP`].
     pub fn scheme(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("scheme", value))
     }

@@ -70,6 +70,11 @@ pub struct InitContainer {
     /// termination message file is empty and the container exited with an error. The log output is
     /// limited to 2048 bytes or 80 lines, whichever is smaller. Defaults to File. Cannot be
     /// updated.
+    ///
+    /// Rules:
+    /// - Must be `"FallbackToLogsOnError"` or `"File"`.
+    ///
+    /// Each allowed value is a constant, such as [`InitContainer::TERMINATION_MESSAGE_POLICY_FALLBACK_TO_LOGS_ON_ERROR`].
     pub termination_message_policy: Value<String>,
     /// Whether this container should allocate a TTY for itself
     pub tty: Value<bool>,
@@ -114,6 +119,13 @@ pub struct InitContainer {
     pub volume_device: Value<List<VolumeDevice>>,
     /// Pod volumes to mount into the container's filesystem. Cannot be updated.
     pub volume_mount: Value<List<VolumeMount>>,
+}
+
+impl InitContainer {
+    /// A value of `termination_message_policy`.
+    pub const TERMINATION_MESSAGE_POLICY_FALLBACK_TO_LOGS_ON_ERROR: &str = "FallbackToLogsOnError";
+    /// A value of `termination_message_policy`.
+    pub const TERMINATION_MESSAGE_POLICY_FILE: &str = "File";
 }
 
 /// The builder of `InitContainer`.
@@ -190,6 +202,11 @@ impl<R1> InitContainerBuilder<R1> {
     /// termination message file is empty and the container exited with an error. The log output is
     /// limited to 2048 bytes or 80 lines, whichever is smaller. Defaults to File. Cannot be
     /// updated.
+    ///
+    /// Rules:
+    /// - Must be `"FallbackToLogsOnError"` or `"File"`.
+    ///
+    /// Each allowed value is a constant, such as [`InitContainer::TERMINATION_MESSAGE_POLICY_FALLBACK_TO_LOGS_ON_ERROR`].
     pub fn termination_message_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("termination_message_policy", value))
     }

@@ -18,6 +18,9 @@ pub struct Iscsi {
     /// iSCSI interface name that uses an iSCSI transport. Defaults to 'default' (tcp).
     pub iscsi_interface: Value<String>,
     /// iSCSI target lun number.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub lun: Value<Number>,
     /// Whether to force the read-only setting in VolumeMounts. Defaults to false.
     pub read_only: Value<bool>,
@@ -53,6 +56,9 @@ impl<R1, R2> IscsiBuilder<R1, R2> {
     }
 
     /// iSCSI target lun number.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn lun(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("lun", value))
     }

@@ -12,6 +12,9 @@ pub struct Items {
     /// Optional: mode bits to use on this file, must be a value between 0 and 0777. If not
     /// specified, the volume defaultMode will be used. This might be in conflict with other options
     /// that affect the file mode, like fsGroup, and the result can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must match `^0[0-7]*$`.
     pub mode: Value<String>,
     /// The relative path of the file to map the key to. May not be an absolute path. May not
     /// contain the path element '..'. May not start with the string '..'.
@@ -31,6 +34,9 @@ impl ItemsBuilder {
     /// Optional: mode bits to use on this file, must be a value between 0 and 0777. If not
     /// specified, the volume defaultMode will be used. This might be in conflict with other options
     /// that affect the file mode, like fsGroup, and the result can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must match `^0[0-7]*$`.
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

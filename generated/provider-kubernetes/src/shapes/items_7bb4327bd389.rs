@@ -15,6 +15,9 @@ pub struct Items {
     /// Mode bits to use on this file, must be a value between 0 and 0777. If not specified, the
     /// volume defaultMode will be used. This might be in conflict with other options that affect
     /// the file mode, like fsGroup, and the result can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must match `^0[0-7]*$`.
     pub mode: Value<String>,
     /// Path is the relative path name of the file to be created. Must not be absolute or contain
     /// the '..' path. Must be utf-8 encoded. The first item of the relative path must not start
@@ -37,6 +40,9 @@ impl<R1> ItemsBuilder<R1> {
     /// Mode bits to use on this file, must be a value between 0 and 0777. If not specified, the
     /// volume defaultMode will be used. This might be in conflict with other options that affect
     /// the file mode, like fsGroup, and the result can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must match `^0[0-7]*$`.
     pub fn mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mode", value))
     }

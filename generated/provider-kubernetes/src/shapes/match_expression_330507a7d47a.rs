@@ -10,13 +10,44 @@ pub struct MatchExpression {
     /// Represents a scope's relationship to a set of values.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DoesNotExist"`, `"Exists"`, `"In"` or `"NotIn"`.
+    ///
+    /// Each allowed value is a constant, such as [`MatchExpression::OPERATOR_DOES_NOT_EXIST`].
     pub operator: Value<String>,
     /// The name of the scope that the selector applies to.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BestEffort"`, `"NotBestEffort"`, `"NotTerminating"`, `"PriorityClass"` or `"Terminating"`.
+    ///
+    /// Each allowed value is a constant, such as [`MatchExpression::SCOPE_NAME_BEST_EFFORT`].
     pub scope_name: Value<String>,
     /// A list of scope selector requirements by scope of the resources.
     pub values: Value<Set<String>>,
+}
+
+impl MatchExpression {
+    /// A value of `operator`.
+    pub const OPERATOR_DOES_NOT_EXIST: &str = "DoesNotExist";
+    /// A value of `operator`.
+    pub const OPERATOR_EXISTS: &str = "Exists";
+    /// A value of `operator`.
+    pub const OPERATOR_IN: &str = "In";
+    /// A value of `operator`.
+    pub const OPERATOR_NOT_IN: &str = "NotIn";
+    /// A value of `scope_name`.
+    pub const SCOPE_NAME_BEST_EFFORT: &str = "BestEffort";
+    /// A value of `scope_name`.
+    pub const SCOPE_NAME_NOT_BEST_EFFORT: &str = "NotBestEffort";
+    /// A value of `scope_name`.
+    pub const SCOPE_NAME_NOT_TERMINATING: &str = "NotTerminating";
+    /// A value of `scope_name`.
+    pub const SCOPE_NAME_PRIORITY_CLASS: &str = "PriorityClass";
+    /// A value of `scope_name`.
+    pub const SCOPE_NAME_TERMINATING: &str = "Terminating";
 }
 
 /// The builder of `MatchExpression`.
@@ -27,6 +58,11 @@ impl<R1, R2> MatchExpressionBuilder<R1, R2> {
     /// Represents a scope's relationship to a set of values.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"DoesNotExist"`, `"Exists"`, `"In"` or `"NotIn"`.
+    ///
+    /// Each allowed value is a constant, such as [`MatchExpression::OPERATOR_DOES_NOT_EXIST`].
     pub fn operator(
         self,
         value: impl IntoValue<String>,
@@ -37,6 +73,11 @@ impl<R1, R2> MatchExpressionBuilder<R1, R2> {
     /// The name of the scope that the selector applies to.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"BestEffort"`, `"NotBestEffort"`, `"NotTerminating"`, `"PriorityClass"` or `"Terminating"`.
+    ///
+    /// Each allowed value is a constant, such as [`MatchExpression::SCOPE_NAME_BEST_EFFORT`].
     pub fn scope_name(
         self,
         value: impl IntoValue<String>,

@@ -11,12 +11,32 @@ pub struct MatchExpressions {
     pub key: Value<String>,
     /// Operator represents a key's relationship to a set of values. Valid operators are In, NotIn,
     /// Exists, DoesNotExist. Gt, and Lt.
+    ///
+    /// Rules:
+    /// - Must be `"DoesNotExist"`, `"Exists"`, `"Gt"`, `"In"`, `"Lt"` or `"NotIn"`.
+    ///
+    /// Each allowed value is a constant, such as [`MatchExpressions::OPERATOR_DOES_NOT_EXIST`].
     pub operator: Value<String>,
     /// Values is an array of string values. If the operator is In or NotIn, the values array must
     /// be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If
     /// the operator is Gt or Lt, the values array must have a single element, which will be
     /// interpreted as an integer. This array is replaced during a strategic merge patch.
     pub values: Value<Set<String>>,
+}
+
+impl MatchExpressions {
+    /// A value of `operator`.
+    pub const OPERATOR_DOES_NOT_EXIST: &str = "DoesNotExist";
+    /// A value of `operator`.
+    pub const OPERATOR_EXISTS: &str = "Exists";
+    /// A value of `operator`.
+    pub const OPERATOR_GT: &str = "Gt";
+    /// A value of `operator`.
+    pub const OPERATOR_IN: &str = "In";
+    /// A value of `operator`.
+    pub const OPERATOR_LT: &str = "Lt";
+    /// A value of `operator`.
+    pub const OPERATOR_NOT_IN: &str = "NotIn";
 }
 
 /// The builder of `MatchExpressions`.
@@ -31,6 +51,11 @@ impl MatchExpressionsBuilder {
 
     /// Operator represents a key's relationship to a set of values. Valid operators are In, NotIn,
     /// Exists, DoesNotExist. Gt, and Lt.
+    ///
+    /// Rules:
+    /// - Must be `"DoesNotExist"`, `"Exists"`, `"Gt"`, `"In"`, `"Lt"` or `"NotIn"`.
+    ///
+    /// Each allowed value is a constant, such as [`MatchExpressions::OPERATOR_DOES_NOT_EXIST`].
     pub fn operator(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("operator", value))
     }

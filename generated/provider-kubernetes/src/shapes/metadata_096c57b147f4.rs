@@ -9,11 +9,25 @@ use ::ironform::generated::*;
 pub struct Metadata {
     /// An unstructured key value map stored with the service that may be used to store arbitrary
     /// metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub annotations: Value<Map<String>>,
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the service. May match selectors of replication controllers and services. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub labels: Value<Map<String>>,
     /// Name of the service, must be unique. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
+    ///
+    /// Rules:
+    /// - Must have at most 253 characters.
+    /// - Must match `^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$`.
     pub name: Value<String>,
     /// Namespace defines the space within which name of the service must be unique.
     pub namespace: Value<String>,
@@ -26,17 +40,31 @@ pub struct MetadataBuilder(Draft);
 impl MetadataBuilder {
     /// An unstructured key value map stored with the service that may be used to store arbitrary
     /// metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn annotations(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("annotations", value))
     }
 
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the service. May match selectors of replication controllers and services. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }
 
     /// Name of the service, must be unique. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
+    ///
+    /// Rules:
+    /// - Must have at most 253 characters.
+    /// - Must match `^(?:[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$`.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }

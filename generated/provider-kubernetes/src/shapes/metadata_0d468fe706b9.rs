@@ -10,6 +10,12 @@ pub struct Metadata {
     /// Select nodes with these labels. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub labels: Value<Map<String>>,
 }
 
@@ -21,6 +27,12 @@ impl<R1> MetadataBuilder<R1> {
     /// Select nodes with these labels. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn labels(
         self,
         value: impl IntoValue<Map<String>>,

@@ -9,12 +9,22 @@ use ::ironform::generated::*;
 pub struct Metadata {
     /// An unstructured key value map stored with the role that may be used to store arbitrary
     /// metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub annotations: Value<Map<String>>,
     /// Prefix, used by the server, to generate a unique name ONLY IF the `name` field has not been
     /// provided. This value will also be combined with a unique suffix. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#idempotency>
     pub generate_name: Value<String>,
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the role. May match selectors of replication controllers and services. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub labels: Value<Map<String>>,
     /// Name of the role, must be unique. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
     pub name: Value<String>,
@@ -29,6 +39,10 @@ pub struct MetadataBuilder(Draft);
 impl MetadataBuilder {
     /// An unstructured key value map stored with the role that may be used to store arbitrary
     /// metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn annotations(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("annotations", value))
     }
@@ -41,6 +55,12 @@ impl MetadataBuilder {
 
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the role. May match selectors of replication controllers and services. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }

@@ -9,10 +9,20 @@ use ::ironform::generated::*;
 pub struct Metadata {
     /// An unstructured key value map stored with the persistent volume claim that may be used to
     /// store arbitrary metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub annotations: Value<Map<String>>,
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the persistent volume claim. May match selectors of replication controllers and services.
     /// More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub labels: Value<Map<String>>,
 }
 
@@ -23,6 +33,10 @@ pub struct MetadataBuilder(Draft);
 impl MetadataBuilder {
     /// An unstructured key value map stored with the persistent volume claim that may be used to
     /// store arbitrary metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn annotations(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("annotations", value))
     }
@@ -30,6 +44,12 @@ impl MetadataBuilder {
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the persistent volume claim. May match selectors of replication controllers and services.
     /// More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }

@@ -9,14 +9,33 @@ use ::ironform::generated::*;
 pub struct Metadata {
     /// An unstructured key value map stored with the service account that may be used to store
     /// arbitrary metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub annotations: Value<Map<String>>,
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the service account. May match selectors of replication controllers and services. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub labels: Value<Map<String>>,
     /// Name of the service account, must be unique. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
+    ///
+    /// Each allowed value is a constant, such as [`Metadata::NAME_DEFAULT`].
     pub name: Value<String>,
     /// Namespace defines the space within which name of the service account must be unique.
     pub namespace: Value<String>,
+}
+
+impl Metadata {
+    /// A value of `name`.
+    pub const NAME_DEFAULT: &str = "default";
 }
 
 /// The builder of `Metadata`.
@@ -26,17 +45,31 @@ pub struct MetadataBuilder(Draft);
 impl MetadataBuilder {
     /// An unstructured key value map stored with the service account that may be used to store
     /// arbitrary metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn annotations(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("annotations", value))
     }
 
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the service account. May match selectors of replication controllers and services. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }
 
     /// Name of the service account, must be unique. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
+    ///
+    /// Some uses of this struct have further rules for it: see the fields that lead here.
+    ///
+    /// Each allowed value is a constant, such as [`Metadata::NAME_DEFAULT`].
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }

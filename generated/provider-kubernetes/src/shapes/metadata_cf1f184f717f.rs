@@ -9,12 +9,25 @@ use ::ironform::generated::*;
 pub struct Metadata {
     /// An unstructured key value map stored with the clusterRole that may be used to store
     /// arbitrary metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub annotations: Value<Map<String>>,
     /// Prefix, used by the server, to generate a unique name ONLY IF the `name` field has not been
     /// provided. This value will also be combined with a unique suffix. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#idempotency>
+    ///
+    /// Rules:
+    /// - Cannot be set together with `name`.
     pub generate_name: Value<String>,
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the clusterRole. May match selectors of replication controllers and services. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub labels: Value<Map<String>>,
     /// Name of the clusterRole, must be unique. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
     pub name: Value<String>,
@@ -27,18 +40,31 @@ pub struct MetadataBuilder(Draft);
 impl MetadataBuilder {
     /// An unstructured key value map stored with the clusterRole that may be used to store
     /// arbitrary metadata. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/>
+    ///
+    /// Rules:
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn annotations(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("annotations", value))
     }
 
     /// Prefix, used by the server, to generate a unique name ONLY IF the `name` field has not been
     /// provided. This value will also be combined with a unique suffix. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#idempotency>
+    ///
+    /// Rules:
+    /// - Cannot be set together with `name`.
     pub fn generate_name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("generate_name", value))
     }
 
     /// Map of string keys and values that can be used to organize and categorize (scope and select)
     /// the clusterRole. May match selectors of replication controllers and services. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
+    ///
+    /// Rules:
+    /// - Each item must have at most 63 characters.
+    /// - Each item must match `^(?:(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?)$`.
+    /// - Each key must match `(?:^|/)(?:([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
+    /// - Each key must not match `[^/]{64}$`.
     pub fn labels(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("labels", value))
     }

@@ -20,6 +20,11 @@ pub struct Metric {
     /// type is available on when the feature-gate HPAContainerMetrics is enabled
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ContainerResource"`, `"External"`, `"Object"`, `"Pods"` or `"Resource"`.
+    ///
+    /// Each allowed value is a constant, such as [`Metric::TYPE_CONTAINER_RESOURCE`].
     pub r#type: Value<String>,
     /// `container_resource`.
     pub container_resource: Value<ContainerResource>,
@@ -33,6 +38,19 @@ pub struct Metric {
     pub resource: Value<Resource>,
 }
 
+impl Metric {
+    /// A value of `type`.
+    pub const TYPE_CONTAINER_RESOURCE: &str = "ContainerResource";
+    /// A value of `type`.
+    pub const TYPE_EXTERNAL: &str = "External";
+    /// A value of `type`.
+    pub const TYPE_OBJECT: &str = "Object";
+    /// A value of `type`.
+    pub const TYPE_PODS: &str = "Pods";
+    /// A value of `type`.
+    pub const TYPE_RESOURCE: &str = "Resource";
+}
+
 /// The builder of `Metric`.
 #[must_use]
 pub struct MetricBuilder<R1>(Draft<(R1,)>);
@@ -43,6 +61,11 @@ impl<R1> MetricBuilder<R1> {
     /// type is available on when the feature-gate HPAContainerMetrics is enabled
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ContainerResource"`, `"External"`, `"Object"`, `"Pods"` or `"Resource"`.
+    ///
+    /// Each allowed value is a constant, such as [`Metric::TYPE_CONTAINER_RESOURCE`].
     pub fn r#type(self, value: impl IntoValue<String>) -> MetricBuilder<Provided> {
         MetricBuilder(self.0.set("type", value))
     }

@@ -12,6 +12,9 @@ pub struct OnExitCodes {
     /// `operator`.
     pub operator: Value<String>,
     /// `values`. Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub values: Value<List<Number>>,
 }
 
@@ -31,6 +34,9 @@ impl<R1> OnExitCodesBuilder<R1> {
     }
 
     /// `values`. Required.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn values(
         self,
         value: impl IntoValue<List<Number>>,

@@ -11,7 +11,19 @@ pub struct Os {
     /// windows.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"linux"` or `"windows"`.
+    ///
+    /// Each allowed value is a constant, such as [`Os::NAME_LINUX`].
     pub name: Value<String>,
+}
+
+impl Os {
+    /// A value of `name`.
+    pub const NAME_LINUX: &str = "linux";
+    /// A value of `name`.
+    pub const NAME_WINDOWS: &str = "windows";
 }
 
 /// The builder of `Os`.
@@ -23,6 +35,11 @@ impl<R1> OsBuilder<R1> {
     /// windows.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"linux"` or `"windows"`.
+    ///
+    /// Each allowed value is a constant, such as [`Os::NAME_LINUX`].
     pub fn name(self, value: impl IntoValue<String>) -> OsBuilder<Provided> {
         OsBuilder(self.0.set("name", value))
     }

@@ -22,7 +22,19 @@ pub struct Parameters {
     /// `namespace`.
     pub namespace: Value<String>,
     /// `scope`.
+    ///
+    /// Rules:
+    /// - Must be `"Cluster"` or `"Namespace"`.
+    ///
+    /// Each allowed value is a constant, such as [`Parameters::SCOPE_CLUSTER`].
     pub scope: Value<String>,
+}
+
+impl Parameters {
+    /// A value of `scope`.
+    pub const SCOPE_CLUSTER: &str = "Cluster";
+    /// A value of `scope`.
+    pub const SCOPE_NAMESPACE: &str = "Namespace";
 }
 
 /// The builder of `Parameters`.
@@ -57,6 +69,11 @@ impl<R1, R2> ParametersBuilder<R1, R2> {
     }
 
     /// `scope`.
+    ///
+    /// Rules:
+    /// - Must be `"Cluster"` or `"Namespace"`.
+    ///
+    /// Each allowed value is a constant, such as [`Parameters::SCOPE_CLUSTER`].
     pub fn scope(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("scope", value))
     }

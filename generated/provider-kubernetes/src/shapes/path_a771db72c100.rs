@@ -26,9 +26,23 @@ pub struct Path {
     /// the IngressClass. Implementations can treat this as a separate PathType
     /// or treat it identically to Prefix or Exact path types.
     /// Implementations are required to support all path types.
+    ///
+    /// Rules:
+    /// - Must be `"Exact"`, `"ImplementationSpecific"` or `"Prefix"`.
+    ///
+    /// Each allowed value is a constant, such as [`Path::PATH_TYPE_EXACT`].
     pub path_type: Value<String>,
     /// Backend defines the referenced service endpoint to which the traffic will be forwarded to.
     pub backend: Value<Backend>,
+}
+
+impl Path {
+    /// A value of `path_type`.
+    pub const PATH_TYPE_EXACT: &str = "Exact";
+    /// A value of `path_type`.
+    pub const PATH_TYPE_IMPLEMENTATION_SPECIFIC: &str = "ImplementationSpecific";
+    /// A value of `path_type`.
+    pub const PATH_TYPE_PREFIX: &str = "Prefix";
 }
 
 /// The builder of `Path`.
@@ -56,6 +70,11 @@ impl PathBuilder {
     /// the IngressClass. Implementations can treat this as a separate PathType
     /// or treat it identically to Prefix or Exact path types.
     /// Implementations are required to support all path types.
+    ///
+    /// Rules:
+    /// - Must be `"Exact"`, `"ImplementationSpecific"` or `"Prefix"`.
+    ///
+    /// Each allowed value is a constant, such as [`Path::PATH_TYPE_EXACT`].
     pub fn path_type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("path_type", value))
     }

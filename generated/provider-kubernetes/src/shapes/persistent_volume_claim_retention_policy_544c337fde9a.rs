@@ -8,9 +8,30 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct PersistentVolumeClaimRetentionPolicy {
     /// This field controls what happens when a Statefulset is deleted. Default is Retain.
+    ///
+    /// Rules:
+    /// - Must be `"Delete"` or `"Retain"`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistentVolumeClaimRetentionPolicy::WHEN_DELETED_DELETE`].
     pub when_deleted: Value<String>,
     /// This field controls what happens when a Statefulset is scaled. Default is Retain.
+    ///
+    /// Rules:
+    /// - Must be `"Delete"` or `"Retain"`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistentVolumeClaimRetentionPolicy::WHEN_SCALED_DELETE`].
     pub when_scaled: Value<String>,
+}
+
+impl PersistentVolumeClaimRetentionPolicy {
+    /// A value of `when_deleted`.
+    pub const WHEN_DELETED_DELETE: &str = "Delete";
+    /// A value of `when_deleted`.
+    pub const WHEN_DELETED_RETAIN: &str = "Retain";
+    /// A value of `when_scaled`.
+    pub const WHEN_SCALED_DELETE: &str = "Delete";
+    /// A value of `when_scaled`.
+    pub const WHEN_SCALED_RETAIN: &str = "Retain";
 }
 
 /// The builder of `PersistentVolumeClaimRetentionPolicy`.
@@ -19,11 +40,21 @@ pub struct PersistentVolumeClaimRetentionPolicyBuilder(Draft);
 
 impl PersistentVolumeClaimRetentionPolicyBuilder {
     /// This field controls what happens when a Statefulset is deleted. Default is Retain.
+    ///
+    /// Rules:
+    /// - Must be `"Delete"` or `"Retain"`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistentVolumeClaimRetentionPolicy::WHEN_DELETED_DELETE`].
     pub fn when_deleted(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("when_deleted", value))
     }
 
     /// This field controls what happens when a Statefulset is scaled. Default is Retain.
+    ///
+    /// Rules:
+    /// - Must be `"Delete"` or `"Retain"`.
+    ///
+    /// Each allowed value is a constant, such as [`PersistentVolumeClaimRetentionPolicy::WHEN_SCALED_DELETE`].
     pub fn when_scaled(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("when_scaled", value))
     }

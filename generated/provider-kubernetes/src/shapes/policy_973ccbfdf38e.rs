@@ -11,6 +11,9 @@ pub struct Policy {
     /// must be greater than zero and less than or equal to 1800 (30 min).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub period_seconds: Value<Number>,
     /// Type is used to specify the scaling policy: Percent or Pods
     ///
@@ -20,6 +23,9 @@ pub struct Policy {
     /// than zero.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub value: Value<Number>,
 }
 
@@ -32,6 +38,9 @@ impl<R1, R2, R3> PolicyBuilder<R1, R2, R3> {
     /// must be greater than zero and less than or equal to 1800 (30 min).
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn period_seconds(
         self,
         value: impl IntoValue<Number>,
@@ -53,6 +62,9 @@ impl<R1, R2, R3> PolicyBuilder<R1, R2, R3> {
     /// than zero.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn value(
         self,
         value: impl IntoValue<Number>,

@@ -13,6 +13,9 @@ pub struct Port {
     /// The port that will be exposed by this endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
     /// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`.
     pub protocol: Value<String>,
@@ -32,6 +35,9 @@ impl<R1> PortBuilder<R1> {
     /// The port that will be exposed by this endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoValue<Number>) -> PortBuilder<Provided> {
         PortBuilder(self.0.set("port", value))
     }

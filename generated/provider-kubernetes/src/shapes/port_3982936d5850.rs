@@ -18,10 +18,27 @@ pub struct Port {
     /// port represents the port number of the endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`.
     pub port: Value<String>,
     /// protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is
     /// TCP.
+    ///
+    /// Rules:
+    /// - Must be `"SCTP"`, `"TCP"` or `"UDP"`.
+    ///
+    /// Each allowed value is a constant, such as [`Port::PROTOCOL_SCTP`].
     pub protocol: Value<String>,
+}
+
+impl Port {
+    /// A value of `protocol`.
+    pub const PROTOCOL_SCTP: &str = "SCTP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_TCP: &str = "TCP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_UDP: &str = "UDP";
 }
 
 /// The builder of `Port`.
@@ -49,12 +66,20 @@ impl<R1, R2> PortBuilder<R1, R2> {
     /// port represents the port number of the endpoint.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`.
     pub fn port(self, value: impl IntoValue<String>) -> PortBuilder<R1, Provided> {
         PortBuilder(self.0.set("port", value))
     }
 
     /// protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is
     /// TCP.
+    ///
+    /// Rules:
+    /// - Must be `"SCTP"`, `"TCP"` or `"UDP"`.
+    ///
+    /// Each allowed value is a constant, such as [`Port::PROTOCOL_SCTP`].
     pub fn protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("protocol", value))
     }

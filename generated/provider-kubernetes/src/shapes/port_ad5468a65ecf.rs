@@ -10,6 +10,9 @@ pub struct Port {
     /// Specifies the name of the port of the referenced service.
     pub name: Value<String>,
     /// Specifies the numerical port of the referenced service.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub number: Value<Number>,
 }
 
@@ -24,6 +27,9 @@ impl PortBuilder {
     }
 
     /// Specifies the numerical port of the referenced service.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn number(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("number", value))
     }

@@ -10,18 +10,46 @@ pub struct Port {
     /// Number of port to expose on the pod's IP address. This must be a valid port number, 0 \< x \< 65536.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub container_port: Value<Number>,
     /// What host IP to bind the external port to.
     pub host_ip: Value<String>,
     /// Number of port to expose on the host. If specified, this must be a valid port number, 0 \< x \< 65536.
     /// If HostNetwork is specified, this must match ContainerPort. Most containers do not need
     /// this.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub host_port: Value<Number>,
     /// If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a
     /// pod must have a unique name. Name for the port that can be referred to by services
+    ///
+    /// Rules:
+    /// - Must have at most 15 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub name: Value<String>,
     /// Protocol for port. Must be UDP or TCP. Defaults to "TCP".
+    ///
+    /// Rules:
+    /// - Must be `"TCP"` or `"UDP"`.
+    ///
+    /// Each allowed value is a constant, such as [`Port::PROTOCOL_TCP`].
     pub protocol: Value<String>,
+}
+
+impl Port {
+    /// A value of `protocol`.
+    pub const PROTOCOL_TCP: &str = "TCP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_UDP: &str = "UDP";
 }
 
 /// The builder of `Port`.
@@ -32,6 +60,11 @@ impl<R1> PortBuilder<R1> {
     /// Number of port to expose on the pod's IP address. This must be a valid port number, 0 \< x \< 65536.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub fn container_port(self, value: impl IntoValue<Number>) -> PortBuilder<Provided> {
         PortBuilder(self.0.set("container_port", value))
     }
@@ -44,17 +77,33 @@ impl<R1> PortBuilder<R1> {
     /// Number of port to expose on the host. If specified, this must be a valid port number, 0 \< x \< 65536.
     /// If HostNetwork is specified, this must match ContainerPort. Most containers do not need
     /// this.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub fn host_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("host_port", value))
     }
 
     /// If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a
     /// pod must have a unique name. Name for the port that can be referred to by services
+    ///
+    /// Rules:
+    /// - Must have at most 15 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
 
     /// Protocol for port. Must be UDP or TCP. Defaults to "TCP".
+    ///
+    /// Rules:
+    /// - Must be `"TCP"` or `"UDP"`.
+    ///
+    /// Each allowed value is a constant, such as [`Port::PROTOCOL_TCP`].
     pub fn protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("protocol", value))
     }

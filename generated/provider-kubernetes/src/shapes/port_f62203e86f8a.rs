@@ -18,17 +18,41 @@ pub struct Port {
     /// Usually assigned by the system. If specified, it will be allocated to the service if unused
     /// or else creation of the service will fail. Default is to auto-allocate a port if the `type`
     /// of this service requires one. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#type-nodeport>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub node_port: Value<Number>,
     /// The port that will be exposed by this service.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub port: Value<Number>,
     /// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`.
+    ///
+    /// Rules:
+    /// - Must be `"SCTP"`, `"TCP"` or `"UDP"`.
+    ///
+    /// Each allowed value is a constant, such as [`Port::PROTOCOL_SCTP`].
     pub protocol: Value<String>,
     /// Number or name of the port to access on the pods targeted by the service. Number must be in
     /// the range 1 to 65535. This field is ignored for services with `cluster_ip = "None"`. More
     /// info: <https://kubernetes.io/docs/concepts/services-networking/service/#defining-a-service>
     pub target_port: Value<String>,
+}
+
+impl Port {
+    /// A value of `protocol`.
+    pub const PROTOCOL_SCTP: &str = "SCTP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_TCP: &str = "TCP";
+    /// A value of `protocol`.
+    pub const PROTOCOL_UDP: &str = "UDP";
 }
 
 /// The builder of `Port`.
@@ -53,6 +77,11 @@ impl<R1> PortBuilder<R1> {
     /// Usually assigned by the system. If specified, it will be allocated to the service if unused
     /// or else creation of the service will fail. Default is to auto-allocate a port if the `type`
     /// of this service requires one. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#type-nodeport>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub fn node_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_port", value))
     }
@@ -60,11 +89,21 @@ impl<R1> PortBuilder<R1> {
     /// The port that will be exposed by this service.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub fn port(self, value: impl IntoValue<Number>) -> PortBuilder<Provided> {
         PortBuilder(self.0.set("port", value))
     }
 
     /// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`.
+    ///
+    /// Rules:
+    /// - Must be `"SCTP"`, `"TCP"` or `"UDP"`.
+    ///
+    /// Each allowed value is a constant, such as [`Port::PROTOCOL_SCTP`].
     pub fn protocol(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("protocol", value))
     }

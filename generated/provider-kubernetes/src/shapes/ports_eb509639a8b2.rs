@@ -11,6 +11,9 @@ pub struct Ports {
     /// allowed by the policy. This field cannot be defined if the port field is not defined or if
     /// the port field is defined as a named (string) port. The endPort must be equal or greater
     /// than port.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub end_port: Value<Number>,
     /// port represents the port on the given protocol. This can either be a numerical or named port
     /// on a pod. If this field is not provided, this matches all port names and numbers. If
@@ -30,6 +33,9 @@ impl PortsBuilder {
     /// allowed by the policy. This field cannot be defined if the port field is not defined or if
     /// the port field is defined as a named (string) port. The endPort must be equal or greater
     /// than port.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn end_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("end_port", value))
     }

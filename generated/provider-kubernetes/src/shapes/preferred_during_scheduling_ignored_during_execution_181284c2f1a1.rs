@@ -14,6 +14,9 @@ pub struct PreferredDuringSchedulingIgnoredDuringExecution {
     /// weight associated with matching the corresponding podAffinityTerm, in the range 1-100
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub weight: Value<Number>,
     /// A pod affinity term, associated with the corresponding weight
     ///
@@ -31,6 +34,9 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
     /// weight associated with matching the corresponding podAffinityTerm, in the range 1-100
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn weight(
         self,
         value: impl IntoValue<Number>,

@@ -12,6 +12,9 @@ pub struct PreferredDuringSchedulingIgnoredDuringExecution {
     /// weight is in the range 1-100
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub weight: Value<Number>,
     /// A node selector term, associated with the corresponding weight.
     ///
@@ -29,6 +32,9 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
     /// weight is in the range 1-100
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn weight(
         self,
         value: impl IntoValue<Number>,

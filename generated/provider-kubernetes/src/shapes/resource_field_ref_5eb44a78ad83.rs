@@ -10,6 +10,9 @@ pub struct ResourceFieldRef {
     /// `container_name`.
     pub container_name: Value<String>,
     /// `divisor`.
+    ///
+    /// Rules:
+    /// - Must have the format `quantity`.
     pub divisor: Value<String>,
     /// Resource to select
     ///
@@ -28,6 +31,9 @@ impl<R1> ResourceFieldRefBuilder<R1> {
     }
 
     /// `divisor`.
+    ///
+    /// Rules:
+    /// - Must have the format `quantity`.
     pub fn divisor(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("divisor", value))
     }

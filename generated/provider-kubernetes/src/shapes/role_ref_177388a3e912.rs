@@ -10,15 +10,34 @@ pub struct RoleRef {
     /// The API group of the user. The only value possible at the moment is `rbac.authorization.k8s.io`.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"rbac.authorization.k8s.io"`.
+    ///
+    /// Each allowed value is a constant, such as [`RoleRef::API_GROUP_RBAC_AUTHORIZATION_K8S_IO`].
     pub api_group: Value<String>,
     /// The kind of resource.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ClusterRole"` or `"Role"`.
+    ///
+    /// Each allowed value is a constant, such as [`RoleRef::KIND_CLUSTER_ROLE`].
     pub kind: Value<String>,
     /// The name of the User to bind to.
     ///
     /// Required.
     pub name: Value<String>,
+}
+
+impl RoleRef {
+    /// A value of `api_group`.
+    pub const API_GROUP_RBAC_AUTHORIZATION_K8S_IO: &str = "rbac.authorization.k8s.io";
+    /// A value of `kind`.
+    pub const KIND_CLUSTER_ROLE: &str = "ClusterRole";
+    /// A value of `kind`.
+    pub const KIND_ROLE: &str = "Role";
 }
 
 /// The builder of `RoleRef`.
@@ -29,6 +48,11 @@ impl<R1, R2, R3> RoleRefBuilder<R1, R2, R3> {
     /// The API group of the user. The only value possible at the moment is `rbac.authorization.k8s.io`.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"rbac.authorization.k8s.io"`.
+    ///
+    /// Each allowed value is a constant, such as [`RoleRef::API_GROUP_RBAC_AUTHORIZATION_K8S_IO`].
     pub fn api_group(
         self,
         value: impl IntoValue<String>,
@@ -39,6 +63,11 @@ impl<R1, R2, R3> RoleRefBuilder<R1, R2, R3> {
     /// The kind of resource.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be `"ClusterRole"` or `"Role"`.
+    ///
+    /// Each allowed value is a constant, such as [`RoleRef::KIND_CLUSTER_ROLE`].
     pub fn kind(
         self,
         value: impl IntoValue<String>,

@@ -21,6 +21,9 @@ pub struct RollingUpdate {
     /// possibility that the resources consumed by the daemonset on any given node can double if the
     /// readiness check fails, and so resource intensive daemonsets should take into account that
     /// they may cause evictionsduring disruption.
+    ///
+    /// Rules:
+    /// - Must match `^(0|[1-9][0-9]*|[1-9][0-9]?%|100%)$`.
     pub max_surge: Value<String>,
     /// The maximum number of DaemonSet pods that can be unavailable during the update. Value can be
     /// an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of
@@ -32,6 +35,9 @@ pub struct RollingUpdate {
     /// DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other
     /// DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are
     /// available at all times during the update.
+    ///
+    /// Rules:
+    /// - Must match `^(0|[1-9][0-9]*|[1-9][0-9]?%|100%)$`.
     pub max_unavailable: Value<String>,
 }
 
@@ -54,6 +60,9 @@ impl RollingUpdateBuilder {
     /// possibility that the resources consumed by the daemonset on any given node can double if the
     /// readiness check fails, and so resource intensive daemonsets should take into account that
     /// they may cause evictionsduring disruption.
+    ///
+    /// Rules:
+    /// - Must match `^(0|[1-9][0-9]*|[1-9][0-9]?%|100%)$`.
     pub fn max_surge(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("max_surge", value))
     }
@@ -68,6 +77,9 @@ impl RollingUpdateBuilder {
     /// DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other
     /// DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are
     /// available at all times during the update.
+    ///
+    /// Rules:
+    /// - Must match `^(0|[1-9][0-9]*|[1-9][0-9]?%|100%)$`.
     pub fn max_unavailable(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("max_unavailable", value))
     }

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct RollingUpdate {
     /// Indicates the ordinal at which the StatefulSet should be partitioned. Default value is 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub partition: Value<Number>,
 }
 
@@ -17,6 +20,9 @@ pub struct RollingUpdateBuilder(Draft);
 
 impl RollingUpdateBuilder {
     /// Indicates the ordinal at which the StatefulSet should be partitioned. Default value is 0.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn partition(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("partition", value))
     }

@@ -15,6 +15,9 @@ pub struct RollingUpdate {
     /// of desired pods. Once old pods have been killed, new RC can be scaled up further, ensuring
     /// that total number of pods running at any time during the update is atmost 130% of desired
     /// pods.
+    ///
+    /// Rules:
+    /// - Must match `^([0-9]+|[0-9]+%|)$`.
     pub max_surge: Value<String>,
     /// The maximum number of pods that can be unavailable during the update. Value can be an
     /// absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is
@@ -23,6 +26,9 @@ pub struct RollingUpdate {
     /// immediately when the rolling update starts. Once new pods are ready, old RC can be scaled
     /// down further, followed by scaling up the new RC, ensuring that the total number of pods
     /// available at all times during the update is at least 70% of desired pods.
+    ///
+    /// Rules:
+    /// - Must match `^([0-9]+|[0-9]+%|)$`.
     pub max_unavailable: Value<String>,
 }
 
@@ -39,6 +45,9 @@ impl RollingUpdateBuilder {
     /// of desired pods. Once old pods have been killed, new RC can be scaled up further, ensuring
     /// that total number of pods running at any time during the update is atmost 130% of desired
     /// pods.
+    ///
+    /// Rules:
+    /// - Must match `^([0-9]+|[0-9]+%|)$`.
     pub fn max_surge(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("max_surge", value))
     }
@@ -50,6 +59,9 @@ impl RollingUpdateBuilder {
     /// immediately when the rolling update starts. Once new pods are ready, old RC can be scaled
     /// down further, followed by scaling up the new RC, ensuring that the total number of pods
     /// available at all times during the update is at least 70% of desired pods.
+    ///
+    /// Rules:
+    /// - Must match `^([0-9]+|[0-9]+%|)$`.
     pub fn max_unavailable(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("max_unavailable", value))
     }

@@ -16,11 +16,29 @@ pub struct Rule {
     /// added. If '\*' is present, the length of the slice must be one. Required.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"*"`, `"CONNECT"`, `"CREATE"`, `"DELETE"` or `"UPDATE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Rule::OPERATIONS_STAR`].
     pub operations: Value<List<String>>,
     /// `resources`. Required.
     pub resources: Value<List<String>>,
     /// `scope`.
     pub scope: Value<String>,
+}
+
+impl Rule {
+    /// A value of `operations`.
+    pub const OPERATIONS_STAR: &str = "*";
+    /// A value of `operations`.
+    pub const OPERATIONS_CONNECT: &str = "CONNECT";
+    /// A value of `operations`.
+    pub const OPERATIONS_CREATE: &str = "CREATE";
+    /// A value of `operations`.
+    pub const OPERATIONS_DELETE: &str = "DELETE";
+    /// A value of `operations`.
+    pub const OPERATIONS_UPDATE: &str = "UPDATE";
 }
 
 /// The builder of `Rule`.
@@ -49,6 +67,11 @@ impl<R1, R2, R3, R4> RuleBuilder<R1, R2, R3, R4> {
     /// added. If '\*' is present, the length of the slice must be one. Required.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"*"`, `"CONNECT"`, `"CREATE"`, `"DELETE"` or `"UPDATE"`.
+    ///
+    /// Each allowed value is a constant, such as [`Rule::OPERATIONS_STAR`].
     pub fn operations(
         self,
         value: impl IntoValue<List<String>>,

@@ -15,6 +15,9 @@ pub struct ScaleDown {
     /// scaling down. This value must be greater than or equal to zero and less than or equal to 3600 (one
     /// hour). If not set, use the default values: - For scale up: 0 (i.e. no stabilization is
     /// done). - For scale down: 300 (i.e. the stabilization window is 300 seconds long).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub stabilization_window_seconds: Value<Number>,
     /// List of potential scaling polices which can be used during scaling. At least one policy must
     /// be specified, otherwise the scaling rule will be discarded as invalid.
@@ -37,6 +40,9 @@ impl<R1> ScaleDownBuilder<R1> {
     /// scaling down. This value must be greater than or equal to zero and less than or equal to 3600 (one
     /// hour). If not set, use the default values: - For scale up: 0 (i.e. no stabilization is
     /// done). - For scale down: 300 (i.e. the stabilization window is 300 seconds long).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn stabilization_window_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("stabilization_window_seconds", value))
     }

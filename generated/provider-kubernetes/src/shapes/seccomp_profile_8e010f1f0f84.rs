@@ -12,7 +12,21 @@ pub struct SeccompProfile {
     pub localhost_profile: Value<String>,
     /// Type indicates which kind of seccomp profile will be applied. Valid options are: Localhost,
     /// RuntimeDefault, Unconfined.
+    ///
+    /// Rules:
+    /// - Must be `"Localhost"`, `"RuntimeDefault"` or `"Unconfined"`.
+    ///
+    /// Each allowed value is a constant, such as [`SeccompProfile::TYPE_LOCALHOST`].
     pub r#type: Value<String>,
+}
+
+impl SeccompProfile {
+    /// A value of `type`.
+    pub const TYPE_LOCALHOST: &str = "Localhost";
+    /// A value of `type`.
+    pub const TYPE_RUNTIME_DEFAULT: &str = "RuntimeDefault";
+    /// A value of `type`.
+    pub const TYPE_UNCONFINED: &str = "Unconfined";
 }
 
 /// The builder of `SeccompProfile`.
@@ -28,6 +42,11 @@ impl SeccompProfileBuilder {
 
     /// Type indicates which kind of seccomp profile will be applied. Valid options are: Localhost,
     /// RuntimeDefault, Unconfined.
+    ///
+    /// Rules:
+    /// - Must be `"Localhost"`, `"RuntimeDefault"` or `"Unconfined"`.
+    ///
+    /// Each allowed value is a constant, such as [`SeccompProfile::TYPE_LOCALHOST`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

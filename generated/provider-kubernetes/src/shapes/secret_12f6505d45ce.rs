@@ -13,6 +13,9 @@ pub struct Secret {
     /// Defaults to 0644. Directories within the path are not affected by this setting. This might
     /// be in conflict with other options that affect the file mode, like fsGroup, and the result
     /// can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must match `^0[0-7]*$`.
     pub default_mode: Value<String>,
     /// Optional: Specify whether the Secret or its keys must be defined.
     pub optional: Value<bool>,
@@ -36,6 +39,9 @@ impl SecretBuilder {
     /// Defaults to 0644. Directories within the path are not affected by this setting. This might
     /// be in conflict with other options that affect the file mode, like fsGroup, and the result
     /// can be other mode bits set.
+    ///
+    /// Rules:
+    /// - Must match `^0[0-7]*$`.
     pub fn default_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("default_mode", value))
     }

@@ -28,6 +28,9 @@ pub struct SecurityContext {
     /// The GID to run the entrypoint of the container process. Uses runtime default if unset. May
     /// also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext,
     /// the value specified in SecurityContext takes precedence.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub run_as_group: Value<String>,
     /// Indicates that the container must run as a non-root user. If true, the Kubelet will validate
     /// the image at runtime to ensure that it does not run as UID 0 (root) and fail to start the
@@ -39,6 +42,9 @@ pub struct SecurityContext {
     /// metadata if unspecified. May also be set in PodSecurityContext. If set in both
     /// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes
     /// precedence.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub run_as_user: Value<String>,
     /// The capabilities to add/drop when running containers. Defaults to the default set of
     /// capabilities granted by the container runtime.
@@ -80,6 +86,9 @@ impl SecurityContextBuilder {
     /// The GID to run the entrypoint of the container process. Uses runtime default if unset. May
     /// also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext,
     /// the value specified in SecurityContext takes precedence.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub fn run_as_group(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("run_as_group", value))
     }
@@ -97,6 +106,9 @@ impl SecurityContextBuilder {
     /// metadata if unspecified. May also be set in PodSecurityContext. If set in both
     /// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes
     /// precedence.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub fn run_as_user(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("run_as_user", value))
     }

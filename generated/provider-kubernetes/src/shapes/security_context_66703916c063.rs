@@ -23,15 +23,26 @@ pub struct SecurityContext {
     /// owning GID will be the FSGroup 2. The setgid bit is set (new files created in the volume
     /// will be owned by FSGroup) 3. The permission bits are OR'd with rw-rw---- If unset, the
     /// Kubelet will not modify the ownership and permissions of any volume.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub fs_group: Value<String>,
     /// fsGroupChangePolicy defines behavior of changing ownership and permission of the volume
     /// before being exposed inside Pod. This field will only apply to volume types which support
     /// fsGroup based ownership(and permissions). It will have no effect on ephemeral volume types
     /// such as: secret, configmaps and emptydir.
+    ///
+    /// Rules:
+    /// - Must be `"Always"` or `"OnRootMismatch"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityContext::FS_GROUP_CHANGE_POLICY_ALWAYS`].
     pub fs_group_change_policy: Value<String>,
     /// The GID to run the entrypoint of the container process. Uses runtime default if unset. May
     /// also be set in SecurityContext. If set in both SecurityContext and PodSecurityContext, the
     /// value specified in SecurityContext takes precedence for that container.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub run_as_group: Value<String>,
     /// Indicates that the container must run as a non-root user. If true, the Kubelet will validate
     /// the image at runtime to ensure that it does not run as UID 0 (root) and fail to start the
@@ -43,9 +54,15 @@ pub struct SecurityContext {
     /// metadata if unspecified. May also be set in SecurityContext. If set in both SecurityContext
     /// and PodSecurityContext, the value specified in SecurityContext takes precedence for that
     /// container.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub run_as_user: Value<String>,
     /// A list of groups applied to the first process run in each container, in addition to the
     /// container's primary GID. If unspecified, no groups will be added to any container.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub supplemental_groups: Value<Set<Number>>,
     /// The SELinux context to be applied to all containers. If unspecified, the container runtime
     /// will allocate a random SELinux context for each container. May also be set in
@@ -64,6 +81,13 @@ pub struct SecurityContext {
     pub windows_options: Value<WindowsOptions>,
 }
 
+impl SecurityContext {
+    /// A value of `fs_group_change_policy`.
+    pub const FS_GROUP_CHANGE_POLICY_ALWAYS: &str = "Always";
+    /// A value of `fs_group_change_policy`.
+    pub const FS_GROUP_CHANGE_POLICY_ON_ROOT_MISMATCH: &str = "OnRootMismatch";
+}
+
 /// The builder of `SecurityContext`.
 #[must_use]
 pub struct SecurityContextBuilder(Draft);
@@ -74,6 +98,9 @@ impl SecurityContextBuilder {
     /// owning GID will be the FSGroup 2. The setgid bit is set (new files created in the volume
     /// will be owned by FSGroup) 3. The permission bits are OR'd with rw-rw---- If unset, the
     /// Kubelet will not modify the ownership and permissions of any volume.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub fn fs_group(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("fs_group", value))
     }
@@ -82,6 +109,11 @@ impl SecurityContextBuilder {
     /// before being exposed inside Pod. This field will only apply to volume types which support
     /// fsGroup based ownership(and permissions). It will have no effect on ephemeral volume types
     /// such as: secret, configmaps and emptydir.
+    ///
+    /// Rules:
+    /// - Must be `"Always"` or `"OnRootMismatch"`.
+    ///
+    /// Each allowed value is a constant, such as [`SecurityContext::FS_GROUP_CHANGE_POLICY_ALWAYS`].
     pub fn fs_group_change_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("fs_group_change_policy", value))
     }
@@ -89,6 +121,9 @@ impl SecurityContextBuilder {
     /// The GID to run the entrypoint of the container process. Uses runtime default if unset. May
     /// also be set in SecurityContext. If set in both SecurityContext and PodSecurityContext, the
     /// value specified in SecurityContext takes precedence for that container.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub fn run_as_group(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("run_as_group", value))
     }
@@ -106,12 +141,18 @@ impl SecurityContextBuilder {
     /// metadata if unspecified. May also be set in SecurityContext. If set in both SecurityContext
     /// and PodSecurityContext, the value specified in SecurityContext takes precedence for that
     /// container.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub fn run_as_user(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("run_as_user", value))
     }
 
     /// A list of groups applied to the first process run in each container, in addition to the
     /// container's primary GID. If unspecified, no groups will be added to any container.
+    ///
+    /// Rules:
+    /// - Each item must be a multiple of 1.
     pub fn supplemental_groups(self, value: impl IntoOptional<Set<Number>>) -> Self {
         Self(self.0.set("supplemental_groups", value))
     }

@@ -11,6 +11,10 @@ pub struct ServiceAccountToken {
     pub audience: Value<String>,
     /// ExpirationSeconds is the expected duration of validity of the service account token. It
     /// defaults to 1 hour and must be at least 10 minutes (600 seconds).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 600.
     pub expiration_seconds: Value<Number>,
     /// Path specifies a relative path to the mount point of the projected volume.
     ///
@@ -30,6 +34,10 @@ impl<R1> ServiceAccountTokenBuilder<R1> {
 
     /// ExpirationSeconds is the expected duration of validity of the service account token. It
     /// defaults to 1 hour and must be at least 10 minutes (600 seconds).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 600.
     pub fn expiration_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_seconds", value))
     }

@@ -17,6 +17,11 @@ pub struct Service {
     pub namespace: Value<String>,
     /// If specified, the port on the service that is hosting the service. Defaults to 443 for
     /// backward compatibility. Should be a valid port number (1-65535, inclusive).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub port: Value<Number>,
 }
 
@@ -44,6 +49,11 @@ impl<R1, R2> ServiceBuilder<R1, R2> {
 
     /// If specified, the port on the service that is hosting the service. Defaults to 443 for
     /// backward compatibility. Should be a valid port number (1-65535, inclusive).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

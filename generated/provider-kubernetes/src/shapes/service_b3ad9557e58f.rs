@@ -19,6 +19,9 @@ pub struct Service {
     pub path: Value<String>,
     /// If specified, the port on the service that hosting webhook. Default to 443 for backward
     /// compatibility. `port` should be a valid port number (1-65535, inclusive).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub port: Value<Number>,
 }
 
@@ -51,6 +54,9 @@ impl<R1, R2> ServiceBuilder<R1, R2> {
 
     /// If specified, the port on the service that hosting webhook. Default to 443 for backward
     /// compatibility. `port` should be a valid port number (1-65535, inclusive).
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

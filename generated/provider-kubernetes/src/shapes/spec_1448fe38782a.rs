@@ -14,11 +14,20 @@ pub struct Spec {
     /// Upper limit for the number of pods that can be set by the autoscaler.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub max_replicas: Value<Number>,
     /// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_replicas: Value<Number>,
     /// Target average CPU utilization (represented as a percentage of requested CPU) over all the
     /// pods. If not specified the default autoscaling policy will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub target_cpu_utilization_percentage: Value<Number>,
     /// Reference to scaled resource. e.g. Replication Controller
     ///
@@ -34,6 +43,9 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// Upper limit for the number of pods that can be set by the autoscaler.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn max_replicas(
         self,
         value: impl IntoValue<Number>,
@@ -42,12 +54,18 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     }
 
     /// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_replicas(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_replicas", value))
     }
 
     /// Target average CPU utilization (represented as a percentage of requested CPU) over all the
     /// pods. If not specified the default autoscaling policy will be used.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn target_cpu_utilization_percentage(
         self,
         value: impl IntoOptional<Number>,

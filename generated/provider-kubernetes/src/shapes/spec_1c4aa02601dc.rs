@@ -24,6 +24,9 @@ pub struct Spec {
     /// 3. Signer whose configured minimum is longer than the requested duration
     ///
     /// The minimum valid value for expirationSeconds is 600, i.e. 10 minutes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub expiration_seconds: Value<Number>,
     /// request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM
     /// block. When serialized as JSON or YAML, the data is additionally base64-encoded.
@@ -106,6 +109,9 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// 3. Signer whose configured minimum is longer than the requested duration
     ///
     /// The minimum valid value for expirationSeconds is 600, i.e. 10 minutes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn expiration_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_seconds", value))
     }

@@ -13,10 +13,20 @@ pub struct Spec {
     /// A set of the desired access modes the volume should have. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"ReadOnlyMany"`, `"ReadWriteMany"`, `"ReadWriteOnce"` or `"ReadWriteOncePod"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::ACCESS_MODES_READ_ONLY_MANY`].
     pub access_modes: Value<Set<String>>,
     /// Name of the storage class requested by the claim
     pub storage_class_name: Value<String>,
     /// Defines what type of volume is required by the claim.
+    ///
+    /// Rules:
+    /// - Must be `"Block"` or `"Filesystem"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::VOLUME_MODE_BLOCK`].
     pub volume_mode: Value<String>,
     /// The binding reference to the PersistentVolume backing this claim.
     pub volume_name: Value<String>,
@@ -28,6 +38,21 @@ pub struct Spec {
     pub selector: Value<Selector>,
 }
 
+impl Spec {
+    /// A value of `access_modes`.
+    pub const ACCESS_MODES_READ_ONLY_MANY: &str = "ReadOnlyMany";
+    /// A value of `access_modes`.
+    pub const ACCESS_MODES_READ_WRITE_MANY: &str = "ReadWriteMany";
+    /// A value of `access_modes`.
+    pub const ACCESS_MODES_READ_WRITE_ONCE: &str = "ReadWriteOnce";
+    /// A value of `access_modes`.
+    pub const ACCESS_MODES_READ_WRITE_ONCE_POD: &str = "ReadWriteOncePod";
+    /// A value of `volume_mode`.
+    pub const VOLUME_MODE_BLOCK: &str = "Block";
+    /// A value of `volume_mode`.
+    pub const VOLUME_MODE_FILESYSTEM: &str = "Filesystem";
+}
+
 /// The builder of `Spec`.
 #[must_use]
 pub struct SpecBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -36,6 +61,11 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// A set of the desired access modes the volume should have. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"ReadOnlyMany"`, `"ReadWriteMany"`, `"ReadWriteOnce"` or `"ReadWriteOncePod"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::ACCESS_MODES_READ_ONLY_MANY`].
     pub fn access_modes(
         self,
         value: impl IntoValue<Set<String>>,
@@ -49,6 +79,11 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     }
 
     /// Defines what type of volume is required by the claim.
+    ///
+    /// Rules:
+    /// - Must be `"Block"` or `"Filesystem"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::VOLUME_MODE_BLOCK`].
     pub fn volume_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("volume_mode", value))
     }

@@ -15,7 +15,19 @@ pub struct Spec {
     /// podUID, etc.) during mount operations
     pub pod_info_on_mount: Value<bool>,
     /// Defines what kind of volumes this CSI volume driver supports
+    ///
+    /// Rules:
+    /// - Each item must be `"Ephemeral"` or `"Persistent"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::VOLUME_LIFECYCLE_MODES_EPHEMERAL`].
     pub volume_lifecycle_modes: Value<List<String>>,
+}
+
+impl Spec {
+    /// A value of `volume_lifecycle_modes`.
+    pub const VOLUME_LIFECYCLE_MODES_EPHEMERAL: &str = "Ephemeral";
+    /// A value of `volume_lifecycle_modes`.
+    pub const VOLUME_LIFECYCLE_MODES_PERSISTENT: &str = "Persistent";
 }
 
 /// The builder of `Spec`.
@@ -37,6 +49,11 @@ impl<R1> SpecBuilder<R1> {
     }
 
     /// Defines what kind of volumes this CSI volume driver supports
+    ///
+    /// Rules:
+    /// - Each item must be `"Ephemeral"` or `"Persistent"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::VOLUME_LIFECYCLE_MODES_EPHEMERAL`].
     pub fn volume_lifecycle_modes(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("volume_lifecycle_modes", value))
     }

@@ -25,6 +25,11 @@ pub struct Spec {
     /// extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 20000.
     pub group_priority_minimum: Value<Number>,
     /// InsecureSkipTLSVerify disables TLS certificate verification when communicating with this
     /// server. This is strongly discouraged. You should use the CABundle instead.
@@ -45,6 +50,11 @@ pub struct Spec {
     /// version, then minor version. An example sorted list of versions: `v10`, `v2`, `v1`, `v11beta2`, `v10beta3`, `v3beta1`, `v12alpha1`, `v11alpha2`, `foo1`, `foo10`.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 1000.
     pub version_priority: Value<Number>,
     /// Service is a reference to the service for this API server. It must communicate on port 443.
     /// If the Service is nil, that means the handling for the API groupversion is handled locally
@@ -82,6 +92,11 @@ impl<R1, R2, R3, R4> SpecBuilder<R1, R2, R3, R4> {
     /// extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 20000.
     pub fn group_priority_minimum(
         self,
         value: impl IntoValue<Number>,
@@ -117,6 +132,11 @@ impl<R1, R2, R3, R4> SpecBuilder<R1, R2, R3, R4> {
     /// version, then minor version. An example sorted list of versions: `v10`, `v2`, `v1`, `v11beta2`, `v10beta3`, `v3beta1`, `v12alpha1`, `v11alpha2`, `foo1`, `foo10`.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
+    /// - Must be at most 1000.
     pub fn version_priority(
         self,
         value: impl IntoValue<Number>,

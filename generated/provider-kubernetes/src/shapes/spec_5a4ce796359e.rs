@@ -14,9 +14,15 @@ pub struct Spec {
     /// Minimum number of seconds for which a newly created pod should be ready without any of its
     /// container crashing, for it to be considered available. Defaults to 0 (pod will be considered
     /// available as soon as it is ready)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_ready_seconds: Value<Number>,
     /// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish
     /// between explicit zero and not specified. Defaults to 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub revision_history_limit: Value<Number>,
     /// A label query over pods that are managed by the DaemonSet.
     pub selector: Value<Selector>,
@@ -38,12 +44,18 @@ impl<R1> SpecBuilder<R1> {
     /// Minimum number of seconds for which a newly created pod should be ready without any of its
     /// container crashing, for it to be considered available. Defaults to 0 (pod will be considered
     /// available as soon as it is ready)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_ready_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ready_seconds", value))
     }
 
     /// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish
     /// between explicit zero and not specified. Defaults to 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn revision_history_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("revision_history_limit", value))
     }

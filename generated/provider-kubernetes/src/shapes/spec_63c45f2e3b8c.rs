@@ -22,6 +22,9 @@ pub struct Spec {
     /// This field is beta-level in 1.8
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 2 items.
     pub policy_types: Value<List<String>>,
     /// egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is
     /// allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise
@@ -63,6 +66,9 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// This field is beta-level in 1.8
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 2 items.
     pub fn policy_types(
         self,
         value: impl IntoValue<List<String>>,

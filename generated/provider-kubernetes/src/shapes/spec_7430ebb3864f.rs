@@ -10,8 +10,14 @@ pub use crate::shapes::selector_61dfa8e4f9bf::{self as selector, Selector};
 #[non_exhaustive]
 pub struct Spec {
     /// `max_unavailable`.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+%?$`, unless it is `""`.
     pub max_unavailable: Value<String>,
     /// `min_available`.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+%?$`, unless it is `""`.
     pub min_available: Value<String>,
     /// `selector`. Required.
     pub selector: Value<Selector>,
@@ -23,11 +29,17 @@ pub struct SpecBuilder<R1>(Draft<(R1,)>);
 
 impl<R1> SpecBuilder<R1> {
     /// `max_unavailable`.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+%?$`, unless it is `""`.
     pub fn max_unavailable(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("max_unavailable", value))
     }
 
     /// `min_available`.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+%?$`, unless it is `""`.
     pub fn min_available(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("min_available", value))
     }

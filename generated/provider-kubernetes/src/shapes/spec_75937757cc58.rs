@@ -22,17 +22,27 @@ pub struct Spec {
     /// is specified manually and is not in use by others, it will be allocated to the service;
     /// otherwise, creation of the service will fail. `None` can be specified for headless services
     /// when proxying is not required. Ignored if type is `ExternalName`. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
+    ///
+    /// Rules:
+    /// - Must have the format `ip`, unless it is `"None"`.
     pub cluster_ip: Value<String>,
     /// List of IP addresses assigned to this service, and are usually assigned randomly. If an
     /// address is specified manually and is not in use by others, it will be allocated to the
     /// service; otherwise creation of the service will fail. If this field is not specified, it
     /// will be initialized from the `clusterIP` field. If this field is specified, clients must
     /// ensure that `clusterIPs[0]` and `clusterIP` have the same value. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
+    ///
+    /// Rules:
+    /// - Each item must have the format `ip`, unless it is `"None"`.
+    /// - Must have at most 2 items.
     pub cluster_ips: Value<List<String>>,
     /// A list of IP addresses for which nodes in the cluster will also accept traffic for this
     /// service. These IPs are not managed by Kubernetes. The user is responsible for ensuring that
     /// traffic arrives at a node with this IP. A common example is external load-balancers that are
     /// not part of the Kubernetes system.
+    ///
+    /// Rules:
+    /// - Each item must have the format `ip`.
     pub external_ips: Value<Set<String>>,
     /// The external reference that kubedns or equivalent will return as a CNAME record for this
     /// service. No proxying will be involved. Must be a valid DNS name and requires `type` to be `ExternalName`.
@@ -42,14 +52,29 @@ pub struct Spec {
     /// and Nodeport type services, but risks potentially imbalanced traffic spreading. `Cluster`
     /// obscures the client source IP and may cause a second hop to another node, but should have
     /// good overall load-spreading. More info: <https://kubernetes.io/docs/tutorials/services/source-ip/>
+    ///
+    /// Rules:
+    /// - Must be `"Cluster"` or `"Local"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::EXTERNAL_TRAFFIC_POLICY_CLUSTER`].
     pub external_traffic_policy: Value<String>,
     /// Specifies the Healthcheck NodePort for the service. Only effects when type is set to `LoadBalancer`
     /// and external_traffic_policy is set to `Local`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub health_check_node_port: Value<Number>,
     /// Specifies if the cluster internal traffic should be routed to all endpoints or node-local
     /// endpoints only. `Cluster` routes internal traffic to a Service to all endpoints. `Local`
     /// routes traffic to node-local endpoints only, traffic is dropped if no node-local endpoints
     /// are ready. The default value is `Cluster`.
+    ///
+    /// Rules:
+    /// - Must be `"Cluster"` or `"Local"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::INTERNAL_TRAFFIC_POLICY_CLUSTER`].
     pub internal_traffic_policy: Value<String>,
     /// IPFamilies is a list of IP families (e.g. IPv4, IPv6) assigned to this service. This field
     /// is usually assigned automatically based on cluster configuration and the ipFamilyPolicy
@@ -57,6 +82,12 @@ pub struct Spec {
     /// cluster, and ipFamilyPolicy allows it, it will be used; otherwise creation of the service
     /// will fail. This field is conditionally mutable: it allows for adding or removing a secondary
     /// IP family, but it does not allow changing the primary IP family of the Service.
+    ///
+    /// Rules:
+    /// - Each item must be `"IPv4"` or `"IPv6"`.
+    /// - Must have at most 2 items.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::IP_FAMILIES_IPV4`].
     pub ip_families: Value<List<String>>,
     /// IPFamilyPolicy represents the dual-stack-ness requested or required by this Service. If
     /// there is no value provided, then this field will be set to SingleStack. Services can be 'SingleStack' (a
@@ -64,6 +95,11 @@ pub struct Spec {
     /// single IP family on single-stack clusters), or 'RequireDualStack' (two IP families on
     /// dual-stack configured clusters, otherwise fail). The ipFamilies and clusterIPs fields depend
     /// on the value of this field.
+    ///
+    /// Rules:
+    /// - Must be `"PreferDualStack"`, `"RequireDualStack"` or `"SingleStack"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::IP_FAMILY_POLICY_PREFER_DUAL_STACK`].
     pub ip_family_policy: Value<String>,
     /// The class of the load balancer implementation this Service belongs to. If specified, the
     /// value of this field must be a label-style identifier, with an optional prefix. This field
@@ -75,10 +111,16 @@ pub struct Spec {
     /// in this field. This feature depends on whether the underlying cloud-provider supports
     /// specifying this field when a load balancer is created. This field will be ignored if the
     /// cloud-provider does not support the feature.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub load_balancer_ip: Value<String>,
     /// If specified and supported by the platform, this will restrict traffic through the
     /// cloud-provider load-balancer will be restricted to the specified client IPs. This field will
     /// be ignored if the cloud-provider does not support the feature. More info: <http://kubernetes.io/docs/user-guide/services-firewalls>
+    ///
+    /// Rules:
+    /// - Each item must have the format `ip_cidr`.
     pub load_balancer_source_ranges: Value<Set<String>>,
     /// When set to true, indicates that DNS implementations must publish the `notReadyAddresses` of
     /// subsets for the Endpoints associated with the Service. The default value is `false`. The
@@ -91,14 +133,57 @@ pub struct Spec {
     pub selector: Value<Map<String>>,
     /// Used to maintain session affinity. Supports `ClientIP` and `None`. Defaults to `None`. More
     /// info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
+    ///
+    /// Rules:
+    /// - Must be `"ClientIP"` or `"None"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::SESSION_AFFINITY_CLIENT_IP`].
     pub session_affinity: Value<String>,
     /// Determines how the service is exposed. Defaults to `ClusterIP`. Valid options are `ExternalName`, `ClusterIP`, `NodePort`,
     /// and `LoadBalancer`. `ExternalName` maps to the specified `external_name`. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#publishing-services-service-types>
+    ///
+    /// Rules:
+    /// - Must be `"ClusterIP"`, `"ExternalName"`, `"LoadBalancer"` or `"NodePort"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::TYPE_CLUSTER_IP`].
     pub r#type: Value<String>,
     /// The list of ports that are exposed by this service. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
     pub port: Value<List<Port>>,
     /// Contains the configurations of session affinity. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#proxy-mode-ipvs>
     pub session_affinity_config: Value<SessionAffinityConfig>,
+}
+
+impl Spec {
+    /// A value of `external_traffic_policy`.
+    pub const EXTERNAL_TRAFFIC_POLICY_CLUSTER: &str = "Cluster";
+    /// A value of `external_traffic_policy`.
+    pub const EXTERNAL_TRAFFIC_POLICY_LOCAL: &str = "Local";
+    /// A value of `internal_traffic_policy`.
+    pub const INTERNAL_TRAFFIC_POLICY_CLUSTER: &str = "Cluster";
+    /// A value of `internal_traffic_policy`.
+    pub const INTERNAL_TRAFFIC_POLICY_LOCAL: &str = "Local";
+    /// A value of `ip_families`.
+    pub const IP_FAMILIES_IPV4: &str = "IPv4";
+    /// A value of `ip_families`.
+    pub const IP_FAMILIES_IPV6: &str = "IPv6";
+    /// A value of `ip_family_policy`.
+    pub const IP_FAMILY_POLICY_PREFER_DUAL_STACK: &str = "PreferDualStack";
+    /// A value of `ip_family_policy`.
+    pub const IP_FAMILY_POLICY_REQUIRE_DUAL_STACK: &str = "RequireDualStack";
+    /// A value of `ip_family_policy`.
+    pub const IP_FAMILY_POLICY_SINGLE_STACK: &str = "SingleStack";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_CLIENT_IP: &str = "ClientIP";
+    /// A value of `session_affinity`.
+    pub const SESSION_AFFINITY_NONE: &str = "None";
+    /// A value of `type`.
+    pub const TYPE_CLUSTER_IP: &str = "ClusterIP";
+    /// A value of `type`.
+    pub const TYPE_EXTERNAL_NAME: &str = "ExternalName";
+    /// A value of `type`.
+    pub const TYPE_LOAD_BALANCER: &str = "LoadBalancer";
+    /// A value of `type`.
+    pub const TYPE_NODE_PORT: &str = "NodePort";
 }
 
 /// The builder of `Spec`.
@@ -122,6 +207,9 @@ impl SpecBuilder {
     /// is specified manually and is not in use by others, it will be allocated to the service;
     /// otherwise, creation of the service will fail. `None` can be specified for headless services
     /// when proxying is not required. Ignored if type is `ExternalName`. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
+    ///
+    /// Rules:
+    /// - Must have the format `ip`, unless it is `"None"`.
     pub fn cluster_ip(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("cluster_ip", value))
     }
@@ -131,6 +219,10 @@ impl SpecBuilder {
     /// service; otherwise creation of the service will fail. If this field is not specified, it
     /// will be initialized from the `clusterIP` field. If this field is specified, clients must
     /// ensure that `clusterIPs[0]` and `clusterIP` have the same value. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
+    ///
+    /// Rules:
+    /// - Each item must have the format `ip`, unless it is `"None"`.
+    /// - Must have at most 2 items.
     pub fn cluster_ips(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("cluster_ips", value))
     }
@@ -139,6 +231,9 @@ impl SpecBuilder {
     /// service. These IPs are not managed by Kubernetes. The user is responsible for ensuring that
     /// traffic arrives at a node with this IP. A common example is external load-balancers that are
     /// not part of the Kubernetes system.
+    ///
+    /// Rules:
+    /// - Each item must have the format `ip`.
     pub fn external_ips(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("external_ips", value))
     }
@@ -154,12 +249,22 @@ impl SpecBuilder {
     /// and Nodeport type services, but risks potentially imbalanced traffic spreading. `Cluster`
     /// obscures the client source IP and may cause a second hop to another node, but should have
     /// good overall load-spreading. More info: <https://kubernetes.io/docs/tutorials/services/source-ip/>
+    ///
+    /// Rules:
+    /// - Must be `"Cluster"` or `"Local"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::EXTERNAL_TRAFFIC_POLICY_CLUSTER`].
     pub fn external_traffic_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("external_traffic_policy", value))
     }
 
     /// Specifies the Healthcheck NodePort for the service. Only effects when type is set to `LoadBalancer`
     /// and external_traffic_policy is set to `Local`.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub fn health_check_node_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("health_check_node_port", value))
     }
@@ -168,6 +273,11 @@ impl SpecBuilder {
     /// endpoints only. `Cluster` routes internal traffic to a Service to all endpoints. `Local`
     /// routes traffic to node-local endpoints only, traffic is dropped if no node-local endpoints
     /// are ready. The default value is `Cluster`.
+    ///
+    /// Rules:
+    /// - Must be `"Cluster"` or `"Local"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::INTERNAL_TRAFFIC_POLICY_CLUSTER`].
     pub fn internal_traffic_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("internal_traffic_policy", value))
     }
@@ -178,6 +288,12 @@ impl SpecBuilder {
     /// cluster, and ipFamilyPolicy allows it, it will be used; otherwise creation of the service
     /// will fail. This field is conditionally mutable: it allows for adding or removing a secondary
     /// IP family, but it does not allow changing the primary IP family of the Service.
+    ///
+    /// Rules:
+    /// - Each item must be `"IPv4"` or `"IPv6"`.
+    /// - Must have at most 2 items.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::IP_FAMILIES_IPV4`].
     pub fn ip_families(self, value: impl IntoOptional<List<String>>) -> Self {
         Self(self.0.set("ip_families", value))
     }
@@ -188,6 +304,11 @@ impl SpecBuilder {
     /// single IP family on single-stack clusters), or 'RequireDualStack' (two IP families on
     /// dual-stack configured clusters, otherwise fail). The ipFamilies and clusterIPs fields depend
     /// on the value of this field.
+    ///
+    /// Rules:
+    /// - Must be `"PreferDualStack"`, `"RequireDualStack"` or `"SingleStack"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::IP_FAMILY_POLICY_PREFER_DUAL_STACK`].
     pub fn ip_family_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ip_family_policy", value))
     }
@@ -205,6 +326,9 @@ impl SpecBuilder {
     /// in this field. This feature depends on whether the underlying cloud-provider supports
     /// specifying this field when a load balancer is created. This field will be ignored if the
     /// cloud-provider does not support the feature.
+    ///
+    /// Rules:
+    /// - Must have the format `ip`.
     pub fn load_balancer_ip(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("load_balancer_ip", value))
     }
@@ -212,6 +336,9 @@ impl SpecBuilder {
     /// If specified and supported by the platform, this will restrict traffic through the
     /// cloud-provider load-balancer will be restricted to the specified client IPs. This field will
     /// be ignored if the cloud-provider does not support the feature. More info: <http://kubernetes.io/docs/user-guide/services-firewalls>
+    ///
+    /// Rules:
+    /// - Each item must have the format `ip_cidr`.
     pub fn load_balancer_source_ranges(
         self,
         value: impl IntoOptional<Set<String>>,
@@ -236,12 +363,22 @@ impl SpecBuilder {
 
     /// Used to maintain session affinity. Supports `ClientIP` and `None`. Defaults to `None`. More
     /// info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
+    ///
+    /// Rules:
+    /// - Must be `"ClientIP"` or `"None"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::SESSION_AFFINITY_CLIENT_IP`].
     pub fn session_affinity(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("session_affinity", value))
     }
 
     /// Determines how the service is exposed. Defaults to `ClusterIP`. Valid options are `ExternalName`, `ClusterIP`, `NodePort`,
     /// and `LoadBalancer`. `ExternalName` maps to the specified `external_name`. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#publishing-services-service-types>
+    ///
+    /// Rules:
+    /// - Must be `"ClusterIP"`, `"ExternalName"`, `"LoadBalancer"` or `"NodePort"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::TYPE_CLUSTER_IP`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

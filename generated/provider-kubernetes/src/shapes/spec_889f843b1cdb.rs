@@ -10,9 +10,17 @@ pub use crate::shapes::job_template_87c1eaba80a1::{self as job_template, JobTemp
 #[non_exhaustive]
 pub struct Spec {
     /// Specifies how to treat concurrent executions of a Job. Defaults to Allow.
+    ///
+    /// Rules:
+    /// - Must be `"Allow"`, `"Forbid"` or `"Replace"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::CONCURRENCY_POLICY_ALLOW`].
     pub concurrency_policy: Value<String>,
     /// The number of failed finished jobs to retain. This is a pointer to distinguish between
     /// explicit zero and not specified. Defaults to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub failed_jobs_history_limit: Value<Number>,
     /// Cron format string, e.g. 0 \* \* \* \* or @hourly, as schedule time of its jobs to be
     /// created and executed.
@@ -21,8 +29,14 @@ pub struct Spec {
     pub schedule: Value<String>,
     /// Optional deadline in seconds for starting the job if it misses scheduled time for any
     /// reason. Missed jobs executions will be counted as failed ones.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub starting_deadline_seconds: Value<Number>,
     /// The number of successful finished jobs to retain. Defaults to 3.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub successful_jobs_history_limit: Value<Number>,
     /// This flag tells the controller to suspend subsequent executions, it does not apply to
     /// already started executions. Defaults to false.
@@ -36,18 +50,35 @@ pub struct Spec {
     pub job_template: Value<JobTemplate>,
 }
 
+impl Spec {
+    /// A value of `concurrency_policy`.
+    pub const CONCURRENCY_POLICY_ALLOW: &str = "Allow";
+    /// A value of `concurrency_policy`.
+    pub const CONCURRENCY_POLICY_FORBID: &str = "Forbid";
+    /// A value of `concurrency_policy`.
+    pub const CONCURRENCY_POLICY_REPLACE: &str = "Replace";
+}
+
 /// The builder of `Spec`.
 #[must_use]
 pub struct SpecBuilder<R1, R2>(Draft<(R1, R2)>);
 
 impl<R1, R2> SpecBuilder<R1, R2> {
     /// Specifies how to treat concurrent executions of a Job. Defaults to Allow.
+    ///
+    /// Rules:
+    /// - Must be `"Allow"`, `"Forbid"` or `"Replace"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::CONCURRENCY_POLICY_ALLOW`].
     pub fn concurrency_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("concurrency_policy", value))
     }
 
     /// The number of failed finished jobs to retain. This is a pointer to distinguish between
     /// explicit zero and not specified. Defaults to 1.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn failed_jobs_history_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("failed_jobs_history_limit", value))
     }
@@ -62,11 +93,17 @@ impl<R1, R2> SpecBuilder<R1, R2> {
 
     /// Optional deadline in seconds for starting the job if it misses scheduled time for any
     /// reason. Missed jobs executions will be counted as failed ones.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn starting_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("starting_deadline_seconds", value))
     }
 
     /// The number of successful finished jobs to retain. Defaults to 3.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn successful_jobs_history_limit(
         self,
         value: impl IntoOptional<Number>,

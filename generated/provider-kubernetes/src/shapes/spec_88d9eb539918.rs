@@ -16,10 +16,18 @@ pub struct Spec {
     /// Contains all ways the volume can be mounted. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"ReadOnlyMany"`, `"ReadWriteMany"`, `"ReadWriteOnce"` or `"ReadWriteOncePod"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::ACCESS_MODES_READ_ONLY_MANY`].
     pub access_modes: Value<Set<String>>,
     /// A description of the persistent volume's resources and capacity. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#capacity>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must have the format `quantity`.
     pub capacity: Value<Map<String>>,
     /// A list of mount options, e.g. \["ro", "soft"\]. Not validated - mount will simply fail if
     /// one is invalid.
@@ -27,11 +35,21 @@ pub struct Spec {
     /// What happens to a persistent volume when released from its claim. Valid options are Retain (default)
     /// and Recycle. Recycling must be supported by the volume plugin underlying this persistent
     /// volume. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#reclaiming>
+    ///
+    /// Rules:
+    /// - Must be `"Delete"`, `"Recycle"` or `"Retain"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::PERSISTENT_VOLUME_RECLAIM_POLICY_DELETE`].
     pub persistent_volume_reclaim_policy: Value<String>,
     /// A description of the persistent volume's class. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#class>
     pub storage_class_name: Value<String>,
     /// Defines if a volume is intended to be used with a formatted filesystem. or to remain in raw
     /// block state.
+    ///
+    /// Rules:
+    /// - Must be `"Block"` or `"Filesystem"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::VOLUME_MODE_BLOCK`].
     pub volume_mode: Value<String>,
     /// A reference to the persistent volume claim details for statically managed PVs. More Info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#binding>
     pub claim_ref: Value<ClaimRef>,
@@ -43,6 +61,27 @@ pub struct Spec {
     pub persistent_volume_source: Value<PersistentVolumeSource>,
 }
 
+impl Spec {
+    /// A value of `access_modes`.
+    pub const ACCESS_MODES_READ_ONLY_MANY: &str = "ReadOnlyMany";
+    /// A value of `access_modes`.
+    pub const ACCESS_MODES_READ_WRITE_MANY: &str = "ReadWriteMany";
+    /// A value of `access_modes`.
+    pub const ACCESS_MODES_READ_WRITE_ONCE: &str = "ReadWriteOnce";
+    /// A value of `access_modes`.
+    pub const ACCESS_MODES_READ_WRITE_ONCE_POD: &str = "ReadWriteOncePod";
+    /// A value of `persistent_volume_reclaim_policy`.
+    pub const PERSISTENT_VOLUME_RECLAIM_POLICY_DELETE: &str = "Delete";
+    /// A value of `persistent_volume_reclaim_policy`.
+    pub const PERSISTENT_VOLUME_RECLAIM_POLICY_RECYCLE: &str = "Recycle";
+    /// A value of `persistent_volume_reclaim_policy`.
+    pub const PERSISTENT_VOLUME_RECLAIM_POLICY_RETAIN: &str = "Retain";
+    /// A value of `volume_mode`.
+    pub const VOLUME_MODE_BLOCK: &str = "Block";
+    /// A value of `volume_mode`.
+    pub const VOLUME_MODE_FILESYSTEM: &str = "Filesystem";
+}
+
 /// The builder of `Spec`.
 #[must_use]
 pub struct SpecBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -51,6 +90,11 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
     /// Contains all ways the volume can be mounted. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must be `"ReadOnlyMany"`, `"ReadWriteMany"`, `"ReadWriteOnce"` or `"ReadWriteOncePod"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::ACCESS_MODES_READ_ONLY_MANY`].
     pub fn access_modes(
         self,
         value: impl IntoValue<Set<String>>,
@@ -61,6 +105,9 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
     /// A description of the persistent volume's resources and capacity. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#capacity>
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Each item must have the format `quantity`.
     pub fn capacity(
         self,
         value: impl IntoValue<Map<String>>,
@@ -77,6 +124,11 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
     /// What happens to a persistent volume when released from its claim. Valid options are Retain (default)
     /// and Recycle. Recycling must be supported by the volume plugin underlying this persistent
     /// volume. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#reclaiming>
+    ///
+    /// Rules:
+    /// - Must be `"Delete"`, `"Recycle"` or `"Retain"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::PERSISTENT_VOLUME_RECLAIM_POLICY_DELETE`].
     pub fn persistent_volume_reclaim_policy(
         self,
         value: impl IntoOptional<String>,
@@ -91,6 +143,11 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
 
     /// Defines if a volume is intended to be used with a formatted filesystem. or to remain in raw
     /// block state.
+    ///
+    /// Rules:
+    /// - Must be `"Block"` or `"Filesystem"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::VOLUME_MODE_BLOCK`].
     pub fn volume_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("volume_mode", value))
     }

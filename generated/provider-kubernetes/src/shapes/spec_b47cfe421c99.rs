@@ -12,8 +12,14 @@ pub struct Spec {
     /// Minimum number of seconds for which a newly created pod should be ready without any of its
     /// container crashing, for it to be considered available. Defaults to 0 (pod will be considered
     /// available as soon as it is ready)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_ready_seconds: Value<Number>,
     /// The number of desired replicas. Defaults to 1. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub replicas: Value<Number>,
     /// A label query over pods that should match the Replicas count. If Selector is empty, it is
     /// defaulted to the labels present on the Pod template. Label keys and values that must match
@@ -37,11 +43,17 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// Minimum number of seconds for which a newly created pod should be ready without any of its
     /// container crashing, for it to be considered available. Defaults to 0 (pod will be considered
     /// available as soon as it is ready)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_ready_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ready_seconds", value))
     }
 
     /// The number of desired replicas. Defaults to 1. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn replicas(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replicas", value))
     }

@@ -12,14 +12,36 @@ pub use crate::shapes::scope_selector_0f9b74bb4eb3::{
 #[non_exhaustive]
 pub struct Spec {
     /// The set of desired hard limits for each named resource. More info: <http://releases.k8s.io/HEAD/docs/design/admission_control_resource_quota.md#admissioncontrol-plugin-resourcequota>
+    ///
+    /// Rules:
+    /// - Each item must have the format `quantity`.
     pub hard: Value<Map<String>>,
     /// A collection of filters that must match each object tracked by a quota. If not specified,
     /// the quota matches all objects.
+    ///
+    /// Rules:
+    /// - Each item must be `"BestEffort"`, `"NotBestEffort"`, `"NotTerminating"`, `"PriorityClass"`
+    ///   or `"Terminating"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::SCOPES_BEST_EFFORT`].
     pub scopes: Value<Set<String>>,
     /// A collection of filters like scopes that must match each object tracked by a quota but
     /// expressed using ScopeSelectorOperator in combination with possible values. For a resource to
     /// match, both scopes AND scopeSelector (if specified in spec), must be matched.
     pub scope_selector: Value<ScopeSelector>,
+}
+
+impl Spec {
+    /// A value of `scopes`.
+    pub const SCOPES_BEST_EFFORT: &str = "BestEffort";
+    /// A value of `scopes`.
+    pub const SCOPES_NOT_BEST_EFFORT: &str = "NotBestEffort";
+    /// A value of `scopes`.
+    pub const SCOPES_NOT_TERMINATING: &str = "NotTerminating";
+    /// A value of `scopes`.
+    pub const SCOPES_PRIORITY_CLASS: &str = "PriorityClass";
+    /// A value of `scopes`.
+    pub const SCOPES_TERMINATING: &str = "Terminating";
 }
 
 /// The builder of `Spec`.
@@ -28,12 +50,21 @@ pub struct SpecBuilder(Draft);
 
 impl SpecBuilder {
     /// The set of desired hard limits for each named resource. More info: <http://releases.k8s.io/HEAD/docs/design/admission_control_resource_quota.md#admissioncontrol-plugin-resourcequota>
+    ///
+    /// Rules:
+    /// - Each item must have the format `quantity`.
     pub fn hard(self, value: impl IntoOptional<Map<String>>) -> Self {
         Self(self.0.set("hard", value))
     }
 
     /// A collection of filters that must match each object tracked by a quota. If not specified,
     /// the quota matches all objects.
+    ///
+    /// Rules:
+    /// - Each item must be `"BestEffort"`, `"NotBestEffort"`, `"NotTerminating"`, `"PriorityClass"`
+    ///   or `"Terminating"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::SCOPES_BEST_EFFORT`].
     pub fn scopes(self, value: impl IntoOptional<Set<String>>) -> Self {
         Self(self.0.set("scopes", value))
     }

@@ -33,6 +33,10 @@ pub struct Spec {
     /// Optional duration in seconds the pod may be active on the node relative to StartTime before
     /// the system will actively try to mark it failed and kill associated containers. Value must be
     /// a positive integer.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub active_deadline_seconds: Value<Number>,
     /// AutomountServiceAccountToken indicates whether a service account token should be
     /// automatically mounted.
@@ -41,6 +45,11 @@ pub struct Spec {
     /// or 'None'. DNS parameters given in DNSConfig will be merged with the policy selected with
     /// DNSPolicy. To have DNS options set along with hostNetwork, you have to specify DNS policy
     /// explicitly to 'ClusterFirstWithHostNet'. Defaults to 'ClusterFirst'. More info: <https://kubernetes.io/docs/concepts/services-networking/dns-pod-service/#pod-s-dns-policy>
+    ///
+    /// Rules:
+    /// - Must be `"ClusterFirst"`, `"ClusterFirstWithHostNet"`, `"Default"` or `"None"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::DNS_POLICY_CLUSTER_FIRST`].
     pub dns_policy: Value<String>,
     /// Enables generating environment variables for service discovery. Defaults to true.
     pub enable_service_links: Value<bool>,
@@ -69,6 +78,11 @@ pub struct Spec {
     pub priority_class_name: Value<String>,
     /// Restart policy for all containers within the pod. Defaults to Always as the only option.
     /// More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#restart-policy>.
+    ///
+    /// Rules:
+    /// - Must be `"Always"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::RESTART_POLICY_ALWAYS`].
     pub restart_policy: Value<String>,
     /// RuntimeClassName is a feature for selecting the container runtime configuration. The
     /// container runtime configuration is used to run a Pod's containers. More info: <https://kubernetes.io/docs/concepts/containers/runtime-class>
@@ -92,6 +106,10 @@ pub struct Spec {
     /// period is the duration in seconds after the processes running in the pod are sent a
     /// termination signal and the time when the processes are forcibly halted with a kill signal.
     /// Set this value longer than the expected cleanup time for your process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub termination_grace_period_seconds: Value<Number>,
     /// Optional pod scheduling constraints.
     pub affinity: Value<Affinity>,
@@ -130,6 +148,19 @@ pub struct Spec {
     pub volume: Value<List<Volume>>,
 }
 
+impl Spec {
+    /// A value of `dns_policy`.
+    pub const DNS_POLICY_CLUSTER_FIRST: &str = "ClusterFirst";
+    /// A value of `dns_policy`.
+    pub const DNS_POLICY_CLUSTER_FIRST_WITH_HOST_NET: &str = "ClusterFirstWithHostNet";
+    /// A value of `dns_policy`.
+    pub const DNS_POLICY_DEFAULT: &str = "Default";
+    /// A value of `dns_policy`.
+    pub const DNS_POLICY_NONE: &str = "None";
+    /// A value of `restart_policy`.
+    pub const RESTART_POLICY_ALWAYS: &str = "Always";
+}
+
 /// The builder of `Spec`.
 #[must_use]
 pub struct SpecBuilder(Draft);
@@ -138,6 +169,10 @@ impl SpecBuilder {
     /// Optional duration in seconds the pod may be active on the node relative to StartTime before
     /// the system will actively try to mark it failed and kill associated containers. Value must be
     /// a positive integer.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn active_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("active_deadline_seconds", value))
     }
@@ -155,6 +190,11 @@ impl SpecBuilder {
     /// or 'None'. DNS parameters given in DNSConfig will be merged with the policy selected with
     /// DNSPolicy. To have DNS options set along with hostNetwork, you have to specify DNS policy
     /// explicitly to 'ClusterFirstWithHostNet'. Defaults to 'ClusterFirst'. More info: <https://kubernetes.io/docs/concepts/services-networking/dns-pod-service/#pod-s-dns-policy>
+    ///
+    /// Rules:
+    /// - Must be `"ClusterFirst"`, `"ClusterFirstWithHostNet"`, `"Default"` or `"None"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::DNS_POLICY_CLUSTER_FIRST`].
     pub fn dns_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("dns_policy", value))
     }
@@ -210,6 +250,11 @@ impl SpecBuilder {
 
     /// Restart policy for all containers within the pod. Defaults to Always as the only option.
     /// More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#restart-policy>.
+    ///
+    /// Rules:
+    /// - Must be `"Always"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::RESTART_POLICY_ALWAYS`].
     pub fn restart_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("restart_policy", value))
     }
@@ -251,6 +296,10 @@ impl SpecBuilder {
     /// period is the duration in seconds after the processes running in the pod are sent a
     /// termination signal and the time when the processes are forcibly halted with a kill signal.
     /// Set this value longer than the expected cleanup time for your process.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn termination_grace_period_seconds(
         self,
         value: impl IntoOptional<Number>,

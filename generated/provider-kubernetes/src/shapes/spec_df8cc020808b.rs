@@ -19,6 +19,10 @@ pub struct Spec {
     /// expiration_seconds is the requested duration of validity of the request. The token issuer
     /// may return a token with a different validity duration so a client needs to check the 'expiration'
     /// field in a response. The expiration can't be less than 10 minutes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 600.
     pub expiration_seconds: Value<Number>,
     /// BoundObjectRef is a reference to an object that the token will be bound to. The token will
     /// only be valid for as long as the bound object exists. NOTE: The API server's TokenReview
@@ -43,6 +47,10 @@ impl SpecBuilder {
     /// expiration_seconds is the requested duration of validity of the request. The token issuer
     /// may return a token with a different validity duration so a client needs to check the 'expiration'
     /// field in a response. The expiration can't be less than 10 minutes.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 600.
     pub fn expiration_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_seconds", value))
     }

@@ -23,15 +23,31 @@ pub struct Spec {
     /// Minimum number of seconds for which a newly created pod should be ready without any of its
     /// container crashing for it to be considered available. Defaults to 0. (pod will be considered
     /// available as soon as it is ready)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub min_ready_seconds: Value<Number>,
     /// Controls how pods are created during initial scale up, when replacing pods on nodes, or when
     /// scaling down.
+    ///
+    /// Rules:
+    /// - Must be `"OrderedReady"` or `"Parallel"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::POD_MANAGEMENT_POLICY_ORDERED_READY`].
     pub pod_management_policy: Value<String>,
     /// The desired number of replicas of the given Template, in the sense that they are
     /// instantiations of the same Template. Value must be a positive integer.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub replicas: Value<String>,
     /// The maximum number of revisions that will be maintained in the StatefulSet's revision
     /// history. The default value is 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub revision_history_limit: Value<Number>,
     /// The name of the service that governs this StatefulSet. This service must exist before the
     /// StatefulSet, and is responsible for the network identity of the set.
@@ -59,6 +75,13 @@ pub struct Spec {
     pub volume_claim_template: Value<List<VolumeClaimTemplate>>,
 }
 
+impl Spec {
+    /// A value of `pod_management_policy`.
+    pub const POD_MANAGEMENT_POLICY_ORDERED_READY: &str = "OrderedReady";
+    /// A value of `pod_management_policy`.
+    pub const POD_MANAGEMENT_POLICY_PARALLEL: &str = "Parallel";
+}
+
 /// The builder of `Spec`.
 #[must_use]
 pub struct SpecBuilder<R1, R2, R3>(Draft<(R1, R2, R3)>);
@@ -67,24 +90,40 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
     /// Minimum number of seconds for which a newly created pod should be ready without any of its
     /// container crashing for it to be considered available. Defaults to 0. (pod will be considered
     /// available as soon as it is ready)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn min_ready_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ready_seconds", value))
     }
 
     /// Controls how pods are created during initial scale up, when replacing pods on nodes, or when
     /// scaling down.
+    ///
+    /// Rules:
+    /// - Must be `"OrderedReady"` or `"Parallel"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::POD_MANAGEMENT_POLICY_ORDERED_READY`].
     pub fn pod_management_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("pod_management_policy", value))
     }
 
     /// The desired number of replicas of the given Template, in the sense that they are
     /// instantiations of the same Template. Value must be a positive integer.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub fn replicas(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("replicas", value))
     }
 
     /// The maximum number of revisions that will be maintained in the StatefulSet's revision
     /// history. The default value is 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn revision_history_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("revision_history_limit", value))
     }

@@ -14,6 +14,9 @@ pub struct Spec {
     /// Minimum number of seconds for which a newly created pod should be ready without any of its
     /// container crashing, for it to be considered available. Defaults to 0 (pod will be considered
     /// available as soon as it is ready)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub min_ready_seconds: Value<Number>,
     /// Indicates that the deployment is paused.
     pub paused: Value<bool>,
@@ -21,12 +24,21 @@ pub struct Spec {
     /// failed. The deployment controller will continue to process failed deployments and a
     /// condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status.
     /// Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub progress_deadline_seconds: Value<Number>,
     /// Number of desired pods. This is a string to be able to distinguish between explicit zero and
     /// not specified.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub replicas: Value<String>,
     /// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish
     /// between explicit zero and not specified. Defaults to 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub revision_history_limit: Value<Number>,
     /// A label query over pods that should match the Replicas count.
     pub selector: Value<Selector>,
@@ -46,6 +58,9 @@ impl<R1> SpecBuilder<R1> {
     /// Minimum number of seconds for which a newly created pod should be ready without any of its
     /// container crashing, for it to be considered available. Defaults to 0 (pod will be considered
     /// available as soon as it is ready)
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn min_ready_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ready_seconds", value))
     }
@@ -59,18 +74,27 @@ impl<R1> SpecBuilder<R1> {
     /// failed. The deployment controller will continue to process failed deployments and a
     /// condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status.
     /// Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn progress_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("progress_deadline_seconds", value))
     }
 
     /// Number of desired pods. This is a string to be able to distinguish between explicit zero and
     /// not specified.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub fn replicas(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("replicas", value))
     }
 
     /// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish
     /// between explicit zero and not specified. Defaults to 10.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn revision_history_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("revision_history_limit", value))
     }

@@ -16,21 +16,42 @@ pub struct Spec {
     /// Optional duration in seconds the pod may be active on the node relative to StartTime before
     /// the system will actively try to mark it failed and kill associated containers. Value must be
     /// a positive integer.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub active_deadline_seconds: Value<Number>,
     /// Specifies the number of retries before marking this job failed. Defaults to 6
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub backoff_limit: Value<Number>,
     /// Specifies the limit for the number of retries within an index before marking this index as
     /// failed. When enabled the number of failures per index is kept in the pod's
     /// batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's
     /// completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub backoff_limit_per_index: Value<Number>,
     /// Specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
     /// More info: <https://kubernetes.io/docs/concepts/workloads/controllers/job/#completion-mode>
+    ///
+    /// Rules:
+    /// - Must be `"Indexed"` or `"NonIndexed"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::COMPLETION_MODE_INDEXED`].
     pub completion_mode: Value<String>,
     /// Specifies the desired number of successfully finished pods the job should be run with.
     /// Setting to nil means that the success of any pod signals the success of all pods, and allows
     /// parallelism to have any positive value. Setting to 1 means that parallelism is limited to 1
     /// and the success of that pod signals the success of the job. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub completions: Value<Number>,
     /// Controls generation of pod labels and pod selectors. Leave unset unless you are certain what
     /// you are doing. When false or unset, the system pick labels unique to this job and appends
@@ -43,10 +64,18 @@ pub struct Spec {
     /// those labels to the pod template. When true, the user is responsible for picking unique
     /// labels and specifying the selector. Failure to pick a unique label may cause this and other
     /// jobs to not function correctly. More info: <https://git.k8s.io/community/contributors/design-proposals/selector-generation.md>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub max_failed_indexes: Value<Number>,
     /// Specifies the maximum desired number of pods the job should run at any given time. The
     /// actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) \< .spec.parallelism),
     /// i.e. when the work left to do is less than max parallelism. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub parallelism: Value<Number>,
     /// ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either
     /// Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes,
@@ -54,6 +83,9 @@ pub struct Spec {
     /// guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be
     /// automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted
     /// immediately after it finishes.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`.
     pub ttl_seconds_after_finished: Value<String>,
     /// Specifies the maximum desired number of pods the job should run at any given time. The
     /// actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) \< .spec.parallelism),
@@ -67,6 +99,13 @@ pub struct Spec {
     pub template: Value<Template>,
 }
 
+impl Spec {
+    /// A value of `completion_mode`.
+    pub const COMPLETION_MODE_INDEXED: &str = "Indexed";
+    /// A value of `completion_mode`.
+    pub const COMPLETION_MODE_NON_INDEXED: &str = "NonIndexed";
+}
+
 /// The builder of `Spec`.
 #[must_use]
 pub struct SpecBuilder<R1>(Draft<(R1,)>);
@@ -75,11 +114,19 @@ impl<R1> SpecBuilder<R1> {
     /// Optional duration in seconds the pod may be active on the node relative to StartTime before
     /// the system will actively try to mark it failed and kill associated containers. Value must be
     /// a positive integer.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn active_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("active_deadline_seconds", value))
     }
 
     /// Specifies the number of retries before marking this job failed. Defaults to 6
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn backoff_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backoff_limit", value))
     }
@@ -88,12 +135,21 @@ impl<R1> SpecBuilder<R1> {
     /// failed. When enabled the number of failures per index is kept in the pod's
     /// batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's
     /// completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn backoff_limit_per_index(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backoff_limit_per_index", value))
     }
 
     /// Specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
     /// More info: <https://kubernetes.io/docs/concepts/workloads/controllers/job/#completion-mode>
+    ///
+    /// Rules:
+    /// - Must be `"Indexed"` or `"NonIndexed"`.
+    ///
+    /// Each allowed value is a constant, such as [`Spec::COMPLETION_MODE_INDEXED`].
     pub fn completion_mode(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("completion_mode", value))
     }
@@ -102,6 +158,10 @@ impl<R1> SpecBuilder<R1> {
     /// Setting to nil means that the success of any pod signals the success of all pods, and allows
     /// parallelism to have any positive value. Setting to 1 means that parallelism is limited to 1
     /// and the success of that pod signals the success of the job. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn completions(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("completions", value))
     }
@@ -120,6 +180,10 @@ impl<R1> SpecBuilder<R1> {
     /// those labels to the pod template. When true, the user is responsible for picking unique
     /// labels and specifying the selector. Failure to pick a unique label may cause this and other
     /// jobs to not function correctly. More info: <https://git.k8s.io/community/contributors/design-proposals/selector-generation.md>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn max_failed_indexes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_failed_indexes", value))
     }
@@ -127,6 +191,10 @@ impl<R1> SpecBuilder<R1> {
     /// Specifies the maximum desired number of pods the job should run at any given time. The
     /// actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) \< .spec.parallelism),
     /// i.e. when the work left to do is less than max parallelism. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 0.
     pub fn parallelism(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("parallelism", value))
     }
@@ -137,6 +205,9 @@ impl<R1> SpecBuilder<R1> {
     /// guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be
     /// automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted
     /// immediately after it finishes.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`.
     pub fn ttl_seconds_after_finished(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("ttl_seconds_after_finished", value))
     }

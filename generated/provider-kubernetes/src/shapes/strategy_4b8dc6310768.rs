@@ -12,9 +12,21 @@ pub use crate::shapes::rolling_update_60e935ddfd31::{
 #[non_exhaustive]
 pub struct Strategy {
     /// Type of deployment. Can be 'RollingUpdate' or 'OnDelete'. Default is RollingUpdate.
+    ///
+    /// Rules:
+    /// - Must be `"OnDelete"` or `"RollingUpdate"`.
+    ///
+    /// Each allowed value is a constant, such as [`Strategy::TYPE_ON_DELETE`].
     pub r#type: Value<String>,
     /// Rolling update config params. Present only if type = 'RollingUpdate'.
     pub rolling_update: Value<RollingUpdate>,
+}
+
+impl Strategy {
+    /// A value of `type`.
+    pub const TYPE_ON_DELETE: &str = "OnDelete";
+    /// A value of `type`.
+    pub const TYPE_ROLLING_UPDATE: &str = "RollingUpdate";
 }
 
 /// The builder of `Strategy`.
@@ -23,6 +35,11 @@ pub struct StrategyBuilder(Draft);
 
 impl StrategyBuilder {
     /// Type of deployment. Can be 'RollingUpdate' or 'OnDelete'. Default is RollingUpdate.
+    ///
+    /// Rules:
+    /// - Must be `"OnDelete"` or `"RollingUpdate"`.
+    ///
+    /// Each allowed value is a constant, such as [`Strategy::TYPE_ON_DELETE`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

@@ -12,9 +12,21 @@ pub use crate::shapes::rolling_update_b024745cd26d::{
 #[non_exhaustive]
 pub struct Strategy {
     /// Type of deployment. Can be 'Recreate' or 'RollingUpdate'. Default is RollingUpdate.
+    ///
+    /// Rules:
+    /// - Must be `"Recreate"` or `"RollingUpdate"`.
+    ///
+    /// Each allowed value is a constant, such as [`Strategy::TYPE_RECREATE`].
     pub r#type: Value<String>,
     /// Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
     pub rolling_update: Value<RollingUpdate>,
+}
+
+impl Strategy {
+    /// A value of `type`.
+    pub const TYPE_RECREATE: &str = "Recreate";
+    /// A value of `type`.
+    pub const TYPE_ROLLING_UPDATE: &str = "RollingUpdate";
 }
 
 /// The builder of `Strategy`.
@@ -23,6 +35,11 @@ pub struct StrategyBuilder(Draft);
 
 impl StrategyBuilder {
     /// Type of deployment. Can be 'Recreate' or 'RollingUpdate'. Default is RollingUpdate.
+    ///
+    /// Rules:
+    /// - Must be `"Recreate"` or `"RollingUpdate"`.
+    ///
+    /// Each allowed value is a constant, such as [`Strategy::TYPE_RECREATE`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

@@ -10,6 +10,9 @@ pub struct Target {
     /// averageUtilization is the target value of the average of the resource metric across all
     /// relevant pods, represented as a percentage of the requested value of the resource for the
     /// pods. Currently only valid for Resource metric source type
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub average_utilization: Value<Number>,
     /// averageValue is the target value of the average of the metric across all relevant pods (as a
     /// quantity)
@@ -30,6 +33,9 @@ impl<R1> TargetBuilder<R1> {
     /// averageUtilization is the target value of the average of the resource metric across all
     /// relevant pods, represented as a percentage of the requested value of the resource for the
     /// pods. Currently only valid for Resource metric source type
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
     pub fn average_utilization(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("average_utilization", value))
     }

@@ -11,6 +11,12 @@ pub struct TcpSocket {
     /// Name must be an IANA_SVC_NAME.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 15 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub port: Value<String>,
 }
 
@@ -23,6 +29,12 @@ impl<R1> TcpSocketBuilder<R1> {
     /// Name must be an IANA_SVC_NAME.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 15 characters.
+    /// - Must not match `-$`.
+    /// - Must not match `^-`.
+    /// - Must not match `` [ !"#$%&'()*,./:;<=>?@\[\\\]\^_`{|}~A-Z] ``.
     pub fn port(self, value: impl IntoValue<String>) -> TcpSocketBuilder<Provided> {
         TcpSocketBuilder(self.0.set("port", value))
     }

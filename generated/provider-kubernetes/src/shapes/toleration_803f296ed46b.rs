@@ -9,6 +9,11 @@ use ::ironform::generated::*;
 pub struct Toleration {
     /// Effect indicates the taint effect to match. Empty means match all taint effects. When
     /// specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute.
+    ///
+    /// Rules:
+    /// - Must be `"NoExecute"`, `"NoSchedule"` or `"PreferNoSchedule"`.
+    ///
+    /// Each allowed value is a constant, such as [`Toleration::EFFECT_NO_EXECUTE`].
     pub effect: Value<String>,
     /// Key is the taint key that the toleration applies to. Empty means match all taint keys. If
     /// the key is empty, operator must be Exists; this combination means to match all values and
@@ -17,15 +22,36 @@ pub struct Toleration {
     /// Operator represents a key's relationship to the value. Valid operators are Exists and Equal.
     /// Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate
     /// all taints of a particular category.
+    ///
+    /// Rules:
+    /// - Must be `"Equal"` or `"Exists"`.
+    ///
+    /// Each allowed value is a constant, such as [`Toleration::OPERATOR_EQUAL`].
     pub operator: Value<String>,
     /// TolerationSeconds represents the period of time the toleration (which must be of effect
     /// NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set,
     /// which means tolerate the taint forever (do not evict). Zero and negative values will be
     /// treated as 0 (evict immediately) by the system.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub toleration_seconds: Value<String>,
     /// Value is the taint value the toleration matches to. If the operator is Exists, the value
     /// should be empty, otherwise just a regular string.
     pub value: Value<String>,
+}
+
+impl Toleration {
+    /// A value of `effect`.
+    pub const EFFECT_NO_EXECUTE: &str = "NoExecute";
+    /// A value of `effect`.
+    pub const EFFECT_NO_SCHEDULE: &str = "NoSchedule";
+    /// A value of `effect`.
+    pub const EFFECT_PREFER_NO_SCHEDULE: &str = "PreferNoSchedule";
+    /// A value of `operator`.
+    pub const OPERATOR_EQUAL: &str = "Equal";
+    /// A value of `operator`.
+    pub const OPERATOR_EXISTS: &str = "Exists";
 }
 
 /// The builder of `Toleration`.
@@ -35,6 +61,11 @@ pub struct TolerationBuilder(Draft);
 impl TolerationBuilder {
     /// Effect indicates the taint effect to match. Empty means match all taint effects. When
     /// specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute.
+    ///
+    /// Rules:
+    /// - Must be `"NoExecute"`, `"NoSchedule"` or `"PreferNoSchedule"`.
+    ///
+    /// Each allowed value is a constant, such as [`Toleration::EFFECT_NO_EXECUTE`].
     pub fn effect(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("effect", value))
     }
@@ -49,6 +80,11 @@ impl TolerationBuilder {
     /// Operator represents a key's relationship to the value. Valid operators are Exists and Equal.
     /// Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate
     /// all taints of a particular category.
+    ///
+    /// Rules:
+    /// - Must be `"Equal"` or `"Exists"`.
+    ///
+    /// Each allowed value is a constant, such as [`Toleration::OPERATOR_EQUAL`].
     pub fn operator(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("operator", value))
     }
@@ -57,6 +93,9 @@ impl TolerationBuilder {
     /// NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set,
     /// which means tolerate the taint forever (do not evict). Zero and negative values will be
     /// treated as 0 (evict immediately) by the system.
+    ///
+    /// Rules:
+    /// - Must match `^[+-]?[0-9]+$`, unless it is `""`.
     pub fn toleration_seconds(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("toleration_seconds", value))
     }

@@ -14,21 +14,59 @@ pub struct TopologySpreadConstraint {
     /// is a set of pod label keys to select the pods over which spreading will be calculated.
     pub match_label_keys: Value<Set<String>>,
     /// describes the degree to which pods may be unevenly distributed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub max_skew: Value<Number>,
     /// indicates a minimum number of eligible domains.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub min_domains: Value<Number>,
     /// indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology
     /// spread skew.
+    ///
+    /// Rules:
+    /// - Must be `"Honor"` or `"Ignore"`.
+    ///
+    /// Each allowed value is a constant, such as [`TopologySpreadConstraint::NODE_AFFINITY_POLICY_HONOR`].
     pub node_affinity_policy: Value<String>,
     /// indicates how we will treat node taints when calculating pod topology spread skew.
+    ///
+    /// Rules:
+    /// - Must be `"Honor"` or `"Ignore"`.
+    ///
+    /// Each allowed value is a constant, such as [`TopologySpreadConstraint::NODE_TAINTS_POLICY_HONOR`].
     pub node_taints_policy: Value<String>,
     /// the key of node labels. Nodes that have a label with this key and identical values are
     /// considered to be in the same topology.
     pub topology_key: Value<String>,
     /// indicates how to deal with a pod if it doesn't satisfy the spread constraint.
+    ///
+    /// Rules:
+    /// - Must be `"DoNotSchedule"` or `"ScheduleAnyway"`.
+    ///
+    /// Each allowed value is a constant, such as [`TopologySpreadConstraint::WHEN_UNSATISFIABLE_DO_NOT_SCHEDULE`].
     pub when_unsatisfiable: Value<String>,
     /// A label query over a set of resources, in this case pods.
     pub label_selector: Value<List<LabelSelector>>,
+}
+
+impl TopologySpreadConstraint {
+    /// A value of `node_affinity_policy`.
+    pub const NODE_AFFINITY_POLICY_HONOR: &str = "Honor";
+    /// A value of `node_affinity_policy`.
+    pub const NODE_AFFINITY_POLICY_IGNORE: &str = "Ignore";
+    /// A value of `node_taints_policy`.
+    pub const NODE_TAINTS_POLICY_HONOR: &str = "Honor";
+    /// A value of `node_taints_policy`.
+    pub const NODE_TAINTS_POLICY_IGNORE: &str = "Ignore";
+    /// A value of `when_unsatisfiable`.
+    pub const WHEN_UNSATISFIABLE_DO_NOT_SCHEDULE: &str = "DoNotSchedule";
+    /// A value of `when_unsatisfiable`.
+    pub const WHEN_UNSATISFIABLE_SCHEDULE_ANYWAY: &str = "ScheduleAnyway";
 }
 
 /// The builder of `TopologySpreadConstraint`.
@@ -42,22 +80,40 @@ impl TopologySpreadConstraintBuilder {
     }
 
     /// describes the degree to which pods may be unevenly distributed.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn max_skew(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_skew", value))
     }
 
     /// indicates a minimum number of eligible domains.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
     pub fn min_domains(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_domains", value))
     }
 
     /// indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology
     /// spread skew.
+    ///
+    /// Rules:
+    /// - Must be `"Honor"` or `"Ignore"`.
+    ///
+    /// Each allowed value is a constant, such as [`TopologySpreadConstraint::NODE_AFFINITY_POLICY_HONOR`].
     pub fn node_affinity_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("node_affinity_policy", value))
     }
 
     /// indicates how we will treat node taints when calculating pod topology spread skew.
+    ///
+    /// Rules:
+    /// - Must be `"Honor"` or `"Ignore"`.
+    ///
+    /// Each allowed value is a constant, such as [`TopologySpreadConstraint::NODE_TAINTS_POLICY_HONOR`].
     pub fn node_taints_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("node_taints_policy", value))
     }
@@ -69,6 +125,11 @@ impl TopologySpreadConstraintBuilder {
     }
 
     /// indicates how to deal with a pod if it doesn't satisfy the spread constraint.
+    ///
+    /// Rules:
+    /// - Must be `"DoNotSchedule"` or `"ScheduleAnyway"`.
+    ///
+    /// Each allowed value is a constant, such as [`TopologySpreadConstraint::WHEN_UNSATISFIABLE_DO_NOT_SCHEDULE`].
     pub fn when_unsatisfiable(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("when_unsatisfiable", value))
     }

@@ -12,9 +12,21 @@ pub use crate::shapes::rolling_update_8dfe2b9663f2::{
 #[non_exhaustive]
 pub struct UpdateStrategy {
     /// Indicates the type of the StatefulSet update strategy. Default is RollingUpdate
+    ///
+    /// Rules:
+    /// - Must be `"OnDelete"` or `"RollingUpdate"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdateStrategy::TYPE_ON_DELETE`].
     pub r#type: Value<String>,
     /// RollingUpdate strategy type for StatefulSet
     pub rolling_update: Value<List<RollingUpdate>>,
+}
+
+impl UpdateStrategy {
+    /// A value of `type`.
+    pub const TYPE_ON_DELETE: &str = "OnDelete";
+    /// A value of `type`.
+    pub const TYPE_ROLLING_UPDATE: &str = "RollingUpdate";
 }
 
 /// The builder of `UpdateStrategy`.
@@ -23,6 +35,11 @@ pub struct UpdateStrategyBuilder(Draft);
 
 impl UpdateStrategyBuilder {
     /// Indicates the type of the StatefulSet update strategy. Default is RollingUpdate
+    ///
+    /// Rules:
+    /// - Must be `"OnDelete"` or `"RollingUpdate"`.
+    ///
+    /// Each allowed value is a constant, such as [`UpdateStrategy::TYPE_ON_DELETE`].
     pub fn r#type(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("type", value))
     }

@@ -14,6 +14,11 @@ pub struct VolumeMount {
     /// Mount propagation mode. mount_propagation determines how mounts are propagated from the host
     /// to container and the other way around. Valid values are None (default), HostToContainer and
     /// Bidirectional.
+    ///
+    /// Rules:
+    /// - Must be `"Bidirectional"`, `"HostToContainer"` or `"None"`.
+    ///
+    /// Each allowed value is a constant, such as [`VolumeMount::MOUNT_PROPAGATION_BIDIRECTIONAL`].
     pub mount_propagation: Value<String>,
     /// This must match the Name of a Volume.
     ///
@@ -24,6 +29,15 @@ pub struct VolumeMount {
     /// Path within the volume from which the container's volume should be mounted. Defaults to "" (volume's
     /// root).
     pub sub_path: Value<String>,
+}
+
+impl VolumeMount {
+    /// A value of `mount_propagation`.
+    pub const MOUNT_PROPAGATION_BIDIRECTIONAL: &str = "Bidirectional";
+    /// A value of `mount_propagation`.
+    pub const MOUNT_PROPAGATION_HOST_TO_CONTAINER: &str = "HostToContainer";
+    /// A value of `mount_propagation`.
+    pub const MOUNT_PROPAGATION_NONE: &str = "None";
 }
 
 /// The builder of `VolumeMount`.
@@ -44,6 +58,11 @@ impl<R1, R2> VolumeMountBuilder<R1, R2> {
     /// Mount propagation mode. mount_propagation determines how mounts are propagated from the host
     /// to container and the other way around. Valid values are None (default), HostToContainer and
     /// Bidirectional.
+    ///
+    /// Rules:
+    /// - Must be `"Bidirectional"`, `"HostToContainer"` or `"None"`.
+    ///
+    /// Each allowed value is a constant, such as [`VolumeMount::MOUNT_PROPAGATION_BIDIRECTIONAL`].
     pub fn mount_propagation(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("mount_propagation", value))
     }

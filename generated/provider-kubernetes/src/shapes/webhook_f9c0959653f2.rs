@@ -25,6 +25,11 @@ pub struct Webhook {
     pub admission_review_versions: Value<List<String>>,
     /// FailurePolicy defines how unrecognized errors from the admission endpoint are handled -
     /// allowed values are Ignore or Fail. Defaults to Fail.
+    ///
+    /// Rules:
+    /// - Must be `"Fail"` or `"Ignore"`.
+    ///
+    /// Each allowed value is a constant, such as [`Webhook::FAILURE_POLICY_FAIL`].
     pub failure_policy: Value<String>,
     /// matchPolicy defines how the "rules" list is used to match incoming requests. Allowed values
     /// are "Exact" or "Equivalent".
@@ -41,6 +46,11 @@ pub struct Webhook {
     /// converted to apps/v1 and sent to the webhook.
     ///
     /// Defaults to "Equivalent"
+    ///
+    /// Rules:
+    /// - Must be `"Equivalent"` or `"Exact"`.
+    ///
+    /// Each allowed value is a constant, such as [`Webhook::MATCH_POLICY_EQUIVALENT`].
     pub match_policy: Value<String>,
     /// The name of the admission webhook. Name should be fully qualified, e.g.,
     /// imagepolicy.kubernetes.io, where "imagepolicy" is the name of the webhook, and kubernetes.io
@@ -54,10 +64,20 @@ pub struct Webhook {
     /// future step in the admission chain and the side effects therefore need to be undone.
     /// Requests with the dryRun attribute will be auto-rejected if they match a webhook with
     /// sideEffects == Unknown or Some.
+    ///
+    /// Rules:
+    /// - Must be `"None"`, `"NoneOnDryRun"`, `"Some"` or `"Unknown"`.
+    ///
+    /// Each allowed value is a constant, such as [`Webhook::SIDE_EFFECTS_NONE`].
     pub side_effects: Value<String>,
     /// TimeoutSeconds specifies the timeout for this webhook. After the timeout passes, the webhook
     /// call will be ignored or the API call will fail based on the failure policy. The timeout
     /// value must be between 1 and 30 seconds. Default to 10 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 30.
     pub timeout_seconds: Value<Number>,
     /// ClientConfig defines how to communicate with the hook. Required
     ///
@@ -119,6 +139,25 @@ pub struct Webhook {
     pub rule: Value<List<Rule>>,
 }
 
+impl Webhook {
+    /// A value of `failure_policy`.
+    pub const FAILURE_POLICY_FAIL: &str = "Fail";
+    /// A value of `failure_policy`.
+    pub const FAILURE_POLICY_IGNORE: &str = "Ignore";
+    /// A value of `match_policy`.
+    pub const MATCH_POLICY_EQUIVALENT: &str = "Equivalent";
+    /// A value of `match_policy`.
+    pub const MATCH_POLICY_EXACT: &str = "Exact";
+    /// A value of `side_effects`.
+    pub const SIDE_EFFECTS_NONE: &str = "None";
+    /// A value of `side_effects`.
+    pub const SIDE_EFFECTS_NONE_ON_DRY_RUN: &str = "NoneOnDryRun";
+    /// A value of `side_effects`.
+    pub const SIDE_EFFECTS_SOME: &str = "Some";
+    /// A value of `side_effects`.
+    pub const SIDE_EFFECTS_UNKNOWN: &str = "Unknown";
+}
+
 /// The builder of `Webhook`.
 #[must_use]
 pub struct WebhookBuilder<R1, R2>(Draft<(R1, R2)>);
@@ -139,6 +178,11 @@ impl<R1, R2> WebhookBuilder<R1, R2> {
 
     /// FailurePolicy defines how unrecognized errors from the admission endpoint are handled -
     /// allowed values are Ignore or Fail. Defaults to Fail.
+    ///
+    /// Rules:
+    /// - Must be `"Fail"` or `"Ignore"`.
+    ///
+    /// Each allowed value is a constant, such as [`Webhook::FAILURE_POLICY_FAIL`].
     pub fn failure_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("failure_policy", value))
     }
@@ -158,6 +202,11 @@ impl<R1, R2> WebhookBuilder<R1, R2> {
     /// converted to apps/v1 and sent to the webhook.
     ///
     /// Defaults to "Equivalent"
+    ///
+    /// Rules:
+    /// - Must be `"Equivalent"` or `"Exact"`.
+    ///
+    /// Each allowed value is a constant, such as [`Webhook::MATCH_POLICY_EQUIVALENT`].
     pub fn match_policy(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("match_policy", value))
     }
@@ -177,6 +226,11 @@ impl<R1, R2> WebhookBuilder<R1, R2> {
     /// future step in the admission chain and the side effects therefore need to be undone.
     /// Requests with the dryRun attribute will be auto-rejected if they match a webhook with
     /// sideEffects == Unknown or Some.
+    ///
+    /// Rules:
+    /// - Must be `"None"`, `"NoneOnDryRun"`, `"Some"` or `"Unknown"`.
+    ///
+    /// Each allowed value is a constant, such as [`Webhook::SIDE_EFFECTS_NONE`].
     pub fn side_effects(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("side_effects", value))
     }
@@ -184,6 +238,11 @@ impl<R1, R2> WebhookBuilder<R1, R2> {
     /// TimeoutSeconds specifies the timeout for this webhook. After the timeout passes, the webhook
     /// call will be ignored or the API call will fail based on the failure policy. The timeout
     /// value must be between 1 and 30 seconds. Default to 10 seconds.
+    ///
+    /// Rules:
+    /// - Must be a multiple of 1.
+    /// - Must be at least 1.
+    /// - Must be at most 30.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))
     }

@@ -13,6 +13,9 @@ pub struct Job {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -39,6 +42,9 @@ impl<R1, R2> JobBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub fn name(self, value: impl IntoValue<String>) -> JobBuilder<Provided, R2> {
         JobBuilder(self.0.set("name", value))
     }
@@ -180,9 +186,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[-\\w\\._\\(\\)]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Job, JobHandle, [name, parent_id, identity, properties, tags, location,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(Job);
 azure_resource!(Job, "Microsoft.App/jobs", "2024-03-01", [ResourceGroup]);

@@ -18,6 +18,11 @@ pub struct Registry {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 5 characters.
+    /// - Must have at most 50 characters.
+    /// - Must match `^[a-zA-Z0-9]*$`.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -47,6 +52,11 @@ impl<R1, R2, R3> RegistryBuilder<R1, R2, R3> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 5 characters.
+    /// - Must have at most 50 characters.
+    /// - Must match `^[a-zA-Z0-9]*$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -216,9 +226,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":5}"#,
+    r#"{"at":"/name","max_length":50}"#,
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9]*$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Registry, RegistryHandle, [name, parent_id, sku, identity, properties, location,
-    tags, unknown_fields]
+    tags, unknown_fields], CHOICES
 );
 impl_serde!(Registry);
 azure_resource!(

@@ -10,6 +10,11 @@ pub struct Snapshot {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-zA-Z0-9]$|^[a-zA-Z0-9][-_a-zA-Z0-9]{0,61}[a-zA-Z0-9]$`.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -33,6 +38,11 @@ impl<R1, R2> SnapshotBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-zA-Z0-9]$|^[a-zA-Z0-9][-_a-zA-Z0-9]{0,61}[a-zA-Z0-9]$`.
     pub fn name(self, value: impl IntoValue<String>) -> SnapshotBuilder<Provided, R2> {
         SnapshotBuilder(self.0.set("name", value))
     }
@@ -151,9 +161,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","max_length":63}"#,
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9]$|^[a-zA-Z0-9][-_a-zA-Z0-9]{0,61}[a-zA-Z0-9]$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Snapshot, SnapshotHandle, [name, parent_id, properties, tags, location,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(Snapshot);
 azure_resource!(

@@ -16,6 +16,11 @@ pub struct FlexibleServer {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-zA-Z0-9]+(-[a-zA-Z0-9]+)*`.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -43,6 +48,11 @@ impl<R1, R2> FlexibleServerBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[a-zA-Z0-9]+(-[a-zA-Z0-9]+)*`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -207,9 +217,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":63}"#,
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9]+(-[a-zA-Z0-9]+)*"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FlexibleServer, FlexibleServerHandle, [name, parent_id, sku, identity, properties,
-    tags, location, unknown_fields]
+    tags, location, unknown_fields], CHOICES
 );
 impl_serde!(FlexibleServer);
 azure_resource!(

@@ -15,6 +15,9 @@ pub struct Vault {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{3,24}$`.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -40,6 +43,9 @@ impl<R1, R2, R3> VaultBuilder<R1, R2, R3> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{3,24}$`.
     pub fn name(self, value: impl IntoValue<String>) -> VaultBuilder<Provided, R2, R3> {
         VaultBuilder(self.0.set("name", value))
     }
@@ -160,8 +166,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9-]{3,24}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    Vault, VaultHandle, [name, parent_id, location, tags, properties, unknown_fields]
+    Vault, VaultHandle, [name, parent_id, location, tags, properties, unknown_fields],
+    CHOICES
 );
 impl_serde!(Vault);
 azure_resource!(Vault, "Microsoft.KeyVault/vaults", "2023-07-01", [ResourceGroup]);

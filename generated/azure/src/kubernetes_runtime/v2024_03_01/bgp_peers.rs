@@ -10,6 +10,9 @@ pub struct BgpPeer {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{3,24}$`.
     pub name: Value<String>,
     /// The ID of the resource or scope that this resource belongs to. In an ARM template it
     /// defaults to where the template is deployed.
@@ -27,6 +30,9 @@ impl<R1> BgpPeerBuilder<R1> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{3,24}$`.
     pub fn name(self, value: impl IntoValue<String>) -> BgpPeerBuilder<Provided> {
         BgpPeerBuilder(self.0.set("name", value))
     }
@@ -116,6 +122,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
-impl_struct!(BgpPeer, BgpPeerHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9-]{3,24}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    BgpPeer, BgpPeerHandle, [name, parent_id, properties, unknown_fields], CHOICES
+);
 impl_serde!(BgpPeer);
 azure_resource!(BgpPeer, "Microsoft.KubernetesRuntime/bgpPeers", "2024-03-01", []);

@@ -10,6 +10,9 @@ pub struct Service {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(storageclass|networking)$`.
     pub name: Value<String>,
     /// The ID of the resource or scope that this resource belongs to. In an ARM template it
     /// defaults to where the template is deployed.
@@ -27,6 +30,9 @@ impl<R1> ServiceBuilder<R1> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(storageclass|networking)$`.
     pub fn name(self, value: impl IntoValue<String>) -> ServiceBuilder<Provided> {
         ServiceBuilder(self.0.set("name", value))
     }
@@ -116,6 +122,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
-impl_struct!(Service, ServiceHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^(storageclass|networking)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    Service, ServiceHandle, [name, parent_id, properties, unknown_fields], CHOICES
+);
 impl_serde!(Service);
 azure_resource!(Service, "Microsoft.KubernetesRuntime/services", "2024-03-01", []);

@@ -10,6 +10,9 @@ pub struct StorageClass {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{3,24}$`.
     pub name: Value<String>,
     /// The ID of the resource or scope that this resource belongs to. In an ARM template it
     /// defaults to where the template is deployed.
@@ -27,6 +30,9 @@ impl<R1> StorageClassBuilder<R1> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{3,24}$`.
     pub fn name(self, value: impl IntoValue<String>) -> StorageClassBuilder<Provided> {
         StorageClassBuilder(self.0.set("name", value))
     }
@@ -121,8 +127,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9-]{3,24}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    StorageClass, StorageClassHandle, [name, parent_id, properties, unknown_fields]
+    StorageClass, StorageClassHandle, [name, parent_id, properties, unknown_fields],
+    CHOICES
 );
 impl_serde!(StorageClass);
 azure_resource!(

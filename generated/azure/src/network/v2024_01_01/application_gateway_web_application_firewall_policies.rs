@@ -10,6 +10,9 @@ pub struct ApplicationGatewayWebApplicationFirewallPolicy {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 128 characters.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -31,6 +34,9 @@ impl<R1> ApplicationGatewayWebApplicationFirewallPolicyBuilder<R1> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 128 characters.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -169,10 +175,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("etag").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","max_length":128}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApplicationGatewayWebApplicationFirewallPolicy,
     ApplicationGatewayWebApplicationFirewallPolicyHandle, [name, parent_id, properties,
-    location, tags, unknown_fields]
+    location, tags, unknown_fields], CHOICES
 );
 impl_serde!(ApplicationGatewayWebApplicationFirewallPolicy);
 azure_resource!(

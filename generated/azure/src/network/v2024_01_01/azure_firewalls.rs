@@ -10,6 +10,10 @@ pub struct AzureFirewall {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 56 characters.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -33,6 +37,10 @@ impl<R1> AzureFirewallBuilder<R1> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 56 characters.
     pub fn name(self, value: impl IntoValue<String>) -> AzureFirewallBuilder<Provided> {
         AzureFirewallBuilder(self.0.set("name", value))
     }
@@ -163,9 +171,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("etag").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","max_length":56}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AzureFirewall, AzureFirewallHandle, [name, parent_id, properties, zones, location,
-    tags, unknown_fields]
+    tags, unknown_fields], CHOICES
 );
 impl_serde!(AzureFirewall);
 azure_resource!(

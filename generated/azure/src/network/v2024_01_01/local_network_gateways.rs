@@ -10,6 +10,9 @@ pub struct LocalNetworkGateway {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -33,6 +36,9 @@ impl<R1, R2> LocalNetworkGatewayBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -165,9 +171,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("etag").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     LocalNetworkGateway, LocalNetworkGatewayHandle, [name, parent_id, properties,
-    location, tags, unknown_fields]
+    location, tags, unknown_fields], CHOICES
 );
 impl_serde!(LocalNetworkGateway);
 azure_resource!(

@@ -10,6 +10,11 @@ pub struct Workspace {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[A-Za-z0-9][A-Za-z0-9-]+[A-Za-z0-9]$`.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -37,6 +42,11 @@ impl<R1, R2> WorkspaceBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 4 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[A-Za-z0-9][A-Za-z0-9-]+[A-Za-z0-9]$`.
     pub fn name(self, value: impl IntoValue<String>) -> WorkspaceBuilder<Provided, R2> {
         WorkspaceBuilder(self.0.set("name", value))
     }
@@ -189,9 +199,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":4}"#,
+    r#"{"at":"/name","max_length":63}"#,
+    r#"{"at":"/name","pattern":"^[A-Za-z0-9][A-Za-z0-9-]+[A-Za-z0-9]$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Workspace, WorkspaceHandle, [name, parent_id, properties, identity, etag, tags,
-    location, unknown_fields]
+    location, unknown_fields], CHOICES
 );
 impl_serde!(Workspace);
 azure_resource!(

@@ -10,6 +10,11 @@ pub struct DeploymentStack {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 90 characters.
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub name: Value<String>,
     /// The ID of the management group or subscription or resource group that this resource belongs
     /// to. In an ARM template it defaults to where the template is deployed.
@@ -32,6 +37,11 @@ impl<R1> DeploymentStackBuilder<R1> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 90 characters.
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -154,9 +164,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","max_length":90}"#,
+    r#"{"at":"/name","pattern":"^[-\\w\\._\\(\\)]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DeploymentStack, DeploymentStackHandle, [name, parent_id, location, tags, properties,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(DeploymentStack);
 azure_resource!(

@@ -10,6 +10,11 @@ pub struct Deployment {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 64 characters.
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub name: Value<String>,
     /// The ID of the resource or scope that this resource belongs to. In an ARM template it
     /// defaults to where the template is deployed.
@@ -35,6 +40,11 @@ impl<R1, R2> DeploymentBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 64 characters.
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub fn name(self, value: impl IntoValue<String>) -> DeploymentBuilder<Provided, R2> {
         DeploymentBuilder(self.0.set("name", value))
     }
@@ -161,9 +171,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","max_length":64}"#,
+    r#"{"at":"/name","pattern":"^[-\\w\\._\\(\\)]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Deployment, DeploymentHandle, [name, parent_id, location, properties, tags,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(Deployment);
 azure_resource!(Deployment, "Microsoft.Resources/deployments", "2024-03-01", []);

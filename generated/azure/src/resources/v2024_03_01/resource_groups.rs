@@ -10,6 +10,11 @@ pub struct ResourceGroup {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 90 characters.
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub name: Value<String>,
     /// The ID of the subscription that this resource belongs to. In an ARM template it defaults to
     /// where the template is deployed.
@@ -36,6 +41,11 @@ impl<R1, R2> ResourceGroupBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 90 characters.
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -168,9 +178,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","max_length":90}"#,
+    r#"{"at":"/name","pattern":"^[-\\w\\._\\(\\)]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ResourceGroup, ResourceGroupHandle, [name, parent_id, properties, location,
-    managed_by, tags, unknown_fields]
+    managed_by, tags, unknown_fields], CHOICES
 );
 impl_serde!(ResourceGroup);
 azure_resource!(

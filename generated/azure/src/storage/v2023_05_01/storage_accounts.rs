@@ -23,6 +23,11 @@ pub struct StorageAccount {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 24 characters.
+    /// - Must match `^[a-z0-9]+$`.
     pub name: Value<String>,
     /// The ID of the resource group that this resource belongs to. In an ARM template it defaults
     /// to where the template is deployed.
@@ -68,6 +73,11 @@ impl<R1, R2, R3, R4> StorageAccountBuilder<R1, R2, R3, R4> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 24 characters.
+    /// - Must match `^[a-z0-9]+$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -305,9 +315,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":24}"#,
+    r#"{"at":"/name","pattern":"^[a-z0-9]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageAccount, StorageAccountHandle, [name, parent_id, sku, kind, location,
-    extended_location, tags, identity, properties, unknown_fields]
+    extended_location, tags, identity, properties, unknown_fields], CHOICES
 );
 impl_serde!(StorageAccount);
 azure_resource!(

@@ -10,6 +10,9 @@ pub struct DetectorProperty {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[-\w\._]+$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.App/jobs`.
     ///
@@ -26,6 +29,9 @@ impl<R1, R2> DetectorPropertyBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[-\w\._]+$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -133,8 +139,15 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[-\\w\\._]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    DetectorProperty, DetectorPropertyHandle, [name, parent_id, unknown_fields]
+    DetectorProperty, DetectorPropertyHandle, [name, parent_id, unknown_fields], CHOICES
 );
 impl_serde!(DetectorProperty);
 azure_resource!(

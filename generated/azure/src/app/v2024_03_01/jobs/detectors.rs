@@ -10,6 +10,9 @@ pub struct Detector {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.App/jobs`.
     ///
@@ -26,6 +29,9 @@ impl<R1, R2> DetectorBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[-\w\._\(\)]+$`.
     pub fn name(self, value: impl IntoValue<String>) -> DetectorBuilder<Provided, R2> {
         DetectorBuilder(self.0.set("name", value))
     }
@@ -107,7 +113,14 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
-impl_struct!(Detector, DetectorHandle, [name, parent_id, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[-\\w\\._\\(\\)]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Detector, DetectorHandle, [name, parent_id, unknown_fields], CHOICES);
 impl_serde!(Detector);
 azure_resource!(
     Detector, "Microsoft.App/jobs/detectors", "2024-03-01", [ResourceGroup], read_only =

@@ -10,6 +10,9 @@ pub struct DedicatedHostGroupProperties {
     /// Number of fault domains that the host group can span.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
     pub platform_fault_domain_count: Value<i64>,
     /// Specifies whether virtual machines or virtual machine scale sets can be placed automatically
     /// on the dedicated host group. Automatic placement means resources are allocated on dedicated
@@ -31,6 +34,9 @@ impl<R1> DedicatedHostGroupPropertiesBuilder<R1> {
     /// Number of fault domains that the host group can span.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
     pub fn platform_fault_domain_count(
         self,
         value: impl IntoValue<i64>,
@@ -134,9 +140,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::DedicatedHostGroupInstanceView>("instanceView").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/platformFaultDomainCount","min":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DedicatedHostGroupProperties, DedicatedHostGroupPropertiesHandle,
     [platform_fault_domain_count, support_automatic_placement, additional_capabilities,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(DedicatedHostGroupProperties);

@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DedicatedHostProperties {
     /// Fault domain of the dedicated host within a dedicated host group.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub platform_fault_domain: Value<i64>,
     /// Specifies whether the dedicated host should be replaced automatically in case of a failure.
     /// The value is defaulted to 'true' when not provided.
@@ -25,6 +28,9 @@ pub struct DedicatedHostPropertiesBuilder(Draft);
 
 impl DedicatedHostPropertiesBuilder {
     /// Fault domain of the dedicated host within a dedicated host group.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn platform_fault_domain(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("platformFaultDomain", value))
     }
@@ -118,9 +124,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("timeCreated").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/platformFaultDomain","min":0}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DedicatedHostProperties, DedicatedHostPropertiesHandle, [platform_fault_domain,
-    auto_replace_on_failure, license_type, unknown_fields]
+    auto_replace_on_failure, license_type, unknown_fields], CHOICES
 );
 impl_serde!(DedicatedHostProperties);
 

@@ -9,9 +9,16 @@ use ::ironform::generated::*;
 pub struct PriorityMixPolicy {
     /// The base number of regular priority VMs that will be created in this scale set as it scales
     /// out.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub base_regular_priority_count: Value<i64>,
     /// The percentage of VM instances, after the base regular priority count has been reached, that
     /// are expected to use regular priority.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub regular_priority_percentage_above_base: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -23,12 +30,19 @@ pub struct PriorityMixPolicyBuilder(Draft);
 impl PriorityMixPolicyBuilder {
     /// The base number of regular priority VMs that will be created in this scale set as it scales
     /// out.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn base_regular_priority_count(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("baseRegularPriorityCount", value))
     }
 
     /// The percentage of VM instances, after the base regular priority count has been reached, that
     /// are expected to use regular priority.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub fn regular_priority_percentage_above_base(
         self,
         value: impl IntoOptional<i64>,
@@ -62,8 +76,17 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/baseRegularPriorityCount","min":0}"#,
+    r#"{"at":"/regularPriorityPercentageAboveBase","min":0}"#,
+    r#"{"at":"/regularPriorityPercentageAboveBase","max":100}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PriorityMixPolicy, PriorityMixPolicyHandle, [base_regular_priority_count,
-    regular_priority_percentage_above_base, unknown_fields]
+    regular_priority_percentage_above_base, unknown_fields], CHOICES
 );
 impl_serde!(PriorityMixPolicy);

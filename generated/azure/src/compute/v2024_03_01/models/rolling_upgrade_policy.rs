@@ -11,16 +11,28 @@ pub struct RollingUpgradePolicy {
     /// by the rolling upgrade in one batch. As this is a maximum, unhealthy instances in previous
     /// or future batches can cause the percentage of instances in a batch to decrease to ensure
     /// higher reliability. The default value for this parameter is 20%.
+    ///
+    /// Rules:
+    /// - Must be at least 5.
+    /// - Must be at most 100.
     pub max_batch_instance_percent: Value<i64>,
     /// The maximum percentage of the total virtual machine instances in the scale set that can be
     /// simultaneously unhealthy, either as a result of being upgraded, or by being found in an
     /// unhealthy state by the virtual machine health checks before the rolling upgrade aborts. This
     /// constraint will be checked prior to starting any batch. The default value for this parameter
     /// is 20%.
+    ///
+    /// Rules:
+    /// - Must be at least 5.
+    /// - Must be at most 100.
     pub max_unhealthy_instance_percent: Value<i64>,
     /// The maximum percentage of upgraded virtual machine instances that can be found to be in an
     /// unhealthy state. This check will happen after each batch is upgraded. If this percentage is
     /// ever exceeded, the rolling update aborts. The default value for this parameter is 20%.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub max_unhealthy_upgraded_instance_percent: Value<i64>,
     /// The wait time between completing the update for all virtual machines in one batch and
     /// starting the next batch. The time duration should be specified in ISO 8601 format. The
@@ -49,6 +61,10 @@ impl RollingUpgradePolicyBuilder {
     /// by the rolling upgrade in one batch. As this is a maximum, unhealthy instances in previous
     /// or future batches can cause the percentage of instances in a batch to decrease to ensure
     /// higher reliability. The default value for this parameter is 20%.
+    ///
+    /// Rules:
+    /// - Must be at least 5.
+    /// - Must be at most 100.
     pub fn max_batch_instance_percent(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("maxBatchInstancePercent", value))
     }
@@ -58,6 +74,10 @@ impl RollingUpgradePolicyBuilder {
     /// unhealthy state by the virtual machine health checks before the rolling upgrade aborts. This
     /// constraint will be checked prior to starting any batch. The default value for this parameter
     /// is 20%.
+    ///
+    /// Rules:
+    /// - Must be at least 5.
+    /// - Must be at most 100.
     pub fn max_unhealthy_instance_percent(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("maxUnhealthyInstancePercent", value))
     }
@@ -65,6 +85,10 @@ impl RollingUpgradePolicyBuilder {
     /// The maximum percentage of upgraded virtual machine instances that can be found to be in an
     /// unhealthy state. This check will happen after each batch is upgraded. If this percentage is
     /// ever exceeded, the rolling update aborts. The default value for this parameter is 20%.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub fn max_unhealthy_upgraded_instance_percent(
         self,
         value: impl IntoOptional<i64>,
@@ -173,11 +197,23 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/maxBatchInstancePercent","min":5}"#,
+    r#"{"at":"/maxBatchInstancePercent","max":100}"#,
+    r#"{"at":"/maxUnhealthyInstancePercent","min":5}"#,
+    r#"{"at":"/maxUnhealthyInstancePercent","max":100}"#,
+    r#"{"at":"/maxUnhealthyUpgradedInstancePercent","min":0}"#,
+    r#"{"at":"/maxUnhealthyUpgradedInstancePercent","max":100}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     RollingUpgradePolicy, RollingUpgradePolicyHandle, [max_batch_instance_percent,
     max_unhealthy_instance_percent, max_unhealthy_upgraded_instance_percent,
     pause_time_between_batches, enable_cross_zone_upgrade,
     prioritize_unhealthy_instances, rollback_failed_instances_on_policy_breach,
-    max_surge, unknown_fields]
+    max_surge, unknown_fields], CHOICES
 );
 impl_serde!(RollingUpgradePolicy);

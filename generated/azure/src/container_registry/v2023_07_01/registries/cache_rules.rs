@@ -10,6 +10,11 @@ pub struct CacheRule {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 5 characters.
+    /// - Must have at most 50 characters.
+    /// - Must match `^[a-zA-Z0-9-]*$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.ContainerRegistry/registries`.
     ///
@@ -30,6 +35,11 @@ impl<R1, R2> CacheRuleBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 5 characters.
+    /// - Must have at most 50 characters.
+    /// - Must match `^[a-zA-Z0-9-]*$`.
     pub fn name(self, value: impl IntoValue<String>) -> CacheRuleBuilder<Provided, R2> {
         CacheRuleBuilder(self.0.set("name", value))
     }
@@ -145,7 +155,18 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
-impl_struct!(CacheRule, CacheRuleHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":5}"#,
+    r#"{"at":"/name","max_length":50}"#,
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9-]*$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    CacheRule, CacheRuleHandle, [name, parent_id, properties, unknown_fields], CHOICES
+);
 impl_serde!(CacheRule);
 azure_resource!(
     CacheRule, "Microsoft.ContainerRegistry/registries/cacheRules", "2023-07-01",

@@ -10,6 +10,11 @@ pub struct Replication {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 5 characters.
+    /// - Must have at most 50 characters.
+    /// - Must match `^[a-zA-Z0-9]*$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.ContainerRegistry/registries`.
     ///
@@ -36,6 +41,11 @@ impl<R1, R2, R3> ReplicationBuilder<R1, R2, R3> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 5 characters.
+    /// - Must have at most 50 characters.
+    /// - Must match `^[a-zA-Z0-9]*$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -187,9 +197,18 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":5}"#,
+    r#"{"at":"/name","max_length":50}"#,
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9]*$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     Replication, ReplicationHandle, [name, parent_id, properties, location, tags,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(Replication);
 azure_resource!(

@@ -10,6 +10,11 @@ pub struct ScopeMap {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 5 characters.
+    /// - Must have at most 50 characters.
+    /// - Must match `^[a-zA-Z0-9-_]*$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.ContainerRegistry/registries`.
     ///
@@ -30,6 +35,11 @@ impl<R1, R2> ScopeMapBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 5 characters.
+    /// - Must have at most 50 characters.
+    /// - Must match `^[a-zA-Z0-9-_]*$`.
     pub fn name(self, value: impl IntoValue<String>) -> ScopeMapBuilder<Provided, R2> {
         ScopeMapBuilder(self.0.set("name", value))
     }
@@ -145,7 +155,18 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
-impl_struct!(ScopeMap, ScopeMapHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":5}"#,
+    r#"{"at":"/name","max_length":50}"#,
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9-_]*$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    ScopeMap, ScopeMapHandle, [name, parent_id, properties, unknown_fields], CHOICES
+);
 impl_serde!(ScopeMap);
 azure_resource!(
     ScopeMap, "Microsoft.ContainerRegistry/registries/scopeMaps", "2023-07-01",

@@ -10,6 +10,11 @@ pub struct MeshRevisionProfile {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 24 characters.
+    /// - Must match `^[a-zA-Z0-9]$|^[a-zA-Z0-9][-_a-zA-Z0-9]{0,61}[a-zA-Z0-9]$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.ContainerService/locations`.
     ///
@@ -26,6 +31,11 @@ impl<R1, R2> MeshRevisionProfileBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 24 characters.
+    /// - Must match `^[a-zA-Z0-9]$|^[a-zA-Z0-9][-_a-zA-Z0-9]{0,61}[a-zA-Z0-9]$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -116,8 +126,18 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","max_length":24}"#,
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9]$|^[a-zA-Z0-9][-_a-zA-Z0-9]{0,61}[a-zA-Z0-9]$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    MeshRevisionProfile, MeshRevisionProfileHandle, [name, parent_id, unknown_fields]
+    MeshRevisionProfile, MeshRevisionProfileHandle, [name, parent_id, unknown_fields],
+    CHOICES
 );
 impl_serde!(MeshRevisionProfile);
 azure_resource!(

@@ -10,6 +10,11 @@ pub struct AgentPool {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 12 characters.
+    /// - Must match `^[a-z][a-z0-9]{0,11}$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.ContainerService/managedClusters`.
     ///
@@ -30,6 +35,11 @@ impl<R1, R2> AgentPoolBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 12 characters.
+    /// - Must match `^[a-z][a-z0-9]{0,11}$`.
     pub fn name(self, value: impl IntoValue<String>) -> AgentPoolBuilder<Provided, R2> {
         AgentPoolBuilder(self.0.set("name", value))
     }
@@ -139,7 +149,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
-impl_struct!(AgentPool, AgentPoolHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","max_length":12}"#,
+    r#"{"at":"/name","pattern":"^[a-z][a-z0-9]{0,11}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    AgentPool, AgentPoolHandle, [name, parent_id, properties, unknown_fields], CHOICES
+);
 impl_serde!(AgentPool);
 azure_resource!(
     AgentPool, "Microsoft.ContainerService/managedClusters/agentPools", "2024-02-01",

@@ -10,6 +10,11 @@ pub struct TrustedAccessRoleBinding {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 24 characters.
+    /// - Must match `^([A-Za-z0-9-])+$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.ContainerService/managedClusters`.
     ///
@@ -32,6 +37,11 @@ impl<R1, R2, R3> TrustedAccessRoleBindingBuilder<R1, R2, R3> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 24 characters.
+    /// - Must match `^([A-Za-z0-9-])+$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -162,9 +172,18 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","max_length":24}"#,
+    r#"{"at":"/name","pattern":"^([A-Za-z0-9-])+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     TrustedAccessRoleBinding, TrustedAccessRoleBindingHandle, [name, parent_id,
-    properties, unknown_fields]
+    properties, unknown_fields], CHOICES
 );
 impl_serde!(TrustedAccessRoleBinding);
 azure_resource!(

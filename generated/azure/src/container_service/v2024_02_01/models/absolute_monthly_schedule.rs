@@ -10,10 +10,18 @@ pub struct AbsoluteMonthlySchedule {
     /// Specifies the number of months between each set of occurrences.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 6.
     pub interval_months: Value<i64>,
     /// The date of the month.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 31.
     pub day_of_month: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -26,6 +34,10 @@ impl<R1, R2> AbsoluteMonthlyScheduleBuilder<R1, R2> {
     /// Specifies the number of months between each set of occurrences.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 6.
     pub fn interval_months(
         self,
         value: impl IntoValue<i64>,
@@ -36,6 +48,10 @@ impl<R1, R2> AbsoluteMonthlyScheduleBuilder<R1, R2> {
     /// The date of the month.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 31.
     pub fn day_of_month(
         self,
         value: impl IntoValue<i64>,
@@ -72,8 +88,18 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/intervalMonths","min":1}"#,
+    r#"{"at":"/intervalMonths","max":6}"#,
+    r#"{"at":"/dayOfMonth","min":1}"#,
+    r#"{"at":"/dayOfMonth","max":31}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AbsoluteMonthlySchedule, AbsoluteMonthlyScheduleHandle, [interval_months,
-    day_of_month, unknown_fields]
+    day_of_month, unknown_fields], CHOICES
 );
 impl_serde!(AbsoluteMonthlySchedule);

@@ -15,9 +15,17 @@ pub struct AgentPoolUpgradeSettings {
     /// The amount of time (in minutes) to wait on eviction of pods and graceful termination per
     /// node. This eviction wait time honors waiting on pod disruption budgets. If this time is
     /// exceeded, the upgrade fails. If not specified, the default is 30 minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 1440.
     pub drain_timeout_in_minutes: Value<i64>,
     /// The amount of time (in minutes) to wait after draining a node and before reimaging it and
     /// moving on to next node. If not specified, the default is 0 minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 30.
     pub node_soak_duration_in_minutes: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -38,12 +46,20 @@ impl AgentPoolUpgradeSettingsBuilder {
     /// The amount of time (in minutes) to wait on eviction of pods and graceful termination per
     /// node. This eviction wait time honors waiting on pod disruption budgets. If this time is
     /// exceeded, the upgrade fails. If not specified, the default is 30 minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 1440.
     pub fn drain_timeout_in_minutes(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("drainTimeoutInMinutes", value))
     }
 
     /// The amount of time (in minutes) to wait after draining a node and before reimaging it and
     /// moving on to next node. If not specified, the default is 0 minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 30.
     pub fn node_soak_duration_in_minutes(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("nodeSoakDurationInMinutes", value))
     }
@@ -81,8 +97,18 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/drainTimeoutInMinutes","min":1}"#,
+    r#"{"at":"/drainTimeoutInMinutes","max":1440}"#,
+    r#"{"at":"/nodeSoakDurationInMinutes","min":0}"#,
+    r#"{"at":"/nodeSoakDurationInMinutes","max":30}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AgentPoolUpgradeSettings, AgentPoolUpgradeSettingsHandle, [max_surge,
-    drain_timeout_in_minutes, node_soak_duration_in_minutes, unknown_fields]
+    drain_timeout_in_minutes, node_soak_duration_in_minutes, unknown_fields], CHOICES
 );
 impl_serde!(AgentPoolUpgradeSettings);

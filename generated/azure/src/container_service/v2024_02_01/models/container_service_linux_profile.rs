@@ -10,6 +10,9 @@ pub struct ContainerServiceLinuxProfile {
     /// The administrator username to use for Linux VMs.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[A-Za-z][-A-Za-z0-9_]*$`.
     pub admin_username: Value<String>,
     /// The SSH configuration for Linux-based VMs running on Azure.
     ///
@@ -26,6 +29,9 @@ impl<R1, R2> ContainerServiceLinuxProfileBuilder<R1, R2> {
     /// The administrator username to use for Linux VMs.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[A-Za-z][-A-Za-z0-9_]*$`.
     pub fn admin_username(
         self,
         value: impl IntoValue<String>,
@@ -82,8 +88,15 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/adminUsername","pattern":"^[A-Za-z][-A-Za-z0-9_]*$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ContainerServiceLinuxProfile, ContainerServiceLinuxProfileHandle, [admin_username,
-    ssh, unknown_fields]
+    ssh, unknown_fields], CHOICES
 );
 impl_serde!(ContainerServiceLinuxProfile);

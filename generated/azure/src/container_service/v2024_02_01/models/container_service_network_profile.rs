@@ -18,12 +18,21 @@ pub struct ContainerServiceNetworkProfile {
     /// Network dataplane used in the Kubernetes cluster.
     pub network_dataplane: Value<NetworkDataplane>,
     /// A CIDR notation IP range from which to assign pod IPs when kubenet is used.
+    ///
+    /// Rules:
+    /// - Must match `^([0-9]{1,3}\.){3}[0-9]{1,3}(\/([0-9]|[1-2][0-9]|3[0-2]))?$`.
     pub pod_cidr: Value<String>,
     /// A CIDR notation IP range from which to assign service cluster IPs. It must not overlap with
     /// any Subnet IP ranges.
+    ///
+    /// Rules:
+    /// - Must match `^([0-9]{1,3}\.){3}[0-9]{1,3}(\/([0-9]|[1-2][0-9]|3[0-2]))?$`.
     pub service_cidr: Value<String>,
     /// An IP address assigned to the Kubernetes DNS service. It must be within the Kubernetes
     /// service address range specified in serviceCidr.
+    ///
+    /// Rules:
+    /// - Must match `^(?:(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\.){3}(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)$`.
     pub dns_service_ip: Value<String>,
     /// This can only be set at cluster creation time and cannot be changed later. For more
     /// information see [egress outbound
@@ -83,18 +92,27 @@ impl ContainerServiceNetworkProfileBuilder {
     }
 
     /// A CIDR notation IP range from which to assign pod IPs when kubenet is used.
+    ///
+    /// Rules:
+    /// - Must match `^([0-9]{1,3}\.){3}[0-9]{1,3}(\/([0-9]|[1-2][0-9]|3[0-2]))?$`.
     pub fn pod_cidr(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("podCidr", value))
     }
 
     /// A CIDR notation IP range from which to assign service cluster IPs. It must not overlap with
     /// any Subnet IP ranges.
+    ///
+    /// Rules:
+    /// - Must match `^([0-9]{1,3}\.){3}[0-9]{1,3}(\/([0-9]|[1-2][0-9]|3[0-2]))?$`.
     pub fn service_cidr(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("serviceCidr", value))
     }
 
     /// An IP address assigned to the Kubernetes DNS service. It must be within the Kubernetes
     /// service address range specified in serviceCidr.
+    ///
+    /// Rules:
+    /// - Must match `^(?:(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\.){3}(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)$`.
     pub fn dns_service_ip(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("dnsServiceIP", value))
     }
@@ -300,12 +318,21 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/podCidr","pattern":"^([0-9]{1,3}\\.){3}[0-9]{1,3}(\\/([0-9]|[1-2][0-9]|3[0-2]))?$"}"#,
+    r#"{"at":"/serviceCidr","pattern":"^([0-9]{1,3}\\.){3}[0-9]{1,3}(\\/([0-9]|[1-2][0-9]|3[0-2]))?$"}"#,
+    r#"{"at":"/dnsServiceIP","pattern":"^(?:(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\\.){3}(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ContainerServiceNetworkProfile, ContainerServiceNetworkProfileHandle,
     [network_plugin, network_plugin_mode, network_policy, network_mode,
     network_dataplane, pod_cidr, service_cidr, dns_service_ip, outbound_type,
     load_balancer_sku, load_balancer_profile, nat_gateway_profile, pod_cidrs,
-    service_cidrs, ip_families, unknown_fields]
+    service_cidrs, ip_families, unknown_fields], CHOICES
 );
 impl_serde!(ContainerServiceNetworkProfile);
 

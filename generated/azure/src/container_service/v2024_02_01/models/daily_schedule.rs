@@ -10,6 +10,10 @@ pub struct DailySchedule {
     /// Specifies the number of days between each set of occurrences.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 7.
     pub interval_days: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -22,6 +26,10 @@ impl<R1> DailyScheduleBuilder<R1> {
     /// Specifies the number of days between each set of occurrences.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 7.
     pub fn interval_days(
         self,
         value: impl IntoValue<i64>,
@@ -48,5 +56,15 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
-impl_struct!(DailySchedule, DailyScheduleHandle, [interval_days, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/intervalDays","min":1}"#,
+    r#"{"at":"/intervalDays","max":7}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    DailySchedule, DailyScheduleHandle, [interval_days, unknown_fields], CHOICES
+);
 impl_serde!(DailySchedule);

@@ -10,6 +10,11 @@ pub struct DelegatedResource {
     /// The ARM resource id of the delegated resource - internal use only.
     pub resource_id: Value<String>,
     /// The tenant id of the delegated resource - internal use only.
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub tenant_id: Value<String>,
     /// The delegation id of the referral delegation (optional) - internal use only.
     pub referral_resource: Value<String>,
@@ -29,6 +34,11 @@ impl DelegatedResourceBuilder {
     }
 
     /// The tenant id of the delegated resource - internal use only.
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub fn tenant_id(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tenantId", value))
     }
@@ -83,8 +93,17 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/tenantId","min_length":36}"#,
+    r#"{"at":"/tenantId","max_length":36}"#,
+    r#"{"at":"/tenantId","pattern":"^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DelegatedResource, DelegatedResourceHandle, [resource_id, tenant_id,
-    referral_resource, location, unknown_fields]
+    referral_resource, location, unknown_fields], CHOICES
 );
 impl_serde!(DelegatedResource);

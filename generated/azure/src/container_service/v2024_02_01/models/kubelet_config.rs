@@ -33,6 +33,9 @@ pub struct KubeletConfig {
     pub container_log_max_size_mb: Value<i64>,
     /// The maximum number of container log files that can be present for a container. The number
     /// must be ≥ 2.
+    ///
+    /// Rules:
+    /// - Must be at least 2.
     pub container_log_max_files: Value<i64>,
     /// The maximum number of processes per pod.
     pub pod_max_pids: Value<i64>,
@@ -97,6 +100,9 @@ impl KubeletConfigBuilder {
 
     /// The maximum number of container log files that can be present for a container. The number
     /// must be ≥ 2.
+    ///
+    /// Rules:
+    /// - Must be at least 2.
     pub fn container_log_max_files(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("containerLogMaxFiles", value))
     }
@@ -195,10 +201,18 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/containerLogMaxFiles","min":2}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     KubeletConfig, KubeletConfigHandle, [cpu_manager_policy, cpu_cfs_quota,
     cpu_cfs_quota_period, image_gc_high_threshold, image_gc_low_threshold,
     topology_manager_policy, allowed_unsafe_sysctls, fail_swap_on,
-    container_log_max_size_mb, container_log_max_files, pod_max_pids, unknown_fields]
+    container_log_max_size_mb, container_log_max_files, pod_max_pids, unknown_fields],
+    CHOICES
 );
 impl_serde!(KubeletConfig);

@@ -14,9 +14,16 @@ pub struct MaintenanceWindow {
     /// Length of maintenance window range from 4 to 24 hours.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 4.
+    /// - Must be at most 24.
     pub duration_hours: Value<i64>,
     /// The UTC offset in format +/-HH:mm. For example, '+05:30' for IST and '-07:00' for PST. If
     /// not specified, the default is '+00:00'.
+    ///
+    /// Rules:
+    /// - Must match `^(-|\+)[0-9]{2}:[0-9]{2}$`.
     pub utc_offset: Value<String>,
     /// The date the maintenance window activates. If the current date is before this date, the
     /// maintenance window is inactive and will not be used for upgrades. If not specified, the
@@ -26,6 +33,9 @@ pub struct MaintenanceWindow {
     /// applies to this field. For example: '02:00' with 'utcOffset: +02:00' means UTC time '00:00'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^\d{2}:\d{2}$`.
     pub start_time: Value<String>,
     /// Date ranges on which upgrade is not allowed. 'utcOffset' applies to this field. For example,
     /// with 'utcOffset: +02:00' and 'dateSpan' being '2022-12-23' to '2023-01-03', maintenance will
@@ -62,6 +72,10 @@ impl<R1, R2, R3> MaintenanceWindowBuilder<R1, R2, R3> {
     /// Length of maintenance window range from 4 to 24 hours.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 4.
+    /// - Must be at most 24.
     pub fn duration_hours(
         self,
         value: impl IntoValue<i64>,
@@ -71,6 +85,9 @@ impl<R1, R2, R3> MaintenanceWindowBuilder<R1, R2, R3> {
 
     /// The UTC offset in format +/-HH:mm. For example, '+05:30' for IST and '-07:00' for PST. If
     /// not specified, the default is '+00:00'.
+    ///
+    /// Rules:
+    /// - Must match `^(-|\+)[0-9]{2}:[0-9]{2}$`.
     pub fn utc_offset(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("utcOffset", value))
     }
@@ -86,6 +103,9 @@ impl<R1, R2, R3> MaintenanceWindowBuilder<R1, R2, R3> {
     /// applies to this field. For example: '02:00' with 'utcOffset: +02:00' means UTC time '00:00'.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^\d{2}:\d{2}$`.
     pub fn start_time(
         self,
         value: impl IntoValue<String>,
@@ -168,8 +188,18 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/durationHours","min":4}"#,
+    r#"{"at":"/durationHours","max":24}"#,
+    r#"{"at":"/utcOffset","pattern":"^(-|\\+)[0-9]{2}:[0-9]{2}$"}"#,
+    r#"{"at":"/startTime","pattern":"^\\d{2}:\\d{2}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     MaintenanceWindow, MaintenanceWindowHandle, [schedule, duration_hours, utc_offset,
-    start_date, start_time, not_allowed_dates, unknown_fields]
+    start_date, start_time, not_allowed_dates, unknown_fields], CHOICES
 );
 impl_serde!(MaintenanceWindow);

@@ -10,6 +10,9 @@ pub struct ManagedClusterAgentPoolProfile {
     /// Windows agent pool names must be 6 characters or less.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9]{0,11}$`.
     pub name: Value<String>,
     /// Number of agents (VMs) to host docker containers. Allowed values must be in the range of 0
     /// to 1000 (inclusive) for user pools and in the range of 1 to 1000 (inclusive) for system
@@ -21,6 +24,10 @@ pub struct ManagedClusterAgentPoolProfile {
     /// OS Disk Size in GB to be used to specify the disk size for every machine in the master/agent
     /// pool. If you specify 0, it will apply the default osDisk size according to the vmSize
     /// specified.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 2048.
     pub os_disk_size_gb: Value<i64>,
     /// The default is 'Ephemeral' if the VM supports it and has a cache disk larger than the
     /// requested OSDiskSizeGB. Otherwise, defaults to 'Managed'. May not be changed after creation.
@@ -147,6 +154,9 @@ impl<R1> ManagedClusterAgentPoolProfileBuilder<R1> {
     /// Windows agent pool names must be 6 characters or less.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-z][a-z0-9]{0,11}$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -170,6 +180,10 @@ impl<R1> ManagedClusterAgentPoolProfileBuilder<R1> {
     /// OS Disk Size in GB to be used to specify the disk size for every machine in the master/agent
     /// pool. If you specify 0, it will apply the default osDisk size according to the vmSize
     /// specified.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 2048.
     pub fn os_disk_size_gb(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("osDiskSizeGB", value))
     }
@@ -825,6 +839,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[a-z][a-z0-9]{0,11}$"}"#,
+    r#"{"at":"/osDiskSizeGB","min":0}"#,
+    r#"{"at":"/osDiskSizeGB","max":2048}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ManagedClusterAgentPoolProfile, ManagedClusterAgentPoolProfileHandle, [name, count,
     vm_size, os_disk_size_gb, os_disk_type, kubelet_disk_type, workload_runtime,
@@ -835,7 +858,7 @@ impl_struct!(
     spot_max_price, tags, node_labels, node_taints, proximity_placement_group_id,
     kubelet_config, linux_os_config, enable_encryption_at_host, enable_ultra_ssd,
     enable_fips, gpu_instance_profile, creation_data, capacity_reservation_group_id,
-    host_group_id, network_profile, windows_profile, unknown_fields]
+    host_group_id, network_profile, windows_profile, unknown_fields], CHOICES
 );
 impl_serde!(ManagedClusterAgentPoolProfile);
 

@@ -17,6 +17,10 @@ pub struct ManagedClusterAgentPoolProfileProperties {
     /// OS Disk Size in GB to be used to specify the disk size for every machine in the master/agent
     /// pool. If you specify 0, it will apply the default osDisk size according to the vmSize
     /// specified.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 2048.
     pub os_disk_size_gb: Value<i64>,
     /// The default is 'Ephemeral' if the VM supports it and has a cache disk larger than the
     /// requested OSDiskSizeGB. Otherwise, defaults to 'Managed'. May not be changed after creation.
@@ -156,6 +160,10 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
     /// OS Disk Size in GB to be used to specify the disk size for every machine in the master/agent
     /// pool. If you specify 0, it will apply the default osDisk size according to the vmSize
     /// specified.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 2048.
     pub fn os_disk_size_gb(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("osDiskSizeGB", value))
     }
@@ -807,6 +815,14 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/osDiskSizeGB","min":0}"#,
+    r#"{"at":"/osDiskSizeGB","max":2048}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ManagedClusterAgentPoolProfileProperties,
     ManagedClusterAgentPoolProfilePropertiesHandle, [count, vm_size, os_disk_size_gb,
@@ -818,7 +834,7 @@ impl_struct!(
     node_taints, proximity_placement_group_id, kubelet_config, linux_os_config,
     enable_encryption_at_host, enable_ultra_ssd, enable_fips, gpu_instance_profile,
     creation_data, capacity_reservation_group_id, host_group_id, network_profile,
-    windows_profile, unknown_fields]
+    windows_profile, unknown_fields], CHOICES
 );
 impl_serde!(ManagedClusterAgentPoolProfileProperties);
 

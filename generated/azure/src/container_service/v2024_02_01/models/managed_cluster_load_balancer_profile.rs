@@ -21,9 +21,17 @@ pub struct ManagedClusterLoadBalancerProfile {
     pub effective_outbound_ips: Value<List<super::ResourceReference>>,
     /// The desired number of allocated SNAT ports per VM. Allowed values are in the range of 0 to 64000 (inclusive).
     /// The default value is 0 which results in Azure dynamically allocating ports.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub allocated_outbound_ports: Value<i64>,
     /// Desired outbound flow idle timeout in minutes. Allowed values are in the range of 4 to 120 (inclusive).
     /// The default value is 30 minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 4.
+    /// - Must be at most 120.
     pub idle_timeout_in_minutes: Value<i64>,
     /// Enable multiple standard load balancers per AKS cluster or not.
     pub enable_multiple_standard_load_balancers: Value<bool>,
@@ -148,12 +156,20 @@ impl ManagedClusterLoadBalancerProfileBuilder {
 
     /// The desired number of allocated SNAT ports per VM. Allowed values are in the range of 0 to 64000 (inclusive).
     /// The default value is 0 which results in Azure dynamically allocating ports.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub fn allocated_outbound_ports(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("allocatedOutboundPorts", value))
     }
 
     /// Desired outbound flow idle timeout in minutes. Allowed values are in the range of 4 to 120 (inclusive).
     /// The default value is 30 minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 4.
+    /// - Must be at most 120.
     pub fn idle_timeout_in_minutes(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("idleTimeoutInMinutes", value))
     }
@@ -255,11 +271,21 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/allocatedOutboundPorts","min":0}"#,
+    r#"{"at":"/allocatedOutboundPorts","max":64000}"#,
+    r#"{"at":"/idleTimeoutInMinutes","min":4}"#,
+    r#"{"at":"/idleTimeoutInMinutes","max":120}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ManagedClusterLoadBalancerProfile, ManagedClusterLoadBalancerProfileHandle,
     [managed_outbound_ips, outbound_ip_prefixes, outbound_ips, effective_outbound_ips,
     allocated_outbound_ports, idle_timeout_in_minutes,
-    enable_multiple_standard_load_balancers, backend_pool_type, unknown_fields]
+    enable_multiple_standard_load_balancers, backend_pool_type, unknown_fields], CHOICES
 );
 impl_serde!(ManagedClusterLoadBalancerProfile);
 

@@ -9,10 +9,18 @@ use ::ironform::generated::*;
 pub struct ManagedClusterLoadBalancerProfileManagedOutboundIps {
     /// The desired number of IPv4 outbound IPs created/managed by Azure for the cluster load
     /// balancer. Allowed values must be in the range of 1 to 100 (inclusive). The default value is 1.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 100.
     pub count: Value<i64>,
     /// The desired number of IPv6 outbound IPs created/managed by Azure for the cluster load
     /// balancer. Allowed values must be in the range of 1 to 100 (inclusive). The default value is 0
     /// for single-stack and 1 for dual-stack.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub count_ipv6: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -24,6 +32,10 @@ pub struct ManagedClusterLoadBalancerProfileManagedOutboundIpsBuilder(Draft);
 impl ManagedClusterLoadBalancerProfileManagedOutboundIpsBuilder {
     /// The desired number of IPv4 outbound IPs created/managed by Azure for the cluster load
     /// balancer. Allowed values must be in the range of 1 to 100 (inclusive). The default value is 1.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 100.
     pub fn count(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("count", value))
     }
@@ -31,6 +43,10 @@ impl ManagedClusterLoadBalancerProfileManagedOutboundIpsBuilder {
     /// The desired number of IPv6 outbound IPs created/managed by Azure for the cluster load
     /// balancer. Allowed values must be in the range of 1 to 100 (inclusive). The default value is 0
     /// for single-stack and 1 for dual-stack.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 100.
     pub fn count_ipv6(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("countIPv6", value))
     }
@@ -66,9 +82,19 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/count","min":1}"#,
+    r#"{"at":"/count","max":100}"#,
+    r#"{"at":"/countIPv6","min":0}"#,
+    r#"{"at":"/countIPv6","max":100}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ManagedClusterLoadBalancerProfileManagedOutboundIps,
     ManagedClusterLoadBalancerProfileManagedOutboundIpsHandle, [count, count_ipv6,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(ManagedClusterLoadBalancerProfileManagedOutboundIps);

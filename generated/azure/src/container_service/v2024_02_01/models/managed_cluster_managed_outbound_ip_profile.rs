@@ -9,6 +9,10 @@ use ::ironform::generated::*;
 pub struct ManagedClusterManagedOutboundIpProfile {
     /// The desired number of outbound IPs created/managed by Azure. Allowed values must be in the
     /// range of 1 to 16 (inclusive). The default value is 1.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 16.
     pub count: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -20,6 +24,10 @@ pub struct ManagedClusterManagedOutboundIpProfileBuilder(Draft);
 impl ManagedClusterManagedOutboundIpProfileBuilder {
     /// The desired number of outbound IPs created/managed by Azure. Allowed values must be in the
     /// range of 1 to 16 (inclusive). The default value is 1.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 16.
     pub fn count(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("count", value))
     }
@@ -44,8 +52,16 @@ impl ManagedClusterManagedOutboundIpProfileHandle {
 
 static FIELDS: &[Field] = &[Field::property::<i64>("count"), Field::unknown()];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/count","min":1}"#,
+    r#"{"at":"/count","max":16}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ManagedClusterManagedOutboundIpProfile, ManagedClusterManagedOutboundIpProfileHandle,
-    [count, unknown_fields]
+    [count, unknown_fields], CHOICES
 );
 impl_serde!(ManagedClusterManagedOutboundIpProfile);

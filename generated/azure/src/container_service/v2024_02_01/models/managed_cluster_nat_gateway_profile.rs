@@ -15,6 +15,10 @@ pub struct ManagedClusterNatGatewayProfile {
     pub effective_outbound_ips: Value<List<super::ResourceReference>>,
     /// Desired outbound flow idle timeout in minutes. Allowed values are in the range of 4 to 120 (inclusive).
     /// The default value is 4 minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 4.
+    /// - Must be at most 120.
     pub idle_timeout_in_minutes: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -71,6 +75,10 @@ impl ManagedClusterNatGatewayProfileBuilder {
 
     /// Desired outbound flow idle timeout in minutes. Allowed values are in the range of 4 to 120 (inclusive).
     /// The default value is 4 minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 4.
+    /// - Must be at most 120.
     pub fn idle_timeout_in_minutes(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("idleTimeoutInMinutes", value))
     }
@@ -112,9 +120,17 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/idleTimeoutInMinutes","min":4}"#,
+    r#"{"at":"/idleTimeoutInMinutes","max":120}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ManagedClusterNatGatewayProfile, ManagedClusterNatGatewayProfileHandle,
     [managed_outbound_ip_profile, effective_outbound_ips, idle_timeout_in_minutes,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(ManagedClusterNatGatewayProfile);

@@ -9,9 +9,17 @@ use ::ironform::generated::*;
 pub struct PortRange {
     /// The minimum port that is included in the range. It should be ranged from 1 to 65535, and be
     /// less than or equal to portEnd.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub port_start: Value<i64>,
     /// The maximum port that is included in the range. It should be ranged from 1 to 65535, and be
     /// greater than or equal to portStart.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub port_end: Value<i64>,
     /// The network protocol of the port.
     pub protocol: Value<Protocol>,
@@ -25,12 +33,20 @@ pub struct PortRangeBuilder(Draft);
 impl PortRangeBuilder {
     /// The minimum port that is included in the range. It should be ranged from 1 to 65535, and be
     /// less than or equal to portEnd.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub fn port_start(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("portStart", value))
     }
 
     /// The maximum port that is included in the range. It should be ranged from 1 to 65535, and be
     /// greater than or equal to portStart.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub fn port_end(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("portEnd", value))
     }
@@ -73,8 +89,18 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/portStart","min":1}"#,
+    r#"{"at":"/portStart","max":65535}"#,
+    r#"{"at":"/portEnd","min":1}"#,
+    r#"{"at":"/portEnd","max":65535}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    PortRange, PortRangeHandle, [port_start, port_end, protocol, unknown_fields]
+    PortRange, PortRangeHandle, [port_start, port_end, protocol, unknown_fields], CHOICES
 );
 impl_serde!(PortRange);
 

@@ -10,6 +10,10 @@ pub struct RelativeMonthlySchedule {
     /// Specifies the number of months between each set of occurrences.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 6.
     pub interval_months: Value<i64>,
     /// Specifies on which week of the month the dayOfWeek applies.
     ///
@@ -30,6 +34,10 @@ impl<R1, R2, R3> RelativeMonthlyScheduleBuilder<R1, R2, R3> {
     /// Specifies the number of months between each set of occurrences.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 6.
     pub fn interval_months(
         self,
         value: impl IntoValue<i64>,
@@ -93,9 +101,17 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/intervalMonths","min":1}"#,
+    r#"{"at":"/intervalMonths","max":6}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     RelativeMonthlySchedule, RelativeMonthlyScheduleHandle, [interval_months, week_index,
-    day_of_week, unknown_fields]
+    day_of_week, unknown_fields], CHOICES
 );
 impl_serde!(RelativeMonthlySchedule);
 

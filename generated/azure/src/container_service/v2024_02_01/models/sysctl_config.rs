@@ -32,6 +32,10 @@ pub struct SysctlConfig {
     /// Sysctl setting net.ipv4.tcp_keepalive_probes.
     pub net_ipv4_tcp_keepalive_probes: Value<i64>,
     /// Sysctl setting net.ipv4.tcp_keepalive_intvl.
+    ///
+    /// Rules:
+    /// - Must be at least 10.
+    /// - Must be at most 90.
     pub net_ipv4_tcpkeepalive_intvl: Value<i64>,
     /// Sysctl setting net.ipv4.tcp_tw_reuse.
     pub net_ipv4_tcp_tw_reuse: Value<bool>,
@@ -44,8 +48,16 @@ pub struct SysctlConfig {
     /// Sysctl setting net.ipv4.neigh.default.gc_thresh3.
     pub net_ipv4_neigh_default_gc_thresh3: Value<i64>,
     /// Sysctl setting net.netfilter.nf_conntrack_max.
+    ///
+    /// Rules:
+    /// - Must be at least 131072.
+    /// - Must be at most 2097152.
     pub net_netfilter_nf_conntrack_max: Value<i64>,
     /// Sysctl setting net.netfilter.nf_conntrack_buckets.
+    ///
+    /// Rules:
+    /// - Must be at least 65536.
+    /// - Must be at most 524288.
     pub net_netfilter_nf_conntrack_buckets: Value<i64>,
     /// Sysctl setting fs.inotify.max_user_watches.
     pub fs_inotify_max_user_watches: Value<i64>,
@@ -132,6 +144,10 @@ impl SysctlConfigBuilder {
     }
 
     /// Sysctl setting net.ipv4.tcp_keepalive_intvl.
+    ///
+    /// Rules:
+    /// - Must be at least 10.
+    /// - Must be at most 90.
     pub fn net_ipv4_tcpkeepalive_intvl(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("netIpv4TcpkeepaliveIntvl", value))
     }
@@ -171,11 +187,19 @@ impl SysctlConfigBuilder {
     }
 
     /// Sysctl setting net.netfilter.nf_conntrack_max.
+    ///
+    /// Rules:
+    /// - Must be at least 131072.
+    /// - Must be at most 2097152.
     pub fn net_netfilter_nf_conntrack_max(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("netNetfilterNfConntrackMax", value))
     }
 
     /// Sysctl setting net.netfilter.nf_conntrack_buckets.
+    ///
+    /// Rules:
+    /// - Must be at least 65536.
+    /// - Must be at most 524288.
     pub fn net_netfilter_nf_conntrack_buckets(
         self,
         value: impl IntoOptional<i64>,
@@ -431,6 +455,18 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/netIpv4TcpkeepaliveIntvl","min":10}"#,
+    r#"{"at":"/netIpv4TcpkeepaliveIntvl","max":90}"#,
+    r#"{"at":"/netNetfilterNfConntrackMax","min":131072}"#,
+    r#"{"at":"/netNetfilterNfConntrackMax","max":2097152}"#,
+    r#"{"at":"/netNetfilterNfConntrackBuckets","min":65536}"#,
+    r#"{"at":"/netNetfilterNfConntrackBuckets","max":524288}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     SysctlConfig, SysctlConfigHandle, [net_core_somaxconn, net_core_netdev_max_backlog,
     net_core_rmem_default, net_core_rmem_max, net_core_wmem_default, net_core_wmem_max,
@@ -441,6 +477,6 @@ impl_struct!(
     net_ipv4_neigh_default_gc_thresh3, net_netfilter_nf_conntrack_max,
     net_netfilter_nf_conntrack_buckets, fs_inotify_max_user_watches, fs_file_max,
     fs_aio_max_nr, fs_nr_open, kernel_threads_max, vm_max_map_count, vm_swappiness,
-    vm_vfs_cache_pressure, unknown_fields]
+    vm_vfs_cache_pressure, unknown_fields], CHOICES
 );
 impl_serde!(SysctlConfig);

@@ -12,6 +12,10 @@ pub struct TimeInWeek {
     /// Each integer hour represents a time range beginning at 0m after the hour ending at the next
     /// hour (non-inclusive). 0 corresponds to 00:00 UTC, 23 corresponds to 23:00 UTC. Specifying \[0, 1\]
     /// means the 00:00 - 02:00 UTC time range.
+    ///
+    /// Rules:
+    /// - Each item must be at least 0.
+    /// - Each item must be at most 23.
     pub hour_slots: Value<List<i64>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -29,6 +33,10 @@ impl TimeInWeekBuilder {
     /// Each integer hour represents a time range beginning at 0m after the hour ending at the next
     /// hour (non-inclusive). 0 corresponds to 00:00 UTC, 23 corresponds to 23:00 UTC. Specifying \[0, 1\]
     /// means the 00:00 - 02:00 UTC time range.
+    ///
+    /// Rules:
+    /// - Each item must be at least 0.
+    /// - Each item must be at most 23.
     pub fn hour_slots(self, value: impl IntoOptional<List<i64>>) -> Self {
         Self(self.0.set("hourSlots", value))
     }
@@ -59,7 +67,15 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
-impl_struct!(TimeInWeek, TimeInWeekHandle, [day, hour_slots, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/hourSlots/*","min":0}"#,
+    r#"{"at":"/hourSlots/*","max":23}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(TimeInWeek, TimeInWeekHandle, [day, hour_slots, unknown_fields], CHOICES);
 impl_serde!(TimeInWeek);
 
 /// The values of `day`.

@@ -10,6 +10,10 @@ pub struct WeeklySchedule {
     /// Specifies the number of weeks between each set of occurrences.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 4.
     pub interval_weeks: Value<i64>,
     /// Specifies on which day of the week the maintenance occurs.
     ///
@@ -26,6 +30,10 @@ impl<R1, R2> WeeklyScheduleBuilder<R1, R2> {
     /// Specifies the number of weeks between each set of occurrences.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 4.
     pub fn interval_weeks(
         self,
         value: impl IntoValue<i64>,
@@ -71,8 +79,17 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/intervalWeeks","min":1}"#,
+    r#"{"at":"/intervalWeeks","max":4}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    WeeklySchedule, WeeklyScheduleHandle, [interval_weeks, day_of_week, unknown_fields]
+    WeeklySchedule, WeeklyScheduleHandle, [interval_weeks, day_of_week, unknown_fields],
+    CHOICES
 );
 impl_serde!(WeeklySchedule);
 

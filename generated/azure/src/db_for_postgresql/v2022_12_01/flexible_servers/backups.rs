@@ -10,6 +10,10 @@ pub struct Backup {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must match `^[-\w\._]+$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.DBforPostgreSQL/flexibleServers`.
     ///
@@ -26,6 +30,10 @@ impl<R1, R2> BackupBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must match `^[-\w\._]+$`.
     pub fn name(self, value: impl IntoValue<String>) -> BackupBuilder<Provided, R2> {
         BackupBuilder(self.0.set("name", value))
     }
@@ -111,7 +119,15 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
-impl_struct!(Backup, BackupHandle, [name, parent_id, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","pattern":"^[-\\w\\._]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Backup, BackupHandle, [name, parent_id, unknown_fields], CHOICES);
 impl_serde!(Backup);
 azure_resource!(
     Backup, "Microsoft.DBforPostgreSQL/flexibleServers/backups", "2022-12-01",

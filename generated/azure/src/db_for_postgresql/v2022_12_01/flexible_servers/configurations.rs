@@ -10,6 +10,10 @@ pub struct Configuration {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must match `^[-\w\._]+$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.DBforPostgreSQL/flexibleServers`.
     ///
@@ -30,6 +34,10 @@ impl<R1, R2> ConfigurationBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must match `^[-\w\._]+$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -152,8 +160,17 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","pattern":"^[-\\w\\._]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    Configuration, ConfigurationHandle, [name, parent_id, properties, unknown_fields]
+    Configuration, ConfigurationHandle, [name, parent_id, properties, unknown_fields],
+    CHOICES
 );
 impl_serde!(Configuration);
 azure_resource!(

@@ -10,6 +10,10 @@ pub struct Database {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must match `^[-\w\._]+$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.DBforPostgreSQL/flexibleServers`.
     ///
@@ -30,6 +34,10 @@ impl<R1, R2> DatabaseBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must match `^[-\w\._]+$`.
     pub fn name(self, value: impl IntoValue<String>) -> DatabaseBuilder<Provided, R2> {
         DatabaseBuilder(self.0.set("name", value))
     }
@@ -145,7 +153,17 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
-impl_struct!(Database, DatabaseHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","pattern":"^[-\\w\\._]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    Database, DatabaseHandle, [name, parent_id, properties, unknown_fields], CHOICES
+);
 impl_serde!(Database);
 azure_resource!(
     Database, "Microsoft.DBforPostgreSQL/flexibleServers/databases", "2022-12-01",

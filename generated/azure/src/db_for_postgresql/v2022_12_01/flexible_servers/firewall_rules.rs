@@ -10,6 +10,10 @@ pub struct FirewallRule {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must match `^[-\w\._]+$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.DBforPostgreSQL/flexibleServers`.
     ///
@@ -32,6 +36,10 @@ impl<R1, R2, R3> FirewallRuleBuilder<R1, R2, R3> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must match `^[-\w\._]+$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -157,8 +165,17 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","pattern":"^[-\\w\\._]+$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    FirewallRule, FirewallRuleHandle, [name, parent_id, properties, unknown_fields]
+    FirewallRule, FirewallRuleHandle, [name, parent_id, properties, unknown_fields],
+    CHOICES
 );
 impl_serde!(FirewallRule);
 azure_resource!(

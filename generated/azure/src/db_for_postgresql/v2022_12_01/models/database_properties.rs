@@ -8,8 +8,14 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DatabaseProperties {
     /// The charset of the database.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z]+\w*$`.
     pub charset: Value<String>,
     /// The collation of the database.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z\-]+([. ]|\w)*$`.
     pub collation: Value<String>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -20,11 +26,17 @@ pub struct DatabasePropertiesBuilder(Draft);
 
 impl DatabasePropertiesBuilder {
     /// The charset of the database.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z]+\w*$`.
     pub fn charset(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("charset", value))
     }
 
     /// The collation of the database.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z\-]+([. ]|\w)*$`.
     pub fn collation(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("collation", value))
     }
@@ -55,7 +67,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/charset","pattern":"^[a-zA-Z]+\\w*$"}"#,
+    r#"{"at":"/collation","pattern":"^[a-zA-Z\\-]+([. ]|\\w)*$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    DatabaseProperties, DatabasePropertiesHandle, [charset, collation, unknown_fields]
+    DatabaseProperties, DatabasePropertiesHandle, [charset, collation, unknown_fields],
+    CHOICES
 );
 impl_serde!(DatabaseProperties);

@@ -10,10 +10,16 @@ pub struct FirewallRuleProperties {
     /// The start IP address of the server firewall rule. Must be IPv4 format.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])$`.
     pub start_ip_address: Value<String>,
     /// The end IP address of the server firewall rule. Must be IPv4 format.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])$`.
     pub end_ip_address: Value<String>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -26,6 +32,9 @@ impl<R1, R2> FirewallRulePropertiesBuilder<R1, R2> {
     /// The start IP address of the server firewall rule. Must be IPv4 format.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])$`.
     pub fn start_ip_address(
         self,
         value: impl IntoValue<String>,
@@ -36,6 +45,9 @@ impl<R1, R2> FirewallRulePropertiesBuilder<R1, R2> {
     /// The end IP address of the server firewall rule. Must be IPv4 format.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^(([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])$`.
     pub fn end_ip_address(
         self,
         value: impl IntoValue<String>,
@@ -72,8 +84,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/startIpAddress","pattern":"^(([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])$"}"#,
+    r#"{"at":"/endIpAddress","pattern":"^(([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirewallRuleProperties, FirewallRulePropertiesHandle, [start_ip_address,
-    end_ip_address, unknown_fields]
+    end_ip_address, unknown_fields], CHOICES
 );
 impl_serde!(FirewallRuleProperties);

@@ -12,6 +12,9 @@ pub struct Key {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{1,127}$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.KeyVault/managedHSMs`.
     ///
@@ -36,6 +39,9 @@ impl<R1, R2, R3> KeyBuilder<R1, R2, R3> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{1,127}$`.
     pub fn name(self, value: impl IntoValue<String>) -> KeyBuilder<Provided, R2, R3> {
         KeyBuilder(self.0.set("name", value))
     }
@@ -154,7 +160,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
-impl_struct!(Key, KeyHandle, [name, parent_id, tags, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9-]{1,127}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    Key, KeyHandle, [name, parent_id, tags, properties, unknown_fields], CHOICES
+);
 impl_serde!(Key);
 azure_resource!(
     Key, "Microsoft.KeyVault/managedHSMs/keys", "2023-07-01", [ResourceGroup]

@@ -11,6 +11,11 @@ pub struct AccessPolicyEntry {
     /// key vault.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub tenant_id: Value<String>,
     /// The object ID of a user, service principal or security group in the Azure Active Directory
     /// tenant for the vault. The object ID must be unique for the list of access policies.
@@ -18,6 +23,11 @@ pub struct AccessPolicyEntry {
     /// Required.
     pub object_id: Value<String>,
     /// Application ID of the client making request on behalf of a principal
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub application_id: Value<String>,
     /// Permissions the identity has for keys, secrets and certificates.
     ///
@@ -35,6 +45,11 @@ impl<R1, R2, R3> AccessPolicyEntryBuilder<R1, R2, R3> {
     /// key vault.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub fn tenant_id(
         self,
         value: impl IntoValue<String>,
@@ -54,6 +69,11 @@ impl<R1, R2, R3> AccessPolicyEntryBuilder<R1, R2, R3> {
     }
 
     /// Application ID of the client making request on behalf of a principal
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub fn application_id(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("applicationId", value))
     }
@@ -121,8 +141,20 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/tenantId","min_length":36}"#,
+    r#"{"at":"/tenantId","max_length":36}"#,
+    r#"{"at":"/tenantId","pattern":"^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$"}"#,
+    r#"{"at":"/applicationId","min_length":36}"#,
+    r#"{"at":"/applicationId","max_length":36}"#,
+    r#"{"at":"/applicationId","pattern":"^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccessPolicyEntry, AccessPolicyEntryHandle, [tenant_id, object_id, application_id,
-    permissions, unknown_fields]
+    permissions, unknown_fields], CHOICES
 );
 impl_serde!(AccessPolicyEntry);

@@ -9,6 +9,11 @@ use ::ironform::generated::*;
 pub struct ManagedHsmProperties {
     /// The Azure Active Directory tenant ID that should be used for authenticating requests to the
     /// managed HSM pool.
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub tenant_id: Value<String>,
     /// Array of initial administrators object ids for this managed hsm pool.
     pub initial_admin_object_ids: Value<List<String>>,
@@ -45,6 +50,11 @@ pub struct ManagedHsmPropertiesBuilder(Draft);
 impl ManagedHsmPropertiesBuilder {
     /// The Azure Active Directory tenant ID that should be used for authenticating requests to the
     /// managed HSM pool.
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub fn tenant_id(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("tenantId", value))
     }
@@ -247,11 +257,20 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/tenantId","min_length":36}"#,
+    r#"{"at":"/tenantId","max_length":36}"#,
+    r#"{"at":"/tenantId","pattern":"^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ManagedHsmProperties, ManagedHsmPropertiesHandle, [tenant_id,
     initial_admin_object_ids, enable_soft_delete, soft_delete_retention_in_days,
     enable_purge_protection, create_mode, network_acls, regions, public_network_access,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(ManagedHsmProperties);
 

@@ -11,6 +11,11 @@ pub struct VaultProperties {
     /// key vault.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub tenant_id: Value<String>,
     /// SKU details
     ///
@@ -75,6 +80,11 @@ impl<R1, R2> VaultPropertiesBuilder<R1, R2> {
     /// key vault.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 36 characters.
+    /// - Must have at most 36 characters.
+    /// - Must match `^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$`.
     pub fn tenant_id(
         self,
         value: impl IntoValue<String>,
@@ -341,12 +351,21 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/tenantId","min_length":36}"#,
+    r#"{"at":"/tenantId","max_length":36}"#,
+    r#"{"at":"/tenantId","pattern":"^[0-9a-fA-F]{8}-([0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VaultProperties, VaultPropertiesHandle, [tenant_id, sku, access_policies, vault_uri,
     enabled_for_deployment, enabled_for_disk_encryption, enabled_for_template_deployment,
     enable_soft_delete, soft_delete_retention_in_days, enable_rbac_authorization,
     create_mode, enable_purge_protection, network_acls, provisioning_state,
-    public_network_access, unknown_fields]
+    public_network_access, unknown_fields], CHOICES
 );
 impl_serde!(VaultProperties);
 

@@ -10,6 +10,9 @@ pub struct Secret {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{1,127}$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.KeyVault/vaults`.
     ///
@@ -32,6 +35,9 @@ impl<R1, R2, R3> SecretBuilder<R1, R2, R3> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9-]{1,127}$`.
     pub fn name(self, value: impl IntoValue<String>) -> SecretBuilder<Provided, R2, R3> {
         SecretBuilder(self.0.set("name", value))
     }
@@ -155,7 +161,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").output(),
 ];
 
-impl_struct!(Secret, SecretHandle, [name, parent_id, tags, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9-]{1,127}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    Secret, SecretHandle, [name, parent_id, tags, properties, unknown_fields], CHOICES
+);
 impl_serde!(Secret);
 azure_resource!(
     Secret, "Microsoft.KeyVault/vaults/secrets", "2023-07-01", [ResourceGroup]

@@ -10,6 +10,9 @@ pub struct FederatedIdentityCredential {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9]{1}[a-zA-Z0-9-_]{2,119}$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.ManagedIdentity/userAssignedIdentities`.
     ///
@@ -30,6 +33,9 @@ impl<R1, R2> FederatedIdentityCredentialBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-zA-Z0-9]{1}[a-zA-Z0-9-_]{2,119}$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -157,9 +163,16 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[a-zA-Z0-9]{1}[a-zA-Z0-9-_]{2,119}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FederatedIdentityCredential, FederatedIdentityCredentialHandle, [name, parent_id,
-    properties, unknown_fields]
+    properties, unknown_fields], CHOICES
 );
 impl_serde!(FederatedIdentityCredential);
 azure_resource!(

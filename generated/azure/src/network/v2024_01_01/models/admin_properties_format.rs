@@ -30,6 +30,10 @@ pub struct AdminPropertiesFormat {
     /// priority of the rule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 4096.
     pub priority: Value<i64>,
     /// Indicates if the traffic matched against the rule in inbound or outbound.
     ///
@@ -118,6 +122,10 @@ impl<R1, R2, R3, R4> AdminPropertiesFormatBuilder<R1, R2, R3, R4> {
     /// priority of the rule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 4096.
     pub fn priority(
         self,
         value: impl IntoValue<i64>,
@@ -227,10 +235,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("resourceGuid").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/priority","min":1}"#,
+    r#"{"at":"/priority","max":4096}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AdminPropertiesFormat, AdminPropertiesFormatHandle, [description, protocol, sources,
     destinations, source_port_ranges, destination_port_ranges, access, priority,
-    direction, unknown_fields]
+    direction, unknown_fields], CHOICES
 );
 impl_serde!(AdminPropertiesFormat);
 

@@ -10,8 +10,14 @@ pub struct ApplicationGatewayAutoscaleConfiguration {
     /// Lower bound on number of Application Gateway capacity.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub min_capacity: Value<i64>,
     /// Upper bound on number of Application Gateway capacity.
+    ///
+    /// Rules:
+    /// - Must be at least 2.
     pub max_capacity: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -24,6 +30,9 @@ impl<R1> ApplicationGatewayAutoscaleConfigurationBuilder<R1> {
     /// Lower bound on number of Application Gateway capacity.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn min_capacity(
         self,
         value: impl IntoValue<i64>,
@@ -32,6 +41,9 @@ impl<R1> ApplicationGatewayAutoscaleConfigurationBuilder<R1> {
     }
 
     /// Upper bound on number of Application Gateway capacity.
+    ///
+    /// Rules:
+    /// - Must be at least 2.
     pub fn max_capacity(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("maxCapacity", value))
     }
@@ -67,9 +79,17 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/minCapacity","min":0}"#,
+    r#"{"at":"/maxCapacity","min":2}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApplicationGatewayAutoscaleConfiguration,
     ApplicationGatewayAutoscaleConfigurationHandle, [min_capacity, max_capacity,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(ApplicationGatewayAutoscaleConfiguration);

@@ -15,6 +15,10 @@ pub struct ApplicationGatewayConnectionDraining {
     /// seconds.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 3600.
     pub drain_timeout_in_sec: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -38,6 +42,10 @@ impl<R1, R2> ApplicationGatewayConnectionDrainingBuilder<R1, R2> {
     /// seconds.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 3600.
     pub fn drain_timeout_in_sec(
         self,
         value: impl IntoValue<i64>,
@@ -78,8 +86,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/drainTimeoutInSec","min":1}"#,
+    r#"{"at":"/drainTimeoutInSec","max":3600}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApplicationGatewayConnectionDraining, ApplicationGatewayConnectionDrainingHandle,
-    [enabled, drain_timeout_in_sec, unknown_fields]
+    [enabled, drain_timeout_in_sec, unknown_fields], CHOICES
 );
 impl_serde!(ApplicationGatewayConnectionDraining);

@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayLoadDistributionTargetPropertiesFormat {
     /// Weight per server. Range between 1 and 100.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 100.
     pub weight_per_server: Value<i64>,
     /// Backend address pool resource of the application gateway.
     pub backend_address_pool: Value<super::SubResource>,
@@ -20,6 +24,10 @@ pub struct ApplicationGatewayLoadDistributionTargetPropertiesFormatBuilder(Draft
 
 impl ApplicationGatewayLoadDistributionTargetPropertiesFormatBuilder {
     /// Weight per server. Range between 1 and 100.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 100.
     pub fn weight_per_server(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("weightPerServer", value))
     }
@@ -71,9 +79,17 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/weightPerServer","min":1}"#,
+    r#"{"at":"/weightPerServer","max":100}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApplicationGatewayLoadDistributionTargetPropertiesFormat,
     ApplicationGatewayLoadDistributionTargetPropertiesFormatHandle, [weight_per_server,
-    backend_address_pool, unknown_fields]
+    backend_address_pool, unknown_fields], CHOICES
 );
 impl_serde!(ApplicationGatewayLoadDistributionTargetPropertiesFormat);

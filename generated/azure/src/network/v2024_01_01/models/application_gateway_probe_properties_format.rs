@@ -35,6 +35,10 @@ pub struct ApplicationGatewayProbePropertiesFormat {
     /// Custom port which will be used for probing the backend servers. The valid value ranges from 1
     /// to 65535. In case not set, port from http settings will be used. This property is valid for
     /// Basic, Standard_v2 and WAF_v2 only.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub port: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -128,6 +132,10 @@ impl ApplicationGatewayProbePropertiesFormatBuilder {
     /// Custom port which will be used for probing the backend servers. The valid value ranges from 1
     /// to 65535. In case not set, port from http settings will be used. This property is valid for
     /// Basic, Standard_v2 and WAF_v2 only.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 65535.
     pub fn port(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -233,11 +241,20 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/port","min":1}"#,
+    r#"{"at":"/port","max":65535}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApplicationGatewayProbePropertiesFormat,
     ApplicationGatewayProbePropertiesFormatHandle, [protocol, host, path, interval,
     timeout, unhealthy_threshold, pick_host_name_from_backend_http_settings,
-    pick_host_name_from_backend_settings, min_servers, r#match, port, unknown_fields]
+    pick_host_name_from_backend_settings, min_servers, r#match, port, unknown_fields],
+    CHOICES
 );
 impl_serde!(ApplicationGatewayProbePropertiesFormat);
 

@@ -10,6 +10,10 @@ pub struct ApplicationGatewayRequestRoutingRulePropertiesFormat {
     /// Rule type.
     pub rule_type: Value<RuleType>,
     /// Priority of the request routing rule.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 20000.
     pub priority: Value<i64>,
     /// Backend address pool resource of the application gateway.
     pub backend_address_pool: Value<super::SubResource>,
@@ -39,6 +43,10 @@ impl ApplicationGatewayRequestRoutingRulePropertiesFormatBuilder {
     }
 
     /// Priority of the request routing rule.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 20000.
     pub fn priority(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -233,11 +241,20 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/priority","min":1}"#,
+    r#"{"at":"/priority","max":20000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApplicationGatewayRequestRoutingRulePropertiesFormat,
     ApplicationGatewayRequestRoutingRulePropertiesFormatHandle, [rule_type, priority,
     backend_address_pool, backend_http_settings, http_listener, url_path_map,
-    rewrite_rule_set, redirect_configuration, load_distribution_policy, unknown_fields]
+    rewrite_rule_set, redirect_configuration, load_distribution_policy, unknown_fields],
+    CHOICES
 );
 impl_serde!(ApplicationGatewayRequestRoutingRulePropertiesFormat);
 

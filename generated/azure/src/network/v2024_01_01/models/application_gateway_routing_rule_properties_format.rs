@@ -12,6 +12,10 @@ pub struct ApplicationGatewayRoutingRulePropertiesFormat {
     /// Priority of the routing rule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 20000.
     pub priority: Value<i64>,
     /// Backend address pool resource of the application gateway.
     pub backend_address_pool: Value<super::SubResource>,
@@ -35,6 +39,10 @@ impl<R1> ApplicationGatewayRoutingRulePropertiesFormatBuilder<R1> {
     /// Priority of the routing rule.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 20000.
     pub fn priority(
         self,
         value: impl IntoValue<i64>,
@@ -145,10 +153,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/priority","min":1}"#,
+    r#"{"at":"/priority","max":20000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApplicationGatewayRoutingRulePropertiesFormat,
     ApplicationGatewayRoutingRulePropertiesFormatHandle, [rule_type, priority,
-    backend_address_pool, backend_settings, listener, unknown_fields]
+    backend_address_pool, backend_settings, listener, unknown_fields], CHOICES
 );
 impl_serde!(ApplicationGatewayRoutingRulePropertiesFormat);
 

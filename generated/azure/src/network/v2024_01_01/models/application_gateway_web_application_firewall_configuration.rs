@@ -30,10 +30,21 @@ pub struct ApplicationGatewayWebApplicationFirewallConfiguration {
     /// Whether allow WAF to check request Body.
     pub request_body_check: Value<bool>,
     /// Maximum request body size for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 8.
+    /// - Must be at most 128.
     pub max_request_body_size: Value<i64>,
     /// Maximum request body size in Kb for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 8.
+    /// - Must be at most 128.
     pub max_request_body_size_in_kb: Value<i64>,
     /// Maximum file upload size in Mb for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub file_upload_limit_in_mb: Value<i64>,
     /// The exclusion list.
     pub exclusions: Value<List<super::ApplicationGatewayFirewallExclusion>>,
@@ -155,16 +166,27 @@ impl<
     }
 
     /// Maximum request body size for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 8.
+    /// - Must be at most 128.
     pub fn max_request_body_size(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("maxRequestBodySize", value))
     }
 
     /// Maximum request body size in Kb for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 8.
+    /// - Must be at most 128.
     pub fn max_request_body_size_in_kb(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("maxRequestBodySizeInKb", value))
     }
 
     /// Maximum file upload size in Mb for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn file_upload_limit_in_mb(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("fileUploadLimitInMb", value))
     }
@@ -284,12 +306,23 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/maxRequestBodySize","min":8}"#,
+    r#"{"at":"/maxRequestBodySize","max":128}"#,
+    r#"{"at":"/maxRequestBodySizeInKb","min":8}"#,
+    r#"{"at":"/maxRequestBodySizeInKb","max":128}"#,
+    r#"{"at":"/fileUploadLimitInMb","min":0}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ApplicationGatewayWebApplicationFirewallConfiguration,
     ApplicationGatewayWebApplicationFirewallConfigurationHandle, [enabled, firewall_mode,
     rule_set_type, rule_set_version, disabled_rule_groups, request_body_check,
     max_request_body_size, max_request_body_size_in_kb, file_upload_limit_in_mb,
-    exclusions, unknown_fields]
+    exclusions, unknown_fields], CHOICES
 );
 impl_serde!(ApplicationGatewayWebApplicationFirewallConfiguration);
 

@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AzureFirewallNatRuleCollectionProperties {
     /// Priority of the NAT rule collection resource.
+    ///
+    /// Rules:
+    /// - Must be at least 100.
+    /// - Must be at most 65000.
     pub priority: Value<i64>,
     /// The action type of a NAT rule collection.
     pub action: Value<super::AzureFirewallNatRcAction>,
@@ -22,6 +26,10 @@ pub struct AzureFirewallNatRuleCollectionPropertiesBuilder(Draft);
 
 impl AzureFirewallNatRuleCollectionPropertiesBuilder {
     /// Priority of the NAT rule collection resource.
+    ///
+    /// Rules:
+    /// - Must be at least 100.
+    /// - Must be at most 65000.
     pub fn priority(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -103,10 +111,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/priority","min":100}"#,
+    r#"{"at":"/priority","max":65000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AzureFirewallNatRuleCollectionProperties,
     AzureFirewallNatRuleCollectionPropertiesHandle, [priority, action, rules,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(AzureFirewallNatRuleCollectionProperties);
 

@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AzureFirewallNetworkRuleCollectionPropertiesFormat {
     /// Priority of the network rule collection resource.
+    ///
+    /// Rules:
+    /// - Must be at least 100.
+    /// - Must be at most 65000.
     pub priority: Value<i64>,
     /// The action type of a rule collection.
     pub action: Value<super::AzureFirewallRcAction>,
@@ -22,6 +26,10 @@ pub struct AzureFirewallNetworkRuleCollectionPropertiesFormatBuilder(Draft);
 
 impl AzureFirewallNetworkRuleCollectionPropertiesFormatBuilder {
     /// Priority of the network rule collection resource.
+    ///
+    /// Rules:
+    /// - Must be at least 100.
+    /// - Must be at most 65000.
     pub fn priority(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -100,10 +108,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/priority","min":100}"#,
+    r#"{"at":"/priority","max":65000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AzureFirewallNetworkRuleCollectionPropertiesFormat,
     AzureFirewallNetworkRuleCollectionPropertiesFormatHandle, [priority, action, rules,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(AzureFirewallNetworkRuleCollectionPropertiesFormat);
 

@@ -16,6 +16,10 @@ pub struct BastionHostPropertiesFormat {
     /// `networkAcls`.
     pub network_acls: Value<super::BastionHostPropertiesFormatNetworkAcls>,
     /// The scale units for the Bastion Host resource.
+    ///
+    /// Rules:
+    /// - Must be at least 2.
+    /// - Must be at most 50.
     pub scale_units: Value<i64>,
     /// Enable/Disable Copy/Paste feature of the Bastion Host resource.
     pub disable_copy_paste: Value<bool>,
@@ -106,6 +110,10 @@ impl BastionHostPropertiesFormatBuilder {
     }
 
     /// The scale units for the Bastion Host resource.
+    ///
+    /// Rules:
+    /// - Must be at least 2.
+    /// - Must be at most 50.
     pub fn scale_units(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("scaleUnits", value))
     }
@@ -248,11 +256,19 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/scaleUnits","min":2}"#,
+    r#"{"at":"/scaleUnits","max":50}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BastionHostPropertiesFormat, BastionHostPropertiesFormatHandle, [ip_configurations,
     dns_name, virtual_network, network_acls, scale_units, disable_copy_paste,
     enable_file_copy, enable_ip_connect, enable_shareable_link, enable_tunneling,
-    enable_kerberos, enable_session_recording, unknown_fields]
+    enable_kerberos, enable_session_recording, unknown_fields], CHOICES
 );
 impl_serde!(BastionHostPropertiesFormat);
 

@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct BgpConnectionProperties {
     /// Peer ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub peer_asn: Value<i64>,
     /// Peer IP.
     pub peer_ip: Value<String>,
@@ -22,6 +26,10 @@ pub struct BgpConnectionPropertiesBuilder(Draft);
 
 impl BgpConnectionPropertiesBuilder {
     /// Peer ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn peer_asn(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("peerAsn", value))
     }
@@ -98,9 +106,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ConnectionState>("connectionState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/peerAsn","min":0}"#,
+    r#"{"at":"/peerAsn","max":4294967295}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BgpConnectionProperties, BgpConnectionPropertiesHandle, [peer_asn, peer_ip,
-    hub_virtual_network_connection, unknown_fields]
+    hub_virtual_network_connection, unknown_fields], CHOICES
 );
 impl_serde!(BgpConnectionProperties);
 

@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct BgpSettings {
     /// The BGP speaker's ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub asn: Value<i64>,
     /// The BGP peering address and BGP identifier of this BGP speaker.
     pub bgp_peering_address: Value<String>,
@@ -24,6 +28,10 @@ pub struct BgpSettingsBuilder(Draft);
 
 impl BgpSettingsBuilder {
     /// The BGP speaker's ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn asn(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("asn", value))
     }
@@ -107,8 +115,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/asn","min":0}"#,
+    r#"{"at":"/asn","max":4294967295}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BgpSettings, BgpSettingsHandle, [asn, bgp_peering_address, peer_weight,
-    bgp_peering_addresses, unknown_fields]
+    bgp_peering_addresses, unknown_fields], CHOICES
 );
 impl_serde!(BgpSettings);

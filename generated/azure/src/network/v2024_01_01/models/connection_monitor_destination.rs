@@ -12,6 +12,10 @@ pub struct ConnectionMonitorDestination {
     /// Address of the connection monitor destination (IP or domain name).
     pub address: Value<String>,
     /// The destination port used by connection monitor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub port: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -32,6 +36,10 @@ impl ConnectionMonitorDestinationBuilder {
     }
 
     /// The destination port used by connection monitor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub fn port(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -69,8 +77,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/port","min":0}"#,
+    r#"{"at":"/port","max":65535}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ConnectionMonitorDestination, ConnectionMonitorDestinationHandle, [resource_id,
-    address, port, unknown_fields]
+    address, port, unknown_fields], CHOICES
 );
 impl_serde!(ConnectionMonitorDestination);

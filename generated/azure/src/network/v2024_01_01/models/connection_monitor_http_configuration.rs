@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ConnectionMonitorHttpConfiguration {
     /// The port to connect to.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub port: Value<i64>,
     /// The HTTP method to use.
     pub method: Value<Method>,
@@ -29,6 +33,10 @@ pub struct ConnectionMonitorHttpConfigurationBuilder(Draft);
 
 impl ConnectionMonitorHttpConfigurationBuilder {
     /// The port to connect to.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub fn port(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -131,10 +139,18 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/port","min":0}"#,
+    r#"{"at":"/port","max":65535}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ConnectionMonitorHttpConfiguration, ConnectionMonitorHttpConfigurationHandle, [port,
     method, path, request_headers, valid_status_code_ranges, prefer_https,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(ConnectionMonitorHttpConfiguration);
 

@@ -14,6 +14,10 @@ pub struct ConnectionMonitorParametersOrConnectionMonitorResultProperties {
     /// Determines if the connection monitor will start automatically once created.
     pub auto_start: Value<bool>,
     /// Monitoring interval in seconds.
+    ///
+    /// Rules:
+    /// - Must be at least 30.
+    /// - Must be at most 1800.
     pub monitoring_interval_in_seconds: Value<i64>,
     /// List of connection monitor endpoints.
     pub endpoints: Value<List<super::ConnectionMonitorEndpoint>>,
@@ -78,6 +82,10 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
     }
 
     /// Monitoring interval in seconds.
+    ///
+    /// Rules:
+    /// - Must be at least 30.
+    /// - Must be at most 1800.
     pub fn monitoring_interval_in_seconds(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("monitoringIntervalInSeconds", value))
     }
@@ -278,11 +286,19 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ConnectionMonitorType>("connectionMonitorType").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/monitoringIntervalInSeconds","min":30}"#,
+    r#"{"at":"/monitoringIntervalInSeconds","max":1800}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ConnectionMonitorParametersOrConnectionMonitorResultProperties,
     ConnectionMonitorParametersOrConnectionMonitorResultPropertiesHandle, [source,
     destination, auto_start, monitoring_interval_in_seconds, endpoints,
-    test_configurations, test_groups, outputs, notes, unknown_fields]
+    test_configurations, test_groups, outputs, notes, unknown_fields], CHOICES
 );
 impl_serde!(ConnectionMonitorParametersOrConnectionMonitorResultProperties);
 

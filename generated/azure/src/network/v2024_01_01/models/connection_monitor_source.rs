@@ -12,6 +12,10 @@ pub struct ConnectionMonitorSource {
     /// Required.
     pub resource_id: Value<String>,
     /// The source port used by connection monitor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub port: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -32,6 +36,10 @@ impl<R1> ConnectionMonitorSourceBuilder<R1> {
     }
 
     /// The source port used by connection monitor.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub fn port(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -64,8 +72,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/port","min":0}"#,
+    r#"{"at":"/port","max":65535}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ConnectionMonitorSource, ConnectionMonitorSourceHandle, [resource_id, port,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(ConnectionMonitorSource);

@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ConnectionMonitorTcpConfiguration {
     /// The port to connect to.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub port: Value<i64>,
     /// Value indicating whether path evaluation with trace route should be disabled.
     pub disable_trace_route: Value<bool>,
@@ -22,6 +26,10 @@ pub struct ConnectionMonitorTcpConfigurationBuilder(Draft);
 
 impl ConnectionMonitorTcpConfigurationBuilder {
     /// The port to connect to.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub fn port(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -76,9 +84,17 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/port","min":0}"#,
+    r#"{"at":"/port","max":65535}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ConnectionMonitorTcpConfiguration, ConnectionMonitorTcpConfigurationHandle, [port,
-    disable_trace_route, destination_port_behavior, unknown_fields]
+    disable_trace_route, destination_port_behavior, unknown_fields], CHOICES
 );
 impl_serde!(ConnectionMonitorTcpConfiguration);
 

@@ -10,12 +10,24 @@ pub struct ExplicitProxy {
     /// When set to true, explicit proxy mode is enabled.
     pub enable_explicit_proxy: Value<bool>,
     /// Port number for explicit proxy http protocol, cannot be greater than 64000.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub http_port: Value<i64>,
     /// Port number for explicit proxy https protocol, cannot be greater than 64000.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub https_port: Value<i64>,
     /// When set to true, pac file port and url needs to be provided.
     pub enable_pac_file: Value<bool>,
     /// Port number for firewall to serve PAC file.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub pac_file_port: Value<i64>,
     /// SAS URL for PAC file.
     pub pac_file: Value<String>,
@@ -33,11 +45,19 @@ impl ExplicitProxyBuilder {
     }
 
     /// Port number for explicit proxy http protocol, cannot be greater than 64000.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub fn http_port(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("httpPort", value))
     }
 
     /// Port number for explicit proxy https protocol, cannot be greater than 64000.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub fn https_port(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("httpsPort", value))
     }
@@ -48,6 +68,10 @@ impl ExplicitProxyBuilder {
     }
 
     /// Port number for firewall to serve PAC file.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub fn pac_file_port(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("pacFilePort", value))
     }
@@ -111,8 +135,20 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/httpPort","min":0}"#,
+    r#"{"at":"/httpPort","max":64000}"#,
+    r#"{"at":"/httpsPort","min":0}"#,
+    r#"{"at":"/httpsPort","max":64000}"#,
+    r#"{"at":"/pacFilePort","min":0}"#,
+    r#"{"at":"/pacFilePort","max":64000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ExplicitProxy, ExplicitProxyHandle, [enable_explicit_proxy, http_port, https_port,
-    enable_pac_file, pac_file_port, pac_file, unknown_fields]
+    enable_pac_file, pac_file_port, pac_file, unknown_fields], CHOICES
 );
 impl_serde!(ExplicitProxy);

@@ -14,6 +14,10 @@ pub struct ExpressRouteCircuitPeeringPropertiesFormat {
     /// The Azure ASN.
     pub azure_asn: Value<i64>,
     /// The peer ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 4294967295.
     pub peer_asn: Value<i64>,
     /// The primary address prefix.
     pub primary_peer_address_prefix: Value<String>,
@@ -67,6 +71,10 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
     }
 
     /// The peer ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 4294967295.
     pub fn peer_asn(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("peerASN", value))
     }
@@ -403,13 +411,21 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/peerASN","min":1}"#,
+    r#"{"at":"/peerASN","max":4294967295}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ExpressRouteCircuitPeeringPropertiesFormat,
     ExpressRouteCircuitPeeringPropertiesFormatHandle, [peering_type, state, azure_asn,
     peer_asn, primary_peer_address_prefix, secondary_peer_address_prefix,
     primary_azure_port, secondary_azure_port, shared_key, vlan_id,
     microsoft_peering_config, stats, gateway_manager_etag, route_filter,
-    ipv6_peering_config, express_route_connection, connections, unknown_fields]
+    ipv6_peering_config, express_route_connection, connections, unknown_fields], CHOICES
 );
 impl_serde!(ExpressRouteCircuitPeeringPropertiesFormat);
 

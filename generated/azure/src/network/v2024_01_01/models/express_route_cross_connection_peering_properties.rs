@@ -12,6 +12,10 @@ pub struct ExpressRouteCrossConnectionPeeringProperties {
     /// The peering state.
     pub state: Value<State>,
     /// The peer ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 4294967295.
     pub peer_asn: Value<i64>,
     /// The primary address prefix.
     pub primary_peer_address_prefix: Value<String>,
@@ -48,6 +52,10 @@ impl ExpressRouteCrossConnectionPeeringPropertiesBuilder {
     }
 
     /// The peer ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 4294967295.
     pub fn peer_asn(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("peerASN", value))
     }
@@ -258,11 +266,20 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("lastModifiedBy").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/peerASN","min":1}"#,
+    r#"{"at":"/peerASN","max":4294967295}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ExpressRouteCrossConnectionPeeringProperties,
     ExpressRouteCrossConnectionPeeringPropertiesHandle, [peering_type, state, peer_asn,
     primary_peer_address_prefix, secondary_peer_address_prefix, shared_key, vlan_id,
-    microsoft_peering_config, gateway_manager_etag, ipv6_peering_config, unknown_fields]
+    microsoft_peering_config, gateway_manager_etag, ipv6_peering_config, unknown_fields],
+    CHOICES
 );
 impl_serde!(ExpressRouteCrossConnectionPeeringProperties);
 

@@ -11,6 +11,10 @@ pub struct FirewallPolicyNatRuleCollection {
     /// The name of the rule collection.
     pub name: Value<String>,
     /// Priority of the Firewall Policy Rule Collection resource.
+    ///
+    /// Rules:
+    /// - Must be at least 100.
+    /// - Must be at most 65000.
     pub priority: Value<i64>,
     /// The action type of a Nat rule collection.
     pub action: Value<super::FirewallPolicyNatRuleCollectionAction>,
@@ -30,6 +34,10 @@ impl FirewallPolicyNatRuleCollectionBuilder {
     }
 
     /// Priority of the Firewall Policy Rule Collection resource.
+    ///
+    /// Rules:
+    /// - Must be at least 100.
+    /// - Must be at most 65000.
     pub fn priority(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -112,8 +120,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/priority","min":100}"#,
+    r#"{"at":"/priority","max":65000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirewallPolicyNatRuleCollection, FirewallPolicyNatRuleCollectionHandle,
-    [rule_collection_type, name, priority, action, rules, unknown_fields]
+    [rule_collection_type, name, priority, action, rules, unknown_fields], CHOICES
 );
 impl_serde!(FirewallPolicyNatRuleCollection);

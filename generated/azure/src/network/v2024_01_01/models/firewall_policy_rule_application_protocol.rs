@@ -10,6 +10,10 @@ pub struct FirewallPolicyRuleApplicationProtocol {
     /// Protocol type.
     pub protocol_type: Value<ProtocolType>,
     /// Port number for the protocol, cannot be greater than 64000.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub port: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -25,6 +29,10 @@ impl FirewallPolicyRuleApplicationProtocolBuilder {
     }
 
     /// Port number for the protocol, cannot be greater than 64000.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 64000.
     pub fn port(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -59,9 +67,17 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/port","min":0}"#,
+    r#"{"at":"/port","max":64000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirewallPolicyRuleApplicationProtocol, FirewallPolicyRuleApplicationProtocolHandle,
-    [protocol_type, port, unknown_fields]
+    [protocol_type, port, unknown_fields], CHOICES
 );
 impl_serde!(FirewallPolicyRuleApplicationProtocol);
 

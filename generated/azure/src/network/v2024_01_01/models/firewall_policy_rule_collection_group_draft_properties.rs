@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct FirewallPolicyRuleCollectionGroupDraftProperties {
     /// Priority of the Firewall Policy Rule Collection Group resource.
+    ///
+    /// Rules:
+    /// - Must be at least 100.
+    /// - Must be at most 65000.
     pub priority: Value<i64>,
     /// Group of Firewall Policy rule collections.
     pub rule_collections: Value<List<super::FirewallPolicyRuleCollection>>,
@@ -20,6 +24,10 @@ pub struct FirewallPolicyRuleCollectionGroupDraftPropertiesBuilder(Draft);
 
 impl FirewallPolicyRuleCollectionGroupDraftPropertiesBuilder {
     /// Priority of the Firewall Policy Rule Collection Group resource.
+    ///
+    /// Rules:
+    /// - Must be at least 100.
+    /// - Must be at most 65000.
     pub fn priority(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("priority", value))
     }
@@ -71,9 +79,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("size").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/priority","min":100}"#,
+    r#"{"at":"/priority","max":65000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FirewallPolicyRuleCollectionGroupDraftProperties,
     FirewallPolicyRuleCollectionGroupDraftPropertiesHandle, [priority, rule_collections,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(FirewallPolicyRuleCollectionGroupDraftProperties);

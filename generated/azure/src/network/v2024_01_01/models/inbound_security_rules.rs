@@ -14,6 +14,10 @@ pub struct InboundSecurityRules {
     /// The CIDR or source IP range.
     pub source_address_prefix: Value<String>,
     /// NVA port ranges to be opened up. One needs to provide specific ports.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub destination_port_range: Value<i64>,
     /// NVA port ranges to be opened up. One can provide a range of ports. Allowed port value
     /// between 0 and 65535.
@@ -45,6 +49,10 @@ impl InboundSecurityRulesBuilder {
     }
 
     /// NVA port ranges to be opened up. One needs to provide specific ports.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 65535.
     pub fn destination_port_range(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("destinationPortRange", value))
     }
@@ -118,10 +126,18 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/destinationPortRange","min":0}"#,
+    r#"{"at":"/destinationPortRange","max":65535}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     InboundSecurityRules, InboundSecurityRulesHandle, [name, protocol,
     source_address_prefix, destination_port_range, destination_port_ranges, applies_on,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(InboundSecurityRules);
 

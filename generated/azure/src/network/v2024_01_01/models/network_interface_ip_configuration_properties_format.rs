@@ -24,6 +24,10 @@ pub struct NetworkInterfaceIpConfigurationPropertiesFormat {
     pub private_ip_address: Value<String>,
     /// The private IP address prefix length. If specified and the allocation method is dynamic, the
     /// service will allocate a CIDR block instead of a single IP address.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 128.
     pub private_ip_address_prefix_length: Value<i64>,
     /// The private IP address allocation method.
     pub private_ip_allocation_method: Value<PrivateIpAllocationMethod>,
@@ -157,6 +161,10 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
 
     /// The private IP address prefix length. If specified and the allocation method is dynamic, the
     /// service will allocate a CIDR block instead of a single IP address.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 128.
     pub fn private_ip_address_prefix_length(
         self,
         value: impl IntoOptional<i64>,
@@ -375,6 +383,14 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/privateIPAddressPrefixLength","min":1}"#,
+    r#"{"at":"/privateIPAddressPrefixLength","max":128}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkInterfaceIpConfigurationPropertiesFormat,
     NetworkInterfaceIpConfigurationPropertiesFormatHandle, [gateway_load_balancer,
@@ -382,7 +398,7 @@ impl_struct!(
     load_balancer_backend_address_pools, load_balancer_inbound_nat_rules,
     private_ip_address, private_ip_address_prefix_length, private_ip_allocation_method,
     private_ip_address_version, subnet, primary, public_ip_address,
-    application_security_groups, unknown_fields]
+    application_security_groups, unknown_fields], CHOICES
 );
 impl_serde!(NetworkInterfaceIpConfigurationPropertiesFormat);
 

@@ -10,8 +10,16 @@ pub struct NetworkVirtualApplianceConnectionProperties {
     /// The name of the resource.
     pub name: Value<String>,
     /// Network Virtual Appliance ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub asn: Value<i64>,
     /// Unique identifier for the connection.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub tunnel_identifier: Value<i64>,
     /// List of bgpPeerAddresses for the NVA instances
     pub bgp_peer_address: Value<List<String>>,
@@ -34,11 +42,19 @@ impl NetworkVirtualApplianceConnectionPropertiesBuilder {
     }
 
     /// Network Virtual Appliance ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn asn(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("asn", value))
     }
 
     /// Unique identifier for the connection.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn tunnel_identifier(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("tunnelIdentifier", value))
     }
@@ -143,10 +159,21 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/asn","min":0}"#,
+    r#"{"at":"/asn","max":4294967295}"#,
+    r#"{"at":"/tunnelIdentifier","min":0}"#,
+    r#"{"at":"/tunnelIdentifier","max":4294967295}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkVirtualApplianceConnectionProperties,
     NetworkVirtualApplianceConnectionPropertiesHandle, [name, asn, tunnel_identifier,
-    bgp_peer_address, enable_internet_security, routing_configuration, unknown_fields]
+    bgp_peer_address, enable_internet_security, routing_configuration, unknown_fields],
+    CHOICES
 );
 impl_serde!(NetworkVirtualApplianceConnectionProperties);
 

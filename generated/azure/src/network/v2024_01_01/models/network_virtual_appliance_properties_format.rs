@@ -18,6 +18,10 @@ pub struct NetworkVirtualAppliancePropertiesFormat {
     /// CloudInitConfiguration string in plain text.
     pub cloud_init_configuration: Value<String>,
     /// VirtualAppliance ASN. Microsoft private, public and IANA reserved ASN are not supported.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub virtual_appliance_asn: Value<i64>,
     /// Public key for SSH login.
     pub ssh_public_key: Value<String>,
@@ -96,6 +100,10 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
     }
 
     /// VirtualAppliance ASN. Microsoft private, public and IANA reserved ASN are not supported.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn virtual_appliance_asn(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("virtualApplianceAsn", value))
     }
@@ -396,13 +404,21 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("deploymentType").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/virtualApplianceAsn","min":0}"#,
+    r#"{"at":"/virtualApplianceAsn","max":4294967295}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkVirtualAppliancePropertiesFormat,
     NetworkVirtualAppliancePropertiesFormatHandle, [nva_sku,
     boot_strap_configuration_blobs, virtual_hub, cloud_init_configuration_blobs,
     cloud_init_configuration, virtual_appliance_asn, ssh_public_key, network_profile,
     additional_nics, internet_ingress_public_ips, delegation, partner_managed_resource,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(NetworkVirtualAppliancePropertiesFormat);
 

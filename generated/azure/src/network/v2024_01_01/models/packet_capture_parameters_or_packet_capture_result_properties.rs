@@ -19,10 +19,22 @@ pub struct PacketCaptureParametersOrPacketCaptureResultProperties {
     /// Target type of the resource provided.
     pub target_type: Value<TargetType>,
     /// Number of bytes captured per packet, the remaining bytes are truncated.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub bytes_to_capture_per_packet: Value<i64>,
     /// Maximum size of the capture output.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub total_bytes_per_session: Value<i64>,
     /// Maximum duration of the capture session in seconds.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 18000.
     pub time_limit_in_seconds: Value<i64>,
     /// The storage location for a packet capture session.
     ///
@@ -83,16 +95,28 @@ impl<R1, R2> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, R
     }
 
     /// Number of bytes captured per packet, the remaining bytes are truncated.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn bytes_to_capture_per_packet(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("bytesToCapturePerPacket", value))
     }
 
     /// Maximum size of the capture output.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn total_bytes_per_session(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("totalBytesPerSession", value))
     }
 
     /// Maximum duration of the capture session in seconds.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 18000.
     pub fn time_limit_in_seconds(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("timeLimitInSeconds", value))
     }
@@ -260,12 +284,24 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/bytesToCapturePerPacket","min":0}"#,
+    r#"{"at":"/bytesToCapturePerPacket","max":4294967295}"#,
+    r#"{"at":"/totalBytesPerSession","min":0}"#,
+    r#"{"at":"/totalBytesPerSession","max":4294967295}"#,
+    r#"{"at":"/timeLimitInSeconds","min":0}"#,
+    r#"{"at":"/timeLimitInSeconds","max":18000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PacketCaptureParametersOrPacketCaptureResultProperties,
     PacketCaptureParametersOrPacketCaptureResultPropertiesHandle, [target, scope,
     target_type, bytes_to_capture_per_packet, total_bytes_per_session,
     time_limit_in_seconds, storage_location, filters, continuous_capture,
-    capture_settings, unknown_fields]
+    capture_settings, unknown_fields], CHOICES
 );
 impl_serde!(PacketCaptureParametersOrPacketCaptureResultProperties);
 

@@ -8,12 +8,24 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct PacketCaptureSettings {
     /// Number of file count. Default value of count is 10 and maximum number is 10000.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 10000.
     pub file_count: Value<i64>,
     /// Number of bytes captured per packet. Default value in bytes 104857600 (100MB) and maximum in
     /// bytes 4294967295 (4GB).
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub file_size_in_bytes: Value<i64>,
     /// Maximum duration of the capture session in seconds is 604800s (7 days) for a file. Default
     /// value in second 86400s (1 day).
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 604800.
     pub session_time_limit_in_seconds: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -24,18 +36,30 @@ pub struct PacketCaptureSettingsBuilder(Draft);
 
 impl PacketCaptureSettingsBuilder {
     /// Number of file count. Default value of count is 10 and maximum number is 10000.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 10000.
     pub fn file_count(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("fileCount", value))
     }
 
     /// Number of bytes captured per packet. Default value in bytes 104857600 (100MB) and maximum in
     /// bytes 4294967295 (4GB).
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn file_size_in_bytes(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("fileSizeInBytes", value))
     }
 
     /// Maximum duration of the capture session in seconds is 604800s (7 days) for a file. Default
     /// value in second 86400s (1 day).
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 604800.
     pub fn session_time_limit_in_seconds(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("sessionTimeLimitInSeconds", value))
     }
@@ -73,8 +97,20 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/fileCount","min":0}"#,
+    r#"{"at":"/fileCount","max":10000}"#,
+    r#"{"at":"/fileSizeInBytes","min":0}"#,
+    r#"{"at":"/fileSizeInBytes","max":4294967295}"#,
+    r#"{"at":"/sessionTimeLimitInSeconds","min":0}"#,
+    r#"{"at":"/sessionTimeLimitInSeconds","max":604800}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PacketCaptureSettings, PacketCaptureSettingsHandle, [file_count, file_size_in_bytes,
-    session_time_limit_in_seconds, unknown_fields]
+    session_time_limit_in_seconds, unknown_fields], CHOICES
 );
 impl_serde!(PacketCaptureSettings);

@@ -18,19 +18,36 @@ pub struct PolicySettings {
     /// Whether allow WAF to enforce request body limits.
     pub request_body_enforcement: Value<bool>,
     /// Maximum request body size in Kb for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 8.
     pub max_request_body_size_in_kb: Value<i64>,
     /// Whether allow WAF to enforce file upload limits.
     pub file_upload_enforcement: Value<bool>,
     /// Maximum file upload size in Mb for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub file_upload_limit_in_mb: Value<i64>,
     /// If the action type is block, customer can override the response status code.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub custom_block_response_status_code: Value<i64>,
     /// If the action type is block, customer can override the response body. The body must be
     /// specified in base64 encoding.
+    ///
+    /// Rules:
+    /// - Must have at most 32768 characters.
+    /// - Must match `^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})$`.
     pub custom_block_response_body: Value<String>,
     /// To scrub sensitive log fields
     pub log_scrubbing: Value<super::PolicySettingsLogScrubbing>,
     /// Web Application Firewall JavaScript Challenge Cookie Expiration time in minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 5.
+    /// - Must be at most 1440.
     pub js_challenge_cookie_expiration_in_mins: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -69,6 +86,9 @@ impl PolicySettingsBuilder {
     }
 
     /// Maximum request body size in Kb for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 8.
     pub fn max_request_body_size_in_kb(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("maxRequestBodySizeInKb", value))
     }
@@ -79,11 +99,17 @@ impl PolicySettingsBuilder {
     }
 
     /// Maximum file upload size in Mb for WAF.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn file_upload_limit_in_mb(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("fileUploadLimitInMb", value))
     }
 
     /// If the action type is block, customer can override the response status code.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn custom_block_response_status_code(
         self,
         value: impl IntoOptional<i64>,
@@ -93,6 +119,10 @@ impl PolicySettingsBuilder {
 
     /// If the action type is block, customer can override the response body. The body must be
     /// specified in base64 encoding.
+    ///
+    /// Rules:
+    /// - Must have at most 32768 characters.
+    /// - Must match `^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})$`.
     pub fn custom_block_response_body(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("customBlockResponseBody", value))
     }
@@ -118,6 +148,10 @@ impl PolicySettingsBuilder {
     }
 
     /// Web Application Firewall JavaScript Challenge Cookie Expiration time in minutes.
+    ///
+    /// Rules:
+    /// - Must be at least 5.
+    /// - Must be at most 1440.
     pub fn js_challenge_cookie_expiration_in_mins(
         self,
         value: impl IntoOptional<i64>,
@@ -221,12 +255,25 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/maxRequestBodySizeInKb","min":8}"#,
+    r#"{"at":"/fileUploadLimitInMb","min":0}"#,
+    r#"{"at":"/customBlockResponseStatusCode","min":0}"#,
+    r#"{"at":"/customBlockResponseBody","max_length":32768}"#,
+    r#"{"at":"/customBlockResponseBody","pattern":"^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})$"}"#,
+    r#"{"at":"/jsChallengeCookieExpirationInMins","min":5}"#,
+    r#"{"at":"/jsChallengeCookieExpirationInMins","max":1440}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     PolicySettings, PolicySettingsHandle, [state, mode, request_body_check,
     request_body_inspect_limit_in_kb, request_body_enforcement,
     max_request_body_size_in_kb, file_upload_enforcement, file_upload_limit_in_mb,
     custom_block_response_status_code, custom_block_response_body, log_scrubbing,
-    js_challenge_cookie_expiration_in_mins, unknown_fields]
+    js_challenge_cookie_expiration_in_mins, unknown_fields], CHOICES
 );
 impl_serde!(PolicySettings);
 

@@ -30,6 +30,10 @@ pub struct VirtualHubProperties {
     /// The sku of this VirtualHub.
     pub sku: Value<String>,
     /// VirtualRouter ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub virtual_router_asn: Value<i64>,
     /// VirtualRouter IPs.
     pub virtual_router_ips: Value<List<String>>,
@@ -190,6 +194,10 @@ impl VirtualHubPropertiesBuilder {
     }
 
     /// VirtualRouter ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn virtual_router_asn(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("virtualRouterAsn", value))
     }
@@ -417,13 +425,21 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<super::SubResource>>("routeMaps").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/virtualRouterAsn","min":0}"#,
+    r#"{"at":"/virtualRouterAsn","max":4294967295}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VirtualHubProperties, VirtualHubPropertiesHandle, [virtual_wan, vpn_gateway,
     p2_s_vpn_gateway, express_route_gateway, azure_firewall, security_partner_provider,
     address_prefix, route_table, security_provider_name, virtual_hub_route_table_v2s,
     sku, virtual_router_asn, virtual_router_ips, allow_branch_to_branch_traffic,
     preferred_routing_gateway, hub_routing_preference,
-    virtual_router_auto_scale_configuration, unknown_fields]
+    virtual_router_auto_scale_configuration, unknown_fields], CHOICES
 );
 impl_serde!(VirtualHubProperties);
 

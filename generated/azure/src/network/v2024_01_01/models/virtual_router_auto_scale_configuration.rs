@@ -8,6 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct VirtualRouterAutoScaleConfiguration {
     /// The minimum number of scale units for VirtualHub Router.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub min_capacity: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -18,6 +21,9 @@ pub struct VirtualRouterAutoScaleConfigurationBuilder(Draft);
 
 impl VirtualRouterAutoScaleConfigurationBuilder {
     /// The minimum number of scale units for VirtualHub Router.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn min_capacity(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("minCapacity", value))
     }
@@ -42,8 +48,15 @@ impl VirtualRouterAutoScaleConfigurationHandle {
 
 static FIELDS: &[Field] = &[Field::property::<i64>("minCapacity"), Field::unknown()];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/minCapacity","min":0}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VirtualRouterAutoScaleConfiguration, VirtualRouterAutoScaleConfigurationHandle,
-    [min_capacity, unknown_fields]
+    [min_capacity, unknown_fields], CHOICES
 );
 impl_serde!(VirtualRouterAutoScaleConfiguration);

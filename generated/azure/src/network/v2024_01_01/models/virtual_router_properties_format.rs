@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct VirtualRouterPropertiesFormat {
     /// VirtualRouter ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub virtual_router_asn: Value<i64>,
     /// VirtualRouter IPs.
     pub virtual_router_ips: Value<List<String>>,
@@ -24,6 +28,10 @@ pub struct VirtualRouterPropertiesFormatBuilder(Draft);
 
 impl VirtualRouterPropertiesFormatBuilder {
     /// VirtualRouter ASN.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
+    /// - Must be at most 4294967295.
     pub fn virtual_router_asn(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("virtualRouterAsn", value))
     }
@@ -113,10 +121,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/virtualRouterAsn","min":0}"#,
+    r#"{"at":"/virtualRouterAsn","max":4294967295}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     VirtualRouterPropertiesFormat, VirtualRouterPropertiesFormatHandle,
     [virtual_router_asn, virtual_router_ips, hosted_subnet, hosted_gateway,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(VirtualRouterPropertiesFormat);
 

@@ -9,6 +9,9 @@ use ::ironform::generated::*;
 pub struct WebApplicationFirewallCustomRule {
     /// The name of the resource that is unique within a policy. This name can be used to access the
     /// resource.
+    ///
+    /// Rules:
+    /// - Must have at most 128 characters.
     pub name: Value<String>,
     /// Priority of the rule. Rules with a lower value will be evaluated before rules with a higher
     /// value.
@@ -50,6 +53,9 @@ pub struct WebApplicationFirewallCustomRuleBuilder<R1, R2, R3, R4>(
 impl<R1, R2, R3, R4> WebApplicationFirewallCustomRuleBuilder<R1, R2, R3, R4> {
     /// The name of the resource that is unique within a policy. This name can be used to access the
     /// resource.
+    ///
+    /// Rules:
+    /// - Must have at most 128 characters.
     pub fn name(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("name", value))
     }
@@ -233,10 +239,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("etag").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","max_length":128}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     WebApplicationFirewallCustomRule, WebApplicationFirewallCustomRuleHandle, [name,
     priority, state, rate_limit_duration, rate_limit_threshold, rule_type,
-    match_conditions, group_by_user_session, action, unknown_fields]
+    match_conditions, group_by_user_session, action, unknown_fields], CHOICES
 );
 impl_serde!(WebApplicationFirewallCustomRule);
 

@@ -10,6 +10,9 @@ pub struct NetworkVirtualApplianceConnection {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[A-Za-z0-9_]+`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Network/networkVirtualAppliances`.
     ///
@@ -30,6 +33,9 @@ impl<R1, R2> NetworkVirtualApplianceConnectionBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[A-Za-z0-9_]+`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -147,9 +153,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[A-Za-z0-9_]+"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkVirtualApplianceConnection, NetworkVirtualApplianceConnectionHandle, [name,
-    parent_id, properties, unknown_fields]
+    parent_id, properties, unknown_fields], CHOICES
 );
 impl_serde!(NetworkVirtualApplianceConnection);
 azure_resource!(

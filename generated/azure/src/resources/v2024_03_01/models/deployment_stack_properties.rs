@@ -44,6 +44,9 @@ pub struct DeploymentStackProperties {
     /// subscription (format: '/subscriptions/{subscriptionId}'), resource group (format: '/subscriptions/{subscriptionId}/resourceGroups/{resourceGroupName}').
     pub deployment_scope: Value<String>,
     /// Deployment stack description. Max length of 4096 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 4096 characters.
     pub description: Value<String>,
     /// Defines how resources deployed by the stack are locked.
     ///
@@ -207,6 +210,9 @@ impl<R1, R2> DeploymentStackPropertiesBuilder<R1, R2> {
     }
 
     /// Deployment stack description. Max length of 4096 characters.
+    ///
+    /// Rules:
+    /// - Must have at most 4096 characters.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
     }
@@ -395,11 +401,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("duration").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/description","max_length":4096}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DeploymentStackProperties, DeploymentStackPropertiesHandle, [template, template_link,
     parameters, parameters_link, action_on_unmanage, debug_setting,
     bypass_stack_out_of_sync_error, deployment_scope, description, deny_settings, error,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(DeploymentStackProperties);
 

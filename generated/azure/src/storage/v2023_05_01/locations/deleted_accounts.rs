@@ -10,6 +10,10 @@ pub struct DeletedAccount {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 24 characters.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/locations`.
     ///
@@ -26,6 +30,10 @@ impl<R1, R2> DeletedAccountBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 24 characters.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -102,7 +110,17 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
-impl_struct!(DeletedAccount, DeletedAccountHandle, [name, parent_id, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":24}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    DeletedAccount, DeletedAccountHandle, [name, parent_id, unknown_fields], CHOICES
+);
 impl_serde!(DeletedAccount);
 azure_resource!(
     DeletedAccount, "Microsoft.Storage/locations/deletedAccounts", "2023-05-01",

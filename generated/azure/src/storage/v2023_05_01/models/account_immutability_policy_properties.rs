@@ -8,6 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AccountImmutabilityPolicyProperties {
     /// The immutability period for the blobs in the container since the policy creation, in days.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 146000.
     pub immutability_period_since_creation_in_days: Value<i64>,
     /// The ImmutabilityPolicy state defines the mode of the policy. Disabled state disables the
     /// policy, Unlocked state allows increase and decrease of immutability retention time and also
@@ -30,6 +34,10 @@ pub struct AccountImmutabilityPolicyPropertiesBuilder(Draft);
 
 impl AccountImmutabilityPolicyPropertiesBuilder {
     /// The immutability period for the blobs in the container since the policy creation, in days.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 146000.
     pub fn immutability_period_since_creation_in_days(
         self,
         value: impl IntoOptional<i64>,
@@ -92,10 +100,18 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/immutabilityPeriodSinceCreationInDays","min":1}"#,
+    r#"{"at":"/immutabilityPeriodSinceCreationInDays","max":146000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     AccountImmutabilityPolicyProperties, AccountImmutabilityPolicyPropertiesHandle,
     [immutability_period_since_creation_in_days, state, allow_protected_append_writes,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(AccountImmutabilityPolicyProperties);
 

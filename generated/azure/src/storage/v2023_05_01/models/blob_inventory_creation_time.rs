@@ -9,6 +9,10 @@ use ::ironform::generated::*;
 pub struct BlobInventoryCreationTime {
     /// When set the policy filters the objects that are created in the last N days. Where N is an
     /// integer value between 1 to 36500.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 36500.
     pub last_n_days: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -20,6 +24,10 @@ pub struct BlobInventoryCreationTimeBuilder(Draft);
 impl BlobInventoryCreationTimeBuilder {
     /// When set the policy filters the objects that are created in the last N days. Where N is an
     /// integer value between 1 to 36500.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 36500.
     pub fn last_n_days(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("lastNDays", value))
     }
@@ -40,8 +48,16 @@ impl BlobInventoryCreationTimeHandle {
 
 static FIELDS: &[Field] = &[Field::property::<i64>("lastNDays"), Field::unknown()];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/lastNDays","min":1}"#,
+    r#"{"at":"/lastNDays","max":36500}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     BlobInventoryCreationTime, BlobInventoryCreationTimeHandle, [last_n_days,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(BlobInventoryCreationTime);

@@ -12,6 +12,10 @@ pub struct ChangeFeed {
     /// Indicates the duration of changeFeed retention in days. Minimum value is 1 day and maximum
     /// value is 146000 days (400 years). A null value indicates an infinite retention of the change
     /// feed.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 146000.
     pub retention_in_days: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -29,6 +33,10 @@ impl ChangeFeedBuilder {
     /// Indicates the duration of changeFeed retention in days. Minimum value is 1 day and maximum
     /// value is 146000 days (400 years). A null value indicates an infinite retention of the change
     /// feed.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 146000.
     pub fn retention_in_days(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("retentionInDays", value))
     }
@@ -59,5 +67,15 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
-impl_struct!(ChangeFeed, ChangeFeedHandle, [enabled, retention_in_days, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/retentionInDays","min":1}"#,
+    r#"{"at":"/retentionInDays","max":146000}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    ChangeFeed, ChangeFeedHandle, [enabled, retention_in_days, unknown_fields], CHOICES
+);
 impl_serde!(ChangeFeed);

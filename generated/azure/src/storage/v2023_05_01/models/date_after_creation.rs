@@ -10,11 +10,17 @@ pub struct DateAfterCreation {
     /// Value indicating the age in days after creation
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub days_after_creation_greater_than: Value<i64>,
     /// Value indicating the age in days after last blob tier change time. This property is only
     /// applicable for tierToArchive actions and requires daysAfterCreationGreaterThan to be set for
     /// snapshots and blob version based actions. The blob will be archived if both the conditions
     /// are satisfied.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub days_after_last_tier_change_greater_than: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -27,6 +33,9 @@ impl<R1> DateAfterCreationBuilder<R1> {
     /// Value indicating the age in days after creation
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn days_after_creation_greater_than(
         self,
         value: impl IntoValue<i64>,
@@ -38,6 +47,9 @@ impl<R1> DateAfterCreationBuilder<R1> {
     /// applicable for tierToArchive actions and requires daysAfterCreationGreaterThan to be set for
     /// snapshots and blob version based actions. The blob will be archived if both the conditions
     /// are satisfied.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn days_after_last_tier_change_greater_than(
         self,
         value: impl IntoOptional<i64>,
@@ -74,8 +86,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/daysAfterCreationGreaterThan","min":0}"#,
+    r#"{"at":"/daysAfterLastTierChangeGreaterThan","min":0}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DateAfterCreation, DateAfterCreationHandle, [days_after_creation_greater_than,
-    days_after_last_tier_change_greater_than, unknown_fields]
+    days_after_last_tier_change_greater_than, unknown_fields], CHOICES
 );
 impl_serde!(DateAfterCreation);

@@ -8,15 +8,27 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct DateAfterModification {
     /// Value indicating the age in days after last modification
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub days_after_modification_greater_than: Value<i64>,
     /// Value indicating the age in days after last blob access. This property can only be used in
     /// conjunction with last access time tracking policy
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub days_after_last_access_time_greater_than: Value<i64>,
     /// Value indicating the age in days after last blob tier change time. This property is only
     /// applicable for tierToArchive actions and requires daysAfterModificationGreaterThan to be set
     /// for baseBlobs based actions. The blob will be archived if both the conditions are satisfied.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub days_after_last_tier_change_greater_than: Value<i64>,
     /// Value indicating the age in days after blob creation.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub days_after_creation_greater_than: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -27,6 +39,9 @@ pub struct DateAfterModificationBuilder(Draft);
 
 impl DateAfterModificationBuilder {
     /// Value indicating the age in days after last modification
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn days_after_modification_greater_than(
         self,
         value: impl IntoOptional<i64>,
@@ -36,6 +51,9 @@ impl DateAfterModificationBuilder {
 
     /// Value indicating the age in days after last blob access. This property can only be used in
     /// conjunction with last access time tracking policy
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn days_after_last_access_time_greater_than(
         self,
         value: impl IntoOptional<i64>,
@@ -46,6 +64,9 @@ impl DateAfterModificationBuilder {
     /// Value indicating the age in days after last blob tier change time. This property is only
     /// applicable for tierToArchive actions and requires daysAfterModificationGreaterThan to be set
     /// for baseBlobs based actions. The blob will be archived if both the conditions are satisfied.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn days_after_last_tier_change_greater_than(
         self,
         value: impl IntoOptional<i64>,
@@ -54,6 +75,9 @@ impl DateAfterModificationBuilder {
     }
 
     /// Value indicating the age in days after blob creation.
+    ///
+    /// Rules:
+    /// - Must be at least 0.
     pub fn days_after_creation_greater_than(
         self,
         value: impl IntoOptional<i64>,
@@ -101,10 +125,20 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/daysAfterModificationGreaterThan","min":0}"#,
+    r#"{"at":"/daysAfterLastAccessTimeGreaterThan","min":0}"#,
+    r#"{"at":"/daysAfterLastTierChangeGreaterThan","min":0}"#,
+    r#"{"at":"/daysAfterCreationGreaterThan","min":0}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DateAfterModification, DateAfterModificationHandle,
     [days_after_modification_greater_than, days_after_last_access_time_greater_than,
     days_after_last_tier_change_greater_than, days_after_creation_greater_than,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(DateAfterModification);

@@ -11,6 +11,10 @@ pub struct DeleteRetentionPolicy {
     pub enabled: Value<bool>,
     /// Indicates the number of days that the deleted item should be retained. The minimum specified
     /// value can be 1 and the maximum value can be 365.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 365.
     pub days: Value<i64>,
     /// This property when set to true allows deletion of the soft deleted blob versions and
     /// snapshots. This property cannot be used blob restore policy. This property only applies to
@@ -31,6 +35,10 @@ impl DeleteRetentionPolicyBuilder {
 
     /// Indicates the number of days that the deleted item should be retained. The minimum specified
     /// value can be 1 and the maximum value can be 365.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 365.
     pub fn days(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("days", value))
     }
@@ -75,8 +83,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/days","min":1}"#,
+    r#"{"at":"/days","max":365}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     DeleteRetentionPolicy, DeleteRetentionPolicyHandle, [enabled, days,
-    allow_permanent_delete, unknown_fields]
+    allow_permanent_delete, unknown_fields], CHOICES
 );
 impl_serde!(DeleteRetentionPolicy);

@@ -11,6 +11,10 @@ pub struct FileShareProperties {
     pub metadata: Value<Map<String>>,
     /// The maximum size of the share, in gigabytes. Must be greater than 0, and less than or equal
     /// to 5TB (5120). For Large File Shares, the maximum size is 102400.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 102400.
     pub share_quota: Value<i64>,
     /// The authentication protocol that is used for the file share. Can only be specified when
     /// creating a share.
@@ -37,6 +41,10 @@ impl FileSharePropertiesBuilder {
 
     /// The maximum size of the share, in gigabytes. Must be greater than 0, and less than or equal
     /// to 5TB (5120). For Large File Shares, the maximum size is 102400.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 102400.
     pub fn share_quota(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("shareQuota", value))
     }
@@ -214,9 +222,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("snapshotTime").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/shareQuota","min":1}"#,
+    r#"{"at":"/shareQuota","max":102400}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     FileShareProperties, FileSharePropertiesHandle, [metadata, share_quota,
-    enabled_protocols, root_squash, access_tier, signed_identifiers, unknown_fields]
+    enabled_protocols, root_squash, access_tier, signed_identifiers, unknown_fields],
+    CHOICES
 );
 impl_serde!(FileShareProperties);
 

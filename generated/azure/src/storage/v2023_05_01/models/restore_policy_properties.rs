@@ -13,6 +13,10 @@ pub struct RestorePolicyProperties {
     pub enabled: Value<bool>,
     /// how long this blob can be restored. It should be great than zero and less than
     /// DeleteRetentionPolicy.days.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 365.
     pub days: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -34,6 +38,10 @@ impl<R1> RestorePolicyPropertiesBuilder<R1> {
 
     /// how long this blob can be restored. It should be great than zero and less than
     /// DeleteRetentionPolicy.days.
+    ///
+    /// Rules:
+    /// - Must be at least 1.
+    /// - Must be at most 365.
     pub fn days(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("days", value))
     }
@@ -78,8 +86,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("minRestoreTime").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/days","min":1}"#,
+    r#"{"at":"/days","max":365}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     RestorePolicyProperties, RestorePolicyPropertiesHandle, [enabled, days,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(RestorePolicyProperties);

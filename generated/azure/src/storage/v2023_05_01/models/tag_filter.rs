@@ -10,6 +10,10 @@ pub struct TagFilter {
     /// This is the filter tag name, it can have 1 - 128 characters
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 128 characters.
     pub name: Value<String>,
     /// This is the comparison operator which is used for object comparison and filtering. Only == (equality
     /// operator) is currently supported
@@ -20,6 +24,9 @@ pub struct TagFilter {
     /// characters
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 256 characters.
     pub value: Value<String>,
     unknown_fields: Value<Map<Dynamic>>,
 }
@@ -32,6 +39,10 @@ impl<R1, R2, R3> TagFilterBuilder<R1, R2, R3> {
     /// This is the filter tag name, it can have 1 - 128 characters
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
+    /// - Must have at most 128 characters.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -54,6 +65,9 @@ impl<R1, R2, R3> TagFilterBuilder<R1, R2, R3> {
     /// characters
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at most 256 characters.
     pub fn value(
         self,
         value: impl IntoValue<String>,
@@ -94,5 +108,14 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
-impl_struct!(TagFilter, TagFilterHandle, [name, op, value, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+    r#"{"at":"/name","max_length":128}"#,
+    r#"{"at":"/value","max_length":256}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(TagFilter, TagFilterHandle, [name, op, value, unknown_fields], CHOICES);
 impl_serde!(TagFilter);

@@ -14,6 +14,9 @@ pub struct TriggerParameters {
     /// Run interval of task execution. This is a required field when
     /// ExecutionTrigger.properties.type is 'OnSchedule'; this property should not be present when
     /// ExecutionTrigger.properties.type is 'RunOnce'
+    ///
+    /// Rules:
+    /// - Must be at least 1.
     pub interval: Value<i64>,
     /// Run interval unit of task execution. This is a required field when
     /// ExecutionTrigger.properties.type is 'OnSchedule'; this property should not be present when
@@ -45,6 +48,9 @@ impl TriggerParametersBuilder {
     /// Run interval of task execution. This is a required field when
     /// ExecutionTrigger.properties.type is 'OnSchedule'; this property should not be present when
     /// ExecutionTrigger.properties.type is 'RunOnce'
+    ///
+    /// Rules:
+    /// - Must be at least 1.
     pub fn interval(self, value: impl IntoOptional<i64>) -> Self {
         Self(self.0.set("interval", value))
     }
@@ -117,9 +123,16 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/interval","min":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     TriggerParameters, TriggerParametersHandle, [start_from, interval, interval_unit,
-    end_by, start_on, unknown_fields]
+    end_by, start_on, unknown_fields], CHOICES
 );
 impl_serde!(TriggerParameters);
 

@@ -10,6 +10,10 @@ pub struct EncryptionScope {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/storageAccounts`.
     ///
@@ -30,6 +34,10 @@ impl<R1, R2> EncryptionScopeBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -136,8 +144,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":63}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
-    EncryptionScope, EncryptionScopeHandle, [name, parent_id, properties, unknown_fields]
+    EncryptionScope, EncryptionScopeHandle, [name, parent_id, properties,
+    unknown_fields], CHOICES
 );
 impl_serde!(EncryptionScope);
 azure_resource!(

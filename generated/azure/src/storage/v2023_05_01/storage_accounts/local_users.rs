@@ -10,6 +10,10 @@ pub struct LocalUser {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 64 characters.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/storageAccounts`.
     ///
@@ -28,6 +32,10 @@ impl<R1, R2> LocalUserBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 64 characters.
     pub fn name(self, value: impl IntoValue<String>) -> LocalUserBuilder<Provided, R2> {
         LocalUserBuilder(self.0.set("name", value))
     }
@@ -139,7 +147,17 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
-impl_struct!(LocalUser, LocalUserHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":64}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    LocalUser, LocalUserHandle, [name, parent_id, properties, unknown_fields], CHOICES
+);
 impl_serde!(LocalUser);
 azure_resource!(
     LocalUser, "Microsoft.Storage/storageAccounts/localUsers", "2023-05-01",

@@ -10,6 +10,9 @@ pub struct NetworkSecurityPerimeterConfiguration {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^.*$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/storageAccounts`.
     ///
@@ -26,6 +29,9 @@ impl<R1, R2> NetworkSecurityPerimeterConfigurationBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^.*$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -117,9 +123,16 @@ static FIELDS: &[Field] = &[
         .output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^.*$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     NetworkSecurityPerimeterConfiguration, NetworkSecurityPerimeterConfigurationHandle,
-    [name, parent_id, unknown_fields]
+    [name, parent_id, unknown_fields], CHOICES
 );
 impl_serde!(NetworkSecurityPerimeterConfiguration);
 azure_resource!(

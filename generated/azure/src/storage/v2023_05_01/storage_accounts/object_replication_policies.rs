@@ -10,6 +10,9 @@ pub struct ObjectReplicationPolicy {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/storageAccounts`.
     ///
@@ -30,6 +33,9 @@ impl<R1, R2> ObjectReplicationPolicyBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 1 character.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -142,9 +148,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":1}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     ObjectReplicationPolicy, ObjectReplicationPolicyHandle, [name, parent_id, properties,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(ObjectReplicationPolicy);
 azure_resource!(

@@ -10,6 +10,11 @@ pub struct StorageTaskAssignment {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 24 characters.
+    /// - Must match `^[a-z0-9]{3,24}$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/storageAccounts`.
     ///
@@ -32,6 +37,11 @@ impl<R1, R2, R3> StorageTaskAssignmentBuilder<R1, R2, R3> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 24 characters.
+    /// - Must match `^[a-z0-9]{3,24}$`.
     pub fn name(
         self,
         value: impl IntoValue<String>,
@@ -146,9 +156,18 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":24}"#,
+    r#"{"at":"/name","pattern":"^[a-z0-9]{3,24}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
 impl_struct!(
     StorageTaskAssignment, StorageTaskAssignmentHandle, [name, parent_id, properties,
-    unknown_fields]
+    unknown_fields], CHOICES
 );
 impl_serde!(StorageTaskAssignment);
 azure_resource!(

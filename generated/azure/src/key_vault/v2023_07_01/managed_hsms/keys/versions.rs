@@ -10,6 +10,9 @@ pub struct Version {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-fA-F0-9]{32}$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.KeyVault/managedHSMs/keys`.
     ///
@@ -26,6 +29,9 @@ impl<R1, R2> VersionBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must match `^[a-fA-F0-9]{32}$`.
     pub fn name(self, value: impl IntoValue<String>) -> VersionBuilder<Provided, R2> {
         VersionBuilder(self.0.set("name", value))
     }
@@ -106,7 +112,14 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("tags").output(),
 ];
 
-impl_struct!(Version, VersionHandle, [name, parent_id, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","pattern":"^[a-fA-F0-9]{32}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Version, VersionHandle, [name, parent_id, unknown_fields], CHOICES);
 impl_serde!(Version);
 azure_resource!(
     Version, "Microsoft.KeyVault/managedHSMs/keys/versions", "2023-07-01",

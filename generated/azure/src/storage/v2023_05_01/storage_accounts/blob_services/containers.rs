@@ -12,6 +12,10 @@ pub struct Container {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/storageAccounts/blobServices`.
     ///
@@ -30,6 +34,10 @@ impl<R1, R2> ContainerBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
     pub fn name(self, value: impl IntoValue<String>) -> ContainerBuilder<Provided, R2> {
         ContainerBuilder(self.0.set("name", value))
     }
@@ -140,7 +148,17 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("etag").output(),
 ];
 
-impl_struct!(Container, ContainerHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":63}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(
+    Container, ContainerHandle, [name, parent_id, properties, unknown_fields], CHOICES
+);
 impl_serde!(Container);
 azure_resource!(
     Container, "Microsoft.Storage/storageAccounts/blobServices/containers", "2023-05-01",

@@ -10,6 +10,10 @@ pub struct Share {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/storageAccounts/fileServices`.
     ///
@@ -28,6 +32,10 @@ impl<R1, R2> ShareBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
     pub fn name(self, value: impl IntoValue<String>) -> ShareBuilder<Provided, R2> {
         ShareBuilder(self.0.set("name", value))
     }
@@ -135,7 +143,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("etag").output(),
 ];
 
-impl_struct!(Share, ShareHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":63}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Share, ShareHandle, [name, parent_id, properties, unknown_fields], CHOICES);
 impl_serde!(Share);
 azure_resource!(
     Share, "Microsoft.Storage/storageAccounts/fileServices/shares", "2023-05-01",

@@ -10,6 +10,10 @@ pub struct Queue {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/storageAccounts/queueServices`.
     ///
@@ -28,6 +32,10 @@ impl<R1, R2> QueueBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
     pub fn name(self, value: impl IntoValue<String>) -> QueueBuilder<Provided, R2> {
         QueueBuilder(self.0.set("name", value))
     }
@@ -126,7 +134,15 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
-impl_struct!(Queue, QueueHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":63}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Queue, QueueHandle, [name, parent_id, properties, unknown_fields], CHOICES);
 impl_serde!(Queue);
 azure_resource!(
     Queue, "Microsoft.Storage/storageAccounts/queueServices/queues", "2023-05-01",

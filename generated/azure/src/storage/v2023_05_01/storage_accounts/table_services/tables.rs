@@ -10,6 +10,11 @@ pub struct Table {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[A-Za-z][A-Za-z0-9]{2,62}$`.
     pub name: Value<String>,
     /// The ID of the parent, a `Microsoft.Storage/storageAccounts/tableServices`.
     ///
@@ -28,6 +33,11 @@ impl<R1, R2> TableBuilder<R1, R2> {
     /// The resource's own name, without its parent's.
     ///
     /// Required.
+    ///
+    /// Rules:
+    /// - Must have at least 3 characters.
+    /// - Must have at most 63 characters.
+    /// - Must match `^[A-Za-z][A-Za-z0-9]{2,62}$`.
     pub fn name(self, value: impl IntoValue<String>) -> TableBuilder<Provided, R2> {
         TableBuilder(self.0.set("name", value))
     }
@@ -126,7 +136,16 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
 ];
 
-impl_struct!(Table, TableHandle, [name, parent_id, properties, unknown_fields]);
+/// What writing checks in this type: a heading, then one rule a line, at the path `at`.
+const RULES: &[&str] = &[
+    "advice",
+    r#"{"at":"/name","min_length":3}"#,
+    r#"{"at":"/name","max_length":63}"#,
+    r#"{"at":"/name","pattern":"^[A-Za-z][A-Za-z0-9]{2,62}$"}"#,
+];
+
+const CHOICES: &[Choice] = &[Choice::any_of(&[&[], RULES])];
+impl_struct!(Table, TableHandle, [name, parent_id, properties, unknown_fields], CHOICES);
 impl_serde!(Table);
 azure_resource!(
     Table, "Microsoft.Storage/storageAccounts/tableServices/tables", "2023-05-01",
