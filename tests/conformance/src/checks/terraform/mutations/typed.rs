@@ -45,7 +45,11 @@ fn converted(value: &Value, ty: &Value) -> Option<Value> {
     Some(match (ty.as_str().or(ty[0].as_str()), value) {
         _ if value == UNKNOWN => value.clone(),
         (Some("string"), Value::Number(_) | Value::Bool(_)) => value.to_string().into(),
-        (Some("number"), Value::String(text)) => text.parse().ok().filter(Value::is_number)?,
+        (Some("number"), Value::String(text)) => match text.parse::<i64>() {
+            // Terraform takes `08`, which is no JSON.
+            Ok(whole) => whole.into(),
+            Err(_) => text.parse().ok().filter(Value::is_number)?,
+        },
         (Some("bool"), Value::String(text)) => text.parse::<bool>().ok()?.into(),
         (Some("list" | "set"), Value::Array(items)) => (items.iter())
             .map(|item| converted(item, &ty[1]))
