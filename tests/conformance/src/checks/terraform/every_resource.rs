@@ -87,8 +87,8 @@ fn ensure_provider_agrees(cases: &[Case], refusals: &[Vec<Refusal>], errors: &[V
         wrong.len(),
         &wrong[..wrong.len().min(40)]
     );
-    at_least("values that both accept", accepted, 1)?;
-    at_least("broken rules that the provider confirms", confirmed, 1)
+    at_least("values that both accept", accepted, 1400)?;
+    at_least("broken rules that the provider confirms", confirmed, 2600)
 }
 
 /// Whether the provider names the field, or a block around it: it looks no further into a block
