@@ -106,10 +106,8 @@ impl<'a> Project<'a> {
     /// Requires the exit code, no secret in the output, and no plan file left behind.
     pub fn judge(&self, code: i32, arguments: &str, output: &Output) -> Result<Said> {
         let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
-        let all = format!(
-            "$ ironform {arguments}\n{}{stdout}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        let printed = String::from_utf8_lossy(&output.stderr).into_owned() + &stdout;
+        let all = format!("$ ironform {arguments}\n{printed}");
         let log = self.folder.join("commands.log");
         files::write(&log, files::read(&log).unwrap_or_default() + &all + "\n")?;
         ensure!(
@@ -125,7 +123,7 @@ impl<'a> Project<'a> {
         }
         for secret in self.secrets.borrow().iter() {
             ensure!(
-                !all.contains(secret),
+                !printed.contains(secret),
                 "the secret {secret:?} is shown:\n{all}"
             );
         }
