@@ -74,8 +74,7 @@ fn finding(line: &str, translation: &str, part: &Part) -> Option<Diagnostic> {
         .rposition(|it| it.starts_with(char::is_alphabetic));
     let index = start.filter(|_| file.ends_with("template.bicep"));
     let index = index.and_then(|start| resource_index(&lines[..=start], part));
-    let mut resources =
-        (part.entry.subjects.iter()).filter(|it| it.address.starts_with("resources."));
+    let mut resources = (part.entry.subjects.iter()).filter(|it| it.block == ["resource"]);
     Some(match index.and_then(|index| resources.nth(index)) {
         Some(subject) => {
             diagnostic.field = field(&lines);

@@ -51,7 +51,7 @@ pub(crate) struct Entry {
 pub(super) struct Subject {
     pub address: String,
     pub at: Option<String>,
-    /// In a stack, the block's kind and labels.
+    /// In a stack, the block's kind and labels. In a template, `resource` for what is deployed.
     #[serde(default)]
     pub block: Vec<String>,
     #[serde(default)]

@@ -111,7 +111,7 @@ impl Search<'_> {
         // These hold what the path takes for the block's own content.
         for block in body.blocks() {
             match &*block.kind {
-                "dynamic" if block.labels == [&**key] => self.in_body(&block.body, &[]),
+                "dynamic" if block.labels == [&**key] => self.in_body(&block.body, rest),
                 "_" | "backend" | "cloud" => self.in_body(&block.body, path),
                 _ => {}
             }

@@ -1,5 +1,7 @@
 //! The tool's errors and warnings, and their way back to Rust.
 
+use std::path::Path;
+
 use serde::Deserialize;
 
 use super::super::diagnostic::{Diagnostic, Severity};
@@ -58,6 +60,19 @@ impl Message {
         }
     }
 
+    /// The tool names a module's file by the way there from `folder`, in which it ran.
+    pub fn seen_from(mut self, folder: &Path) -> Self {
+        if let Some(range) = self
+            .range
+            .as_mut()
+            .filter(|it| it.filename.contains(['/', '\\']))
+            && let Ok(file) = folder.join(&range.filename).canonicalize()
+        {
+            range.filename = file.to_string_lossy().into_owned();
+        }
+        self
+    }
+
     pub fn placed(self, part: &Part) -> Diagnostic {
         let mut diagnostic = Diagnostic {
             severity: self.severity,
@@ -107,16 +122,22 @@ impl Message {
 
     /// The call of the module that the file belongs to.
     fn by_module<'s>(&self, part: &'s Part) -> Option<&'s Subject> {
-        let file = self.range.as_ref()?.filename.replace('\\', "/");
+        let real = |path: &str| part.entry.path.join(path).canonicalize().ok();
+        let file = real(&self.range.as_ref()?.filename)?;
         let mut modules = part.written.configuration()?.of_kind("module");
         let module = modules.find(|module| {
             let source = module.body.get("source").and_then(Node::text);
-            let folder = source.unwrap_or_default().trim_start_matches("./");
+            // `init` downloads a module, and those that it calls, to folders named after the call.
             let name = module.labels.concat();
-            file.starts_with(&format!("{}/", folder.trim_end_matches('/')))
-                || [".", "/"]
-                    .iter()
-                    .any(|end| file.contains(&format!("/modules/{name}{end}")))
+            let is_download = |folder: &Path| {
+                let own = folder.file_name().unwrap_or_default().to_string_lossy();
+                own.split('.').next() == Some(&name)
+                    && folder
+                        .parent()
+                        .is_some_and(|it| it.ends_with(".terraform/modules"))
+            };
+            source.and_then(real).is_some_and(|it| file.starts_with(it))
+                || file.ancestors().any(is_download)
         })?;
         let address = format!("module.{}", module.labels.concat());
         part.entry.subjects.iter().find(|it| it.address == address)

@@ -134,7 +134,11 @@ impl<'a> Validator<'a> {
         session.announce("Validating", part);
         let finished = session.run(Process::new(self.command(prepared, "validate -json")))?;
         let report: Report = serde_json::from_str(&finished.stdout).unwrap_or_default();
-        let found: Vec<_> = (report.diagnostics.into_iter().map(|it| it.placed(part))).collect();
+        let found: Vec<_> = (report
+            .diagnostics
+            .into_iter()
+            .map(|it| it.seen_from(&prepared.shadow).placed(part)))
+        .collect();
         if !finished.status.success() {
             return Err(self.terraform.failure(part, "validate", &finished, found));
         }
