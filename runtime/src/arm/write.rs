@@ -118,7 +118,10 @@ impl Entry {
         record::Subject {
             address: self.address(),
             at: self.caller.into(),
-            block: Vec::new(),
+            block: match self.item {
+                Item::Resource(_) => vec!["resource".to_owned()],
+                _ => Vec::new(),
+            },
             secrets,
             usage: None,
         }

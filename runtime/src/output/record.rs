@@ -37,7 +37,7 @@ pub(crate) struct Part {
 pub(crate) struct Subject {
     pub address: String,
     pub at: Place,
-    /// In a stack, the block's kind and labels.
+    /// In a stack, the block's kind and labels. In a template, `resource` for what is deployed.
     pub block: Vec<String>,
     pub secrets: Secrets,
     /// Only in a [trial](super::usage).
