@@ -21,7 +21,8 @@ pub const CHECKS: &[Check] = &[
     ),
     Check::new("estate-terraform", "The same with Terraform", |context| {
         life(context, "terraform")
-    }),
+    })
+    .long(),
 ];
 
 fn life(context: &Context, tool: &'static str) -> Result {
