@@ -5,7 +5,8 @@ use std::panic::Location;
 use ironform::{IntoValue, List, Quantity, Value};
 use ironform_k8s::core::v1::container_port::Protocol;
 use ironform_k8s::core::v1::{
-    self as k8s, ContainerPort, EnvVar, Probe, SecurityContext, VolumeDevice, VolumeMount,
+    self as k8s, ContainerPort, EnvVar, LifecycleHandler, Probe, SecurityContext, VolumeDevice,
+    VolumeMount,
 };
 
 use crate::link::{Caller, Notes};
@@ -170,6 +171,19 @@ impl Container {
     /// The other probes wait until this [probe](crate::probe) has passed.
     pub fn startup(self, probe: impl IntoValue<Probe>) -> Self {
         self.edit(|container| container.startup_probe.set(probe))
+    }
+
+    /// Runs this [hook](crate::hook) once it has started. If that fails, it is restarted.
+    pub fn post_start(self, hook: impl IntoValue<LifecycleHandler>) -> Self {
+        self.edit(|c| {
+            c.lifecycle
+                .edit(|hooks| hooks.post_start = Value::new(hook))
+        })
+    }
+
+    /// Runs this [hook](crate::hook) before it is told to stop, within its workload's `grace_seconds`.
+    pub fn pre_stop(self, hook: impl IntoValue<LifecycleHandler>) -> Self {
+        self.edit(|c| c.lifecycle.edit(|hooks| hooks.pre_stop = Value::new(hook)))
     }
 
     /// Mounts a [`Volume`], or what converts into one, and adds it to the pod.

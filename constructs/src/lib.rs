@@ -33,11 +33,13 @@ mod config;
 mod construct;
 mod container;
 mod env;
+pub mod hook;
 mod link;
 mod names;
 mod network;
 pub mod probe;
 mod scaling;
+mod scheduling;
 mod size;
 mod storage;
 mod values;
@@ -53,6 +55,7 @@ pub use container::Container;
 pub use env::{Env, EnvSource};
 pub use network::{Backend, Ingress, NetworkPolicy, Peer, Service, tcp, udp};
 pub use scaling::{Autoscaler, DisruptionBudget};
+pub use scheduling::{Nodes, PodSet, taint, topology};
 pub use size::{ParseSizeError, Size};
 pub use storage::{
     AccessMode, AwsEbs, AzureDisk, Csi, GceDisk, Nfs, PersistentVolume, PersistentVolumeClaim,

@@ -63,7 +63,8 @@ construct!(
 /// use ironform_constructs::*;
 ///
 /// let agent = DaemonSet::new("agent", Container::new("agent", "example.com/agent:3"))
-///     .edit_pod(|pod| pod.node_selector.insert("kubernetes.io/os", "linux"));
+///     .node_label("kubernetes.io/os", "linux")
+///     .tolerate(taint::any());
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "add it to a chart or a stack"]

@@ -3,7 +3,9 @@
 mod apps;
 mod batch;
 mod checks;
+mod placement;
 mod pods;
+mod updates;
 
 pub use apps::{DaemonSet, Deployment, StatefulSet};
 pub use batch::{CronJob, Job};
@@ -11,6 +13,8 @@ pub use batch::{CronJob, Job};
 /// Gives a struct with `core` and `pods` fields the methods that concern its pods.
 macro_rules! workload {
     ($name:ident) => {
+        super::placement::placement_methods!($name);
+
         impl $name {
             /// Adds a container.
             pub fn container(mut self, container: $crate::Container) -> Self {
@@ -59,6 +63,12 @@ macro_rules! workload {
                     pod.security_context
                         .edit(|security| security.fs_group.set(id))
                 })
+            }
+
+            /// How long a pod has to stop, its `pre_stop` hooks included, before it is killed.
+            /// Kubernetes gives it 30 seconds.
+            pub fn grace_seconds(self, seconds: impl ironform::IntoValue<i64>) -> Self {
+                self.edit_pod(|pod| pod.termination_grace_period_seconds.set(seconds))
             }
 
             /// Sets a label on the pods. Selectors stay as they are.

@@ -6,7 +6,7 @@ use ironform_k8s::core::v1::seccomp_profile::Type as Seccomp;
 use ironform_k8s::core::v1::{self as k8s, PodSpec, PodTemplateSpec};
 use ironform_k8s::meta::v1::{LabelSelector, ObjectMeta};
 
-use super::checks;
+use super::{checks, placement};
 use crate::construct::{Core, Kind};
 use crate::link::{Caller, Identity};
 use crate::network::ContainerPorts;
@@ -83,7 +83,9 @@ impl Pods {
                 meta.labels.insert(key, value);
             }
         });
+        let old = self.label_selector();
         self.selector = selector;
+        (core.object).edit_pod(|pod| placement::reselect(pod, &old, &self.label_selector()));
         core.object.set_selector(self.label_selector());
     }
 

@@ -2,10 +2,13 @@
 
 mod access;
 mod adding;
+mod entries;
+mod lifecycle;
 mod links;
 mod names;
 mod network;
 mod scaling;
+mod scheduling;
 mod stack;
 mod storage;
 mod workloads;

@@ -1,5 +1,5 @@
 //! Prints, as a JSON object, the manifests of each case: those that cdk8s-plus has too, and `rest`
-//! with the constructs that they leave out.
+//! and `placed` with what they leave out.
 
 use ironform::kubernetes::Bundle;
 use ironform::prelude::*;
@@ -8,7 +8,7 @@ use ironform_k8s::apps::v1::stateful_set_spec::PodManagementPolicy;
 use ironform_k8s::batch::v1::cron_job_spec::ConcurrencyPolicy;
 use ironform_k8s::core::v1::azure_disk_volume_source::{CachingMode, Kind};
 
-pub fn cases() -> [(&'static str, Bundle); 12] {
+pub fn cases() -> [(&'static str, Bundle); 13] {
     [
         ("pv-as-volume", pv_as_volume()),
         ("pv-aws", pv_aws()),
@@ -22,6 +22,7 @@ pub fn cases() -> [(&'static str, Bundle); 12] {
         ("stateful", stateful()),
         ("cron", cron()),
         ("rest", rest()),
+        ("placed", placed()),
     ]
 }
 
@@ -336,5 +337,52 @@ fn rest() -> Bundle {
         cache.headless_service("cache"),
         cache.autoscale(1, 3).memory_utilization(80),
         bundle![dns, account, agent, role, scaler, cache],
+    ]
+}
+
+/// Scheduling, hooks, updates, and entries from files.
+fn placed() -> Bundle {
+    const HERE: &str = "rest";
+    let pem = |label: &str| format!("-----BEGIN {label}-----\nAAAA\n-----END {label}-----\n");
+    let tls = Secret::tls("site", pem("CERTIFICATE"), pem("PRIVATE KEY")).namespace(HERE);
+    let login = Secret::registry("pull", "example.com:5000", "deploy", "p\"w").namespace(HERE);
+    let sources = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
+    let files = ConfigMap::new("sources").namespace(HERE).folder(sources);
+    let hidden = Secret::new("sources").namespace(HERE).folder(sources);
+
+    let main = || Container::new("main", "example.com/main:1");
+    let store = (StatefulSet::new("store", main()).namespace(HERE))
+        .update_from(1)
+        .one_per(topology::HOST);
+    let hooked = (main().named_port("http", 8080).mount("/sources", &files))
+        .post_start(hook::http("/warm", "http"))
+        .pre_stop(hook::sleep(45));
+    let fast = Nodes::with("disk", ["ssd"]).and(Nodes::above("cores", 8));
+    let heavy = || PodSet::labeled([("load", "heavy")]);
+    let front = Deployment::new("front", hooked)
+        .namespace(HERE)
+        .sidecar(Container::new("log", "example.com/log:1").pre_stop(hook::command(["flush"])))
+        .grace_seconds(60)
+        .image_pull_secret(&login)
+        .rolling_update("200%", 0)
+        .node_label("kubernetes.io/os", "linux")
+        .require_nodes(fast.or(Nodes::named("big")))
+        .require_nodes(Nodes::lacking("spot").and(Nodes::without("pool", ["batch"])))
+        .prefer_nodes(100, Nodes::having("gpu").or(Nodes::below("age", 3)))
+        .tolerate(taint::equal("pool", "web").effect(taint::Effect::NoSchedule))
+        .tolerate(taint::exists("flaky").effect(taint::Effect::NoExecute).toleration_seconds(60))
+        .require_near(&store, topology::REGION)
+        .prefer_near(1, &store, topology::HOST)
+        .require_apart(heavy().in_any_namespace(), topology::HOST)
+        .prefer_apart(50, heavy().in_namespace("batch"), topology::ZONE)
+        .require_spread(topology::ZONE, 2)
+        .prefer_spread(topology::ZONE);
+    let agent = |name: &str| DaemonSet::new(name, main()).namespace(HERE).tolerate(taint::any());
+    bundle![
+        bundle![tls, login, files, hidden, store, front],
+        Deployment::new("single", main()).namespace(HERE).recreate(),
+        StatefulSet::new("manual", main()).namespace(HERE).update_on_delete(),
+        agent("surging").rolling_update("10%", 0),
+        agent("manual").update_on_delete(),
     ]
 }

@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         match name {
             // These would make a second volume of one name, or have no namespace.
             "pv-as-volume" | "pv-bind" | "pv-from-name" | "size-conversions" => continue,
-            "rest" => stacks[2].add_all(name, case),
+            "rest" | "placed" => stacks[2].add_all(name, case),
             _ => stacks[3].add_all(name, case),
         };
     }
@@ -106,6 +106,8 @@ fn changing(namespace: &str) -> Stack {
     let web = web.edit_pod(|pod| pod.service_account_name.set(account));
     let web = web.edit_spec(|spec| spec.revision_history_limit.set(conditional(&on, 3, Null)));
     stack.add_all("web", web.namespace(namespace));
+    let login = ironform_constructs::Secret::registry("pull", "example.com", "deploy", &password);
+    stack.add_all("pull", login.namespace(namespace));
     let route = Ingress::new("web").route(&text, "/", Service::existing("web").backend(80));
     stack.add_all("web", route.namespace(namespace));
     stack.visit(|name, web: &mut apps::Deployment| {

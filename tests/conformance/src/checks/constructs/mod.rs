@@ -5,6 +5,7 @@ mod parity;
 use std::collections::BTreeMap;
 
 use anyhow::{Context as _, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value, json};
 
 use super::Check;
@@ -87,8 +88,64 @@ fn server(context: &Context) -> Result {
         );
         count += accepted.len();
     }
-    at_least("cases", cases.len(), 12)?;
-    at_least("objects", count, 59)
+    at_least("cases", cases.len(), 13)?;
+    at_least("objects", count, 69)?;
+    as_kubectl_creates(context, &cases["placed"].objects)
+}
+
+/// Entries from a folder, and a registry's login, must be those that `kubectl create` makes.
+fn as_kubectl_creates(context: &Context, objects: &[Value]) -> Result {
+    let sources = context
+        .workspace("constructs")?
+        .folder()
+        .join("construct-cases/src");
+    let folder = format!("--from-file={}", sources.display());
+    let create = |arguments: &[&str]| -> Result<Value> {
+        let mut kubectl = context.tools()?.command("kubectl");
+        kubectl
+            .arg("create")
+            .args(arguments)
+            .args(["--dry-run=client", "--output=json"]);
+        Ok(kubectl.run()?.parse()?)
+    };
+    let own = |theirs: &Value| {
+        let is_same = |it: &&Value| {
+            it["kind"] == theirs["kind"] && it["metadata"]["name"] == theirs["metadata"]["name"]
+        };
+        objects
+            .iter()
+            .find(is_same)
+            .context("the case lacks an object")
+    };
+    for arguments in [
+        &["configmap", "sources", &folder][..],
+        &["secret", "generic", "sources", &folder],
+    ] {
+        let theirs = create(arguments)?;
+        ensure!(
+            theirs["data"].is_object() && own(&theirs)?["data"] == theirs["data"],
+            "{arguments:?} differs"
+        );
+    }
+    let login = [
+        "--docker-server=example.com:5000",
+        "--docker-username=deploy",
+        "--docker-password=p\"w",
+    ];
+    let theirs = create(&[&["secret", "docker-registry", "pull"], &login[..]].concat())?;
+    let text = |object: &Value, field| {
+        object[field][".dockerconfigjson"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let expected: Value = serde_json::from_slice(&BASE64_STANDARD.decode(text(&theirs, "data"))?)?;
+    let found: Value = text(own(&theirs)?, "stringData").parse()?;
+    ensure!(
+        found == expected,
+        "the login is {found}, and kubectl's {expected}"
+    );
+    Ok(())
 }
 
 fn controllers(context: &Context) -> Result {

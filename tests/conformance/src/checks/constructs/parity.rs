@@ -18,8 +18,8 @@ const THEIR_LABEL: &str = "cdk8s.io/metadata.addr";
 pub fn cases(context: &Context) -> Result {
     let (mut cases, cluster) = (super::cases(context)?, context.cluster()?);
     add_namespaces(cluster, &cases, &json!({}))?;
-    // This case has the remaining constructs, for which there is no output of cdk8s-plus.
-    cases.remove("rest");
+    // These have the remaining constructs, for which there is no output of cdk8s-plus.
+    cases.retain(|name, _| name != "rest" && name != "placed");
     let (mut differences, mut objects) = (Vec::new(), 0);
     for (name, case) in &cases {
         let file = context.corpus(&format!("parity/{name}/expected.json"))?;

@@ -1,5 +1,8 @@
 //! ConfigMaps and Secrets.
 
+mod credentials;
+mod files;
+
 use ironform::{Bytes, IntoValue, Map, Type, Value};
 use ironform_k8s::core::v1::{self as k8s, EnvFromSource, EnvVarSource, KeyToPath};
 
