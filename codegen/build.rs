@@ -16,6 +16,16 @@ fn main() {
             "bundled/runtime.toml",
             "../runtime/Cargo.toml",
         ),
+        (
+            "CONSTRUCTS_SRC",
+            "bundled/constructs-src",
+            "../constructs/src",
+        ),
+        (
+            "CONSTRUCTS_MANIFEST",
+            "bundled/constructs.toml",
+            "../constructs/Cargo.toml",
+        ),
         ("SCHEMAS", "bundled/schemas", "../schemas"),
     ] {
         let path = folder.join(if has_links { link } else { original });

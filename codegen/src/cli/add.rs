@@ -7,8 +7,8 @@ use clap::Subcommand;
 
 use super::Console;
 use super::interrupt::Interrupt;
-use crate::config::FILE_NAME;
-use crate::error::Result;
+use crate::config::{FILE_NAME, Library};
+use crate::error::{Error, Result};
 use crate::project::pin::{self, Addition, OnLearning, Request, Supplier};
 use crate::read::Kind;
 
@@ -74,6 +74,10 @@ enum Source {
         #[arg(long, value_name = "PATH")]
         from: Vec<PathBuf>,
     },
+    /// The crate `ironform-k8s`, with Kubernetes's own kinds. It needs no schema or cluster
+    K8s,
+    /// The crate `ironform-constructs`, for workloads and storage, and `ironform-k8s` with it
+    Constructs,
 }
 
 #[derive(clap::Args)]
@@ -104,6 +108,8 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
     };
     let (mut provider, mut learns_rules) = (None, false);
     let (kind, name, supplier, version) = match arguments.source {
+        Source::K8s => return add_library(Library::K8s, &arguments, console),
+        Source::Constructs => return add_library(Library::Constructs, &arguments, console),
         Source::Crds(given) => files(Kind::Crd, "crds", given),
         Source::Azure(given) => files(Kind::Azure, "azure", given),
         Source::JsonSchema(given) => files(Kind::JsonSchema, "json-schema", given),
@@ -173,5 +179,36 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         let advice = "each service is a feature: turn on those you use with";
         console.status("Next", format!("{advice} `cargo add {name} --features …`"));
     }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn add_library(library: Library, arguments: &Arguments, console: &Console) -> Result<ExitCode> {
+    let Arguments {
+        name,
+        crate_name,
+        origin,
+        license,
+        ..
+    } = arguments;
+    let has_selection = !(arguments.include.is_empty() && arguments.exclude.is_empty());
+    if has_selection
+        || [name, crate_name, origin, license]
+            .iter()
+            .any(|it| it.is_some())
+    {
+        let message = format!(
+            "`{}` is added whole, and takes only `--config`",
+            library.name()
+        );
+        return Err(
+            Error::new(message).help("to select or rename Kubernetes's kinds, use `add cluster`")
+        );
+    }
+    let interrupt = Interrupt::hold()?;
+    console.busy(format!("Adding {}", library.name()));
+    let on_wait = &|folder: &Path| interrupt.check(console.waiting(folder));
+    let pending = interrupt.check(pin::add_library(&arguments.config, library, on_wait))?;
+    console.warnings(pending.output.warnings());
+    console.written(&pending.write(on_wait)?);
     Ok(ExitCode::SUCCESS)
 }

@@ -13,7 +13,7 @@ use crate::project::pin;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ironform remove random")]
 pub(super) struct Arguments {
-    /// The source's name in ironform.toml
+    /// The source's name in ironform.toml, or `k8s` or `constructs`
     name: String,
     /// The project's file
     #[arg(long, value_name = "FILE", default_value = FILE_NAME)]

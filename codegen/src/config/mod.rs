@@ -1,6 +1,7 @@
 //! `ironform.toml`, as plain data.
 
 mod glob;
+mod library;
 mod patch;
 mod run;
 
@@ -16,6 +17,7 @@ use crate::input::{SourceFile, locate};
 use crate::paths;
 
 pub(crate) use glob::IdGlob;
+pub(crate) use library::Library;
 pub(crate) use patch::{AddedRule, Patch, TypeName, scalar_name};
 pub(crate) use run::Run;
 
@@ -31,6 +33,8 @@ pub(crate) struct Config {
     _format: i64,
     pub runtime: Option<Runtime>,
     pub run: Option<Run>,
+    #[serde(default)]
+    pub libraries: Vec<Library>,
     #[serde(default, rename = "source")]
     pub sources: Vec<Source>,
 }
@@ -137,6 +141,7 @@ impl Config {
     fn validate(&self) -> Result<()> {
         for (index, source) in self.sources.iter().enumerate() {
             source.validate()?;
+            self.refuse_clash_with_library(source)?;
             for earlier in &self.sources[..index] {
                 let (a, b) = (paths::absolute(&source.out), paths::absolute(&earlier.out));
                 let key = if source.name == earlier.name {
@@ -152,6 +157,20 @@ impl Config {
                 return Err((source.error(key, message))
                     .help("give each source its own name, crate and folder"));
             }
+        }
+        Ok(())
+    }
+
+    fn refuse_clash_with_library(&self, source: &Source) -> Result<()> {
+        for library in &self.libraries {
+            let crates = [*library, Library::K8s].map(Library::crate_name);
+            let key = match source.name == library.name() {
+                true => "name",
+                false if crates.contains(&source.crate_name) => "crate",
+                false => continue,
+            };
+            let message = format!("this `{key}` clashes with the library `{}`", library.name());
+            return Err(source.error(key, message).help("give the source another"));
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(crate) const K8S_CRATE: &str = "ironform-k8s";
 
 /// Where `ironform-k8s` is, from the runtime's folder.
-pub(crate) const K8S_FOLDER: &str = "../generated/k8s";
+pub(crate) const K8S_FOLDER: &str = crate::config::Library::K8s.path();
 
 #[derive(Template)]
 #[template(path = "Cargo.toml.txt", escape = "none")]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::pipeline::{self, Prepared};
 use super::rule_support;
-use crate::config::{Runtime, Source};
+use crate::config::{Library, Runtime, Source};
 use crate::emit::package;
 use crate::emit::rule_features::RuleFeatures;
 use crate::error::{Error, Place, Result};
@@ -48,6 +48,8 @@ pub(crate) struct Batch {
     pub runtime: Runtime,
     /// The runtime is a copy that the generator writes, and not a checkout.
     pub is_bundled: bool,
+    /// Those that the project asks for, whether or not a generated crate needs them.
+    pub libraries: Vec<Library>,
     output: Output,
     /// One warning stands for all the crates whose rules the runtime cannot check.
     unchecked_rules: Option<Error>,
@@ -74,6 +76,7 @@ impl Batch {
         Ok(Self {
             runtime: runtime.cloned().unwrap_or_else(|| bundled_runtime(home)),
             is_bundled,
+            libraries: Vec::new(),
             unchecked_rules: None,
             output: Output {
                 home: Some(home.to_owned()),
@@ -111,18 +114,25 @@ impl Batch {
 
     pub fn finish(mut self) -> Result<Output> {
         if let Runtime::Path { folder, .. } = &self.runtime {
-            let k8s = paths::join(folder, Path::new(package::K8S_FOLDER));
-            let has_k8s = k8s.join("Cargo.toml").exists();
+            let is_there = |it: &Library| it.folder(folder).join("Cargo.toml").exists();
             let output = &mut self.output;
+            self.libraries
+                .extend(output.uses_k8s.then_some(Library::K8s));
             if self.is_bundled {
                 output.runtime_copy = Some(folder.clone());
                 // A copy that the user's own code may depend on keeps step with the runtime.
+                let copies = [Library::K8s, Library::Constructs].into_iter();
+                self.libraries.extend(copies.filter(is_there));
                 #[cfg(feature = "bundle")]
-                super::bundle::add(&mut output.plan, folder, output.uses_k8s || has_k8s)?;
-            } else if output.uses_k8s && !has_k8s {
-                let message = "the generated code needs `ironform-k8s`, which is not here";
+                super::bundle::add(&mut output.plan, folder, &self.libraries)?;
+            } else if let Some(missing) = self.libraries.iter().find(|it| !is_there(it)) {
+                let message = format!(
+                    "the project needs `{}`, which is not here",
+                    missing.crate_name()
+                );
                 let help = "run `cargo xtask regenerate` in that checkout";
-                (output.warnings).push(Error::at(Place::file(k8s), message).help(help));
+                let place = Place::file(missing.folder(folder));
+                output.warnings.push(Error::at(place, message).help(help));
             }
         }
         (self.output.warnings).extend(self.unchecked_rules.map(locate::located));

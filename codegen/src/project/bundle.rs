@@ -1,4 +1,4 @@
-//! Copies of the runtime and of `ironform-k8s`, for projects that name no other.
+//! Copies of the runtime and of its libraries, for projects that name no other.
 //!
 //! They make a project build with no published crate and no checkout, on any machine, with
 //! exactly the runtime that its code was generated for.
@@ -11,7 +11,7 @@ use toml_edit::{DocumentMut, Item, value};
 
 use super::pipeline::{self, Prepared};
 use super::rules_file;
-use crate::config::{Config, FILE_NAME, Runtime, Source};
+use crate::config::{Config, FILE_NAME, Library, Runtime, Source};
 use crate::emit::package::{self, K8S_CRATE, K8S_FOLDER};
 use crate::emit::rule_features::RuleFeatures;
 use crate::error::{Error, Result};
@@ -20,8 +20,10 @@ use crate::write::{MARKER, Plan};
 use crate::{paths, read};
 
 static RUNTIME: Dir = include_dir!("$IRONFORM_RUNTIME_SRC");
+static CONSTRUCTS: Dir = include_dir!("$IRONFORM_CONSTRUCTS_SRC");
 static KUBERNETES: Dir = include_dir!("$IRONFORM_SCHEMAS/kubernetes");
 const RUNTIME_MANIFEST: &str = include_str!(env!("IRONFORM_RUNTIME_MANIFEST"));
+const CONSTRUCTS_MANIFEST: &str = include_str!(env!("IRONFORM_CONSTRUCTS_MANIFEST"));
 const PINS: &str = include_str!(concat!(env!("IRONFORM_SCHEMAS"), "/ironform.toml"));
 
 macro_rules! dumps {
@@ -41,24 +43,37 @@ static DUMPS: &[(&str, &[u8])] = dumps!(
 #[cfg(not(feature = "cli"))]
 static DUMPS: &[(&str, &[u8])] = dumps!();
 
-/// Plans a copy of the runtime in `folder`, and of `ironform-k8s` beside it if that is needed.
-pub(crate) fn add(plan: &mut Plan, folder: &Path, with_k8s: bool) -> Result<()> {
+/// Plans a copy of the runtime in `folder`, and of `libraries` beside it.
+pub(crate) fn add(plan: &mut Plan, folder: &Path, libraries: &[Library]) -> Result<()> {
+    plan.add_folder(folder, copy("ironform", RUNTIME_MANIFEST, &RUNTIME)?)?;
+    if !libraries.is_empty() {
+        add_k8s(plan, folder)?;
+    }
+    let constructs = Library::Constructs;
+    if libraries.contains(&constructs) {
+        let files = copy(&constructs.crate_name(), CONSTRUCTS_MANIFEST, &CONSTRUCTS)?;
+        plan.add_folder(&constructs.folder(folder), files)?;
+    }
+    Ok(())
+}
+
+/// The files of a crate that is written by hand.
+fn copy(name: &str, manifest: &str, source: &Dir<'_>) -> Result<BTreeMap<String, String>> {
     let mut files = BTreeMap::from([
-        ("Cargo.toml".to_owned(), runtime_manifest()?),
+        (
+            "Cargo.toml".to_owned(),
+            standalone_manifest(name, manifest)?,
+        ),
         ("rustfmt.toml".to_owned(), package::rustfmt_settings()),
     ]);
-    for file in files_below(&RUNTIME) {
+    for file in files_below(source) {
         let name = file.path().to_string_lossy().replace('\\', "/");
         let text = String::from_utf8_lossy(file.contents());
         if name.ends_with(".rs") {
             files.insert(format!("src/{name}"), format!("// {MARKER}\n{text}"));
         }
     }
-    plan.add_folder(folder, files)?;
-    if with_k8s {
-        add_k8s(plan, folder)?;
-    }
-    Ok(())
+    Ok(files)
 }
 
 fn add_k8s(plan: &mut Plan, runtime: &Path) -> Result<()> {
@@ -116,14 +131,14 @@ fn files_below<'a>(folder: &'a Dir<'a>) -> Vec<&'a File<'a>> {
     folder.entries().iter().flat_map(below).collect()
 }
 
-/// The runtime's manifest, without what ties it to this repository's workspace.
-fn runtime_manifest() -> Result<String> {
-    let original: DocumentMut = (RUNTIME_MANIFEST.parse())
-        .map_err(|cause| Error::new(format!("the runtime's manifest is damaged: {cause}")))?;
+/// A crate's manifest, without what ties it to this repository's workspace.
+fn standalone_manifest(name: &str, original: &str) -> Result<String> {
+    let original: DocumentMut = (original.parse())
+        .map_err(|cause| Error::new(format!("the manifest of `{name}` is damaged: {cause}")))?;
     let mut manifest = DocumentMut::new();
     manifest["package"] = toml_edit::table();
     for (key, text) in [
-        ("name", "ironform"),
+        ("name", name),
         ("version", package::VERSION),
         ("edition", "2024"),
         ("rust-version", env!("CARGO_PKG_RUST_VERSION")),

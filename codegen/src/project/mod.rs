@@ -123,14 +123,20 @@ impl Project {
 
     /// The caller has the project's lock.
     pub(crate) fn generate_with(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Output> {
-        let batch = Batch::new(self.config.runtime.as_ref(), &self.folder())?;
-        let mut output = batch::generate(&self.config.sources, batch, progress)?;
+        let mut output = batch::generate(&self.config.sources, self.batch()?, progress)?;
         for folder in self.abandoned_crates() {
             let message = "no source of this project generates this crate";
             let help = "delete it, if its source was removed or its `out` changed";
             (output.warnings).push(Error::at(Place::file(folder), message).help(help));
         }
         Ok(output)
+    }
+
+    /// A batch with the project's runtime and libraries, and no source yet.
+    pub(crate) fn batch(&self) -> Result<Batch> {
+        let mut batch = Batch::new(self.config.runtime.as_ref(), &self.folder())?;
+        batch.libraries.clone_from(&self.config.libraries);
+        Ok(batch)
     }
 
     /// Generated crates beside the project's own. They may be another project's, so they stay.

@@ -8,6 +8,7 @@ mod diff;
 mod estate;
 mod injection;
 #[cfg(target_os = "linux")]
+mod libraries;
 mod limits;
 #[cfg(target_os = "linux")]
 mod locking;

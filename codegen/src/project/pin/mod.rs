@@ -6,6 +6,7 @@
 
 mod add;
 mod fetch;
+mod library;
 mod obtain;
 mod prune;
 mod record;
@@ -19,6 +20,7 @@ mod upgrade;
 mod widen;
 
 pub(crate) use add::add;
+pub(crate) use library::add_library;
 pub(crate) use obtain::{Addition, Request, Supplier};
 pub(crate) use remove::remove;
 pub(crate) use rules::{Learning, OnLearning};

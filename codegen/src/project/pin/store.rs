@@ -7,7 +7,6 @@ use super::{prune, record};
 use crate::config::Source;
 use crate::error::Result;
 use crate::project::Project;
-use crate::project::batch::Batch;
 use crate::project::pipeline::{self, Prepared};
 use crate::read::{Kind, Schemas};
 use crate::write::Output;
@@ -66,7 +65,7 @@ pub(super) fn plan(
     snapshot: Option<Snapshot>,
     prepared: &Prepared,
 ) -> Result<Output> {
-    let mut batch = Batch::new(project.config.runtime.as_ref(), &project.folder())?;
+    let mut batch = project.batch()?;
     batch.add(source, prepared)?;
     let mut output = batch.finish()?;
     if let Some(snapshot) = snapshot {

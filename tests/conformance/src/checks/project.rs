@@ -28,6 +28,11 @@ pub const CHECKS: &[Check] = &[
     )
     .needs_corpus(),
     Check::new(
+        "project-constructs",
+        "a new project gets the constructs with `add`, runs them, and builds after `remove`",
+        constructs,
+    ),
+    Check::new(
         "project-package-limits",
         "every package is within the registry's limits",
         package_limits,
@@ -129,6 +134,47 @@ fn crds_and_azure(context: &Context) -> Result {
     ironform(&["add", "azure"])?.arg(specs.join(spec)).run()?;
     ironform(&["generate", "--check"])?.run()?;
     context.cargo_in(&folder).arg("check").run().map(drop)
+}
+
+const CONSTRUCTED: &str = r#"
+#![deny(warnings)]
+use ironform_constructs::*;
+use ironform_k8s::core::v1::container::ImagePullPolicy;
+
+fn main() -> ironform::Result<()> {
+    let web = Container::new("web", "example.com/web:1")
+        .edit(|container| container.image_pull_policy.set(ImagePullPolicy::Always));
+    let mut chart = ironform::kubernetes::Chart::new().namespace("default");
+    chart.add_all(Deployment::new("added", web).prefer_spread(topology::ZONE));
+    print!("{}", chart.to_yaml()?);
+    Ok(())
+}
+"#;
+
+fn constructs(context: &Context) -> Result {
+    let home = outside()?;
+    let folder = files::fresh_folder(home.path().join("constructed"))?;
+    let ironform = |words: &str| {
+        context
+            .ironform()?
+            .current_dir(&folder)
+            .args(words.split(' '))
+            .run()
+    };
+    let cargo = |command| context.cargo_in(&folder).args([command, "--quiet"]).run();
+    ironform("init")?;
+    let program = files::read(folder.join("src/main.rs"))?;
+    ironform("add constructs")?;
+    ironform("generate --check")?;
+    files::write(folder.join("src/main.rs"), CONSTRUCTED)?;
+    at_least(
+        "objects",
+        context.cluster()?.dry_run(&cargo("run")?)?.len(),
+        1,
+    )?;
+    files::write(folder.join("src/main.rs"), program)?;
+    ironform("remove constructs")?;
+    cargo("build").map(drop)
 }
 
 const SCRIPT: &str = r#"

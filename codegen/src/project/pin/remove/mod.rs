@@ -1,5 +1,7 @@
 //! `ironform remove`, which undoes `add`. Whatever `add` may not have written stays.
 
+mod library;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -22,17 +24,23 @@ use crate::{paths, read};
 pub(crate) fn remove(config: &Path, name: &str, on_wait: OnWait<'_>) -> Result<Pending> {
     pipeline::run(|| {
         let (project, lock) = Project::open_to_write(config, on_wait)?;
+        let library = (project.config.libraries.iter().copied()).find(|it| it.name() == name);
+        let stand_in = library.map(|library| library::as_source(&project, library));
         let mut removal = Removal {
-            source: project.source(name)?,
+            source: stand_in.as_ref().map_or_else(|| project.source(name), Ok)?,
             project: &project,
             workspace: Workspace::around(&project.folder())?,
             programs: programs(&project.folder()),
             output: Output::default(),
         };
-        removal.dependencies()?;
-        removal.generated_crate(&removal.source.out)?;
-        removal.snapshot();
-        removal.entry()?;
+        if let Some(library) = library {
+            removal.library(library)?;
+        } else {
+            removal.dependencies()?;
+            removal.generated_crate(&removal.source.out)?;
+            removal.snapshot();
+            removal.entry()?;
+        }
         removal.output.plan.keep_journal(config);
         Ok(Pending::new(removal.output, [lock]))
     })
@@ -130,21 +138,17 @@ impl Removal<'_> {
                 );
             }
         }
-        self.k8s(&mut manifest)?;
+        if needs_k8s(self.source) == Some(true) && self.project.config.libraries.is_empty() {
+            self.k8s(&mut manifest)?;
+        }
         manifest.save(&mut self.output.plan)
     }
 
     /// `add crds` also brings in `ironform-k8s`. That goes with the last source that needs it, unless
     /// the user has come to use it.
     fn k8s(&mut self, manifest: &mut Manifest) -> Result<()> {
-        let on_k8s = |it: &Dependency| it.name == K8S_CRATE;
-        // A crate that is not generated yet may need it too.
-        let needs_k8s = |source: &Source| {
-            let generated = Manifest::load(&source.out).ok().flatten();
-            generated.map(|it| it.dependencies().iter().any(on_k8s))
-        };
         let mut dependencies = manifest.dependencies();
-        dependencies.retain(on_k8s);
+        dependencies.retain(|it| it.name == K8S_CRATE);
         let runtime = self.project.runtime();
         let beside_runtime = match &runtime {
             Runtime::Path { folder, .. } => Some(paths::join(folder, Path::new(K8S_FOLDER))),
@@ -154,8 +158,7 @@ impl Removal<'_> {
         let [dependency] = &dependencies[..] else {
             return Ok(());
         };
-        let is_in_use = needs_k8s(self.source) != Some(true)
-            || self.other_sources().any(|it| needs_k8s(it) != Some(false))
+        let is_in_use = self.other_sources().any(|it| needs_k8s(it) != Some(false))
             || !dependency.is_plain
             || dependency.folder != folder
             || manifest.feature_that_needs(K8S_CRATE).is_some()
@@ -279,6 +282,17 @@ impl Removal<'_> {
         }
         self.output.plan.replace(&edited.path, edited.text)
     }
+}
+
+/// `None` for a crate that is not generated yet, which may need it too.
+fn needs_k8s(source: &Source) -> Option<bool> {
+    let generated = Manifest::load(&source.out).ok().flatten()?;
+    Some(
+        generated
+            .dependencies()
+            .iter()
+            .any(|it| it.name == K8S_CRATE),
+    )
 }
 
 /// The checksum of a source's schemas, and every file that it reads. A source can be removed although
