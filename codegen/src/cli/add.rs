@@ -9,7 +9,7 @@ use super::Console;
 use super::interrupt::Interrupt;
 use crate::config::{FILE_NAME, Library};
 use crate::error::{Error, Result};
-use crate::project::pin::{self, Addition, OnLearning, Request, Supplier};
+use crate::project::pin::{self, Addition, OnLearning, Request, Supplier, ChartSupplier};
 use crate::read::Kind;
 
 /// Pin a schema in the project, generate its crate and depend on that
@@ -25,10 +25,10 @@ pub(super) struct Arguments {
     /// Leave out what matches; may be repeated
     #[arg(long, global = true, value_name = "GLOB")]
     exclude: Vec<String>,
-    /// The source's name [default: the provider's, or else the word after `add`]
+    /// The source's name [default: the provider's or the chart's, or else the word after `add`]
     #[arg(long, global = true)]
     name: Option<String>,
-    /// The crate's name [default: ironform-NAME, or ironform-provider-NAME]
+    /// The crate's name [default: ironform-NAME, ironform-provider-NAME or ironform-chart-NAME]
     #[arg(long = "crate", global = true, value_name = "CRATE")]
     crate_name: Option<String>,
     /// Record this as where the schema comes from
@@ -59,6 +59,16 @@ enum Source {
         /// Do not learn the provider's rules, which takes minutes for the largest
         #[arg(long)]
         no_rules: bool,
+    },
+    /// A Helm chart, for typed values and releases
+    Chart {
+        /// A folder, an archive, or what `helm pull` takes: REPO/NAME, or an oci:// or https:// address
+        chart: String,
+        /// [default: the newest]
+        version: Option<String>,
+        /// Pull the chart of that name from the repository at this address
+        #[arg(long = "repo", value_name = "URL")]
+        repository: Option<String>,
     },
     /// Custom resource definitions
     Crds(Files),
@@ -94,6 +104,7 @@ const EXAMPLES: &str = "\
 Examples:
   ironform add provider hashicorp/random
   ironform add provider hashicorp/aws 6.46.0 --include 'aws_s3_*' --include 'data.aws_region'
+  ironform add chart traefik/traefik 41.3.0
   ironform add crds cert-manager.crds.yaml --name cert-manager --include '*/Certificate'
   ironform add azure managedClusters.json --name aks --include '*/managedClusters'";
 
@@ -113,6 +124,15 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         Source::Crds(given) => files(Kind::Crd, "crds", given),
         Source::Azure(given) => files(Kind::Azure, "azure", given),
         Source::JsonSchema(given) => files(Kind::JsonSchema, "json-schema", given),
+        Source::Chart {
+            chart,
+            version,
+            repository,
+        } => {
+            let chart = ChartSupplier::new(chart, repository);
+            let name = chart.default_name();
+            (Kind::Chart, name, Supplier::Chart(chart), version)
+        }
         Source::Cluster { version, from } => {
             let supplier = if from.is_empty() {
                 Supplier::Cluster

@@ -19,7 +19,8 @@ pub(super) struct Arguments {
     /// The source's name in ironform.toml
     #[arg(required_unless_present = "all")]
     source: Option<String>,
-    /// The version to move to; `latest` asks the provider's registry or mirror, or the cluster
+    /// The version to move to; `latest` asks the provider's registry or mirror, the chart's
+    /// repository, or the cluster
     #[arg(required_unless_present = "all")]
     version: Option<String>,
     /// Move each source whose newest version can be looked up to that version

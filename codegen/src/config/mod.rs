@@ -71,6 +71,12 @@ pub(crate) struct Source {
     pub files: Vec<PathBuf>,
     /// Such as `hashicorp/google`. It picks one when a dump has several.
     pub provider: Option<String>,
+    /// What `helm pull` takes, such as `jetstack/cert-manager`. `upgrade` pulls it again.
+    pub chart: Option<String>,
+    /// The address of the repository that `chart` is in, unless `chart` says.
+    pub repository: Option<String>,
+    /// The folder that a chart's snapshot was packed from. `upgrade` packs it again.
+    pub chart_folder: Option<PathBuf>,
     pub origin: Option<String>,
     pub version: Option<String>,
     pub license: Option<String>,
@@ -130,7 +136,7 @@ impl Config {
         for (index, source) in config.sources.iter_mut().enumerate() {
             source.place = Some(file.place().child("source").child(index));
             source.out = paths::join(base, &source.out);
-            for path in &mut source.files {
+            for path in source.files.iter_mut().chain(&mut source.chart_folder) {
                 *path = paths::join(base, path);
             }
         }

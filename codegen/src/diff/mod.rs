@@ -158,6 +158,7 @@ fn kind(model: &Model) -> &'static str {
         Family::Kubernetes => "a Kubernetes one",
         Family::JsonSchema => "a JSON Schema",
         Family::Azure => "an Azure one",
+        Family::Chart(_) => "a Helm chart's",
     }
 }
 

@@ -5,6 +5,7 @@
 
 pub(crate) mod build_module;
 mod builder;
+mod chart;
 mod constants;
 mod context;
 mod docs;
@@ -105,6 +106,7 @@ pub(crate) fn emit(model: &Model, options: &Options) -> Result<Emitted> {
     if !model.functions.is_empty() {
         files.push(functions::file(&krate, &signatures)?);
     }
+    files.extend(chart::file(model));
 
     let mut by_path = BTreeMap::new();
     for (path, text) in files {

@@ -6,7 +6,7 @@ use quote::quote;
 use super::context::{Crate, Options};
 use super::scope::{import, name_in_own_file};
 use super::type_file::{Subject, TypeFile};
-use super::{docs, enums, markdown, print, role, structs, unions};
+use super::{chart, docs, enums, markdown, print, role, structs, unions};
 use crate::error::Result;
 use crate::model::{AzureResource, Composite, Family, Role};
 use crate::passes::name::{self, Layout, Members, Module, Placed, ident};
@@ -167,6 +167,7 @@ fn crate_head(krate: &Crate<'_, '_>) -> TokenStream {
     // Generating code for a type that can be read walks all the types that it reaches.
     let limit = (!matches!(krate.model.family, Family::Terraform(_)))
         .then(|| quote!(#![recursion_limit = "4096"]));
+    let chart = chart::root_items(krate.model);
     // Clippy would judge the schema's names and prose, which nobody here can change.
     quote! {
         #docs
@@ -175,6 +176,7 @@ fn crate_head(krate: &Crate<'_, '_>) -> TokenStream {
         #limit
         #shared_types
         #functions
+        #chart
     }
 }
 

@@ -70,6 +70,7 @@ pub(crate) fn docs(source: &Source, model: &Model, has_features: bool) -> Result
             Family::Kubernetes => "Kubernetes YAML or Terraform",
             Family::JsonSchema => "JSON, YAML or HCL",
             Family::Azure => "ARM templates or Terraform",
+            Family::Chart(_) => "the values of a Helm release",
         },
         has_features,
         origin: source.origin.as_deref().map(code_span),
@@ -85,6 +86,10 @@ fn description(source: &Source, model: &Model, quote: fn(&str) -> String) -> Str
         Family::Kubernetes => "Kubernetes resources".to_owned(),
         Family::JsonSchema => "a JSON Schema".to_owned(),
         Family::Azure => "Azure resources".to_owned(),
+        Family::Chart(chart) => {
+            let name = quote(&chart.name);
+            return format!("Typed Rust for the Helm chart {name} {}", chart.version);
+        }
     };
     match &source.version {
         Some(version) => format!("Typed Rust for {subject}, schema version {version}"),

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::type_file::{Subject, TypeFile};
-use super::{docs, markdown, rules};
+use super::{chart, docs, markdown, rules};
 use crate::model::{
     AzureResource, AzureScope, Composite, Family, Presence, Provider, Role, Type, Union,
     short_source,
@@ -45,6 +45,7 @@ pub(super) fn emit(file: &TypeFile<'_, '_>) -> TokenStream {
             let (api_version, kind) = (&kind.api_version, &kind.kind);
             quote!(kubernetes_kind!(#name, #api_version, #kind, #scope);)
         }
+        (Some(Role::Document), Family::Chart(pinned), _) => chart::values(name, pinned),
         (Some(Role::Document), _, Composite::Object(object)) => {
             let field = |name| object.fields.iter().find(|field| field.name == name);
             let constant = |name| match &field(name)?.presence {

@@ -11,10 +11,10 @@ use crate::passes::place_rules::Statement;
 
 /// The constant `RULES`, if the type has any: a heading, and then a line for each rule.
 pub(super) fn table(file: &TypeFile<'_, '_>) -> Option<TokenStream> {
-    // No tool confirms the rules of the other two, so breaking one is only a warning.
+    // No tool confirms the rules of the others, so breaking one is only a warning.
     let heading = match file.scope.krate.model.family {
         Family::Terraform(_) | Family::Kubernetes => "rules",
-        Family::JsonSchema | Family::Azure => "advice",
+        Family::JsonSchema | Family::Azure | Family::Chart(_) => "advice",
     };
     let lines = own(file)?.iter().map(|rule| readable(&rule.to_line()));
     Some(quote! {

@@ -81,6 +81,15 @@ pub(crate) fn checksum<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     for text in texts {
         hasher.update(with_lf(text).as_bytes());
     }
+    spelled(hasher)
+}
+
+/// SHA-256 of a file that is not text.
+pub(super) fn binary_checksum(bytes: &[u8]) -> String {
+    spelled(Sha256::new_with_prefix(bytes))
+}
+
+fn spelled(hasher: Sha256) -> String {
     let digits: String = (hasher.finalize().iter())
         .map(|byte| format!("{byte:02x}"))
         .collect();

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows what a schema is. That is for the readers in `read/`.
 
+pub(crate) mod chart;
 mod files;
 #[cfg(feature = "cli")]
 pub(crate) mod hcl;

@@ -18,7 +18,14 @@ const MAX_ALIAS_MIB: usize = 64;
 
 /// Every document that is not empty.
 pub(super) fn documents(file: &SourceFile) -> Result<Vec<serde_json::Value>> {
-    serde_saphyr::from_multiple_with_options(&file.text, options(&file.text)).map_err(|cause| {
+    documents_with(file, options(&file.text))
+}
+
+pub(super) fn documents_with(
+    file: &SourceFile,
+    options: serde_saphyr::Options,
+) -> Result<Vec<serde_json::Value>> {
+    serde_saphyr::from_multiple_with_options(&file.text, options).map_err(|cause| {
         let mut place = file.place();
         if let Some(at) = cause.location() {
             place = place.at(at.line() as usize, at.column() as usize);

@@ -47,6 +47,20 @@ pub(crate) enum Family {
     Kubernetes,
     JsonSchema,
     Azure,
+    /// The values of a Helm chart.
+    Chart(Chart),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Chart {
+    pub name: String,
+    pub version: String,
+    /// What `helm` is given to render.
+    pub archive: std::sync::Arc<[u8]>,
+    /// A template may ask for the time.
+    pub reads_clock: bool,
+    /// Helm would need the network to check values against the chart's schema.
+    pub has_remote_schema: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,7 +131,7 @@ pub(crate) enum Role {
     KubernetesKind(KubernetesKind),
     /// Where the body is a union, each of its inline variants is such a resource too.
     AzureResource(AzureResource),
-    /// The root of a JSON Schema file.
+    /// The root of a JSON Schema file, or a chart's values.
     Document,
 }
 

@@ -10,7 +10,7 @@ use crate::config::{Runtime, Source};
 use crate::diff::Diff;
 use crate::emit::{self, package};
 use crate::error::{Error, Result};
-use crate::input::{self, locate};
+use crate::input::locate;
 use crate::read;
 use crate::write::{Output, Plan};
 
@@ -167,7 +167,7 @@ impl Bindings {
                 .filter(|_| old_schemas.files.len() == 1)
                 .map(|file| file.path.clone());
             drop(old_schemas);
-            let new_schemas = read::recognise(input::load(&new_source.files)?)?;
+            let new_schemas = read::load(&new_source.files)?;
             let new = pipeline::read_as(new_source, &new_schemas, like.as_deref())?;
 
             // A glob may name what only one side has, but not what neither has.

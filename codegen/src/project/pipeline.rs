@@ -8,7 +8,7 @@ use crate::config::{Runtime, Source};
 use crate::emit::rule_features::{RuleFeatures, cel_feature};
 use crate::emit::{self, package};
 use crate::error::{Error, Result};
-use crate::input::{self, locate};
+use crate::input::locate;
 use crate::model::{Family, Model};
 use crate::passes::features::{has_features, resources};
 use crate::passes::{corrections, patch, select, variants};
@@ -56,11 +56,11 @@ pub(crate) fn load(source: &Source) -> Result<(Schemas, Model)> {
 
 /// Leaves out a provider's rules file, which may be the very thing that is to be repaired.
 pub(crate) fn load_without_rules(source: &Source) -> Result<(Schemas, Model)> {
-    let schemas = read::recognise(input::load(&source.files)?)?;
+    let schemas = read::load(&source.files)?;
     // Read first: where a file is damaged says more than that its checksum differs.
     let model = read(source, &schemas)?;
     if let Some(pinned) = &source.checksum {
-        let actual = input::checksum(schemas.files.iter().map(|file| &*file.text));
+        let actual = schemas.checksum();
         if *pinned != actual {
             let message = format!("the files of `{}` do not match this checksum", source.name);
             return Err(source.error("checksum", message).help(format!(

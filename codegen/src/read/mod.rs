@@ -1,6 +1,7 @@
 //! Readers: schema files in, a [`Model`] out.
 
 pub(crate) mod azure;
+pub(crate) mod chart;
 pub(crate) mod crd;
 mod damaged;
 pub(crate) mod json_schema;
@@ -13,7 +14,16 @@ mod terraform;
 pub(crate) use recognise::{Kind, Schemas, recognise};
 
 use crate::error::{Error, Result};
+use crate::input::{self, chart::Archive};
 use crate::model::{Family, Model};
+
+/// The schemas at `paths`, as a source's `files` name them.
+pub(crate) fn load(paths: &[std::path::PathBuf]) -> Result<Schemas> {
+    match paths {
+        [only] if input::chart::is_chart(only) => chart::schemas(Archive::load(only)?),
+        _ => recognise(input::load(paths)?),
+    }
+}
 
 /// Reads schemas of one kind. `provider` and `version` concern a provider's dump only.
 pub(crate) fn read(
@@ -25,6 +35,7 @@ pub(crate) fn read(
         kind,
         files,
         warnings,
+        archive,
     } = schemas;
     let mut model = match kind {
         Kind::Provider => match files.as_slice() {
@@ -37,8 +48,12 @@ pub(crate) fn read(
         Kind::Crd => crd::read(files),
         Kind::JsonSchema => json_schema::read(files),
         Kind::Azure => azure::read(files),
+        Kind::Chart => match archive {
+            Some(archive) => chart::read(archive),
+            None => Err(Error::new("there is no chart to read")),
+        },
     }?;
-    model.warnings.clone_from(warnings);
+    model.warnings.extend_from_slice(warnings);
     Ok(model)
 }
 

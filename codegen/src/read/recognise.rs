@@ -10,7 +10,8 @@ use serde_json::Value;
 
 use super::{azure, crd, damaged, json_schema, kubernetes};
 use crate::error::{Error, Result};
-use crate::input::{Input, SourceFile};
+use crate::input::chart::Archive;
+use crate::input::{self, Input, SourceFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -19,6 +20,7 @@ pub(crate) enum Kind {
     Crd,
     JsonSchema,
     Azure,
+    Chart,
 }
 
 /// Files of one kind; at least one.
@@ -28,6 +30,18 @@ pub(crate) struct Schemas {
     pub files: Vec<SourceFile>,
     /// About files that came with these, and should have been schemas too.
     pub warnings: Vec<Error>,
+    /// The whole of a chart, whose only entry in `files` is its `Chart.yaml`.
+    pub archive: Option<Archive>,
+}
+
+impl Schemas {
+    /// What a pin records of them.
+    pub fn checksum(&self) -> String {
+        match &self.archive {
+            Some(archive) => archive.checksum(),
+            None => input::checksum(self.files.iter().map(|file| &*file.text)),
+        }
+    }
 }
 
 #[cfg(feature = "cli")]
@@ -37,6 +51,7 @@ impl Schemas {
             kind,
             files,
             warnings: Vec::new(),
+            archive: None,
         }
     }
 }
@@ -73,12 +88,13 @@ impl fmt::Display for Kind {
             Kind::Crd => "a CRD",
             Kind::JsonSchema => "a JSON Schema",
             Kind::Azure => "an Azure schema",
+            Kind::Chart => "a Helm chart",
         })
     }
 }
 
 const KNOWN: &str = "Ironform reads the output of `tofu providers schema -json`, Kubernetes \
-    OpenAPI documents, CRDs, JSON Schemas, and Azure's types.json files and REST specs";
+    OpenAPI documents, CRDs, JSON Schemas, Helm charts, and Azure's types.json files and REST specs";
 
 /// The one kind of schema among `inputs`, and the files of that kind.
 ///
@@ -117,6 +133,7 @@ pub(crate) fn recognise(inputs: Vec<Input>) -> Result<Schemas> {
         kind,
         files,
         warnings,
+        archive: None,
     })
 }
 

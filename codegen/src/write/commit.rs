@@ -96,7 +96,7 @@ fn stage_all(files: &[StaleFile], is_durable: bool) -> Result<()> {
 }
 
 /// Writes `contents` beside `path`, with the permissions of the file that is there.
-pub(super) fn stage(path: &Path, contents: &str, is_durable: bool) -> Result<()> {
+pub(super) fn stage(path: &Path, contents: &[u8], is_durable: bool) -> Result<()> {
     let write = || {
         let beside = staged(path);
         // `create_new` does not write through a link that is in the way.
@@ -107,7 +107,7 @@ pub(super) fn stage(path: &Path, contents: &str, is_durable: bool) -> Result<()>
         if let Ok(old) = fs::metadata(path) {
             file.set_permissions(old.permissions())?;
         }
-        file.write_all(contents.as_bytes())?;
+        file.write_all(contents)?;
         if is_durable { file.sync_all() } else { Ok(()) }
     };
     write().map_err(|cause| Error::io("write", path, cause))

@@ -37,7 +37,7 @@ pub(super) fn stage(journal_path: &Path, files: &[StaleFile]) -> Result<()> {
     }
     let text =
         serde_json::to_string(&journal).map_err(|cause| Error::io("write", journal_path, cause))?;
-    commit::stage(journal_path, &text, true)
+    commit::stage(journal_path, text.as_bytes(), true)
 }
 
 /// Finishes or discards the change to the project at `config` that a killed run began, if any.

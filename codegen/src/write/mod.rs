@@ -33,7 +33,7 @@ pub struct StaleFile {
     path: PathBuf,
     state: FileState,
     /// `None` for a file to remove.
-    contents: Option<Arc<String>>,
+    contents: Option<Arc<[u8]>>,
 }
 
 /// How a file differs from what the generator would write.
@@ -106,7 +106,7 @@ pub(crate) struct Plan {
 #[derive(Clone)]
 struct GeneratedFolder {
     root: PathBuf,
-    files: BTreeMap<PathBuf, Arc<String>>,
+    files: BTreeMap<PathBuf, Arc<[u8]>>,
 }
 
 impl fmt::Debug for GeneratedFolder {
@@ -119,14 +119,16 @@ impl fmt::Debug for GeneratedFolder {
 #[cfg(feature = "cli")]
 impl Plan {
     /// A file that must not exist yet, unless it has these contents.
-    pub fn create(&mut self, path: &Path, contents: String) -> Result<()> {
+    pub fn create(&mut self, path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+        let contents = contents.as_ref();
         self.files
             .extend(compare(path.to_owned(), contents.into(), |_| false)?);
         Ok(())
     }
 
     /// A file that the user asked to have changed.
-    pub fn replace(&mut self, path: &Path, contents: String) -> Result<()> {
+    pub fn replace(&mut self, path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+        let contents = contents.as_ref();
         let path = match path.is_symlink() {
             true => fs::canonicalize(path).map_err(|cause| Error::io("read", path, cause))?,
             false => path.to_owned(),
@@ -168,7 +170,7 @@ impl Plan {
                 let message = format!("{name:?} would be outside this folder");
                 return Err(Error::at(Place::file(root), message));
             }
-            wanted.insert(root.join(name), contents.into());
+            wanted.insert(root.join(name), contents.into_bytes().into());
         }
         self.roots.push(root.to_owned());
         self.compare_folder(GeneratedFolder {
@@ -234,15 +236,13 @@ fn has_marker(bytes: &[u8]) -> bool {
 
 fn compare(
     path: PathBuf,
-    contents: Arc<String>,
+    contents: Arc<[u8]>,
     is_ours: fn(&[u8]) -> bool,
 ) -> Result<Option<StaleFile>> {
     let state = match fs::read(&path) {
-        Ok(bytes) if bytes == contents.as_bytes() => return Ok(None),
+        Ok(bytes) if *bytes == *contents => return Ok(None),
         // Git may have checked it out with CRLF.
-        Ok(bytes) if with_lf(&String::from_utf8_lossy(&bytes)) == with_lf(&contents) => {
-            return Ok(None);
-        }
+        Ok(bytes) if is_same_text(&bytes, &contents) => return Ok(None),
         Ok(bytes) if is_ours(&bytes) => FileState::Changed,
         Ok(_) => FileState::Foreign,
         Err(cause) if cause.kind() == ErrorKind::NotFound => FileState::Missing,
@@ -255,9 +255,13 @@ fn compare(
     }))
 }
 
+fn is_same_text(a: &[u8], b: &[u8]) -> bool {
+    matches!([a, b].map(str::from_utf8), [Ok(a), Ok(b)] if with_lf(a) == with_lf(b))
+}
+
 fn orphans(
     root: &Path,
-    wanted: &BTreeMap<PathBuf, Arc<String>>,
+    wanted: &BTreeMap<PathBuf, Arc<[u8]>>,
     strays: &mut Vec<PathBuf>,
 ) -> Result<Vec<StaleFile>> {
     if !root.is_dir() {

@@ -1,6 +1,6 @@
 //! Finds the line and column of problems whose place is known only as a JSON Pointer.
 
-mod yaml;
+pub(super) mod yaml;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;

@@ -9,7 +9,7 @@ use serde_saphyr::Spanned;
 use crate::input::yaml::options;
 
 #[derive(Default)]
-pub(super) struct Node {
+pub(crate) struct Node {
     /// A sequence's keys are its indices.
     children: Vec<(String, Child)>,
     text: String,
@@ -27,7 +27,7 @@ pub(super) fn parse(text: &str) -> Vec<Node> {
 
 /// Where `keys` lead, as far as they do. Among several documents, the first key is one's
 /// `metadata.name` or its index.
-pub(super) fn find(documents: &[Node], keys: &[String]) -> Option<(usize, usize)> {
+pub(crate) fn find(documents: &[Node], keys: &[String]) -> Option<(usize, usize)> {
     let (mut node, keys) = match documents {
         [only] => (only, keys),
         _ => {

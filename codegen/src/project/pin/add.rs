@@ -54,7 +54,11 @@ pub(crate) fn add(
 
 fn new_source(project: &Project, addition: &Addition) -> Source {
     let name = &addition.name;
-    let prefix = addition.provider.as_ref().map_or("", |_| "provider-");
+    let prefix = match addition.kind {
+        Kind::Provider => "provider-",
+        Kind::Chart => "chart-",
+        _ => "",
+    };
     Source {
         name: name.clone(),
         crate_name: (addition.crate_name.clone())

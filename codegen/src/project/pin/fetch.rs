@@ -110,7 +110,7 @@ pub(super) fn cluster(wanted: Option<&str>) -> Result<Fetched> {
 }
 
 /// Its standard output, as a file that is named after the command.
-fn run(command: &mut Command, shown: &[&str]) -> Result<SourceFile> {
+pub(super) fn run(command: &mut Command, shown: &[&str]) -> Result<SourceFile> {
     let program = command.get_program().to_string_lossy().into_owned();
     let name = format!("`{program} {}`", shown.join(" "));
     match command.stdin(Stdio::null()).output() {

@@ -5,6 +5,7 @@
 //! takes it afterwards and reads the project again, so that what others did meanwhile is kept.
 
 mod add;
+mod chart;
 mod fetch;
 mod library;
 mod obtain;
@@ -20,7 +21,8 @@ mod upgrade;
 mod widen;
 
 pub(crate) use add::add;
-pub(crate) use library::add_library;
+pub(crate) use library::{add_library};
+pub(crate) use chart::{ChartSupplier};
 pub(crate) use obtain::{Addition, Request, Supplier};
 pub(crate) use remove::remove;
 pub(crate) use rules::{Learning, OnLearning};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::fetch;
 use super::rules::{self, OnLearning};
+use super::{ChartSupplier, fetch};
 use crate::config::Source;
 use crate::error::{Error, Result};
 use crate::input;
@@ -22,6 +22,7 @@ pub(crate) enum Supplier {
     },
     /// The cluster of kubectl's current context.
     Cluster,
+    Chart(ChartSupplier),
 }
 
 /// What the command line may say about a pin.
@@ -50,7 +51,9 @@ pub(super) struct Obtained {
     pub named: Vec<PathBuf>,
     pub version: Option<String>,
     /// What the tool that fetched them says of itself.
-    origin: Option<String>,
+    pub origin: Option<String>,
+    /// Where a chart came from.
+    pub chart: Option<ChartSupplier>,
     /// The text of a provider's rules file, or why it has none. `None` if it was not asked.
     pub rules: Option<Result<String>>,
 }
@@ -78,6 +81,9 @@ impl Request {
             .or(earlier);
         source.license = self.license.clone().or(source.license.take());
         source.version.clone_from(&obtained.version);
+        if let Some(chart) = &obtained.chart {
+            chart.record(source);
+        }
     }
 }
 
@@ -104,6 +110,7 @@ pub(super) fn obtain(
         Supplier::Provider { source, program } => {
             fetch::provider(source, version.as_deref(), program.as_deref())?
         }
+        Supplier::Chart(chart) => return chart.obtain(version.as_deref()),
         Supplier::Cluster => fetch::cluster(version.as_deref())?,
         Supplier::Files(paths) => fetch::Fetched {
             inputs: input::load(paths)?,
@@ -129,5 +136,6 @@ pub(super) fn obtain(
         rules,
         version: fetched.version,
         origin: fetched.origin,
+        chart: None,
     })
 }

@@ -56,8 +56,12 @@ fn set_pin(table: &mut dyn TableLike, folder: &Path, source: &Source, files_chan
         .iter()
         .map(|file| paths::relative(folder, file));
     set(table, "files", list(files).filter(|_| files_changed));
+    let chart_folder = (source.chart_folder.as_ref()).map(|it| paths::relative(folder, it));
     for (key, text) in [
         ("provider", &source.provider),
+        ("chart", &source.chart),
+        ("repository", &source.repository),
+        ("chart_folder", &chart_folder),
         ("origin", &source.origin),
         ("version", &source.version),
         ("license", &source.license),

@@ -8,6 +8,7 @@ use super::rules::RulesChange;
 use super::schema_only::{self, Stored};
 use crate::config::Source;
 use crate::error::{Error, Result};
+use crate::input::chart::Archive;
 use crate::input::{self, SourceFile, with_lf};
 use crate::paths;
 use crate::project::Project;
@@ -22,6 +23,8 @@ pub(super) struct Snapshot {
     roots: BTreeMap<PathBuf, String>,
     /// The files that those refer to.
     referenced: BTreeMap<PathBuf, String>,
+    /// A chart, which is stored as the one entry.
+    archive: Option<Archive>,
     /// The files of the snapshot that this one replaces.
     previous: BTreeSet<PathBuf>,
     /// The user's own files, which were given where the snapshot goes, and stay as they are.
@@ -46,6 +49,9 @@ impl Snapshot {
         given: &[PathBuf],
         old: Option<&Schemas>,
     ) -> Result<Self> {
+        if let Some(archive) = &schemas.archive {
+            return Ok(Self::of_chart(project, source, archive, old));
+        }
         let others = referenced(schemas)?;
         let is_one_file = schemas.files.len() == 1 && others.is_empty();
         let home = home(project, source, schemas, is_one_file)?;
@@ -96,6 +102,23 @@ impl Snapshot {
         Ok(snapshot)
     }
 
+    /// Its name has no version in it, so that a path to it outlasts an upgrade.
+    fn of_chart(
+        project: &Project,
+        source: &Source,
+        archive: &Archive,
+        old: Option<&Schemas>,
+    ) -> Self {
+        let path = default_folder(project, &source.name).join("chart.tgz");
+        let is_replaced = old.is_some() && source.files.contains(&path);
+        Self {
+            previous: is_replaced.then(|| path.clone()).into_iter().collect(),
+            entries: vec![path],
+            archive: Some(archive.clone()),
+            ..Self::default()
+        }
+    }
+
     /// What `target` will hold for `file`.
     fn text_at(&mut self, target: &Path, file: &SourceFile, stored: Stored) -> String {
         let real = |path: &Path| path.canonicalize().ok();
@@ -139,13 +162,17 @@ impl Snapshot {
     /// they are there to be edited, and `remove` deletes only what has one.
     pub fn describe_in(&self, source: &mut Source, had_checksum: bool) {
         source.files.clone_from(&self.entries);
-        if self.in_place.is_empty() || had_checksum {
+        if let Some(archive) = &self.archive {
+            source.checksum = Some(archive.checksum());
+        } else if self.in_place.is_empty() || had_checksum {
             source.checksum = Some(input::checksum(self.roots.values().map(String::as_str)));
         }
     }
 
     pub fn add_to(mut self, plan: &mut Plan) -> Result<()> {
-        for (path, text) in self.roots.into_iter().chain(self.referenced) {
+        let archive = (self.entries.into_iter()).zip(self.archive.map(|it| it.bytes.to_vec()));
+        let texts = self.roots.into_iter().chain(self.referenced);
+        for (path, text) in archive.chain(texts.map(|(path, text)| (path, text.into_bytes()))) {
             match (self.previous.remove(&path), self.in_place.contains(&path)) {
                 (_, true) => {}
                 (true, _) => plan.replace(&path, text)?,

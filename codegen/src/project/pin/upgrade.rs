@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::obtain::{Request, Supplier, obtain};
-use super::{OnLearning, store};
+use super::{ChartSupplier, OnLearning, store};
 use crate::config::Source;
 use crate::diff::Diff;
 use crate::error::{Error, Place, Result};
@@ -39,7 +39,10 @@ pub(crate) fn upgrade(
         let at_first = project.source(&upgrade.name)?;
         let (mut old_schemas, mut old_model) = load(at_first)?;
         drop(lock);
-        let supplier = supplier(upgrade, old_schemas.kind, &old_model)?;
+        let supplier = match old_schemas.kind {
+            Kind::Chart => Supplier::Chart(ChartSupplier::for_upgrade(at_first, &upgrade.from)?),
+            kind => supplier(upgrade, kind, &old_model)?,
+        };
         let named = with_provider(at_first, &old_model);
         let fetch = |request| obtain(&supplier, request, &named, on_learning);
         let mut obtained = fetch(&upgrade.request)?;

@@ -299,8 +299,11 @@ fn needs_k8s(source: &Source) -> Option<bool> {
 /// it is broken, so this gives what is left of its `files` then.
 fn files_of(source: &Source) -> (Option<String>, Vec<PathBuf>) {
     let read = || -> Result<_> {
-        let schemas = read::recognise(input::load(&source.files)?)?;
-        let checksum = input::checksum(schemas.files.iter().map(|file| &*file.text));
+        let schemas = read::load(&source.files)?;
+        let checksum = schemas.checksum();
+        if schemas.archive.is_some() {
+            return Ok((Some(checksum), source.files.clone()));
+        }
         let others = referenced(&schemas)?;
         let files = schemas
             .files
