@@ -38,6 +38,11 @@ impl Findings {
         self.problems.iter().any(is_error)
     }
 
+    /// The texts that walks have met as secrets.
+    pub fn secrets(&self) -> &[String] {
+        &self.secrets
+    }
+
     pub fn finish(mut self) -> Vec<Problem> {
         for problem in &mut self.problems {
             for secret in &self.secrets {

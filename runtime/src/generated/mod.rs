@@ -6,6 +6,7 @@
 pub(crate) mod azure;
 mod builder;
 mod enums;
+pub(crate) mod helm;
 pub(crate) mod kubernetes;
 mod object;
 pub(crate) mod resource;
@@ -26,6 +27,7 @@ pub use crate::typed::{
     Builder, Bytes, Dynamic, Expr, Generated, IntOrString, IntoOptional, IntoValue, List, Map,
     Path, Quantity, Set, Time, Tuple, Value,
 };
+pub use crate::__helm_chart as helm_chart;
 pub use crate::{
     __azure_resource as azure_resource, __impl_builder as impl_builder, __impl_enum as impl_enum,
     __impl_serde as impl_serde, __impl_struct as impl_struct, __impl_union as impl_union,
@@ -40,6 +42,7 @@ pub mod private {
 
     pub use super::azure::Resource as AzureResource;
     pub use super::builder::IsProvided;
+    pub use super::helm::{ChartValues, PinnedChart};
     pub use super::kubernetes::{Object, ObjectType, Scope};
     pub use super::object::wire_name;
     pub use super::terraform::Provider;

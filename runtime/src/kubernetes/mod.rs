@@ -9,6 +9,7 @@ mod chart;
 mod check;
 mod entry;
 mod folder;
+pub mod helm;
 mod kinds;
 mod neighbours;
 mod overlay;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::entry::Identity;
 use super::yaml;
-use super::yaml::{MAX_TEXT_MIB, Node, Position, SyntaxError};
+use super::yaml::{MAX_TEXT_MIB, Node, Position, Repeats, SyntaxError};
 use crate::tree::{Cause, Error, Field, Kind, Place, Presence, Problem, Result, Step, Term};
 use crate::typed::{Mode, ReadError, Type};
 
@@ -13,7 +13,8 @@ use crate::typed::{Mode, ReadError, Type};
 const MAX_PROBLEMS_PER_OBJECT: usize = 20;
 const KEEPING_OTHER_KEYS: &str = ". To keep keys that the schema does not list, give its source in \
     ironform.toml a `[[source.patch]]` with a `name`, `definition = \"*\"` and \
-    `additional_properties = true`, and run `ironform generate`";
+    `additional_properties = true`, and run `ironform generate`. For a Helm chart's values, use \
+    `ironform add chart`, which keeps them";
 const TYPE_FIELDS: [&str; 2] = ["apiVersion", "kind"];
 
 /// Reads every object in a text, as `kubectl` would: YAML or JSON, any number of documents, and
@@ -89,8 +90,17 @@ impl Source<'_> {
         wanted: Option<&str>,
         each: &mut dyn FnMut(Term, Position) -> Vec<ReadError>,
     ) -> Result<()> {
+        self.objects_with(Repeats::AreMistakes, wanted, each)
+    }
+
+    pub fn objects_with(
+        self,
+        repeats: Repeats,
+        wanted: Option<&str>,
+        each: &mut dyn FnMut(Term, Position) -> Vec<ReadError>,
+    ) -> Result<()> {
         let mut problems = Vec::new();
-        let parsed = yaml::parse(self.text, &mut |document| {
+        let parsed = yaml::parse(self.text, repeats, &mut |document| {
             unlist(&document, None, wanted, &mut |node, term| {
                 let subject = Identity::of(&term).to_string();
                 let errors = match node.get("kind").and_then(Node::as_str) {

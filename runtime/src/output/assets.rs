@@ -13,9 +13,16 @@ use crate::tree::{Caller, Cause, Error, Problem, Result};
 const SKIPPED: [&str; 2] = [".git", ".terraform"];
 
 pub(crate) struct Asset {
-    pub source: PathBuf,
+    pub source: AssetSource,
     pub destination: String,
     pub caller: Caller,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum AssetSource {
+    Path(PathBuf),
+    /// What the program itself holds.
+    Bytes(Vec<u8>),
 }
 
 /// Whether a path certainly leads to something inside the folder that it starts from.
@@ -38,13 +45,21 @@ pub(crate) fn copy_assets(
         wanted: BTreeMap::new(),
         recorded: AssetList::read(folder)?,
         sources: (assets.iter())
-            .filter_map(|asset| fs::canonicalize(&asset.source).ok())
+            .filter_map(|asset| match &asset.source {
+                AssetSource::Path(path) => fs::canonicalize(path).ok(),
+                AssetSource::Bytes(_) => None,
+            })
             .collect(),
     };
     let problems = assets.iter().filter_map(|asset| {
-        let message = copies
-            .add(&asset.source, asset.destination.as_ref())
-            .err()?;
+        let destination = asset.destination.as_ref();
+        let added = match &asset.source {
+            AssetSource::Path(path) => copies.add(path, destination),
+            AssetSource::Bytes(bytes) => {
+                copies.add_file(asset.source.clone(), "its source", bytes, destination)
+            }
+        };
+        let message = added.err()?;
         let problem = Problem::new(Cause::FileAccess, message).called_at(asset.caller);
         Some(problem.about(format!("asset {}", asset.destination)))
     });
@@ -57,7 +72,7 @@ struct Copies<'a> {
     folder: &'a Path,
     taken: &'a [&'a str],
     /// The source of each copy, and its fingerprint.
-    wanted: BTreeMap<PathBuf, (PathBuf, String)>,
+    wanted: BTreeMap<PathBuf, (AssetSource, String)>,
     recorded: AssetList,
     /// Each source's real path. What was a copy once may be the only original by now.
     sources: Vec<PathBuf>,
@@ -83,8 +98,21 @@ impl Copies<'_> {
             return Ok(());
         }
         let content = fs::read(source).map_err(unreadable)?;
+        let name = source.display().to_string();
+        self.add_file(AssetSource::Path(real), &name, &content, destination)
+    }
+
+    /// `name` is what messages call the source.
+    fn add_file(
+        &mut self,
+        source: AssetSource,
+        name: &str,
+        content: &[u8],
+        destination: &Path,
+    ) -> Result<(), String> {
+        let target = self.folder.join(destination);
         let existing = fs::read(&target).ok();
-        let is_right = existing.as_ref() == Some(&content);
+        let is_right = existing.as_deref() == Some(content);
         let is_recorded = self.recorded.0.contains_key(destination);
         // A file that is right already serves as the copy, and stays its owner's.
         if is_right && !is_recorded {
@@ -100,13 +128,12 @@ impl Copies<'_> {
         }
         if existing.is_some_and(is_edited) {
             return Err(format!(
-                "{shown} was changed after it was copied; make that change in {}, or delete the copy",
-                source.display()
+                "{shown} was changed after it was copied; make that change in {name}, or delete the copy"
             ));
         }
-        let copy = (real.clone(), fingerprint(&content));
+        let copy = (source.clone(), fingerprint(content));
         match self.wanted.insert(destination.to_owned(), copy) {
-            Some((earlier, _)) if earlier != real => {
+            Some((earlier, _)) if earlier != source => {
                 Err(format!("another asset is copied to {shown} too"))
             }
             _ => Ok(()),
@@ -146,7 +173,11 @@ impl Copies<'_> {
             changes.remove(self.folder.join(path));
         }
         for (destination, (source, _)) in self.wanted {
-            changes.copy(source, self.folder.join(destination));
+            let file = self.folder.join(destination);
+            match source {
+                AssetSource::Path(path) => changes.copy(path, file),
+                AssetSource::Bytes(bytes) => changes.write_bytes(file, bytes),
+            }
         }
         if after.0.is_empty() {
             changes.remove(list);

@@ -19,7 +19,7 @@ pub(crate) struct Changes {
 }
 
 enum Step {
-    Write(String),
+    Write(Vec<u8>),
     /// With the permissions of the source too.
     CopyFrom(PathBuf),
     Remove,
@@ -36,7 +36,11 @@ impl Changes {
 
     /// Creates or replaces a file, making its folder if need be.
     pub fn write(&mut self, file: impl Into<PathBuf>, text: String) {
-        self.steps.push((file.into(), Step::Write(text)));
+        self.write_bytes(file.into(), text.into_bytes());
+    }
+
+    pub fn write_bytes(&mut self, file: PathBuf, bytes: Vec<u8>) {
+        self.steps.push((file, Step::Write(bytes)));
     }
 
     pub fn copy(&mut self, source: PathBuf, file: PathBuf) {
@@ -116,7 +120,7 @@ enum Staged<'a> {
 impl Step {
     fn content(&self) -> Result<Option<Cow<'_, [u8]>>> {
         Ok(match self {
-            Self::Write(text) => Some(text.as_bytes().into()),
+            Self::Write(bytes) => Some(bytes.into()),
             Self::CopyFrom(source) => {
                 let content = fs::read(source).map_err(|cause| Error::io("read", source, cause))?;
                 Some(content.into())

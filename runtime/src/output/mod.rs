@@ -13,7 +13,7 @@ mod store;
 pub(crate) mod usage;
 
 pub(crate) use asset_list::fingerprint;
-pub(crate) use assets::{Asset, copy_assets, is_inside};
+pub(crate) use assets::{Asset, AssetSource, copy_assets, is_inside};
 pub(crate) use authors::Author;
 pub(crate) use changes::Changes;
 pub(crate) use ownership::{Owner, not_ours, owner};

@@ -95,7 +95,7 @@ impl Chart {
 
     /// The scope of each object, in order. An included object has no schema to say, so its scope
     /// comes from a type of the same kind, a CRD in the chart, or the list of built-in kinds.
-    fn scopes_of_entries(&self) -> Vec<Option<Scope>> {
+    pub(super) fn scopes_of_entries(&self) -> Vec<Option<Scope>> {
         let mut known = HashMap::new();
         if self.entries.iter().any(|entry| entry.scope.is_none()) {
             for named in self.types.iter().copied().flatten() {
@@ -132,24 +132,14 @@ impl Chart {
         scope: Option<Scope>,
     ) -> Option<Problem> {
         let namespace = self.namespace.as_ref()?;
-        if at(&object.term, &["metadata", "namespace"]).is_some_and(|own| own.as_str() != Some(""))
-        {
+        if has_namespace(&object.term) {
             return None;
         }
         let Some(scope) = scope else {
             return Some(unknown_scope(object));
         };
         if scope == Scope::Namespaced {
-            let metadata = child_map(entries_mut(&mut object.to_mut().term)?, "metadata")?;
-            metadata.retain(|(key, _)| key != "namespace");
-            let after_name = metadata
-                .iter()
-                .position(|(key, _)| key == "name")
-                .map_or(0, |index| index + 1);
-            metadata.insert(
-                after_name,
-                ("namespace".into(), Term::String(namespace.clone())),
-            );
+            put_in_namespace(&mut object.to_mut().term, namespace);
         }
         None
     }
@@ -257,6 +247,22 @@ pub(super) fn unknown_scope(object: &Entry) -> Problem {
          `.scope({group:?}, {kind:?}, …)` on the chart"
     );
     object.own(Problem::new(Cause::MissingField, message))
+}
+
+pub(super) fn has_namespace(object: &Term) -> bool {
+    at(object, &["metadata", "namespace"]).is_some_and(|own| own.as_str() != Some(""))
+}
+
+pub(super) fn put_in_namespace(object: &mut Term, namespace: &str) {
+    let Some(metadata) = entries_mut(object).and_then(|fields| child_map(fields, "metadata")) else {
+        return;
+    };
+    metadata.retain(|(key, _)| key != "namespace");
+    let name = metadata.iter().position(|(key, _)| key == "name");
+    metadata.insert(
+        name.map_or(0, |index| index + 1),
+        ("namespace".into(), Term::String(namespace.to_owned())),
+    );
 }
 
 /// The group and kind that a CRD defines, and their scope.

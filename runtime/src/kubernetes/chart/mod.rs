@@ -3,6 +3,7 @@
 mod custom;
 mod finish;
 mod overlays;
+mod release;
 mod write;
 
 use std::collections::BTreeMap;

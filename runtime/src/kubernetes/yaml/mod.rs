@@ -6,5 +6,5 @@ mod print;
 mod scalar;
 
 pub(super) use node::{Node, Position};
-pub(super) use parse::{MAX_TEXT_MIB, SyntaxError, parse};
+pub(super) use parse::{MAX_TEXT_MIB, Repeats, SyntaxError, parse};
 pub(super) use print::print;

@@ -37,8 +37,20 @@ fn too_deep(position: Position) -> SyntaxError {
     )
 }
 
+/// What it means if a mapping gives one key two values.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Repeats {
+    AreMistakes,
+    /// As for Helm. Templates rely on it to let a user's label replace their own.
+    LastWins,
+}
+
 /// Calls `each` with every document that is not empty.
-pub(crate) fn parse(text: &str, each: &mut dyn FnMut(Node)) -> Result<(), SyntaxError> {
+pub(crate) fn parse(
+    text: &str,
+    repeats: Repeats,
+    each: &mut dyn FnMut(Node),
+) -> Result<(), SyntaxError> {
     let text = text.trim_start_matches('\u{feff}');
     let start = Position { line: 1, column: 1 };
     if text.len() > MAX_TEXT_MIB << 20 {
@@ -47,6 +59,7 @@ pub(crate) fn parse(text: &str, each: &mut dyn FnMut(Node)) -> Result<(), Syntax
     }
     let mut composer = Composer {
         start,
+        repeats,
         values: 0,
         open: Vec::new(),
         anchors: HashMap::new(),
@@ -85,6 +98,7 @@ fn json_stream(text: &str) -> Option<Vec<&str>> {
 struct Composer {
     /// Where the part being parsed begins in the whole text.
     start: Position,
+    repeats: Repeats,
     values: usize,
     open: Vec<Collection>,
     anchors: HashMap<usize, Node>,
@@ -179,7 +193,7 @@ impl Composer {
                 if let Some(collection) = self.open.pop() {
                     let content = match event {
                         Event::SequenceEnd { .. } => Content::Sequence(collection.children),
-                        _ => Content::Mapping(pair_up(collection.children)?),
+                        _ => Content::Mapping(pair_up(collection.children, self.repeats)?),
                     };
                     return Ok(Some((
                         Node::new(collection.position, content),
@@ -283,7 +297,7 @@ fn resolve(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Content,
 }
 
 /// A mapping's entries. As in kubectl, `<<` also replaces the keys that come before it.
-fn pair_up(children: Vec<Node>) -> Result<Vec<(String, Node)>, SyntaxError> {
+fn pair_up(children: Vec<Node>, repeats: Repeats) -> Result<Vec<(String, Node)>, SyntaxError> {
     let mut entries = Entries::default();
     let mut written: HashMap<String, Node> = HashMap::new();
     let mut children = children.into_iter();
@@ -294,7 +308,8 @@ fn pair_up(children: Vec<Node>) -> Result<Vec<(String, Node)>, SyntaxError> {
             continue;
         }
         let name = key_text(&key)?;
-        if let Some(first) = written.insert(name.clone(), value.clone())
+        if repeats == Repeats::AreMistakes
+            && let Some(first) = written.insert(name.clone(), value.clone())
             && first.to_term() != value.to_term()
         {
             let line = first.position.line;

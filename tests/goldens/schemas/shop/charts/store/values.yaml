@@ -1,0 +1,2 @@
+# The port that the store listens on.
+port: 6379
