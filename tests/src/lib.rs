@@ -56,6 +56,8 @@ mod documentation {
     mod constructs {}
     #[doc = include_str!("../../docs/kubernetes.md")]
     mod kubernetes {}
+    #[doc = include_str!("../../docs/helm.md")]
+    mod helm {}
     #[doc = include_str!("../../docs/projects.md")]
     mod projects {}
     #[doc = include_str!("../../docs/migration.md")]

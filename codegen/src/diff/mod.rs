@@ -43,6 +43,7 @@ pub struct Diff {
     old: String,
     new: String,
     is_provider: bool,
+    is_chart: bool,
     /// Breaking ones first.
     changes: Vec<Change>,
     changed_descriptions: usize,
@@ -111,6 +112,7 @@ impl Diff {
             old: label(old_source),
             new: label(new_source),
             is_provider: matches!(new_model.family, Family::Terraform(_)),
+            is_chart: matches!(new_model.family, Family::Chart(_)),
             changes,
             changed_descriptions,
             impact: None,

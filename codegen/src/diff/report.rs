@@ -255,6 +255,9 @@ impl Diff {
         if self.is_provider {
             "A provider's schema does not show defaults, checks that are made only in a plan, \
              or which changes force replacement. Read its changelog, and a plan, for those."
+        } else if self.is_chart {
+            "This compares values, and not templates or CRDs. Compare what your program writes \
+             before and after, and read the chart's release notes, for those."
         } else {
             "This comparison does not show defaults that the schema leaves out, the rules \
              that only the server knows, or which changes force replacement. Read the \

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod cel;
+mod charts;
 mod configuration;
 mod convert;
 mod diff;

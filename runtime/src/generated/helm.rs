@@ -1,7 +1,7 @@
 //! What generated code says about a Helm chart.
 
-use crate::typed::{Bytes, Generated, Mode, Type};
 use crate::tree::{Cause, Problem, Term};
+use crate::typed::{Bytes, Generated, Mode, Type};
 
 /// The `Values` of a crate from `ironform add chart`, which carry their chart with them.
 ///

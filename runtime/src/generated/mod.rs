@@ -22,12 +22,12 @@ pub(crate) use resource::Resource;
 pub(crate) use terraform::Provider;
 pub use terraform::provider_function;
 
+pub use crate::__helm_chart as helm_chart;
 pub use crate::tree::{Choice, Family, Field, Number};
 pub use crate::typed::{
     Builder, Bytes, Dynamic, Expr, Generated, IntOrString, IntoOptional, IntoValue, List, Map,
     Path, Quantity, Set, Time, Tuple, Value,
 };
-pub use crate::__helm_chart as helm_chart;
 pub use crate::{
     __azure_resource as azure_resource, __impl_builder as impl_builder, __impl_enum as impl_enum,
     __impl_serde as impl_serde, __impl_struct as impl_struct, __impl_union as impl_union,

@@ -3,6 +3,7 @@
 mod chart;
 mod checks;
 mod goldens;
+mod helm;
 mod limits;
 mod neighbours;
 mod patches;

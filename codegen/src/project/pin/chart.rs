@@ -60,10 +60,8 @@ impl ChartSupplier {
                 repository: source.repository.clone(),
             }),
             ([], None, Some(folder)) => Ok(Self::Local(folder.clone())),
-            _ => Err(
-                Error::new(format!("`{}` needs its new chart", source.name))
-                    .help("name one folder or archive with `--from PATH`"),
-            ),
+            _ => Err(Error::new(format!("`{}` needs its new chart", source.name))
+                .help("name one folder or archive with `--from PATH`")),
         }
     }
 

@@ -121,8 +121,10 @@ impl Reader {
         if let Some(file) = files.text("values.yaml")? {
             let (documents, comments) = (values_in(&file)?, Comments::of(&file.text));
             if !documents.iter().all(Value::is_object) {
-                return Err(Error::at(file.place(), "a chart's values must be a mapping")
-                    .help("write them as `key: value`"));
+                return Err(
+                    Error::at(file.place(), "a chart's values must be a mapping")
+                        .help("write them as `key: value`"),
+                );
             }
             for document in &documents {
                 defaults::join(&mut values, document, &comments);
@@ -159,6 +161,8 @@ fn reads_clock(files: &Files) -> bool {
             .flat_map(|action| action.split(|c: char| !c.is_alphanumeric()))
             .any(|word| word == "now")
     };
-    (files.iter().filter(|(name, _)| !name.starts_with("charts/")))
-        .any(|(_, bytes)| calls_now(&String::from_utf8_lossy(bytes)))
+    (files
+        .iter()
+        .filter(|(name, _)| !name.starts_with("charts/")))
+    .any(|(_, bytes)| calls_now(&String::from_utf8_lossy(bytes)))
 }

@@ -44,19 +44,34 @@ fn types_are_inferred_from_the_defaults() {
     for (defaults, expected) in [
         ("", "{}"),
         ("# nothing", "{}"),
-        ("a: yes\nb: 'yes'\nc: 0644", "{a: Bool, b: String, c: Number}"),
-        ("a:\nb: []\nc: {}", "{a: Dynamic, b: [Dynamic], c: <Dynamic>}"),
+        (
+            "a: yes\nb: 'yes'\nc: 0644",
+            "{a: Bool, b: String, c: Number}",
+        ),
+        (
+            "a:\nb: []\nc: {}",
+            "{a: Dynamic, b: [Dynamic], c: <Dynamic>}",
+        ),
         ("a: 1\na: x", "{a: String}"),
         ("a: 1\n---\nb: x", "{a: Number, b: String}"),
         ("a: [1, x]", "{a: [Dynamic]}"),
         ("a: [{b: 1}, {c: x}]", "{a: [{b: Number, c: String}]}"),
-        ("a: &a {b: 1}\nc: {<<: *a}", "{a: {b: Number}, c: {b: Number}}"),
+        (
+            "a: &a {b: 1}\nc: {<<: *a}",
+            "{a: {b: Number}, c: {b: Number}}",
+        ),
         ("podLabels: {app: x}", "{podLabels: <Dynamic>}"),
-        ("a: {A_B: x}\nb: {a.conf: x}", "{a: <Dynamic>, b: <Dynamic>}"),
+        (
+            "a: {A_B: x}\nb: {a.conf: x}",
+            "{a: <Dynamic>, b: <Dynamic>}",
+        ),
         ("tcp: {8080: x}", "{tcp: <Dynamic>}"),
         ("limits: {cpu: 1}", "{limits: {cpu: Quantity}}"),
         ("limits: {cpu: ''}", "{limits: {cpu: Dynamic}}"),
-        ("maxSurge: 1\ntag: 1.25", "{maxSurge: IntOrString, tag: Dynamic}"),
+        (
+            "maxSurge: 1\ntag: 1.25",
+            "{maxSurge: IntOrString, tag: Dynamic}",
+        ),
         ("nodePort: ''", "{nodePort: IntOrString}"),
     ] {
         assert_eq!(values(&[("values.yaml", defaults)]), expected, "{defaults}");
@@ -111,7 +126,10 @@ fn subcharts_are_typed_under_their_aliases() {
         ("charts/db/Chart.yaml", "{name: db, version: 1.0.0}"),
         ("charts/db/values.yaml", "global: {zone: x}"),
         ("charts/db/values.schema.json", required),
-        ("charts/lib/Chart.yaml", "{name: lib, version: 1, type: library}"),
+        (
+            "charts/lib/Chart.yaml",
+            "{name: lib, version: 1, type: library}",
+        ),
     ]);
     assert_eq!(
         outline,
@@ -126,9 +144,16 @@ fn a_chart_says_whether_it_needs_the_clock_or_the_network() {
         other => panic!("{other:?}"),
     };
     let remote = r#"{"properties": {"a": {"$ref": "https://example.com/a.json"}}}"#;
-    let own = r#"{"$id": "https://example.com/a.json", "items": {"$ref": "https://example.com/a.json"}}"#;
-    assert_eq!(needs(("templates/a.yaml", "{{ now | date }}")), (true, false));
-    assert_eq!(needs(("templates/a.yaml", "now {{/* now */}}")), (false, false));
+    let own =
+        r#"{"$id": "https://example.com/a.json", "items": {"$ref": "https://example.com/a.json"}}"#;
+    assert_eq!(
+        needs(("templates/a.yaml", "{{ now | date }}")),
+        (true, false)
+    );
+    assert_eq!(
+        needs(("templates/a.yaml", "now {{/* now */}}")),
+        (false, false)
+    );
     assert_eq!(needs(("values.schema.json", remote)), (false, true));
     assert_eq!(needs(("values.schema.json", own)), (false, false));
 }

@@ -254,7 +254,8 @@ pub(super) fn has_namespace(object: &Term) -> bool {
 }
 
 pub(super) fn put_in_namespace(object: &mut Term, namespace: &str) {
-    let Some(metadata) = entries_mut(object).and_then(|fields| child_map(fields, "metadata")) else {
+    let Some(metadata) = entries_mut(object).and_then(|fields| child_map(fields, "metadata"))
+    else {
         return;
     };
     metadata.retain(|(key, _)| key != "namespace");

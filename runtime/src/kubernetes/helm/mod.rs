@@ -98,7 +98,11 @@ impl Release {
         let [first, second] = template.run_twice().map_err(own)?;
         let (objects, left_out) = hooks::sort_out(first.objects, self.keeps_hooks);
         let (again, _) = hooks::sort_out(second.objects, self.keeps_hooks);
-        let found = [first.warning, left_out, stability::warning(&objects, &again)];
+        let found = [
+            first.warning,
+            left_out,
+            stability::warning(&objects, &again),
+        ];
         warnings.extend(found.into_iter().flatten().map(own));
         Ok((objects, warnings))
     }

@@ -1,5 +1,6 @@
 //! Runs the user's `helm template`.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::process::{Command, Output, Stdio};
 use std::thread;
@@ -24,7 +25,7 @@ pub(super) struct Template<'a> {
 
 pub(super) struct Rendered {
     pub objects: Vec<Term>,
-    /// What Helm warned of, such as a value that it ignored.
+    /// What Helm warned of, such as a mapping where the chart has a string.
     pub warning: Option<Problem>,
 }
 
@@ -112,7 +113,9 @@ impl<'a> Template<'a> {
         }
         let text = String::from_utf8(output.stdout)
             .map_err(|_| failure(format!("what {chart} renders is not UTF-8 text")))?;
-        let warnings = indented(said.lines().filter(|it| it.to_lowercase().contains("warn")));
+        // Helm merges the values more than once, and warns each time.
+        let is_warning = |line: &&str| line.to_lowercase().contains("warn");
+        let warnings = indented(BTreeSet::from_iter(said.lines().filter(is_warning)).into_iter());
         Ok(Rendered {
             objects: objects(&text).map_err(|message| failure(self.values.redact(&message)))?,
             warning: (!warnings.is_empty())

@@ -7,6 +7,7 @@ mod convert;
 mod crates;
 mod estate;
 mod example;
+mod helm;
 mod kubernetes;
 mod project;
 mod release;
@@ -30,6 +31,7 @@ pub fn all() -> Vec<Check> {
         scale::CHECKS,
         schemas::CHECKS,
         kubernetes::CHECKS,
+        helm::CHECKS,
         constructs::CHECKS,
         estate::CHECKS,
         example::CHECKS,

@@ -12,6 +12,7 @@ const PINNED: &[&str] = &[
     "bicep=0.29.47",
     "etcd",
     "kubernetes-client=1.34.3",
+    "kubernetes-helm=4.2.0",
     "kubernetes-server=1.34.3",
     "opentofu=1.11.5",
     "terraform=1.14.9",

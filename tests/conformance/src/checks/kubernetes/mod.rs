@@ -1,5 +1,6 @@
 //! Manifests in and out, judged by kubectl and an API server.
 
+mod client;
 mod corpus;
 mod order;
 mod overlays;
@@ -73,6 +74,12 @@ pub const CHECKS: &[Check] = &[
         "the real provider applies every construct and common kind, then plans no change, and shows no secret",
         provider::applies_and_settles,
     ),
+    Check::new(
+        "kubernetes-kube-client",
+        "the guide's program for the `kube` crate compiles, and stores its objects in a server",
+        client::guide,
+    )
+    .long(),
 ];
 
 /// Passes each text through the runtime, and gives the result or the error for each.
