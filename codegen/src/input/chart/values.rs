@@ -21,8 +21,27 @@ fn options(text: &str) -> Options {
 /// Every document that is not empty.
 pub(crate) fn values_in(file: &SourceFile) -> Result<Vec<Value>> {
     let mut documents = yaml::documents_with(file, options(&file.text))?;
+    // To Helm, `0644` is octal but `089` is decimal, and the library reads only one of the two.
+    let mut without_octal = options(&file.text);
+    without_octal.legacy_octal_numbers = false;
+    let decimal = yaml::documents_with(file, without_octal).unwrap_or_default();
+    (documents.iter_mut().zip(&decimal)).for_each(|(value, it)| take_numbers(value, it));
     documents.retain(|document| !document.is_null());
     Ok(documents)
+}
+
+/// Replaces each string in `value` that is a number in `other`.
+fn take_numbers(value: &mut Value, other: &Value) {
+    match value {
+        Value::String(_) if other.is_number() => value.clone_from(other),
+        Value::Array(items) => {
+            (items.iter_mut().enumerate()).for_each(|(at, it)| take_numbers(it, &other[at]));
+        }
+        Value::Object(entries) => {
+            (entries.iter_mut()).for_each(|(key, it)| take_numbers(it, &other[key]));
+        }
+        _ => {}
+    }
 }
 
 /// What the comments of a `values.yaml` say about each key.

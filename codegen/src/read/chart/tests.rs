@@ -52,6 +52,7 @@ fn types_are_inferred_from_the_defaults() {
             "a:\nb: []\nc: {}",
             "{a: Dynamic, b: [Dynamic], c: <Dynamic>}",
         ),
+        ("a: 089\nb: '089'", "{a: Number, b: String}"),
         ("a: 1\na: x", "{a: String}"),
         ("a: 1\n---\nb: x", "{a: Number, b: String}"),
         ("a: [1, x]", "{a: [Dynamic]}"),

@@ -87,5 +87,5 @@ pub fn releases(context: &Context) -> Result {
         }
     }
     at_least("values files that were read", read, 4)?;
-    at_least("objects that equal Helm's and are accepted", objects, 1)
+    at_least("objects that equal Helm's and are accepted", objects, 118)
 }
