@@ -15,7 +15,7 @@ fn keys_that_the_chart_does_not_list_are_kept_at_every_level() {
     assert_eq!(
         to_yaml(&values[0]).unwrap(),
         "cache:\n  enabled: true\nreplicas: 5\nsettings:\n  debug: verbose\n  workers: 8\n\
-         notInTheChart:\n  - kept\n"
+         notInTheChart:\n- kept\n"
     );
 }
 
