@@ -82,7 +82,7 @@ pub(crate) fn init(
         plan.create(&path("Cargo.toml"), placement.new_manifest(&dependencies)?)?;
         for (name, text) in [("src/main.rs", MAIN), (".gitignore", IGNORED)] {
             if !path(name).exists() {
-                plan.create(&path(name), text.to_owned())?;
+                plan.create(&path(name), text)?;
             }
         }
     }
