@@ -4,7 +4,7 @@ use anyhow::{Context as _, ensure};
 
 use crate::harness::{Context, Result, Run, files};
 
-const NAME: &str = "kube-client";
+const NAME: &str = "send-with-kube";
 
 pub fn guide(context: &Context) -> Result {
     let page = files::read(context.root().join("docs/kubernetes.md"))?;
