@@ -112,6 +112,7 @@ pub(crate) fn movable(config: &Path, on_wait: OnWait<'_>) -> Result<[Vec<String>
         for source in &project.config.sources {
             match pipeline::load_without_rules(source)?.1.family {
                 Family::Terraform(_) => movable.push(source.name.clone()),
+                Family::Chart(_) if source.chart.is_some() => movable.push(source.name.clone()),
                 _ => others.push(source.name.clone()),
             }
         }

@@ -28,6 +28,7 @@ impl Chart {
             had_replicas: has_replicas(&term),
             term,
             scope: None,
+            object_type: None,
             added_at: caller.into(),
         }));
 

@@ -61,7 +61,7 @@ pub fn from_a_repository(context: &Context) -> Result {
         let refused = ironform(&["upgrade", "shop", "9.0.0"])?.run();
         ensure!(refused.is_err_and(|it| it.to_string().contains("`helm pull shop")));
         is_pinned("1.2.0")?;
-        let report = ironform(&["upgrade", "shop", "latest"])?.run()?;
+        let report = ironform(&["upgrade", "--all"])?.run()?;
         let expected = ["shop 1.2.0 → 2.0.0", "field removed: values.stamp"];
         ensure!(expected.iter().all(|it| report.contains(it)), "{report}");
         is_pinned("2.0.0")
