@@ -58,6 +58,8 @@ mod documentation {
     mod kubernetes {}
     #[doc = include_str!("../../docs/helm.md")]
     mod helm {}
+    #[doc = include_str!("../../docs/modules.md")]
+    mod modules {}
     #[doc = include_str!("../../docs/projects.md")]
     mod projects {}
     #[doc = include_str!("../../docs/migration.md")]

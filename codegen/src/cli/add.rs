@@ -9,7 +9,7 @@ use super::Console;
 use super::interrupt::Interrupt;
 use crate::config::{FILE_NAME, Library};
 use crate::error::{Error, Result};
-use crate::project::pin::{self, Addition, OnLearning, Request, Supplier, ChartSupplier};
+use crate::project::pin::{self, Addition, OnLearning, Request, Supplier, ChartSupplier, module};
 use crate::read::Kind;
 
 /// Pin a schema in the project, generate its crate and depend on that
@@ -25,10 +25,10 @@ pub(super) struct Arguments {
     /// Leave out what matches; may be repeated
     #[arg(long, global = true, value_name = "GLOB")]
     exclude: Vec<String>,
-    /// The source's name [default: the provider's or the chart's, or else the word after `add`]
+    /// The source's name [default: the provider's, the module's or the chart's, or else the word after `add`]
     #[arg(long, global = true)]
     name: Option<String>,
-    /// The crate's name [default: ironform-NAME, ironform-provider-NAME or ironform-chart-NAME]
+    /// The crate's name [default: ironform-NAME, with provider-, module- or chart- before NAME for those]
     #[arg(long = "crate", global = true, value_name = "CRATE")]
     crate_name: Option<String>,
     /// Record this as where the schema comes from
@@ -70,6 +70,19 @@ enum Source {
         #[arg(long = "repo", value_name = "URL")]
         repository: Option<String>,
     },
+    /// A Terraform module, from a folder or from anywhere that `tofu get` fetches one
+    Module {
+        /// A folder, or as in a `module` block: terraform-aws-modules/vpc/aws, git::https://…
+        source: String,
+        /// A registry's version, or a repository's tag, branch or commit [default: what `get` takes]
+        version: Option<String>,
+        /// Take the interface from this copy of the module instead
+        #[arg(long, value_name = "FOLDER")]
+        from: Option<PathBuf>,
+        /// The program that fetches the module [default: tofu, or else terraform]
+        #[arg(long, value_name = "PROGRAM", conflicts_with = "from")]
+        terraform: Option<PathBuf>,
+    },
     /// Custom resource definitions
     Crds(Files),
     /// Azure REST specs or types.json files
@@ -105,6 +118,7 @@ Examples:
   ironform add provider hashicorp/random
   ironform add provider hashicorp/aws 6.46.0 --include 'aws_s3_*' --include 'data.aws_region'
   ironform add chart traefik/traefik 41.3.0
+  ironform add module ./modules/network --name network
   ironform add crds cert-manager.crds.yaml --name cert-manager --include '*/Certificate'
   ironform add azure managedClusters.json --name aks --include '*/managedClusters'";
 
@@ -132,6 +146,20 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
             let chart = ChartSupplier::new(chart, repository);
             let name = chart.default_name();
             (Kind::Chart, name, Supplier::Chart(chart), version)
+        }
+        Source::Module {
+            source,
+            version,
+            from,
+            terraform,
+        } => {
+            let supplier = Supplier::Module(module::Wanted::new(&source, from, terraform)?);
+            (
+                Kind::Module,
+                module::default_name(&source),
+                supplier,
+                version,
+            )
         }
         Source::Cluster { version, from } => {
             let supplier = if from.is_empty() {
@@ -192,6 +220,9 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
             source.crate_name
         );
         console.status("Enabled", message);
+    }
+    if kind == Kind::Provider {
+        super::retype::modules(&arguments.config, on_wait, console)?;
     }
     console.written(&output);
     if source.features == Some(true) {

@@ -9,6 +9,7 @@ mod generate;
 mod init;
 mod interrupt;
 mod remove;
+mod retype;
 mod upgrade;
 
 use std::ffi::OsString;

@@ -26,6 +26,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
     let pending = interrupt.check(pin::remove(&arguments.config, &arguments.name, on_wait))?;
     let output = pending.write(on_wait)?;
     console.warnings(output.warnings());
+    super::retype::modules(&arguments.config, on_wait, console)?;
     console.written(&output);
     Ok(ExitCode::SUCCESS)
 }

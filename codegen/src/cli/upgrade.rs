@@ -19,8 +19,7 @@ pub(super) struct Arguments {
     /// The source's name in ironform.toml
     #[arg(required_unless_present = "all")]
     source: Option<String>,
-    /// The version to move to; `latest` asks the provider's registry or mirror, the chart's
-    /// repository, or the cluster
+    /// The version to move to; `latest` asks the registry, the mirror, the repository or the cluster
     #[arg(required_unless_present = "all")]
     version: Option<String>,
     /// Move each source whose newest version can be looked up to that version
@@ -35,7 +34,7 @@ pub(super) struct Arguments {
     /// Take the schema from this file or folder instead of fetching it; may be repeated
     #[arg(long, value_name = "PATH")]
     from: Vec<PathBuf>,
-    /// The program that dumps a provider's schema [default: tofu, or else terraform]
+    /// The program that dumps a provider's schema or fetches a module [default: tofu, or else terraform]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "from")]
     terraform: Option<PathBuf>,
     /// Do not learn a provider's rules, which takes minutes for the largest
@@ -149,7 +148,9 @@ fn upgrade_one(
     if arguments.dry_run || arguments.report.refusal(&diff).is_some() {
         drop(pending);
     } else {
-        console.written(&pending.write(on_wait)?);
+        let output = pending.write(on_wait)?;
+        super::retype::modules(&arguments.config, on_wait, console)?;
+        console.written(&output);
     }
     Ok(diff)
 }

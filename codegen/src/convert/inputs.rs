@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Place, Result};
-use crate::input::hcl::is_configuration;
+use crate::input::hcl::{is_configuration, unshadowed};
 use crate::{input, paths};
 
 pub(super) enum Inputs {
@@ -86,14 +86,5 @@ pub(super) fn find(arguments: &[PathBuf]) -> Result<Inputs> {
             Error::at(Place::file(other), message).help("convert each into a project of its own")
         );
     }
-    // OpenTofu reads `x.tofu` in the place of `x.tf`.
-    let all = module.clone();
-    module.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let tofu_name = name
-            .rsplit_once(".tf")
-            .map(|(stem, end)| format!("{stem}.tofu{end}"));
-        tofu_name.is_none_or(|tofu_name| !all.contains(&path.with_file_name(tofu_name)))
-    });
-    Ok(Inputs::Terraform(module))
+    Ok(Inputs::Terraform(unshadowed(&module)))
 }

@@ -2,7 +2,7 @@
 
 use super::change::{Breaks, Class, Finding};
 use super::types::{Types, describe_field, only_lifts_limit};
-use crate::model::{Choice, Family, Field, Presence, Syntax};
+use crate::model::{Choice, Field, Presence, Syntax};
 
 /// What the verdicts depend on in the struct around the field.
 pub(super) struct Context<'a, 'm> {
@@ -93,7 +93,7 @@ impl<'m> Context<'_, 'm> {
             (true, false) => Some(cleared),
             _ => None,
         };
-        let is_terraform = matches!(self.types.new.model.family, Family::Terraform(_));
+        let is_terraform = self.types.new.model.family.is_terraform();
         let is_required = new.presence == Presence::Required;
         [
             flag(

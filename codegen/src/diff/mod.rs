@@ -7,6 +7,7 @@ mod fields;
 mod impact;
 mod lineage;
 mod members;
+mod module;
 #[cfg(feature = "cli")]
 pub(crate) mod program;
 mod report;
@@ -92,6 +93,12 @@ impl Diff {
         if let Some((class, count)) = rules::first_or_last(old_model, new_model) {
             changes.push(Change::new(class, whole(), count, Breaks::NOTHING));
         }
+        if let (Family::Module(a), Family::Module(b)) = (&old_model.family, &new_model.family) {
+            let found = module::changes(a, b).into_iter();
+            changes.extend(
+                found.map(|(class, detail, breaks)| Change::new(class, whole(), detail, breaks)),
+            );
+        }
         let has_features = features::has_features(new_source, new_model);
         if has_features != features::has_features(old_source, old_model) {
             let detail = if has_features {
@@ -161,6 +168,7 @@ fn kind(model: &Model) -> &'static str {
         Family::JsonSchema => "a JSON Schema",
         Family::Azure => "an Azure one",
         Family::Chart(_) => "a Helm chart's",
+        Family::Module(_) => "a Terraform module's",
     }
 }
 

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use crate::config::scalar_name;
-use crate::model::{Composite, Family, Field, Syntax, Type};
+use crate::model::{Composite, Field, Syntax, Type};
 use crate::passes::name::NamedModel;
 
 pub(super) struct Types<'a, 'm> {
@@ -31,7 +31,7 @@ impl<'m> Types<'_, 'm> {
 
     /// Whether every value of `old` is still valid as `new`.
     pub fn widens(&self, old: &'m Type, new: &'m Type) -> bool {
-        let is_terraform = matches!(self.new.model.family, Family::Terraform(_));
+        let is_terraform = self.new.model.family.is_terraform();
         let is_enum = matches!(self.old.composite(old), Some(Composite::Enum(_)));
         match (old, new, self.new.composite(new)) {
             _ if self.same_outline(old, new) => true,

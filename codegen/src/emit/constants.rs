@@ -7,7 +7,7 @@ use quote::quote;
 
 use super::type_file::TypeFile;
 use super::{docs, markdown};
-use crate::model::{Family, Object};
+use crate::model::Object;
 use crate::passes::name::{self, ident};
 
 pub(super) struct Constant<'m> {
@@ -17,7 +17,7 @@ pub(super) struct Constant<'m> {
 
 /// Those of each field. The other families state their allowed values as enums.
 pub(super) fn of_fields<'m>(file: &TypeFile<'_, 'm>, object: &Object) -> Vec<Vec<Constant<'m>>> {
-    let is_provider = matches!(file.scope.krate.model.family, Family::Terraform(_));
+    let is_provider = file.scope.krate.model.family.is_terraform();
     let fields: Vec<(&str, Vec<&'m str>)> = (0..object.fields.len())
         .map(|index| {
             let rules = file.field_rules(index).filter(|_| is_provider);

@@ -13,6 +13,7 @@ mod enums;
 mod fields;
 mod functions;
 mod markdown;
+mod module_call;
 mod modules;
 pub(crate) mod package;
 mod print;

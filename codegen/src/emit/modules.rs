@@ -8,7 +8,7 @@ use super::scope::{import, name_in_own_file};
 use super::type_file::{Subject, TypeFile};
 use super::{chart, docs, enums, markdown, print, role, structs, unions};
 use crate::error::Result;
-use crate::model::{AzureResource, Composite, Family, Role};
+use crate::model::{AzureResource, Composite, Role};
 use crate::passes::name::{self, Layout, Members, Module, Placed, ident};
 use crate::passes::place_rules::{Owner, Root};
 use crate::passes::share::{FeatureGate, SharedType};
@@ -165,8 +165,7 @@ fn crate_head(krate: &Crate<'_, '_>) -> TokenStream {
         )
     });
     // Generating code for a type that can be read walks all the types that it reaches.
-    let limit = (!matches!(krate.model.family, Family::Terraform(_)))
-        .then(|| quote!(#![recursion_limit = "4096"]));
+    let limit = (!krate.model.family.is_terraform()).then(|| quote!(#![recursion_limit = "4096"]));
     let chart = chart::root_items(krate.model);
     // Clippy would judge the schema's names and prose, which nobody here can change.
     quote! {

@@ -66,7 +66,7 @@ pub(crate) fn docs(source: &Source, model: &Model, has_features: bool) -> Result
     render(&CrateDocs {
         description: description(source, model, code_span),
         formats: match model.family {
-            Family::Terraform(_) => "Terraform HCL or JSON",
+            Family::Terraform(_) | Family::Module(_) => "Terraform HCL or JSON",
             Family::Kubernetes => "Kubernetes YAML or Terraform",
             Family::JsonSchema => "JSON, YAML or HCL",
             Family::Azure => "ARM templates or Terraform",
@@ -83,6 +83,7 @@ fn description(source: &Source, model: &Model, quote: fn(&str) -> String) -> Str
         Family::Terraform(provider) => {
             format!("the Terraform provider {}", quote(&provider.source))
         }
+        Family::Module(_) => "a Terraform module".to_owned(),
         Family::Kubernetes => "Kubernetes resources".to_owned(),
         Family::JsonSchema => "a JSON Schema".to_owned(),
         Family::Azure => "Azure resources".to_owned(),

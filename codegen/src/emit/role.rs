@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::type_file::{Subject, TypeFile};
-use super::{chart, docs, markdown, rules};
+use super::{chart, docs, markdown, rules, module_call};
 use crate::model::{
     AzureResource, AzureScope, Composite, Family, Presence, Provider, Role, Type, Union,
     short_source,
@@ -58,6 +58,9 @@ pub(super) fn emit(file: &TypeFile<'_, '_>) -> TokenStream {
                 }
                 _ => TokenStream::new(),
             }
+        }
+        (Some(Role::ModuleCall), Family::Module(module), _) => {
+            module_call::implementation(name, module)
         }
         (Some(Role::AzureResource(resource)), ..) => azure(file, resource),
         (None, _, Composite::Union(union)) if holds_only_kinds(file, union) => {
@@ -140,6 +143,7 @@ fn identity(family: &Family, role: Option<&Role>) -> Option<String> {
                 registry_link(family, &provider.source, "")
             )
         }
+        (Role::ModuleCall, Family::Module(module)) => module_call::identity(module),
         (Role::KubernetesKind(kind), _) => {
             let scope = if kind.namespaced {
                 "namespaced"

@@ -13,7 +13,7 @@ use crate::passes::place_rules::Statement;
 pub(super) fn table(file: &TypeFile<'_, '_>) -> Option<TokenStream> {
     // No tool confirms the rules of the others, so breaking one is only a warning.
     let heading = match file.scope.krate.model.family {
-        Family::Terraform(_) | Family::Kubernetes => "rules",
+        Family::Terraform(_) | Family::Module(_) | Family::Kubernetes => "rules",
         Family::JsonSchema | Family::Azure | Family::Chart(_) => "advice",
     };
     let lines = own(file)?.iter().map(|rule| readable(&rule.to_line()));

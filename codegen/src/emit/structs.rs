@@ -5,8 +5,8 @@ use quote::quote;
 
 use super::fields::{ADDITIONAL_DOCS, NamedField, OtherKeys};
 use super::type_file::{Subject, TypeFile};
-use super::{builder, constants, docs, markdown, rules};
-use crate::model::{Composite, Family, Field, Object, Presence, Syntax, Type};
+use super::{builder, constants, docs, markdown, module_call, rules};
+use crate::model::{Composite, Field, Object, Presence, Syntax, Type};
 use crate::passes::name::{self, ident};
 
 pub(super) fn emit<'m>(
@@ -14,9 +14,10 @@ pub(super) fn emit<'m>(
     type_docs: &TokenStream,
     object: &'m Object,
 ) -> TokenStream {
-    let is_readable = !matches!(file.scope.krate.model.family, Family::Terraform(_));
+    let is_readable = !file.scope.krate.model.family.is_terraform();
     // A program only ever refers to a computed attribute, so its type needs no builder.
-    let is_computed = matches!(file.subject, Subject::Shared(shared) if !shared.is_settable);
+    let is_computed = matches!(file.subject, Subject::Shared(shared) if !shared.is_settable)
+        || module_call::is_outputs(file);
     let handle = file.companion("Handle");
     let builder = (!is_computed).then(|| builder::Names::declare(file, object));
 
@@ -43,7 +44,8 @@ pub(super) fn emit<'m>(
     let name = &file.name;
     let declarations = declarations(file, &stored, other_keys.as_ref());
     let builder = builder.map(|names| builder::emit(file, &names, &fields, other_keys.as_ref()));
-    let accessors = accessors(file, &handle, &fields);
+    let accessors =
+        module_call::handle(file, &handle).unwrap_or_else(|| accessors(file, &handle, &fields));
 
     let row_type = file.scope.runtime("Field");
     let other_keys_row = other_keys

@@ -2,11 +2,13 @@
 //!
 //! It holds the schemas' own words. It knows nothing of Rust, and nothing of file formats.
 
+mod module;
 mod rule;
 mod types;
 
 use std::collections::BTreeMap;
 
+pub(crate) use module::*;
 pub(crate) use rule::*;
 pub(crate) use types::*;
 
@@ -47,6 +49,7 @@ pub(crate) enum Family {
     Kubernetes,
     JsonSchema,
     Azure,
+    Module(TerraformModule),
     /// The values of a Helm chart.
     Chart(Chart),
 }
@@ -61,6 +64,13 @@ pub(crate) struct Chart {
     pub reads_clock: bool,
     /// Helm would need the network to check values against the chart's schema.
     pub has_remote_schema: bool,
+}
+
+impl Family {
+    /// Whether its types are written only as Terraform's language, and never read.
+    pub fn is_terraform(&self) -> bool {
+        matches!(self, Self::Terraform(_) | Self::Module(_))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -133,6 +143,8 @@ pub(crate) enum Role {
     AzureResource(AzureResource),
     /// The root of a JSON Schema file, or a chart's values.
     Document,
+    /// The inputs of a Terraform module.
+    ModuleCall,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

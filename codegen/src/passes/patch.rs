@@ -5,9 +5,7 @@ use std::sync::Arc;
 use super::patch_rules;
 use crate::config::{Patch, Source, TypeName};
 use crate::error::{Error, Result};
-use crate::model::{
-    Composite, Definition, Enum, EnumValue, Family, Field, Model, Presence, Syntax, Type,
-};
+use crate::model::{Composite, Definition, Enum, EnumValue, Field, Model, Presence, Syntax, Type};
 
 /// Applies the source's patches in order, and returns warnings about needless ones.
 ///
@@ -27,8 +25,8 @@ pub(crate) fn apply(
         if let Some(mistake) = patch.mistake() {
             return Err(problem("name", mistake));
         }
-        if patch.additional_properties.is_some() && matches!(model.family, Family::Terraform(_)) {
-            let message = "cannot change which keys a provider takes";
+        if patch.additional_properties.is_some() && model.family.is_terraform() {
+            let message = "cannot change which keys a provider or a module takes";
             return Err(problem("additional_properties", message)
                 .help("set an argument that the schema lacks with `set_attribute`"));
         }

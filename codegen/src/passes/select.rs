@@ -52,7 +52,10 @@ pub(crate) fn select(
     model.functions.retain(|id, _| is_wanted(&function_id(id)));
     let mut pending: Vec<&DefinitionId> = (model.definitions.iter().rev())
         .filter(|(id, definition)| {
-            is_wanted(id) || definition.role == Some(Role::ProviderConfiguration)
+            // A module's inputs and outputs are of no use without each other.
+            is_wanted(id)
+                || matches!(model.family, Family::Module(_))
+                || definition.role == Some(Role::ProviderConfiguration)
         })
         .map(|(id, _)| id)
         .collect();

@@ -11,7 +11,7 @@ use crate::diff::Diff;
 use crate::emit::{self, package};
 use crate::error::{Error, Result};
 use crate::input::locate;
-use crate::read;
+use crate::{read};
 use crate::write::{Output, Plan};
 
 /// Schemas to generate Rust from, without an `ironform.toml`.
@@ -133,7 +133,10 @@ impl Bindings {
             );
         };
         pipeline::run(|| {
-            let source = &self.source;
+            let source = &Source {
+                name: name.to_owned(),
+                ..self.source.clone()
+            };
             let mut prepared = pipeline::prepare(source, pipeline::load(source)?.1)?;
             let referenced = (prepared.model.definitions.values()).map(|it| &it.place.file);
             let mut inputs: BTreeSet<_> = source.files.iter().chain(referenced).cloned().collect();
@@ -167,7 +170,7 @@ impl Bindings {
                 .filter(|_| old_schemas.files.len() == 1)
                 .map(|file| file.path.clone());
             drop(old_schemas);
-            let new_schemas = read::load(&new_source.files)?;
+            let new_schemas = pipeline::schemas(new_source)?;
             let new = pipeline::read_as(new_source, &new_schemas, like.as_deref())?;
 
             // A glob may name what only one side has, but not what neither has.

@@ -105,6 +105,9 @@ impl Project {
     }
 
     /// Generates every source, in memory.
+    ///
+    /// With the `cli` feature, this also reads each local Terraform module, and the output has a new
+    /// snapshot for one whose interface has changed.
     pub fn generate(&self) -> Result<Output> {
         let _lock = Lock::to_read(&self.folder(), PATIENTLY)?;
         let origin = Origin {
@@ -123,7 +126,11 @@ impl Project {
 
     /// The caller has the project's lock.
     pub(crate) fn generate_with(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Output> {
-        let mut output = batch::generate(&self.config.sources, self.batch()?, progress)?;
+        let batch = self.batch()?;
+        #[cfg(feature = "cli")]
+        let mut output = pin::module::generate(self, batch, progress)?;
+        #[cfg(not(feature = "cli"))]
+        let mut output = batch::generate(&self.config.sources, batch, progress)?;
         for folder in self.abandoned_crates() {
             let message = "no source of this project generates this crate";
             let help = "delete it, if its source was removed or its `out` changed";

@@ -56,7 +56,7 @@ pub(crate) fn load(source: &Source) -> Result<(Schemas, Model)> {
 
 /// Leaves out a provider's rules file, which may be the very thing that is to be repaired.
 pub(crate) fn load_without_rules(source: &Source) -> Result<(Schemas, Model)> {
-    let schemas = read::load(&source.files)?;
+    let schemas = schemas(source)?;
     // Read first: where a file is damaged says more than that its checksum differs.
     let model = read(source, &schemas)?;
     if let Some(pinned) = &source.checksum {
@@ -71,9 +71,23 @@ pub(crate) fn load_without_rules(source: &Source) -> Result<(Schemas, Model)> {
     Ok((schemas, model))
 }
 
+/// The schemas among the source's files, or else the interface of the module whose folder it names.
+pub(crate) fn schemas(source: &Source) -> Result<Schemas> {
+    let found = input::load(&source.files).and_then(read::recognise);
+    #[cfg(feature = "cli")]
+    if let (Err(_), [folder]) = (&found, &source.files[..])
+        && let Some(interface) = read::module::declared::in_folder(folder)?
+    {
+        return read::recognise(vec![interface]);
+    }
+    found
+}
+
 pub(crate) fn read(source: &Source, schemas: &Schemas) -> Result<Model> {
     let (provider, version) = (source.provider.as_deref(), source.version.as_deref());
-    read::read(schemas, provider, version)
+    let mut model = read::read(schemas, provider, version)?;
+    read::module::settle(&mut model, source);
+    Ok(model)
 }
 
 /// Reads a lone JSON Schema as if it had the file name of `like`. The name decides that of the root

@@ -7,6 +7,7 @@ mod damaged;
 pub(crate) mod json_schema;
 pub(crate) mod kubernetes;
 pub(crate) mod learnt;
+pub(crate) mod module;
 mod openapi;
 mod recognise;
 mod terraform;
@@ -52,6 +53,7 @@ pub(crate) fn read(
             Some(archive) => chart::read(archive),
             None => Err(Error::new("there is no chart to read")),
         },
+        Kind::Module => module::read(files, version),
     }?;
     model.warnings.extend_from_slice(warnings);
     Ok(model)

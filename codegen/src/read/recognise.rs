@@ -8,7 +8,7 @@ use serde::Deserializer;
 use serde::de::{self, IgnoredAny};
 use serde_json::Value;
 
-use super::{azure, crd, damaged, json_schema, kubernetes};
+use super::{azure, crd, damaged, json_schema, kubernetes, module};
 use crate::error::{Error, Result};
 use crate::input::chart::Archive;
 use crate::input::{self, Input, SourceFile};
@@ -21,6 +21,7 @@ pub(crate) enum Kind {
     JsonSchema,
     Azure,
     Chart,
+    Module,
 }
 
 /// Files of one kind; at least one.
@@ -74,6 +75,7 @@ type Recogniser = fn(&Value) -> bool;
 
 /// The first that recognises one of a file's documents wins, so the least particular goes last.
 const RECOGNISERS: &[(Kind, Recogniser)] = &[
+    (Kind::Module, module::recognises),
     (Kind::Azure, azure::recognises),
     (Kind::Kubernetes, kubernetes::recognises),
     (Kind::Crd, crd::recognises),
@@ -89,6 +91,7 @@ impl fmt::Display for Kind {
             Kind::JsonSchema => "a JSON Schema",
             Kind::Azure => "an Azure schema",
             Kind::Chart => "a Helm chart",
+            Kind::Module => "a Terraform module",
         })
     }
 }

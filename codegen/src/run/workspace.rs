@@ -1,4 +1,4 @@
-//! A temporary Terraform module in which one provider is installed.
+//! A temporary Terraform module in which one provider or one module is installed.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -27,18 +27,27 @@ pub(super) struct Diagnostic {
 impl Workspace {
     /// Requires `source` at `version`, or at the newest one on offer. `init` then installs it.
     pub fn new(program: &Path, source: &str, version: Option<&str>) -> Result<Self> {
-        let workspace = Self {
-            program: program.to_owned(),
-            folder: tempfile::tempdir().map_err(unwritable)?,
-        };
         let mut requirement = json!({"source": source});
         if let Some(version) = version {
             requirement["version"] = version.into();
         }
         let configuration = json!({"terraform": {"required_providers": {LOCAL_NAME: requirement}}});
-        let main = workspace.folder.path().join("main.tf.json");
+        Self::with(program, &configuration)
+    }
+
+    /// A module whose one file has this JSON.
+    pub fn with(program: &Path, configuration: &serde_json::Value) -> Result<Self> {
+        let workspace = Self {
+            program: program.to_owned(),
+            folder: tempfile::tempdir().map_err(unwritable)?,
+        };
+        let main = workspace.path().join("main.tf.json");
         std::fs::write(main, configuration.to_string()).map_err(unwritable)?;
         Ok(workspace)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {

@@ -13,6 +13,7 @@ mod libraries;
 mod limits;
 #[cfg(target_os = "linux")]
 mod locking;
+mod modules;
 mod mutation;
 mod projects;
 mod remove;

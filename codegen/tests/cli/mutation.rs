@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::scratch::{AZURE, CRD, JSON_SCHEMA, PROVIDER, RUNTIME, Scratch};
 
 const CLUSTER: &str = include_str!("schemas/cluster.json");
+const MODULE: &str = include_str!("schemas/module.json");
 const REST: &str = include_str!("schemas/rest.json");
 
 #[derive(Clone, Debug)]
@@ -80,7 +81,8 @@ fn mutate(document: &mut Value, at: &Index, mutation: &Mutation) -> Option<()> {
 
 pub fn documents() -> Vec<Value> {
     let crd = serde_saphyr::from_multiple::<Value>(CRD).unwrap().pop();
-    let others = [PROVIDER, JSON_SCHEMA, AZURE, CLUSTER, REST].map(|text| text.parse().unwrap());
+    let others =
+        [PROVIDER, JSON_SCHEMA, AZURE, CLUSTER, REST, MODULE].map(|text| text.parse().unwrap());
     others.into_iter().chain(crd).collect()
 }
 

@@ -8,6 +8,7 @@ mod builder;
 mod enums;
 pub(crate) mod helm;
 pub(crate) mod kubernetes;
+mod module;
 mod object;
 pub(crate) mod resource;
 mod serde;
@@ -32,7 +33,8 @@ pub use crate::{
     __azure_resource as azure_resource, __impl_builder as impl_builder, __impl_enum as impl_enum,
     __impl_serde as impl_serde, __impl_struct as impl_struct, __impl_union as impl_union,
     __impl_variant as impl_variant, __kubernetes_kind as kubernetes_kind,
-    __kubernetes_kinds as kubernetes_kinds, __terraform_provider as terraform_provider,
+    __kubernetes_kinds as kubernetes_kinds, __module_handle as module_handle,
+    __terraform_module as terraform_module, __terraform_provider as terraform_provider,
     __terraform_resource as terraform_resource,
 };
 
@@ -47,7 +49,8 @@ pub mod private {
     pub use super::object::wire_name;
     pub use super::terraform::Provider;
     pub use crate::tree::{
-        AzureScope, AzureType, Kind, Mode as ResourceMode, Requirement, Term, TerraformType,
+        AzureScope, AzureType, Kind, Mode as ResourceMode, ModuleSource, ModuleType, Requirement,
+        Term, TerraformType,
     };
     pub use crate::typed::{
         Accepts, Enum, FromItems, Mapping, Mode, OpenEnum, Parts, ReadError, Sequence, SlotList,

@@ -5,7 +5,9 @@ use crate::tree::Family;
 use crate::typed::Type;
 
 /// A generated type that a stack can hold: a provider's resource, data source or ephemeral
-/// resource, a Kubernetes object, or an Azure resource. It is not for implementing by hand.
+/// resource, a Kubernetes object, an Azure resource, or a call of a module.
+///
+/// It is not for implementing by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a resource",
     note = "only a whole resource, data source or Kubernetes object can be added, not one of its parts"

@@ -17,5 +17,5 @@ pub(crate) use assets::{Asset, AssetSource, copy_assets, is_inside};
 pub(crate) use authors::Author;
 pub(crate) use changes::Changes;
 pub(crate) use ownership::{Owner, not_ours, owner};
-pub(crate) use paths::{absolute, relative};
+pub(crate) use paths::{absolute, relative, route};
 pub(crate) use store::{Prepared, store};

@@ -38,7 +38,10 @@ pub(crate) use path::{FieldPath, Step};
 pub(crate) use place::{Caller, Place};
 pub use problem::{Error, Problem, Result};
 pub(crate) use replaced::replacement_warning;
-pub use resource::{AzureScope, AzureType, Family, Mode, Requirement, TerraformType, Wrapper};
+pub use resource::{
+    AzureScope, AzureType, Family, Mode, ModuleSource, ModuleType, Requirement, TerraformType,
+    Wrapper,
+};
 pub use rules::Rules;
 pub(crate) use scope::{Prefix, scope_methods};
 pub use slot::Slot;

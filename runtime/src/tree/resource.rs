@@ -8,6 +8,31 @@ pub enum Family {
     /// Its `apiVersion` and `kind` are in the value.
     Kubernetes,
     Azure(AzureType),
+    /// Its fields are the inputs of a Terraform module.
+    Module(&'static ModuleType),
+}
+
+/// What a call of a Terraform module must know, besides its inputs.
+#[derive(Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct ModuleType {
+    pub source: ModuleSource,
+    /// The module's own name for each of its providers, and the name that a generated crate has.
+    pub providers: &'static [(&'static str, &'static str)],
+    /// The configurations that a call must pass, such as `google.replica`.
+    pub aliases: &'static [&'static str],
+    /// It has a `provider` block of its own.
+    pub configures_providers: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum ModuleSource {
+    /// The folder of the generated crate, and the way from there to the module.
+    Folder(&'static str, &'static str),
+    /// An address and an exact version.
+    Registry(&'static str, &'static str),
+    Url(&'static str),
 }
 
 /// An entry of `required_providers`.

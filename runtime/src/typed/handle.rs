@@ -13,6 +13,11 @@ impl<T> Path<T> {
         Self(term.clone(), PhantomData)
     }
 
+    /// The accessors of another type, on the same expression.
+    pub fn accessors_of<U: Type>(&self) -> U::Handle {
+        U::handle(&self.0)
+    }
+
     /// A union, taken to be one of its variants.
     pub fn variant<V: Type>(&self) -> Expr<V> {
         Expr::new(self.0.clone())

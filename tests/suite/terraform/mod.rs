@@ -4,6 +4,7 @@ mod files;
 mod goldens;
 mod hatches;
 mod manifests;
+mod modules;
 mod problems;
 mod references;
 mod remote;

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod lifecycle;
+mod keys;
 mod order;
 mod overrides;
 mod providers;
@@ -21,10 +22,10 @@ use super::rust::{File, Function, Statement, quoted, word};
 use super::translate::{Declared, Tally, Translator, Typed};
 use crate::error::{Error, Place, Result, counted};
 use crate::input::SourceFile;
+use crate::input::hcl::requirements::Providers;
 use crate::input::hcl::{self, Block, Outcome, place, placed};
 use crate::paths;
 use order::Entry;
-use requirements::Providers;
 use stack::{Call, Stack, call};
 
 /// A module as it was read.

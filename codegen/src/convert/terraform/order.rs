@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::requirements::{Providers, configuration_of};
 use crate::convert::translate::Names;
+use crate::input::hcl::requirements::{Providers, configuration_of};
 use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome};
 
 /// A top-level block, one local value, or one provider configuration that a caller passes.

@@ -1,12 +1,12 @@
 //! The state of the function that builds the stack. Each kind of block adds its methods to it.
 
-use std::collections::HashSet;
-
-use super::requirements::Providers;
+use std::collections::{HashSet};
+use super::requirements::{Providers};
 use crate::convert::rust::{Code, Statement, word};
 use crate::convert::translate::Translator;
 use crate::convert::types::Ty;
 use crate::input::hcl::At;
+use crate::input::hcl::requirements::Providers;
 use crate::model::Presence;
 
 /// The function that builds the stack, while it is written.

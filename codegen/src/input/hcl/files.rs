@@ -1,6 +1,6 @@
 //! The files of a Terraform module: which ones count, and how each is read.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::tree::{At, Body, Fault, File};
 use super::{json, native};
@@ -18,6 +18,16 @@ pub(crate) fn is_configuration(path: &Path) -> bool {
     stem_and_extension(path).is_some_and(|(stem, extension)| {
         ["tf", "tofu"].contains(&extension) && !stem.starts_with('.') && !path.is_dir()
     })
+}
+
+/// Without each `x.tf` that has an `x.tofu` beside it, which OpenTofu reads in its place.
+pub(crate) fn unshadowed(all: &[PathBuf]) -> Vec<PathBuf> {
+    let is_read = |path: &&PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let tofu_name = (name.rsplit_once(".tf")).map(|(stem, end)| format!("{stem}.tofu{end}"));
+        tofu_name.is_none_or(|tofu_name| !all.contains(&path.with_file_name(tofu_name)))
+    };
+    all.iter().filter(is_read).cloned().collect()
 }
 
 /// Whether Terraform merges this file into the others, as it does `override.tf` and `a_override.tf`.

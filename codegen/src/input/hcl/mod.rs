@@ -9,9 +9,11 @@
 pub(crate) mod expect;
 mod expression;
 mod files;
+mod functions;
 mod json;
 mod native;
 mod reader;
+pub(crate) mod requirements;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -19,8 +21,9 @@ mod tree;
 
 pub(crate) use expression::in_string as parse_expression;
 pub(crate) use files::{
-    is_configuration, is_override, parse, parse_body, place, placed, stem_and_extension,
+    is_configuration, is_override, parse, parse_body, place, placed, stem_and_extension, unshadowed,
 };
+pub(crate) use functions::for_each_function;
 pub(crate) use json::data as json_data;
 pub(crate) use template::in_string as parse_template;
 pub(crate) use tree::{

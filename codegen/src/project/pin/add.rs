@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::obtain::{Addition, Obtained, Request, Supplier, obtain};
-use super::{OnLearning, snapshot, store, widen};
+use super::{OnLearning, module, snapshot, store, widen};
 use crate::config::Source;
 use crate::emit::package;
 use crate::error::{Error, Result};
@@ -42,7 +42,7 @@ pub(crate) fn add(
                 }
                 _ => {
                     drop(lock);
-                    let given = obtain(supplier, request, &source, on_learning)?;
+                    let given = obtain(&project, supplier, request, &source, on_learning)?;
                     obtained = Some(of_kind(given, addition)?);
                     continue;
                 }
@@ -57,6 +57,7 @@ fn new_source(project: &Project, addition: &Addition) -> Source {
     let prefix = match addition.kind {
         Kind::Provider => "provider-",
         Kind::Chart => "chart-",
+        Kind::Module => "module-",
         _ => "",
     };
     Source {
@@ -93,6 +94,9 @@ fn add_new(
     // Recorded, so that a later version with more resources does not hide them behind features.
     source.features = Some(features::has_features(&source, &prepared.model));
     let mut output = store::plan(project, &source, Some(snapshot), &prepared)?;
+    output
+        .warnings
+        .extend(module::review(project, &source, &prepared.model));
     depend(project, &source, &mut output)?;
     Ok((output, source))
 }

@@ -1,7 +1,7 @@
 //! Asks the user's own tools for a schema, so that their mirrors and credentials apply.
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -28,6 +28,16 @@ pub(super) fn without_program(origin: &str) -> String {
     (origin.split(DUMPED_BY).next().unwrap_or(origin)).to_owned()
 }
 
+/// The program that was named, or else the first of the two that is installed.
+pub(super) fn terraform(program: Option<&Path>) -> Result<PathBuf> {
+    (program.map(Path::to_owned))
+        .or_else(|| Some(installed_terraform(None)?.0))
+        .ok_or_else(|| {
+            Error::new("neither `tofu` nor `terraform` is on PATH")
+                .help(format!("install one of them, {USE_FROM}"))
+        })
+}
+
 /// The schema of `source` at `version`, or at the newest one on offer.
 pub(super) fn provider(
     source: &str,
@@ -39,12 +49,7 @@ pub(super) fn provider(
         return Err(Error::new(format!("{source:?} is not a provider's source"))
             .help("write it as in `required_providers`, such as hashicorp/google"));
     }
-    let program = (program.map(Path::to_owned))
-        .or_else(|| Some(installed_terraform(None)?.0))
-        .ok_or_else(|| {
-            Error::new("neither `tofu` nor `terraform` is on PATH")
-                .help(format!("install one of them, {USE_FROM}"))
-        })?;
+    let program = terraform(program)?;
 
     let workspace = Workspace::new(&program, source, version)?;
     let tool = |arguments: &[&str]| run(&mut workspace.command(arguments), arguments);

@@ -8,6 +8,7 @@ mod add;
 mod chart;
 mod fetch;
 mod library;
+pub(crate) mod module;
 mod obtain;
 mod prune;
 mod record;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::rules::{self, OnLearning};
-use super::{ChartSupplier, fetch};
+use super::{ChartSupplier, fetch, module};
 use crate::config::Source;
 use crate::error::{Error, Result};
 use crate::input;
+use crate::project::Project;
 use crate::read::{self, Kind, Schemas};
 
 /// As a version, the newest one on offer.
@@ -23,6 +24,7 @@ pub(crate) enum Supplier {
     /// The cluster of kubectl's current context.
     Cluster,
     Chart(ChartSupplier),
+    Module(module::Wanted),
 }
 
 /// What the command line may say about a pin.
@@ -89,6 +91,7 @@ impl Request {
 
 /// Gets the schemas for `source`. This may run a tool, so the caller has no lock.
 pub(super) fn obtain(
+    project: &Project,
     supplier: &Supplier,
     request: &Request,
     source: &Source,
@@ -98,7 +101,10 @@ pub(super) fn obtain(
         let message = format!("`{LATEST}` cannot be looked up for a schema from a file");
         return Err(Error::new(message).help("give the version that the file has"));
     }
-    let version = request.exact_version(source);
+    // A module's may be a constraint, or any name that git has for a commit.
+    let version = request
+        .exact_version(source)
+        .filter(|_| !matches!(supplier, Supplier::Module(_)));
     // The version is the caller's, so a complaint about it must not point into the file.
     let unplaced = Source {
         place: None,
@@ -106,11 +112,12 @@ pub(super) fn obtain(
         ..source.clone()
     };
     unplaced.validate()?;
-    let fetched = match supplier {
+    let mut fetched = match supplier {
         Supplier::Provider { source, program } => {
             fetch::provider(source, version.as_deref(), program.as_deref())?
         }
         Supplier::Chart(chart) => return chart.obtain(version.as_deref()),
+        Supplier::Module(wanted) => module::fetch(project, source, wanted, request)?,
         Supplier::Cluster => fetch::cluster(version.as_deref())?,
         Supplier::Files(paths) => fetch::Fetched {
             inputs: input::load(paths)?,
@@ -119,23 +126,33 @@ pub(super) fn obtain(
             workspace: None,
         },
     };
-    let named = fetched.inputs.iter().filter(|input| !input.in_folder);
-    let named = named.map(|input| input.file.path.clone()).collect();
-    let schemas = read::recognise(fetched.inputs)?;
-    let pinned = Source {
-        version: fetched.version.clone(),
-        ..source.clone()
-    };
-    let rules = match fetched.workspace.filter(|_| request.learns_rules) {
-        Some(workspace) => Some(rules::learn(&workspace, &pinned, &schemas, on_learning)?),
-        None => None,
-    };
-    Ok(Obtained {
-        named,
-        schemas,
-        rules,
-        version: fetched.version,
-        origin: fetched.origin,
-        chart: None,
-    })
+    let workspace = fetched.workspace.take().filter(|_| request.learns_rules);
+    let mut obtained = Obtained::new(fetched)?;
+    if let Some(workspace) = workspace {
+        let pinned = Source {
+            version: obtained.version.clone(),
+            ..source.clone()
+        };
+        obtained.rules = Some(rules::learn(
+            &workspace,
+            &pinned,
+            &obtained.schemas,
+            on_learning,
+        )?);
+    }
+    Ok(obtained)
+}
+
+impl Obtained {
+    pub(super) fn new(fetched: fetch::Fetched) -> Result<Self> {
+        let named = fetched.inputs.iter().filter(|input| !input.in_folder);
+        Ok(Self {
+            named: named.map(|input| input.file.path.clone()).collect(),
+            schemas: read::recognise(fetched.inputs)?,
+            version: fetched.version,
+            origin: fetched.origin,
+            rules: None,
+            chart: None,
+        })
+    }
 }

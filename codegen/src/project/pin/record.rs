@@ -14,7 +14,16 @@ use crate::project::edit::{self, Document};
 /// The project's file with `source` in it: updated if it has one of that name, and otherwise added.
 pub(super) fn with_source(project: &Project, source: &Source) -> Result<SourceFile> {
     // Read again, since an editor takes no lock and may have saved while the crate was generated.
-    let mut document = Document::parse(&SourceFile::load(&project.file.path)?)?;
+    with_source_in(&SourceFile::load(&project.file.path)?, project, source)
+}
+
+/// Likewise, from this text of the project's file.
+pub(super) fn with_source_in(
+    file: &SourceFile,
+    project: &Project,
+    source: &Source,
+) -> Result<SourceFile> {
+    let mut document = Document::parse(file)?;
     Project::parse(document.finish())?;
     let sources = (document.toml.entry("source")).or_insert(ArrayOfTables::new().into());
     let position = (0..)

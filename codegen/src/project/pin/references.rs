@@ -28,7 +28,10 @@ const NAMES: [&str; 8] = [
 
 /// The files that `$ref`s lead to, directly or not.
 pub(super) fn referenced(schemas: &Schemas) -> Result<Vec<SourceFile>> {
-    if matches!(schemas.kind, Kind::Provider | Kind::Kubernetes) {
+    if matches!(
+        schemas.kind,
+        Kind::Provider | Kind::Kubernetes | Kind::Module
+    ) {
         return Ok(Vec::new());
     }
     let roots = &schemas.files;

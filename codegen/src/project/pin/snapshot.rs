@@ -185,6 +185,16 @@ impl Snapshot {
     }
 }
 
+/// The folder in which a snapshot of one JSON file would be.
+pub(super) fn folder_of_file(project: &Project, source: &Source, kind: Kind) -> Result<PathBuf> {
+    Ok(
+        match home(project, source, &Schemas::new(kind, Vec::new()), true)? {
+            Home::File(file) => paths::join(&file, Path::new("..")),
+            Home::Folder(folder) => folder,
+        },
+    )
+}
+
 enum Home {
     File(PathBuf),
     Folder(PathBuf),
@@ -220,7 +230,7 @@ fn home(project: &Project, source: &Source, new: &Schemas, is_one_file: bool) ->
     }
     let folder = default_folder(project, &source.name);
     let home = match new.kind {
-        Kind::Provider => Home::File(folder.with_extension("json")),
+        Kind::Provider | Kind::Module => Home::File(folder.with_extension("json")),
         _ => Home::Folder(folder),
     };
     let (Home::File(path) | Home::Folder(path)) = &home;

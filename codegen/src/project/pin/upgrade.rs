@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::obtain::{Request, Supplier, obtain};
-use super::{ChartSupplier, OnLearning, store};
+use super::{ChartSupplier, OnLearning, store, module};
 use crate::config::Source;
 use crate::diff::Diff;
 use crate::error::{Error, Place, Result};
-use crate::model::{Family, Model};
+use crate::model::{Family, Model, ModuleSource};
 use crate::passes::variants;
 use crate::project::{Access, Pending, pipeline};
 use crate::read::{Kind, Schemas};
-use crate::run::trial::Trials;
+use crate::run::trial::{Trials};
 use crate::write::OnWait;
 
 pub(crate) struct Upgrade {
@@ -41,10 +41,10 @@ pub(crate) fn upgrade(
         drop(lock);
         let supplier = match old_schemas.kind {
             Kind::Chart => Supplier::Chart(ChartSupplier::for_upgrade(at_first, &upgrade.from)?),
-            kind => supplier(upgrade, kind, &old_model)?,
+            _ => supplier(upgrade, &old_schemas, &old_model)?,
         };
         let named = with_provider(at_first, &old_model);
-        let fetch = |request| obtain(&supplier, request, &named, on_learning);
+        let fetch = |request| obtain(&project, &supplier, request, &named, on_learning);
         let mut obtained = fetch(&upgrade.request)?;
         // What is on offer leaves out prereleases, so it can be older than the pin.
         let pinned = Request {
@@ -71,6 +71,7 @@ pub(crate) fn upgrade(
         source.variants = variants::keep(old.model.clone(), &mut new.model);
         let mut diff = Diff::between((old_source, &old.model), (&source, &new.model))?;
         let mut output = store::plan(&project, &source, Some(snapshot), &new)?;
+        (output.warnings).extend(module::review(&project, &source, &new.model));
         if !upgrade.runs.unwrap_or(project.config.run.is_some()) {
             return Ok((Pending::new(output, [lock]), diff));
         }
@@ -112,6 +113,9 @@ pub(crate) fn movable(config: &Path, on_wait: OnWait<'_>) -> Result<[Vec<String>
         for source in &project.config.sources {
             match pipeline::load_without_rules(source)?.1.family {
                 Family::Terraform(_) => movable.push(source.name.clone()),
+                Family::Module(it) if matches!(it.source, ModuleSource::Registry { .. }) => {
+                    movable.push(source.name.clone());
+                }
                 Family::Chart(_) if source.chart.is_some() => movable.push(source.name.clone()),
                 _ => others.push(source.name.clone()),
             }
@@ -140,8 +144,10 @@ fn is_older(version: &Option<String>, other: &Option<String>) -> bool {
         .is_some_and(|(version, other)| version < other)
 }
 
-fn supplier(upgrade: &Upgrade, kind: Kind, model: &Model) -> Result<Supplier> {
+fn supplier(upgrade: &Upgrade, schemas: &Schemas, model: &Model) -> Result<Supplier> {
+    let kind = schemas.kind;
     match &model.family {
+        Family::Module(_) => module::Wanted::again(upgrade, schemas).map(Supplier::Module),
         _ if !upgrade.from.is_empty() => Ok(Supplier::Files(upgrade.from.clone())),
         Family::Terraform(provider) => Ok(Supplier::Provider {
             source: provider.source.clone(),

@@ -24,10 +24,13 @@ impl Address {
         let ty = resource_type(R::FAMILY);
         Self {
             term: match is_identifier(name) {
-                true => keyword(ty.mode.address(ty.name, name)),
+                true => keyword(match ty {
+                    Some(ty) => ty.mode.address(ty.name, name),
+                    None => format!("module.{name}"),
+                }),
                 false => Term::mistake(Cause::InvalidName, NAME_RULE, None),
             },
-            provider: Some(*ty.provider),
+            provider: ty.map(|ty| *ty.provider),
         }
     }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::parts::{Parts, Repeat, Subject};
 use super::provider::{Configures, ProviderRef};
-use super::{Address, Block};
+use super::{Address, Block, module, typed_module};
 use crate::generated::Resource;
 use crate::terraform::document::{Change, Patch};
 use crate::terraform::wrapped;
@@ -203,8 +203,20 @@ impl<R, H> Declaration<R, H> {
     }
 
     /// Uses this configuration of its provider instead of the default one.
+    ///
+    /// A generated module takes one for each of its providers.
     pub fn provider<P: Configures<R>>(mut self, provider: &ProviderRef<P>) -> Self {
+        if let Some(module) = self.parts.module_type() {
+            return self.provider_as(typed_module::name_for(module, &provider.name), provider);
+        }
         self.parts.provider = Some(provider.name.clone());
+        self
+    }
+
+    /// Passes a configuration to a generated module, under the name that the module has for it, such
+    /// as `google.replica`.
+    pub fn provider_as<P: Configures<R>>(mut self, name: &str, provider: &ProviderRef<P>) -> Self {
+        module::pass(&mut self.parts.passed_providers, name, &provider.name);
         self
     }
 

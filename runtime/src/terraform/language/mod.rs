@@ -16,6 +16,7 @@ mod provisioner;
 mod raw_code;
 pub(super) mod refactoring;
 mod shown;
+mod typed_module;
 mod variable;
 
 pub use address::Address;

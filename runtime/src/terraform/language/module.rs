@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::parts::{Parts, Subject, escape};
+use super::provider::ProviderName;
 use super::{Address, Declaration, IntoDeclaration, ProviderRef};
 use crate::terraform::document::{Body, Reading, is_identifier};
 use crate::tree::{Cause, Key, Kind, Term};
@@ -22,7 +23,7 @@ pub(crate) const RESERVED: &[&str] = &[
 ];
 
 /// A call of a module, for [`Stack::add`](crate::Stack::add), [`count`](super::count) or
-/// [`for_each`](super::for_each).
+/// [`for_each`](super::for_each). Nothing checks its inputs: for typed ones, run `ironform add module`.
 ///
 /// ```
 /// use ironform::prelude::*;
@@ -79,16 +80,7 @@ impl Module {
 
     /// Passes a configuration under the name that the module has for it, such as `google.source`.
     pub fn provider_as<P>(mut self, name: &str, provider: &ProviderRef<P>) -> Self {
-        let value = match name.splitn(2, '.').all(is_identifier) {
-            true => provider.name.term(),
-            false => Term::mistake(
-                Cause::InvalidName,
-                "this must be `provider` or `provider.alias`",
-                None,
-            ),
-        };
-        self.providers.retain(|(known, _)| known != name);
-        self.providers.push((name.to_owned().into(), value));
+        pass(&mut self.providers, name, &provider.name);
         self
     }
 
@@ -112,26 +104,52 @@ impl IntoDeclaration for Module {
     type Handle = Self;
 
     fn into_declaration(self) -> Declaration<Self> {
-        let mut body = Body::default();
-        body.push("source", Term::String(self.source), Reading::Disputed);
-        if let Some(version) = self.version {
-            body.push("version", Term::String(version), Reading::Disputed);
-        }
-        if !self.providers.is_empty() {
-            body.gap();
-            body.bare("providers", Term::Object(self.providers));
-        }
-        body.gap();
         let mut inputs = Body::default();
         for (name, value) in self.inputs {
             inputs.set(name, value, Reading::Expression);
         }
         escape(&mut inputs, RESERVED);
-        body.items.append(&mut inputs.items);
+        let (source, version) = (Term::String(self.source), self.version.map(Term::String));
+        let body = call(source, version, self.providers, inputs);
         let mut parts = Parts::new(Subject::Module(body));
         parts.depends_on = self.depends_on;
         Declaration::new(parts)
     }
+}
+
+/// The arguments of a call, in the order in which people write them.
+pub(super) fn call(
+    source: Term,
+    version: Option<Term>,
+    providers: Vec<(Key, Term)>,
+    mut inputs: Body,
+) -> Body {
+    let mut body = Body::default();
+    body.push("source", source, Reading::Disputed);
+    if let Some(version) = version {
+        body.push("version", version, Reading::Disputed);
+    }
+    if !providers.is_empty() {
+        body.gap();
+        body.bare("providers", Term::Object(providers));
+    }
+    body.gap();
+    body.items.append(&mut inputs.items);
+    body
+}
+
+/// Sets one key of a call's `providers`.
+pub(super) fn pass(providers: &mut Vec<(Key, Term)>, name: &str, provider: &ProviderName) {
+    let value = match name.splitn(2, '.').all(is_identifier) {
+        true => provider.term(),
+        false => Term::mistake(
+            Cause::InvalidName,
+            "this must be `provider` or `provider.alias`",
+            None,
+        ),
+    };
+    providers.retain(|(known, _)| known != name);
+    providers.push((name.to_owned().into(), value));
 }
 
 /// The accessors of a `Ref<Module>`.

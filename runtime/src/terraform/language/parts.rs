@@ -1,14 +1,17 @@
 //! A resource or a module call as it was given, and the block that it becomes.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use super::provider::ProviderName;
+use super::typed_module;
 use crate::kubernetes::Scope;
 use crate::terraform::document::{Binding, Body, Item, Lowering, Patch, Reading, Section};
 use crate::terraform::wrapped::ignored;
 use crate::tree::terraform::{Binder, Instances, keyword};
 use crate::tree::{
-    Cause, Family, Field, Kind, Mode, Requirement, Rules, Term, TerraformType, Wrapper,
+    Cause, Family, Field, Key, Kind, Mode, ModuleType, Requirement, Rules, Term, TerraformType,
+    Wrapper,
 };
 use crate::typed::Slot;
 
@@ -30,6 +33,8 @@ pub(crate) struct Parts {
     pub subject: Subject,
     pub repeat: Option<Repeat>,
     pub provider: Option<ProviderName>,
+    /// The `providers` of a generated module.
+    pub passed_providers: Vec<(Key, Term)>,
     pub depends_on: Vec<Term>,
     pub lifecycle: Body,
     /// The connection and the provisioners.
@@ -66,17 +71,18 @@ pub(crate) enum Repeat {
 
 fn wrapper(family: Family) -> Option<Wrapper> {
     match family {
-        Family::Terraform(_) => None,
+        Family::Terraform(_) | Family::Module(_) => None,
         Family::Kubernetes => Some(Wrapper::Manifest),
         Family::Azure(ty) => Some(Wrapper::Azapi(ty)),
     }
 }
 
-pub(crate) fn resource_type(family: Family) -> TerraformType {
+/// `None` for a module.
+pub(crate) fn resource_type(family: Family) -> Option<TerraformType> {
     match family {
-        Family::Terraform(ty) => ty,
-        Family::Kubernetes => Wrapper::Manifest.resource_type(),
-        Family::Azure(ty) => Wrapper::Azapi(ty).resource_type(),
+        Family::Terraform(ty) => Some(ty),
+        Family::Kubernetes | Family::Azure(_) => wrapper(family).map(Wrapper::resource_type),
+        Family::Module(_) => None,
     }
 }
 
@@ -122,6 +128,7 @@ impl Parts {
             subject,
             repeat: None,
             provider: None,
+            passed_providers: Vec::new(),
             depends_on: Vec::new(),
             lifecycle: Body::default(),
             provisioning: Body::default(),
@@ -135,7 +142,7 @@ impl Parts {
     pub fn mode_and_type(&self) -> Option<(Mode, &str)> {
         match &self.subject {
             Subject::Typed { family, .. } => {
-                let ty = resource_type(*family);
+                let ty = resource_type(*family)?;
                 Some((ty.mode, ty.name))
             }
             Subject::Untyped {
@@ -149,7 +156,17 @@ impl Parts {
 
     pub fn requirement(&self) -> Option<&'static Requirement> {
         match self.subject {
-            Subject::Typed { family, .. } => Some(resource_type(family).provider),
+            Subject::Typed { family, .. } => Some(resource_type(family)?.provider),
+            _ => None,
+        }
+    }
+
+    pub fn module_type(&self) -> Option<&'static ModuleType> {
+        match self.subject {
+            Subject::Typed {
+                family: Family::Module(module),
+                ..
+            } => Some(module),
             _ => None,
         }
     }
@@ -181,12 +198,18 @@ impl Parts {
 
     /// The provider's or the module's arguments, with the patches applied.
     pub fn arguments(&self) -> Body {
-        self.inspected_arguments(&mut |_, _| {})
+        self.inspected_arguments(Path::new(""), &mut |_, _| {})
     }
 
     /// Likewise, and shows `inspect` a provider's or Azure's resource with its rules, if any. What a
     /// patch changes looks like an expression there, since a patch holds whatever the schema says.
-    pub fn inspected_arguments(&self, inspect: &mut dyn FnMut(&Term, Rules)) -> Body {
+    ///
+    /// The path of a local module starts at `folder`.
+    pub fn inspected_arguments(
+        &self,
+        folder: &Path,
+        inspect: &mut dyn FnMut(&Term, Rules),
+    ) -> Body {
         let mut body = match &self.subject {
             Subject::Typed {
                 family,
@@ -194,9 +217,9 @@ impl Parts {
                 rules,
                 ..
             } => {
-                let mut lowering = Lowering::new(match resource_type(*family).mode {
-                    Mode::Ephemeral => Reading::Expression,
-                    Mode::Managed | Mode::Data => Reading::Stored,
+                let mut lowering = Lowering::new(match self.mode_and_type() {
+                    None | Some((Mode::Ephemeral, _)) => Reading::Expression,
+                    Some((Mode::Managed | Mode::Data, _)) => Reading::Stored,
                 });
                 let value = value.to_term_or_null();
                 // A manifest stays whole, so the walk finds its rules on it.
@@ -209,7 +232,11 @@ impl Parts {
                     Some(wrapper) => lowering.body(wrapper.arguments(value), &[]),
                     None => lowering.body(value, self.fields()),
                 };
-                escape(&mut body, META_ARGUMENTS);
+                if let Family::Module(module) = family {
+                    body = typed_module::arguments(module, body, &self.passed_providers, folder);
+                } else {
+                    escape(&mut body, META_ARGUMENTS);
+                }
                 body
             }
             Subject::Untyped { body, .. } | Subject::Module(body) => body.clone(),
@@ -313,6 +340,15 @@ impl Parts {
                 Cause::NotAllowed,
                 "a module call cannot have conditions",
             );
+        }
+        match self.module_type() {
+            Some(module) => typed_module::check(module, body),
+            None if self.passed_providers.is_empty() => {}
+            None => body.mistake(
+                "providers",
+                Cause::NotAllowed,
+                "only a module takes these; give a resource its configuration with `provider`",
+            ),
         }
         if mode.is_none() && self.provider.is_some() {
             body.mistake(

@@ -16,6 +16,11 @@ impl Parts {
             return is_for_this.then(|| self.show_fields(typed, review))?;
         }
         match (self.wrapper(), policy.action()) {
+            (_, Action::Typed(typed))
+                if self.module_type().map(Family::Module) == Some(typed.family) =>
+            {
+                self.show_fields(typed, review)
+            }
             (Some(Wrapper::Azapi(ty)), _) => self.show_azure(ty, policy, review),
             _ if self.mode_and_type() == Some((Mode::Managed, "kubernetes_manifest")) => {
                 let arguments = as_data(&self.arguments());

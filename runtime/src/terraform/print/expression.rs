@@ -15,6 +15,8 @@ pub(crate) struct Printer {
     pub out: String,
     pub(super) scope: Vec<Binding>,
     pub hidden: HiddenObjects,
+    /// Keys are addresses here, as in `providers = { google.far = … }`, and quotes are deprecated.
+    pub(super) has_bare_keys: bool,
 }
 
 /// The indentation at which a term may go on over several lines, or `None` to stay on one.
@@ -123,7 +125,14 @@ impl Printer {
             Term::List(items) => self.list(items, depth),
             Term::Object(entries) => {
                 let key = |printer: &mut Self, index: usize| {
-                    push_key(&mut printer.out, &entries[index].0);
+                    let key = &entries[index].0;
+                    match printer.has_bare_keys
+                        && key.contains('.')
+                        && key.split('.').all(is_identifier)
+                    {
+                        true => printer.out.push_str(key),
+                        false => push_key(&mut printer.out, key),
+                    }
                 };
                 self.object(entries.len(), key, |index| &entries[index].1, depth);
             }

@@ -3,7 +3,7 @@
 use super::expression::Printer;
 use super::layout::Alignment;
 use super::text::{push_line_start, push_quoted};
-use crate::terraform::document::{Body, Item, Section};
+use crate::terraform::document::{Body, Item, Reading, Section};
 use crate::tree::Term;
 
 impl Printer {
@@ -45,7 +45,9 @@ impl Printer {
             match item {
                 Item::Attribute(attribute) => {
                     let name = |printer: &mut Self| printer.out.push_str(&attribute.name);
+                    self.has_bare_keys = attribute.reading == Reading::Bare;
                     self.assignment(&mut group, name, &attribute.value, depth);
+                    self.has_bare_keys = false;
                 }
                 Item::Block(section) => self.section(section, depth),
                 Item::Warning(..) | Item::Gap => {}

@@ -208,7 +208,10 @@ impl<'a> Known<'a> {
             Some(Op::Attribute(base, _) | Op::Index(base, _) | Op::Only(base)) => {
                 self.is_in_resource(base)
             }
-            _ => (self.entry(term)).is_some_and(|(_, e)| matches!(e.content, Content::Resource(_))),
+            // A module's struct has its inputs, and a reference to it holds none of those.
+            _ => self.entry(term).is_some_and(|(_, entry)| {
+                matches!(&entry.content, Content::Resource(parts) if parts.module_type().is_none())
+            }),
         }
     }
 

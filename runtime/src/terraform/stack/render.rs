@@ -2,6 +2,7 @@
 //! so that a large stack is never held twice.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use super::known::Known;
 use super::manifests::Manifests;
@@ -42,7 +43,10 @@ impl Stack {
     }
 
     fn render_alone(&self, dialect: Dialect) -> (String, Vec<Problem>) {
-        self.finished(None).as_ref().unwrap_or(self).render(dialect)
+        self.finished(None)
+            .as_ref()
+            .unwrap_or(self)
+            .render(dialect, Path::new(""))
     }
 
     /// The stack as it is written, unless that is as it was given. `linked` is a copy of it that
@@ -61,11 +65,12 @@ impl Stack {
         Some(stack)
     }
 
-    /// The text, which means nothing if any of the problems is an error.
-    pub(super) fn render(&self, dialect: Dialect) -> (String, Vec<Problem>) {
+    /// The text, which means nothing if any of the problems is an error. The paths of local
+    /// modules start at `folder`.
+    pub(super) fn render(&self, dialect: Dialect, folder: &Path) -> (String, Vec<Problem>) {
         let render = || {
             let known = Known::new(self);
-            let render = Render::new(self, &known, dialect);
+            let render = Render::new(self, &known, dialect, folder);
             match dialect {
                 Dialect::Hcl => self.render_hcl(render),
                 Dialect::Json => self.render_json(render),
@@ -177,6 +182,7 @@ fn labels(entry: &Entry) -> &[String] {
 struct Render<'a> {
     stack: &'a Stack,
     known: &'a Known<'a>,
+    folder: &'a Path,
     verifier: Verifier<'a>,
     exports: Exports,
     sharing: Sharing<'a>,
@@ -186,10 +192,11 @@ struct Render<'a> {
 }
 
 impl<'a> Render<'a> {
-    fn new(stack: &'a Stack, known: &'a Known<'a>, dialect: Dialect) -> Self {
+    fn new(stack: &'a Stack, known: &'a Known<'a>, dialect: Dialect, folder: &'a Path) -> Self {
         let mut render = Self {
             stack,
             known,
+            folder,
             verifier: Verifier::default(),
             exports: Exports::default(),
             sharing: Sharing::new(stack, known),
@@ -210,10 +217,11 @@ impl<'a> Render<'a> {
 
     /// Reports what breaks the rules of the entry's provider, which are about the value as it was given.
     fn body(&self, entry: &'a Entry, found: &mut Findings) -> Cow<'a, Body> {
+        // Only a module has rules and no provider, and a call always names its pinned version.
         let mut apply = |value: &Term, rules: Rules, fields, provider: Option<&Requirement>| {
             let application = Application {
                 rules,
-                is_certain: !rules.is_advice() && provider.is_some_and(|it| self.stack.pins(it)),
+                is_certain: !rules.is_advice() && provider.is_none_or(|it| self.stack.pins(it)),
                 fields,
                 is_secret: false,
             };
@@ -236,7 +244,7 @@ impl<'a> Render<'a> {
                 body
             }
             Content::Resource(parts) => {
-                let mut arguments = parts.inspected_arguments(&mut |value, rules| {
+                let mut arguments = parts.inspected_arguments(self.folder, &mut |value, rules| {
                     apply(value, rules, parts.fields(), parts.requirement());
                 });
                 self.exports.declare(&entry.address, &mut arguments);

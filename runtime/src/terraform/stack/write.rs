@@ -34,7 +34,7 @@ impl Stack {
     fn prepare(&self, site: Site<'_>, app: &[Upstream<'_>], dialect: Dialect) -> Prepared<'_> {
         let finished = self.finished(self.linked(site.folder, app));
         let finished = finished.as_ref().unwrap_or(self);
-        let (mut text, problems) = finished.render(dialect);
+        let (mut text, problems) = finished.render(dialect, site.folder);
         let names = match dialect {
             Dialect::Hcl => [HCL, JSON],
             Dialect::Json => [JSON, HCL],

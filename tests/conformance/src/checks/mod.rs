@@ -9,6 +9,7 @@ mod estate;
 mod example;
 mod helm;
 mod kubernetes;
+mod modules;
 mod project;
 mod release;
 mod rust;
@@ -27,6 +28,7 @@ pub fn all() -> Vec<Check> {
         // In the order in which they run.
         contract::CHECKS,
         terraform::CHECKS,
+        modules::CHECKS,
         crates::CHECKS,
         scale::CHECKS,
         schemas::CHECKS,

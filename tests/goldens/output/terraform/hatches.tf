@@ -66,7 +66,7 @@ module "wall" {
   version = "~> 2.0"
 
   providers = {
-    "acme.edge" = acme.eu
+    acme.edge = acme.eu
   }
 
   off  = false

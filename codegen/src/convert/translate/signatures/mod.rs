@@ -1,6 +1,5 @@
 //! The signatures of Terraform's built-in functions, and how an argument decides a generic one.
 
-mod table;
 #[cfg(test)]
 mod tests;
 
@@ -42,7 +41,7 @@ pub(super) fn find(name: &str) -> Option<Signature> {
             }
         )*};
     }
-    table::for_each_function!(find);
+    crate::input::hcl::for_each_function!(find);
     None
 }
 

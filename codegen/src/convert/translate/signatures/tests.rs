@@ -6,8 +6,8 @@ use ironform::terraform::{Output, Stack, functions, raw};
 use ironform::{Dynamic, Expr, List, Map, Number, Set};
 use proc_macro2::{TokenStream, TokenTree};
 
-use super::table::for_each_function;
 use super::{Pattern, find};
+use crate::input::hcl::for_each_function;
 
 // The table's own words, as types that the runtime takes.
 type T = bool;

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::convert::catalog::Key;
+use crate::convert::catalog::{Key};
 use crate::input::hcl::expect::{address, list, literal_text};
 use crate::input::hcl::{At, Block, Body, Kind, Node, Outcome};
-use crate::model::short_source;
+use crate::model::{short_source};
+use super::expect::{address, list, literal_text};
+use super::tree::{At, Block, Body, Node, Outcome};
 
 /// By their local names.
-pub(super) struct Providers(BTreeMap<String, Requirement>);
+pub(crate) struct Providers(BTreeMap<String, Requirement>);
 
 #[derive(Default)]
 struct Requirement {
@@ -18,7 +20,7 @@ struct Requirement {
 }
 
 /// `google` or `google.eu`, for a block that names one.
-pub(super) fn configuration_of(block: &Block) -> Option<String> {
+pub(crate) fn configuration_of(block: &Block) -> Option<String> {
     let has_one = ["resource", "data", "ephemeral", "import"].contains(&&*block.kind);
     let named = block.body.get("provider").filter(|_| has_one)?;
     match &named.kind {
@@ -27,7 +29,8 @@ pub(super) fn configuration_of(block: &Block) -> Option<String> {
     }
 }
 
-fn local_name(block: &Block) -> Option<String> {
+/// The provider that a resource belongs to, or that a `provider` block configures.
+pub(crate) fn local_name(block: &Block) -> Option<String> {
     let named = match (&*block.kind, &block.labels[..]) {
         ("provider", [name]) => return Some(name.clone()),
         ("resource" | "data" | "ephemeral" | "action", [ty, _]) => ty.split('_').next()?,
@@ -70,7 +73,7 @@ impl Providers {
         (self.0.iter()).map(|(name, it)| [name.clone(), self.source(name), it.versions.join(", ")])
     }
 
-    fn source(&self, name: &str) -> String {
+    pub fn source(&self, name: &str) -> String {
         let source = self.0.get(name).and_then(|it| it.source.as_deref());
         match source.unwrap_or(name) {
             full if full.contains('/') => full.to_owned(),
@@ -78,25 +81,8 @@ impl Providers {
         }
     }
 
-    /// Generated code calls a provider by the last part of its source, so another name is untyped.
-    pub fn key_in(&self, name: &str, id: &str) -> Option<Key> {
-        let source = short_source(&self.source(name)).to_lowercase();
-        (source.rsplit('/').next() == Some(name)).then(|| Key::Terraform(source, id.to_owned()))
-    }
-
-    /// The type of a resource or of a provider's configuration.
-    pub fn key(&self, block: &Block) -> Option<Key> {
-        let name = local_name(block)?;
-        match &*block.kind {
-            "provider" => self.key_in(&name, "provider"),
-            "resource" => self.key_in(&name, &block.labels[0]),
-            kind => self.key_in(&name, &format!("{kind}.{}", block.labels[0])),
-        }
-    }
-
-    /// The configuration of each, whose crate also has its functions.
-    pub fn keys(&self) -> impl Iterator<Item = Key> {
-        (self.0.keys()).filter_map(|name| self.key_in(name, "provider"))
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
     }
 
     /// A block for each configuration that the module's caller must pass.

@@ -7,7 +7,7 @@
 //! | `Rest<X>` | All the remaining arguments, which the runtime takes as one `List<X>` |
 //! | `OneOrMore<X>` | One or more further arguments, which the runtime takes one call at a time |
 //!
-//! `contains`, `flatten`, `index`, `lookup` and `one` have code of their own in `calls.rs`.
+//! `contains`, `flatten`, `index`, `lookup` and `one` fit no such row, and have none.
 
 /// Gives every row to the macro `$each`. The tests use the same rows to call the runtime.
 macro_rules! for_each_function {
@@ -133,4 +133,4 @@ macro_rules! for_each_function {
     };
 }
 
-pub(super) use for_each_function;
+pub(crate) use for_each_function;
