@@ -33,7 +33,9 @@ pub(super) fn handle(file: &TypeFile<'_, '_>, handle: &Ident) -> Option<TokenStr
 
 pub(super) fn implementation(name: &Ident, module: &TerraformModule) -> TokenStream {
     let source = match &module.source {
-        ModuleSource::Folder(path) => quote!(Folder(env!("CARGO_MANIFEST_DIR"), #path)),
+        ModuleSource::Folder(path) => {
+            quote!(Folder(env!("CARGO_MANIFEST_DIR"), env!("CARGO_PKG_NAME"), #path))
+        }
         ModuleSource::Registry { address, version } => quote!(Registry(#address, #version)),
         ModuleSource::Url { address, .. } => quote!(Url(#address)),
     };

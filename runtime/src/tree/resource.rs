@@ -28,8 +28,9 @@ pub struct ModuleType {
 #[derive(Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub enum ModuleSource {
-    /// The folder of the generated crate, and the way from there to the module.
-    Folder(&'static str, &'static str),
+    /// The folder of the generated crate when it was compiled, its name, and the way from there to
+    /// the module.
+    Folder(&'static str, &'static str, &'static str),
     /// An address and an exact version.
     Registry(&'static str, &'static str),
     Url(&'static str),

@@ -30,7 +30,7 @@ ironform::generated::terraform_module!(
 );
 ironform::generated::terraform_module!(
     Gone,
-    Folder(env!("CARGO_MANIFEST_DIR"), "gone"),
+    Folder(env!("CARGO_MANIFEST_DIR"), env!("CARGO_PKG_NAME"), "gone"),
     providers = [],
     aliases = [],
     configures_providers = false

@@ -7,6 +7,7 @@ pub(super) mod data;
 mod declaration;
 pub mod functions;
 mod lifecycle;
+mod local_module;
 mod loops;
 pub(super) mod module;
 pub(super) mod output;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::local_module::locate;
 use super::provider::ProviderName;
-use crate::output::{absolute, route};
+use crate::output::route;
 use crate::terraform::document::Body;
 use crate::tree::{Cause, Key, ModuleSource, ModuleType, Term};
 
@@ -16,8 +17,8 @@ pub(super) fn arguments(
 ) -> Body {
     let text = |text: &str| Term::String(text.to_owned());
     let (source, version) = match module.source {
-        ModuleSource::Folder(home, path) => {
-            (local(&absolute(&Path::new(home).join(path)), folder), None)
+        ModuleSource::Folder(home, package, path) => {
+            (local(&locate(home, package, path), folder), None)
         }
         ModuleSource::Registry(address, version) => (text(address), Some(text(version))),
         ModuleSource::Url(address) => (text(address), None),

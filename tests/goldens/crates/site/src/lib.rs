@@ -172,6 +172,6 @@ impl_struct!(
     token, r#type], CHOICES
 );
 terraform_module!(
-    Site, Folder(env!("CARGO_MANIFEST_DIR"), "../../modules/site"), providers = [],
-    aliases = [], configures_providers = false
+    Site, Folder(env!("CARGO_MANIFEST_DIR"), env!("CARGO_PKG_NAME"),
+    "../../modules/site"), providers = [], aliases = [], configures_providers = false
 );
