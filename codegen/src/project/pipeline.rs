@@ -73,7 +73,7 @@ pub(crate) fn load_without_rules(source: &Source) -> Result<(Schemas, Model)> {
 
 /// The schemas among the source's files, or else the interface of the module whose folder it names.
 pub(crate) fn schemas(source: &Source) -> Result<Schemas> {
-    let found = input::load(&source.files).and_then(read::recognise);
+    let found = read::load(&source.files);
     #[cfg(feature = "cli")]
     if let (Err(_), [folder]) = (&found, &source.files[..])
         && let Some(interface) = read::module::declared::in_folder(folder)?

@@ -42,6 +42,13 @@ pub(super) fn learn(
     pipeline::prepare(&unpinned, model.clone())?;
 
     let provider = &*provider.source;
+    // A new source need not wait for what the command has with it. An upgrade always asks again.
+    #[cfg(feature = "bundle")]
+    if source.checksum.is_none()
+        && let Some(known) = crate::project::bundle::rules(provider, version)
+    {
+        return Ok(Ok(known));
+    }
     on_learning(Learning::Started { provider })?;
     let stop = std::sync::OnceLock::new();
     let learnt = run::learn(workspace, &model, &|progress| {
