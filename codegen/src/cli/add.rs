@@ -9,7 +9,7 @@ use super::Console;
 use super::interrupt::Interrupt;
 use crate::config::{FILE_NAME, Library};
 use crate::error::{Error, Result};
-use crate::project::pin::{self, Addition, OnLearning, Request, Supplier, ChartSupplier, module};
+use crate::project::pin::{self, Addition, ChartSupplier, OnLearning, Request, Supplier, module};
 use crate::read::Kind;
 
 /// Pin a schema in the project, generate its crate and depend on that

@@ -178,7 +178,7 @@ impl Diff {
 
     fn sections(&self, quote: Quote, mut budget: usize) -> Vec<Section> {
         let is_folded = self.impact.as_ref().is_some_and(|it| it.is_traced);
-        let all: [(_, _, fn(&Change) -> bool); 3] = [
+        let all: [(_, _, Filter); 3] = [
             ("Changes that affect this project", false, Change::is_used),
             ("Breaking changes", is_folded, |it| {
                 !it.is_used() && it.breaks.anything()
@@ -187,7 +187,7 @@ impl Diff {
                 !it.is_used() && !it.breaks.anything()
             }),
         ];
-        let section = |(title, is_folded, belongs): (_, _, fn(&Change) -> bool)| {
+        let section = |(title, is_folded, belongs): (_, _, Filter)| {
             let changes = self.changes.iter().enumerate();
             let changes: Vec<_> = changes.filter(|(_, it)| belongs(it)).collect();
             let row = |(position, change): &(usize, &Change)| {
@@ -309,6 +309,8 @@ impl Row {
         texts.map(|text| text.len() + 8).sum::<usize>() + self.breaks.len()
     }
 }
+
+type Filter = fn(&Change) -> bool;
 
 /// Makes a text safe for a format.
 type Quote = fn(&str) -> String;

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::type_file::{Subject, TypeFile};
-use super::{chart, docs, markdown, rules, module_call};
+use super::{chart, docs, markdown, module_call, rules};
 use crate::model::{
     AzureResource, AzureScope, Composite, Family, Presence, Provider, Role, Type, Union,
     short_source,

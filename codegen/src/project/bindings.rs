@@ -11,7 +11,7 @@ use crate::diff::Diff;
 use crate::emit::{self, package};
 use crate::error::{Error, Result};
 use crate::input::locate;
-use crate::{read};
+use crate::read;
 use crate::write::{Output, Plan};
 
 /// Schemas to generate Rust from, without an `ironform.toml`.

@@ -126,8 +126,11 @@ pub(crate) fn pinned(wanted: impl Fn(&Source) -> bool) -> Result<Vec<(Source, Pr
 /// The rules file of a pinned provider, if it is this one in this version.
 #[cfg(feature = "cli")]
 pub(crate) fn rules(provider: &str, version: &str) -> Option<String> {
-    let pins = Config::parse(&SourceFile::decode(Path::new(FILE_NAME), PINS.as_bytes()).ok()?).ok()?;
-    let is_wanted = |it: &&Source| it.provider.as_deref() == Some(provider) && it.version.as_deref() == Some(version);
+    let pins =
+        Config::parse(&SourceFile::decode(Path::new(FILE_NAME), PINS.as_bytes()).ok()?).ok()?;
+    let is_wanted = |it: &&Source| {
+        it.provider.as_deref() == Some(provider) && it.version.as_deref() == Some(version)
+    };
     let path = read::learnt::beside(pins.sources.iter().find(is_wanted)?.files.first()?);
     let (_, bytes) = DUMPS.iter().find(|(name, _)| path == Path::new(name))?;
     Some(SourceFile::decode(&path, bytes).ok()?.text)

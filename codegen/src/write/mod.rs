@@ -58,8 +58,8 @@ impl StaleFile {
 
     /// `None` for a file to remove.
     #[cfg(feature = "cli")]
-    pub(crate) fn contents(&self) -> Option<&str> {
-        self.contents.as_deref().map(String::as_str)
+    pub(crate) fn contents(&self) -> Option<&[u8]> {
+        self.contents.as_deref()
     }
 
     /// What is wrong with it.

@@ -1,13 +1,12 @@
 //! A Terraform module, as a program that builds the same stack.
 
 mod blocks;
-mod lifecycle;
 mod keys;
+mod lifecycle;
 mod order;
 mod overrides;
 mod providers;
 mod provisioners;
-mod requirements;
 mod resource;
 mod stack;
 mod variable;

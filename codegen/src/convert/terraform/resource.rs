@@ -1,14 +1,13 @@
 //! Resources, data sources and module calls, with their meta-arguments.
 
-use super::overrides::{identity};
+use super::overrides::identity;
 use super::stack::{Call, Stack, call};
-use crate::convert::catalog::{Key};
+use crate::convert::catalog::Key;
 use crate::convert::rust::{Code, Link, quoted, strings, terraform};
 use crate::convert::translate::{Parameter, Passing, Rules, Translator, Typed};
 use crate::convert::types::{Ty, TypeDefId};
-use crate::input::hcl::expect::{address, list, flag, literal_text};
-use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome, SPLAT_ITEM};
-use crate::input::hcl::requirements::{configuration_of};
+use crate::input::hcl::expect::{address, list};
+use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome};
 
 const REPEATS: [&str; 2] = ["count", "for_each"];
 const SETTINGS: [&str; 5] = [

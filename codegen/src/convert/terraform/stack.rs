@@ -1,7 +1,7 @@
 //! The state of the function that builds the stack. Each kind of block adds its methods to it.
 
-use std::collections::{HashSet};
-use super::requirements::{Providers};
+use std::collections::HashSet;
+
 use crate::convert::rust::{Code, Statement, word};
 use crate::convert::translate::Translator;
 use crate::convert::types::Ty;

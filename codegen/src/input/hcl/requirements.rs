@@ -2,12 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::convert::catalog::{Key};
-use crate::input::hcl::expect::{address, list, literal_text};
-use crate::input::hcl::{At, Block, Body, Kind, Node, Outcome};
-use crate::model::{short_source};
 use super::expect::{address, list, literal_text};
-use super::tree::{At, Block, Body, Node, Outcome};
+use super::tree::{At, Block, Body, Kind, Node, Outcome};
 
 /// By their local names.
 pub(crate) struct Providers(BTreeMap<String, Requirement>);

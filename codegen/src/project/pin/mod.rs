@@ -22,8 +22,8 @@ mod upgrade;
 mod widen;
 
 pub(crate) use add::add;
-pub(crate) use library::{add_library};
-pub(crate) use chart::{ChartSupplier};
+pub(crate) use chart::ChartSupplier;
+pub(crate) use library::add_library;
 pub(crate) use obtain::{Addition, Request, Supplier};
 pub(crate) use remove::remove;
 pub(crate) use rules::{Learning, OnLearning};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::obtain::{Request, Supplier, obtain};
-use super::{ChartSupplier, OnLearning, store, module};
+use super::{ChartSupplier, OnLearning, module, store};
 use crate::config::Source;
 use crate::diff::Diff;
 use crate::error::{Error, Place, Result};
@@ -11,7 +11,7 @@ use crate::model::{Family, Model, ModuleSource};
 use crate::passes::variants;
 use crate::project::{Access, Pending, pipeline};
 use crate::read::{Kind, Schemas};
-use crate::run::trial::{Trials};
+use crate::run::trial::Trials;
 use crate::write::OnWait;
 
 pub(crate) struct Upgrade {

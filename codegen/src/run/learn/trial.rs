@@ -87,9 +87,9 @@ impl Trial {
         node: NodeId,
         content: Content,
     ) {
-        if self.present.contains_key(&node) {
+        if let Some(present) = self.present.get_mut(&node) {
             if content != Content::Filler {
-                self.present.insert(node, content);
+                *present = content;
             }
             return;
         }

@@ -60,9 +60,11 @@ pub(super) fn output(block: &Block, inferred: Constraint) -> Outcome<Output> {
 
 fn checked_name(block: &Block) -> Outcome<&str> {
     let name = block.labels.first().map_or("", String::as_str);
-    match hcl_edit::Ident::try_new(name) {
-        Ok(_) => Ok(name),
-        Err(_) => Err(
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+    match name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(is_in_name)
+    {
+        true => Ok(name),
+        false => Err(
             (block.body.at.mistake(format!("{name:?} cannot be a name")))
                 .help("start with a letter or `_`, and use only letters, digits, `_` and `-`"),
         ),
