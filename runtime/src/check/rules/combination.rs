@@ -15,7 +15,7 @@ pub(super) enum Demand {
 /// Whether the field is set, or `None` if only the tool can tell: an expression may be null.
 fn is_set(object: &Term, pointer: &[String], fields: &'static [Field]) -> Option<bool> {
     let (name, rest) = pointer.split_first()?;
-    let field = Field::find(fields, name);
+    let field = || Field::find(fields, name);
     let Term::Object(_) = object.unmarked() else {
         return None;
     };
@@ -23,7 +23,7 @@ fn is_set(object: &Term, pointer: &[String], fields: &'static [Field]) -> Option
         None | Some(Term::Null) => Some(false),
         Some(Term::Op(_)) => None,
         // No blocks are written for it. What an empty attribute counts as is up to the provider.
-        Some(Term::List(items)) if items.is_empty() => field
+        Some(Term::List(items)) if items.is_empty() => field()
             .filter(|field| field.syntax != Syntax::Attribute)
             .map(|_| false),
         Some(Term::List(items))
@@ -35,7 +35,7 @@ fn is_set(object: &Term, pointer: &[String], fields: &'static [Field]) -> Option
         }
         Some(_) if rest.is_empty() => Some(true),
         Some(inner) => {
-            let fields = field.and_then(|field| field.kind.struct_fields());
+            let fields = field().and_then(|field| field.kind.struct_fields());
             is_set(inner, rest, fields.unwrap_or_default())
         }
     }

@@ -11,6 +11,8 @@ mod parse;
 mod pattern;
 mod validations;
 mod value;
+#[cfg(feature = "patterns")]
+mod verdicts;
 
 use std::borrow::Cow;
 
@@ -93,7 +95,7 @@ impl Application {
                 for (key, value) in entries {
                     let step = || Step::Key(Cow::Borrowed(key));
                     if let Some(field) = branch.fields.get(&**key) {
-                        descend(self.in_field(key), field, step(), value);
+                        descend(self.in_field(key, value), field, step(), value);
                     }
                     if let Some(each) = &branch.each {
                         descend(self, each, step(), value);
@@ -111,7 +113,10 @@ impl Application {
         }
     }
 
-    fn in_field(self, name: &str) -> Self {
+    fn in_field(self, name: &str, value: &Term) -> Self {
+        if matches!(value, Term::String(_) | Term::Number(_) | Term::Bool(_)) {
+            return self;
+        }
         let inner = Field::find(self.fields, name).and_then(|field| field.kind.struct_fields());
         Self {
             fields: inner.unwrap_or_default(),
@@ -146,12 +151,12 @@ impl Application {
             }
             (_, Term::Object(entries)) if rule.is_about_keys => {
                 for (key, _) in entries {
-                    let mut path = path.clone();
-                    path.0.push(Step::Key(Cow::Borrowed(key)));
-                    report(
-                        value::judge(rule, &Term::String(key.to_string()), false),
-                        &path,
-                    );
+                    let failure = value::judge(rule, &Term::String(key.to_string()), false);
+                    if failure.is_some() {
+                        let mut path = path.clone();
+                        path.0.push(Step::Key(Cow::Borrowed(key)));
+                        report(failure, &path);
+                    }
                 }
             }
             _ if rule.is_about_keys => {}

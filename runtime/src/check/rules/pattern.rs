@@ -1,12 +1,14 @@
 //! Regular expressions in the syntax of Go's RE2, which providers and the API server use.
 
 use super::Failure;
+#[cfg(feature = "patterns")]
+use super::verdicts::Verdicts;
 
 pub(super) struct Pattern {
     pub source: String,
     /// Compiled when first needed. `None` inside if it has syntax that the engine lacks, as `\p{L}`.
     #[cfg(feature = "patterns")]
-    compiled: std::sync::OnceLock<Option<regex_lite::Regex>>,
+    compiled: std::sync::OnceLock<Option<Box<(regex_lite::Regex, Verdicts)>>>,
 }
 
 impl Pattern {
@@ -37,9 +39,12 @@ impl Pattern {
         if (!text.is_ascii() && folds_case()) || text.contains('\u{b}') {
             return Ok(None);
         }
-        let compile = || regex_lite::Regex::new(&translate(&self.source)).ok();
-        let regex = self.compiled.get_or_init(compile).as_ref();
-        Ok(regex.map(|regex| regex.is_match(text)))
+        let compile = || {
+            let regex = regex_lite::Regex::new(&translate(&self.source)).ok()?;
+            Some(Box::new((regex, Verdicts::of_pattern(&self.source))))
+        };
+        let compiled = self.compiled.get_or_init(compile).as_deref();
+        Ok(compiled.map(|(regex, verdicts)| verdicts.recall_or(text, || regex.is_match(text))))
     }
 }
 
