@@ -11,7 +11,7 @@ use crate::paths;
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(
     not(feature = "cli"),
-    expect(dead_code, reason = "only commands run it")
+    allow(dead_code, reason = "only commands run it")
 )]
 pub(crate) struct Run {
     pub package: Option<String>,

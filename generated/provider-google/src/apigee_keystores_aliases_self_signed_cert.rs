@@ -24,7 +24,7 @@ pub struct ApigeeKeystoresAliasesSelfSignedCert {
     /// Validity duration of certificate, in days. Accepts positive non-zero value. Defaults to 365.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cert_validity_in_days: Value<Number>,
     /// The Apigee environment name
     ///
@@ -87,7 +87,7 @@ impl<
     /// Validity duration of certificate, in days. Accepts positive non-zero value. Defaults to 365.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cert_validity_in_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cert_validity_in_days", value))
     }

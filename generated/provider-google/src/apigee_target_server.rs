@@ -38,7 +38,7 @@ pub struct ApigeeTargetServer {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Immutable. The protocol used by this TargetServer. Possible values: \["HTTP", "HTTP2", "GRPC_TARGET", "GRPC", "EXTERNAL_CALLOUT"\]
     ///
@@ -128,7 +128,7 @@ impl<R1, R2, R3, R4> ApigeeTargetServerBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(
         self,
         value: impl IntoValue<Number>,

@@ -30,7 +30,7 @@ pub struct AppEngineFirewallRule {
     /// this rule can be modified by the user.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -89,7 +89,7 @@ impl<R1, R2> AppEngineFirewallRuleBuilder<R1, R2> {
     /// this rule can be modified by the user.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }

@@ -23,7 +23,7 @@ pub struct BigqueryBiReservation {
     /// Size of a reservation, in bytes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub size: Value<Number>,
     /// Preferred tables to use BI capacity for.
     pub preferred_tables: Value<List<PreferredTables>>,
@@ -59,7 +59,7 @@ impl<R1> BigqueryBiReservationBuilder<R1> {
     /// Size of a reservation, in bytes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size", value))
     }

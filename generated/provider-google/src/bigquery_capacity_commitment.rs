@@ -41,7 +41,7 @@ pub struct BigqueryCapacityCommitment {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub slot_count: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -114,7 +114,7 @@ impl<R1, R2> BigqueryCapacityCommitmentBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn slot_count(
         self,
         value: impl IntoValue<Number>,

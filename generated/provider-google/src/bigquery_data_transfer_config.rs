@@ -28,7 +28,7 @@ pub struct BigqueryDataTransferConfig {
     /// Set the value to 0 to use the default value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub data_refresh_window_days: Value<Number>,
     /// The data source id. Cannot be changed once the transfer config is created.
     ///
@@ -112,7 +112,7 @@ impl<R1, R2, R3> BigqueryDataTransferConfigBuilder<R1, R2, R3> {
     /// Set the value to 0 to use the default value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn data_refresh_window_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("data_refresh_window_days", value))
     }

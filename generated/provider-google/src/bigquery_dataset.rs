@@ -53,7 +53,7 @@ pub struct BigqueryDataset {
     /// over the default partition expiration time indicated by this property.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub default_partition_expiration_ms: Value<Number>,
     /// The default lifetime of all tables in the dataset, in milliseconds.
     /// The minimum value is 3600000 milliseconds (one hour).
@@ -68,7 +68,7 @@ pub struct BigqueryDataset {
     /// expiration time indicated by this property.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 3600000.
     pub default_table_expiration_ms: Value<Number>,
     /// If set to 'true', delete all the tables in the
@@ -182,7 +182,7 @@ impl<R1> BigqueryDatasetBuilder<R1> {
     /// over the default partition expiration time indicated by this property.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn default_partition_expiration_ms(
         self,
         value: impl IntoOptional<Number>,
@@ -203,7 +203,7 @@ impl<R1> BigqueryDatasetBuilder<R1> {
     /// expiration time indicated by this property.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 3600000.
     pub fn default_table_expiration_ms(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_table_expiration_ms", value))

@@ -16,7 +16,7 @@ pub struct BigqueryReservation {
     /// the reservation size.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub concurrency: Value<Number>,
     /// The edition type. Valid values are STANDARD, ENTERPRISE, ENTERPRISE_PLUS
     pub edition: Value<String>,
@@ -44,7 +44,7 @@ pub struct BigqueryReservation {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub slot_capacity: Value<Number>,
     /// The configuration parameters for the auto scaling feature.
     pub autoscale: Value<Autoscale>,
@@ -63,7 +63,7 @@ impl<R1, R2> BigqueryReservationBuilder<R1, R2> {
     /// the reservation size.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn concurrency(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("concurrency", value))
     }
@@ -115,7 +115,7 @@ impl<R1, R2> BigqueryReservationBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn slot_capacity(
         self,
         value: impl IntoValue<Number>,

@@ -53,7 +53,7 @@ pub struct BigqueryTable {
     /// will persist indefinitely. Expired tables will be deleted and their storage reclaimed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub expiration_time: Value<Number>,
     /// A descriptive name for the table.
     pub friendly_name: Value<String>,
@@ -155,7 +155,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
     /// will persist indefinitely. Expired tables will be deleted and their storage reclaimed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn expiration_time(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_time", value))
     }

@@ -57,7 +57,7 @@ pub struct CertificateManagerCertificateIssuanceConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub rotation_window_percentage: Value<Number>,
     /// The CA that issues the workload certificate. It includes the CA address, type,
     /// authentication to CA service, etc.
@@ -168,7 +168,7 @@ impl<
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn rotation_window_percentage(
         self,
         value: impl IntoValue<Number>,

@@ -23,7 +23,7 @@ pub struct CloudfunctionsFunction {
     /// etc.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub available_memory_mb: Value<Number>,
     /// A set of key/value environment variable pairs available during build time.
     pub build_environment_variables: Value<Map<String>>,
@@ -77,13 +77,13 @@ pub struct CloudfunctionsFunction {
     /// The limit on the maximum number of function instances that may coexist at a given time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_instances: Value<Number>,
     /// The limit on the minimum number of function instances that may coexist at a given time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub min_instances: Value<Number>,
     /// A user-defined name of the function. Function names must be unique globally.
@@ -114,7 +114,7 @@ pub struct CloudfunctionsFunction {
     /// seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 540.
     pub timeout: Value<Number>,
@@ -175,7 +175,7 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     /// etc.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn available_memory_mb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("available_memory_mb", value))
     }
@@ -277,7 +277,7 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     /// The limit on the maximum number of function instances that may coexist at a given time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instances", value))
@@ -286,7 +286,7 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     /// The limit on the minimum number of function instances that may coexist at a given time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
@@ -347,7 +347,7 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
     /// seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 540.
     pub fn timeout(self, value: impl IntoOptional<Number>) -> Self {

@@ -79,7 +79,7 @@ pub struct ComputeAddress {
     /// The prefix length if the resource represents an IP range.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub prefix_length: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -239,7 +239,7 @@ impl<R1> ComputeAddressBuilder<R1> {
     /// The prefix length if the resource represents an IP range.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn prefix_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("prefix_length", value))
     }

@@ -39,7 +39,7 @@ pub struct ComputeBackendService {
     /// When the load balancing scheme is INTERNAL, this field is not used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub affinity_cookie_ttl_sec: Value<Number>,
     /// Compress text responses using Brotli or gzip compression, based on the client's
     /// Accept-Encoding header. Possible values: \["AUTOMATIC", "DISABLED"\]
@@ -53,7 +53,7 @@ pub struct ComputeBackendService {
     /// connections, but still work to finish started).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub connection_draining_timeout_sec: Value<Number>,
     /// Headers that the HTTP/S load balancer should add to proxied
     /// requests.
@@ -215,7 +215,7 @@ pub struct ComputeBackendService {
     /// The full range of timeout values allowed goes from 1 through 2,147,483,647 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_sec: Value<Number>,
     /// The set of backends that serve this BackendService.
     pub backend: Value<Set<Backend>>,
@@ -341,7 +341,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
     /// When the load balancing scheme is INTERNAL, this field is not used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn affinity_cookie_ttl_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("affinity_cookie_ttl_sec", value))
     }
@@ -361,7 +361,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
     /// connections, but still work to finish started).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn connection_draining_timeout_sec(
         self,
         value: impl IntoOptional<Number>,
@@ -583,7 +583,7 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
     /// The full range of timeout values allowed goes from 1 through 2,147,483,647 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }

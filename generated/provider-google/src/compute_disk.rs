@@ -73,7 +73,7 @@ pub struct ComputeDisk {
     /// the supported values for the caller's project.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub physical_block_size_bytes: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -84,7 +84,7 @@ pub struct ComputeDisk {
     /// need to manually delete and recreate it
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub provisioned_iops: Value<Number>,
     /// Indicates how much Throughput must be provisioned for the disk.
     /// Note: Updating currently is only supported by hyperdisk skus without the need to delete and
@@ -93,7 +93,7 @@ pub struct ComputeDisk {
     /// you'll need to manually delete and recreate it
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub provisioned_throughput: Value<Number>,
     /// Size of the persistent disk, specified in GB. You can specify this
     /// field when creating a persistent disk using the 'image' or
@@ -110,7 +110,7 @@ pub struct ComputeDisk {
     /// and recreating.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub size: Value<Number>,
     /// The source snapshot used to create this disk. You can provide this as
     /// a partial or full URL to the resource. If the snapshot is in another
@@ -252,7 +252,7 @@ impl<R1> ComputeDiskBuilder<R1> {
     /// the supported values for the caller's project.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn physical_block_size_bytes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("physical_block_size_bytes", value))
     }
@@ -269,7 +269,7 @@ impl<R1> ComputeDiskBuilder<R1> {
     /// need to manually delete and recreate it
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn provisioned_iops(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_iops", value))
     }
@@ -281,7 +281,7 @@ impl<R1> ComputeDiskBuilder<R1> {
     /// you'll need to manually delete and recreate it
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn provisioned_throughput(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_throughput", value))
     }
@@ -301,7 +301,7 @@ impl<R1> ComputeDiskBuilder<R1> {
     /// and recreating.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size", value))
     }

@@ -64,7 +64,7 @@ pub struct ComputeFirewall {
     /// precedence over ALLOW rules having equal priority.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 65535.
     pub priority: Value<Number>,
@@ -240,7 +240,7 @@ impl<R1, R2> ComputeFirewallBuilder<R1, R2> {
     /// precedence over ALLOW rules having equal priority.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 65535.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {

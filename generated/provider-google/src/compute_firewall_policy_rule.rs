@@ -51,7 +51,7 @@ pub struct ComputeFirewallPolicyRule {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// A fully-qualified URL of a SecurityProfile resource instance.
     /// Example: <https://networksecurity.googleapis.com/v1/projects/{project}/locations/{location}/securityProfileGroups/my-security-profile-group>
@@ -162,7 +162,7 @@ impl<R1, R2, R3, R4, R5> ComputeFirewallPolicyRuleBuilder<R1, R2, R3, R4, R5> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,

@@ -65,7 +65,7 @@ pub struct ComputeGlobalAddress {
     /// when purpose=PRIVATE_SERVICE_CONNECT
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub prefix_length: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -179,7 +179,7 @@ impl<R1> ComputeGlobalAddressBuilder<R1> {
     /// when purpose=PRIVATE_SERVICE_CONNECT
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn prefix_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("prefix_length", value))
     }

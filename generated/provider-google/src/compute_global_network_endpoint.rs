@@ -31,7 +31,7 @@ pub struct ComputeGlobalNetworkEndpoint {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub port: Value<Number>,
     /// `project`.
@@ -84,7 +84,7 @@ impl<R1, R2> ComputeGlobalNetworkEndpointBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn port(
         self,

@@ -13,7 +13,7 @@ pub struct ComputeGlobalNetworkEndpointGroup {
     /// network endpoint.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub default_port: Value<Number>,
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
@@ -64,7 +64,7 @@ impl<R1, R2> ComputeGlobalNetworkEndpointGroupBuilder<R1, R2> {
     /// network endpoint.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn default_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_port", value))
     }

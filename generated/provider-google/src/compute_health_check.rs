@@ -32,7 +32,7 @@ pub struct ComputeHealthCheck {
     /// seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub check_interval_sec: Value<Number>,
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
@@ -41,7 +41,7 @@ pub struct ComputeHealthCheck {
     /// consecutive successes. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub healthy_threshold: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -84,13 +84,13 @@ pub struct ComputeHealthCheck {
     /// greater value than checkIntervalSec.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_sec: Value<Number>,
     /// A so-far healthy instance will be marked unhealthy after this many
     /// consecutive failures. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub unhealthy_threshold: Value<Number>,
     /// A nested object resource.
     ///
@@ -143,7 +143,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
     /// seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn check_interval_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("check_interval_sec", value))
     }
@@ -158,7 +158,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
     /// consecutive successes. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn healthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("healthy_threshold", value))
     }
@@ -219,7 +219,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
     /// greater value than checkIntervalSec.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }
@@ -228,7 +228,7 @@ impl<R1> ComputeHealthCheckBuilder<R1> {
     /// consecutive failures. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn unhealthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("unhealthy_threshold", value))
     }

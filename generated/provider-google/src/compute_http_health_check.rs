@@ -13,7 +13,7 @@ pub struct ComputeHttpHealthCheck {
     /// seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub check_interval_sec: Value<Number>,
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
@@ -22,7 +22,7 @@ pub struct ComputeHttpHealthCheck {
     /// consecutive successes. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub healthy_threshold: Value<Number>,
     /// The value of the host header in the HTTP health check request. If
     /// left empty (default value), the public IP on behalf of which this
@@ -44,7 +44,7 @@ pub struct ComputeHttpHealthCheck {
     /// The default value is 80.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -56,13 +56,13 @@ pub struct ComputeHttpHealthCheck {
     /// greater value than checkIntervalSec.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_sec: Value<Number>,
     /// A so-far healthy instance will be marked unhealthy after this many
     /// consecutive failures. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub unhealthy_threshold: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -77,7 +77,7 @@ impl<R1> ComputeHttpHealthCheckBuilder<R1> {
     /// seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn check_interval_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("check_interval_sec", value))
     }
@@ -92,7 +92,7 @@ impl<R1> ComputeHttpHealthCheckBuilder<R1> {
     /// consecutive successes. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn healthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("healthy_threshold", value))
     }
@@ -129,7 +129,7 @@ impl<R1> ComputeHttpHealthCheckBuilder<R1> {
     /// The default value is 80.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }
@@ -150,7 +150,7 @@ impl<R1> ComputeHttpHealthCheckBuilder<R1> {
     /// greater value than checkIntervalSec.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }
@@ -159,7 +159,7 @@ impl<R1> ComputeHttpHealthCheckBuilder<R1> {
     /// consecutive failures. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn unhealthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("unhealthy_threshold", value))
     }

@@ -22,7 +22,7 @@ pub struct ComputeImage {
     /// Size of the image when restored onto a persistent disk (in GB).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_size_gb: Value<Number>,
     /// The name of the image family to which this image belongs. You can
     /// create disks by specifying an image family instead of a specific
@@ -109,7 +109,7 @@ impl<R1> ComputeImageBuilder<R1> {
     /// Size of the image when restored onto a persistent disk (in GB).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }

@@ -66,7 +66,7 @@ pub struct ComputeInstanceGroupManager {
     /// should never be set. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_size: Value<Number>,
     /// Whether to wait for all instances to be created/updated before returning. Note that if this
     /// is set to true and the operation does not succeed, Terraform will continue trying until it
@@ -193,7 +193,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
     /// should never be set. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_size", value))
     }

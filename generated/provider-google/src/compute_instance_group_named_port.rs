@@ -25,7 +25,7 @@ pub struct ComputeInstanceGroupNamedPort {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -71,7 +71,7 @@ impl<R1, R2, R3> ComputeInstanceGroupNamedPortBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(
         self,
         value: impl IntoValue<Number>,

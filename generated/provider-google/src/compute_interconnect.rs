@@ -111,7 +111,7 @@ pub struct ComputeInterconnect {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub requested_link_count: Value<Number>,
     /// Configuration that enables Media Access Control security (MACsec) on the Cloud
     /// Interconnect connection between Google and your on-premises router.
@@ -290,7 +290,7 @@ impl<R1, R2, R3, R4> ComputeInterconnectBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn requested_link_count(
         self,
         value: impl IntoValue<Number>,

@@ -131,7 +131,7 @@ pub struct ComputeInterconnectAttachment {
     /// gives Google Cloud Support more debugging visibility.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub subnet_length: Value<Number>,
     /// The type of InterconnectAttachment you wish to create. Defaults to
     /// DEDICATED. Possible values: \["DEDICATED", "PARTNER", "PARTNER_PROVIDER"\]
@@ -145,7 +145,7 @@ pub struct ComputeInterconnectAttachment {
     /// using PARTNER type this will be managed upstream.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub vlan_tag8021q: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -370,7 +370,7 @@ impl<R1, R2> ComputeInterconnectAttachmentBuilder<R1, R2> {
     /// gives Google Cloud Support more debugging visibility.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn subnet_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("subnet_length", value))
     }
@@ -390,7 +390,7 @@ impl<R1, R2> ComputeInterconnectAttachmentBuilder<R1, R2> {
     /// using PARTNER type this will be managed upstream.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn vlan_tag8021q(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vlan_tag8021q", value))
     }

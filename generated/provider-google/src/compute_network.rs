@@ -43,7 +43,7 @@ pub struct ComputeNetwork {
     /// with varying MTUs.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub mtu: Value<Number>,
     /// Name of the resource. Provided by the client when the resource is
     /// created. The name must be 1-63 characters long, and comply with
@@ -154,7 +154,7 @@ impl<R1> ComputeNetworkBuilder<R1> {
     /// with varying MTUs.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn mtu(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("mtu", value))
     }

@@ -30,7 +30,7 @@ pub struct ComputeNetworkEndpoint {
     /// with the type of 'GCE_VM_IP'
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -84,7 +84,7 @@ impl<R1, R2> ComputeNetworkEndpointBuilder<R1, R2> {
     /// with the type of 'GCE_VM_IP'
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -54,7 +54,7 @@ pub struct ComputeNetworkFirewallPolicyRule {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -173,7 +173,7 @@ impl<R1, R2, R3, R4, R5> ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4,
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,

@@ -26,7 +26,7 @@ pub struct ComputeNodeGroup {
     /// must be configured on resource creation.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub initial_size: Value<Number>,
     /// Specifies how to handle instances when a node in the group undergoes maintenance. Set to one
     /// of: DEFAULT, RESTART_IN_PLACE, or MIGRATE_WITHIN_NODE_GROUP. The default value is DEFAULT.
@@ -73,7 +73,7 @@ impl<R1> ComputeNodeGroupBuilder<R1> {
     /// must be configured on resource creation.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn initial_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_size", value))
     }

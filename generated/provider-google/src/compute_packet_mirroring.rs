@@ -31,7 +31,7 @@ pub struct ComputePacketMirroring {
     /// the same instances.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -94,7 +94,7 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
     /// the same instances.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }

@@ -36,13 +36,13 @@ pub struct ComputeRegionBackendService {
     /// When the load balancing scheme is INTERNAL, this field is not used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub affinity_cookie_ttl_sec: Value<Number>,
     /// Time for which instance will be drained (not accept new
     /// connections, but still work to finish started).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub connection_draining_timeout_sec: Value<Number>,
     /// An optional description of this resource.
     pub description: Value<String>,
@@ -197,7 +197,7 @@ pub struct ComputeRegionBackendService {
     /// The full range of timeout values allowed goes from 1 through 2,147,483,647 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_sec: Value<Number>,
     /// The set of backends that serve this RegionBackendService.
     pub backend: Value<Set<Backend>>,
@@ -315,7 +315,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     /// When the load balancing scheme is INTERNAL, this field is not used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn affinity_cookie_ttl_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("affinity_cookie_ttl_sec", value))
     }
@@ -324,7 +324,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     /// connections, but still work to finish started).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn connection_draining_timeout_sec(
         self,
         value: impl IntoOptional<Number>,
@@ -530,7 +530,7 @@ impl<R1> ComputeRegionBackendServiceBuilder<R1> {
     /// The full range of timeout values allowed goes from 1 through 2,147,483,647 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }

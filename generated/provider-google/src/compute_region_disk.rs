@@ -51,7 +51,7 @@ pub struct ComputeRegionDisk {
     /// the supported values for the caller's project.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub physical_block_size_bytes: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -75,7 +75,7 @@ pub struct ComputeRegionDisk {
     /// or the size of the snapshot.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub size: Value<Number>,
     /// The source snapshot used to create this disk. You can provide this as
     /// a partial or full URL to the resource. For example, the following are
@@ -179,7 +179,7 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
     /// the supported values for the caller's project.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn physical_block_size_bytes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("physical_block_size_bytes", value))
     }
@@ -218,7 +218,7 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
     /// or the size of the snapshot.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size", value))
     }

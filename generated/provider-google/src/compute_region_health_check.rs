@@ -32,7 +32,7 @@ pub struct ComputeRegionHealthCheck {
     /// seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub check_interval_sec: Value<Number>,
     /// An optional description of this resource. Provide this property when
     /// you create the resource.
@@ -41,7 +41,7 @@ pub struct ComputeRegionHealthCheck {
     /// consecutive successes. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub healthy_threshold: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -65,13 +65,13 @@ pub struct ComputeRegionHealthCheck {
     /// greater value than checkIntervalSec.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_sec: Value<Number>,
     /// A so-far healthy instance will be marked unhealthy after this many
     /// consecutive failures. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub unhealthy_threshold: Value<Number>,
     /// A nested object resource.
     ///
@@ -124,7 +124,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     /// seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn check_interval_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("check_interval_sec", value))
     }
@@ -139,7 +139,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     /// consecutive successes. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn healthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("healthy_threshold", value))
     }
@@ -181,7 +181,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     /// greater value than checkIntervalSec.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }
@@ -190,7 +190,7 @@ impl<R1> ComputeRegionHealthCheckBuilder<R1> {
     /// consecutive failures. The default value is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn unhealthy_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("unhealthy_threshold", value))
     }

@@ -30,7 +30,7 @@ pub struct ComputeRegionNetworkEndpoint {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub port: Value<Number>,
     /// `project`.
@@ -80,7 +80,7 @@ impl<R1, R2> ComputeRegionNetworkEndpointBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn port(
         self,

@@ -27,7 +27,7 @@ pub struct ComputeRegionTargetHttpsProxy {
     /// maximum allowed value is 600 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub http_keep_alive_timeout_sec: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -112,7 +112,7 @@ impl<R1, R2> ComputeRegionTargetHttpsProxyBuilder<R1, R2> {
     /// maximum allowed value is 600 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn http_keep_alive_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("http_keep_alive_timeout_sec", value))
     }

@@ -38,7 +38,7 @@ pub struct ComputeResizeRequest {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub resize_by: Value<Number>,
     /// Name of the compute zone scoping this request. Name should conform to RFC1035.
     ///
@@ -102,7 +102,7 @@ impl<R1, R2, R3, R4> ComputeResizeRequestBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn resize_by(
         self,
         value: impl IntoValue<Number>,

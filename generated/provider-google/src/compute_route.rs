@@ -104,7 +104,7 @@ pub struct ComputeRoute {
     /// Default value is 1000. Valid range is 0 through 65535.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -256,7 +256,7 @@ impl<R1, R2, R3> ComputeRouteBuilder<R1, R2, R3> {
     /// Default value is 1000. Valid range is 0 through 65535.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }

@@ -48,7 +48,7 @@ pub struct ComputeRouterNat {
     /// Timeout (in seconds) for ICMP connections. Defaults to 30s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub icmp_idle_timeout_sec: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -64,13 +64,13 @@ pub struct ComputeRouterNat {
     /// This field can only be set when enableDynamicPortAllocation is enabled.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_ports_per_vm: Value<Number>,
     /// Minimum number of ports allocated to a VM from this NAT. Defaults to 64 for static port
     /// allocation and 32 dynamic port allocation if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_ports_per_vm: Value<Number>,
     /// Name of the NAT service. The name must be 1-63 characters long and
     /// comply with RFC1035.
@@ -129,24 +129,24 @@ pub struct ComputeRouterNat {
     /// Defaults to 1200s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub tcp_established_idle_timeout_sec: Value<Number>,
     /// Timeout (in seconds) for TCP connections that are in TIME_WAIT state.
     /// Defaults to 120s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub tcp_time_wait_timeout_sec: Value<Number>,
     /// Timeout (in seconds) for TCP transitory connections.
     /// Defaults to 30s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub tcp_transitory_idle_timeout_sec: Value<Number>,
     /// Timeout (in seconds) for UDP connections. Defaults to 30s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub udp_idle_timeout_sec: Value<Number>,
     /// Configuration for logging on NAT
     pub log_config: Value<LogConfig>,
@@ -235,7 +235,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// Timeout (in seconds) for ICMP connections. Defaults to 30s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn icmp_idle_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("icmp_idle_timeout_sec", value))
     }
@@ -260,7 +260,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// This field can only be set when enableDynamicPortAllocation is enabled.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_ports_per_vm(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_ports_per_vm", value))
     }
@@ -269,7 +269,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// allocation and 32 dynamic port allocation if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_ports_per_vm(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ports_per_vm", value))
     }
@@ -361,7 +361,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// Defaults to 1200s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn tcp_established_idle_timeout_sec(
         self,
         value: impl IntoOptional<Number>,
@@ -373,7 +373,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// Defaults to 120s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn tcp_time_wait_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("tcp_time_wait_timeout_sec", value))
     }
@@ -382,7 +382,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// Defaults to 30s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn tcp_transitory_idle_timeout_sec(
         self,
         value: impl IntoOptional<Number>,
@@ -393,7 +393,7 @@ impl<R1, R2, R3> ComputeRouterNatBuilder<R1, R2, R3> {
     /// Timeout (in seconds) for UDP connections. Defaults to 30s if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn udp_idle_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("udp_idle_timeout_sec", value))
     }

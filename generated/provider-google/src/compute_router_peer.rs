@@ -45,7 +45,7 @@ pub struct ComputeRouterPeer {
     /// length, the routes with the lowest priority value win.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub advertised_route_priority: Value<Number>,
     /// The user-defined custom learned route priority for a BGP session.
     /// This value is applied to all custom learned route ranges for the session. You can choose a
@@ -54,7 +54,7 @@ pub struct ComputeRouterPeer {
     /// ranges.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub custom_learned_route_priority: Value<Number>,
     /// The status of the BGP peer connection. If set to false, any active session
     /// with the peer is terminated and all associated routing information is removed.
@@ -107,7 +107,7 @@ pub struct ComputeRouterPeer {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub peer_asn: Value<Number>,
     /// IP address of the BGP interface outside Google Cloud Platform.
     /// Only IPv4 is supported. Required if 'ip_address' is set.
@@ -203,7 +203,7 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// length, the routes with the lowest priority value win.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn advertised_route_priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("advertised_route_priority", value))
     }
@@ -215,7 +215,7 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// ranges.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn custom_learned_route_priority(
         self,
         value: impl IntoOptional<Number>,
@@ -307,7 +307,7 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn peer_asn(
         self,
         value: impl IntoValue<Number>,

@@ -56,7 +56,7 @@ pub struct ComputeSecurityPolicyRule {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -140,7 +140,7 @@ impl<R1, R2, R3> ComputeSecurityPolicyRuleBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,

@@ -66,7 +66,7 @@ pub struct ComputeServiceAttachment {
     /// If unspecified, the default propagated connection limit is 250.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub propagated_connection_limit: Value<Number>,
     /// This flag determines whether a consumer accept/reject list change can reconcile the statuses
     /// of existing ACCEPTED or REJECTED PSC endpoints.
@@ -188,7 +188,7 @@ impl<R1, R2, R3, R4, R5> ComputeServiceAttachmentBuilder<R1, R2, R3, R4, R5> {
     /// If unspecified, the default propagated connection limit is 250.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn propagated_connection_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("propagated_connection_limit", value))
     }

@@ -40,7 +40,7 @@ pub struct ComputeTargetHttpsProxy {
     /// balancer (classic), this option is not available publicly.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub http_keep_alive_timeout_sec: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -177,7 +177,7 @@ impl<R1, R2> ComputeTargetHttpsProxyBuilder<R1, R2> {
     /// balancer (classic), this option is not available publicly.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn http_keep_alive_timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("http_keep_alive_timeout_sec", value))
     }

@@ -18,7 +18,7 @@ pub struct ComputeVpnTunnel {
     /// Acceptable IKE versions are 1 or 2. Default version is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ike_version: Value<Number>,
     /// Labels to apply to this VpnTunnel.
     ///
@@ -49,7 +49,7 @@ pub struct ComputeVpnTunnel {
     /// The interface ID of the external VPN gateway to which this VPN tunnel is connected.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub peer_external_gateway_interface: Value<Number>,
     /// URL of the peer side HA GCP VPN gateway to which this VPN tunnel is connected.
     /// If provided, the VPN tunnel will automatically use the same vpn_gateway_interface
@@ -87,7 +87,7 @@ pub struct ComputeVpnTunnel {
     /// The interface ID of the VPN gateway with which this VPN tunnel is associated.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub vpn_gateway_interface: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -113,7 +113,7 @@ impl<R1, R2> ComputeVpnTunnelBuilder<R1, R2> {
     /// Acceptable IKE versions are 1 or 2. Default version is 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ike_version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ike_version", value))
     }
@@ -162,7 +162,7 @@ impl<R1, R2> ComputeVpnTunnelBuilder<R1, R2> {
     /// The interface ID of the external VPN gateway to which this VPN tunnel is connected.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn peer_external_gateway_interface(
         self,
         value: impl IntoOptional<Number>,
@@ -236,7 +236,7 @@ impl<R1, R2> ComputeVpnTunnelBuilder<R1, R2> {
     /// The interface ID of the VPN gateway with which this VPN tunnel is associated.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn vpn_gateway_interface(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vpn_gateway_interface", value))
     }

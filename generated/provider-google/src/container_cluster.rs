@@ -131,7 +131,7 @@ pub struct ContainerCluster {
     ///
     /// Rules:
     /// - Cannot be set together with `enable_autopilot`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub default_max_pods_per_node: Value<Number>,
     /// When the field is set to true or unset in Terraform state, a terraform apply or terraform
     /// destroy that would delete the cluster will fail. When the field is set to false, deleting
@@ -174,7 +174,7 @@ pub struct ContainerCluster {
     /// true.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub initial_node_count: Value<Number>,
     /// The location (region or zone) in which the cluster master will be created, as well as the
     /// default node location. If you specify a zone (such as us-central1-a), the cluster will be a
@@ -425,7 +425,7 @@ impl<R1> ContainerClusterBuilder<R1> {
     ///
     /// Rules:
     /// - Cannot be set together with `enable_autopilot`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn default_max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_max_pods_per_node", value))
     }
@@ -510,7 +510,7 @@ impl<R1> ContainerClusterBuilder<R1> {
     /// true.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn initial_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_node_count", value))
     }

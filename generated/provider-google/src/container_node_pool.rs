@@ -35,7 +35,7 @@ pub struct ContainerNodePool {
     /// number of nodes per zone. Changing this will force recreation of the resource.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub initial_node_count: Value<Number>,
     /// The location (region or zone) of the cluster.
     pub location: Value<String>,
@@ -44,7 +44,7 @@ pub struct ContainerNodePool {
     /// IP Aliasing enabled.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_pods_per_node: Value<Number>,
     /// The name of the node pool. If left blank, Terraform will auto-generate a unique name.
     pub name: Value<String>,
@@ -55,7 +55,7 @@ pub struct ContainerNodePool {
     /// per instance group but should not be used alongside autoscaling.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub node_count: Value<Number>,
     /// The list of zones in which the node pool's nodes should be located. Nodes must be in the
@@ -119,7 +119,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
     /// number of nodes per zone. Changing this will force recreation of the resource.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn initial_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_node_count", value))
     }
@@ -134,7 +134,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
     /// IP Aliasing enabled.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pods_per_node", value))
     }
@@ -154,7 +154,7 @@ impl<R1> ContainerNodePoolBuilder<R1> {
     /// per instance group but should not be used alongside autoscaling.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))

@@ -36,7 +36,7 @@ pub struct DataflowJob {
     /// speed at additional cost.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_workers: Value<Number>,
     /// A unique name for the resource, required by Dataflow.
     ///
@@ -149,7 +149,7 @@ impl<R1, R2, R3> DataflowJobBuilder<R1, R2, R3> {
     /// speed at additional cost.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_workers(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_workers", value))
     }

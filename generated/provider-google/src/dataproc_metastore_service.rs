@@ -62,7 +62,7 @@ pub struct DataprocMetastoreService {
     /// The TCP port at which the metastore service is reached. Default: 9083.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -182,7 +182,7 @@ impl<R1> DataprocMetastoreServiceBuilder<R1> {
     /// The TCP port at which the metastore service is reached. Default: 9083.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

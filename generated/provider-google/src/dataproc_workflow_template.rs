@@ -50,7 +50,7 @@ pub struct DataprocWorkflowTemplate {
     /// Output only. The current version of this workflow template.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     #[deprecated]
     pub version: Value<Number>,
     /// Required. The Directed Acyclic Graph of Jobs to submit.
@@ -135,7 +135,7 @@ impl<R1, R2, R3, R4> DataprocWorkflowTemplateBuilder<R1, R2, R3, R4> {
     /// Output only. The current version of this workflow template.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     #[deprecated]
     pub fn version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("version", value))

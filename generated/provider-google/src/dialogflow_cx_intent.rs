@@ -82,7 +82,7 @@ pub struct DialogflowCxIntent {
     /// If the supplied value is negative, the intent is ignored in runtime detect intent requests.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// The collection of parameters associated with the intent.
     pub parameters: Value<List<Parameters>>,
@@ -196,7 +196,7 @@ impl<R1> DialogflowCxIntentBuilder<R1> {
     /// If the supplied value is negative, the intent is ignored in runtime detect intent requests.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }

@@ -90,7 +90,7 @@ pub struct DialogflowCxSecuritySettings {
     /// Only one of 'retention_window_days' and 'retention_strategy' may be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub retention_window_days: Value<Number>,
     /// Controls audio export settings for post-conversation analytics when ingesting audio to
     /// conversations.
@@ -235,7 +235,7 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
     /// Only one of 'retention_window_days' and 'retention_strategy' may be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn retention_window_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("retention_window_days", value))
     }

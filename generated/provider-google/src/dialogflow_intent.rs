@@ -59,7 +59,7 @@ pub struct DialogflowIntent {
     /// requests.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -191,7 +191,7 @@ impl<R1> DialogflowIntentBuilder<R1> {
     /// requests.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }

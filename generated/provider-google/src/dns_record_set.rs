@@ -39,7 +39,7 @@ pub struct DnsRecordSet {
     /// The time-to-live of this record set (seconds).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ttl: Value<Number>,
     /// The DNS record set type.
     ///
@@ -107,7 +107,7 @@ impl<R1, R2, R3> DnsRecordSetBuilder<R1, R2, R3> {
     /// The time-to-live of this record set (seconds).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ttl", value))
     }

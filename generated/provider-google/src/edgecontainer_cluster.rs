@@ -32,7 +32,7 @@ pub struct EdgecontainerCluster {
     /// Kubernetes default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub default_max_pods_per_node: Value<Number>,
     /// Address pools for cluster data plane external load balancing.
     pub external_load_balancer_ipv4_address_pools: Value<List<String>>,
@@ -113,7 +113,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
     /// Kubernetes default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn default_max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_max_pods_per_node", value))
     }

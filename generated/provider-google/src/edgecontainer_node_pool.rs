@@ -42,7 +42,7 @@ pub struct EdgecontainerNodePool {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub node_count: Value<Number>,
     /// Name of the Google Distributed Cloud Edge zone where this node pool will be created. For
     /// example: 'us-central1-edge-customer-a'.
@@ -120,7 +120,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerNodePoolBuilder<R1, R2, R3, R4, R5> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn node_count(
         self,
         value: impl IntoValue<Number>,

@@ -26,7 +26,7 @@ pub struct EdgenetworkNetwork {
     /// IP (L3) MTU value of the network. Default value is '1500'. Possible values are: '1500', '9000'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub mtu: Value<Number>,
     /// A unique ID that identifies this network.
     ///
@@ -79,7 +79,7 @@ impl<R1, R2, R3> EdgenetworkNetworkBuilder<R1, R2, R3> {
     /// IP (L3) MTU value of the network. Default value is '1500'. Possible values are: '1500', '9000'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn mtu(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("mtu", value))
     }

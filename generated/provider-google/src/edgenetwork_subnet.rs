@@ -41,7 +41,7 @@ pub struct EdgenetworkSubnet {
     /// VLAN ID for this subnetwork. If not specified, one is assigned automatically.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub vlan_id: Value<Number>,
     /// The name of the target Distributed Cloud Edge zone.
     ///
@@ -124,7 +124,7 @@ impl<R1, R2, R3, R4> EdgenetworkSubnetBuilder<R1, R2, R3, R4> {
     /// VLAN ID for this subnetwork. If not specified, one is assigned automatically.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn vlan_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vlan_id", value))
     }

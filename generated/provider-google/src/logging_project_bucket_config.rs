@@ -37,7 +37,7 @@ pub struct LoggingProjectBucketConfig {
     /// zero at bucket creation time, the default time of 30 days will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub retention_days: Value<Number>,
     /// The CMEK settings of the log bucket. If present, new log entries written to this log bucket
     /// are encrypted using the CMEK key provided in this configuration. If a log bucket has CMEK
@@ -112,7 +112,7 @@ impl<R1, R2, R3> LoggingProjectBucketConfigBuilder<R1, R2, R3> {
     /// zero at bucket creation time, the default time of 30 days will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn retention_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("retention_days", value))
     }

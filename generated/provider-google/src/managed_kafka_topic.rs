@@ -28,7 +28,7 @@ pub struct ManagedKafkaTopic {
     /// messages are distributed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub partition_count: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -38,7 +38,7 @@ pub struct ManagedKafkaTopic {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub replication_factor: Value<Number>,
     /// The ID to use for the topic, which will become the final component of the topic's name. This
     /// value is structured like: 'my-topic-name'.
@@ -91,7 +91,7 @@ impl<R1, R2, R3, R4> ManagedKafkaTopicBuilder<R1, R2, R3, R4> {
     /// messages are distributed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn partition_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("partition_count", value))
     }
@@ -107,7 +107,7 @@ impl<R1, R2, R3, R4> ManagedKafkaTopicBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn replication_factor(
         self,
         value: impl IntoValue<Number>,

@@ -56,7 +56,7 @@ pub struct MemcacheInstance {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub node_count: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -148,7 +148,7 @@ impl<R1, R2, R3> MemcacheInstanceBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn node_count(
         self,
         value: impl IntoValue<Number>,

@@ -84,14 +84,14 @@ pub struct MemorystoreInstance {
     /// Optional. Number of replica nodes per shard. If omitted the default is 0 replicas.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub replica_count: Value<Number>,
     /// Required. Number of shards for the instance.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub shard_count: Value<Number>,
     /// Optional. Immutable. In-transit encryption mode of the instance.
     /// Possible values:
@@ -219,7 +219,7 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
     /// Optional. Number of replica nodes per shard. If omitted the default is 0 replicas.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replica_count", value))
     }
@@ -229,7 +229,7 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn shard_count(
         self,
         value: impl IntoValue<Number>,

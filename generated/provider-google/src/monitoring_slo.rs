@@ -44,7 +44,7 @@ pub struct MonitoringSlo {
     /// Must be between 1 to 30 days, inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 30.
     /// - Set exactly one of `calendar_period` and `rolling_period_days`.
@@ -168,7 +168,7 @@ impl<R1, R2> MonitoringSloBuilder<R1, R2> {
     /// Must be between 1 to 30 days, inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 30.
     /// - Set exactly one of `calendar_period` and `rolling_period_days`.

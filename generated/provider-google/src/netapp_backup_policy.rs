@@ -14,7 +14,7 @@ pub struct NetappBackupPolicy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub daily_backup_limit: Value<Number>,
     /// An optional description of this resource.
     pub description: Value<String>,
@@ -40,7 +40,7 @@ pub struct NetappBackupPolicy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub monthly_backup_limit: Value<Number>,
     /// The name of the backup policy. Needs to be unique per location.
     ///
@@ -54,7 +54,7 @@ pub struct NetappBackupPolicy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub weekly_backup_limit: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -70,7 +70,7 @@ impl<R1, R2, R3, R4, R5> NetappBackupPolicyBuilder<R1, R2, R3, R4, R5> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn daily_backup_limit(
         self,
         value: impl IntoValue<Number>,
@@ -120,7 +120,7 @@ impl<R1, R2, R3, R4, R5> NetappBackupPolicyBuilder<R1, R2, R3, R4, R5> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn monthly_backup_limit(
         self,
         value: impl IntoValue<Number>,
@@ -149,7 +149,7 @@ impl<R1, R2, R3, R4, R5> NetappBackupPolicyBuilder<R1, R2, R3, R4, R5> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn weekly_backup_limit(
         self,
         value: impl IntoValue<Number>,

@@ -54,7 +54,7 @@ pub struct NetworkConnectivityInternalRange {
     /// match. Can also be used during updates to change the range size.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub prefix_length: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -182,7 +182,7 @@ impl<R1, R2, R3, R4> NetworkConnectivityInternalRangeBuilder<R1, R2, R3, R4> {
     /// match. Can also be used during updates to change the range size.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn prefix_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("prefix_length", value))
     }

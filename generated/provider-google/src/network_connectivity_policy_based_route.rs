@@ -56,7 +56,7 @@ pub struct NetworkConnectivityPolicyBasedRoute {
     /// is 1000. The priority value must be from 1 to 65535, inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -151,7 +151,7 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
     /// is 1000. The priority value must be from 1 to 65535, inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }

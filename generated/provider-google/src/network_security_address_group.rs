@@ -14,7 +14,7 @@ pub struct NetworkSecurityAddressGroup {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub capacity: Value<Number>,
     /// Free-text description of the resource.
     pub description: Value<String>,
@@ -71,7 +71,7 @@ impl<R1, R2, R3, R4> NetworkSecurityAddressGroupBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn capacity(
         self,
         value: impl IntoValue<Number>,

@@ -48,7 +48,7 @@ pub struct NetworkSecurityGatewaySecurityPolicyRule {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -209,7 +209,7 @@ impl<
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,

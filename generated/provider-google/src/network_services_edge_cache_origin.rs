@@ -54,7 +54,7 @@ pub struct NetworkServicesEdgeCacheOrigin {
     /// Defaults to 1. Must be a value greater than 0 and less than 4.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 4.
     pub max_attempts: Value<Number>,
@@ -84,7 +84,7 @@ pub struct NetworkServicesEdgeCacheOrigin {
     /// Defaults to port 443 for HTTP2 and HTTPS protocols, and port 80 for HTTP.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -217,7 +217,7 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
     /// Defaults to 1. Must be a value greater than 0 and less than 4.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 4.
     pub fn max_attempts(self, value: impl IntoOptional<Number>) -> Self {
@@ -262,7 +262,7 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
     /// Defaults to port 443 for HTTP2 and HTTPS protocols, and port 80 for HTTP.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -57,7 +57,7 @@ pub struct NetworkServicesGateway {
     /// Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub ports: Value<List<Number>>,
     /// `project`.
     pub project: Value<String>,
@@ -198,7 +198,7 @@ impl<R1, R2, R3> NetworkServicesGatewayBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn ports(
         self,
         value: impl IntoValue<List<Number>>,

@@ -28,7 +28,7 @@ pub struct NotebooksInstance {
     /// If not specified, this defaults to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub boot_disk_size_gb: Value<Number>,
     /// Possible disk types for notebook instances. Possible values: \["DISK_TYPE_UNSPECIFIED", "PD_STANDARD", "PD_SSD", "PD_BALANCED", "PD_EXTREME"\]
     ///
@@ -49,7 +49,7 @@ pub struct NotebooksInstance {
     /// If not specified, this defaults to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub data_disk_size_gb: Value<Number>,
     /// Possible disk types for notebook instances. Possible values: \["DISK_TYPE_UNSPECIFIED", "PD_STANDARD", "PD_SSD", "PD_BALANCED", "PD_EXTREME"\]
     ///
@@ -215,7 +215,7 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
     /// If not specified, this defaults to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn boot_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("boot_disk_size_gb", value))
     }
@@ -248,7 +248,7 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
     /// If not specified, this defaults to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn data_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("data_disk_size_gb", value))
     }

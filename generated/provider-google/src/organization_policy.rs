@@ -27,7 +27,7 @@ pub struct OrganizationPolicy {
     /// Version of the Policy. Default version is 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub version: Value<Number>,
     /// A boolean policy is a constraint that is either enforced or not.
     pub boolean_policy: Value<BooleanPolicy>,
@@ -71,7 +71,7 @@ impl<R1, R2> OrganizationPolicyBuilder<R1, R2> {
     /// Version of the Policy. Default version is 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("version", value))
     }

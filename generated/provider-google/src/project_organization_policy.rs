@@ -29,7 +29,7 @@ pub struct ProjectOrganizationPolicy {
     /// Version of the Policy. Default version is 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub version: Value<Number>,
     /// A boolean policy is a constraint that is either enforced or not.
     pub boolean_policy: Value<BooleanPolicy>,
@@ -75,7 +75,7 @@ impl<R1, R2> ProjectOrganizationPolicyBuilder<R1, R2> {
     /// Version of the Policy. Default version is 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("version", value))
     }

@@ -26,7 +26,7 @@ pub struct PubsubLiteReservation {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub throughput_capacity: Value<Number>,
     /// `timeouts`.
     pub timeouts: Value<Timeouts>,
@@ -69,7 +69,7 @@ impl<R1, R2> PubsubLiteReservationBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn throughput_capacity(
         self,
         value: impl IntoValue<Number>,

@@ -43,7 +43,7 @@ pub struct PubsubSubscription {
     /// will eventually redeliver the message.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ack_deadline_seconds: Value<Number>,
     /// If 'true', Pub/Sub provides the following guarantees for the delivery
     /// of a message with a given value of messageId on this Subscriptions':
@@ -180,7 +180,7 @@ impl<R1, R2> PubsubSubscriptionBuilder<R1, R2> {
     /// will eventually redeliver the message.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ack_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ack_deadline_seconds", value))
     }

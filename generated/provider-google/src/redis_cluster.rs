@@ -70,14 +70,14 @@ pub struct RedisCluster {
     /// Optional. The number of replica nodes per shard.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub replica_count: Value<Number>,
     /// Required. Number of shards for the Redis cluster.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub shard_count: Value<Number>,
     /// Optional. The in-transit encryption for the Redis cluster.
     /// If not provided, encryption is disabled for the cluster. Default value: "TRANSIT_ENCRYPTION_MODE_DISABLED"
@@ -197,7 +197,7 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
     /// Optional. The number of replica nodes per shard.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replica_count", value))
     }
@@ -207,7 +207,7 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn shard_count(
         self,
         value: impl IntoValue<Number>,

@@ -69,7 +69,7 @@ pub struct RedisInstance {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub memory_size_gb: Value<Number>,
     /// The ID of the instance or a fully qualified identifier for the instance.
     ///
@@ -108,7 +108,7 @@ pub struct RedisInstance {
     /// The valid value for basic tier is 0 and the default is also 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub replica_count: Value<Number>,
     /// The CIDR range of internal addresses that are reserved for this
     /// instance. If not provided, the service will choose an unused /29
@@ -251,7 +251,7 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn memory_size_gb(
         self,
         value: impl IntoValue<Number>,
@@ -317,7 +317,7 @@ impl<R1, R2> RedisInstanceBuilder<R1, R2> {
     /// The valid value for basic tier is 0 and the default is also 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replica_count", value))
     }

@@ -31,12 +31,12 @@ pub struct SecureSourceManagerBranchRule {
     /// The minimum number of approvals required for the branch rule to be matched.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub minimum_approvals_count: Value<Number>,
     /// The minimum number of reviews required for the branch rule to be matched.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub minimum_reviews_count: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -108,7 +108,7 @@ impl<R1, R2, R3, R4> SecureSourceManagerBranchRuleBuilder<R1, R2, R3, R4> {
     /// The minimum number of approvals required for the branch rule to be matched.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn minimum_approvals_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minimum_approvals_count", value))
     }
@@ -116,7 +116,7 @@ impl<R1, R2, R3, R4> SecureSourceManagerBranchRuleBuilder<R1, R2, R3, R4> {
     /// The minimum number of reviews required for the branch rule to be matched.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn minimum_reviews_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minimum_reviews_count", value))
     }

@@ -72,14 +72,14 @@ pub struct SpannerInstance {
     /// must be present in terraform.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub num_nodes: Value<Number>,
     /// The number of processing units allocated to this instance. Exactly one of processing_units
     /// or node_count must be present in terraform.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub processing_units: Value<Number>,
     /// `project`.
@@ -206,7 +206,7 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
     /// must be present in terraform.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub fn num_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_nodes", value))
@@ -216,7 +216,7 @@ impl<R1, R2> SpannerInstanceBuilder<R1, R2> {
     /// or node_count must be present in terraform.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set exactly one of `autoscaling_config`, `num_nodes` and `processing_units`.
     pub fn processing_units(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("processing_units", value))

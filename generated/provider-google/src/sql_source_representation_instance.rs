@@ -49,7 +49,7 @@ pub struct SqlSourceRepresentationInstance {
     /// Defaults to 3306.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 65535.
     pub port: Value<Number>,
@@ -166,7 +166,7 @@ impl<R1, R2, R3> SqlSourceRepresentationInstanceBuilder<R1, R2, R3> {
     /// Defaults to 3306.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 65535.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {

@@ -52,7 +52,7 @@ pub struct VmwareengineExternalAccessRule {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// A list of source ports to which the external access rule applies.
     ///
@@ -219,7 +219,7 @@ impl<
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,

@@ -23,7 +23,7 @@ pub struct VmwareenginePrivateCloud {
     /// value is set at the API Level.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub deletion_delay_hours: Value<Number>,
     /// User-provided description for this private cloud.
     pub description: Value<String>,
@@ -82,7 +82,7 @@ impl<R1, R2, R3, R4> VmwareenginePrivateCloudBuilder<R1, R2, R3, R4> {
     /// value is set at the API Level.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn deletion_delay_hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("deletion_delay_hours", value))
     }

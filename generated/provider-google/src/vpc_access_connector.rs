@@ -25,7 +25,7 @@ pub struct VpcAccessConnector {
     ///
     /// Rules:
     /// - Cannot be set together with `max_throughput`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_instances: Value<Number>,
     /// Maximum throughput of the connector in Mbps, must be greater than 'min_throughput'. Default
     /// is 300. Refers to the expected throughput
@@ -35,7 +35,7 @@ pub struct VpcAccessConnector {
     /// of max_throughput is discouraged in favor of max_instances.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 200.
     /// - Must be at most 1000.
     pub max_throughput: Value<Number>,
@@ -45,7 +45,7 @@ pub struct VpcAccessConnector {
     ///
     /// Rules:
     /// - Cannot be set together with `min_throughput`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_instances: Value<Number>,
     /// Minimum throughput of the connector in Mbps. Default and min is 200. Refers to the expected
     /// throughput when using an e2-micro machine type.
@@ -55,7 +55,7 @@ pub struct VpcAccessConnector {
     /// is discouraged in favor of min_instances.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 200.
     /// - Must be at most 1000.
     pub min_throughput: Value<Number>,
@@ -112,7 +112,7 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     ///
     /// Rules:
     /// - Cannot be set together with `max_throughput`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instances", value))
     }
@@ -125,7 +125,7 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     /// of max_throughput is discouraged in favor of max_instances.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 200.
     /// - Must be at most 1000.
     pub fn max_throughput(self, value: impl IntoOptional<Number>) -> Self {
@@ -138,7 +138,7 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     ///
     /// Rules:
     /// - Cannot be set together with `min_throughput`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
     }
@@ -151,7 +151,7 @@ impl<R1> VpcAccessConnectorBuilder<R1> {
     /// is discouraged in favor of min_instances.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 200.
     /// - Must be at most 1000.
     pub fn min_throughput(self, value: impl IntoOptional<Number>) -> Self {

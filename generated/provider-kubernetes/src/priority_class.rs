@@ -37,7 +37,7 @@ pub struct PriorityClass {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub value: Value<Number>,
     /// Standard priority class's metadata. More info: <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata>
     ///
@@ -94,7 +94,7 @@ impl<R1, R2> PriorityClassBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn value(
         self,
         value: impl IntoValue<Number>,

@@ -31,7 +31,7 @@ pub struct Secret {
     /// value will cause Terraform to update the write-only value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Needs `binary_data_wo`.
     pub binary_data_wo_revision: Value<Number>,
@@ -50,7 +50,7 @@ pub struct Secret {
     /// will cause Terraform to update the write-only value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Needs `data_wo`.
     pub data_wo_revision: Value<Number>,
@@ -97,7 +97,7 @@ impl<R1> SecretBuilder<R1> {
     /// value will cause Terraform to update the write-only value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Needs `binary_data_wo`.
     pub fn binary_data_wo_revision(self, value: impl IntoOptional<Number>) -> Self {
@@ -125,7 +125,7 @@ impl<R1> SecretBuilder<R1> {
     /// will cause Terraform to update the write-only value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Needs `data_wo`.
     pub fn data_wo_revision(self, value: impl IntoOptional<Number>) -> Self {

@@ -14,7 +14,7 @@ pub struct ComputeInstanceSerialPort {
     /// `port`. Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// `project`.
     pub project: Value<String>,
@@ -43,7 +43,7 @@ impl<R1, R2> ComputeInstanceSerialPortBuilder<R1, R2> {
     /// `port`. Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(
         self,
         value: impl IntoValue<Number>,

@@ -16,7 +16,7 @@ pub struct KmsCryptoKeyVersion {
     /// `version`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub version: Value<Number>,
 }
 
@@ -41,7 +41,7 @@ impl<R1> KmsCryptoKeyVersionBuilder<R1> {
     /// `version`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("version", value))
     }

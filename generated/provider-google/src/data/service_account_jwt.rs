@@ -16,7 +16,7 @@ pub struct ServiceAccountJwt {
     /// the payload derived from the current timestamp plus expires_in seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub expires_in: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -48,7 +48,7 @@ impl<R1, R2> ServiceAccountJwtBuilder<R1, R2> {
     /// the payload derived from the current timestamp plus expires_in seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn expires_in(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expires_in", value))
     }

@@ -11,7 +11,7 @@ pub struct SqlBackupRun {
     /// empty and multiple backups exist for the instance, most_recent must be set to true.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub backup_id: Value<Number>,
     /// `id`.
     pub id: Value<String>,
@@ -35,7 +35,7 @@ impl<R1> SqlBackupRunBuilder<R1> {
     /// empty and multiple backups exist for the instance, most_recent must be set to true.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn backup_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backup_id", value))
     }

@@ -16,7 +16,7 @@ pub struct ServiceAccountJwt {
     /// the payload derived from the current timestamp plus expires_in seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub expires_in: Value<Number>,
     /// A JSON-encoded JWT claims set that will be included in the signed JWT.
@@ -44,7 +44,7 @@ impl<R1, R2> ServiceAccountJwtBuilder<R1, R2> {
     /// the payload derived from the current timestamp plus expires_in seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn expires_in(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expires_in", value))

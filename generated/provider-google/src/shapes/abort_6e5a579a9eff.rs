@@ -11,7 +11,7 @@ pub struct Abort {
     /// and 599 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub http_status: Value<Number>,
     /// The percentage of traffic (connections/operations/requests) which will be
     /// aborted as part of fault injection. The value must be between 0.0 and 100.0
@@ -28,7 +28,7 @@ impl AbortBuilder {
     /// and 599 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn http_status(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("http_status", value))
     }

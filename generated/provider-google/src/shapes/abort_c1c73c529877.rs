@@ -13,7 +13,7 @@ pub struct Abort {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub http_status: Value<Number>,
     /// The percentage of traffic (connections/operations/requests) which will be
     /// aborted as part of fault injection. The value must be between 0.0 and 100.0
@@ -34,7 +34,7 @@ impl<R1, R2> AbortBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn http_status(
         self,
         value: impl IntoValue<Number>,

@@ -11,7 +11,7 @@ pub struct Abort {
     /// The value must be between 200 and 599 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 200.
     /// - Must be at most 599.
     ///
@@ -38,7 +38,7 @@ impl AbortBuilder {
     /// The value must be between 200 and 599 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 200.
     /// - Must be at most 599.
     ///

@@ -10,7 +10,7 @@ pub struct AcceleratorConfig {
     /// Count of cores of this accelerator.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub core_count: Value<Number>,
     /// Accelerator model. For valid values, see
     /// '<https://cloud.google.com/vertex-ai/docs/workbench/reference/>
@@ -26,7 +26,7 @@ impl AcceleratorConfigBuilder {
     /// Count of cores of this accelerator.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn core_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("core_count", value))
     }

@@ -13,7 +13,7 @@ pub struct Accelerators {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub accelerator_count: Value<Number>,
     /// The short name of the accelerator type to expose to this instance. For example,
     /// nvidia-tesla-k80.
@@ -33,7 +33,7 @@ impl<R1, R2> AcceleratorsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn accelerator_count(
         self,
         value: impl IntoValue<Number>,

@@ -11,7 +11,7 @@ pub struct Accelerators {
     /// node template.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub accelerator_count: Value<Number>,
     /// Full or partial URL of the accelerator type resource to expose
     /// to this node template.
@@ -27,7 +27,7 @@ impl AcceleratorsBuilder {
     /// node template.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn accelerator_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("accelerator_count", value))
     }

@@ -10,7 +10,7 @@ pub struct Accelerators {
     /// The number of the accelerator cards of this type exposed to this instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub accelerator_count: Value<Number>,
     /// Full URL, partial URI, or short name of the accelerator type resource to expose to this
     /// instance. See [Compute Engine
@@ -30,7 +30,7 @@ impl AcceleratorsBuilder {
     /// The number of the accelerator cards of this type exposed to this instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn accelerator_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("accelerator_count", value))
     }

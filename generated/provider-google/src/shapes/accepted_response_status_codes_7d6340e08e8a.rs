@@ -18,7 +18,7 @@ pub struct AcceptedResponseStatusCodes {
     /// A status code to accept.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub status_value: Value<Number>,
 }
 
@@ -56,7 +56,7 @@ impl AcceptedResponseStatusCodesBuilder {
     /// A status code to accept.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn status_value(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("status_value", value))
     }

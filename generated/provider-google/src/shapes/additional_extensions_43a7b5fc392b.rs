@@ -12,7 +12,7 @@ pub struct AdditionalExtensions {
     /// Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub object_id_path: Value<List<Number>>,
 }
 
@@ -26,7 +26,7 @@ impl<R1> AdditionalExtensionsBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn object_id_path(
         self,
         value: impl IntoValue<List<Number>>,

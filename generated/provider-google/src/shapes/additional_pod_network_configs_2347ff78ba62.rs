@@ -10,7 +10,7 @@ pub struct AdditionalPodNetworkConfigs {
     /// The maximum number of pods per node which use this pod network.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_pods_per_node: Value<Number>,
     /// The name of the secondary range on the subnet which provides IP address for this pod range.
     pub secondary_pod_range: Value<String>,
@@ -26,7 +26,7 @@ impl AdditionalPodNetworkConfigsBuilder {
     /// The maximum number of pods per node which use this pod network.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pods_per_node", value))
     }

@@ -17,7 +17,7 @@ pub struct AdditionalVariable {
     /// Integer Value of configVariable.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub integer_value: Value<Number>,
     /// Key for the configVariable
     ///
@@ -44,7 +44,7 @@ impl<R1> AdditionalVariableBuilder<R1> {
     /// Integer Value of configVariable.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn integer_value(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("integer_value", value))
     }

@@ -34,7 +34,7 @@ pub struct AdvancedMachineFeatures {
     /// processor is assumed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
     ///   and `visible_core_count`.
     pub threads_per_core: Value<Number>,
@@ -53,7 +53,7 @@ pub struct AdvancedMachineFeatures {
     /// platform\\'s SMT width.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
     ///   and `visible_core_count`.
     pub visible_core_count: Value<Number>,
@@ -111,7 +111,7 @@ impl AdvancedMachineFeaturesBuilder {
     /// processor is assumed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
     ///   and `visible_core_count`.
     pub fn threads_per_core(self, value: impl IntoOptional<Number>) -> Self {
@@ -136,7 +136,7 @@ impl AdvancedMachineFeaturesBuilder {
     /// platform\\'s SMT width.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `enable_nested_virtualization`, `enable_uefi_networking`, `performance_monitoring_unit`, `threads_per_core`, `turbo_mode`
     ///   and `visible_core_count`.
     pub fn visible_core_count(self, value: impl IntoOptional<Number>) -> Self {

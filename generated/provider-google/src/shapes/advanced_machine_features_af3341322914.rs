@@ -10,7 +10,7 @@ pub struct AdvancedMachineFeatures {
     /// The number of threads per physical core. Can be 1 or 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub threads_per_core: Value<Number>,
 }
 
@@ -22,7 +22,7 @@ impl AdvancedMachineFeaturesBuilder {
     /// The number of threads per physical core. Can be 1 or 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn threads_per_core(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("threads_per_core", value))
     }

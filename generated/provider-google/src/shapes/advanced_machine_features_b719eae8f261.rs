@@ -24,7 +24,7 @@ pub struct AdvancedMachineFeatures {
     /// processor is assumed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub threads_per_core: Value<Number>,
     /// Turbo frequency mode to use for the instance. Currently supported modes is "ALL_CORE_MAX".
     ///
@@ -39,7 +39,7 @@ pub struct AdvancedMachineFeatures {
     /// platform\\'s SMT width.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub visible_core_count: Value<Number>,
 }
 
@@ -85,7 +85,7 @@ impl AdvancedMachineFeaturesBuilder {
     /// processor is assumed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn threads_per_core(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("threads_per_core", value))
     }
@@ -106,7 +106,7 @@ impl AdvancedMachineFeaturesBuilder {
     /// platform\\'s SMT width.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn visible_core_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("visible_core_count", value))
     }

@@ -16,7 +16,7 @@ pub struct AdvancedMachineFeatures {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub threads_per_core: Value<Number>,
 }
 
@@ -37,7 +37,7 @@ impl<R1> AdvancedMachineFeaturesBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn threads_per_core(
         self,
         value: impl IntoValue<Number>,

@@ -16,7 +16,7 @@ pub struct ApplicationEndpoint {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
 }
 
@@ -40,7 +40,7 @@ impl<R1, R2> ApplicationEndpointBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(
         self,
         value: impl IntoValue<Number>,

@@ -12,12 +12,12 @@ pub struct AudioStream {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub bitrate_bps: Value<Number>,
     /// Number of audio channels. The default is '2'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub channel_count: Value<Number>,
     /// A list of channel names specifying layout of the audio channels. The default is \["fl", "fr"\].
     pub channel_layout: Value<List<String>>,
@@ -26,7 +26,7 @@ pub struct AudioStream {
     /// The audio sample rate in Hertz. The default is '48000'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub sample_rate_hertz: Value<Number>,
 }
 
@@ -40,7 +40,7 @@ impl<R1> AudioStreamBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn bitrate_bps(
         self,
         value: impl IntoValue<Number>,
@@ -51,7 +51,7 @@ impl<R1> AudioStreamBuilder<R1> {
     /// Number of audio channels. The default is '2'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn channel_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("channel_count", value))
     }
@@ -69,7 +69,7 @@ impl<R1> AudioStreamBuilder<R1> {
     /// The audio sample rate in Hertz. The default is '48000'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn sample_rate_hertz(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("sample_rate_hertz", value))
     }

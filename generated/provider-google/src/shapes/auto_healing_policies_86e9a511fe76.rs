@@ -17,7 +17,7 @@ pub struct AutoHealingPolicies {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 3600.
     pub initial_delay_sec: Value<Number>,
@@ -44,7 +44,7 @@ impl<R1, R2> AutoHealingPoliciesBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 3600.
     pub fn initial_delay_sec(

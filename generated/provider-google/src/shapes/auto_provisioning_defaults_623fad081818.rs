@@ -21,7 +21,7 @@ pub struct AutoProvisioningDefaults {
     /// Size of the disk attached to each node, specified in GB. The smallest allowed disk size is 10GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 10.
     pub disk_size: Value<Number>,
     /// Type of the disk attached to each node.
@@ -88,7 +88,7 @@ impl AutoProvisioningDefaultsBuilder {
     /// Size of the disk attached to each node, specified in GB. The smallest allowed disk size is 10GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 10.
     pub fn disk_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size", value))

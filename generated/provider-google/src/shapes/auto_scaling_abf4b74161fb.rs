@@ -13,7 +13,7 @@ pub struct AutoScaling {
     /// nodes. If not set will default to 50%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cpu_utilization_target: Value<Number>,
     /// The maximum number of nodes to scale up to. Must be greater than or equal to minNodeCount,
     /// and less than or equal to 10 times of 'minNodeCount'.
@@ -21,14 +21,14 @@ pub struct AutoScaling {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_node_count: Value<Number>,
     /// The minimum number of nodes to scale down to. Must be greater than or equal to 1.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_node_count: Value<Number>,
 }
 
@@ -43,7 +43,7 @@ impl<R1, R2> AutoScalingBuilder<R1, R2> {
     /// nodes. If not set will default to 50%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cpu_utilization_target(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpu_utilization_target", value))
     }
@@ -54,7 +54,7 @@ impl<R1, R2> AutoScalingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_node_count(
         self,
         value: impl IntoValue<Number>,
@@ -67,7 +67,7 @@ impl<R1, R2> AutoScalingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_node_count(
         self,
         value: impl IntoValue<Number>,

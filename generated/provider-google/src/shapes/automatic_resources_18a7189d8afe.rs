@@ -20,7 +20,7 @@ pub struct AutomaticResources {
     /// unable to scale beyond certain replica number.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_replica_count: Value<Number>,
     /// The minimum number of replicas this DeployedModel will be always deployed on. If
     /// minReplicaCount is not set, the default value is 2 (we don't provide SLA when
@@ -31,7 +31,7 @@ pub struct AutomaticResources {
     /// is too large, the deployment will error.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_replica_count: Value<Number>,
 }
 
@@ -53,7 +53,7 @@ impl AutomaticResourcesBuilder {
     /// unable to scale beyond certain replica number.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_replica_count", value))
     }
@@ -67,7 +67,7 @@ impl AutomaticResourcesBuilder {
     /// is too large, the deployment will error.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_replica_count", value))
     }

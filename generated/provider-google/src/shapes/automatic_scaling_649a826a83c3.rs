@@ -17,12 +17,12 @@ pub struct AutomaticScaling {
     /// Defaults to a runtime-specific value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_concurrent_requests: Value<Number>,
     /// Maximum number of idle instances that should be maintained for this version.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_idle_instances: Value<Number>,
     /// Maximum amount of time that a request should wait in the pending queue before starting a new
     /// instance to handle it.
@@ -32,7 +32,7 @@ pub struct AutomaticScaling {
     /// for the default version of a service.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_idle_instances: Value<Number>,
     /// Minimum amount of time a request should wait in the pending queue before starting a new
     /// instance to handle it.
@@ -53,7 +53,7 @@ impl AutomaticScalingBuilder {
     /// Defaults to a runtime-specific value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_concurrent_requests(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_requests", value))
     }
@@ -61,7 +61,7 @@ impl AutomaticScalingBuilder {
     /// Maximum number of idle instances that should be maintained for this version.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_idle_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_idle_instances", value))
     }
@@ -77,7 +77,7 @@ impl AutomaticScalingBuilder {
     /// for the default version of a service.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_idle_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_idle_instances", value))
     }

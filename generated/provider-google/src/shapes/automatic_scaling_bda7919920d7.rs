@@ -31,12 +31,12 @@ pub struct AutomaticScaling {
     /// Defaults to a runtime-specific value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_concurrent_requests: Value<Number>,
     /// Maximum number of idle instances that should be maintained for this version.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_idle_instances: Value<Number>,
     /// Maximum amount of time that a request should wait in the pending queue before starting a new
     /// instance to handle it.
@@ -45,13 +45,13 @@ pub struct AutomaticScaling {
     /// Default: 20
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_total_instances: Value<Number>,
     /// Minimum number of idle instances that should be maintained for this version. Only applicable
     /// for the default version of a service.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_idle_instances: Value<Number>,
     /// Minimum amount of time a request should wait in the pending queue before starting a new
     /// instance to handle it.
@@ -59,7 +59,7 @@ pub struct AutomaticScaling {
     /// Minimum number of running instances that should be maintained for this version. Default: 2
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_total_instances: Value<Number>,
     /// Target scaling by CPU usage.
     ///
@@ -92,7 +92,7 @@ impl<R1> AutomaticScalingBuilder<R1> {
     /// Defaults to a runtime-specific value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_concurrent_requests(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_requests", value))
     }
@@ -100,7 +100,7 @@ impl<R1> AutomaticScalingBuilder<R1> {
     /// Maximum number of idle instances that should be maintained for this version.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_idle_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_idle_instances", value))
     }
@@ -115,7 +115,7 @@ impl<R1> AutomaticScalingBuilder<R1> {
     /// Default: 20
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_total_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_total_instances", value))
     }
@@ -124,7 +124,7 @@ impl<R1> AutomaticScalingBuilder<R1> {
     /// for the default version of a service.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_idle_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_idle_instances", value))
     }
@@ -138,7 +138,7 @@ impl<R1> AutomaticScalingBuilder<R1> {
     /// Minimum number of running instances that should be maintained for this version. Default: 2
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_total_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_total_instances", value))
     }

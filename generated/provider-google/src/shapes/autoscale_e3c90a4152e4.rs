@@ -10,7 +10,7 @@ pub struct Autoscale {
     /// Number of slots to be scaled when needed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_slots: Value<Number>,
 }
 
@@ -22,7 +22,7 @@ impl AutoscaleBuilder {
     /// Number of slots to be scaled when needed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_slots(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_slots", value))
     }

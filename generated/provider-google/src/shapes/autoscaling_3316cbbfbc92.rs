@@ -12,14 +12,14 @@ pub struct Autoscaling {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_node_count: Value<Number>,
     /// Minimum number of nodes in the node pool. Must be \>= 1 and \<= max_node_count.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_node_count: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> AutoscalingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_node_count(
         self,
         value: impl IntoValue<Number>,
@@ -46,7 +46,7 @@ impl<R1, R2> AutoscalingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_node_count(
         self,
         value: impl IntoValue<Number>,

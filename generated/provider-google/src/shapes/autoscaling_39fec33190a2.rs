@@ -21,28 +21,28 @@ pub struct Autoscaling {
     /// used with total limits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_node_count: Value<Number>,
     /// Minimum number of nodes per zone in the node pool. Must be \>=0 and \<= max_node_count.
     /// Cannot be used with total limits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub min_node_count: Value<Number>,
     /// Maximum number of all nodes in the node pool. Must be \>= total_min_node_count. Cannot be
     /// used with per zone limits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub total_max_node_count: Value<Number>,
     /// Minimum number of all nodes in the node pool. Must be \>=0 and \<= total_max_node_count.
     /// Cannot be used with per zone limits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub total_min_node_count: Value<Number>,
 }
@@ -76,7 +76,7 @@ impl AutoscalingBuilder {
     /// used with total limits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_node_count", value))
@@ -86,7 +86,7 @@ impl AutoscalingBuilder {
     /// Cannot be used with total limits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn min_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_node_count", value))
@@ -96,7 +96,7 @@ impl AutoscalingBuilder {
     /// used with per zone limits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn total_max_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("total_max_node_count", value))
@@ -106,7 +106,7 @@ impl AutoscalingBuilder {
     /// Cannot be used with per zone limits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn total_min_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("total_min_node_count", value))

@@ -12,21 +12,21 @@ pub struct AutoscalingConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cpu_target: Value<Number>,
     /// The maximum number of nodes for autoscaling.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_nodes: Value<Number>,
     /// The minimum number of nodes for autoscaling.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_nodes: Value<Number>,
     /// The target storage utilization for autoscaling, in GB, for each node in a cluster. This
     /// number is limited between 2560 (2.5TiB) and 5120 (5TiB) for a SSD cluster and between 8192 (8TiB)
@@ -35,7 +35,7 @@ pub struct AutoscalingConfig {
     /// for SSD clusters and 8192 for HDD clusters.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub storage_target: Value<Number>,
 }
 
@@ -49,7 +49,7 @@ impl<R1, R2, R3> AutoscalingConfigBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cpu_target(
         self,
         value: impl IntoValue<Number>,
@@ -62,7 +62,7 @@ impl<R1, R2, R3> AutoscalingConfigBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_nodes(
         self,
         value: impl IntoValue<Number>,
@@ -75,7 +75,7 @@ impl<R1, R2, R3> AutoscalingConfigBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_nodes(
         self,
         value: impl IntoValue<Number>,
@@ -90,7 +90,7 @@ impl<R1, R2, R3> AutoscalingConfigBuilder<R1, R2, R3> {
     /// for SSD clusters and 8192 for HDD clusters.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn storage_target(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("storage_target", value))
     }

@@ -10,12 +10,12 @@ pub struct Autoscaling {
     /// The maximum number of nodes in the node pool. Must be \>= minNodeCount, and must be \> 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_node_count: Value<Number>,
     /// The minimum number of nodes in the node pool. Must be \>= 0 and \<= maxNodeCount.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_node_count: Value<Number>,
 }
 
@@ -27,7 +27,7 @@ impl AutoscalingBuilder {
     /// The maximum number of nodes in the node pool. Must be \>= minNodeCount, and must be \> 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_node_count", value))
     }
@@ -35,7 +35,7 @@ impl AutoscalingBuilder {
     /// The minimum number of nodes in the node pool. Must be \>= 0 and \<= maxNodeCount.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_node_count", value))
     }

@@ -12,14 +12,14 @@ pub struct AutoscalingLimits {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_nodes: Value<Number>,
     /// The minimum number of nodes for this specific replica.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_nodes: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> AutoscalingLimitsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_nodes(
         self,
         value: impl IntoValue<Number>,
@@ -46,7 +46,7 @@ impl<R1, R2> AutoscalingLimitsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_nodes(
         self,
         value: impl IntoValue<Number>,

@@ -11,26 +11,26 @@ pub struct AutoscalingLimits {
     /// should be greater than or equal to min_nodes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_nodes: Value<Number>,
     /// Specifies maximum number of processing units allocated to the instance.
     /// If set, this number should be multiples of 1000 and be greater than or equal to
     /// min_processing_units.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_processing_units: Value<Number>,
     /// Specifies number of nodes allocated to the instance. If set, this number
     /// should be greater than or equal to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_nodes: Value<Number>,
     /// Specifies minimum number of processing units allocated to the instance.
     /// If set, this number should be multiples of 1000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_processing_units: Value<Number>,
 }
 
@@ -43,7 +43,7 @@ impl AutoscalingLimitsBuilder {
     /// should be greater than or equal to min_nodes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_nodes", value))
     }
@@ -53,7 +53,7 @@ impl AutoscalingLimitsBuilder {
     /// min_processing_units.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_processing_units(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_processing_units", value))
     }
@@ -62,7 +62,7 @@ impl AutoscalingLimitsBuilder {
     /// should be greater than or equal to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_nodes", value))
     }
@@ -71,7 +71,7 @@ impl AutoscalingLimitsBuilder {
     /// If set, this number should be multiples of 1000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_processing_units(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_processing_units", value))
     }

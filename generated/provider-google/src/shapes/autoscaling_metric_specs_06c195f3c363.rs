@@ -16,7 +16,7 @@ pub struct AutoscalingMetricSpecs {
     /// The default value is 60 (representing 60%) if not provided.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target: Value<Number>,
 }
 
@@ -40,7 +40,7 @@ impl<R1> AutoscalingMetricSpecsBuilder<R1> {
     /// The default value is 60 (representing 60%) if not provided.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target", value))
     }

@@ -29,7 +29,7 @@ pub struct AutoscalingPolicies {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub scale_out_size: Value<Number>,
     /// Utilization thresholds pertaining to amount of consumed memory.
     pub consumed_memory_thresholds: Value<ConsumedMemoryThresholds>,
@@ -68,7 +68,7 @@ impl<R1, R2, R3> AutoscalingPoliciesBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn scale_out_size(
         self,
         value: impl IntoValue<Number>,

@@ -33,7 +33,7 @@ pub struct AutoscalingPolicy {
     /// and time the startup process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cooldown_period: Value<Number>,
     /// The maximum number of instances that the autoscaler can scale up
     /// to. This is required when creating or updating an autoscaler. The
@@ -43,7 +43,7 @@ pub struct AutoscalingPolicy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_replicas: Value<Number>,
     /// The minimum number of replicas that the autoscaler can scale down
     /// to. This cannot be less than 0. If not provided, autoscaler will
@@ -53,7 +53,7 @@ pub struct AutoscalingPolicy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_replicas: Value<Number>,
     /// Defines operating mode for this policy.
     pub mode: Value<String>,
@@ -90,7 +90,7 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
     /// and time the startup process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cooldown_period(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cooldown_period", value))
     }
@@ -103,7 +103,7 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_replicas(
         self,
         value: impl IntoValue<Number>,
@@ -119,7 +119,7 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_replicas(
         self,
         value: impl IntoValue<Number>,

@@ -11,13 +11,13 @@ pub struct AutoscalingPolicy {
     /// to 100 and greater than or equal to min-nodes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_nodes: Value<Number>,
     /// Minimum size of the node group. Must be less
     /// than or equal to max-nodes. The default value is 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_nodes: Value<Number>,
     /// The autoscaling mode. Set to one of the following:
     /// - OFF: Disables the autoscaler.
@@ -51,7 +51,7 @@ impl AutoscalingPolicyBuilder {
     /// to 100 and greater than or equal to min-nodes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_nodes", value))
     }
@@ -60,7 +60,7 @@ impl AutoscalingPolicyBuilder {
     /// than or equal to max-nodes. The default value is 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_nodes", value))
     }

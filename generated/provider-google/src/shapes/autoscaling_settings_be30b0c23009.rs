@@ -21,13 +21,13 @@ pub struct AutoscalingSettings {
     /// Mandatory for successful addition of autoscaling settings in cluster.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_cluster_node_count: Value<Number>,
     /// Minimum number of nodes of any type in a cluster.
     /// Mandatory for successful addition of autoscaling settings in cluster.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_cluster_node_count: Value<Number>,
     /// The map with autoscaling policies applied to the cluster.
     /// The key is the identifier of the policy.
@@ -63,7 +63,7 @@ impl<R1> AutoscalingSettingsBuilder<R1> {
     /// Mandatory for successful addition of autoscaling settings in cluster.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_cluster_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_cluster_node_count", value))
     }
@@ -72,7 +72,7 @@ impl<R1> AutoscalingSettingsBuilder<R1> {
     /// Mandatory for successful addition of autoscaling settings in cluster.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_cluster_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_cluster_node_count", value))
     }

@@ -12,14 +12,14 @@ pub struct AutoscalingTargets {
     /// This number is on a scale from 0 (no utilization) to 100 (full utilization)..
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub high_priority_cpu_utilization_percent: Value<Number>,
     /// Specifies the target storage utilization percentage that the autoscaler
     /// should be trying to achieve for the instance.
     /// This number is on a scale from 0 (no utilization) to 100 (full utilization).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub storage_utilization_percent: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl AutoscalingTargetsBuilder {
     /// This number is on a scale from 0 (no utilization) to 100 (full utilization)..
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn high_priority_cpu_utilization_percent(
         self,
         value: impl IntoOptional<Number>,
@@ -46,7 +46,7 @@ impl AutoscalingTargetsBuilder {
     /// This number is on a scale from 0 (no utilization) to 100 (full utilization).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn storage_utilization_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("storage_utilization_percent", value))
     }

@@ -61,7 +61,7 @@ pub struct Backend {
     /// as appropriate for group type, must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_connections: Value<Number>,
     /// The max number of simultaneous connections that a single backend
     /// network endpoint can handle. This is used to calculate the
@@ -72,7 +72,7 @@ pub struct Backend {
     /// maxConnections or maxConnectionsPerEndpoint must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_connections_per_endpoint: Value<Number>,
     /// The max number of simultaneous connections that a single
     /// backend instance can handle. This is used to calculate the
@@ -83,7 +83,7 @@ pub struct Backend {
     /// maxConnectionsPerInstance must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_connections_per_instance: Value<Number>,
     /// The max requests per second (RPS) of the group.
     ///
@@ -93,7 +93,7 @@ pub struct Backend {
     /// group type, must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_rate: Value<Number>,
     /// The max requests per second (RPS) that a single backend network
     /// endpoint can handle. This is used to calculate the capacity of
@@ -190,7 +190,7 @@ impl<R1> BackendBuilder<R1> {
     /// as appropriate for group type, must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_connections(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections", value))
     }
@@ -204,7 +204,7 @@ impl<R1> BackendBuilder<R1> {
     /// maxConnections or maxConnectionsPerEndpoint must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_connections_per_endpoint(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections_per_endpoint", value))
     }
@@ -218,7 +218,7 @@ impl<R1> BackendBuilder<R1> {
     /// maxConnectionsPerInstance must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_connections_per_instance(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections_per_instance", value))
     }
@@ -231,7 +231,7 @@ impl<R1> BackendBuilder<R1> {
     /// group type, must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_rate(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_rate", value))
     }

@@ -67,7 +67,7 @@ pub struct Backend {
     /// as appropriate for group type, must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_connections: Value<Number>,
     /// The max number of simultaneous connections that a single backend
     /// network endpoint can handle. Cannot be set
@@ -79,7 +79,7 @@ pub struct Backend {
     /// maxConnectionsPerEndpoint must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_connections_per_endpoint: Value<Number>,
     /// The max number of simultaneous connections that a single
     /// backend instance can handle. Cannot be set for INTERNAL backend
@@ -91,7 +91,7 @@ pub struct Backend {
     /// maxConnectionsPerInstance must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_connections_per_instance: Value<Number>,
     /// The max requests per second (RPS) of the group. Cannot be set
     /// for INTERNAL backend services.
@@ -102,7 +102,7 @@ pub struct Backend {
     /// group type, must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_rate: Value<Number>,
     /// The max requests per second (RPS) that a single backend network
     /// endpoint can handle. This is used to calculate the capacity of
@@ -211,7 +211,7 @@ impl<R1> BackendBuilder<R1> {
     /// as appropriate for group type, must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_connections(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections", value))
     }
@@ -226,7 +226,7 @@ impl<R1> BackendBuilder<R1> {
     /// maxConnectionsPerEndpoint must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_connections_per_endpoint(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections_per_endpoint", value))
     }
@@ -241,7 +241,7 @@ impl<R1> BackendBuilder<R1> {
     /// maxConnectionsPerInstance must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_connections_per_instance(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_connections_per_instance", value))
     }
@@ -255,7 +255,7 @@ impl<R1> BackendBuilder<R1> {
     /// group type, must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_rate(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_rate", value))
     }

@@ -46,7 +46,7 @@ pub struct BackupConfiguration {
     /// PostgreSQL Enterprise Plus instances, from 1 to 35.)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
     ///   and `transaction_log_retention_days`.
     pub transaction_log_retention_days: Value<Number>,
@@ -113,7 +113,7 @@ impl BackupConfigurationBuilder {
     /// PostgreSQL Enterprise Plus instances, from 1 to 35.)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `backup_retention_settings`, `binary_log_enabled`, `enabled`, `location`, `point_in_time_recovery_enabled`, `start_time`
     ///   and `transaction_log_retention_days`.
     pub fn transaction_log_retention_days(

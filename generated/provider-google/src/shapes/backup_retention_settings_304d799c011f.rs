@@ -12,7 +12,7 @@ pub struct BackupRetentionSettings {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub retained_backups: Value<Number>,
     /// The unit that 'retainedBackups' represents. Defaults to COUNT
     pub retention_unit: Value<String>,
@@ -28,7 +28,7 @@ impl<R1> BackupRetentionSettingsBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn retained_backups(
         self,
         value: impl IntoValue<Number>,

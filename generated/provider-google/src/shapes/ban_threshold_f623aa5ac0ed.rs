@@ -12,14 +12,14 @@ pub struct BanThreshold {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub count: Value<Number>,
     /// Interval over which the threshold is computed.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub interval_sec: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> BanThresholdBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn count(
         self,
         value: impl IntoValue<Number>,
@@ -46,7 +46,7 @@ impl<R1, R2> BanThresholdBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn interval_sec(
         self,
         value: impl IntoValue<Number>,

@@ -12,7 +12,7 @@ pub struct BaseEjectionTime {
     /// 'nanos' field. Must be from 0 to 999,999,999 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub nanos: Value<Number>,
     /// Span of time at a resolution of a second. Must be from 0 to 315,576,000,000
     /// inclusive.
@@ -20,7 +20,7 @@ pub struct BaseEjectionTime {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub seconds: Value<Number>,
 }
 
@@ -34,7 +34,7 @@ impl<R1> BaseEjectionTimeBuilder<R1> {
     /// 'nanos' field. Must be from 0 to 999,999,999 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
@@ -45,7 +45,7 @@ impl<R1> BaseEjectionTimeBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn seconds(
         self,
         value: impl IntoValue<Number>,

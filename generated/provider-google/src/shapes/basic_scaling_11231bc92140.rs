@@ -17,7 +17,7 @@ pub struct BasicScaling {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_instances: Value<Number>,
 }
 
@@ -39,7 +39,7 @@ impl<R1> BasicScalingBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_instances(
         self,
         value: impl IntoValue<Number>,

@@ -10,13 +10,13 @@ pub struct Batch {
     /// Total number of job executors. Executor Count should be between 2 and 100. \[Default=2\]
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub executors_count: Value<Number>,
     /// Max configurable executors. If maxExecutorsCount \> executorsCount, then auto-scaling is
     /// enabled. Max Executor Count should be between 2 and 1000. \[Default=1000\]
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_executors_count: Value<Number>,
 }
 
@@ -28,7 +28,7 @@ impl BatchBuilder {
     /// Total number of job executors. Executor Count should be between 2 and 100. \[Default=2\]
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn executors_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("executors_count", value))
     }
@@ -37,7 +37,7 @@ impl BatchBuilder {
     /// enabled. Max Executor Count should be between 2 and 1000. \[Default=1000\]
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_executors_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_executors_count", value))
     }

@@ -14,7 +14,7 @@ pub struct Bfd {
     /// must be between 1000 and 30000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_receive_interval: Value<Number>,
     /// The minimum interval, in milliseconds, between BFD control packets
     /// transmitted to the peer router. The actual value is negotiated
@@ -23,14 +23,14 @@ pub struct Bfd {
     /// this value must be between 1000 and 30000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_transmit_interval: Value<Number>,
     /// The number of consecutive BFD packets that must be missed before
     /// BFD declares that a peer is unavailable. If set, the value must
     /// be a value between 5 and 16.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub multiplier: Value<Number>,
     /// The BFD session initialization mode for this BGP peer.
     /// If set to 'ACTIVE', the Cloud Router will initiate the BFD session
@@ -68,7 +68,7 @@ impl<R1> BfdBuilder<R1> {
     /// must be between 1000 and 30000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_receive_interval(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_receive_interval", value))
     }
@@ -80,7 +80,7 @@ impl<R1> BfdBuilder<R1> {
     /// this value must be between 1000 and 30000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_transmit_interval(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_transmit_interval", value))
     }
@@ -90,7 +90,7 @@ impl<R1> BfdBuilder<R1> {
     /// be a value between 5 and 16.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn multiplier(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("multiplier", value))
     }

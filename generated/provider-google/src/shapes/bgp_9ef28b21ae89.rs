@@ -35,7 +35,7 @@ pub struct Bgp {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 16550.
     /// - Must be at most 4294967294.
     pub asn: Value<Number>,
@@ -57,7 +57,7 @@ pub struct Bgp {
     /// The default is 20.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub keepalive_interval: Value<Number>,
     /// User-specified list of individual IP ranges to advertise in
     /// custom mode. This field can only be populated if advertiseMode
@@ -109,7 +109,7 @@ impl<R1> BgpBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 16550.
     /// - Must be at most 4294967294.
     pub fn asn(self, value: impl IntoValue<Number>) -> BgpBuilder<Provided> {
@@ -137,7 +137,7 @@ impl<R1> BgpBuilder<R1> {
     /// The default is 20.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn keepalive_interval(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("keepalive_interval", value))
     }

@@ -21,7 +21,7 @@ pub struct BgpLbConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub asn: Value<Number>,
     /// AddressPools is a list of non-overlapping IP pools used by load balancer
     /// typed services. All addresses must be routable to load balancer nodes.
@@ -54,7 +54,7 @@ impl<R1, R2, R3> BgpLbConfigBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn asn(
         self,
         value: impl IntoValue<Number>,

@@ -13,7 +13,7 @@ pub struct BgpPeerConfigs {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub asn: Value<Number>,
     /// The IP address of the control plane node that connects to the external
     /// peer.
@@ -38,7 +38,7 @@ impl<R1, R2> BgpPeerConfigsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn asn(
         self,
         value: impl IntoValue<Number>,

@@ -27,7 +27,7 @@ pub struct BigQueryOptions {
     /// specified. Cannot be used in conjunction with TimespanConfig.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub rows_limit: Value<Number>,
     /// Max percentage of rows to scan. The rest are omitted. The number of rows scanned is rounded
     /// down.
@@ -37,7 +37,7 @@ pub struct BigQueryOptions {
     /// TimespanConfig.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub rows_limit_percent: Value<Number>,
     /// How to sample rows if not all rows are scanned. Meaningful only when used in conjunction
     /// with either
@@ -84,7 +84,7 @@ impl<R1> BigQueryOptionsBuilder<R1> {
     /// specified. Cannot be used in conjunction with TimespanConfig.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn rows_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("rows_limit", value))
     }
@@ -97,7 +97,7 @@ impl<R1> BigQueryOptionsBuilder<R1> {
     /// TimespanConfig.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn rows_limit_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("rows_limit_percent", value))
     }

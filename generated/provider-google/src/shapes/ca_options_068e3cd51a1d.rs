@@ -18,7 +18,7 @@ pub struct CaOptions {
     /// requires setting 'zero_max_issuer_path_length = true'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_issuer_path_length: Value<Number>,
     /// When true, the "CA" in Basic Constraints extension will be set to false.
     /// If both 'is_ca' and 'non_ca' are unset, the extension will be omitted from the CA
@@ -49,7 +49,7 @@ impl<R1> CaOptionsBuilder<R1> {
     /// requires setting 'zero_max_issuer_path_length = true'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_issuer_path_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_issuer_path_length", value))
     }

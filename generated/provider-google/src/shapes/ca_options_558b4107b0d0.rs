@@ -15,7 +15,7 @@ pub struct CaOptions {
     /// fail.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_issuer_path_length: Value<Number>,
     /// When true, the "CA" in Basic Constraints extension will be set to false.
     /// If both 'is_ca' and 'non_ca' are unset, the extension will be omitted from the CA
@@ -43,7 +43,7 @@ impl CaOptionsBuilder {
     /// fail.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_issuer_path_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_issuer_path_length", value))
     }

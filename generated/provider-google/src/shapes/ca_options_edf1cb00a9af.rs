@@ -16,7 +16,7 @@ pub struct CaOptions {
     /// omitted from the CA certificate.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_issuer_path_length: Value<Number>,
 }
 
@@ -37,7 +37,7 @@ impl CaOptionsBuilder {
     /// omitted from the CA certificate.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_issuer_path_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_issuer_path_length", value))
     }

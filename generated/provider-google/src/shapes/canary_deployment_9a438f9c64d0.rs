@@ -16,7 +16,7 @@ pub struct CanaryDeployment {
     /// Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub percentages: Value<List<Number>>,
     /// Whether to run verify tests after each percentage deployment.
     pub verify: Value<bool>,
@@ -39,7 +39,7 @@ impl<R1> CanaryDeploymentBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn percentages(
         self,
         value: impl IntoValue<List<Number>>,

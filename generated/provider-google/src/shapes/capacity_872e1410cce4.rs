@@ -12,14 +12,14 @@ pub struct Capacity {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub publish_mib_per_sec: Value<Number>,
     /// Publish throughput capacity per partition in MiB/s. Must be \>= 4 and \<= 16.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub subscribe_mib_per_sec: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> CapacityBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn publish_mib_per_sec(
         self,
         value: impl IntoValue<Number>,
@@ -46,7 +46,7 @@ impl<R1, R2> CapacityBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn subscribe_mib_per_sec(
         self,
         value: impl IntoValue<Number>,

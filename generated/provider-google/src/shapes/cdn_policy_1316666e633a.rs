@@ -26,18 +26,18 @@ pub struct CdnPolicy {
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub client_ttl: Value<Number>,
     /// Specifies the default TTL for cached content served by this origin for responses
     /// that do not have an existing valid TTL (max-age or s-max-age).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub default_ttl: Value<Number>,
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_ttl: Value<Number>,
     /// Negative caching allows per-status code TTLs to be set, in order to apply fine-grained
     /// caching for common errors or redirects.
@@ -46,7 +46,7 @@ pub struct CdnPolicy {
     /// origin, or when an error is encountered when refreshing the cache.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub serve_while_stale: Value<Number>,
     /// Maximum number of seconds the response to a signed URL request
     /// will be considered fresh, defaults to 1hr (3600s). After this
@@ -60,7 +60,7 @@ pub struct CdnPolicy {
     /// responses will not be altered.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `cache_key_policy` and `signed_url_cache_max_age_sec`.
     pub signed_url_cache_max_age_sec: Value<Number>,
     /// The CacheKeyPolicy for this CdnPolicy.
@@ -104,7 +104,7 @@ impl CdnPolicyBuilder {
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn client_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("client_ttl", value))
     }
@@ -113,7 +113,7 @@ impl CdnPolicyBuilder {
     /// that do not have an existing valid TTL (max-age or s-max-age).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn default_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_ttl", value))
     }
@@ -121,7 +121,7 @@ impl CdnPolicyBuilder {
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_ttl", value))
     }
@@ -136,7 +136,7 @@ impl CdnPolicyBuilder {
     /// origin, or when an error is encountered when refreshing the cache.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn serve_while_stale(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("serve_while_stale", value))
     }
@@ -153,7 +153,7 @@ impl CdnPolicyBuilder {
     /// responses will not be altered.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `cache_key_policy` and `signed_url_cache_max_age_sec`.
     pub fn signed_url_cache_max_age_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("signed_url_cache_max_age_sec", value))

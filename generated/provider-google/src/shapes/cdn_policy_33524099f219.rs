@@ -29,18 +29,18 @@ pub struct CdnPolicy {
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub client_ttl: Value<Number>,
     /// Specifies the default TTL for cached content served by this origin for responses
     /// that do not have an existing valid TTL (max-age or s-max-age).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub default_ttl: Value<Number>,
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_ttl: Value<Number>,
     /// Negative caching allows per-status code TTLs to be set, in order to apply fine-grained
     /// caching for common errors or redirects.
@@ -52,7 +52,7 @@ pub struct CdnPolicy {
     /// origin, or when an error is encountered when refreshing the cache.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub serve_while_stale: Value<Number>,
     /// Maximum number of seconds the response to a signed URL request will
     /// be considered fresh. After this time period,
@@ -64,7 +64,7 @@ pub struct CdnPolicy {
     /// header. The actual headers served in responses will not be altered.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub signed_url_cache_max_age_sec: Value<Number>,
     /// Bypass the cache when the specified request headers are matched - e.g. Pragma or
     /// Authorization headers. Up to 5 headers can be specified. The cache is bypassed for all
@@ -110,7 +110,7 @@ impl CdnPolicyBuilder {
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn client_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("client_ttl", value))
     }
@@ -119,7 +119,7 @@ impl CdnPolicyBuilder {
     /// that do not have an existing valid TTL (max-age or s-max-age).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn default_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_ttl", value))
     }
@@ -127,7 +127,7 @@ impl CdnPolicyBuilder {
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_ttl", value))
     }
@@ -148,7 +148,7 @@ impl CdnPolicyBuilder {
     /// origin, or when an error is encountered when refreshing the cache.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn serve_while_stale(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("serve_while_stale", value))
     }
@@ -163,7 +163,7 @@ impl CdnPolicyBuilder {
     /// header. The actual headers served in responses will not be altered.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn signed_url_cache_max_age_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("signed_url_cache_max_age_sec", value))
     }

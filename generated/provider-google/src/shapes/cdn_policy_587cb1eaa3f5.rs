@@ -29,18 +29,18 @@ pub struct CdnPolicy {
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub client_ttl: Value<Number>,
     /// Specifies the default TTL for cached content served by this origin for responses
     /// that do not have an existing valid TTL (max-age or s-max-age).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub default_ttl: Value<Number>,
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_ttl: Value<Number>,
     /// Negative caching allows per-status code TTLs to be set, in order to apply fine-grained
     /// caching for common errors or redirects.
@@ -49,7 +49,7 @@ pub struct CdnPolicy {
     /// origin, or when an error is encountered when refreshing the cache.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub serve_while_stale: Value<Number>,
     /// Maximum number of seconds the response to a signed URL request
     /// will be considered fresh, defaults to 1hr (3600s). After this
@@ -63,7 +63,7 @@ pub struct CdnPolicy {
     /// responses will not be altered.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `cache_key_policy` and `signed_url_cache_max_age_sec`.
     pub signed_url_cache_max_age_sec: Value<Number>,
     /// Bypass the cache when the specified request headers are matched - e.g. Pragma or
@@ -111,7 +111,7 @@ impl CdnPolicyBuilder {
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn client_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("client_ttl", value))
     }
@@ -120,7 +120,7 @@ impl CdnPolicyBuilder {
     /// that do not have an existing valid TTL (max-age or s-max-age).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn default_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_ttl", value))
     }
@@ -128,7 +128,7 @@ impl CdnPolicyBuilder {
     /// Specifies the maximum allowed TTL for cached content served by this origin.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_ttl", value))
     }
@@ -143,7 +143,7 @@ impl CdnPolicyBuilder {
     /// origin, or when an error is encountered when refreshing the cache.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn serve_while_stale(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("serve_while_stale", value))
     }
@@ -160,7 +160,7 @@ impl CdnPolicyBuilder {
     /// responses will not be altered.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `cache_key_policy` and `signed_url_cache_max_age_sec`.
     pub fn signed_url_cache_max_age_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("signed_url_cache_max_age_sec", value))

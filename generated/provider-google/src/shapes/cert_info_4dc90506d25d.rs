@@ -31,7 +31,7 @@ pub struct CertInfo {
     /// X.509 version.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub version: Value<Number>,
 }
 
@@ -97,7 +97,7 @@ impl CertInfoBuilder {
     /// X.509 version.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn version(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("version", value))
     }

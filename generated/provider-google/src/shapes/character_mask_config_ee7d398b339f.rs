@@ -32,7 +32,7 @@ pub struct CharacterMaskConfig {
     /// masked as 1234-\*\*\*\*-\*\*\*\*-\*\*\*\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub number_to_mask: Value<Number>,
     /// Mask characters in reverse order. For example, if masking_character is 0, number_to_mask is 14,
     /// and reverse_order is 'false', then the
@@ -72,7 +72,7 @@ impl CharacterMaskConfigBuilder {
     /// masked as 1234-\*\*\*\*-\*\*\*\*-\*\*\*\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn number_to_mask(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("number_to_mask", value))
     }

@@ -11,7 +11,7 @@ pub struct CircuitBreakers {
     /// Defaults to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub max_connections: Value<Number>,
@@ -19,7 +19,7 @@ pub struct CircuitBreakers {
     /// Defaults to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub max_pending_requests: Value<Number>,
@@ -27,7 +27,7 @@ pub struct CircuitBreakers {
     /// Defaults to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub max_requests: Value<Number>,
@@ -37,7 +37,7 @@ pub struct CircuitBreakers {
     /// will effectively disable keep alive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub max_requests_per_connection: Value<Number>,
@@ -45,7 +45,7 @@ pub struct CircuitBreakers {
     /// Defaults to 3.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub max_retries: Value<Number>,
@@ -60,7 +60,7 @@ impl CircuitBreakersBuilder {
     /// Defaults to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub fn max_connections(self, value: impl IntoOptional<Number>) -> Self {
@@ -71,7 +71,7 @@ impl CircuitBreakersBuilder {
     /// Defaults to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub fn max_pending_requests(self, value: impl IntoOptional<Number>) -> Self {
@@ -82,7 +82,7 @@ impl CircuitBreakersBuilder {
     /// Defaults to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub fn max_requests(self, value: impl IntoOptional<Number>) -> Self {
@@ -95,7 +95,7 @@ impl CircuitBreakersBuilder {
     /// will effectively disable keep alive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub fn max_requests_per_connection(self, value: impl IntoOptional<Number>) -> Self {
@@ -106,7 +106,7 @@ impl CircuitBreakersBuilder {
     /// Defaults to 3.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_connections`, `max_pending_requests`, `max_requests`, `max_requests_per_connection`
     ///   and `max_retries`.
     pub fn max_retries(self, value: impl IntoOptional<Number>) -> Self {

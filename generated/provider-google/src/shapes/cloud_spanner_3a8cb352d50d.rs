@@ -26,7 +26,7 @@ pub struct CloudSpanner {
     /// when setting max parallelism.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Needs `use_data_boost` and `use_parallelism`.
     pub max_parallelism: Value<Number>,
     /// If set, the request will be executed via Spanner independent compute resources. 'use_parallelism'
@@ -76,7 +76,7 @@ impl<R1> CloudSpannerBuilder<R1> {
     /// when setting max parallelism.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Needs `use_data_boost` and `use_parallelism`.
     pub fn max_parallelism(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_parallelism", value))

@@ -26,7 +26,7 @@ pub struct CloudStorageConfig {
     /// The maxBytes limit may be exceeded in cases where messages are larger than the limit.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_bytes: Value<Number>,
     /// The maximum duration that can elapse before a new Cloud Storage file is created. Min 1
     /// minute, max 10 minutes, default 5 minutes.
@@ -37,7 +37,7 @@ pub struct CloudStorageConfig {
     /// created. Min 1000 messages.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_messages: Value<Number>,
     /// The service account to use to write to Cloud Storage. If not specified, the Pub/Sub
     /// [service agent](https://cloud.google.com/iam/docs/service-agents),
@@ -84,7 +84,7 @@ impl<R1> CloudStorageConfigBuilder<R1> {
     /// The maxBytes limit may be exceeded in cases where messages are larger than the limit.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_bytes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_bytes", value))
     }
@@ -101,7 +101,7 @@ impl<R1> CloudStorageConfigBuilder<R1> {
     /// created. Min 1000 messages.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_messages(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_messages", value))
     }

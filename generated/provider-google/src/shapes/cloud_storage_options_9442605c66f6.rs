@@ -13,14 +13,14 @@ pub struct CloudStorageOptions {
     /// then the rest of the bytes are omitted.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub bytes_limit_per_file: Value<Number>,
     /// Max percentage of bytes to scan from a file. The rest are omitted. The number of bytes
     /// scanned is rounded down.
     /// Must be between 0 and 100, inclusively. Both 0 and 100 means no limit.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub bytes_limit_per_file_percent: Value<Number>,
     /// List of file type groups to include in the scan. If empty, all files are scanned and
     /// available data
@@ -40,7 +40,7 @@ pub struct CloudStorageOptions {
     /// Must be between 0 and 100, inclusively. Both 0 and 100 means no limit.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub files_limit_percent: Value<Number>,
     /// How to sample bytes if not all bytes are scanned. Meaningful only when used in conjunction
     /// with bytesLimitPerFile.
@@ -93,7 +93,7 @@ impl<R1> CloudStorageOptionsBuilder<R1> {
     /// then the rest of the bytes are omitted.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn bytes_limit_per_file(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("bytes_limit_per_file", value))
     }
@@ -103,7 +103,7 @@ impl<R1> CloudStorageOptionsBuilder<R1> {
     /// Must be between 0 and 100, inclusively. Both 0 and 100 means no limit.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn bytes_limit_per_file_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("bytes_limit_per_file_percent", value))
     }
@@ -129,7 +129,7 @@ impl<R1> CloudStorageOptionsBuilder<R1> {
     /// Must be between 0 and 100, inclusively. Both 0 and 100 means no limit.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn files_limit_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("files_limit_percent", value))
     }

@@ -28,7 +28,7 @@ pub struct Cluster {
     /// allocates nodes based on your data footprint and optimized for 50% storage utilization.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub num_nodes: Value<Number>,
     /// The storage type to use. One of "SSD" or "HDD". Defaults to "SSD".
@@ -81,7 +81,7 @@ impl<R1> ClusterBuilder<R1> {
     /// allocates nodes based on your data footprint and optimized for 50% storage utilization.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn num_nodes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_nodes", value))

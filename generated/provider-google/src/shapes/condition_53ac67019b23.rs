@@ -10,7 +10,7 @@ pub struct Condition {
     /// Minimum age of an object in days to satisfy this condition.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub age: Value<Number>,
     /// Creation date of an object in RFC 3339 (e.g. 2017-06-13) to satisfy this condition.
     pub created_before: Value<String>,
@@ -19,13 +19,13 @@ pub struct Condition {
     /// Number of days elapsed since the user-specified timestamp set on an object.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub days_since_custom_time: Value<Number>,
     /// Number of days elapsed since the noncurrent timestamp of an object. This
     /// condition is relevant only for versioned objects.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub days_since_noncurrent_time: Value<Number>,
     /// One or more matching name prefixes to satisfy this condition.
     pub matches_prefix: Value<List<String>>,
@@ -41,7 +41,7 @@ pub struct Condition {
     /// this condition.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub num_newer_versions: Value<Number>,
     /// While set true, age value will be sent in the request even for zero value of the field. This
     /// field is only useful for setting 0 value to the age field. It can be used alone or together
@@ -87,7 +87,7 @@ impl ConditionBuilder {
     /// Minimum age of an object in days to satisfy this condition.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn age(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("age", value))
     }
@@ -105,7 +105,7 @@ impl ConditionBuilder {
     /// Number of days elapsed since the user-specified timestamp set on an object.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn days_since_custom_time(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("days_since_custom_time", value))
     }
@@ -114,7 +114,7 @@ impl ConditionBuilder {
     /// condition is relevant only for versioned objects.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn days_since_noncurrent_time(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("days_since_noncurrent_time", value))
     }
@@ -145,7 +145,7 @@ impl ConditionBuilder {
     /// this condition.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn num_newer_versions(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_newer_versions", value))
     }

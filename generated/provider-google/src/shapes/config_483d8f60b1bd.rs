@@ -71,7 +71,7 @@ pub struct Config {
     /// composer-1.\*.\*-airflow-\*.\*.\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 3.
     /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
     ///   and `workloads_config`.
@@ -224,7 +224,7 @@ impl ConfigBuilder {
     /// composer-1.\*.\*-airflow-\*.\*.\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 3.
     /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
     ///   and `workloads_config`.

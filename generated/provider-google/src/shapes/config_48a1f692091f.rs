@@ -17,14 +17,14 @@ pub struct Config {
     /// Required if tree-AH algorithm is used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub approximate_neighbors_count: Value<Number>,
     /// The number of dimensions of the input vectors.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub dimensions: Value<Number>,
     /// The distance measure used in nearest neighbor search. The value must be one of the
     /// followings:
@@ -60,7 +60,7 @@ impl<R1> ConfigBuilder<R1> {
     /// Required if tree-AH algorithm is used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn approximate_neighbors_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("approximate_neighbors_count", value))
     }
@@ -70,7 +70,7 @@ impl<R1> ConfigBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn dimensions(self, value: impl IntoValue<Number>) -> ConfigBuilder<Provided> {
         ConfigBuilder(self.0.set("dimensions", value))
     }

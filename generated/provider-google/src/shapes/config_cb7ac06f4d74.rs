@@ -15,12 +15,12 @@ pub struct Config {
     /// VMware disk size to be used during creation.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub boot_disk_size_gb: Value<Number>,
     /// The number of CPUs for each node in the node pool.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cpus: Value<Number>,
     /// Allow node pool traffic to be load balanced. Only works for clusters with
     /// MetalLB load balancers.
@@ -43,12 +43,12 @@ pub struct Config {
     /// The megabytes of memory for each node in the node pool.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub memory_mb: Value<Number>,
     /// The number of nodes in the node pool.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub replicas: Value<Number>,
     /// The initial taints assigned to nodes of this node pool.
     pub taints: Value<List<Taints>>,
@@ -64,7 +64,7 @@ impl<R1> ConfigBuilder<R1> {
     /// VMware disk size to be used during creation.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn boot_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("boot_disk_size_gb", value))
     }
@@ -72,7 +72,7 @@ impl<R1> ConfigBuilder<R1> {
     /// The number of CPUs for each node in the node pool.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cpus(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpus", value))
     }
@@ -110,7 +110,7 @@ impl<R1> ConfigBuilder<R1> {
     /// The megabytes of memory for each node in the node pool.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn memory_mb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory_mb", value))
     }
@@ -118,7 +118,7 @@ impl<R1> ConfigBuilder<R1> {
     /// The number of nodes in the node pool.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn replicas(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replicas", value))
     }

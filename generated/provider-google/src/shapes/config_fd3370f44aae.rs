@@ -10,7 +10,7 @@ pub struct Config {
     /// The minimum number of nodes in the node pool. Must be \>= 0 and \<= maxNodeCount.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub local_ssd_count: Value<Number>,
     /// The name of a Compute Engine machine type.
     pub machine_type: Value<String>,
@@ -34,7 +34,7 @@ impl ConfigBuilder {
     /// The minimum number of nodes in the node pool. Must be \>= 0 and \<= maxNodeCount.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn local_ssd_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("local_ssd_count", value))
     }

@@ -23,7 +23,7 @@ pub struct ConsistentHash {
     /// Defaults to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `http_cookie`, `http_header_name` and `minimum_ring_size`.
     pub minimum_ring_size: Value<Number>,
     /// Hash is based on HTTP Cookie. This field describes a HTTP cookie
@@ -58,7 +58,7 @@ impl ConsistentHashBuilder {
     /// Defaults to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `http_cookie`, `http_header_name` and `minimum_ring_size`.
     pub fn minimum_ring_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minimum_ring_size", value))

@@ -12,14 +12,14 @@ pub struct ConsumedMemoryThresholds {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub scale_in: Value<Number>,
     /// The utilization triggering the scale-out operation in percent.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub scale_out: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> ConsumedMemoryThresholdsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn scale_in(
         self,
         value: impl IntoValue<Number>,
@@ -46,7 +46,7 @@ impl<R1, R2> ConsumedMemoryThresholdsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn scale_out(
         self,
         value: impl IntoValue<Number>,

@@ -13,7 +13,7 @@ pub struct ConsumerAcceptLists {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub connection_limit: Value<Number>,
     /// The network that is allowed to connect to this service attachment.
     /// Only one of project_id_or_num and network_url may be set.
@@ -34,7 +34,7 @@ impl<R1> ConsumerAcceptListsBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn connection_limit(
         self,
         value: impl IntoValue<Number>,

@@ -19,7 +19,7 @@ pub struct ContinuousBackupConfig {
     /// If not set, defaults to 14 days.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub recovery_window_days: Value<Number>,
     /// EncryptionConfig describes the encryption config of a cluster or a backup that is encrypted
     /// with a CMEK (customer-managed encryption key).
@@ -42,7 +42,7 @@ impl ContinuousBackupConfigBuilder {
     /// If not set, defaults to 14 days.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn recovery_window_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("recovery_window_days", value))
     }

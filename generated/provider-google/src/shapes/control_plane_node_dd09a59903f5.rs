@@ -18,19 +18,19 @@ pub struct ControlPlaneNode {
     /// for this VMware User Cluster. (default: 4 CPUs)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cpus: Value<Number>,
     /// The megabytes of memory for each admin cluster node that serves as a
     /// control plane for this VMware User Cluster (default: 8192 MB memory).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub memory: Value<Number>,
     /// The number of control plane nodes for this VMware User Cluster.
     /// (default: 1 replica).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub replicas: Value<Number>,
     /// AutoResizeConfig provides auto resizing configurations.
     pub auto_resize_config: Value<AutoResizeConfig>,
@@ -45,7 +45,7 @@ impl ControlPlaneNodeBuilder {
     /// for this VMware User Cluster. (default: 4 CPUs)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cpus(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpus", value))
     }
@@ -54,7 +54,7 @@ impl ControlPlaneNodeBuilder {
     /// control plane for this VMware User Cluster (default: 8192 MB memory).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn memory(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory", value))
     }
@@ -63,7 +63,7 @@ impl ControlPlaneNodeBuilder {
     /// (default: 1 replica).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn replicas(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replicas", value))
     }

@@ -11,7 +11,7 @@ pub struct Cors {
     /// responses.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_age_seconds: Value<Number>,
     /// The list of HTTP methods on which to include CORS response headers, (GET, OPTIONS, POST,
     /// etc) Note: "\*" is permitted in the list of methods, and means "any method".
@@ -33,7 +33,7 @@ impl CorsBuilder {
     /// responses.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_age_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_age_seconds", value))
     }

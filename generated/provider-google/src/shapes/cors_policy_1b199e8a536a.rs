@@ -32,7 +32,7 @@ pub struct CorsPolicy {
     /// translates to the content for the Access-Control-Max-Age header.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_age: Value<Number>,
 }
 
@@ -87,7 +87,7 @@ impl<R1> CorsPolicyBuilder<R1> {
     /// translates to the content for the Access-Control-Max-Age header.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_age(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_age", value))
     }

@@ -63,7 +63,7 @@ pub struct CorsPolicy {
     /// This translates to the Access-Control-Max-Age header.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
     ///   and `max_age`.
     pub max_age: Value<Number>,
@@ -151,7 +151,7 @@ impl CorsPolicyBuilder {
     /// This translates to the Access-Control-Max-Age header.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `allow_credentials`, `allow_headers`, `allow_methods`, `allow_origin_regexes`, `allow_origins`, `disabled`, `expose_headers`
     ///   and `max_age`.
     pub fn max_age(self, value: impl IntoOptional<Number>) -> Self {

@@ -48,7 +48,7 @@ pub struct CorsPolicy {
     /// This translates to the Access-Control-Max-Age header.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub max_age: Value<Number>,
@@ -121,7 +121,7 @@ impl CorsPolicyBuilder {
     /// This translates to the Access-Control-Max-Age header.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn max_age(self, value: impl IntoOptional<Number>) -> Self {

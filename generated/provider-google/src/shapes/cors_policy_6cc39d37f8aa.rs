@@ -31,7 +31,7 @@ pub struct CorsPolicy {
     /// translates to the content for the Access-Control-Max-Age header.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_age: Value<Number>,
 }
 
@@ -85,7 +85,7 @@ impl CorsPolicyBuilder {
     /// translates to the content for the Access-Control-Max-Age header.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_age(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_age", value))
     }

@@ -34,7 +34,7 @@ pub struct CryptoReplaceFfxFpeConfig {
     /// or 'common_alphabet' must be specified.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub radix: Value<Number>,
     /// The 'tweak', a context may be used for higher security since the same identifier in two
     /// different contexts won't be given the same surrogate. If the context is not set, a default
@@ -124,7 +124,7 @@ impl<R1> CryptoReplaceFfxFpeConfigBuilder<R1> {
     /// or 'common_alphabet' must be specified.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn radix(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("radix", value))
     }

@@ -31,7 +31,7 @@ pub struct CryptoReplaceFfxFpeConfig {
     /// The native way to select the alphabet. Must be in the range \\\[2, 95\\\].
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub radix: Value<Number>,
     /// The 'tweak', a context may be used for higher security since the same identifier in two
     /// different contexts won't be given the same surrogate. If the context is not set, a default
@@ -118,7 +118,7 @@ impl CryptoReplaceFfxFpeConfigBuilder {
     /// The native way to select the alphabet. Must be in the range \\\[2, 95\\\].
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn radix(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("radix", value))
     }

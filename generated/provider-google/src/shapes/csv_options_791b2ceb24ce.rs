@@ -18,7 +18,7 @@ pub struct CsvOptions {
     /// data rows.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub header_rows: Value<Number>,
 }
 
@@ -47,7 +47,7 @@ impl CsvOptionsBuilder {
     /// data rows.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn header_rows(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("header_rows", value))
     }

@@ -32,7 +32,7 @@ pub struct CsvOptions {
     /// The number of rows at the top of a CSV file that BigQuery will skip when reading the data.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub skip_leading_rows: Value<Number>,
 }
 
@@ -88,7 +88,7 @@ impl<R1> CsvOptionsBuilder<R1> {
     /// The number of rows at the top of a CSV file that BigQuery will skip when reading the data.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn skip_leading_rows(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("skip_leading_rows", value))
     }

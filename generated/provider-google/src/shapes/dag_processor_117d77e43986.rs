@@ -10,7 +10,7 @@ pub struct DagProcessor {
     /// Number of DAG processors.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 3.
     pub count: Value<Number>,
@@ -39,7 +39,7 @@ impl DagProcessorBuilder {
     /// Number of DAG processors.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 3.
     pub fn count(self, value: impl IntoOptional<Number>) -> Self {

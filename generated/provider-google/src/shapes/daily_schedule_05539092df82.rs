@@ -13,7 +13,7 @@ pub struct DailySchedule {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub days_in_cycle: Value<Number>,
     /// This must be in UTC format that resolves to one of
     /// 00:00, 04:00, 08:00, 12:00, 16:00, or 20:00. For example,
@@ -37,7 +37,7 @@ impl<R1, R2> DailyScheduleBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn days_in_cycle(
         self,
         value: impl IntoValue<Number>,

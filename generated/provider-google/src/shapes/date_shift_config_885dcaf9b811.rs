@@ -15,7 +15,7 @@ pub struct DateShiftConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub lower_bound_days: Value<Number>,
     /// Range of shift in days. Actual shift will be selected at random within this range (inclusive
     /// ends). Negative means shift to earlier in time. Must not be more than 365250 days (1000
@@ -26,7 +26,7 @@ pub struct DateShiftConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub upper_bound_days: Value<Number>,
     /// Points to the field that contains the context, for example, an entity id.
     /// If set, must also set cryptoKey. If set, shift will be consistent for the given context.
@@ -47,7 +47,7 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn lower_bound_days(
         self,
         value: impl IntoValue<Number>,
@@ -64,7 +64,7 @@ impl<R1, R2> DateShiftConfigBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn upper_bound_days(
         self,
         value: impl IntoValue<Number>,

@@ -11,21 +11,21 @@ pub struct DateValue {
     /// year by itself or a year and month where the day isn't significant.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub day: Value<Number>,
     /// Month of a year. Must be from 1 to 12, or 0 to specify a year without a month and day.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub month: Value<Number>,
     /// Year of the date. Must be from 1 to 9999, or 0 to specify a date without a year.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub year: Value<Number>,
@@ -40,7 +40,7 @@ impl DateValueBuilder {
     /// year by itself or a year and month where the day isn't significant.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn day(self, value: impl IntoOptional<Number>) -> Self {
@@ -50,7 +50,7 @@ impl DateValueBuilder {
     /// Month of a year. Must be from 1 to 12, or 0 to specify a year without a month and day.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn month(self, value: impl IntoOptional<Number>) -> Self {
@@ -60,7 +60,7 @@ impl DateValueBuilder {
     /// Year of the date. Must be from 1 to 9999, or 0 to specify a date without a year.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn year(self, value: impl IntoOptional<Number>) -> Self {

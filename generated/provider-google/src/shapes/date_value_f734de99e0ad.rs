@@ -11,17 +11,17 @@ pub struct DateValue {
     /// year by itself or a year and month where the day is not significant.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub day: Value<Number>,
     /// Month of year. Must be from 1 to 12, or 0 if specifying a year without a month and day.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub month: Value<Number>,
     /// Year of date. Must be from 1 to 9999, or 0 if specifying a date without a year.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub year: Value<Number>,
 }
 
@@ -34,7 +34,7 @@ impl DateValueBuilder {
     /// year by itself or a year and month where the day is not significant.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn day(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("day", value))
     }
@@ -42,7 +42,7 @@ impl DateValueBuilder {
     /// Month of year. Must be from 1 to 12, or 0 if specifying a year without a month and day.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn month(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("month", value))
     }
@@ -50,7 +50,7 @@ impl DateValueBuilder {
     /// Year of date. Must be from 1 to 9999, or 0 if specifying a date without a year.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn year(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("year", value))
     }

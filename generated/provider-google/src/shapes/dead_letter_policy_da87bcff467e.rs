@@ -33,7 +33,7 @@ pub struct DeadLetterPolicy {
     /// If this parameter is 0, a default value of 5 is used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_delivery_attempts: Value<Number>,
 }
 
@@ -71,7 +71,7 @@ impl DeadLetterPolicyBuilder {
     /// If this parameter is 0, a default value of 5 is used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_delivery_attempts(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_delivery_attempts", value))
     }

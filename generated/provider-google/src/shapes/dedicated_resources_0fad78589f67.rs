@@ -13,7 +13,7 @@ pub struct DedicatedResources {
     /// against it increases. If maxReplicaCount is not set, the default value is minReplicaCount
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_replica_count: Value<Number>,
     /// The minimum number of machine replicas this DeployedModel will be always deployed on. This
     /// value must be greater than or equal to 1.
@@ -21,7 +21,7 @@ pub struct DedicatedResources {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_replica_count: Value<Number>,
     /// The minimum number of replicas this DeployedModel will be always deployed on.
     ///
@@ -38,7 +38,7 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
     /// against it increases. If maxReplicaCount is not set, the default value is minReplicaCount
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_replica_count", value))
     }
@@ -49,7 +49,7 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_replica_count(
         self,
         value: impl IntoValue<Number>,

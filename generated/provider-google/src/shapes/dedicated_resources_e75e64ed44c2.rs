@@ -23,7 +23,7 @@ pub struct DedicatedResources {
     /// replica in the selected machine type).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_replica_count: Value<Number>,
     /// The minimum number of machine replicas this DeployedModel will be always deployed on. This
     /// value must be greater than or equal to 1. If traffic against the DeployedModel increases, it
@@ -33,7 +33,7 @@ pub struct DedicatedResources {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_replica_count: Value<Number>,
     /// A list of the metric specifications that overrides a resource utilization metric.
     pub autoscaling_metric_specs: Value<List<AutoscalingMetricSpecs>>,
@@ -59,7 +59,7 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
     /// replica in the selected machine type).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_replica_count", value))
     }
@@ -72,7 +72,7 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_replica_count(
         self,
         value: impl IntoValue<Number>,

@@ -18,7 +18,7 @@ pub struct DefaultKeySpecs {
     /// Length of the keys in bits
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub key_length: Value<Number>,
     /// Specifies whether this is a key signing key (KSK) or a zone
     /// signing key (ZSK). Key signing keys have the Secure Entry
@@ -72,7 +72,7 @@ impl DefaultKeySpecsBuilder {
     /// Length of the keys in bits
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn key_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("key_length", value))
     }

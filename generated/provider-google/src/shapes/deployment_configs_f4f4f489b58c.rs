@@ -26,7 +26,7 @@ pub struct DeploymentConfigs {
     /// Pod replica count.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub replica_count: Value<Number>,
     /// Container resource requirements.
     pub container_resources: Value<ContainerResources>,
@@ -69,7 +69,7 @@ impl<R1> DeploymentConfigsBuilder<R1> {
     /// Pod replica count.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn replica_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replica_count", value))
     }

@@ -12,7 +12,7 @@ pub struct Destination {
     /// The port is the target port number that is accepted by the destination.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// PSC service attachments. Format: projects/\*/regions/\*/serviceAttachments/\*
     pub service_attachment: Value<String>,
@@ -31,7 +31,7 @@ impl DestinationBuilder {
     /// The port is the target port number that is accepted by the destination.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

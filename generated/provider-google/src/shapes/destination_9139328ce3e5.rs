@@ -12,7 +12,7 @@ pub struct Destination {
     /// port number
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Service Attachment
     pub service_attachment: Value<String>,
@@ -31,7 +31,7 @@ impl DestinationBuilder {
     /// port number
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

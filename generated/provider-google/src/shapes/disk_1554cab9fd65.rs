@@ -31,7 +31,7 @@ pub struct Disk {
     /// image. For SCRATCH disks, the size must be one of 375 or 3000 GB, with a default of 375 GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_size_gb: Value<Number>,
     /// The Google Compute Engine disk type. Such as "pd-ssd", "local-ssd", "pd-balanced" or "pd-standard".
     pub disk_type: Value<String>,
@@ -49,7 +49,7 @@ pub struct Disk {
     /// selected disk_type.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub provisioned_iops: Value<Number>,
     /// Indicates how much throughput to provision for the disk, in MB/s. This sets the amount of
     /// data that can be read or written from the disk per second. Values must greater than or equal
@@ -57,7 +57,7 @@ pub struct Disk {
     /// documentation](https://cloud.google.com/compute/docs/disks/hyperdisks).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub provisioned_throughput: Value<Number>,
     /// A map of resource manager tags. Resource manager tag keys and values have the same
     /// definition as resource manager tags. Keys must be in the format tagKeys/{tag_key_id}, and
@@ -132,7 +132,7 @@ impl DiskBuilder {
     /// image. For SCRATCH disks, the size must be one of 375 or 3000 GB, with a default of 375 GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }
@@ -165,7 +165,7 @@ impl DiskBuilder {
     /// selected disk_type.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn provisioned_iops(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_iops", value))
     }
@@ -176,7 +176,7 @@ impl DiskBuilder {
     /// documentation](https://cloud.google.com/compute/docs/disks/hyperdisks).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn provisioned_throughput(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("provisioned_throughput", value))
     }

@@ -13,7 +13,7 @@ pub struct DiskConfig {
     /// not attached, it also contains the HDFS data blocks and Hadoop working directories.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 10.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
@@ -31,7 +31,7 @@ pub struct DiskConfig {
     /// The amount of local SSD disks that will be attached to each master cluster node. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub num_local_ssds: Value<Number>,
@@ -48,7 +48,7 @@ impl DiskConfigBuilder {
     /// not attached, it also contains the HDFS data blocks and Hadoop working directories.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 10.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
@@ -75,7 +75,7 @@ impl DiskConfigBuilder {
     /// The amount of local SSD disks that will be attached to each master cluster node. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn num_local_ssds(self, value: impl IntoOptional<Number>) -> Self {

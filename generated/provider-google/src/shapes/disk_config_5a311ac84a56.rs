@@ -10,7 +10,7 @@ pub struct DiskConfig {
     /// Optional. Size in GB of the boot disk (default is 500GB).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub boot_disk_size_gb: Value<Number>,
     /// Optional. Type of the boot disk (default is "pd-standard"). Valid values: "pd-balanced" (Persistent
     /// Disk Balanced Solid State Drive), "pd-ssd" (Persistent Disk Solid State Drive), or "pd-standard" (Persistent
@@ -23,7 +23,7 @@ pub struct DiskConfig {
     /// the boot disk contains only basic config and installed binaries.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub num_local_ssds: Value<Number>,
 }
 
@@ -35,7 +35,7 @@ impl DiskConfigBuilder {
     /// Optional. Size in GB of the boot disk (default is 500GB).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn boot_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("boot_disk_size_gb", value))
     }
@@ -54,7 +54,7 @@ impl DiskConfigBuilder {
     /// the boot disk contains only basic config and installed binaries.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn num_local_ssds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_local_ssds", value))
     }

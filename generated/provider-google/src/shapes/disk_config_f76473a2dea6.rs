@@ -13,7 +13,7 @@ pub struct DiskConfig {
     /// blocks and Hadoop working directories.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 10.
     /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub boot_disk_size_gb: Value<Number>,
@@ -33,7 +33,7 @@ pub struct DiskConfig {
     /// Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub num_local_ssds: Value<Number>,
 }
@@ -49,7 +49,7 @@ impl DiskConfigBuilder {
     /// blocks and Hadoop working directories.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 10.
     /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub fn boot_disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
@@ -78,7 +78,7 @@ impl DiskConfigBuilder {
     /// Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `boot_disk_size_gb`, `boot_disk_type`, `local_ssd_interface` and `num_local_ssds`.
     pub fn num_local_ssds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_local_ssds", value))

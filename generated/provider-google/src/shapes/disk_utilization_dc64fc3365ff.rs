@@ -10,22 +10,22 @@ pub struct DiskUtilization {
     /// Target bytes read per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_read_bytes_per_second: Value<Number>,
     /// Target ops read per seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_read_ops_per_second: Value<Number>,
     /// Target bytes written per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_write_bytes_per_second: Value<Number>,
     /// Target ops written per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_write_ops_per_second: Value<Number>,
 }
 
@@ -37,7 +37,7 @@ impl DiskUtilizationBuilder {
     /// Target bytes read per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_read_bytes_per_second(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_read_bytes_per_second", value))
     }
@@ -45,7 +45,7 @@ impl DiskUtilizationBuilder {
     /// Target ops read per seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_read_ops_per_second(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_read_ops_per_second", value))
     }
@@ -53,7 +53,7 @@ impl DiskUtilizationBuilder {
     /// Target bytes written per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_write_bytes_per_second(
         self,
         value: impl IntoOptional<Number>,
@@ -64,7 +64,7 @@ impl DiskUtilizationBuilder {
     /// Target ops written per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_write_ops_per_second(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_write_ops_per_second", value))
     }

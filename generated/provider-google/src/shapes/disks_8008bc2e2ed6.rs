@@ -10,12 +10,12 @@ pub struct Disks {
     /// Specifies the number of such disks.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_count: Value<Number>,
     /// Specifies the size of the disk in base-2 GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_size_gb: Value<Number>,
     /// Specifies the desired disk type on the node. This disk type must be a local storage type (e.g.:
     /// local-ssd). Note that for nodeTemplates, this should be the name of the disk type and not
@@ -31,7 +31,7 @@ impl DisksBuilder {
     /// Specifies the number of such disks.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_count", value))
     }
@@ -39,7 +39,7 @@ impl DisksBuilder {
     /// Specifies the size of the disk in base-2 GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }

@@ -10,7 +10,7 @@ pub struct DisruptionBudget {
     /// Specifies a fixed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Set exactly one of `fixed` and `percentage`.
     pub fixed: Value<Number>,
@@ -18,7 +18,7 @@ pub struct DisruptionBudget {
     /// reference value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     /// - Set exactly one of `fixed` and `percentage`.
@@ -33,7 +33,7 @@ impl DisruptionBudgetBuilder {
     /// Specifies a fixed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Set exactly one of `fixed` and `percentage`.
     pub fn fixed(self, value: impl IntoOptional<Number>) -> Self {
@@ -44,7 +44,7 @@ impl DisruptionBudgetBuilder {
     /// reference value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     /// - Set exactly one of `fixed` and `percentage`.

@@ -10,13 +10,13 @@ pub struct DisruptionBudget {
     /// Specifies a fixed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fixed: Value<Number>,
     /// Specifies the relative value defined as a percentage, which will be multiplied by a
     /// reference value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub percent: Value<Number>,
 }
 
@@ -28,7 +28,7 @@ impl DisruptionBudgetBuilder {
     /// Specifies a fixed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("fixed", value))
     }
@@ -37,7 +37,7 @@ impl DisruptionBudgetBuilder {
     /// reference value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percent", value))
     }

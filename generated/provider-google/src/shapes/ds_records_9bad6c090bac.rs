@@ -16,7 +16,7 @@ pub struct DsRecords {
     /// The key tag of the record. Must be set in range 0 -- 65535.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub key_tag: Value<Number>,
 }
 
@@ -43,7 +43,7 @@ impl DsRecordsBuilder {
     /// The key tag of the record. Must be set in range 0 -- 65535.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn key_tag(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("key_tag", value))
     }

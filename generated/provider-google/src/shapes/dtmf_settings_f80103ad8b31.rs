@@ -18,7 +18,7 @@ pub struct DtmfSettings {
     /// Max length of DTMF digits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_digits: Value<Number>,
 }
 
@@ -44,7 +44,7 @@ impl DtmfSettingsBuilder {
     /// Max length of DTMF digits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_digits(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_digits", value))
     }

@@ -12,7 +12,7 @@ pub struct EndDate {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 31.
     pub day: Value<Number>,
@@ -21,7 +21,7 @@ pub struct EndDate {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 12.
     pub month: Value<Number>,
@@ -30,7 +30,7 @@ pub struct EndDate {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 9999.
     pub year: Value<Number>,
@@ -46,7 +46,7 @@ impl<R1, R2, R3> EndDateBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 31.
     pub fn day(self, value: impl IntoValue<Number>) -> EndDateBuilder<Provided, R2, R3> {
@@ -58,7 +58,7 @@ impl<R1, R2, R3> EndDateBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 12.
     pub fn month(
@@ -73,7 +73,7 @@ impl<R1, R2, R3> EndDateBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 9999.
     pub fn year(

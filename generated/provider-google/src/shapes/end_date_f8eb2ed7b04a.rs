@@ -12,21 +12,21 @@ pub struct EndDate {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub day: Value<Number>,
     /// The month to stop generating inventory reports.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub month: Value<Number>,
     /// The year to stop generating inventory reports
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub year: Value<Number>,
 }
 
@@ -40,7 +40,7 @@ impl<R1, R2, R3> EndDateBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn day(self, value: impl IntoValue<Number>) -> EndDateBuilder<Provided, R2, R3> {
         EndDateBuilder(self.0.set("day", value))
     }
@@ -50,7 +50,7 @@ impl<R1, R2, R3> EndDateBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn month(
         self,
         value: impl IntoValue<Number>,
@@ -63,7 +63,7 @@ impl<R1, R2, R3> EndDateBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn year(
         self,
         value: impl IntoValue<Number>,

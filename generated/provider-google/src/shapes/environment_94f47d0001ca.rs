@@ -47,7 +47,7 @@ pub struct Environment {
     /// execution, from 1 to 1000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_workers: Value<Number>,
     /// Network to which VMs will be assigned. If empty or unspecified, the service will use the
     /// network "default".
@@ -55,7 +55,7 @@ pub struct Environment {
     /// The initial number of Compute Engine instances for the job.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub num_workers: Value<Number>,
     /// The email address of the service account to run the job as.
     pub service_account_email: Value<String>,
@@ -164,7 +164,7 @@ impl EnvironmentBuilder {
     /// execution, from 1 to 1000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_workers(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_workers", value))
     }
@@ -178,7 +178,7 @@ impl EnvironmentBuilder {
     /// The initial number of Compute Engine instances for the job.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn num_workers(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_workers", value))
     }

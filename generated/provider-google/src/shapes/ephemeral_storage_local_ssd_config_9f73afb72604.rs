@@ -13,7 +13,7 @@ pub struct EphemeralStorageLocalSsdConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub local_ssd_count: Value<Number>,
 }
@@ -29,7 +29,7 @@ impl<R1> EphemeralStorageLocalSsdConfigBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn local_ssd_count(
         self,

@@ -16,7 +16,7 @@ pub struct ExponentialBuckets {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub num_finite_buckets: Value<Number>,
     /// Must be greater than 0.
     ///
@@ -44,7 +44,7 @@ impl<R1, R2, R3> ExponentialBucketsBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn num_finite_buckets(
         self,
         value: impl IntoValue<Number>,

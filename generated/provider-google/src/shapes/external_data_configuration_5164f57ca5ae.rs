@@ -59,7 +59,7 @@ pub struct ExternalDataConfiguration {
     /// The maximum number of bad records that BigQuery can ignore when reading data.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_bad_records: Value<Number>,
     /// Metadata Cache Mode for the table. Set this to enable caching of metadata from external data
     /// source.
@@ -213,7 +213,7 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
     /// The maximum number of bad records that BigQuery can ignore when reading data.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_bad_records(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_bad_records", value))
     }

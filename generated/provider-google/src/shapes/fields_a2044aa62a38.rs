@@ -23,7 +23,7 @@ pub struct Fields {
     /// sequential.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub order: Value<Number>,
     /// The type of value this tag field can contain.
     ///
@@ -62,7 +62,7 @@ impl<R1, R2> FieldsBuilder<R1, R2> {
     /// sequential.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn order(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("order", value))
     }

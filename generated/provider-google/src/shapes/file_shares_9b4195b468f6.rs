@@ -17,7 +17,7 @@ pub struct FileShares {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub capacity_gb: Value<Number>,
     /// The name of the fileshare (16 characters or less)
     ///
@@ -44,7 +44,7 @@ impl<R1, R2> FileSharesBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn capacity_gb(
         self,
         value: impl IntoValue<Number>,

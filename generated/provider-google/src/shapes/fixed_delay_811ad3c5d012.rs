@@ -13,7 +13,7 @@ pub struct FixedDelay {
     /// inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub nanos: Value<Number>,
@@ -36,7 +36,7 @@ impl FixedDelayBuilder {
     /// inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {

@@ -11,7 +11,7 @@ pub struct FixedIops {
     /// max_iops must be in multiple of 1000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_iops: Value<Number>,
 }
 
@@ -24,7 +24,7 @@ impl FixedIopsBuilder {
     /// max_iops must be in multiple of 1000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_iops(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_iops", value))
     }

@@ -23,7 +23,7 @@ pub struct ForwardSshConnectivity {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Input only. SSH private key. Only one of 'password' and 'private_key' can be configured.
     ///
@@ -68,7 +68,7 @@ impl<R1, R2, R3> ForwardSshConnectivityBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(
         self,
         value: impl IntoValue<Number>,

@@ -18,7 +18,7 @@ pub struct ForwardSshConnectivity {
     /// Port for the SSH tunnel.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// SSH private key.
     ///
@@ -55,7 +55,7 @@ impl<R1, R2> ForwardSshConnectivityBuilder<R1, R2> {
     /// Port for the SSH tunnel.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -14,7 +14,7 @@ pub struct Gcs {
     /// Generation number of the Cloud Storage object.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub generation: Value<Number>,
     /// Name of the Cloud Storage object.
     ///
@@ -37,7 +37,7 @@ impl<R1, R2> GcsBuilder<R1, R2> {
     /// Generation number of the Cloud Storage object.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn generation(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("generation", value))
     }

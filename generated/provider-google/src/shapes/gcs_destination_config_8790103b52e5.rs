@@ -22,7 +22,7 @@ pub struct GcsDestinationConfig {
     /// The maximum file size to be saved in the bucket.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub file_rotation_mb: Value<Number>,
     /// Path inside the Cloud Storage bucket to write data to.
     pub path: Value<String>,
@@ -54,7 +54,7 @@ impl GcsDestinationConfigBuilder {
     /// The maximum file size to be saved in the bucket.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn file_rotation_mb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("file_rotation_mb", value))
     }

@@ -14,7 +14,7 @@ pub struct GithubConfig {
     /// GitHub App installation id.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub app_installation_id: Value<Number>,
     /// OAuth credential of the account that authorized the Cloud Build GitHub App. It is
     /// recommended to use a robot account instead of a human user account. The OAuth token must be
@@ -30,7 +30,7 @@ impl GithubConfigBuilder {
     /// GitHub App installation id.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn app_installation_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("app_installation_id", value))
     }

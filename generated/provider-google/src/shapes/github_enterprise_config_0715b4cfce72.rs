@@ -14,12 +14,12 @@ pub struct GithubEnterpriseConfig {
     /// Id of the GitHub App created from the manifest.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub app_id: Value<Number>,
     /// ID of the installation of the GitHub App.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub app_installation_id: Value<Number>,
     /// The URL-friendly name of the GitHub App.
     pub app_slug: Value<String>,
@@ -48,7 +48,7 @@ impl<R1> GithubEnterpriseConfigBuilder<R1> {
     /// Id of the GitHub App created from the manifest.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn app_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("app_id", value))
     }
@@ -56,7 +56,7 @@ impl<R1> GithubEnterpriseConfigBuilder<R1> {
     /// ID of the installation of the GitHub App.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn app_installation_id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("app_installation_id", value))
     }

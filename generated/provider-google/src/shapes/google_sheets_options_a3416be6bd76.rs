@@ -18,7 +18,7 @@ pub struct GoogleSheetsOptions {
     /// least one of range or skip_leading_rows must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `range` and `skip_leading_rows`.
     pub skip_leading_rows: Value<Number>,
 }
@@ -42,7 +42,7 @@ impl GoogleSheetsOptionsBuilder {
     /// least one of range or skip_leading_rows must be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `range` and `skip_leading_rows`.
     pub fn skip_leading_rows(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("skip_leading_rows", value))

@@ -17,7 +17,7 @@ pub struct GpuSharingConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_shared_clients_per_gpu: Value<Number>,
 }
 
@@ -42,7 +42,7 @@ impl<R1, R2> GpuSharingConfigBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_shared_clients_per_gpu(
         self,
         value: impl IntoValue<Number>,

@@ -12,7 +12,7 @@ pub struct GroupPlacementPolicy {
     /// availability domain, they will not be put in the same low latency network
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub availability_domain_count: Value<Number>,
     /// Collocation specifies whether to place VMs inside the same availability domain on the same
     /// low-latency network.
@@ -32,7 +32,7 @@ pub struct GroupPlacementPolicy {
     /// exact number of VMs.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub vm_count: Value<Number>,
 }
 
@@ -51,7 +51,7 @@ impl GroupPlacementPolicyBuilder {
     /// availability domain, they will not be put in the same low latency network
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn availability_domain_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("availability_domain_count", value))
     }
@@ -77,7 +77,7 @@ impl GroupPlacementPolicyBuilder {
     /// exact number of VMs.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn vm_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vm_count", value))
     }

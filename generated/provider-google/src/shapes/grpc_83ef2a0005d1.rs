@@ -11,7 +11,7 @@ pub struct Grpc {
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// The name of the service to place in the gRPC HealthCheckRequest
     /// (see <https://github.com/grpc/grpc/blob/master/doc/health-checking.md>).
@@ -28,7 +28,7 @@ impl GrpcBuilder {
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -19,7 +19,7 @@ pub struct GrpcHealthCheck {
     /// or if port_specification is USE_FIXED_PORT. Valid values are 1 through 65535.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Port name as defined in InstanceGroup#NamedPort#name. If both port and
     /// port_name are defined, port takes precedence.
@@ -75,7 +75,7 @@ impl GrpcHealthCheckBuilder {
     /// or if port_specification is USE_FIXED_PORT. Valid values are 1 through 65535.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

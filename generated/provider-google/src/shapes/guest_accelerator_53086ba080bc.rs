@@ -12,7 +12,7 @@ pub struct GuestAccelerator {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub count: Value<Number>,
     /// The accelerator type resource exposed to this instance. E.g. nvidia-tesla-k80.
     ///
@@ -30,7 +30,7 @@ impl<R1, R2> GuestAcceleratorBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn count(
         self,
         value: impl IntoValue<Number>,

@@ -19,7 +19,7 @@ pub struct GuestAccelerator {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub count: Value<Number>,
     /// Size of partitions to create on the GPU. Valid values are described in the NVIDIA mig user
     /// guide (<https://docs.nvidia.com/datacenter/tesla/mig-user-guide/#partitioning>)
@@ -44,7 +44,7 @@ impl<R1, R2> GuestAcceleratorBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn count(
         self,
         value: impl IntoValue<Number>,

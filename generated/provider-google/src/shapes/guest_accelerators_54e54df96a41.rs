@@ -13,7 +13,7 @@ pub struct GuestAccelerators {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub accelerator_count: Value<Number>,
     /// The full or partial URL of the accelerator type to
     /// attach to this instance. For example:
@@ -36,7 +36,7 @@ impl<R1, R2> GuestAcceleratorsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn accelerator_count(
         self,
         value: impl IntoValue<Number>,

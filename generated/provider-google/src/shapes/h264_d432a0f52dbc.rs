@@ -15,12 +15,12 @@ pub struct H264 {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub bitrate_bps: Value<Number>,
     /// Target CRF level. The default is '21'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub crf_level: Value<Number>,
     /// The entropy coder to use. The default is 'cabac'.
     pub entropy_coder: Value<String>,
@@ -29,14 +29,14 @@ pub struct H264 {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub frame_rate: Value<Number>,
     /// Select the GOP size based on the specified duration. The default is '3s'.
     pub gop_duration: Value<String>,
     /// The height of the video in pixels.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub height_pixels: Value<Number>,
     /// Pixel format to use. The default is 'yuv420p'.
     pub pixel_format: Value<String>,
@@ -49,17 +49,17 @@ pub struct H264 {
     /// Initial fullness of the Video Buffering Verifier (VBV) buffer in bits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub vbv_fullness_bits: Value<Number>,
     /// Size of the Video Buffering Verifier (VBV) buffer in bits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub vbv_size_bits: Value<Number>,
     /// The width of the video in pixels.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub width_pixels: Value<Number>,
     /// HLG color format setting for H264.
     pub hlg: Value<Hlg>,
@@ -77,7 +77,7 @@ impl<R1, R2> H264Builder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn bitrate_bps(
         self,
         value: impl IntoValue<Number>,
@@ -88,7 +88,7 @@ impl<R1, R2> H264Builder<R1, R2> {
     /// Target CRF level. The default is '21'.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn crf_level(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("crf_level", value))
     }
@@ -103,7 +103,7 @@ impl<R1, R2> H264Builder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn frame_rate(self, value: impl IntoValue<Number>) -> H264Builder<R1, Provided> {
         H264Builder(self.0.set("frame_rate", value))
     }
@@ -116,7 +116,7 @@ impl<R1, R2> H264Builder<R1, R2> {
     /// The height of the video in pixels.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn height_pixels(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("height_pixels", value))
     }
@@ -144,7 +144,7 @@ impl<R1, R2> H264Builder<R1, R2> {
     /// Initial fullness of the Video Buffering Verifier (VBV) buffer in bits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn vbv_fullness_bits(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vbv_fullness_bits", value))
     }
@@ -152,7 +152,7 @@ impl<R1, R2> H264Builder<R1, R2> {
     /// Size of the Video Buffering Verifier (VBV) buffer in bits.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn vbv_size_bits(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vbv_size_bits", value))
     }
@@ -160,7 +160,7 @@ impl<R1, R2> H264Builder<R1, R2> {
     /// The width of the video in pixels.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn width_pixels(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("width_pixels", value))
     }

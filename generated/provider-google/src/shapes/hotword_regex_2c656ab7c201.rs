@@ -11,7 +11,7 @@ pub struct HotwordRegex {
     /// the entire match is returned. No more than 3 may be included.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub group_indexes: Value<List<Number>>,
     /// Pattern defining the regular expression. Its syntax
     /// (<https://github.com/google/re2/wiki/Syntax>) can be found under the google/re2 repository
@@ -30,7 +30,7 @@ impl<R1> HotwordRegexBuilder<R1> {
     /// the entire match is returned. No more than 3 may be included.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn group_indexes(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("group_indexes", value))
     }

@@ -12,7 +12,7 @@ pub struct HourlySchedule {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub hours_in_cycle: Value<Number>,
     /// Time within the window to start the operations.
     /// It must be in an hourly format "HH:MM",
@@ -35,7 +35,7 @@ impl<R1, R2> HourlyScheduleBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn hours_in_cycle(
         self,
         value: impl IntoValue<Number>,

@@ -10,14 +10,14 @@ pub struct HourlySchedule {
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub minute: Value<Number>,
     /// The maximum number of snapshots to keep for the hourly schedule.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub snapshots_to_keep: Value<Number>,
 }
 
@@ -29,7 +29,7 @@ impl<R1> HourlyScheduleBuilder<R1> {
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn minute(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minute", value))
     }
@@ -39,7 +39,7 @@ impl<R1> HourlyScheduleBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn snapshots_to_keep(
         self,
         value: impl IntoValue<Number>,

@@ -64,7 +64,7 @@ pub struct HttpCheck {
     /// full URL. Optional (defaults to 80 without SSL, or 443 with SSL).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub port: Value<Number>,
     /// The HTTP request method to use for the check. If set to 'METHOD_UNSPECIFIED' then 'request_method'
@@ -186,7 +186,7 @@ impl HttpCheckBuilder {
     /// full URL. Optional (defaults to 80 without SSL, or 443 with SSL).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `auth_info`, `headers`, `mask_headers`, `path`, `port` and `use_ssl`.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))

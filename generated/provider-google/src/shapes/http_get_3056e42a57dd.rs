@@ -15,7 +15,7 @@ pub struct HttpGet {
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Custom headers to set in the request. HTTP allows repeated headers.
     pub http_headers: Value<List<HttpHeaders>>,
@@ -35,7 +35,7 @@ impl HttpGetBuilder {
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

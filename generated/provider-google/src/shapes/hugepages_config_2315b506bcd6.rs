@@ -10,12 +10,12 @@ pub struct HugepagesConfig {
     /// Amount of 1G hugepages.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub hugepage_size_1g: Value<Number>,
     /// Amount of 2M hugepages.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub hugepage_size_2m: Value<Number>,
 }
 
@@ -27,7 +27,7 @@ impl HugepagesConfigBuilder {
     /// Amount of 1G hugepages.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn hugepage_size_1g(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hugepage_size_1g", value))
     }
@@ -35,7 +35,7 @@ impl HugepagesConfigBuilder {
     /// Amount of 2M hugepages.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn hugepage_size_2m(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hugepage_size_2m", value))
     }

@@ -16,7 +16,7 @@ pub struct InitializationAction {
     /// will default to a predetermined computed value if not set (currently 300).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_sec: Value<Number>,
 }
 
@@ -40,7 +40,7 @@ impl<R1> InitializationActionBuilder<R1> {
     /// will default to a predetermined computed value if not set (currently 300).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_sec", value))
     }

@@ -20,7 +20,7 @@ pub struct InitializeParams {
     /// or larger than 10GB. Default 100 GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_size_gb: Value<Number>,
     /// The type of the boot disk attached to this runtime,
     /// defaults to standard persistent disk. For valid values,
@@ -57,7 +57,7 @@ impl InitializeParamsBuilder {
     /// or larger than 10GB. Default 100 GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }

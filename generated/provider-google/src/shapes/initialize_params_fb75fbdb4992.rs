@@ -29,7 +29,7 @@ pub struct InitializeParams {
     /// per second that the disk can handle.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
     ///   and `type`.
     pub provisioned_iops: Value<Number>,
@@ -37,7 +37,7 @@ pub struct InitializeParams {
     /// mb per second that the disk can handle.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
     ///   and `type`.
     pub provisioned_throughput: Value<Number>,
@@ -61,7 +61,7 @@ pub struct InitializeParams {
     /// The size of the image in gigabytes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
     ///   and `type`.
@@ -116,7 +116,7 @@ impl InitializeParamsBuilder {
     /// per second that the disk can handle.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
     ///   and `type`.
     pub fn provisioned_iops(self, value: impl IntoOptional<Number>) -> Self {
@@ -127,7 +127,7 @@ impl InitializeParamsBuilder {
     /// mb per second that the disk can handle.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
     ///   and `type`.
     pub fn provisioned_throughput(self, value: impl IntoOptional<Number>) -> Self {
@@ -160,7 +160,7 @@ impl InitializeParamsBuilder {
     /// The size of the image in gigabytes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Set at least one of `enable_confidential_compute`, `image`, `labels`, `provisioned_iops`, `provisioned_throughput`, `resource_manager_tags`, `resource_policies`, `size`, `storage_pool`
     ///   and `type`.

@@ -17,7 +17,7 @@ pub struct InsightsConfig {
     /// Between 0 and 20. Default to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 20.
     /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
@@ -26,7 +26,7 @@ pub struct InsightsConfig {
     /// Maximum query length stored in bytes. Between 256 and 4500. Default to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 256.
     /// - Must be at most 4500.
     /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
@@ -64,7 +64,7 @@ impl InsightsConfigBuilder {
     /// Between 0 and 20. Default to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 20.
     /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`
@@ -76,7 +76,7 @@ impl InsightsConfigBuilder {
     /// Maximum query length stored in bytes. Between 256 and 4500. Default to 1024.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 256.
     /// - Must be at most 4500.
     /// - Set at least one of `query_insights_enabled`, `query_plans_per_minute`, `query_string_length`, `record_application_tags`

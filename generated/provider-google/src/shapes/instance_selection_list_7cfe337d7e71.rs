@@ -15,7 +15,7 @@ pub struct InstanceSelectionList {
     /// have the same preference.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub rank: Value<Number>,
 }
 
@@ -35,7 +35,7 @@ impl InstanceSelectionListBuilder {
     /// have the same preference.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn rank(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("rank", value))
     }

@@ -21,7 +21,7 @@ pub struct InstanceSelections {
     /// same preference.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub rank: Value<Number>,
 }
 
@@ -56,7 +56,7 @@ impl<R1, R2> InstanceSelectionsBuilder<R1, R2> {
     /// same preference.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn rank(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("rank", value))
     }

@@ -14,7 +14,7 @@ pub struct Interface {
     /// * '0, 1, 2, 3 - FOUR_IPS_REDUNDANCY'
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub id: Value<Number>,
     /// IP address of the interface in the external VPN gateway.
     /// Only IPv4 is supported. This IP address can be either from
@@ -42,7 +42,7 @@ impl InterfaceBuilder {
     /// * '0, 1, 2, 3 - FOUR_IPS_REDUNDANCY'
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("id", value))
     }

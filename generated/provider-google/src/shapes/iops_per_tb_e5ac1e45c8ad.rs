@@ -14,7 +14,7 @@ pub struct IopsPerTb {
     /// capacity.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_iops_per_tb: Value<Number>,
 }
 
@@ -30,7 +30,7 @@ impl IopsPerTbBuilder {
     /// capacity.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_iops_per_tb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_iops_per_tb", value))
     }

@@ -18,7 +18,7 @@ pub struct Items {
     /// the result can be other mode bits set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub mode: Value<Number>,
     /// The relative path of the file to map the key to.
     /// May not be an absolute path.
@@ -48,7 +48,7 @@ impl<R1, R2> ItemsBuilder<R1, R2> {
     /// the result can be other mode bits set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn mode(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("mode", value))
     }

@@ -11,7 +11,7 @@ pub struct Items {
     /// or not set, the Volume's default mode will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub mode: Value<Number>,
     /// The relative path of the secret in the container.
     ///
@@ -33,7 +33,7 @@ impl<R1, R2> ItemsBuilder<R1, R2> {
     /// or not set, the Volume's default mode will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn mode(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("mode", value))
     }

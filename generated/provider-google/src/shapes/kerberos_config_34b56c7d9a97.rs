@@ -47,7 +47,7 @@ pub struct KerberosConfig {
     /// specifies 0, then default value 10 will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub tgt_lifetime_hours: Value<Number>,
     /// Optional. The Cloud Storage URI of the truststore file used for SSL encryption. If not
     /// provided, Dataproc will provide a self-signed certificate.
@@ -145,7 +145,7 @@ impl KerberosConfigBuilder {
     /// specifies 0, then default value 10 will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn tgt_lifetime_hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("tgt_lifetime_hours", value))
     }

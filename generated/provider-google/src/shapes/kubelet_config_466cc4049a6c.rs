@@ -17,7 +17,7 @@ pub struct KubeletConfig {
     /// automatically based on underlying machine size if left unset.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub pod_pids_limit: Value<Number>,
 }
 
@@ -45,7 +45,7 @@ impl KubeletConfigBuilder {
     /// automatically based on underlying machine size if left unset.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn pod_pids_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("pod_pids_limit", value))
     }

@@ -29,7 +29,7 @@ pub struct KubeletConfig {
     /// Controls the maximum number of processes allowed to run in a pod.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub pod_pids_limit: Value<Number>,
 }
 
@@ -86,7 +86,7 @@ impl KubeletConfigBuilder {
     /// Controls the maximum number of processes allowed to run in a pod.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn pod_pids_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("pod_pids_limit", value))
     }

@@ -15,7 +15,7 @@ pub struct KubeletConfig {
     /// Defaults to 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub registry_burst: Value<Number>,
     /// The limit of registry pulls per second.
     /// Setting this value to 0 means no limit.
@@ -24,7 +24,7 @@ pub struct KubeletConfig {
     /// Defaults to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub registry_pull_qps: Value<Number>,
     /// Prevents the Kubelet from pulling multiple images at a time.
     /// We recommend \*not\* changing the default value on nodes that run docker
@@ -47,7 +47,7 @@ impl KubeletConfigBuilder {
     /// Defaults to 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn registry_burst(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("registry_burst", value))
     }
@@ -59,7 +59,7 @@ impl KubeletConfigBuilder {
     /// Defaults to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn registry_pull_qps(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("registry_pull_qps", value))
     }

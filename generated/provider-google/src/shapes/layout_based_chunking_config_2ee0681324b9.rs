@@ -11,7 +11,7 @@ pub struct LayoutBasedChunkingConfig {
     /// Supported values: 100-500 (inclusive). Default value: 500.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub chunk_size: Value<Number>,
     /// Whether to include appending different levels of headings to chunks from the middle of the
     /// document to prevent context loss.
@@ -28,7 +28,7 @@ impl LayoutBasedChunkingConfigBuilder {
     /// Supported values: 100-500 (inclusive). Default value: 500.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn chunk_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("chunk_size", value))
     }

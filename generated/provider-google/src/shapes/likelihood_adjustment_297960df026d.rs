@@ -24,7 +24,7 @@ pub struct LikelihoodAdjustment {
     /// will result in a final likelihood of LIKELY. Either this or fixed_likelihood can be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub relative_likelihood: Value<Number>,
 }
 
@@ -66,7 +66,7 @@ impl LikelihoodAdjustmentBuilder {
     /// will result in a final likelihood of LIKELY. Either this or fixed_likelihood can be set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn relative_likelihood(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("relative_likelihood", value))
     }

@@ -16,14 +16,14 @@ pub struct Limits {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_findings_per_item: Value<Number>,
     /// Max number of findings that will be returned per request/job. The maximum returned is 2000.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_findings_per_request: Value<Number>,
     /// Configuration of findings limit given for specified infoTypes.
     pub max_findings_per_info_type: Value<List<MaxFindingsPerInfoType>>,
@@ -39,7 +39,7 @@ impl<R1, R2> LimitsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_findings_per_item(
         self,
         value: impl IntoValue<Number>,
@@ -52,7 +52,7 @@ impl<R1, R2> LimitsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_findings_per_request(
         self,
         value: impl IntoValue<Number>,

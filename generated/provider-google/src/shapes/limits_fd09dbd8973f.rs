@@ -14,13 +14,13 @@ pub struct Limits {
     /// Max number of findings that will be returned for each item scanned. The maximum returned is 2000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub max_findings_per_item: Value<Number>,
     /// Max number of findings that will be returned per request/job. The maximum returned is 2000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub max_findings_per_request: Value<Number>,
     /// Configuration of findings limit given for specified infoTypes.
@@ -38,7 +38,7 @@ impl LimitsBuilder {
     /// Max number of findings that will be returned for each item scanned. The maximum returned is 2000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub fn max_findings_per_item(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_findings_per_item", value))
@@ -47,7 +47,7 @@ impl LimitsBuilder {
     /// Max number of findings that will be returned per request/job. The maximum returned is 2000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_findings_per_info_type`, `max_findings_per_item` and `max_findings_per_request`.
     pub fn max_findings_per_request(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_findings_per_request", value))

@@ -12,7 +12,7 @@ pub struct LinearBuckets {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub num_finite_buckets: Value<Number>,
     /// Lower bound of the first bucket.
     ///
@@ -34,7 +34,7 @@ impl<R1, R2, R3> LinearBucketsBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn num_finite_buckets(
         self,
         value: impl IntoValue<Number>,

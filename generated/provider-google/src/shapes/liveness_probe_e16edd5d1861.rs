@@ -14,27 +14,27 @@ pub struct LivenessProbe {
     /// having succeeded. Defaults to 3. Minimum value is 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub failure_threshold: Value<Number>,
     /// Number of seconds after the container has started before the probe is
     /// initiated.
     /// Defaults to 0 seconds. Minimum value is 0. Maximum value is 3600.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub initial_delay_seconds: Value<Number>,
     /// How often (in seconds) to perform the probe.
     /// Default to 10 seconds. Minimum value is 1. Maximum value is 3600.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub period_seconds: Value<Number>,
     /// Number of seconds after which the probe times out.
     /// Defaults to 1 second. Minimum value is 1. Maximum value is 3600.
     /// Must be smaller than period_seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_seconds: Value<Number>,
     /// GRPC specifies an action involving a GRPC port.
     pub grpc: Value<Grpc>,
@@ -51,7 +51,7 @@ impl LivenessProbeBuilder {
     /// having succeeded. Defaults to 3. Minimum value is 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn failure_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("failure_threshold", value))
     }
@@ -61,7 +61,7 @@ impl LivenessProbeBuilder {
     /// Defaults to 0 seconds. Minimum value is 0. Maximum value is 3600.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn initial_delay_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_delay_seconds", value))
     }
@@ -70,7 +70,7 @@ impl LivenessProbeBuilder {
     /// Default to 10 seconds. Minimum value is 1. Maximum value is 3600.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn period_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("period_seconds", value))
     }
@@ -80,7 +80,7 @@ impl LivenessProbeBuilder {
     /// Must be smaller than period_seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))
     }

@@ -82,7 +82,7 @@ pub struct Load {
     /// all records are valid.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_bad_records: Value<Number>,
     /// Specifies a string that represents a null value in a CSV file. For example, if you specify "\\N",
     /// BigQuery interprets "\\N" as a null value
@@ -134,7 +134,7 @@ pub struct Load {
     /// schema.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub skip_leading_rows: Value<Number>,
     /// The format of the data files. For CSV files, specify "CSV". For datastore backups, specify "DATASTORE_BACKUP".
@@ -286,7 +286,7 @@ impl<R1, R2> LoadBuilder<R1, R2> {
     /// all records are valid.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_bad_records(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_bad_records", value))
     }
@@ -353,7 +353,7 @@ impl<R1, R2> LoadBuilder<R1, R2> {
     /// schema.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn skip_leading_rows(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("skip_leading_rows", value))

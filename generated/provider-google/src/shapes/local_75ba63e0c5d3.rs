@@ -15,7 +15,7 @@ pub struct Local {
     /// Only 1 and 3 are supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub node_count: Value<Number>,
     /// Name of the Google Distributed Cloud Edge zones where this node pool
     /// will be created. For example: 'us-central1-edge-customer-a'.
@@ -55,7 +55,7 @@ impl LocalBuilder {
     /// Only 1 and 3 are supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))
     }

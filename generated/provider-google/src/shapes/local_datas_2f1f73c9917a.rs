@@ -17,7 +17,7 @@ pub struct LocalDatas {
     /// resolvers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ttl: Value<Number>,
     /// One of valid DNS resource types. Possible values: \["A", "AAAA", "CAA", "CNAME", "DNSKEY", "DS", "HTTPS", "IPSECVPNKEY", "MX", "NAPTR", "NS", "PTR", "SOA", "SPF", "SRV", "SSHFP", "SVCB", "TLSA", "TXT"\]
     ///
@@ -93,7 +93,7 @@ impl<R1, R2> LocalDatasBuilder<R1, R2> {
     /// resolvers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ttl", value))
     }

@@ -13,7 +13,7 @@ pub struct LocalSsdRecoveryTimeout {
     /// be from 0 to 999,999,999 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub nanos: Value<Number>,
     /// Span of time at a resolution of a second.
     /// Must be from 0 to 315,576,000,000 inclusive.
@@ -21,7 +21,7 @@ pub struct LocalSsdRecoveryTimeout {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub seconds: Value<Number>,
 }
 
@@ -36,7 +36,7 @@ impl<R1> LocalSsdRecoveryTimeoutBuilder<R1> {
     /// be from 0 to 999,999,999 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
@@ -47,7 +47,7 @@ impl<R1> LocalSsdRecoveryTimeoutBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn seconds(
         self,
         value: impl IntoValue<Number>,

@@ -12,7 +12,7 @@ pub struct LocalSsds {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_size_gb: Value<Number>,
     /// The disk interface to use for attaching this disk. Default value: "SCSI" Possible values: \["SCSI", "NVME"\]
     ///
@@ -40,7 +40,7 @@ impl<R1> LocalSsdsBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_size_gb(
         self,
         value: impl IntoValue<Number>,

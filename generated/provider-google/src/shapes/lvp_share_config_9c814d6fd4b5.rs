@@ -12,7 +12,7 @@ pub struct LvpShareConfig {
     /// The number of subdirectories to create under path.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub shared_path_pv_count: Value<Number>,
     /// Defines the machine path and storage class for the LVP Share.
     ///
@@ -28,7 +28,7 @@ impl<R1> LvpShareConfigBuilder<R1> {
     /// The number of subdirectories to create under path.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn shared_path_pv_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("shared_path_pv_count", value))
     }

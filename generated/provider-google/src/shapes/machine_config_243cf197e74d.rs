@@ -10,7 +10,7 @@ pub struct MachineConfig {
     /// The number of CPU's in the VM instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cpu_count: Value<Number>,
 }
 
@@ -22,7 +22,7 @@ impl MachineConfigBuilder {
     /// The number of CPU's in the VM instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cpu_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpu_count", value))
     }

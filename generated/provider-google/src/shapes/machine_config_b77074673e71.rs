@@ -12,7 +12,7 @@ pub struct MachineConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cpu_count: Value<Number>,
 }
 
@@ -26,7 +26,7 @@ impl<R1> MachineConfigBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cpu_count(
         self,
         value: impl IntoValue<Number>,

@@ -10,7 +10,7 @@ pub struct MachineSpec {
     /// The number of accelerators to attach to the machine.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub accelerator_count: Value<Number>,
     /// The type of accelerator(s) that may be attached to the machine as per accelerator_count. See
     /// possible values [here](https://cloud.google.com/vertex-ai/docs/reference/rest/v1/MachineSpec#AcceleratorType).
@@ -28,7 +28,7 @@ impl MachineSpecBuilder {
     /// The number of accelerators to attach to the machine.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn accelerator_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("accelerator_count", value))
     }

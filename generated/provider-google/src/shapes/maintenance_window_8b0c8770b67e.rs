@@ -10,7 +10,7 @@ pub struct MaintenanceWindow {
     /// Day of week (1-7), starting on Monday
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 7.
     /// - Set at least one of `day`, `hour` and `update_track`.
@@ -18,7 +18,7 @@ pub struct MaintenanceWindow {
     /// Hour of day (0-23), ignored if day not set
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 23.
     /// - Set at least one of `day`, `hour` and `update_track`.
@@ -39,7 +39,7 @@ impl MaintenanceWindowBuilder {
     /// Day of week (1-7), starting on Monday
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 7.
     /// - Set at least one of `day`, `hour` and `update_track`.
@@ -50,7 +50,7 @@ impl MaintenanceWindowBuilder {
     /// Hour of day (0-23), ignored if day not set
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 23.
     /// - Set at least one of `day`, `hour` and `update_track`.

@@ -12,7 +12,7 @@ pub struct MaintenanceWindow {
     /// valid value is between 15 to 120 (inclusive).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub custom_action_timeout_mins: Value<Number>,
     /// Days during the week when maintenance should be performed.
     pub days_of_week: Value<List<String>>,
@@ -26,7 +26,7 @@ pub struct MaintenanceWindow {
     /// 20 - represents time slot 20:00 - 23:59 UTC
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub hours_of_day: Value<List<Number>>,
     /// If true, enables the configuration of a custom action timeout (waiting
     /// period) between database server patching operations.
@@ -35,7 +35,7 @@ pub struct MaintenanceWindow {
     /// The lead time is in weeks and valid value is between 1 to 4.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub lead_time_week: Value<Number>,
     /// Months during the year when maintenance should be performed.
     pub months: Value<List<String>>,
@@ -57,7 +57,7 @@ pub struct MaintenanceWindow {
     /// days. Weeks start and end based on calendar dates, not days of the week.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub weeks_of_month: Value<List<Number>>,
 }
 
@@ -71,7 +71,7 @@ impl MaintenanceWindowBuilder {
     /// valid value is between 15 to 120 (inclusive).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn custom_action_timeout_mins(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("custom_action_timeout_mins", value))
     }
@@ -91,7 +91,7 @@ impl MaintenanceWindowBuilder {
     /// 20 - represents time slot 20:00 - 23:59 UTC
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn hours_of_day(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("hours_of_day", value))
     }
@@ -109,7 +109,7 @@ impl MaintenanceWindowBuilder {
     /// The lead time is in weeks and valid value is between 1 to 4.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn lead_time_week(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("lead_time_week", value))
     }
@@ -143,7 +143,7 @@ impl MaintenanceWindowBuilder {
     /// days. Weeks start and end based on calendar dates, not days of the week.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn weeks_of_month(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("weeks_of_month", value))
     }

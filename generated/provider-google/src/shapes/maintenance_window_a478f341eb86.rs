@@ -21,7 +21,7 @@ pub struct MaintenanceWindow {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub hour_of_day: Value<Number>,
 }
 
@@ -67,7 +67,7 @@ impl<R1, R2> MaintenanceWindowBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn hour_of_day(
         self,
         value: impl IntoValue<Number>,

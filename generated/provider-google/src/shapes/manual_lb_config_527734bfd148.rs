@@ -11,25 +11,25 @@ pub struct ManualLbConfig {
     /// cluster is implemented as a Service of type NodePort (ex. 30968).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub control_plane_node_port: Value<Number>,
     /// NodePort for ingress service's http. The ingress service in the admin
     /// cluster is implemented as a Service of type NodePort (ex. 32527).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ingress_http_node_port: Value<Number>,
     /// NodePort for ingress service's https. The ingress service in the admin
     /// cluster is implemented as a Service of type NodePort (ex. 30139).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ingress_https_node_port: Value<Number>,
     /// NodePort for konnectivity server service running as a sidecar in each
     /// kube-apiserver pod (ex. 30564).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub konnectivity_server_node_port: Value<Number>,
 }
 
@@ -42,7 +42,7 @@ impl ManualLbConfigBuilder {
     /// cluster is implemented as a Service of type NodePort (ex. 30968).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn control_plane_node_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("control_plane_node_port", value))
     }
@@ -51,7 +51,7 @@ impl ManualLbConfigBuilder {
     /// cluster is implemented as a Service of type NodePort (ex. 32527).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ingress_http_node_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ingress_http_node_port", value))
     }
@@ -60,7 +60,7 @@ impl ManualLbConfigBuilder {
     /// cluster is implemented as a Service of type NodePort (ex. 30139).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ingress_https_node_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ingress_https_node_port", value))
     }
@@ -69,7 +69,7 @@ impl ManualLbConfigBuilder {
     /// kube-apiserver pod (ex. 30564).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn konnectivity_server_node_port(
         self,
         value: impl IntoOptional<Number>,

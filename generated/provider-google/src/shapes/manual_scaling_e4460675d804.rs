@@ -17,7 +17,7 @@ pub struct ManualScaling {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub instances: Value<Number>,
 }
 
@@ -36,7 +36,7 @@ impl<R1> ManualScalingBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn instances(
         self,
         value: impl IntoValue<Number>,

@@ -34,7 +34,7 @@ pub struct MasterConfig {
     /// predetermined computed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
     /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
     /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.
@@ -94,7 +94,7 @@ impl MasterConfigBuilder {
     /// predetermined computed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type` and `num_instances`.
     /// - Set at least one of `accelerators`, `image_uri`, `machine_type` and `num_instances`.
     /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform` and `num_instances`.

@@ -20,7 +20,7 @@ pub struct MaterializedView {
     /// is 1800000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub refresh_interval_ms: Value<Number>,
 }
 
@@ -57,7 +57,7 @@ impl<R1> MaterializedViewBuilder<R1> {
     /// is 1800000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn refresh_interval_ms(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("refresh_interval_ms", value))
     }

@@ -10,7 +10,7 @@ pub struct MaxAge {
     /// Number of days before applying GC policy.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `days` and `duration`.
     #[deprecated]
     pub days: Value<Number>,
@@ -30,7 +30,7 @@ impl MaxAgeBuilder {
     /// Number of days before applying GC policy.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `days` and `duration`.
     #[deprecated]
     pub fn days(self, value: impl IntoOptional<Number>) -> Self {

@@ -14,7 +14,7 @@ pub struct MaxFindingsPerInfoType {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_findings: Value<Number>,
     /// Type of information the findings limit applies to. Only one limit per infoType should be
     /// provided. If InfoTypeLimit does
@@ -34,7 +34,7 @@ impl<R1> MaxFindingsPerInfoTypeBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_findings(
         self,
         value: impl IntoValue<Number>,

@@ -12,7 +12,7 @@ pub struct MaxFindingsPerInfoType {
     /// Max findings limit for the given infoType.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_findings: Value<Number>,
     /// Type of information the findings limit applies to. Only one limit per infoType should be
     /// provided. If InfoTypeLimit does
@@ -30,7 +30,7 @@ impl MaxFindingsPerInfoTypeBuilder {
     /// Max findings limit for the given infoType.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_findings(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_findings", value))
     }

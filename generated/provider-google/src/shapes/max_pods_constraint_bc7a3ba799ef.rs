@@ -12,7 +12,7 @@ pub struct MaxPodsConstraint {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_pods_per_node: Value<Number>,
 }
 
@@ -26,7 +26,7 @@ impl<R1> MaxPodsConstraintBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_pods_per_node(
         self,
         value: impl IntoValue<Number>,

@@ -11,14 +11,14 @@ pub struct MaxScaledInReplicas {
     /// integer.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `fixed` and `percent`.
     pub fixed: Value<Number>,
     /// Specifies a percentage of instances between 0 to 100%, inclusive.
     /// For example, specify 80 for 80%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `fixed` and `percent`.
     pub percent: Value<Number>,
 }
@@ -32,7 +32,7 @@ impl MaxScaledInReplicasBuilder {
     /// integer.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `fixed` and `percent`.
     pub fn fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("fixed", value))
@@ -42,7 +42,7 @@ impl MaxScaledInReplicasBuilder {
     /// For example, specify 80 for 80%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `fixed` and `percent`.
     pub fn percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percent", value))

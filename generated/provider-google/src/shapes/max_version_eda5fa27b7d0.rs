@@ -12,7 +12,7 @@ pub struct MaxVersion {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub number: Value<Number>,
 }
 
@@ -26,7 +26,7 @@ impl<R1> MaxVersionBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn number(self, value: impl IntoValue<Number>) -> MaxVersionBuilder<Provided> {
         MaxVersionBuilder(self.0.set("number", value))
     }

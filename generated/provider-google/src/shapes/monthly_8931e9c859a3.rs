@@ -18,7 +18,7 @@ pub struct Monthly {
     /// will not run in February, April, June, etc.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least -1.
     /// - Must be at most 31.
     /// - Set at least one of `month_day` and `week_day_of_month`.
@@ -42,7 +42,7 @@ impl MonthlyBuilder {
     /// will not run in February, April, June, etc.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least -1.
     /// - Must be at most 31.
     /// - Set at least one of `month_day` and `week_day_of_month`.

@@ -13,19 +13,19 @@ pub struct MonthlySchedule {
     /// Set the hour to create the snapshot (0-23), defaults to midnight (0).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub hour: Value<Number>,
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub minute: Value<Number>,
     /// The maximum number of snapshots to keep for the monthly schedule
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub snapshots_to_keep: Value<Number>,
 }
 
@@ -43,7 +43,7 @@ impl<R1> MonthlyScheduleBuilder<R1> {
     /// Set the hour to create the snapshot (0-23), defaults to midnight (0).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn hour(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hour", value))
     }
@@ -51,7 +51,7 @@ impl<R1> MonthlyScheduleBuilder<R1> {
     /// Set the minute of the hour to create the snapshot (0-59), defaults to the top of the hour (0).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn minute(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minute", value))
     }
@@ -61,7 +61,7 @@ impl<R1> MonthlyScheduleBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn snapshots_to_keep(
         self,
         value: impl IntoValue<Number>,

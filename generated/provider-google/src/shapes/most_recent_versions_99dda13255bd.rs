@@ -10,7 +10,7 @@ pub struct MostRecentVersions {
     /// Minimum number of versions to keep.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub keep_count: Value<Number>,
     /// Match versions by package prefix. Applied on any prefix match.
     pub package_name_prefixes: Value<List<String>>,
@@ -24,7 +24,7 @@ impl MostRecentVersionsBuilder {
     /// Minimum number of versions to keep.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn keep_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("keep_count", value))
     }

@@ -19,7 +19,7 @@ pub struct MysqlColumns {
     /// The ordinal position of the column in the table.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ordinal_position: Value<Number>,
     /// Whether or not the column represents a primary key.
     pub primary_key: Value<bool>,
@@ -54,7 +54,7 @@ impl MysqlColumnsBuilder {
     /// The ordinal position of the column in the table.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ordinal_position(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ordinal_position", value))
     }

@@ -27,7 +27,7 @@ pub struct Mysql {
     /// The network port of the source MySQL database.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Needs `host` and `username`.
     pub port: Value<Number>,
     /// The username that Database Migration Service will use to connect to the database. The value
@@ -72,7 +72,7 @@ impl MysqlBuilder {
     /// The network port of the source MySQL database.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Needs `host` and `username`.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))

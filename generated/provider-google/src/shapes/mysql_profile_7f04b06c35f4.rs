@@ -20,7 +20,7 @@ pub struct MysqlProfile {
     /// Port for the MySQL connection.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Username for the MySQL connection.
     ///
@@ -58,7 +58,7 @@ impl<R1, R2, R3> MysqlProfileBuilder<R1, R2, R3> {
     /// Port for the MySQL connection.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

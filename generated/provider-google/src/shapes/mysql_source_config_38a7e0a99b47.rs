@@ -18,14 +18,14 @@ pub struct MysqlSourceConfig {
     /// If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_concurrent_backfill_tasks: Value<Number>,
     /// Maximum number of concurrent CDC tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_concurrent_cdc_tasks: Value<Number>,
     /// MySQL objects to exclude from the stream.
@@ -43,7 +43,7 @@ impl MysqlSourceConfigBuilder {
     /// If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_concurrent_backfill_tasks(
         self,
@@ -56,7 +56,7 @@ impl MysqlSourceConfigBuilder {
     /// If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_concurrent_cdc_tasks(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_cdc_tasks", value))

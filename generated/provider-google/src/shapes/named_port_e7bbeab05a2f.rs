@@ -16,7 +16,7 @@ pub struct NamedPort {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
 }
 
@@ -37,7 +37,7 @@ impl<R1, R2> NamedPortBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoValue<Number>) -> NamedPortBuilder<R1, Provided> {
         NamedPortBuilder(self.0.set("port", value))
     }

@@ -12,7 +12,7 @@ pub struct NegativeCachingPolicy {
     /// can be specified as values, and you cannot specify a status code more than once.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub code: Value<Number>,
 }
 
@@ -26,7 +26,7 @@ impl NegativeCachingPolicyBuilder {
     /// can be specified as values, and you cannot specify a status code more than once.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn code(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("code", value))
     }

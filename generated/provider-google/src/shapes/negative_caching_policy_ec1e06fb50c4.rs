@@ -12,7 +12,7 @@ pub struct NegativeCachingPolicy {
     /// can be specified as values, and you cannot specify a status code more than once.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub code: Value<Number>,
     /// The TTL (in seconds) for which to cache responses with the corresponding status code. The
     /// maximum allowed value is 1800s
@@ -20,7 +20,7 @@ pub struct NegativeCachingPolicy {
     /// the defined TTL.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ttl: Value<Number>,
 }
 
@@ -34,7 +34,7 @@ impl NegativeCachingPolicyBuilder {
     /// can be specified as values, and you cannot specify a status code more than once.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn code(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("code", value))
     }
@@ -45,7 +45,7 @@ impl NegativeCachingPolicyBuilder {
     /// the defined TTL.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ttl(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ttl", value))
     }

@@ -22,7 +22,7 @@ pub struct NetworkEndpoints {
     /// with the type of 'GCE_VM_IP'
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
 }
 
@@ -55,7 +55,7 @@ impl<R1> NetworkEndpointsBuilder<R1> {
     /// with the type of 'GCE_VM_IP'
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

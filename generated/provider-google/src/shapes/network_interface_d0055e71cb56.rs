@@ -18,7 +18,7 @@ pub struct NetworkInterface {
     /// The prefix length of the primary internal IPv6 range.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub internal_ipv6_prefix_length: Value<Number>,
     /// An IPv6 internal network address for this network interface. If not specified, Google Cloud
     /// will automatically assign an internal IPv6 address from the instance's subnetwork.
@@ -38,7 +38,7 @@ pub struct NetworkInterface {
     /// Tx queues will be set to this number. It will be empty if not specified.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub queue_count: Value<Number>,
     /// The stack type for this network interface to identify whether the IPv6 feature is enabled or
     /// not. If not specified, IPV4_ONLY will be used.
@@ -83,7 +83,7 @@ impl NetworkInterfaceBuilder {
     /// The prefix length of the primary internal IPv6 range.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn internal_ipv6_prefix_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("internal_ipv6_prefix_length", value))
     }
@@ -118,7 +118,7 @@ impl NetworkInterfaceBuilder {
     /// Tx queues will be set to this number. It will be empty if not specified.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn queue_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("queue_count", value))
     }

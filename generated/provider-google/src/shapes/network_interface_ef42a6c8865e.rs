@@ -18,7 +18,7 @@ pub struct NetworkInterface {
     /// The prefix length of the primary internal IPv6 range.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub internal_ipv6_prefix_length: Value<Number>,
     /// An IPv6 internal network address for this network interface. If not specified, Google Cloud
     /// will automatically assign an internal IPv6 address from the instance's subnetwork.
@@ -40,7 +40,7 @@ pub struct NetworkInterface {
     /// Tx queues will be set to this number. It will be empty if not specified.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub queue_count: Value<Number>,
     /// The stack type for this network interface to identify whether the IPv6 feature is enabled or
     /// not. If not specified, IPV4_ONLY will be used.
@@ -90,7 +90,7 @@ impl NetworkInterfaceBuilder {
     /// The prefix length of the primary internal IPv6 range.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn internal_ipv6_prefix_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("internal_ipv6_prefix_length", value))
     }
@@ -127,7 +127,7 @@ impl NetworkInterfaceBuilder {
     /// Tx queues will be set to this number. It will be empty if not specified.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn queue_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("queue_count", value))
     }

@@ -10,22 +10,22 @@ pub struct NetworkUtilization {
     /// Target bytes received per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_received_bytes_per_second: Value<Number>,
     /// Target packets received per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_received_packets_per_second: Value<Number>,
     /// Target bytes sent per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_sent_bytes_per_second: Value<Number>,
     /// Target packets sent per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_sent_packets_per_second: Value<Number>,
 }
 
@@ -37,7 +37,7 @@ impl NetworkUtilizationBuilder {
     /// Target bytes received per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_received_bytes_per_second(
         self,
         value: impl IntoOptional<Number>,
@@ -48,7 +48,7 @@ impl NetworkUtilizationBuilder {
     /// Target packets received per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_received_packets_per_second(
         self,
         value: impl IntoOptional<Number>,
@@ -59,7 +59,7 @@ impl NetworkUtilizationBuilder {
     /// Target bytes sent per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_sent_bytes_per_second(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("target_sent_bytes_per_second", value))
     }
@@ -67,7 +67,7 @@ impl NetworkUtilizationBuilder {
     /// Target packets sent per second.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_sent_packets_per_second(
         self,
         value: impl IntoOptional<Number>,

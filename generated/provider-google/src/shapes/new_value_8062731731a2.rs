@@ -25,7 +25,7 @@ pub struct NewValue {
     /// An integer value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub integer_value: Value<Number>,
     /// A string value.
     pub string_value: Value<String>,
@@ -85,7 +85,7 @@ impl NewValueBuilder {
     /// An integer value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn integer_value(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("integer_value", value))
     }

@@ -21,14 +21,14 @@ pub struct NfsExportOptions {
     /// if this field is specified for other squashMode settings.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub anon_gid: Value<Number>,
     /// An integer representing the anonymous user id with a default value of 65534.
     /// Anon_uid may only be set with squashMode of ROOT_SQUASH. An error will be returned
     /// if this field is specified for other squashMode settings.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub anon_uid: Value<Number>,
     /// List of either IPv4 addresses, or ranges in CIDR notation which may mount the file share.
     /// Overlapping IP ranges are not allowed, both within and across NfsExportOptions. An error
@@ -79,7 +79,7 @@ impl NfsExportOptionsBuilder {
     /// if this field is specified for other squashMode settings.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn anon_gid(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("anon_gid", value))
     }
@@ -89,7 +89,7 @@ impl NfsExportOptionsBuilder {
     /// if this field is specified for other squashMode settings.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn anon_uid(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("anon_uid", value))
     }

@@ -25,7 +25,7 @@ pub struct NodeConfig {
     /// composer-1.\*.\*-airflow-\*.\*.\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_size_gb: Value<Number>,
     /// Deploys 'ip-masq-agent' daemon set in the GKE cluster and defines nonMasqueradeCIDRs equals
     /// to pod IP range so IP masquerading is used for all destination addresses, except between
@@ -100,7 +100,7 @@ impl NodeConfigBuilder {
     /// composer-1.\*.\*-airflow-\*.\*.\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }

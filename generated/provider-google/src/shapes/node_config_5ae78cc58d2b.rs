@@ -12,14 +12,14 @@ pub struct NodeConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cpu_count: Value<Number>,
     /// Memory size in Mebibytes for each memcache node.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub memory_size_mb: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> NodeConfigBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cpu_count(
         self,
         value: impl IntoValue<Number>,
@@ -46,7 +46,7 @@ impl<R1, R2> NodeConfigBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn memory_size_mb(
         self,
         value: impl IntoValue<Number>,

@@ -11,7 +11,7 @@ pub struct NodeConfig {
     /// assigned to the node will be derived from this parameter.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_pods_per_node: Value<Number>,
 }
 
@@ -24,7 +24,7 @@ impl NodeConfigBuilder {
     /// assigned to the node will be derived from this parameter.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pods_per_node", value))
     }

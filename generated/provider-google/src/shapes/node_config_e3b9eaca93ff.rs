@@ -63,7 +63,7 @@ pub struct NodeConfig {
     /// Size of the disk attached to each node, specified in GB. The smallest allowed disk size is 10GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 10.
     pub disk_size_gb: Value<Number>,
     /// Type of the disk attached to each node. Such as pd-standard, pd-balanced or pd-ssd
@@ -79,7 +79,7 @@ pub struct NodeConfig {
     /// The number of local SSD disks to be attached to the node.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub local_ssd_count: Value<Number>,
     /// LocalSsdEncryptionMode specified the method used for encrypting the local SSDs attached to
@@ -194,7 +194,7 @@ impl NodeConfigBuilder {
     /// Size of the disk attached to each node, specified in GB. The smallest allowed disk size is 10GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 10.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
@@ -225,7 +225,7 @@ impl NodeConfigBuilder {
     /// The number of local SSD disks to be attached to the node.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn local_ssd_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("local_ssd_count", value))

@@ -19,7 +19,7 @@ pub struct NodeGroupConfig {
     /// predetermined computed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub num_instances: Value<Number>,
     /// The Compute Engine accelerator (GPU) configuration for these instances. Can be specified
     /// multiple times.
@@ -48,7 +48,7 @@ impl NodeGroupConfigBuilder {
     /// predetermined computed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn num_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_instances", value))
     }

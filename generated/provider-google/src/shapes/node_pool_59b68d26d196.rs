@@ -27,14 +27,14 @@ pub struct NodePool {
     /// number of nodes per zone. Changing this will force recreation of the resource.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub initial_node_count: Value<Number>,
     /// The maximum number of pods per node in this node pool. Note that this does not work on node
     /// pools which are "route-based" - that is, node pools belonging to clusters that do not have
     /// IP Aliasing enabled.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_pods_per_node: Value<Number>,
     /// The name of the node pool. If left blank, Terraform will auto-generate a unique name.
     pub name: Value<String>,
@@ -45,7 +45,7 @@ pub struct NodePool {
     /// per instance group but should not be used alongside autoscaling.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub node_count: Value<Number>,
     /// The list of zones in which the node pool's nodes should be located. Nodes must be in the
@@ -88,7 +88,7 @@ impl NodePoolBuilder {
     /// number of nodes per zone. Changing this will force recreation of the resource.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn initial_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_node_count", value))
     }
@@ -98,7 +98,7 @@ impl NodePoolBuilder {
     /// IP Aliasing enabled.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_pods_per_node(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_pods_per_node", value))
     }
@@ -118,7 +118,7 @@ impl NodePoolBuilder {
     /// per instance group but should not be used alongside autoscaling.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))

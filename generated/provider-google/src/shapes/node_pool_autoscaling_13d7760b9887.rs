@@ -12,14 +12,14 @@ pub struct NodePoolAutoscaling {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_replicas: Value<Number>,
     /// Minimum number of replicas in the NodePool.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_replicas: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> NodePoolAutoscalingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_replicas(
         self,
         value: impl IntoValue<Number>,
@@ -46,7 +46,7 @@ impl<R1, R2> NodePoolAutoscalingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_replicas(
         self,
         value: impl IntoValue<Number>,

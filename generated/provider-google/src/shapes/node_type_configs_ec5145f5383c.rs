@@ -13,14 +13,14 @@ pub struct NodeTypeConfigs {
     /// Once the customer is created then corecount cannot be changed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub custom_core_count: Value<Number>,
     /// The number of nodes of this type in the cluster.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub node_count: Value<Number>,
     /// `node_type_id`. Required.
     pub node_type_id: Value<String>,
@@ -37,7 +37,7 @@ impl<R1, R2> NodeTypeConfigsBuilder<R1, R2> {
     /// Once the customer is created then corecount cannot be changed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn custom_core_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("custom_core_count", value))
     }
@@ -47,7 +47,7 @@ impl<R1, R2> NodeTypeConfigsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn node_count(
         self,
         value: impl IntoValue<Number>,

@@ -13,7 +13,7 @@ pub struct OnlineServingConfig {
     /// can be scaled manually by providing different values when updating.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set exactly one of `fixed_node_count` and `scaling`.
     pub fixed_node_count: Value<Number>,
     /// Online serving scaling configuration. Only one of fixedNodeCount and scaling can be set.
@@ -33,7 +33,7 @@ impl OnlineServingConfigBuilder {
     /// can be scaled manually by providing different values when updating.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set exactly one of `fixed_node_count` and `scaling`.
     pub fn fixed_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("fixed_node_count", value))

@@ -16,7 +16,7 @@ pub struct Options {
     /// is 1000GB; builds that request more than the maximum are rejected with an error.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_size_gb: Value<Number>,
     /// Option to specify whether or not to apply bash style string operations to the substitutions.
     ///
@@ -139,7 +139,7 @@ impl OptionsBuilder {
     /// is 1000GB; builds that request more than the maximum are rejected with an error.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }

@@ -13,7 +13,7 @@ pub struct OrConditions {
     /// Minimum number of rows that should be present before Cloud DLP profiles as a table.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_row_count: Value<Number>,
 }
 
@@ -31,7 +31,7 @@ impl OrConditionsBuilder {
     /// Minimum number of rows that should be present before Cloud DLP profiles as a table.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_row_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_row_count", value))
     }

@@ -38,7 +38,7 @@ pub struct Oracle {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Required. The username that Database Migration Service will use to connect to the database.
     /// The value is encrypted when stored in Database Migration Service.
@@ -109,7 +109,7 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(
         self,
         value: impl IntoValue<Number>,

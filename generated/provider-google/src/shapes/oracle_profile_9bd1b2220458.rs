@@ -24,7 +24,7 @@ pub struct OracleProfile {
     /// Port for the Oracle connection.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Username for the Oracle connection.
     ///
@@ -75,7 +75,7 @@ impl<R1, R2, R3, R4> OracleProfileBuilder<R1, R2, R3, R4> {
     /// Port for the Oracle connection.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -24,14 +24,14 @@ pub struct OracleSourceConfig {
     /// If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_concurrent_backfill_tasks: Value<Number>,
     /// Maximum number of concurrent CDC tasks. The number should be non negative.
     /// If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_concurrent_cdc_tasks: Value<Number>,
     /// Configuration to drop large object values.
@@ -53,7 +53,7 @@ impl OracleSourceConfigBuilder {
     /// If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_concurrent_backfill_tasks(
         self,
@@ -66,7 +66,7 @@ impl OracleSourceConfigBuilder {
     /// If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_concurrent_cdc_tasks(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_cdc_tasks", value))

@@ -17,7 +17,7 @@ pub struct OutlierDetection {
     /// Defaults to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub consecutive_errors: Value<Number>,
@@ -26,7 +26,7 @@ pub struct OutlierDetection {
     /// gateway failure ejection occurs. Defaults to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub consecutive_gateway_failure: Value<Number>,
@@ -35,7 +35,7 @@ pub struct OutlierDetection {
     /// ejection or to ramp it up slowly. Defaults to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub enforcing_consecutive_errors: Value<Number>,
@@ -44,7 +44,7 @@ pub struct OutlierDetection {
     /// used to disable ejection or to ramp it up slowly. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub enforcing_consecutive_gateway_failure: Value<Number>,
@@ -53,7 +53,7 @@ pub struct OutlierDetection {
     /// disable ejection or to ramp it up slowly. Defaults to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub enforcing_success_rate: Value<Number>,
@@ -61,7 +61,7 @@ pub struct OutlierDetection {
     /// that can be ejected. Defaults to 10%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub max_ejection_percent: Value<Number>,
@@ -71,7 +71,7 @@ pub struct OutlierDetection {
     /// cluster. Defaults to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub success_rate_minimum_hosts: Value<Number>,
@@ -82,7 +82,7 @@ pub struct OutlierDetection {
     /// to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub success_rate_request_volume: Value<Number>,
@@ -94,7 +94,7 @@ pub struct OutlierDetection {
     /// runtime value should be 1900. Defaults to 1900.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub success_rate_stdev_factor: Value<Number>,
@@ -125,7 +125,7 @@ impl OutlierDetectionBuilder {
     /// Defaults to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub fn consecutive_errors(self, value: impl IntoOptional<Number>) -> Self {
@@ -137,7 +137,7 @@ impl OutlierDetectionBuilder {
     /// gateway failure ejection occurs. Defaults to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub fn consecutive_gateway_failure(self, value: impl IntoOptional<Number>) -> Self {
@@ -149,7 +149,7 @@ impl OutlierDetectionBuilder {
     /// ejection or to ramp it up slowly. Defaults to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub fn enforcing_consecutive_errors(self, value: impl IntoOptional<Number>) -> Self {
@@ -161,7 +161,7 @@ impl OutlierDetectionBuilder {
     /// used to disable ejection or to ramp it up slowly. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub fn enforcing_consecutive_gateway_failure(
@@ -176,7 +176,7 @@ impl OutlierDetectionBuilder {
     /// disable ejection or to ramp it up slowly. Defaults to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub fn enforcing_success_rate(self, value: impl IntoOptional<Number>) -> Self {
@@ -187,7 +187,7 @@ impl OutlierDetectionBuilder {
     /// that can be ejected. Defaults to 10%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub fn max_ejection_percent(self, value: impl IntoOptional<Number>) -> Self {
@@ -200,7 +200,7 @@ impl OutlierDetectionBuilder {
     /// cluster. Defaults to 5.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub fn success_rate_minimum_hosts(self, value: impl IntoOptional<Number>) -> Self {
@@ -214,7 +214,7 @@ impl OutlierDetectionBuilder {
     /// to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub fn success_rate_request_volume(self, value: impl IntoOptional<Number>) -> Self {
@@ -229,7 +229,7 @@ impl OutlierDetectionBuilder {
     /// runtime value should be 1900. Defaults to 1900.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `base_ejection_time`, `consecutive_errors`, `consecutive_gateway_failure`, `enforcing_consecutive_errors`, `enforcing_consecutive_gateway_failure`, `enforcing_success_rate`, `interval`, `max_ejection_percent`, `success_rate_minimum_hosts`, `success_rate_request_volume`
     ///   and `success_rate_stdev_factor`.
     pub fn success_rate_stdev_factor(self, value: impl IntoOptional<Number>) -> Self {

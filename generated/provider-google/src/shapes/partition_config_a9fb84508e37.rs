@@ -14,7 +14,7 @@ pub struct PartitionConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub count: Value<Number>,
     /// The capacity configuration.
     pub capacity: Value<Capacity>,
@@ -30,7 +30,7 @@ impl<R1> PartitionConfigBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn count(
         self,
         value: impl IntoValue<Number>,

@@ -12,7 +12,7 @@ pub struct PasswordPolicy {
     /// Number of failed attempts allowed before the user get locked.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub allowed_failed_attempts: Value<Number>,
     /// If true, the check that will lock user after too many failed login attempts will be enabled.
     pub enable_failed_attempts_check: Value<bool>,
@@ -31,7 +31,7 @@ impl PasswordPolicyBuilder {
     /// Number of failed attempts allowed before the user get locked.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn allowed_failed_attempts(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("allowed_failed_attempts", value))
     }

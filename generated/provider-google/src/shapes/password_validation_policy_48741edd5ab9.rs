@@ -23,7 +23,7 @@ pub struct PasswordValidationPolicy {
     /// Minimum number of characters allowed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 2147483647.
     pub min_length: Value<Number>,
@@ -33,7 +33,7 @@ pub struct PasswordValidationPolicy {
     /// Number of previous passwords that cannot be reused.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 2147483647.
     pub reuse_interval: Value<Number>,
@@ -79,7 +79,7 @@ impl<R1> PasswordValidationPolicyBuilder<R1> {
     /// Minimum number of characters allowed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 2147483647.
     pub fn min_length(self, value: impl IntoOptional<Number>) -> Self {
@@ -95,7 +95,7 @@ impl<R1> PasswordValidationPolicyBuilder<R1> {
     /// Number of previous passwords that cannot be reused.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 2147483647.
     pub fn reuse_interval(self, value: impl IntoOptional<Number>) -> Self {

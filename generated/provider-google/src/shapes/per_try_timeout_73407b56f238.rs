@@ -12,7 +12,7 @@ pub struct PerTryTimeout {
     /// 'nanos' field. Must be from 0 to 999,999,999 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub nanos: Value<Number>,
     /// Span of time at a resolution of a second. Must be from 0 to 315,576,000,000
     /// inclusive.
@@ -31,7 +31,7 @@ impl<R1> PerTryTimeoutBuilder<R1> {
     /// 'nanos' field. Must be from 0 to 999,999,999 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }

@@ -15,7 +15,7 @@ pub struct PhaseConfigs {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub percentage: Value<Number>,
     /// Required. The ID to assign to the `Rollout` phase. This value must consist of lower-case
     /// letters, numbers, and hyphens, start with a letter and end with a letter or a number, and
@@ -46,7 +46,7 @@ impl<R1, R2> PhaseConfigsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn percentage(
         self,
         value: impl IntoValue<Number>,

@@ -12,7 +12,7 @@ pub struct PingConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub pings_count: Value<Number>,
 }
 
@@ -26,7 +26,7 @@ impl<R1> PingConfigBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn pings_count(
         self,
         value: impl IntoValue<Number>,

@@ -19,13 +19,13 @@ pub struct PolicyControllerHubConfig {
     /// disables audit functionality altogether.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub audit_interval_seconds: Value<Number>,
     /// The maximum number of audit violations to be stored in a constraint. If not set, the
     /// internal default of 20 will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub constraint_violation_limit: Value<Number>,
     /// The set of namespaces that are excluded from Policy Controller checks. Namespaces do not
     /// need to currently exist on the cluster.
@@ -60,7 +60,7 @@ impl PolicyControllerHubConfigBuilder {
     /// disables audit functionality altogether.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn audit_interval_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("audit_interval_seconds", value))
     }
@@ -69,7 +69,7 @@ impl PolicyControllerHubConfigBuilder {
     /// internal default of 20 will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn constraint_violation_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("constraint_violation_limit", value))
     }

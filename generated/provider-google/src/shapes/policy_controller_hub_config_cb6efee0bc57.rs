@@ -19,13 +19,13 @@ pub struct PolicyControllerHubConfig {
     /// functionality altogether.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub audit_interval_seconds: Value<Number>,
     /// The maximum number of audit violations to be stored in a constraint. If not set, the
     /// internal default of 20 will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub constraint_violation_limit: Value<Number>,
     /// The set of namespaces that are excluded from Policy Controller checks. Namespaces do not
     /// need to currently exist on the cluster.
@@ -77,7 +77,7 @@ impl<R1> PolicyControllerHubConfigBuilder<R1> {
     /// functionality altogether.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn audit_interval_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("audit_interval_seconds", value))
     }
@@ -86,7 +86,7 @@ impl<R1> PolicyControllerHubConfigBuilder<R1> {
     /// internal default of 20 will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn constraint_violation_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("constraint_violation_limit", value))
     }

@@ -12,7 +12,7 @@ pub struct PortConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub control_plane_load_balancer_port: Value<Number>,
 }
 
@@ -26,7 +26,7 @@ impl<R1> PortConfigBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn control_plane_load_balancer_port(
         self,
         value: impl IntoValue<Number>,

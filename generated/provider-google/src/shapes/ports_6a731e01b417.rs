@@ -11,7 +11,7 @@ pub struct Ports {
     /// containerPort \< 65536.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub container_port: Value<Number>,
     /// If specified, used to specify which protocol to use. Allowed values are "http1" and "h2c".
     pub name: Value<String>,
@@ -26,7 +26,7 @@ impl PortsBuilder {
     /// containerPort \< 65536.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn container_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("container_port", value))
     }

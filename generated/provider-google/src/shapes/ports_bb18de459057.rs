@@ -11,7 +11,7 @@ pub struct Ports {
     /// Defaults to "8080".
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub container_port: Value<Number>,
     /// If specified, used to specify which protocol to use. Allowed values are "http1" (HTTP/1) and "h2c" (HTTP/2
     /// end-to-end). Defaults to "http1".
@@ -29,7 +29,7 @@ impl PortsBuilder {
     /// Defaults to "8080".
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn container_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("container_port", value))
     }

@@ -33,7 +33,7 @@ pub struct Postgresql {
     /// The network port of the source MySQL database.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Needs `host`, `password` and `username`.
     pub port: Value<Number>,
     /// The username that Database Migration Service will use to connect to the database. The value
@@ -87,7 +87,7 @@ impl PostgresqlBuilder {
     /// The network port of the source MySQL database.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Needs `host`, `password` and `username`.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))

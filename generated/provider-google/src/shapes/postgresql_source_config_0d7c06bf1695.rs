@@ -18,7 +18,7 @@ pub struct PostgresqlSourceConfig {
     /// negative. If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_concurrent_backfill_tasks: Value<Number>,
     /// The name of the publication that includes the set of all tables
@@ -46,7 +46,7 @@ impl<R1, R2> PostgresqlSourceConfigBuilder<R1, R2> {
     /// negative. If not set (or set to 0), the system's default value will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_concurrent_backfill_tasks(
         self,

@@ -15,7 +15,7 @@ pub struct PreemptibleWorkerConfig {
     /// Specifies the number of preemptible nodes to create. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
     /// - Set at least one of `disk_config`, `num_instances` and `preemptibility`.
     pub num_instances: Value<Number>,
@@ -60,7 +60,7 @@ impl PreemptibleWorkerConfigBuilder {
     /// Specifies the number of preemptible nodes to create. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `disk_config`, `instance_flexibility_policy`, `num_instances` and `preemptibility`.
     /// - Set at least one of `disk_config`, `num_instances` and `preemptibility`.
     pub fn num_instances(self, value: impl IntoOptional<Number>) -> Self {

@@ -29,7 +29,7 @@ pub struct Properties {
     /// 60 days.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub backup_retention_period_days: Value<Number>,
     /// The character set for the Autonomous Database. The default is AL32UTF8.
     pub character_set: Value<String>,
@@ -38,12 +38,12 @@ pub struct Properties {
     /// The size of the data stored in the database, in gigabytes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub data_storage_size_gb: Value<Number>,
     /// The size of the data stored in the database, in terabytes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub data_storage_size_tb: Value<Number>,
     /// The edition of the Autonomous Databases.
     /// Possible values:
@@ -114,7 +114,7 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     /// 60 days.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn backup_retention_period_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backup_retention_period_days", value))
     }
@@ -132,7 +132,7 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     /// The size of the data stored in the database, in gigabytes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn data_storage_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("data_storage_size_gb", value))
     }
@@ -140,7 +140,7 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     /// The size of the data stored in the database, in terabytes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn data_storage_size_tb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("data_storage_size_tb", value))
     }

@@ -17,7 +17,7 @@ pub struct Properties {
     /// The number of compute servers for the Exadata Infrastructure.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub compute_count: Value<Number>,
     /// The shape of the Exadata Infrastructure. The shape determines the
     /// amount of CPU, storage, and memory resources allocated to the instance.
@@ -27,13 +27,13 @@ pub struct Properties {
     /// The number of Cloud Exadata storage servers for the Exadata Infrastructure.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub storage_count: Value<Number>,
     /// The total storage allocated to the Exadata Infrastructure
     /// resource, in gigabytes (GB).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub total_storage_size_gb: Value<Number>,
     /// The list of customer contacts.
     pub customer_contacts: Value<List<CustomerContacts>>,
@@ -50,7 +50,7 @@ impl<R1> PropertiesBuilder<R1> {
     /// The number of compute servers for the Exadata Infrastructure.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn compute_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("compute_count", value))
     }
@@ -66,7 +66,7 @@ impl<R1> PropertiesBuilder<R1> {
     /// The number of Cloud Exadata storage servers for the Exadata Infrastructure.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn storage_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("storage_count", value))
     }
@@ -75,7 +75,7 @@ impl<R1> PropertiesBuilder<R1> {
     /// resource, in gigabytes (GB).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn total_storage_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("total_storage_size_gb", value))
     }

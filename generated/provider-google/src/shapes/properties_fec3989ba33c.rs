@@ -19,14 +19,14 @@ pub struct Properties {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cpu_core_count: Value<Number>,
     /// The data disk group size to be allocated in TBs.
     pub data_storage_size_tb: Value<Number>,
     /// Local storage per VM
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub db_node_storage_size_gb: Value<Number>,
     /// OCID of database servers.
     pub db_server_ocids: Value<List<String>>,
@@ -53,12 +53,12 @@ pub struct Properties {
     /// Memory allocated in GBs.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub memory_size_gb: Value<Number>,
     /// Number of database servers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub node_count: Value<Number>,
     /// OCPU count per VM. Minimum is 0.1.
     pub ocpu_count: Value<Number>,
@@ -88,7 +88,7 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cpu_core_count(
         self,
         value: impl IntoValue<Number>,
@@ -104,7 +104,7 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     /// Local storage per VM
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn db_node_storage_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("db_node_storage_size_gb", value))
     }
@@ -155,7 +155,7 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     /// Memory allocated in GBs.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn memory_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("memory_size_gb", value))
     }
@@ -163,7 +163,7 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     /// Number of database servers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))
     }

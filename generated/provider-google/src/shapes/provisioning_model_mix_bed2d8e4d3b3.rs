@@ -11,14 +11,14 @@ pub struct ProvisioningModelMix {
     /// the minimum capacity you need.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub standard_capacity_base: Value<Number>,
     /// The percentage of target capacity that should use Standard VM. The remaining percentage will
     /// use Spot VMs.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub standard_capacity_percent_above_base: Value<Number>,
@@ -33,7 +33,7 @@ impl ProvisioningModelMixBuilder {
     /// the minimum capacity you need.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn standard_capacity_base(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("standard_capacity_base", value))
@@ -43,7 +43,7 @@ impl ProvisioningModelMixBuilder {
     /// use Spot VMs.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub fn standard_capacity_percent_above_base(

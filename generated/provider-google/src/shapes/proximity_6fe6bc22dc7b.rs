@@ -10,12 +10,12 @@ pub struct Proximity {
     /// Number of characters after the finding to consider.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub window_after: Value<Number>,
     /// Number of characters before the finding to consider.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub window_before: Value<Number>,
 }
 
@@ -27,7 +27,7 @@ impl ProximityBuilder {
     /// Number of characters after the finding to consider.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn window_after(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("window_after", value))
     }
@@ -35,7 +35,7 @@ impl ProximityBuilder {
     /// Number of characters before the finding to consider.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn window_before(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("window_before", value))
     }

@@ -11,13 +11,13 @@ pub struct Proximity {
     /// specified
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub window_after: Value<Number>,
     /// Number of characters before the finding to consider. Either this or window_after must be
     /// specified
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub window_before: Value<Number>,
 }
 
@@ -30,7 +30,7 @@ impl ProximityBuilder {
     /// specified
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn window_after(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("window_after", value))
     }
@@ -39,7 +39,7 @@ impl ProximityBuilder {
     /// specified
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn window_before(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("window_before", value))
     }

@@ -10,7 +10,7 @@ pub struct QuantityBasedRetention {
     /// The number of backups to retain.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub count: Value<Number>,
 }
 
@@ -22,7 +22,7 @@ impl QuantityBasedRetentionBuilder {
     /// The number of backups to retain.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("count", value))
     }

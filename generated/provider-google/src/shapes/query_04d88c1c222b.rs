@@ -53,7 +53,7 @@ pub struct Query {
     /// If unspecified, this will be set to your project default.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub maximum_billing_tier: Value<Number>,
     /// Limits the bytes billed for this job. Queries that will have bytes billed beyond this limit
     /// will fail (without incurring a charge).
@@ -189,7 +189,7 @@ impl<R1> QueryBuilder<R1> {
     /// If unspecified, this will be set to your project default.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn maximum_billing_tier(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("maximum_billing_tier", value))
     }

@@ -11,13 +11,13 @@ pub struct QueryInsightsConfig {
     /// The default value is 5. Any integer between 0 and 20 is considered valid.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub query_plans_per_minute: Value<Number>,
     /// Query string length. The default value is 1024. Any integer between 256 and 4500 is
     /// considered valid.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub query_string_length: Value<Number>,
     /// Record application tags for an instance. This flag is turned "on" by default.
     pub record_application_tags: Value<bool>,
@@ -35,7 +35,7 @@ impl QueryInsightsConfigBuilder {
     /// The default value is 5. Any integer between 0 and 20 is considered valid.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn query_plans_per_minute(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("query_plans_per_minute", value))
     }
@@ -44,7 +44,7 @@ impl QueryInsightsConfigBuilder {
     /// considered valid.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn query_string_length(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("query_string_length", value))
     }

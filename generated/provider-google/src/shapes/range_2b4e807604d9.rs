@@ -12,21 +12,21 @@ pub struct Range {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub end: Value<Number>,
     /// The width of each range within the partition.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub interval: Value<Number>,
     /// Start of the range partitioning, inclusive.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub start: Value<Number>,
 }
 
@@ -40,7 +40,7 @@ impl<R1, R2, R3> RangeBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn end(self, value: impl IntoValue<Number>) -> RangeBuilder<Provided, R2, R3> {
         RangeBuilder(self.0.set("end", value))
     }
@@ -50,7 +50,7 @@ impl<R1, R2, R3> RangeBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn interval(
         self,
         value: impl IntoValue<Number>,
@@ -63,7 +63,7 @@ impl<R1, R2, R3> RangeBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn start(self, value: impl IntoValue<Number>) -> RangeBuilder<R1, R2, Provided> {
         RangeBuilder(self.0.set("start", value))
     }

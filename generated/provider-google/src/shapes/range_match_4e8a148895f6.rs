@@ -12,14 +12,14 @@ pub struct RangeMatch {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub range_end: Value<Number>,
     /// The start of the range (inclusive).
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub range_start: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> RangeMatchBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn range_end(
         self,
         value: impl IntoValue<Number>,
@@ -46,7 +46,7 @@ impl<R1, R2> RangeMatchBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn range_start(
         self,
         value: impl IntoValue<Number>,

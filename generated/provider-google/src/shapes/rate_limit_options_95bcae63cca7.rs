@@ -23,7 +23,7 @@ pub struct RateLimitOptions {
     /// rate limit after the rate falls below the threshold.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ban_duration_sec: Value<Number>,
     /// Action to take for requests that are under the configured rate limit threshold.
     /// Valid option is "allow" only.
@@ -117,7 +117,7 @@ impl RateLimitOptionsBuilder {
     /// rate limit after the rate falls below the threshold.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ban_duration_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ban_duration_sec", value))
     }

@@ -20,7 +20,7 @@ pub struct RateLimitOptions {
     /// after the rate falls below the threshold.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub ban_duration_sec: Value<Number>,
     /// Action to take for requests that are under the configured rate limit threshold. Valid option
     /// is "allow" only.
@@ -114,7 +114,7 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
     /// after the rate falls below the threshold.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn ban_duration_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("ban_duration_sec", value))
     }

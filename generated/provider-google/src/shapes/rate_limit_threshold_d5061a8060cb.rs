@@ -10,12 +10,12 @@ pub struct RateLimitThreshold {
     /// Number of HTTP(S) requests for calculating the threshold.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub count: Value<Number>,
     /// Interval over which the threshold is computed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub interval_sec: Value<Number>,
 }
 
@@ -27,7 +27,7 @@ impl RateLimitThresholdBuilder {
     /// Number of HTTP(S) requests for calculating the threshold.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("count", value))
     }
@@ -35,7 +35,7 @@ impl RateLimitThresholdBuilder {
     /// Interval over which the threshold is computed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn interval_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("interval_sec", value))
     }

@@ -13,7 +13,7 @@ pub struct RateLimits {
     /// concurrent requests decreases.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_concurrent_dispatches: Value<Number>,
     /// The maximum rate at which tasks are dispatched from this queue.
     ///
@@ -32,7 +32,7 @@ impl RateLimitsBuilder {
     /// concurrent requests decreases.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_concurrent_dispatches(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_dispatches", value))
     }

@@ -10,7 +10,7 @@ pub struct ReadPoolConfig {
     /// Read capacity, i.e. number of nodes in a read pool instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub node_count: Value<Number>,
 }
 
@@ -22,7 +22,7 @@ impl ReadPoolConfigBuilder {
     /// Read capacity, i.e. number of nodes in a read pool instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("node_count", value))
     }

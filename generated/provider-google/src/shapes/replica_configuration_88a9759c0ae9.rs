@@ -36,7 +36,7 @@ pub struct ReplicaConfiguration {
     /// The number of seconds between connect retries. MySQL's default is 60 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
     ///   and `verify_server_certificate`.
     pub connect_retry_interval: Value<Number>,
@@ -58,7 +58,7 @@ pub struct ReplicaConfiguration {
     /// Time in ms between replication heartbeats.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
     ///   and `verify_server_certificate`.
     pub master_heartbeat_period: Value<Number>,
@@ -136,7 +136,7 @@ impl ReplicaConfigurationBuilder {
     /// The number of seconds between connect retries. MySQL's default is 60 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
     ///   and `verify_server_certificate`.
     pub fn connect_retry_interval(self, value: impl IntoOptional<Number>) -> Self {
@@ -167,7 +167,7 @@ impl ReplicaConfigurationBuilder {
     /// Time in ms between replication heartbeats.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `ca_certificate`, `cascadable_replica`, `client_certificate`, `client_key`, `connect_retry_interval`, `dump_file_path`, `failover_target`, `master_heartbeat_period`, `password`, `ssl_cipher`, `username`
     ///   and `verify_server_certificate`.
     pub fn master_heartbeat_period(self, value: impl IntoOptional<Number>) -> Self {

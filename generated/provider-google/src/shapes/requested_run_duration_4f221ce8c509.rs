@@ -12,7 +12,7 @@ pub struct RequestedRunDuration {
     /// inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub nanos: Value<Number>,
     /// Span of time at a resolution of a second. Must be from 0 to 315,576,000,000 inclusive. Note:
     /// these bounds are computed from: 60 sec/min \* 60 min/hr \* 24 hr/day \* 365.25 days/year \* 10000
@@ -32,7 +32,7 @@ impl<R1> RequestedRunDurationBuilder<R1> {
     /// inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }

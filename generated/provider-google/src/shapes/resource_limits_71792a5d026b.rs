@@ -10,12 +10,12 @@ pub struct ResourceLimits {
     /// Maximum amount of the resource in the cluster.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub maximum: Value<Number>,
     /// Minimum amount of the resource in the cluster.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub minimum: Value<Number>,
     /// The type of the resource. For example, cpu and memory. See the guide to using Node
     /// Auto-Provisioning for a list of types.
@@ -32,7 +32,7 @@ impl<R1> ResourceLimitsBuilder<R1> {
     /// Maximum amount of the resource in the cluster.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn maximum(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("maximum", value))
     }
@@ -40,7 +40,7 @@ impl<R1> ResourceLimitsBuilder<R1> {
     /// Minimum amount of the resource in the cluster.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn minimum(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minimum", value))
     }

@@ -12,13 +12,13 @@ pub struct Resources {
     /// Number of CPU cores needed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub cpu: Value<Number>,
     /// Disk size (GB) needed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub disk_gb: Value<Number>,
     /// Memory (GB) needed.
@@ -42,7 +42,7 @@ impl ResourcesBuilder {
     /// Number of CPU cores needed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub fn cpu(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cpu", value))
@@ -51,7 +51,7 @@ impl ResourcesBuilder {
     /// Disk size (GB) needed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `cpu`, `disk_gb`, `memory_gb` and `volumes`.
     pub fn disk_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_gb", value))

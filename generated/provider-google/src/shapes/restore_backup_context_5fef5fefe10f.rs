@@ -12,7 +12,7 @@ pub struct RestoreBackupContext {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub backup_run_id: Value<Number>,
     /// The ID of the instance that the backup was taken from.
     pub instance_id: Value<String>,
@@ -30,7 +30,7 @@ impl<R1> RestoreBackupContextBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn backup_run_id(
         self,
         value: impl IntoValue<Number>,

@@ -12,7 +12,7 @@ pub struct RetentionPolicy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_retention_days: Value<Number>,
     /// Specifies the behavior to apply to scheduled snapshots when
     /// the source disk is deleted. Default value: "KEEP_AUTO_SNAPSHOTS" Possible values: \["KEEP_AUTO_SNAPSHOTS", "APPLY_RETENTION_POLICY"\]
@@ -41,7 +41,7 @@ impl<R1> RetentionPolicyBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_retention_days(
         self,
         value: impl IntoValue<Number>,

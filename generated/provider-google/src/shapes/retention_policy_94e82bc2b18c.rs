@@ -16,7 +16,7 @@ pub struct RetentionPolicy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 2147483647.
     pub retention_period: Value<Number>,
@@ -39,7 +39,7 @@ impl<R1> RetentionPolicyBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 2147483647.
     pub fn retention_period(

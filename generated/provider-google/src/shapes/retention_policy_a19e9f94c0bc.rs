@@ -15,7 +15,7 @@ pub struct RetentionPolicy {
     /// Backups created after a successful update will inherit this new value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub backup_delete_lock_days: Value<Number>,
     /// The default maximum age of a Backup created via this BackupPlan.
     /// This field MUST be an integer value \>= 0 and \<= 365. If specified,
@@ -31,7 +31,7 @@ pub struct RetentionPolicy {
     /// \<= 360 \* targetRpoMinutes/(1440minutes/day)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub backup_retain_days: Value<Number>,
     /// This flag denotes whether the retention policy of this BackupPlan is locked.
     /// If set to True, no further update is allowed on this policy, including
@@ -52,7 +52,7 @@ impl RetentionPolicyBuilder {
     /// Backups created after a successful update will inherit this new value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn backup_delete_lock_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backup_delete_lock_days", value))
     }
@@ -71,7 +71,7 @@ impl RetentionPolicyBuilder {
     /// \<= 360 \* targetRpoMinutes/(1440minutes/day)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn backup_retain_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backup_retain_days", value))
     }

@@ -19,7 +19,7 @@ pub struct RetryConfig {
     /// -1 indicates unlimited attempts.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_attempts: Value<Number>,
     /// A task will be scheduled for retry between minBackoff and
     /// maxBackoff duration after it fails, if the queue's RetryConfig
@@ -32,7 +32,7 @@ pub struct RetryConfig {
     /// up to maxAttempts times.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_doublings: Value<Number>,
     /// If positive, maxRetryDuration specifies the time limit for
     /// retrying a failed task, measured from when the task was first
@@ -65,7 +65,7 @@ impl RetryConfigBuilder {
     /// -1 indicates unlimited attempts.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_attempts(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_attempts", value))
     }
@@ -84,7 +84,7 @@ impl RetryConfigBuilder {
     /// up to maxAttempts times.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_doublings(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_doublings", value))
     }

@@ -20,7 +20,7 @@ pub struct RetryConfig {
     /// and finally retries retries at intervals of maxBackoffDuration up to retryCount times.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
     ///   and `retry_count`.
     pub max_doublings: Value<Number>,
@@ -45,7 +45,7 @@ pub struct RetryConfig {
     /// Values greater than 5 and negative values are not allowed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
     ///   and `retry_count`.
     pub retry_count: Value<Number>,
@@ -72,7 +72,7 @@ impl RetryConfigBuilder {
     /// and finally retries retries at intervals of maxBackoffDuration up to retryCount times.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
     ///   and `retry_count`.
     pub fn max_doublings(self, value: impl IntoOptional<Number>) -> Self {
@@ -106,7 +106,7 @@ impl RetryConfigBuilder {
     /// Values greater than 5 and negative values are not allowed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_backoff_duration`, `max_doublings`, `max_retry_duration`, `min_backoff_duration`
     ///   and `retry_count`.
     pub fn retry_count(self, value: impl IntoOptional<Number>) -> Self {

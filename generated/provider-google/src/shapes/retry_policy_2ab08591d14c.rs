@@ -14,7 +14,7 @@ pub struct RetryPolicy {
     /// Specifies the allowed number retries. This number must be \> 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub num_retries: Value<Number>,
     /// Specifies one or more conditions when this retry rule applies. Valid values are:
     ///
@@ -51,7 +51,7 @@ impl RetryPolicyBuilder {
     /// Specifies the allowed number retries. This number must be \> 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn num_retries(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_retries", value))
     }

@@ -15,7 +15,7 @@ pub struct RetryPolicy {
     /// to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
@@ -65,7 +65,7 @@ impl RetryPolicyBuilder {
     /// to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.

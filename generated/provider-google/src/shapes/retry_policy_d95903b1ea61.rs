@@ -16,7 +16,7 @@ pub struct RetryPolicy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub num_retries: Value<Number>,
     /// Specifies one or more conditions when this retry rule applies. Valid values are:
     ///
@@ -55,7 +55,7 @@ impl<R1> RetryPolicyBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn num_retries(
         self,
         value: impl IntoValue<Number>,

@@ -15,7 +15,7 @@ pub struct RetryPolicy {
     /// to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Set at least one of `num_retries`, `per_try_timeout` and `retry_conditions`.
     pub num_retries: Value<Number>,
@@ -70,7 +70,7 @@ impl RetryPolicyBuilder {
     /// to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Set at least one of `num_retries`, `per_try_timeout` and `retry_conditions`.
     pub fn num_retries(self, value: impl IntoOptional<Number>) -> Self {

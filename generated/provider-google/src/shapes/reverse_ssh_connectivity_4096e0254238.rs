@@ -17,7 +17,7 @@ pub struct ReverseSshConnectivity {
     /// bastion server for the SSH tunnel.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub vm_port: Value<Number>,
     /// The name of the VPC to peer with the Cloud SQL private network.
     pub vpc: Value<String>,
@@ -44,7 +44,7 @@ impl ReverseSshConnectivityBuilder {
     /// bastion server for the SSH tunnel.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn vm_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("vm_port", value))
     }

@@ -10,7 +10,7 @@ pub struct RootVolume {
     /// Optional. The number of I/O operations per second (IOPS) to provision for GP3 volume.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub iops: Value<Number>,
     /// Optional. The Amazon Resource Name (ARN) of the Customer Managed Key (CMK) used to encrypt
     /// AWS EBS volumes. If not specified, the default Amazon managed key associated to the AWS
@@ -20,14 +20,14 @@ pub struct RootVolume {
     /// See the specific reference in the parent resource.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub size_gib: Value<Number>,
     /// Optional. The throughput to provision for the volume, in MiB/s. Only valid if the volume
     /// type is GP3. If volume type is gp3 and throughput is not specified, the throughput will
     /// defaults to 125.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub throughput: Value<Number>,
     /// Optional. Type of the EBS volume. When unspecified, it defaults to GP2 volume. Possible
     /// values: VOLUME_TYPE_UNSPECIFIED, GP2, GP3
@@ -42,7 +42,7 @@ impl RootVolumeBuilder {
     /// Optional. The number of I/O operations per second (IOPS) to provision for GP3 volume.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn iops(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("iops", value))
     }
@@ -58,7 +58,7 @@ impl RootVolumeBuilder {
     /// See the specific reference in the parent resource.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn size_gib(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size_gib", value))
     }
@@ -68,7 +68,7 @@ impl RootVolumeBuilder {
     /// defaults to 125.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn throughput(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("throughput", value))
     }

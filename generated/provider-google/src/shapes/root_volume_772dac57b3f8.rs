@@ -11,7 +11,7 @@ pub struct RootVolume {
     /// the specific reference in the parent resource.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub size_gib: Value<Number>,
 }
 
@@ -24,7 +24,7 @@ impl RootVolumeBuilder {
     /// the specific reference in the parent resource.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn size_gib(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size_gib", value))
     }

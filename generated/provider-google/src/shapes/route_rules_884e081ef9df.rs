@@ -31,7 +31,7 @@ pub struct RouteRules {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// The region backend service resource to which traffic is
     /// directed if this rule is matched. If routeAction is additionally specified,
@@ -85,7 +85,7 @@ impl<R1> RouteRulesBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(self, value: impl IntoValue<Number>) -> RouteRulesBuilder<Provided> {
         RouteRulesBuilder(self.0.set("priority", value))
     }

@@ -18,7 +18,7 @@ pub struct RpoConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_rpo_minutes: Value<Number>,
     /// User specified time windows during which backup can NOT happen for this BackupPlan.
     /// Backups should start and finish outside of any given exclusion window. Note: backup
@@ -42,7 +42,7 @@ impl<R1> RpoConfigBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_rpo_minutes(
         self,
         value: impl IntoValue<Number>,

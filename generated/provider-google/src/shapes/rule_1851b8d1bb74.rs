@@ -35,7 +35,7 @@ pub struct Rule {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// Additional actions that are performed on headers.
     pub header_action: Value<HeaderAction>,
@@ -85,7 +85,7 @@ impl<R1, R2, R3> RuleBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(
         self,
         value: impl IntoValue<Number>,

@@ -34,7 +34,7 @@ pub struct Rules {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 65000.
     pub rule_number: Value<Number>,
@@ -78,7 +78,7 @@ impl<R1, R2> RulesBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 65000.
     pub fn rule_number(

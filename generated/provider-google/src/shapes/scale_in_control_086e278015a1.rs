@@ -15,7 +15,7 @@ pub struct ScaleInControl {
     /// to include directives regarding slower scale down, as described above.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_scaled_in_replicas` and `time_window_sec`.
     pub time_window_sec: Value<Number>,
     /// A nested object resource.
@@ -34,7 +34,7 @@ impl ScaleInControlBuilder {
     /// to include directives regarding slower scale down, as described above.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_scaled_in_replicas` and `time_window_sec`.
     pub fn time_window_sec(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("time_window_sec", value))

@@ -13,14 +13,14 @@ pub struct Scaling {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_node_count: Value<Number>,
     /// The minimum number of nodes to scale down to. Must be greater than or equal to 1.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_node_count: Value<Number>,
 }
 
@@ -35,7 +35,7 @@ impl<R1, R2> ScalingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_node_count(
         self,
         value: impl IntoValue<Number>,
@@ -48,7 +48,7 @@ impl<R1, R2> ScalingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_node_count(
         self,
         value: impl IntoValue<Number>,

@@ -11,7 +11,7 @@ pub struct Scaling {
     /// traffic.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_instance_count: Value<Number>,
 }
 
@@ -24,7 +24,7 @@ impl ScalingBuilder {
     /// traffic.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instance_count", value))
     }

@@ -10,12 +10,12 @@ pub struct Scaling {
     /// Maximum number of serving instances that this resource should have.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_instance_count: Value<Number>,
     /// Minimum number of serving instances that this resource should have.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_instance_count: Value<Number>,
 }
 
@@ -27,7 +27,7 @@ impl ScalingBuilder {
     /// Maximum number of serving instances that this resource should have.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instance_count", value))
     }
@@ -35,7 +35,7 @@ impl ScalingBuilder {
     /// Minimum number of serving instances that this resource should have.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instance_count", value))
     }

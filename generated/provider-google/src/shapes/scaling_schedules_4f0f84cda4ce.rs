@@ -18,7 +18,7 @@ pub struct ScalingSchedules {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub duration_sec: Value<Number>,
     /// Minimum number of VM instances that autoscaler will recommend in time intervals starting
     /// according to schedule.
@@ -26,7 +26,7 @@ pub struct ScalingSchedules {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_required_replicas: Value<Number>,
     /// `name`. Required.
     pub name: Value<String>,
@@ -62,7 +62,7 @@ impl<R1, R2, R3, R4> ScalingSchedulesBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn duration_sec(
         self,
         value: impl IntoValue<Number>,
@@ -76,7 +76,7 @@ impl<R1, R2, R3, R4> ScalingSchedulesBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_required_replicas(
         self,
         value: impl IntoValue<Number>,

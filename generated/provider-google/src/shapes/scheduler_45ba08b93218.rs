@@ -10,7 +10,7 @@ pub struct Scheduler {
     /// The number of schedulers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub count: Value<Number>,
     /// CPU request and limit for a single Airflow scheduler replica
@@ -38,7 +38,7 @@ impl SchedulerBuilder {
     /// The number of schedulers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("count", value))

@@ -12,13 +12,13 @@ pub struct Scheduling {
     /// if driver exits with non-zero code 4 times within 10 minute window. Maximum value is 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_failures_per_hour: Value<Number>,
     /// Optional. Maximum number of times in total a driver may be restarted as a result of driver
     /// exiting with non-zero code before job is reported failed. Maximum value is 240.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_failures_total: Value<Number>,
 }
 
@@ -32,7 +32,7 @@ impl SchedulingBuilder {
     /// if driver exits with non-zero code 4 times within 10 minute window. Maximum value is 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_failures_per_hour(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_failures_per_hour", value))
     }
@@ -41,7 +41,7 @@ impl SchedulingBuilder {
     /// exiting with non-zero code before job is reported failed. Maximum value is 240.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_failures_total(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_failures_total", value))
     }

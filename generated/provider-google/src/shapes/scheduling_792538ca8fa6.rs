@@ -13,7 +13,7 @@ pub struct Scheduling {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at most 10.
     pub max_failures_per_hour: Value<Number>,
     /// Maximum number of times in total a driver may be restarted as a result of driver exiting
@@ -22,7 +22,7 @@ pub struct Scheduling {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at most 240.
     pub max_failures_total: Value<Number>,
 }
@@ -38,7 +38,7 @@ impl<R1, R2> SchedulingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at most 10.
     pub fn max_failures_per_hour(
         self,
@@ -53,7 +53,7 @@ impl<R1, R2> SchedulingBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at most 240.
     pub fn max_failures_total(
         self,

@@ -36,7 +36,7 @@ pub struct Scheduling {
     /// Minimum number of cpus for the instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
     ///   and `provisioning_model`.
     pub min_node_cpus: Value<Number>,
@@ -115,7 +115,7 @@ impl SchedulingBuilder {
     /// Minimum number of cpus for the instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `automatic_restart`, `instance_termination_action`, `local_ssd_recovery_timeout`, `max_run_duration`, `min_node_cpus`, `node_affinities`, `on_host_maintenance`, `on_instance_stop_action`, `preemptible`
     ///   and `provisioning_model`.
     pub fn min_node_cpus(self, value: impl IntoOptional<Number>) -> Self {

@@ -22,7 +22,7 @@ pub struct SchemaConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub recursive_structure_depth: Value<Number>,
     /// Specifies the output schema type.
     /// * ANALYTICS: Analytics schema defined by the FHIR community.
@@ -68,7 +68,7 @@ impl<R1> SchemaConfigBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn recursive_structure_depth(
         self,
         value: impl IntoValue<Number>,

@@ -21,7 +21,7 @@ pub struct ScratchDisk {
     /// The size of the disk in gigabytes. One of 375 or 3000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 375.
     pub size: Value<Number>,
 }
@@ -61,7 +61,7 @@ impl<R1> ScratchDiskBuilder<R1> {
     /// The size of the disk in gigabytes. One of 375 or 3000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 375.
     pub fn size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("size", value))

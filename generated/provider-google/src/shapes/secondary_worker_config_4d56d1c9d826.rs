@@ -35,7 +35,7 @@ pub struct SecondaryWorkerConfig {
     /// groups, \*\*must be set to 1\*\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub num_instances: Value<Number>,
     /// Optional. Specifies the preemptibility of the instance group. The default value for master
     /// and worker groups is `NON_PREEMPTIBLE`. This default cannot be changed. The default value
@@ -84,7 +84,7 @@ impl SecondaryWorkerConfigBuilder {
     /// groups, \*\*must be set to 1\*\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn num_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("num_instances", value))
     }

@@ -12,13 +12,13 @@ pub struct SecondaryWorkerConfig {
     /// Bounds: \[minInstances, ). Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub max_instances: Value<Number>,
     /// Minimum number of instances for this group. Bounds: \[0, maxInstances\]. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub min_instances: Value<Number>,
     /// Weight for the instance group, which is used to determine the fraction of total workers
@@ -37,7 +37,7 @@ pub struct SecondaryWorkerConfig {
     /// only on primary workers, the cluster will use primary workers only and no secondary workers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub weight: Value<Number>,
 }
@@ -52,7 +52,7 @@ impl SecondaryWorkerConfigBuilder {
     /// Bounds: \[minInstances, ). Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub fn max_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instances", value))
@@ -61,7 +61,7 @@ impl SecondaryWorkerConfigBuilder {
     /// Minimum number of instances for this group. Bounds: \[0, maxInstances\]. Defaults to 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
@@ -83,7 +83,7 @@ impl SecondaryWorkerConfigBuilder {
     /// only on primary workers, the cluster will use primary workers only and no secondary workers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `max_instances`, `min_instances` and `weight`.
     pub fn weight(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("weight", value))

@@ -14,7 +14,7 @@ pub struct Secret {
     /// affected by this setting.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub default_mode: Value<Number>,
     /// The name of the secret in Cloud Secret Manager. Format: {secret} if the secret is in the
     /// same project. projects/{project}/secrets/{secret} if the secret is in a different project.
@@ -38,7 +38,7 @@ impl<R1> SecretBuilder<R1> {
     /// affected by this setting.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn default_mode(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_mode", value))
     }

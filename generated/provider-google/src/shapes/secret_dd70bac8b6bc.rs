@@ -15,7 +15,7 @@ pub struct Secret {
     /// file mode, like fsGroup, and the result can be other mode bits set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub default_mode: Value<Number>,
     /// The name of the secret in Cloud Secret Manager. By default, the secret
     /// is assumed to be in the same project.
@@ -48,7 +48,7 @@ impl<R1> SecretBuilder<R1> {
     /// file mode, like fsGroup, and the result can be other mode bits set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn default_mode(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("default_mode", value))
     }

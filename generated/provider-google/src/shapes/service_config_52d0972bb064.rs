@@ -37,18 +37,18 @@ pub struct ServiceConfig {
     /// given time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_instance_count: Value<Number>,
     /// Sets the maximum number of concurrent requests that each instance can receive. Defaults to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_instance_request_concurrency: Value<Number>,
     /// The limit on the minimum number of function instances that may coexist at a
     /// given time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_instance_count: Value<Number>,
     /// Name of the service associated with a Function.
     pub service: Value<String>,
@@ -59,7 +59,7 @@ pub struct ServiceConfig {
     /// timeout period. Defaults to 60 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_seconds: Value<Number>,
     /// The Serverless VPC Access connector that this cloud function can connect to.
     pub vpc_connector: Value<String>,
@@ -135,7 +135,7 @@ impl ServiceConfigBuilder {
     /// given time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instance_count", value))
     }
@@ -143,7 +143,7 @@ impl ServiceConfigBuilder {
     /// Sets the maximum number of concurrent requests that each instance can receive. Defaults to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_instance_request_concurrency(
         self,
         value: impl IntoOptional<Number>,
@@ -155,7 +155,7 @@ impl ServiceConfigBuilder {
     /// given time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_instance_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instance_count", value))
     }
@@ -175,7 +175,7 @@ impl ServiceConfigBuilder {
     /// timeout period. Defaults to 60 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))
     }

@@ -78,13 +78,13 @@ pub struct Settings {
     /// default value is 0, which specifies that there is no limit.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_autoresize_limit: Value<Number>,
     /// The size of data disk, in GB. Size of a running instance cannot be reduced but can be
     /// increased. The minimum value is 10GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_size: Value<Number>,
     /// The type of data disk: PD_SSD or PD_HDD. Defaults to PD_SSD.
     pub disk_type: Value<String>,
@@ -211,7 +211,7 @@ impl<R1> SettingsBuilder<R1> {
     /// default value is 0, which specifies that there is no limit.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_autoresize_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_autoresize_limit", value))
     }
@@ -220,7 +220,7 @@ impl<R1> SettingsBuilder<R1> {
     /// increased. The minimum value is 10GB.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_size(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size", value))
     }

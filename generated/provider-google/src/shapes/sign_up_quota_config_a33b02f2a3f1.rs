@@ -10,7 +10,7 @@ pub struct SignUpQuotaConfig {
     /// A sign up APIs quota that customers can override temporarily.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub quota: Value<Number>,
     /// How long this quota will be active for. It is measurred in seconds, e.g., Example: "9.615s".
     pub quota_duration: Value<String>,
@@ -26,7 +26,7 @@ impl SignUpQuotaConfigBuilder {
     /// A sign up APIs quota that customers can override temporarily.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn quota(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("quota", value))
     }

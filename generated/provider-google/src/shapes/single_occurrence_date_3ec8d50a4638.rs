@@ -10,17 +10,17 @@ pub struct SingleOccurrenceDate {
     /// Day of a month.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub day: Value<Number>,
     /// Month of a year.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub month: Value<Number>,
     /// Year of the date.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub year: Value<Number>,
 }
 
@@ -32,7 +32,7 @@ impl SingleOccurrenceDateBuilder {
     /// Day of a month.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn day(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("day", value))
     }
@@ -40,7 +40,7 @@ impl SingleOccurrenceDateBuilder {
     /// Month of a year.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn month(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("month", value))
     }
@@ -48,7 +48,7 @@ impl SingleOccurrenceDateBuilder {
     /// Year of the date.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn year(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("year", value))
     }

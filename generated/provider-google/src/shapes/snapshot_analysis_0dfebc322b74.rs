@@ -18,13 +18,13 @@ pub struct SnapshotAnalysis {
     /// FeaturestoreMonitoringConfig.SnapshotAnalysis.monitoring_interval_days will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub monitoring_interval_days: Value<Number>,
     /// Customized export features time window for snapshot analysis. Unit is one day. The default
     /// value is 21 days. Minimum value is 1 day. Maximum value is 4000 days.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub staleness_days: Value<Number>,
 }
 
@@ -47,7 +47,7 @@ impl SnapshotAnalysisBuilder {
     /// FeaturestoreMonitoringConfig.SnapshotAnalysis.monitoring_interval_days will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn monitoring_interval_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("monitoring_interval_days", value))
     }
@@ -56,7 +56,7 @@ impl SnapshotAnalysisBuilder {
     /// value is 21 days. Minimum value is 1 day. Maximum value is 4000 days.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn staleness_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("staleness_days", value))
     }

@@ -11,7 +11,7 @@ pub struct SoftDeletePolicy {
     /// be permanently deleted. Default value is 604800.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub retention_duration_seconds: Value<Number>,
 }
 
@@ -24,7 +24,7 @@ impl SoftDeletePolicyBuilder {
     /// be permanently deleted. Default value is 604800.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn retention_duration_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("retention_duration_seconds", value))
     }

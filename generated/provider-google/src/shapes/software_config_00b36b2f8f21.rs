@@ -75,7 +75,7 @@ pub struct SoftwareConfig {
     /// environments in versions composer-1.\*.\*-airflow-2.\*.\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
     ///   and `web_server_plugins_mode`.
     pub scheduler_count: Value<Number>,
@@ -191,7 +191,7 @@ impl SoftwareConfigBuilder {
     /// environments in versions composer-1.\*.\*-airflow-2.\*.\*.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
     ///   and `web_server_plugins_mode`.
     pub fn scheduler_count(self, value: impl IntoOptional<Number>) -> Self {

@@ -21,7 +21,7 @@ pub struct SoftwareConfig {
     /// Default: 180 minutes
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub idle_shutdown_timeout: Value<Number>,
     /// Install Nvidia Driver automatically.
     pub install_gpu_driver: Value<bool>,
@@ -79,7 +79,7 @@ impl SoftwareConfigBuilder {
     /// Default: 180 minutes
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn idle_shutdown_timeout(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("idle_shutdown_timeout", value))
     }

@@ -26,7 +26,7 @@ pub struct Source {
     /// protocol is TCP or UDP.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Project ID where the endpoint is located. The Project ID can be
     /// derived from the URI if you provide a VM instance or network URI.
@@ -84,7 +84,7 @@ impl SourceBuilder {
     /// protocol is TCP or UDP.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -15,7 +15,7 @@ pub struct Spec {
     /// requested CPU \>= 1 and defaults to 1 when requested CPU \< 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub container_concurrency: Value<Number>,
     /// Email address of the IAM service account associated with the revision of the
     /// service. The service account represents the identity of the running revision,
@@ -25,7 +25,7 @@ pub struct Spec {
     /// TimeoutSeconds holds the max duration the instance is allowed for responding to a request.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_seconds: Value<Number>,
     /// Containers defines the unit of execution for this Revision.
     pub containers: Value<List<Containers>>,
@@ -43,7 +43,7 @@ impl SpecBuilder {
     /// requested CPU \>= 1 and defaults to 1 when requested CPU \< 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn container_concurrency(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("container_concurrency", value))
     }
@@ -59,7 +59,7 @@ impl SpecBuilder {
     /// TimeoutSeconds holds the max duration the instance is allowed for responding to a request.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))
     }

@@ -16,7 +16,7 @@ pub struct SpecificReservation {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub count: Value<Number>,
     /// The instance properties for the reservation.
@@ -35,7 +35,7 @@ impl<R1, R2> SpecificReservationBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn count(
         self,

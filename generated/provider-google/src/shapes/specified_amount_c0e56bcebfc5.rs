@@ -18,7 +18,7 @@ pub struct SpecifiedAmount {
     /// nanos=-750,000,000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub nanos: Value<Number>,
     /// The whole units of the amount. For example if currencyCode
     /// is "USD", then 1 unit is one US dollar.
@@ -44,7 +44,7 @@ impl SpecifiedAmountBuilder {
     /// nanos=-750,000,000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }

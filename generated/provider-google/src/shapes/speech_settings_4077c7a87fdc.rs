@@ -10,7 +10,7 @@ pub struct SpeechSettings {
     /// Sensitivity of the speech model that detects the end of speech. Scale from 0 to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub endpointer_sensitivity: Value<Number>,
     /// Mapping from language to Speech-to-Text model. The mapped Speech-to-Text model will be
     /// selected for requests from its corresponding language. For more information, see [Speech
@@ -33,7 +33,7 @@ impl SpeechSettingsBuilder {
     /// Sensitivity of the speech model that detects the end of speech. Scale from 0 to 100.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn endpointer_sensitivity(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("endpointer_sensitivity", value))
     }

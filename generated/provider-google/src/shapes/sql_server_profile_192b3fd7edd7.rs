@@ -22,7 +22,7 @@ pub struct SqlServerProfile {
     /// Port for the SQL Server connection.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Username for the SQL Server connection.
     ///
@@ -68,7 +68,7 @@ impl<R1, R2, R3, R4> SqlServerProfileBuilder<R1, R2, R3, R4> {
     /// Port for the SQL Server connection.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -21,13 +21,13 @@ pub struct SqlServerSourceConfig {
     /// Max concurrent backfill tasks.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_concurrent_backfill_tasks: Value<Number>,
     /// Max concurrent CDC tasks.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_concurrent_cdc_tasks: Value<Number>,
     /// CDC reader reads from change tables.
@@ -48,7 +48,7 @@ impl SqlServerSourceConfigBuilder {
     /// Max concurrent backfill tasks.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_concurrent_backfill_tasks(
         self,
@@ -60,7 +60,7 @@ impl SqlServerSourceConfigBuilder {
     /// Max concurrent CDC tasks.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_concurrent_cdc_tasks(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_concurrent_cdc_tasks", value))

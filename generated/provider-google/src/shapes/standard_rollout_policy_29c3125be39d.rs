@@ -10,7 +10,7 @@ pub struct StandardRolloutPolicy {
     /// Number of blue nodes to drain in a batch.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub batch_node_count: Value<Number>,
     /// Percentage of the blue pool nodes to drain in a batch.
     ///
@@ -30,7 +30,7 @@ impl StandardRolloutPolicyBuilder {
     /// Number of blue nodes to drain in a batch.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn batch_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("batch_node_count", value))
     }

@@ -10,7 +10,7 @@ pub struct StandardRolloutPolicy {
     /// Number of blue nodes to drain in a batch.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set exactly one of `batch_node_count` and `batch_percentage`.
     pub batch_node_count: Value<Number>,
     /// Percentage of the bool pool nodes to drain in a batch. The range of this field should be (0.0, 1.0\].
@@ -34,7 +34,7 @@ impl StandardRolloutPolicyBuilder {
     /// Number of blue nodes to drain in a batch.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set exactly one of `batch_node_count` and `batch_percentage`.
     pub fn batch_node_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("batch_node_count", value))

@@ -11,13 +11,13 @@ pub struct StandardSchedulerSettings {
     /// configuration.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_instances: Value<Number>,
     /// Minimum number of instances to run for this version. Set to zero to disable minInstances
     /// configuration.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_instances: Value<Number>,
     /// Target CPU utilization ratio to maintain when scaling. Should be a value in the range \[0.50, 0.95\],
     /// zero, or a negative value.
@@ -36,7 +36,7 @@ impl StandardSchedulerSettingsBuilder {
     /// configuration.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_instances", value))
     }
@@ -45,7 +45,7 @@ impl StandardSchedulerSettingsBuilder {
     /// configuration.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
     }

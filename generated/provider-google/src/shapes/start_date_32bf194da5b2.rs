@@ -12,21 +12,21 @@ pub struct StartDate {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub day: Value<Number>,
     /// The month to start generating inventory reports.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub month: Value<Number>,
     /// The year to start generating inventory reports
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub year: Value<Number>,
 }
 
@@ -40,7 +40,7 @@ impl<R1, R2, R3> StartDateBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn day(
         self,
         value: impl IntoValue<Number>,
@@ -53,7 +53,7 @@ impl<R1, R2, R3> StartDateBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn month(
         self,
         value: impl IntoValue<Number>,
@@ -66,7 +66,7 @@ impl<R1, R2, R3> StartDateBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn year(
         self,
         value: impl IntoValue<Number>,

@@ -11,7 +11,7 @@ pub struct StartDate {
     /// to specify a year by itself or a year and month where the day isn't significant.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 32.
     pub day: Value<Number>,
@@ -19,7 +19,7 @@ pub struct StartDate {
     /// month and day.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 13.
     pub month: Value<Number>,
@@ -27,7 +27,7 @@ pub struct StartDate {
     /// a year.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 10000.
     pub year: Value<Number>,
@@ -42,7 +42,7 @@ impl StartDateBuilder {
     /// to specify a year by itself or a year and month where the day isn't significant.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 32.
     pub fn day(self, value: impl IntoOptional<Number>) -> Self {
@@ -53,7 +53,7 @@ impl StartDateBuilder {
     /// month and day.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 13.
     pub fn month(self, value: impl IntoOptional<Number>) -> Self {
@@ -64,7 +64,7 @@ impl StartDateBuilder {
     /// a year.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 10000.
     pub fn year(self, value: impl IntoOptional<Number>) -> Self {

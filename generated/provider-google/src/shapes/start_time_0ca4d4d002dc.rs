@@ -10,22 +10,22 @@ pub struct StartTime {
     /// Hours of day in 24 hour format.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub hours: Value<Number>,
     /// Minutes of hour of day.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub seconds: Value<Number>,
 }
 
@@ -37,7 +37,7 @@ impl StartTimeBuilder {
     /// Hours of day in 24 hour format.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hours", value))
     }
@@ -45,7 +45,7 @@ impl StartTimeBuilder {
     /// Minutes of hour of day.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minutes", value))
     }
@@ -53,7 +53,7 @@ impl StartTimeBuilder {
     /// Fractions of seconds in nanoseconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
@@ -61,7 +61,7 @@ impl StartTimeBuilder {
     /// Seconds of minutes of the time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("seconds", value))
     }

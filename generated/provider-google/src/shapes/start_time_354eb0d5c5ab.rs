@@ -12,22 +12,22 @@ pub struct StartTime {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub seconds: Value<Number>,
 }
 
@@ -41,7 +41,7 @@ impl<R1> StartTimeBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn hours(self, value: impl IntoValue<Number>) -> StartTimeBuilder<Provided> {
         StartTimeBuilder(self.0.set("hours", value))
     }
@@ -49,7 +49,7 @@ impl<R1> StartTimeBuilder<R1> {
     /// Minutes of hour of day. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minutes", value))
     }
@@ -57,7 +57,7 @@ impl<R1> StartTimeBuilder<R1> {
     /// Fractions of seconds in nanoseconds. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
@@ -65,7 +65,7 @@ impl<R1> StartTimeBuilder<R1> {
     /// Seconds of minutes of the time. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("seconds", value))
     }

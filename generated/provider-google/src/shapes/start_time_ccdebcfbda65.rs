@@ -11,21 +11,21 @@ pub struct StartTime {
     /// An API may choose to allow the value "24:00:00" for scenarios like business closing time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 23.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 59.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 999999999.
     pub nanos: Value<Number>,
@@ -33,7 +33,7 @@ pub struct StartTime {
     /// An API may allow the value 60 if it allows leap-seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 60.
     pub seconds: Value<Number>,
@@ -48,7 +48,7 @@ impl StartTimeBuilder {
     /// An API may choose to allow the value "24:00:00" for scenarios like business closing time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 23.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
@@ -58,7 +58,7 @@ impl StartTimeBuilder {
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 59.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
@@ -68,7 +68,7 @@ impl StartTimeBuilder {
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 999999999.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
@@ -79,7 +79,7 @@ impl StartTimeBuilder {
     /// An API may allow the value 60 if it allows leap-seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 60.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {

@@ -12,7 +12,7 @@ pub struct StartTimeOfDay {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 24.
     pub hours: Value<Number>,
@@ -21,7 +21,7 @@ pub struct StartTimeOfDay {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 59.
     pub minutes: Value<Number>,
@@ -30,7 +30,7 @@ pub struct StartTimeOfDay {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 999999999.
     pub nanos: Value<Number>,
@@ -39,7 +39,7 @@ pub struct StartTimeOfDay {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 60.
     pub seconds: Value<Number>,
@@ -55,7 +55,7 @@ impl<R1, R2, R3, R4> StartTimeOfDayBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 24.
     pub fn hours(
@@ -70,7 +70,7 @@ impl<R1, R2, R3, R4> StartTimeOfDayBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 59.
     pub fn minutes(
@@ -85,7 +85,7 @@ impl<R1, R2, R3, R4> StartTimeOfDayBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 999999999.
     pub fn nanos(
@@ -100,7 +100,7 @@ impl<R1, R2, R3, R4> StartTimeOfDayBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 60.
     pub fn seconds(

@@ -11,22 +11,22 @@ pub struct StartTimes {
     /// for scenarios like business closing time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub seconds: Value<Number>,
 }
 
@@ -39,7 +39,7 @@ impl StartTimesBuilder {
     /// for scenarios like business closing time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hours", value))
     }
@@ -47,7 +47,7 @@ impl StartTimesBuilder {
     /// Minutes of hour of day. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minutes", value))
     }
@@ -55,7 +55,7 @@ impl StartTimesBuilder {
     /// Fractions of seconds in nanoseconds. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
@@ -63,7 +63,7 @@ impl StartTimesBuilder {
     /// Seconds of minutes of the time. Currently, only the value 0 is supported.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("seconds", value))
     }

@@ -15,27 +15,27 @@ pub struct StartupProbe {
     /// Defaults to 3. Minimum value is 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub failure_threshold: Value<Number>,
     /// Number of seconds after the container has started before the probe is initiated. Defaults to 0
     /// seconds. Minimum value is 0. Maximum value for liveness probe is 3600. Maximum value for
     /// startup probe is 240. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub initial_delay_seconds: Value<Number>,
     /// How often (in seconds) to perform the probe. Default to 10 seconds. Minimum value is 1.
     /// Maximum value for liveness probe is 3600. Maximum value for startup probe is 240. Must be
     /// greater or equal than timeoutSeconds
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub period_seconds: Value<Number>,
     /// Number of seconds after which the probe times out. Defaults to 1 second. Minimum value is 1.
     /// Maximum value is 3600. Must be smaller than periodSeconds. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub timeout_seconds: Value<Number>,
     /// GRPC specifies an action involving a GRPC port.
     pub grpc: Value<Grpc>,
@@ -56,7 +56,7 @@ impl StartupProbeBuilder {
     /// Defaults to 3. Minimum value is 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn failure_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("failure_threshold", value))
     }
@@ -66,7 +66,7 @@ impl StartupProbeBuilder {
     /// startup probe is 240. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn initial_delay_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_delay_seconds", value))
     }
@@ -76,7 +76,7 @@ impl StartupProbeBuilder {
     /// greater or equal than timeoutSeconds
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn period_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("period_seconds", value))
     }
@@ -85,7 +85,7 @@ impl StartupProbeBuilder {
     /// Maximum value is 3600. Must be smaller than periodSeconds. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))
     }

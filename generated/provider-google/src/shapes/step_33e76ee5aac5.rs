@@ -15,7 +15,7 @@ pub struct Step {
     /// If 'allowFailure' is also specified, this field will take precedence.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub allow_exit_codes: Value<List<Number>>,
     /// Allow this build step to fail without failing the entire build.
     /// If false, the entire build will fail if this step fails. Otherwise, the
@@ -120,7 +120,7 @@ impl<R1> StepBuilder<R1> {
     /// If 'allowFailure' is also specified, this field will take precedence.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn allow_exit_codes(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("allow_exit_codes", value))
     }

@@ -15,7 +15,7 @@ pub struct Steps {
     /// supported value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub approvals_needed: Value<Number>,
     /// Optional. Additional email addresses to be notified when a grant is pending approval.
     pub approver_email_recipients: Value<Set<String>>,
@@ -36,7 +36,7 @@ impl<R1> StepsBuilder<R1> {
     /// supported value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn approvals_needed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("approvals_needed", value))
     }

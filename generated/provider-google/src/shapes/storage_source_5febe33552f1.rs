@@ -13,7 +13,7 @@ pub struct StorageSource {
     /// is omitted, the latest generation will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub generation: Value<Number>,
     /// Google Cloud Storage object containing the source.
     pub object: Value<String>,
@@ -33,7 +33,7 @@ impl StorageSourceBuilder {
     /// is omitted, the latest generation will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn generation(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("generation", value))
     }

@@ -11,13 +11,13 @@ pub struct SurgeSettings {
     /// node pool during the update process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_surge: Value<Number>,
     /// Optional. The maximum number of nodes that can be simultaneously unavailable during the
     /// update process. A node is considered unavailable if its status is not Ready.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_unavailable: Value<Number>,
 }
 
@@ -30,7 +30,7 @@ impl SurgeSettingsBuilder {
     /// node pool during the update process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_surge(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge", value))
     }
@@ -39,7 +39,7 @@ impl SurgeSettingsBuilder {
     /// update process. A node is considered unavailable if its status is not Ready.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_unavailable(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable", value))
     }

@@ -10,7 +10,7 @@ pub struct TableReplicationInfo {
     /// The interval at which the source materialized view is polled for updates. The default is 300000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub replication_interval_ms: Value<Number>,
     /// The ID of the source dataset.
     ///
@@ -34,7 +34,7 @@ impl<R1, R2, R3> TableReplicationInfoBuilder<R1, R2, R3> {
     /// The interval at which the source materialized view is polled for updates. The default is 300000.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn replication_interval_ms(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replication_interval_ms", value))
     }

@@ -10,7 +10,7 @@ pub struct TargetSize {
     /// The number of instances which are managed for this version. Conflicts with percent.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fixed: Value<Number>,
     /// The number of instances (calculated as percentage) which are managed for this version.
     /// Conflicts with fixed. Note that when using percent, rounding will be in favor of explicitly
@@ -18,7 +18,7 @@ pub struct TargetSize {
     /// which has a target_size.percent of 60 will create 2 instances of that version.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub percent: Value<Number>,
@@ -32,7 +32,7 @@ impl TargetSizeBuilder {
     /// The number of instances which are managed for this version. Conflicts with percent.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("fixed", value))
     }
@@ -43,7 +43,7 @@ impl TargetSizeBuilder {
     /// which has a target_size.percent of 60 will create 2 instances of that version.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub fn percent(self, value: impl IntoOptional<Number>) -> Self {

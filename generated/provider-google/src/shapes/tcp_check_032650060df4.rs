@@ -15,7 +15,7 @@ pub struct TcpCheck {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// Contains information needed to add pings to a TCP check.
     pub ping_config: Value<PingConfig>,
@@ -32,7 +32,7 @@ impl<R1> TcpCheckBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoValue<Number>) -> TcpCheckBuilder<Provided> {
         TcpCheckBuilder(self.0.set("port", value))
     }

@@ -14,7 +14,7 @@ pub struct TcpSocket {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
 }
 
@@ -30,7 +30,7 @@ impl<R1> TcpSocketBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoValue<Number>) -> TcpSocketBuilder<Provided> {
         TcpSocketBuilder(self.0.set("port", value))
     }

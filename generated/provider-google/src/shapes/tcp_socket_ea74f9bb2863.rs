@@ -11,7 +11,7 @@ pub struct TcpSocket {
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
 }
 
@@ -24,7 +24,7 @@ impl TcpSocketBuilder {
     /// If not specified, defaults to the same value as container.ports\[0\].containerPort.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

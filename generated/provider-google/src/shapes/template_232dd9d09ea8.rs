@@ -36,14 +36,14 @@ pub struct Template_ {
     /// i.e. when the work left to do is less than max parallelism.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub parallelism: Value<Number>,
     /// Specifies the desired number of tasks the execution should run. Setting to 1 means that
     /// parallelism is limited to 1 and the success of that task signals the success of the
     /// execution. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub task_count: Value<Number>,
     /// Describes the task(s) that will be created when executing an execution
     ///
@@ -89,7 +89,7 @@ impl<R1> TemplateBuilder<R1> {
     /// i.e. when the work left to do is less than max parallelism.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn parallelism(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("parallelism", value))
     }
@@ -99,7 +99,7 @@ impl<R1> TemplateBuilder<R1> {
     /// execution. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn task_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("task_count", value))
     }

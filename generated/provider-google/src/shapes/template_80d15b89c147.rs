@@ -46,7 +46,7 @@ pub struct Template {
     /// requested CPU \< 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_instance_request_concurrency: Value<Number>,
     /// The unique name for the revision. If this field is omitted, it will be automatically
     /// generated based on the Service name.
@@ -133,7 +133,7 @@ impl TemplateBuilder {
     /// requested CPU \< 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_instance_request_concurrency(
         self,
         value: impl IntoOptional<Number>,

@@ -24,7 +24,7 @@ pub struct Template {
     /// Number of retries allowed per Task, before marking this Task failed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_retries: Value<Number>,
     /// Email address of the IAM service account associated with the Task of a Job. The service
     /// account represents the identity of the running task, and determines what permissions the
@@ -78,7 +78,7 @@ impl TemplateBuilder {
     /// Number of retries allowed per Task, before marking this Task failed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_retries(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_retries", value))
     }

@@ -20,7 +20,7 @@ pub struct ThresholdConfigs {
     /// `auto_deploy_expiration_sec`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 7776000.
     pub auto_deploy_expiration_sec: Value<Number>,
@@ -83,7 +83,7 @@ impl<R1> ThresholdConfigsBuilder<R1> {
     /// `auto_deploy_expiration_sec`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 7776000.
     pub fn auto_deploy_expiration_sec(self, value: impl IntoOptional<Number>) -> Self {

@@ -12,7 +12,7 @@ pub struct TieringPolicy {
     /// Default is 31.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub cooling_threshold_days: Value<Number>,
     /// Optional. Flag indicating if the volume has tiering policy enable/pause. Default is PAUSED.
     /// Default value: "PAUSED" Possible values: \["ENABLED", "PAUSED"\]
@@ -41,7 +41,7 @@ impl TieringPolicyBuilder {
     /// Default is 31.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn cooling_threshold_days(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("cooling_threshold_days", value))
     }

@@ -10,28 +10,28 @@ pub struct Time {
     /// Hours of day in 24 hour format. Should be from 0 to 23.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 23.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 60.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 999999999.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time. Must normally be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 60.
     pub seconds: Value<Number>,
@@ -45,7 +45,7 @@ impl TimeBuilder {
     /// Hours of day in 24 hour format. Should be from 0 to 23.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 23.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
@@ -55,7 +55,7 @@ impl TimeBuilder {
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 60.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
@@ -65,7 +65,7 @@ impl TimeBuilder {
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 999999999.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
@@ -75,7 +75,7 @@ impl TimeBuilder {
     /// Seconds of minutes of the time. Must normally be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 60.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {

@@ -10,7 +10,7 @@ pub struct TimePartitioning {
     /// Number of milliseconds for which to keep the storage for a partition.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub expiration_ms: Value<Number>,
     /// The field used to determine how to create a time-based partition. If time-based partitioning
     /// is enabled without this value, the table is partitioned based on the load time.
@@ -50,7 +50,7 @@ impl<R1> TimePartitioningBuilder<R1> {
     /// Number of milliseconds for which to keep the storage for a partition.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn expiration_ms(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_ms", value))
     }

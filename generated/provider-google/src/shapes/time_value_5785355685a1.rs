@@ -10,22 +10,22 @@ pub struct TimeValue {
     /// Hours of day in 24 hour format. Should be from 0 to 23.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub nanos: Value<Number>,
     /// Seconds of minutes of the time. Must normally be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub seconds: Value<Number>,
 }
 
@@ -37,7 +37,7 @@ impl TimeValueBuilder {
     /// Hours of day in 24 hour format. Should be from 0 to 23.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("hours", value))
     }
@@ -45,7 +45,7 @@ impl TimeValueBuilder {
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("minutes", value))
     }
@@ -53,7 +53,7 @@ impl TimeValueBuilder {
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("nanos", value))
     }
@@ -61,7 +61,7 @@ impl TimeValueBuilder {
     /// Seconds of minutes of the time. Must normally be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("seconds", value))
     }

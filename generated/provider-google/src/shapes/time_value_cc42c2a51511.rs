@@ -11,21 +11,21 @@ pub struct TimeValue {
     /// for scenarios like business closing time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub hours: Value<Number>,
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub minutes: Value<Number>,
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub nanos: Value<Number>,
@@ -33,7 +33,7 @@ pub struct TimeValue {
     /// if it allows leap-seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub seconds: Value<Number>,
@@ -48,7 +48,7 @@ impl TimeValueBuilder {
     /// for scenarios like business closing time.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn hours(self, value: impl IntoOptional<Number>) -> Self {
@@ -58,7 +58,7 @@ impl TimeValueBuilder {
     /// Minutes of hour of day. Must be from 0 to 59.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn minutes(self, value: impl IntoOptional<Number>) -> Self {
@@ -68,7 +68,7 @@ impl TimeValueBuilder {
     /// Fractions of seconds in nanoseconds. Must be from 0 to 999,999,999.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {
@@ -79,7 +79,7 @@ impl TimeValueBuilder {
     /// if it allows leap-seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn seconds(self, value: impl IntoOptional<Number>) -> Self {

@@ -12,7 +12,7 @@ pub struct Timeout {
     /// inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 999999999.
     /// - Set at least one of `nanos` and `seconds`.
@@ -36,7 +36,7 @@ impl TimeoutBuilder {
     /// inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 999999999.
     /// - Set at least one of `nanos` and `seconds`.

@@ -12,7 +12,7 @@ pub struct Timeout {
     /// with a 0 seconds field and a positive nanos field. Must be from 0 to 999,999,999 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub nanos: Value<Number>,
@@ -34,7 +34,7 @@ impl TimeoutBuilder {
     /// with a 0 seconds field and a positive nanos field. Must be from 0 to 999,999,999 inclusive.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     ///
     /// Some uses of this struct have further rules for it: see the fields that lead here.
     pub fn nanos(self, value: impl IntoOptional<Number>) -> Self {

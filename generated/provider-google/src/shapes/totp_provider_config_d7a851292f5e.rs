@@ -11,7 +11,7 @@ pub struct TotpProviderConfig {
     /// skew.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub adjacent_intervals: Value<Number>,
 }
 
@@ -24,7 +24,7 @@ impl TotpProviderConfigBuilder {
     /// skew.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn adjacent_intervals(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("adjacent_intervals", value))
     }

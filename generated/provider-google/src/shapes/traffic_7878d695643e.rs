@@ -17,7 +17,7 @@ pub struct Traffic {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub percent: Value<Number>,
     /// RevisionName of a specific revision to which to send this portion of traffic.
     pub revision_name: Value<String>,
@@ -43,7 +43,7 @@ impl<R1> TrafficBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn percent(self, value: impl IntoValue<Number>) -> TrafficBuilder<Provided> {
         TrafficBuilder(self.0.set("percent", value))
     }

@@ -10,7 +10,7 @@ pub struct Traffic {
     /// Specifies percent of the traffic to this Revision. This defaults to zero if unspecified.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub percent: Value<Number>,
     /// Revision to which to send this portion of traffic, if traffic allocation is by revision.
     pub revision: Value<String>,
@@ -41,7 +41,7 @@ impl TrafficBuilder {
     /// Specifies percent of the traffic to this Revision. This defaults to zero if unspecified.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("percent", value))
     }

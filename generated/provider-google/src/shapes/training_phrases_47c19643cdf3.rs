@@ -12,7 +12,7 @@ pub struct TrainingPhrases {
     /// Indicates how many times this example was added to the intent.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub repeat_count: Value<Number>,
     /// The ordered list of training phrase parts. The parts are concatenated in order to form the
     /// training phrase.
@@ -40,7 +40,7 @@ impl<R1> TrainingPhrasesBuilder<R1> {
     /// Indicates how many times this example was added to the intent.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn repeat_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("repeat_count", value))
     }

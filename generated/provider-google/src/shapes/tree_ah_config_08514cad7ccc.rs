@@ -10,13 +10,13 @@ pub struct TreeAhConfig {
     /// Number of embeddings on each leaf node. The default value is 1000 if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub leaf_node_embedding_count: Value<Number>,
     /// The default percentage of leaf nodes that any query may be searched. Must be in
     /// range 1-100, inclusive. The default value is 10 (means 10%) if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub leaf_nodes_to_search_percent: Value<Number>,
 }
 
@@ -28,7 +28,7 @@ impl TreeAhConfigBuilder {
     /// Number of embeddings on each leaf node. The default value is 1000 if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn leaf_node_embedding_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("leaf_node_embedding_count", value))
     }
@@ -37,7 +37,7 @@ impl TreeAhConfigBuilder {
     /// range 1-100, inclusive. The default value is 10 (means 10%) if not set.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn leaf_nodes_to_search_percent(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("leaf_nodes_to_search_percent", value))
     }

@@ -12,7 +12,7 @@ pub struct Trigger {
     /// condition to be triggered.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub count: Value<Number>,
     /// The percentage of time series that
     /// must fail the predicate for the
@@ -30,7 +30,7 @@ impl TriggerBuilder {
     /// condition to be triggered.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("count", value))
     }

@@ -14,7 +14,7 @@ pub struct TriggerSpec {
     /// task.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_retries: Value<Number>,
     /// Cron schedule (<https://en.wikipedia.org/wiki/Cron>) for running tasks periodically. To
     /// explicitly set a timezone to the cron tab, apply a prefix in the cron tab: 'CRON_TZ=${IANA_TIME_ZONE}'
@@ -58,7 +58,7 @@ impl<R1> TriggerSpecBuilder<R1> {
     /// task.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_retries(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_retries", value))
     }

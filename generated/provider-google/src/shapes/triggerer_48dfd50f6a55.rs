@@ -12,7 +12,7 @@ pub struct Triggerer {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub count: Value<Number>,
     /// CPU request and limit for a single Airflow triggerer replica.
@@ -41,7 +41,7 @@ impl<R1, R2, R3> TriggererBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn count(
         self,

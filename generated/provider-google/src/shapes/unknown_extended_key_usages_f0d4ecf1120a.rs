@@ -13,7 +13,7 @@ pub struct UnknownExtendedKeyUsages {
     /// Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub object_id_path: Value<List<Number>>,
 }
 
@@ -28,7 +28,7 @@ impl<R1> UnknownExtendedKeyUsagesBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn object_id_path(
         self,
         value: impl IntoValue<List<Number>>,

@@ -21,13 +21,13 @@ pub struct UpdatePolicy {
     ///
     /// Rules:
     /// - Cannot be set together with `max_surge_percent`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_surge_fixed: Value<Number>,
     /// Specifies a percentage of instances between 0 to 100%, inclusive. For example, specify 80
     /// for 80%. Conflicts with max_surge_fixed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub max_surge_percent: Value<Number>,
@@ -35,13 +35,13 @@ pub struct UpdatePolicy {
     ///
     /// Rules:
     /// - Cannot be set together with `max_unavailable_percent`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_unavailable_fixed: Value<Number>,
     /// Specifies a percentage of instances between 0 to 100%, inclusive. For example, specify 80
     /// for 80%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub max_unavailable_percent: Value<Number>,
@@ -148,7 +148,7 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     ///
     /// Rules:
     /// - Cannot be set together with `max_surge_percent`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_surge_fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge_fixed", value))
     }
@@ -157,7 +157,7 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     /// for 80%. Conflicts with max_surge_fixed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub fn max_surge_percent(self, value: impl IntoOptional<Number>) -> Self {
@@ -168,7 +168,7 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     ///
     /// Rules:
     /// - Cannot be set together with `max_unavailable_percent`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_unavailable_fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable_fixed", value))
     }
@@ -177,7 +177,7 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     /// for 80%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub fn max_unavailable_percent(self, value: impl IntoOptional<Number>) -> Self {

@@ -12,13 +12,13 @@ pub struct UpdatePolicy {
     ///
     /// Rules:
     /// - Cannot be set together with `max_surge_percent`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_surge_fixed: Value<Number>,
     /// Specifies a percentage of instances between 0 to 100%, inclusive. For example, specify 80
     /// for 80%. Conflicts with max_surge_fixed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub max_surge_percent: Value<Number>,
@@ -26,13 +26,13 @@ pub struct UpdatePolicy {
     ///
     /// Rules:
     /// - Cannot be set together with `max_unavailable_percent`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_unavailable_fixed: Value<Number>,
     /// Specifies a percentage of instances between 0 to 100%, inclusive. For example, specify 80
     /// for 80%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub max_unavailable_percent: Value<Number>,
@@ -123,7 +123,7 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     ///
     /// Rules:
     /// - Cannot be set together with `max_surge_percent`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_surge_fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge_fixed", value))
     }
@@ -132,7 +132,7 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     /// for 80%. Conflicts with max_surge_fixed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub fn max_surge_percent(self, value: impl IntoOptional<Number>) -> Self {
@@ -143,7 +143,7 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     ///
     /// Rules:
     /// - Cannot be set together with `max_unavailable_percent`.
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_unavailable_fixed(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable_fixed", value))
     }
@@ -152,7 +152,7 @@ impl<R1, R2> UpdatePolicyBuilder<R1, R2> {
     /// for 80%.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 100.
     pub fn max_unavailable_percent(self, value: impl IntoOptional<Number>) -> Self {

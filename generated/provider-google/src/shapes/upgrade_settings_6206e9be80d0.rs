@@ -15,13 +15,13 @@ pub struct UpgradeSettings {
     /// during the upgrade process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_surge: Value<Number>,
     /// The maximum number of nodes that can be simultaneously unavailable during the upgrade
     /// process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_unavailable: Value<Number>,
     /// Update strategy of the node pool.
     ///
@@ -52,7 +52,7 @@ impl UpgradeSettingsBuilder {
     /// during the upgrade process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_surge(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge", value))
     }
@@ -61,7 +61,7 @@ impl UpgradeSettingsBuilder {
     /// process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_unavailable(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable", value))
     }

@@ -16,7 +16,7 @@ pub struct UpgradeSettings {
     /// set to 0 or greater.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_surge: Value<Number>,
     /// The number of nodes that can be simultaneously unavailable during an upgrade. Increasing
@@ -24,7 +24,7 @@ pub struct UpgradeSettings {
     /// or greater.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_unavailable: Value<Number>,
     /// Update strategy for the given nodepool.
@@ -55,7 +55,7 @@ impl UpgradeSettingsBuilder {
     /// set to 0 or greater.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_surge(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_surge", value))
@@ -66,7 +66,7 @@ impl UpgradeSettingsBuilder {
     /// or greater.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_unavailable(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_unavailable", value))

@@ -12,7 +12,7 @@ pub struct UpstreamPolicies {
     /// Entries with a greater priority value take precedence in the pull order.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub priority: Value<Number>,
     /// A reference to the repository resource, for example:
     /// "projects/p1/locations/us-central1/repository/repo1".
@@ -32,7 +32,7 @@ impl UpstreamPoliciesBuilder {
     /// Entries with a greater priority value take precedence in the pull order.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn priority(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("priority", value))
     }

@@ -10,17 +10,17 @@ pub struct UserMetadata {
     /// Number of additional Developer Users to allocate to the Looker Instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub additional_developer_user_count: Value<Number>,
     /// Number of additional Standard Users to allocate to the Looker Instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub additional_standard_user_count: Value<Number>,
     /// Number of additional Viewer Users to allocate to the Looker Instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub additional_viewer_user_count: Value<Number>,
 }
 
@@ -32,7 +32,7 @@ impl UserMetadataBuilder {
     /// Number of additional Developer Users to allocate to the Looker Instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn additional_developer_user_count(
         self,
         value: impl IntoOptional<Number>,
@@ -43,7 +43,7 @@ impl UserMetadataBuilder {
     /// Number of additional Standard Users to allocate to the Looker Instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn additional_standard_user_count(
         self,
         value: impl IntoOptional<Number>,
@@ -54,7 +54,7 @@ impl UserMetadataBuilder {
     /// Number of additional Viewer Users to allocate to the Looker Instance.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn additional_viewer_user_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("additional_viewer_user_count", value))
     }

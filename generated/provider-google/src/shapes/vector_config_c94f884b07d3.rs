@@ -14,7 +14,7 @@ pub struct VectorConfig {
     /// with the same dimension.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub dimension: Value<Number>,
     /// Indicates the vector index is a flat index.
     pub flat: Value<Flat>,
@@ -30,7 +30,7 @@ impl VectorConfigBuilder {
     /// with the same dimension.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn dimension(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("dimension", value))
     }

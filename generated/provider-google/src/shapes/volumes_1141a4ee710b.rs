@@ -16,7 +16,7 @@ pub struct Volumes {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub size_gb: Value<Number>,
     /// Underlying volume type, e.g. 'tmpfs'.
     ///
@@ -44,7 +44,7 @@ impl<R1, R2, R3> VolumesBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn size_gb(
         self,
         value: impl IntoValue<Number>,

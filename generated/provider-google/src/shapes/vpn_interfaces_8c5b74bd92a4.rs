@@ -10,7 +10,7 @@ pub struct VpnInterfaces {
     /// The numeric ID of this VPN gateway interface.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub id: Value<Number>,
     /// URL of the interconnect attachment resource. When the value
     /// of this field is present, the VPN Gateway will be used for
@@ -30,7 +30,7 @@ impl VpnInterfacesBuilder {
     /// The numeric ID of this VPN gateway interface.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn id(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("id", value))
     }

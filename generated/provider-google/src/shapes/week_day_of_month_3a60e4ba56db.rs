@@ -20,7 +20,7 @@ pub struct WeekDayOfMonth {
     /// deployment is scheduled for.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least -30.
     /// - Must be at most 30.
     pub day_offset: Value<Number>,
@@ -30,7 +30,7 @@ pub struct WeekDayOfMonth {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least -1.
     /// - Must be at most 4.
     pub week_ordinal: Value<Number>,
@@ -77,7 +77,7 @@ impl<R1, R2> WeekDayOfMonthBuilder<R1, R2> {
     /// deployment is scheduled for.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least -30.
     /// - Must be at most 30.
     pub fn day_offset(self, value: impl IntoOptional<Number>) -> Self {
@@ -90,7 +90,7 @@ impl<R1, R2> WeekDayOfMonthBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least -1.
     /// - Must be at most 4.
     pub fn week_ordinal(

@@ -25,7 +25,7 @@ pub struct WeightedBackendServices {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub weight: Value<Number>,
     /// Specifies changes to request and response headers that need to take effect for
     /// the selected backendService. headerAction specified here take effect before
@@ -60,7 +60,7 @@ impl<R1, R2> WeightedBackendServicesBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn weight(
         self,
         value: impl IntoValue<Number>,

@@ -24,7 +24,7 @@ pub struct WeightedBackendServices {
     /// The value must be between 0 and 1000
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 1000.
     pub weight: Value<Number>,
@@ -59,7 +59,7 @@ impl WeightedBackendServicesBuilder {
     /// The value must be between 0 and 1000
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 1000.
     pub fn weight(self, value: impl IntoOptional<Number>) -> Self {

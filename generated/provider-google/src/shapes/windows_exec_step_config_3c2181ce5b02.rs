@@ -13,7 +13,7 @@ pub struct WindowsExecStepConfig {
     /// indicate a success.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub allowed_success_codes: Value<List<Number>>,
     /// The script interpreter to use to run the script. If no interpreter is specified the script
     /// will
@@ -53,7 +53,7 @@ impl WindowsExecStepConfigBuilder {
     /// indicate a success.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn allowed_success_codes(self, value: impl IntoOptional<List<Number>>) -> Self {
         Self(self.0.set("allowed_success_codes", value))
     }

@@ -15,7 +15,7 @@ pub struct Worker {
     /// Maximum number of workers for autoscaling.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_count: Value<Number>,
     /// Memory (GB) request and limit for a single Airflow worker replica.
@@ -26,7 +26,7 @@ pub struct Worker {
     /// Minimum number of workers for autoscaling.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub min_count: Value<Number>,
     /// Storage (GB) request and limit for a single Airflow worker replica.
@@ -52,7 +52,7 @@ impl WorkerBuilder {
     /// Maximum number of workers for autoscaling.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_count", value))
@@ -69,7 +69,7 @@ impl WorkerBuilder {
     /// Minimum number of workers for autoscaling.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn min_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_count", value))

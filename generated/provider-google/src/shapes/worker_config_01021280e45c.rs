@@ -38,7 +38,7 @@ pub struct WorkerConfig {
     /// The minimum number of primary worker instances to create.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
     ///   and `num_instances`.
     /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
@@ -49,7 +49,7 @@ pub struct WorkerConfig {
     /// predetermined computed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
     ///   and `num_instances`.
     /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
@@ -118,7 +118,7 @@ impl WorkerConfigBuilder {
     /// The minimum number of primary worker instances to create.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
     ///   and `num_instances`.
     /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`
@@ -132,7 +132,7 @@ impl WorkerConfigBuilder {
     /// predetermined computed value.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Set at least one of `accelerators`, `disk_config`, `image_uri`, `machine_type`, `min_num_instances`
     ///   and `num_instances`.
     /// - Set at least one of `accelerators`, `image_uri`, `machine_type`, `min_cpu_platform`, `min_num_instances`

@@ -12,12 +12,12 @@ pub struct WorkerConfig {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_instances: Value<Number>,
     /// Minimum number of instances for this group. Bounds: \[2, maxInstances\]. Defaults to 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_instances: Value<Number>,
     /// Weight for the instance group, which is used to determine the fraction of total workers
     /// in the cluster from this instance group. For example, if primary workers have weight 2,
@@ -35,7 +35,7 @@ pub struct WorkerConfig {
     /// only on primary workers, the cluster will use primary workers only and no secondary workers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub weight: Value<Number>,
 }
 
@@ -49,7 +49,7 @@ impl<R1> WorkerConfigBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_instances(
         self,
         value: impl IntoValue<Number>,
@@ -60,7 +60,7 @@ impl<R1> WorkerConfigBuilder<R1> {
     /// Minimum number of instances for this group. Bounds: \[2, maxInstances\]. Defaults to 2.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_instances(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_instances", value))
     }
@@ -81,7 +81,7 @@ impl<R1> WorkerConfigBuilder<R1> {
     /// only on primary workers, the cluster will use primary workers only and no secondary workers.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn weight(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("weight", value))
     }

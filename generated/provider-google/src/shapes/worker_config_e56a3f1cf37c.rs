@@ -13,7 +13,7 @@ pub struct WorkerConfig {
     /// size.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub disk_size_gb: Value<Number>,
     /// Machine type of a worker, such as `n1-standard-1`. See [Worker pool config
     /// file](https://cloud.google.com/cloud-build/docs/custom-workers/worker-pool-config-file). If
@@ -35,7 +35,7 @@ impl WorkerConfigBuilder {
     /// size.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn disk_size_gb(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("disk_size_gb", value))
     }

@@ -10,7 +10,7 @@ pub struct Zip {
     /// files count
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub files_count: Value<Number>,
     /// Source URL
     ///
@@ -26,7 +26,7 @@ impl<R1> ZipBuilder<R1> {
     /// files count
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn files_count(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("files_count", value))
     }

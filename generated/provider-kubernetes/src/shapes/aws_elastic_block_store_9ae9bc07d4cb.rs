@@ -16,7 +16,7 @@ pub struct AwsElasticBlockStore {
     /// the volume partition for /dev/sda is "0" (or you can leave the property empty).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub partition: Value<Number>,
     /// Whether to set the read-only property in VolumeMounts to "true". If omitted, the default is "false".
     /// More info: <https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore>
@@ -44,7 +44,7 @@ impl<R1> AwsElasticBlockStoreBuilder<R1> {
     /// the volume partition for /dev/sda is "0" (or you can leave the property empty).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn partition(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("partition", value))
     }

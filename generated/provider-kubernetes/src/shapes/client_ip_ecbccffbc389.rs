@@ -11,7 +11,7 @@ pub struct ClientIp {
     /// day) if `ServiceAffinity` == `ClientIP`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 86400.
     pub timeout_seconds: Value<Number>,
@@ -26,7 +26,7 @@ impl ClientIpBuilder {
     /// day) if `ServiceAffinity` == `ClientIP`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 86400.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {

@@ -15,7 +15,7 @@ pub struct Fc {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub lun: Value<Number>,
     /// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write).
     pub read_only: Value<bool>,
@@ -41,7 +41,7 @@ impl<R1, R2> FcBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn lun(self, value: impl IntoValue<Number>) -> FcBuilder<Provided, R2> {
         FcBuilder(self.0.set("lun", value))
     }

@@ -16,7 +16,7 @@ pub struct GcePersistentDisk {
     /// the volume partition for /dev/sda is "0" (or you can leave the property empty). More info: <https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub partition: Value<Number>,
     /// Unique name of the PD resource in GCE. Used to identify the disk in GCE. More info: <https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk>
     ///
@@ -43,7 +43,7 @@ impl<R1> GcePersistentDiskBuilder<R1> {
     /// the volume partition for /dev/sda is "0" (or you can leave the property empty). More info: <https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn partition(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("partition", value))
     }

@@ -12,7 +12,7 @@ pub struct Grpc {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub port: Value<Number>,
@@ -31,7 +31,7 @@ impl<R1> GrpcBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub fn port(self, value: impl IntoValue<Number>) -> GrpcBuilder<Provided> {

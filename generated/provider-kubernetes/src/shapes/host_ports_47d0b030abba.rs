@@ -12,14 +12,14 @@ pub struct HostPorts {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max: Value<Number>,
     /// min is the start of the range, inclusive.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> HostPortsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max(self, value: impl IntoValue<Number>) -> HostPortsBuilder<Provided, R2> {
         HostPortsBuilder(self.0.set("max", value))
     }
@@ -43,7 +43,7 @@ impl<R1, R2> HostPortsBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min(self, value: impl IntoValue<Number>) -> HostPortsBuilder<R1, Provided> {
         HostPortsBuilder(self.0.set("min", value))
     }

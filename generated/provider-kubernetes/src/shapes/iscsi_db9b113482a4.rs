@@ -20,7 +20,7 @@ pub struct Iscsi {
     /// iSCSI target lun number.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub lun: Value<Number>,
     /// Whether to force the read-only setting in VolumeMounts. Defaults to false.
     pub read_only: Value<bool>,
@@ -58,7 +58,7 @@ impl<R1, R2> IscsiBuilder<R1, R2> {
     /// iSCSI target lun number.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn lun(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("lun", value))
     }

@@ -15,31 +15,31 @@ pub struct LivenessProbe {
     /// Minimum consecutive failures for the probe to be considered failed after having succeeded.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub failure_threshold: Value<Number>,
     /// Number of seconds after the container has started before liveness probes are initiated. More
     /// info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub initial_delay_seconds: Value<Number>,
     /// How often (in seconds) to perform the probe
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub period_seconds: Value<Number>,
     /// Minimum consecutive successes for the probe to be considered successful after having failed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub success_threshold: Value<Number>,
     /// Number of seconds after which the probe times out. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub timeout_seconds: Value<Number>,
     /// exec specifies the action to take.
@@ -60,7 +60,7 @@ impl LivenessProbeBuilder {
     /// Minimum consecutive failures for the probe to be considered failed after having succeeded.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn failure_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("failure_threshold", value))
@@ -70,7 +70,7 @@ impl LivenessProbeBuilder {
     /// info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn initial_delay_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("initial_delay_seconds", value))
     }
@@ -78,7 +78,7 @@ impl LivenessProbeBuilder {
     /// How often (in seconds) to perform the probe
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn period_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("period_seconds", value))
@@ -87,7 +87,7 @@ impl LivenessProbeBuilder {
     /// Minimum consecutive successes for the probe to be considered successful after having failed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn success_threshold(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("success_threshold", value))
@@ -96,7 +96,7 @@ impl LivenessProbeBuilder {
     /// Number of seconds after which the probe times out. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("timeout_seconds", value))

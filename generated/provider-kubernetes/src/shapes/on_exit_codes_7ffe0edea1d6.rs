@@ -14,7 +14,7 @@ pub struct OnExitCodes {
     /// `values`. Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub values: Value<List<Number>>,
 }
 
@@ -36,7 +36,7 @@ impl<R1> OnExitCodesBuilder<R1> {
     /// `values`. Required.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn values(
         self,
         value: impl IntoValue<List<Number>>,

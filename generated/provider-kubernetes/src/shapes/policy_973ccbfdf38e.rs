@@ -13,7 +13,7 @@ pub struct Policy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub period_seconds: Value<Number>,
     /// Type is used to specify the scaling policy: Percent or Pods
     ///
@@ -25,7 +25,7 @@ pub struct Policy {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub value: Value<Number>,
 }
 
@@ -40,7 +40,7 @@ impl<R1, R2, R3> PolicyBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn period_seconds(
         self,
         value: impl IntoValue<Number>,
@@ -64,7 +64,7 @@ impl<R1, R2, R3> PolicyBuilder<R1, R2, R3> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn value(
         self,
         value: impl IntoValue<Number>,

@@ -15,7 +15,7 @@ pub struct Port {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
     /// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`.
     pub protocol: Value<String>,
@@ -37,7 +37,7 @@ impl<R1> PortBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoValue<Number>) -> PortBuilder<Provided> {
         PortBuilder(self.0.set("port", value))
     }

@@ -12,7 +12,7 @@ pub struct Port {
     /// Specifies the numerical port of the referenced service.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub number: Value<Number>,
 }
 
@@ -29,7 +29,7 @@ impl PortBuilder {
     /// Specifies the numerical port of the referenced service.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn number(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("number", value))
     }

@@ -12,7 +12,7 @@ pub struct Port {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub container_port: Value<Number>,
@@ -23,7 +23,7 @@ pub struct Port {
     /// this.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub host_port: Value<Number>,
@@ -62,7 +62,7 @@ impl<R1> PortBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub fn container_port(self, value: impl IntoValue<Number>) -> PortBuilder<Provided> {
@@ -79,7 +79,7 @@ impl<R1> PortBuilder<R1> {
     /// this.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub fn host_port(self, value: impl IntoOptional<Number>) -> Self {

@@ -20,7 +20,7 @@ pub struct Port {
     /// of this service requires one. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#type-nodeport>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 65535.
     pub node_port: Value<Number>,
@@ -29,7 +29,7 @@ pub struct Port {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub port: Value<Number>,
@@ -79,7 +79,7 @@ impl<R1> PortBuilder<R1> {
     /// of this service requires one. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#type-nodeport>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 65535.
     pub fn node_port(self, value: impl IntoOptional<Number>) -> Self {
@@ -91,7 +91,7 @@ impl<R1> PortBuilder<R1> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub fn port(self, value: impl IntoValue<Number>) -> PortBuilder<Provided> {

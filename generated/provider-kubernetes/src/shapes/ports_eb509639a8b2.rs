@@ -13,7 +13,7 @@ pub struct Ports {
     /// than port.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub end_port: Value<Number>,
     /// port represents the port on the given protocol. This can either be a numerical or named port
     /// on a pod. If this field is not provided, this matches all port names and numbers. If
@@ -35,7 +35,7 @@ impl PortsBuilder {
     /// than port.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn end_port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("end_port", value))
     }

@@ -14,7 +14,7 @@ pub struct PreferredDuringSchedulingIgnoredDuringExecution {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub weight: Value<Number>,
     /// A node selector term, associated with the corresponding weight.
     ///
@@ -34,7 +34,7 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn weight(
         self,
         value: impl IntoValue<Number>,

@@ -12,14 +12,14 @@ pub struct Range {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max: Value<Number>,
     /// min is the start of the range, inclusive.
     ///
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min: Value<Number>,
 }
 
@@ -33,7 +33,7 @@ impl<R1, R2> RangeBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max(self, value: impl IntoValue<Number>) -> RangeBuilder<Provided, R2> {
         RangeBuilder(self.0.set("max", value))
     }
@@ -43,7 +43,7 @@ impl<R1, R2> RangeBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min(self, value: impl IntoValue<Number>) -> RangeBuilder<R1, Provided> {
         RangeBuilder(self.0.set("min", value))
     }

@@ -10,7 +10,7 @@ pub struct RollingUpdate {
     /// Indicates the ordinal at which the StatefulSet should be partitioned. Default value is 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub partition: Value<Number>,
 }
 
@@ -22,7 +22,7 @@ impl RollingUpdateBuilder {
     /// Indicates the ordinal at which the StatefulSet should be partitioned. Default value is 0.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn partition(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("partition", value))
     }

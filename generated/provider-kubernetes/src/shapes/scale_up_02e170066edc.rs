@@ -17,7 +17,7 @@ pub struct ScaleUp {
     /// done). - For scale down: 300 (i.e. the stabilization window is 300 seconds long).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub stabilization_window_seconds: Value<Number>,
     /// List of potential scaling polices which can be used during scaling. At least one policy must
     /// be specified, otherwise the scaling rule will be discarded as invalid.
@@ -42,7 +42,7 @@ impl<R1> ScaleUpBuilder<R1> {
     /// done). - For scale down: 300 (i.e. the stabilization window is 300 seconds long).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn stabilization_window_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("stabilization_window_seconds", value))
     }

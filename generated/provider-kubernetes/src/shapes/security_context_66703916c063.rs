@@ -62,7 +62,7 @@ pub struct SecurityContext {
     /// container's primary GID. If unspecified, no groups will be added to any container.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub supplemental_groups: Value<Set<Number>>,
     /// The SELinux context to be applied to all containers. If unspecified, the container runtime
     /// will allocate a random SELinux context for each container. May also be set in
@@ -152,7 +152,7 @@ impl SecurityContextBuilder {
     /// container's primary GID. If unspecified, no groups will be added to any container.
     ///
     /// Rules:
-    /// - Each item must be a multiple of 1.
+    /// - Each item must be a whole number.
     pub fn supplemental_groups(self, value: impl IntoOptional<Set<Number>>) -> Self {
         Self(self.0.set("supplemental_groups", value))
     }

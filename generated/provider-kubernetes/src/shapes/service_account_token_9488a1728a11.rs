@@ -13,7 +13,7 @@ pub struct ServiceAccountToken {
     /// defaults to 1 hour and must be at least 10 minutes (600 seconds).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 600.
     pub expiration_seconds: Value<Number>,
     /// Path specifies a relative path to the mount point of the projected volume.
@@ -36,7 +36,7 @@ impl<R1> ServiceAccountTokenBuilder<R1> {
     /// defaults to 1 hour and must be at least 10 minutes (600 seconds).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 600.
     pub fn expiration_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_seconds", value))

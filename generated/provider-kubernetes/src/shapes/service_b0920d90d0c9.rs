@@ -19,7 +19,7 @@ pub struct Service {
     /// backward compatibility. Should be a valid port number (1-65535, inclusive).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub port: Value<Number>,
@@ -51,7 +51,7 @@ impl<R1, R2> ServiceBuilder<R1, R2> {
     /// backward compatibility. Should be a valid port number (1-65535, inclusive).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {

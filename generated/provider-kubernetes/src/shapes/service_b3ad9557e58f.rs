@@ -21,7 +21,7 @@ pub struct Service {
     /// compatibility. `port` should be a valid port number (1-65535, inclusive).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub port: Value<Number>,
 }
 
@@ -56,7 +56,7 @@ impl<R1, R2> ServiceBuilder<R1, R2> {
     /// compatibility. `port` should be a valid port number (1-65535, inclusive).
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn port(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("port", value))
     }

@@ -26,7 +26,7 @@ pub struct Spec {
     /// The minimum valid value for expirationSeconds is 600, i.e. 10 minutes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub expiration_seconds: Value<Number>,
     /// request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM
     /// block. When serialized as JSON or YAML, the data is additionally base64-encoded.
@@ -111,7 +111,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// The minimum valid value for expirationSeconds is 600, i.e. 10 minutes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn expiration_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_seconds", value))
     }

@@ -18,18 +18,18 @@ pub struct Spec {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub max_replicas: Value<Number>,
     /// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_replicas: Value<Number>,
     /// Target average CPU utilization (represented as a percentage of requested CPU) over all the
     /// pods. If not specified the default autoscaling policy will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub target_cpu_utilization_percentage: Value<Number>,
     /// Behavior configures the scaling behavior of the target in both Up and Down directions (`scale_up`
     /// and `scale_down` fields respectively).
@@ -57,7 +57,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn max_replicas(
         self,
         value: impl IntoValue<Number>,
@@ -68,7 +68,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_replicas(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_replicas", value))
     }
@@ -77,7 +77,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// pods. If not specified the default autoscaling policy will be used.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn target_cpu_utilization_percentage(
         self,
         value: impl IntoOptional<Number>,

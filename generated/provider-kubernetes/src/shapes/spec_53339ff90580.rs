@@ -27,7 +27,7 @@ pub struct Spec {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 20000.
     pub group_priority_minimum: Value<Number>,
@@ -52,7 +52,7 @@ pub struct Spec {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 1000.
     pub version_priority: Value<Number>,
@@ -94,7 +94,7 @@ impl<R1, R2, R3, R4> SpecBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 20000.
     pub fn group_priority_minimum(
@@ -134,7 +134,7 @@ impl<R1, R2, R3, R4> SpecBuilder<R1, R2, R3, R4> {
     /// Required.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     /// - Must be at most 1000.
     pub fn version_priority(

@@ -16,13 +16,13 @@ pub struct Spec {
     /// available as soon as it is ready)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_ready_seconds: Value<Number>,
     /// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish
     /// between explicit zero and not specified. Defaults to 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub revision_history_limit: Value<Number>,
     /// A label query over pods that are managed by the DaemonSet.
     pub selector: Value<Selector>,
@@ -46,7 +46,7 @@ impl<R1> SpecBuilder<R1> {
     /// available as soon as it is ready)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_ready_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ready_seconds", value))
     }
@@ -55,7 +55,7 @@ impl<R1> SpecBuilder<R1> {
     /// between explicit zero and not specified. Defaults to 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn revision_history_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("revision_history_limit", value))
     }

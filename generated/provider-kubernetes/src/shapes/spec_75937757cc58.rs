@@ -62,7 +62,7 @@ pub struct Spec {
     /// and external_traffic_policy is set to `Local`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub health_check_node_port: Value<Number>,
@@ -262,7 +262,7 @@ impl SpecBuilder {
     /// and external_traffic_policy is set to `Local`.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 65535.
     pub fn health_check_node_port(self, value: impl IntoOptional<Number>) -> Self {

@@ -20,7 +20,7 @@ pub struct Spec {
     /// explicit zero and not specified. Defaults to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub failed_jobs_history_limit: Value<Number>,
     /// Cron format string, e.g. 0 \* \* \* \* or @hourly, as schedule time of its jobs to be
     /// created and executed.
@@ -31,12 +31,12 @@ pub struct Spec {
     /// reason. Missed jobs executions will be counted as failed ones.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub starting_deadline_seconds: Value<Number>,
     /// The number of successful finished jobs to retain. Defaults to 3.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub successful_jobs_history_limit: Value<Number>,
     /// This flag tells the controller to suspend subsequent executions, it does not apply to
     /// already started executions. Defaults to false.
@@ -78,7 +78,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// explicit zero and not specified. Defaults to 1.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn failed_jobs_history_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("failed_jobs_history_limit", value))
     }
@@ -95,7 +95,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// reason. Missed jobs executions will be counted as failed ones.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn starting_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("starting_deadline_seconds", value))
     }
@@ -103,7 +103,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// The number of successful finished jobs to retain. Defaults to 3.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn successful_jobs_history_limit(
         self,
         value: impl IntoOptional<Number>,

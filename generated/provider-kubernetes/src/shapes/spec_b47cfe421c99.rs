@@ -14,12 +14,12 @@ pub struct Spec {
     /// available as soon as it is ready)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_ready_seconds: Value<Number>,
     /// The number of desired replicas. Defaults to 1. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub replicas: Value<Number>,
     /// A label query over pods that should match the Replicas count. If Selector is empty, it is
     /// defaulted to the labels present on the Pod template. Label keys and values that must match
@@ -45,7 +45,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// available as soon as it is ready)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_ready_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ready_seconds", value))
     }
@@ -53,7 +53,7 @@ impl<R1, R2> SpecBuilder<R1, R2> {
     /// The number of desired replicas. Defaults to 1. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn replicas(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("replicas", value))
     }

@@ -35,7 +35,7 @@ pub struct Spec {
     /// a positive integer.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub active_deadline_seconds: Value<Number>,
     /// AutomountServiceAccountToken indicates whether a service account token should be
@@ -108,7 +108,7 @@ pub struct Spec {
     /// Set this value longer than the expected cleanup time for your process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub termination_grace_period_seconds: Value<Number>,
     /// Optional pod scheduling constraints.
@@ -171,7 +171,7 @@ impl SpecBuilder {
     /// a positive integer.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn active_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("active_deadline_seconds", value))
@@ -298,7 +298,7 @@ impl SpecBuilder {
     /// Set this value longer than the expected cleanup time for your process.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn termination_grace_period_seconds(
         self,

@@ -21,7 +21,7 @@ pub struct Spec {
     /// field in a response. The expiration can't be less than 10 minutes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 600.
     pub expiration_seconds: Value<Number>,
     /// BoundObjectRef is a reference to an object that the token will be bound to. The token will
@@ -49,7 +49,7 @@ impl SpecBuilder {
     /// field in a response. The expiration can't be less than 10 minutes.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 600.
     pub fn expiration_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("expiration_seconds", value))

@@ -25,7 +25,7 @@ pub struct Spec {
     /// available as soon as it is ready)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub min_ready_seconds: Value<Number>,
     /// Controls how pods are created during initial scale up, when replacing pods on nodes, or when
@@ -46,7 +46,7 @@ pub struct Spec {
     /// history. The default value is 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub revision_history_limit: Value<Number>,
     /// The name of the service that governs this StatefulSet. This service must exist before the
@@ -92,7 +92,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
     /// available as soon as it is ready)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn min_ready_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ready_seconds", value))
@@ -122,7 +122,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
     /// history. The default value is 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn revision_history_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("revision_history_limit", value))

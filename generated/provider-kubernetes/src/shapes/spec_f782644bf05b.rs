@@ -16,7 +16,7 @@ pub struct Spec {
     /// available as soon as it is ready)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub min_ready_seconds: Value<Number>,
     /// Indicates that the deployment is paused.
     pub paused: Value<bool>,
@@ -26,7 +26,7 @@ pub struct Spec {
     /// Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub progress_deadline_seconds: Value<Number>,
     /// Number of desired pods. This is a string to be able to distinguish between explicit zero and
     /// not specified.
@@ -38,7 +38,7 @@ pub struct Spec {
     /// between explicit zero and not specified. Defaults to 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub revision_history_limit: Value<Number>,
     /// A label query over pods that should match the Replicas count.
     pub selector: Value<Selector>,
@@ -60,7 +60,7 @@ impl<R1> SpecBuilder<R1> {
     /// available as soon as it is ready)
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn min_ready_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_ready_seconds", value))
     }
@@ -76,7 +76,7 @@ impl<R1> SpecBuilder<R1> {
     /// Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn progress_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("progress_deadline_seconds", value))
     }
@@ -94,7 +94,7 @@ impl<R1> SpecBuilder<R1> {
     /// between explicit zero and not specified. Defaults to 10.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn revision_history_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("revision_history_limit", value))
     }

@@ -18,13 +18,13 @@ pub struct Spec {
     /// a positive integer.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub active_deadline_seconds: Value<Number>,
     /// Specifies the number of retries before marking this job failed. Defaults to 6
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub backoff_limit: Value<Number>,
     /// Specifies the limit for the number of retries within an index before marking this index as
@@ -33,7 +33,7 @@ pub struct Spec {
     /// completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub backoff_limit_per_index: Value<Number>,
     /// Specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
@@ -50,7 +50,7 @@ pub struct Spec {
     /// and the success of that pod signals the success of the job. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub completions: Value<Number>,
     /// Controls generation of pod labels and pod selectors. Leave unset unless you are certain what
@@ -66,7 +66,7 @@ pub struct Spec {
     /// jobs to not function correctly. More info: <https://git.k8s.io/community/contributors/design-proposals/selector-generation.md>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub max_failed_indexes: Value<Number>,
     /// Specifies the maximum desired number of pods the job should run at any given time. The
@@ -74,7 +74,7 @@ pub struct Spec {
     /// i.e. when the work left to do is less than max parallelism. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub parallelism: Value<Number>,
     /// ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either
@@ -116,7 +116,7 @@ impl<R1> SpecBuilder<R1> {
     /// a positive integer.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn active_deadline_seconds(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("active_deadline_seconds", value))
@@ -125,7 +125,7 @@ impl<R1> SpecBuilder<R1> {
     /// Specifies the number of retries before marking this job failed. Defaults to 6
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn backoff_limit(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backoff_limit", value))
@@ -137,7 +137,7 @@ impl<R1> SpecBuilder<R1> {
     /// completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn backoff_limit_per_index(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("backoff_limit_per_index", value))
@@ -160,7 +160,7 @@ impl<R1> SpecBuilder<R1> {
     /// and the success of that pod signals the success of the job. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn completions(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("completions", value))
@@ -182,7 +182,7 @@ impl<R1> SpecBuilder<R1> {
     /// jobs to not function correctly. More info: <https://git.k8s.io/community/contributors/design-proposals/selector-generation.md>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn max_failed_indexes(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_failed_indexes", value))
@@ -193,7 +193,7 @@ impl<R1> SpecBuilder<R1> {
     /// i.e. when the work left to do is less than max parallelism. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/>
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 0.
     pub fn parallelism(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("parallelism", value))

@@ -12,7 +12,7 @@ pub struct Target {
     /// pods. Currently only valid for Resource metric source type
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub average_utilization: Value<Number>,
     /// averageValue is the target value of the average of the metric across all relevant pods (as a
     /// quantity)
@@ -35,7 +35,7 @@ impl<R1> TargetBuilder<R1> {
     /// pods. Currently only valid for Resource metric source type
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     pub fn average_utilization(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("average_utilization", value))
     }

@@ -16,13 +16,13 @@ pub struct TopologySpreadConstraint {
     /// describes the degree to which pods may be unevenly distributed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub max_skew: Value<Number>,
     /// indicates a minimum number of eligible domains.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub min_domains: Value<Number>,
     /// indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology
@@ -82,7 +82,7 @@ impl TopologySpreadConstraintBuilder {
     /// describes the degree to which pods may be unevenly distributed.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn max_skew(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("max_skew", value))
@@ -91,7 +91,7 @@ impl TopologySpreadConstraintBuilder {
     /// indicates a minimum number of eligible domains.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     pub fn min_domains(self, value: impl IntoOptional<Number>) -> Self {
         Self(self.0.set("min_domains", value))

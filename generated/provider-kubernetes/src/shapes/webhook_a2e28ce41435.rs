@@ -97,7 +97,7 @@ pub struct Webhook {
     /// value must be between 1 and 30 seconds. Default to 10 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 30.
     pub timeout_seconds: Value<Number>,
@@ -291,7 +291,7 @@ impl<R1, R2> WebhookBuilder<R1, R2> {
     /// value must be between 1 and 30 seconds. Default to 10 seconds.
     ///
     /// Rules:
-    /// - Must be a multiple of 1.
+    /// - Must be a whole number.
     /// - Must be at least 1.
     /// - Must be at most 30.
     pub fn timeout_seconds(self, value: impl IntoOptional<Number>) -> Self {

@@ -115,7 +115,7 @@ fn sets(context: &Context) -> Result<BTreeMap<String, Vec<String>>> {
         let folder = name.rsplit_once("--").map_or(&*name, |(folder, _)| folder);
         (sets.entry(folder.to_owned()).or_default()).push(files::read(&path)?);
     }
-    let helm = context.install(&["kubernetes-helm=4.2.0"])?;
+    let helm = context.tools()?;
     for (index, (chart, values)) in RELEASES.into_iter().enumerate() {
         let text = (helm.command("helm"))
             .args(["template", "demo", "--kube-version=1.34.3", "--set", values])
