@@ -69,7 +69,9 @@ fn place(schema: &NamedModel<'_>, definition: &str, rule: &Rule) -> Option<Locat
         .map(|it| it.map_or(Step::Item(0), Step::Key))
         .collect();
     let mut walked = walk(schema, definition, &path);
-    walked.is_complete.then(|| {
+    // The values of an enum are compared as a part of its type.
+    let is_in_type = walked.ends_in_enum && matches!(rule.test, Test::OneOf(_));
+    (walked.is_complete && !is_in_type).then(|| {
         walked.members.pop().unwrap_or_else(|| Location {
             schema_path: definition.to_owned(),
             rust_path: schema.rust_path(definition),

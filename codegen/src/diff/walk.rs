@@ -25,6 +25,7 @@ pub(super) struct Walked {
     pub names: Vec<String>,
     /// Whether the schema has every field of the path.
     pub is_complete: bool,
+    pub ends_in_enum: bool,
 }
 
 pub(super) fn walk(schema: &NamedModel<'_>, definition: &str, path: &[Step]) -> Walked {
@@ -45,6 +46,7 @@ impl Walked {
             .count()..];
         let Some((Step::Key(key), rest)) = path.split_first() else {
             self.is_complete = true;
+            self.ends_in_enum = matches!(node.composite, Composite::Enum(_));
             return;
         };
         match node.composite {

@@ -148,7 +148,7 @@ fn an_extension_with_no_parent_warns_unless_it_suits_a_whole_group() {
         "role",
         role.properties_with(|p| p.role_definition_id("d").principal_id("p")),
     );
-    let meant = Service::builder().name("meant");
+    let meant = Service::builder().name("storageclass");
     template.add("meant", meant.parent_id(functions::resource_group().id()));
     template.add("forgotten", Service::builder().name("networking"));
     let warning = "doubtful-scope resources.forgotten: parent_id: this type extends another";

@@ -148,6 +148,8 @@ impl<'r> Search<'r, '_> {
 
     fn value(&mut self, value: &'r Term, kind: Kind, site: &Site<'_>) {
         match (value.unmarked(), kind) {
+            // Such a list holds one part many times over, and is too large to take apart.
+            (Term::List(_), _) if value.op().is_some() && value.weight() > 100_000 => {}
             (Term::List(items), _) => {
                 let kind = match kind {
                     Kind::List(item) | Kind::Set(item) => *item,

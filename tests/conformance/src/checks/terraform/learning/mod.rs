@@ -36,6 +36,16 @@ pub fn small(context: &Context) -> Result {
 pub fn pins(context: &Context) -> Result {
     for pinned in PINNED {
         let dump = learn(context, &context.tofu()?, pinned.name, pinned.version)?;
+        // `add` took the rules that the command carries, and only `upgrade` asks the provider.
+        let (mut ironform, folder) = (context.ironform()?, dump.with_file_name(".."));
+        (context
+            .tofu()?
+            .configure(ironform.env_clear())
+            .current_dir(&folder))
+        .env("HOME", &folder)
+        .env("KUBECONFIG", folder.join("kubeconfig"))
+        .args(["upgrade", pinned.name, pinned.version])
+        .run()?;
         let [learnt, stored] = [dump, pinned_dump(context, pinned.name)].map(|it| rules_file(&it));
         ensure!(
             files::read(&learnt)? == files::read(&stored)?,

@@ -118,6 +118,8 @@ fn values(rule: &Value) -> Option<(Value, Value)> {
         "max_length" => Some((text(argument.as_u64()?), text(argument.as_u64()? + 3))),
         "pattern" => strange(argument, false),
         "not_pattern" => strange(argument, true),
+        // A required field cannot be left out, and what stands in for it is no base64.
+        "format" if argument == "base64" => Some((json!("cQ=="), json!(STRANGE[0]))),
         "format" => Some((Value::Null, json!(STRANGE[0]))),
         _ => None,
     })
