@@ -112,6 +112,12 @@ fn readers_agree(context: &Context, specs: &Path) -> Result {
             "resource-removed" | "type-removed" => true,
             // The type definitions have neither.
             "default-changed" | "null-allowed" => true,
+            // They keep only some of the specs' rules.
+            "rule-tightened" => true,
+            // They spell the format `uuid` as a length and a pattern.
+            "rule-loosened" => {
+                text("detail").ends_with("_length 36") || text("detail").contains("{8}-(")
+            }
             // They have one type for all numbers, and make up names for anonymous objects.
             "retyped" => text("detail").contains("int64") || text("detail").contains("::models::"),
             _ => DISAGREEMENTS.contains(&text("schema_path")),
