@@ -9,7 +9,8 @@ pub const CHECKS: &[Check] = &[Check::new(
     "rust-minimum",
     "the workspace, its tests and xtask build with the declared `rust-version`",
     minimum,
-)];
+)
+.long()];
 
 const DECLARED: &str = env!("CARGO_PKG_RUST_VERSION");
 
