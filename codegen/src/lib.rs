@@ -41,6 +41,9 @@ mod paths;
 
 mod error;
 
+#[cfg(feature = "cli")]
+mod tree;
+
 pub use diff::Diff;
 pub use error::{Error, Result};
 pub use project::{Bindings, Project};

@@ -22,7 +22,7 @@ const GENERATOR: Layers = &[
     &["config"],
     &["model"],
     &["input"],
-    &["error", "paths"],
+    &["error", "paths", "tree"],
 ];
 
 const RUNTIME: Layers = &[

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use ironform::Dynamic;
 use serde_json::Value;
 
 use super::catalog::{Catalog, Key};
@@ -11,9 +10,10 @@ use super::program::{OUT_ARGUMENT, Program};
 use super::rust::{Code, File, Function, Statement, quoted, word};
 use super::translate::{Names, Rules, Tally, Translator};
 use crate::error::{Error, Place, Result};
-use crate::input::SourceFile;
+use crate::input::{SourceFile, manifest};
 use crate::input::hcl::{self, At, Fault, Kind, Node};
 use crate::passes::name::{Namespace, distinct, spell, unused};
+use crate::tree::Term;
 
 pub(super) struct Manifests {
     files: Vec<Read>,
@@ -24,7 +24,7 @@ struct Read {
     source: SourceFile,
     name: String,
     /// Each object as the runtime read it, and as a tree. The tree's [`At::file`] is the object's index here.
-    objects: Vec<(Dynamic, Node)>,
+    objects: Vec<(Term, Node)>,
 }
 
 fn key(object: &Node) -> Option<Key> {
@@ -76,18 +76,7 @@ impl Read {
     /// Reads with the runtime's reader, which gives `yes` or `0644` the meaning that `kubectl` does.
     fn new(Manifest { path, name, .. }: &Manifest) -> Result<Self> {
         let source = SourceFile::load(path)?;
-        let objects =
-            ironform::kubernetes::from_yaml::<Dynamic>(&source.text).map_err(|error| {
-                let problem = error.problems().first();
-                let numbers = problem.and_then(|it| it.location()).unwrap_or_default();
-                let mut numbers = numbers
-                    .split([' ', ','])
-                    .filter_map(|word| word.parse().ok());
-                let place = source
-                    .place()
-                    .at(numbers.next().unwrap_or(1), numbers.next().unwrap_or(1));
-                Error::at(place, problem.map_or("", |it| it.message()))
-            })?;
+        let objects = manifest::objects(&source)?;
         let mut read = Self {
             source,
             name: name.clone(),
@@ -184,8 +173,7 @@ impl Read {
                     .push(fault.help("the object stays YAML")),
                 None => translator.lacks_schema(node.at, kind),
             }
-            let yaml = ironform::kubernetes::to_yaml(object);
-            let yaml = yaml.map_err(|cause| Error::io("convert", &self.source.path, cause))?;
+            let yaml = manifest::to_yaml(object);
             translator.subject = hint;
             let include = word("chart").method("include_yaml", vec![translator.text(&yaml).code]);
             statements.push(Statement::effect(Code::Row(vec![include, word("?")])));

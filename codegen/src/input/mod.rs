@@ -7,6 +7,8 @@ mod files;
 #[cfg(feature = "cli")]
 pub(crate) mod hcl;
 pub(crate) mod locate;
+#[cfg(feature = "cli")]
+pub(crate) mod manifest;
 mod source;
 mod yaml;
 

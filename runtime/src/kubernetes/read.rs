@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::entry::Identity;
 use super::yaml;
-use super::yaml::{MAX_TEXT_MIB, Node, Position, Repeats, SyntaxError};
+use super::yaml::{MAX_TEXT_MIB, Position, Repeats, SyntaxError, TYPE_FIELDS};
 use crate::tree::{Cause, Error, Field, Kind, Place, Presence, Problem, Result, Step, Term};
 use crate::typed::{Mode, ReadError, Type};
 
@@ -15,7 +15,6 @@ const KEEPING_OTHER_KEYS: &str = ". To keep keys that the schema does not list, 
     ironform.toml a `[[source.patch]]` with a `name`, `definition = \"*\"` and \
     `additional_properties = true`, and run `ironform generate`. For a Helm chart's values, use \
     `ironform add chart`, which keeps them";
-const TYPE_FIELDS: [&str; 2] = ["apiVersion", "kind"];
 
 /// Reads every object in a text, as `kubectl` would: YAML or JSON, any number of documents, and
 /// the items of a `List`.
@@ -101,10 +100,10 @@ impl Source<'_> {
     ) -> Result<()> {
         let mut problems = Vec::new();
         let parsed = yaml::parse(self.text, repeats, &mut |document| {
-            unlist(&document, None, wanted, &mut |node, term| {
+            yaml::unlist(&document, None, wanted, &mut |node, term| {
                 let subject = Identity::of(&term).to_string();
-                let errors = match node.get("kind").and_then(Node::as_str) {
-                    Some("List") if wanted != Some("List") => vec![malformed_list(node)],
+                let errors = match yaml::malformed_list(node) {
+                    Some(error) if wanted != Some("List") => vec![error],
                     _ => each(term, node.position),
                 };
                 problems.extend(errors.into_iter().map(|error| {
@@ -120,56 +119,6 @@ impl Source<'_> {
         }
         Error::check(problems)
     }
-}
-
-/// The first key of this object that does not belong in a `List`.
-fn stray_key(list: &Node) -> Option<&str> {
-    let mut keys = list.entries()?.iter().map(|(key, _)| key.as_str());
-    keys.find(|key| !matches!(*key, "apiVersion" | "kind" | "metadata" | "items"))
-}
-
-fn malformed_list(list: &Node) -> ReadError {
-    match stray_key(list) {
-        Some(key) => {
-            ReadError::new(format!("unknown field `{key}`; a `List` has only `items`")).in_key(key)
-        }
-        None => ReadError::new("expected a list of objects").in_key("items"),
-    }
-}
-
-/// Calls `each` on `node`, or on its items if it is a list. `implied` is the `apiVersion` and
-/// `kind` that a list such as `PodList` gives to items that have neither.
-fn unlist(
-    node: &Node,
-    implied: Option<[&str; 2]>,
-    wanted: Option<&str>,
-    each: &mut dyn FnMut(&Node, Term),
-) {
-    let [api_version, kind] = TYPE_FIELDS.map(|name| node.get(name).and_then(Node::as_str));
-    if let Some(item_kind) = kind
-        .filter(|_| kind != wanted)
-        .and_then(|kind| kind.strip_suffix("List"))
-        && let Some(items) = node
-            .get("items")
-            .filter(|items| items.is_null() || items.items().is_some())
-        && stray_key(node).is_none()
-    {
-        let implied = api_version
-            .filter(|_| !item_kind.is_empty())
-            .map(|version| [version, item_kind]);
-        for item in items.items().unwrap_or_default() {
-            unlist(item, implied, wanted, each);
-        }
-        return;
-    }
-    let mut term = node.to_term();
-    if let (Term::Object(entries), Some(implied)) = (&mut term, implied)
-        && TYPE_FIELDS.iter().all(|name| node.get(name).is_none())
-    {
-        let values = implied.map(|value| Term::String(value.to_owned()));
-        entries.splice(..0, TYPE_FIELDS.map(Into::into).into_iter().zip(values));
-    }
-    each(node, term);
 }
 
 fn read_typed<T: Type>(source: Source<'_>) -> Result<Vec<T>> {

@@ -1,7 +1,9 @@
 //! The untyped data that every other layer works on: terms, field tables and problems.
 //!
-//! Nothing here knows a Rust type of the user's, or an output format.
+//! Nothing here knows a Rust type of the user's, or an output format. The generator compiles this
+//! folder too, so it may use nothing else of the runtime.
 
+mod base64;
 mod cause;
 mod complete;
 mod debug;
@@ -27,6 +29,7 @@ mod term;
 pub(crate) mod terraform;
 mod wire;
 
+pub(crate) use base64::decode_base64;
 pub(crate) use cause::Cause;
 pub use cause::Severity;
 pub(crate) use complete::{complete, complete_argument};

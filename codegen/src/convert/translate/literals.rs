@@ -174,18 +174,18 @@ impl Translator<'_> {
 
     /// A manifest holds base64, but a setter takes the decoded bytes: `aGk=` becomes `"hi"`.
     fn bytes(&mut self, node: &Node, text: &str) -> Outcome<Option<Typed>> {
-        let Ok(bytes) = serde_json::from_value::<ironform::Bytes>(text.into()) else {
+        let Some(bytes) = crate::tree::decode_base64(text) else {
             return Ok(None);
         };
-        if !serde_json::to_value(&bytes).is_ok_and(|written| written == text) {
+        if base64::Engine::encode(&base64::prelude::BASE64_STANDARD, &bytes) != text {
             return Err(node
                 .at
                 .untypable("this base64 would be written differently"));
         }
-        Ok(Some(match std::str::from_utf8(&bytes.0) {
+        Ok(Some(match std::str::from_utf8(&bytes) {
             Ok(plain) => self.text(plain),
             Err(_) => {
-                let literal = word(format!("b\"{}\".to_vec()", bytes.0.escape_ascii()));
+                let literal = word(format!("b\"{}\".to_vec()", bytes.escape_ascii()));
                 let code = self.catalog.spell(&Ty::Bytes).call(vec![literal]);
                 Typed::new(code, Ty::Bytes, CodeKind::Scalar)
             }

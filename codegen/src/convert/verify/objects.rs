@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use ironform::Dynamic;
 use serde_json::Value;
 
 use super::{Verdict, difference};
@@ -45,8 +44,7 @@ impl Object {
 
 fn read(path: &Path) -> Result<Vec<Object>> {
     let file = SourceFile::load(path)?;
-    let objects = ironform::kubernetes::from_yaml::<Dynamic>(&file.text)
-        .map_err(|cause| Error::io("read", path, cause))?;
+    let objects = crate::input::manifest::objects(&file)?;
     let mut places = places_of_objects(&file).into_iter();
     let mut found = Vec::new();
     for object in objects {

@@ -54,7 +54,7 @@ pub(crate) struct Node {
 pub(crate) enum Kind {
     Null,
     Bool(bool),
-    Number(ironform::Number),
+    Number(crate::tree::Number),
     Text(String),
     Template(Vec<Node>),
     List(Vec<Node>),

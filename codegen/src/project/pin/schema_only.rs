@@ -4,8 +4,8 @@
 
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use crate::input::{SourceFile, with_lf};
+use crate::error::Result;
+use crate::input::{SourceFile, manifest, with_lf};
 use crate::read::Kind;
 
 /// GitHub warns about a larger file, and refuses one of twice the size. The AWS provider's dump
@@ -98,7 +98,7 @@ fn yaml(file: &SourceFile, part: &dyn Fn(usize, &Value) -> Option<Value>) -> Res
     for part in parts.into_iter().flatten() {
         let text = match texts.iter().find(|(_, document)| *document == part) {
             Some((section, _)) => (*section).to_owned(),
-            None => print(file, part)?,
+            None => manifest::to_yaml(&part.into()),
         };
         if !stored.is_empty() && !is_marker(&text, "---") {
             stored += "---\n";
@@ -137,8 +137,3 @@ fn is_marker(text: &str, marker: &str) -> bool {
         .is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
 }
 
-fn print(file: &SourceFile, document: Value) -> Result<String> {
-    let failed = |cause: &dyn std::fmt::Display| Error::io("store", &file.path, cause);
-    let value: ironform::Dynamic = serde_json::from_value(document).map_err(|it| failed(&it))?;
-    ironform::kubernetes::to_yaml(&value).map_err(|it| failed(&it))
-}

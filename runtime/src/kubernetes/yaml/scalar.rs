@@ -1,7 +1,6 @@
 //! What a scalar means to kubectl, whose go-yaml v2 follows most of YAML 1.1.
 
-use crate::tree::{Number, Term};
-use crate::typed::{Bytes, Mode, Type};
+use crate::tree::{Number, Term, decode_base64};
 
 /// The value of a scalar that has neither quotes nor a tag.
 pub(super) fn plain(text: &str) -> Result<Term, String> {
@@ -27,8 +26,7 @@ pub(super) fn tagged(tag: &str, text: &str) -> Result<Term, String> {
     let mismatch = || format!("this is not a valid `!!{tag}`");
     match tag {
         "binary" => {
-            let bytes = Bytes::read(&Term::String(text.to_owned()), Mode::Strict);
-            String::from_utf8(bytes.map_err(|_| mismatch())?.0)
+            String::from_utf8(decode_base64(text).ok_or_else(mismatch)?)
                 .map(Term::String)
                 .map_err(|_| {
                     "this `!!binary` is not text; remove the tag to keep it as base64".into()

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use base64::Engine;
-use base64::engine::general_purpose::{GeneralPurpose, PAD, STANDARD};
+use base64::engine::general_purpose::STANDARD;
 
-use crate::tree::{Kind, Term};
+use crate::tree::{Kind, Term, decode_base64};
 use crate::typed::{Mode, ReadError, Type};
 
 /// Binary data. Give setters the plain text or bytes: writing encodes them as base64.
@@ -30,14 +30,6 @@ impl Type for Bytes {
         let text = term
             .as_str()
             .ok_or_else(|| ReadError::expected("a base64 string", term))?;
-        // The API server ignores line breaks, which `base64` puts in by default, and spare bits.
-        const LENIENT: GeneralPurpose = GeneralPurpose::new(
-            &base64::alphabet::STANDARD,
-            PAD.with_decode_allow_trailing_bits(true),
-        );
-        let bytes = LENIENT.decode(text.replace(['\r', '\n'], ""));
-        bytes
-            .map(Self)
-            .map_err(|_| ReadError::new("this is not valid base64"))
+        (decode_base64(text).map(Self)).ok_or_else(|| ReadError::new("this is not valid base64"))
     }
 }

@@ -264,18 +264,14 @@ fn install_git(context: &Context) -> Result {
 fn install_package(context: &Context) -> Result {
     let home = outside()?;
     let packages = package(context, home.path())?;
-    for name in ["ironform", "ironform-codegen"] {
-        let (_, archive) = (packages.iter().find(|(about, _)| about["name"] == name))
-            .with_context(|| format!("{name} was not packaged"))?;
-        (Command::new("tar").args(["--strip-components=1", "-xzf"]))
-            .arg(archive)
-            .current_dir(files::fresh_folder(home.path().join(name))?)
-            .run()?;
-    }
-    // The command depends on the runtime, which a registry would have beside it.
-    let patch = "[patch.crates-io]\nironform = { path = \"ironform\" }\n";
-    files::write(home.path().join(".cargo/config.toml"), patch)?;
-    let unpacked = home.path().join("ironform-codegen");
+    let (_, archive) = (packages.iter())
+        .find(|(about, _)| about["name"] == "ironform-codegen")
+        .context("the command was not packaged")?;
+    let unpacked = files::fresh_folder(home.path().join("unpacked"))?;
+    (Command::new("tar").args(["--strip-components=1", "-xzf"]))
+        .arg(archive)
+        .current_dir(&unpacked)
+        .run()?;
     let prefix = install(context, "--path", &unpacked.to_string_lossy())?;
     // The command must not need the place that it was built in.
     home.close()?;
@@ -339,6 +335,10 @@ fn package_limits(context: &Context) -> Result {
         println!("        {name}: {} KiB, {features} features", bytes >> 10);
         ensure!(bytes <= MAX_PACKAGE_BYTES, "{name} is too large");
         ensure!(features <= MAX_FEATURES, "{name} has too many features");
+        // The command installs by itself only while it needs no other package of this repository.
+        let dependencies = about["dependencies"].as_array().into_iter().flatten();
+        let mut local = dependencies.filter(|it| it["path"].is_string() && it["kind"] != "dev");
+        ensure!(name != "ironform-codegen" || local.next().is_none(), "{name} needs another package");
         for key in ["description", "license"] {
             ensure!(about[key].is_string(), "{name} has no {key}");
         }

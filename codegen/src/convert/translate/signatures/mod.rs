@@ -5,8 +5,6 @@ mod tests;
 
 use std::marker::PhantomData;
 
-use ironform::{Dynamic, List, Map, Number, Set};
-
 use crate::convert::types::Ty;
 
 pub(super) struct Signature {
@@ -126,6 +124,11 @@ trait InTable {
 }
 
 struct T;
+struct Number;
+struct Dynamic;
+struct List<Item>(PhantomData<Item>);
+struct Set<Item>(PhantomData<Item>);
+struct Map<Item>(PhantomData<Item>);
 struct Sequence<Item>(PhantomData<Item>);
 struct Rest<Item>(PhantomData<Item>);
 struct OneOrMore<Item>(PhantomData<Item>);
