@@ -11,7 +11,10 @@ fn main() -> std::io::Result<()> {
     let has_links = folder.join("bundled/schemas").is_dir();
     let find = |link, original| folder.join(if has_links { link } else { original });
     let runtime = find("bundled/runtime-src", "../runtime/src");
-    println!("cargo::rustc-env=IRONFORM_RUNTIME_SRC={}", runtime.display());
+    println!(
+        "cargo::rustc-env=IRONFORM_RUNTIME_SRC={}",
+        runtime.display()
+    );
     for (variable, link, original) in [
         (
             "RUNTIME_MANIFEST",
@@ -38,7 +41,10 @@ fn main() -> std::io::Result<()> {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default());
     for (name, module) in [("tree", "tree/mod.rs"), ("yaml", "kubernetes/yaml/mod.rs")] {
         let path = runtime.join(module);
-        let declaration = format!("#[path = {:?}] #[allow(unused)] mod shared;", path.to_string_lossy());
+        let declaration = format!(
+            "#[path = {:?}] #[allow(unused)] mod shared;",
+            path.to_string_lossy()
+        );
         std::fs::write(out.join(format!("{name}.rs")), declaration)?;
     }
     Ok(())

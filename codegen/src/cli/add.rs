@@ -25,6 +25,9 @@ pub(super) struct Arguments {
     /// Leave out what matches; may be repeated
     #[arg(long, global = true, value_name = "GLOB")]
     exclude: Vec<String>,
+    /// Generate what the project's Rust names, and bring in more as it does
+    #[arg(long, global = true)]
+    by_use: bool,
     /// The source's name [default: the provider's, the module's or the chart's, or else the word after `add`]
     #[arg(long, global = true)]
     name: Option<String>,
@@ -116,6 +119,7 @@ struct Files {
 const EXAMPLES: &str = "\
 Examples:
   ironform add provider hashicorp/random
+  ironform add provider hashicorp/google 6.13.0 --by-use
   ironform add provider hashicorp/aws 6.46.0 --include 'aws_s3_*' --include 'data.aws_region'
   ironform add chart traefik/traefik 41.3.0
   ironform add module ./modules/network --name network
@@ -199,6 +203,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         crate_name: arguments.crate_name,
         include: arguments.include,
         exclude: arguments.exclude,
+        by_use: arguments.by_use,
     };
 
     let interrupt = Interrupt::hold()?;
@@ -225,7 +230,10 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         super::retype::modules(&arguments.config, on_wait, console)?;
     }
     console.written(&output);
-    if source.features == Some(true) {
+    if source.by_use {
+        let advice = "find a resource with `ironform search`, and `use` it: `generate` and `check` bring it in";
+        console.status("Next", advice);
+    } else if source.features == Some(true) {
         let name = &source.crate_name;
         let advice = "each service is a feature: turn on those you use with";
         console.status("Next", format!("{advice} `cargo add {name} --features …`"));
@@ -241,7 +249,8 @@ fn add_library(library: Library, arguments: &Arguments, console: &Console) -> Re
         license,
         ..
     } = arguments;
-    let has_selection = !(arguments.include.is_empty() && arguments.exclude.is_empty());
+    let has_selection =
+        arguments.by_use || !(arguments.include.is_empty() && arguments.exclude.is_empty());
     if has_selection
         || [name, crate_name, origin, license]
             .iter()

@@ -89,6 +89,12 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         if !arguments.source.is_empty() {
             project = project.only(&arguments.source)?;
         }
+        if !arguments.check {
+            let output = project.update(lock, on_wait, &|step| console.progress(step))?;
+            console.warnings(output.warnings());
+            console.written(&output);
+            return Ok(ExitCode::SUCCESS);
+        }
         Pending::new(
             project.generate_with(&|step| console.progress(step))?,
             [lock],

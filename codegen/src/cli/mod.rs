@@ -10,6 +10,7 @@ mod init;
 mod interrupt;
 mod remove;
 mod retype;
+mod search;
 mod upgrade;
 
 use std::ffi::OsString;
@@ -30,7 +31,8 @@ struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   ironform init
-  ironform add provider hashicorp/google 6.13.0 --include 'google_storage_*'
+  ironform add provider hashicorp/google 6.13.0 --by-use
+  ironform search storage bucket
   ironform check
   ironform apply 'dev/*'
   ironform upgrade google 6.14.0
@@ -45,6 +47,7 @@ enum Command {
     Add(add::Arguments),
     Remove(remove::Arguments),
     Generate(generate::Arguments),
+    Search(search::Arguments),
     Diff(diff::Arguments),
     Upgrade(upgrade::Arguments),
     Convert(convert::Arguments),
@@ -69,6 +72,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Add(arguments) => add::run(arguments, &console),
         Command::Remove(arguments) => remove::run(arguments, &console),
         Command::Generate(arguments) => generate::run(arguments, &console),
+        Command::Search(arguments) => search::run(arguments, &console),
         Command::Diff(arguments) => diff::run(arguments, &console),
         Command::Upgrade(arguments) => upgrade::run(arguments, &console),
         Command::Convert(arguments) => convert::run(arguments, &console),

@@ -91,6 +91,9 @@ pub(crate) struct Source {
     pub include: Vec<String>,
     #[serde(default)]
     pub exclude: Vec<String>,
+    /// Whether the selection has what the project's Rust names, beside `include`.
+    #[serde(default)]
+    pub by_use: bool,
     pub features: Option<bool>,
     /// Whether Ironform's own patches for Azure apply.
     #[serde(default)]
@@ -100,6 +103,9 @@ pub(crate) struct Source {
     pub variants: BTreeMap<String, Vec<String>>,
     #[serde(default, rename = "patch")]
     pub patches: Vec<Patch>,
+    /// The project's folder, which has the Rust that `by_use` follows.
+    #[serde(skip)]
+    pub home: PathBuf,
     /// `None` when the source does not come from a file.
     #[serde(skip)]
     pub place: Option<Place>,
@@ -135,6 +141,7 @@ impl Config {
         }
         for (index, source) in config.sources.iter_mut().enumerate() {
             source.place = Some(file.place().child("source").child(index));
+            source.home = paths::join(base, Path::new("."));
             source.out = paths::join(base, &source.out);
             for path in source.files.iter_mut().chain(&mut source.chart_folder) {
                 *path = paths::join(base, path);

@@ -10,8 +10,8 @@ use super::program::{OUT_ARGUMENT, Program};
 use super::rust::{Code, File, Function, Statement, quoted, word};
 use super::translate::{Names, Rules, Tally, Translator};
 use crate::error::{Error, Place, Result};
-use crate::input::{SourceFile, manifest};
 use crate::input::hcl::{self, At, Fault, Kind, Node};
+use crate::input::{SourceFile, manifest};
 use crate::passes::name::{Namespace, distinct, spell, unused};
 use crate::tree::Term;
 

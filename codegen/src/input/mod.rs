@@ -1,4 +1,4 @@
-//! Files as text and as trees, with the place of everything in them: JSON, YAML, TOML and HCL.
+//! Files as text and as trees, with the place of everything in them: JSON, YAML, TOML, HCL and Rust.
 //!
 //! Nothing here knows what a schema is. That is for the readers in `read/`.
 
@@ -9,6 +9,7 @@ pub(crate) mod hcl;
 pub(crate) mod locate;
 #[cfg(feature = "cli")]
 pub(crate) mod manifest;
+pub(crate) mod rust;
 mod source;
 mod yaml;
 

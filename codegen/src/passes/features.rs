@@ -8,7 +8,9 @@ const FEATURES_ABOVE: usize = 200;
 
 pub(crate) fn has_features(source: &Source, model: &Model) -> bool {
     (model.definitions.values()).any(|definition| definition.service.is_some())
-        && source.features.unwrap_or(resources(model) > FEATURES_ABOVE)
+        && source
+            .features
+            .unwrap_or(!source.by_use && resources(model) > FEATURES_ABOVE)
 }
 
 /// How many definitions can be used by themselves, the provider's configuration aside.

@@ -5,6 +5,7 @@ pub(crate) mod patch;
 mod patch_rules;
 pub(crate) mod place_rules;
 pub(crate) mod select;
+pub(crate) mod used;
 
 pub(crate) mod corrections;
 pub(crate) mod features;

@@ -1,4 +1,4 @@
-//! Cuts a model down to what the `include` globs name and what that reaches.
+//! Cuts a model down to what the `include` globs or the project's code name, and what that reaches.
 
 use std::collections::BTreeSet;
 
@@ -9,10 +9,11 @@ use crate::model::{DefinitionId, Family, Model, Role, function_id, references};
 /// Drops the definitions and functions that are not selected. Returns the warnings of those that
 /// stay, or an error if one of them is broken.
 ///
-/// Globs that match nothing are added to `unmatched`.
+/// `used` is what the code names, if the selection follows it. Globs that match nothing are added to `unmatched`.
 pub(crate) fn select(
     model: &mut Model,
     source: &Source,
+    used: Option<&BTreeSet<String>>,
     unmatched: &mut Vec<Error>,
 ) -> Result<Vec<Error>> {
     let ids: Vec<String> = (model.definitions.keys().cloned())
@@ -46,8 +47,11 @@ pub(crate) fn select(
     };
     let excluded = matching("exclude", &source.exclude)?;
     let included = matching("include", &source.include)?;
-    let is_wanted =
-        |id: &str| (source.include.is_empty() || included.contains(id)) && !excluded.contains(id);
+    let is_named = |id: &str| match used {
+        Some(used) => used.contains(id) || included.contains(id),
+        None => source.include.is_empty() || included.contains(id),
+    };
+    let is_wanted = |id: &str| is_named(id) && !excluded.contains(id);
 
     model.functions.retain(|id, _| is_wanted(&function_id(id)));
     let mut pending: Vec<&DefinitionId> = (model.definitions.iter().rev())

@@ -9,6 +9,7 @@ use crate::emit::package;
 use crate::emit::rule_features::RuleFeatures;
 use crate::error::{Error, Place, Result};
 use crate::input::locate;
+use crate::model::Family;
 use crate::paths;
 use crate::write::{Output, Summary, is_generated};
 
@@ -101,6 +102,9 @@ impl Batch {
         output.plan.add_folder(&source.out, built.files)?;
         output.summaries.push(built.summary.clone());
         output.warnings.extend(built.warnings);
+        if matches!(prepared.model.family, Family::Terraform(_)) {
+            (output.providers).insert(source.name.clone(), prepared.used.clone());
+        }
         output.uses_k8s |= built.uses_k8s;
         output.cel_feature = built.cel_feature;
         Ok(built.summary)

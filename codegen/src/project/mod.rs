@@ -13,10 +13,16 @@ mod pending;
 #[cfg(feature = "cli")]
 pub(crate) mod pin;
 pub(crate) mod pipeline;
+#[cfg(feature = "cli")]
+mod receipt;
 mod rule_support;
 mod rules_file;
 #[cfg(feature = "cli")]
 pub(crate) mod scaffold;
+#[cfg(feature = "cli")]
+pub(crate) mod search;
+#[cfg(feature = "cli")]
+mod update;
 #[cfg(feature = "cli")]
 pub(crate) mod workflows;
 

@@ -9,11 +9,13 @@ use crate::emit::rule_features::{RuleFeatures, cel_feature};
 use crate::emit::{self, package};
 use crate::error::{Error, Result};
 use crate::input::locate;
+use crate::input::rust::Code;
 use crate::model::{Family, Model};
 use crate::passes::features::{has_features, resources};
+use crate::passes::used::{Index, Used};
 use crate::passes::{corrections, patch, select, variants};
 use crate::read::{self, Schemas};
-use crate::write::Summary;
+use crate::write::{Summary, is_generated};
 
 /// The most features that a published crate may have.
 const MAX_PUBLISHED_FEATURES: usize = 300;
@@ -25,6 +27,8 @@ const STACK_SIZE: usize = 64 << 20;
 pub(crate) struct Prepared {
     pub model: Model,
     pub warnings: Vec<Error>,
+    /// `None` unless the selection follows the code.
+    pub used: Option<Used>,
 }
 
 pub(crate) struct Crate {
@@ -123,10 +127,32 @@ pub(crate) fn prepare_leniently(
     let mut warnings = model.warnings.clone();
     corrections::apply(&mut model, source)?;
     warnings.extend(patch::apply(&mut model, source, unmatched)?);
-    warnings.extend(select::select(&mut model, source, unmatched)?);
+    let used = used(source, &model, &mut warnings)?;
+    let ids = used.as_ref().map(|it| &it.ids);
+    warnings.extend(select::select(&mut model, source, ids, unmatched)?);
     read::finish(&mut model);
     variants::apply(&mut model, source);
-    Ok(Prepared { model, warnings })
+    Ok(Prepared {
+        model,
+        warnings,
+        used,
+    })
+}
+
+fn used(source: &Source, model: &Model, warnings: &mut Vec<Error>) -> Result<Option<Used>> {
+    // A module or a chart is one type, so there is nothing to choose.
+    if !source.by_use || matches!(model.family, Family::Module(_) | Family::Chart(_)) {
+        return Ok(None);
+    }
+    let index = Index::of(model);
+    let (ids, unknown) = index.select(&code(source)?, &source.crate_name)?;
+    warnings.extend(unknown);
+    Ok(Some(Used { index, ids }))
+}
+
+/// The Rust that the source's selection follows.
+pub(crate) fn code(source: &Source) -> Result<Code> {
+    Code::below(&source.home, is_generated)
 }
 
 pub(crate) fn build(

@@ -1,5 +1,6 @@
 //! Generated code that has not been written yet.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,7 @@ use super::{Lock, OnWait, PATIENTLY, Plan, StaleFile, recover};
 use crate::config::{Config, Source};
 use crate::error::{Error, Place, Result, counted};
 use crate::input::SourceFile;
+use crate::passes::used::Used;
 
 /// Generated crates, compared with what is on disk. Nothing is written before [`Output::write`].
 #[derive(Debug, Default)]
@@ -24,6 +26,8 @@ pub struct Output {
     /// The copy of the runtime, which other projects of a Cargo workspace may write too.
     pub(crate) runtime_copy: Option<PathBuf>,
     pub(crate) origin: Option<Origin>,
+    /// By name, each source that is a provider, with its selection if that follows the code.
+    pub(crate) providers: BTreeMap<String, Option<Used>>,
 }
 
 /// The `ironform.toml` that code was generated from, and those sources as it had them then.

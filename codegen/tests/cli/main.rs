@@ -1,6 +1,7 @@
 //! The `ironform` command and the library, used as a user would in a scratch folder.
 
 mod bad_input;
+mod by_use;
 mod cel;
 mod charts;
 mod configuration;
@@ -16,10 +17,12 @@ mod locking;
 mod modules;
 mod mutation;
 mod projects;
+mod receipts;
 mod remove;
 #[cfg(unix)]
 mod rules;
 mod scratch;
+mod search;
 mod snapshots;
 mod upgrades;
 mod widening;

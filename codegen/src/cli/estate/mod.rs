@@ -14,6 +14,7 @@ use super::Console;
 use super::interrupt::Interrupt;
 use crate::config::{FILE_NAME, Run};
 use crate::error::{Error, Result};
+use crate::input::rust;
 use crate::project::Project;
 use crate::run::estate::{self, Goal, Options, Session, Status};
 use arguments::{Apply, Check, Destroy, Format, List, Output, Plan, Scope};
@@ -175,6 +176,9 @@ fn start<'a>(
         } else {
             // The lock goes at once: a build script may want it, and an apply can take an hour.
             let (project, _) = Project::open_to_read(file, &|it| reporter.waiting(it))?;
+            if project.config.sources.iter().any(|it| it.by_use) {
+                follow_code(file, reporter)?;
+            }
             (project.folder(), project.config.run.unwrap_or_default())
         };
     options.terraform = options.terraform.or(settings.terraform.clone());
@@ -185,4 +189,14 @@ fn start<'a>(
         reporter,
         reporter.interrupted(),
     )
+}
+
+/// Brings in what the program has come to use.
+fn follow_code(config: &Path, reporter: &Reporter<'_>) -> Result<()> {
+    match Project::follow_code(config, &|it| reporter.waiting(it)) {
+        // The compiler is about to say where, and the crates stay as they are until then.
+        Err(error) if rust::is_unreadable(&error) => reporter.warning(&error),
+        result => result?.iter().for_each(|it| reporter.generated(it)),
+    }
+    Ok(())
 }

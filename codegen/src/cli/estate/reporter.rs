@@ -15,6 +15,7 @@ use crate::cli::Console;
 use crate::cli::interrupt::Interrupt;
 use crate::error::{Error, Result};
 use crate::run::estate::{Audience, Diagnostic, Outcome, Status};
+use crate::write::Output;
 
 pub(super) struct Reporter<'a> {
     console: &'a Console,
@@ -48,6 +49,18 @@ impl<'a> Reporter<'a> {
 
     pub fn waiting(&self, folder: &Path) -> Result<()> {
         self.interrupt.check(self.console.waiting(folder))
+    }
+
+    pub fn warning(&self, warning: &Error) {
+        self.console.warning(warning);
+    }
+
+    /// Says which crates have changed for the program's sake.
+    pub fn generated(&self, output: &Output) {
+        self.console.warnings(output.warnings());
+        if !output.stale_files().is_empty() {
+            (output.summaries().iter()).for_each(|it| self.console.status("Generated", it));
+        }
     }
 
     /// Prints the result, in which `summarise` gives the text. Each status must be `is_good`.

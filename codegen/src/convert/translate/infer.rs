@@ -76,7 +76,9 @@ impl Translator<'_> {
         let (digits, ty) = match number.as_i64() {
             Some(small) if i32::try_from(small).is_ok() => (small.to_string(), Ty::Int32),
             Some(large) => (format!("{large}_i64"), Ty::Int64),
-            None if crate::tree::Number::from(float) == *number => (format!("{float:?}"), Ty::Number),
+            None if crate::tree::Number::from(float) == *number => {
+                (format!("{float:?}"), Ty::Number)
+            }
             None => {
                 let exact = self.raw(&number.to_string());
                 return self.cast(exact, &Ty::Number);

@@ -69,6 +69,8 @@ fn new_source(project: &Project, addition: &Addition) -> Source {
         provider: addition.provider.clone(),
         include: addition.include.clone(),
         exclude: addition.exclude.clone(),
+        by_use: addition.by_use,
+        home: project.folder(),
         corrections: addition.kind == Kind::Azure,
         ..Source::default()
     }

@@ -45,6 +45,7 @@ pub(crate) struct Addition {
     pub crate_name: Option<String>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
+    pub by_use: bool,
 }
 
 pub(super) struct Obtained {

@@ -106,6 +106,7 @@ fn set_selection(table: &mut dyn TableLike, source: &Source) {
             }
         }
     }
+    set(table, "by_use", source.by_use.then(|| true.into()));
     set(table, "features", source.features.map(Value::from));
     set(
         table,

@@ -136,4 +136,3 @@ fn is_marker(text: &str, marker: &str) -> bool {
     (text.strip_prefix(marker))
         .is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
 }
-

@@ -29,7 +29,8 @@ pub(super) fn take_snapshot(
     let had_checksum = source.checksum.take().is_some();
     let given: Vec<_> = schemas.files.iter().map(|file| file.path.clone()).collect();
     let mut whole = None;
-    if schemas.kind == Kind::Azure {
+    // Code may come to name any resource, so a selection that follows it keeps every file.
+    if schemas.kind == Kind::Azure && !source.by_use {
         let prepared = pipeline::prepare(source, pipeline::read(source, &schemas)?)?;
         schemas = prune::to_selection(source, schemas, &named, &prepared.model)?;
         whole = Some(prepared);

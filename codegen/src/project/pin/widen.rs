@@ -20,6 +20,10 @@ pub(super) fn widen(
     addition: &Addition,
     given: Option<Obtained>,
 ) -> Result<(Output, Source)> {
+    if addition.by_use && !existing.by_use {
+        let message = format!("`{}` has a selection already", existing.name);
+        return Err(Error::new(message).help("give it `by_use = true` in ironform.toml"));
+    }
     if addition.include.is_empty() {
         return Err(taken(existing, ""));
     }
@@ -116,7 +120,7 @@ fn widened(existing: &Source, request: &Request, addition: &Addition) -> Source 
     };
     Source {
         // A source with no `include` has everything, and would lose most of it by getting one.
-        include: match existing.include.is_empty() {
+        include: match existing.include.is_empty() && !existing.by_use {
             true => Vec::new(),
             false => joined(&existing.include, &addition.include),
         },

@@ -25,13 +25,9 @@ pub(super) fn plain(text: &str) -> Result<Term, String> {
 pub(super) fn tagged(tag: &str, text: &str) -> Result<Term, String> {
     let mismatch = || format!("this is not a valid `!!{tag}`");
     match tag {
-        "binary" => {
-            String::from_utf8(decode_base64(text).ok_or_else(mismatch)?)
-                .map(Term::String)
-                .map_err(|_| {
-                    "this `!!binary` is not text; remove the tag to keep it as base64".into()
-                })
-        }
+        "binary" => String::from_utf8(decode_base64(text).ok_or_else(mismatch)?)
+            .map(Term::String)
+            .map_err(|_| "this `!!binary` is not text; remove the tag to keep it as base64".into()),
         "null" | "bool" | "int" | "float" => match (tag, plain(text)?) {
             ("null", term @ Term::Null)
             | ("bool", term @ Term::Bool(_))

@@ -338,7 +338,10 @@ fn package_limits(context: &Context) -> Result {
         // The command installs by itself only while it needs no other package of this repository.
         let dependencies = about["dependencies"].as_array().into_iter().flatten();
         let mut local = dependencies.filter(|it| it["path"].is_string() && it["kind"] != "dev");
-        ensure!(name != "ironform-codegen" || local.next().is_none(), "{name} needs another package");
+        ensure!(
+            name != "ironform-codegen" || local.next().is_none(),
+            "{name} needs another package"
+        );
         for key in ["description", "license"] {
             ensure!(about[key].is_string(), "{name} has no {key}");
         }
