@@ -133,7 +133,7 @@ pub fn edit_and_run(context: &Context) -> Result {
     targets.at_least(
         "times faster",
         theirs.wall / show("ironform", ours).wall,
-        1.0,
+        1.2,
     );
     targets.finish()
 }

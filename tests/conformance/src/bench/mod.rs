@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: Ironform and its peers side by side. A missed target fails the run.
 
+mod commands;
 mod compile;
 pub mod measure;
 mod peers;
@@ -12,7 +13,22 @@ pub const ALL: &[Check] = &[
     Check::new(
         "generate",
         "generating the google provider, against cdktf",
-        write::generate,
+        commands::generate,
+    ),
+    Check::new(
+        "generate-again",
+        "`generate` with nothing to do, against generating the google provider",
+        commands::generate_again,
+    ),
+    Check::new(
+        "start",
+        "from an empty folder to 20 aws resources, against cdktf",
+        commands::start,
+    ),
+    Check::new(
+        "estate",
+        "`check` of the example estate after an edit, against `init` and `validate`",
+        commands::check_estate,
     ),
     Check::new(
         "check-kubernetes",
@@ -58,5 +74,15 @@ pub const ALL: &[Check] = &[
         "release-write",
         "writing 10,000 resources, against the release",
         release::write,
+    ),
+    Check::new(
+        "release-build",
+        "the first build of a 600-line program, against the release",
+        release::first_build,
+    ),
+    Check::new(
+        "release-edit",
+        "editing that program and running it, against the release",
+        release::edit_and_run,
     ),
 ];

@@ -52,12 +52,15 @@ pub fn node(context: &Context, script: &str) -> Result<Command> {
             .map(drop)
     })?;
     files::write(folder.join("script.js"), script)?;
-    let mut node = tools.command("node");
-    context
-        .terraform()?
-        .configure(&mut node)
-        .arg("script.js")
-        .current_dir(folder);
+    let mut node = bare_node(context)?;
+    node.arg("script.js").current_dir(folder);
+    Ok(node)
+}
+
+/// Node.js with no arguments yet, and with Terraform for cdktf to start.
+pub fn bare_node(context: &Context) -> Result<Command> {
+    let mut node = context.install(&["nodejs=20"])?.command("node");
+    context.terraform()?.configure(&mut node);
     Ok(node)
 }
 

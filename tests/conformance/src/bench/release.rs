@@ -1,4 +1,4 @@
-//! This checkout against the release, which checked no rules.
+//! This checkout against the release, which checked no rules and had a runtime of half the size.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -52,6 +52,112 @@ pub fn write(context: &Context) -> Result {
         targets.at_most("times the CPU", ratio, 1.25);
     }
     targets.finish()
+}
+
+const SHOP: &str = include_str!("programs/shop.rs");
+
+pub fn first_build(context: &Context) -> Result {
+    let checkouts = shops(context)?;
+    let ratio = compare("first build", 3, &checkouts, |checkout| {
+        files::fresh_folder(checkout.builds.join("shop/target"))?;
+        measure(&mut in_shop(context, checkout, "build"))
+    })?;
+    let mut targets = Targets::default();
+    targets.at_most("times the CPU", ratio, 1.05);
+    targets.finish()
+}
+
+pub fn edit_and_run(context: &Context) -> Result {
+    let checkouts = shops(context)?;
+    for checkout in &checkouts {
+        in_shop(context, checkout, "run").run()?;
+    }
+    let mut size = 50;
+    let ratio = compare("edit and run", 9, &checkouts, |checkout| {
+        size += 1;
+        let edited = SHOP.replace("disk_size_gb(50)", &format!("disk_size_gb({size})"));
+        ensure!(
+            edited != SHOP,
+            "the program has no `disk_size_gb(50)` to edit"
+        );
+        files::write(checkout.builds.join("shop/src/main.rs"), edited)?;
+        measure(&mut in_shop(context, checkout, "run"))
+    })?;
+    let mut targets = Targets::default();
+    targets.at_least("times less CPU", 1.0 / ratio, 1.25);
+    targets.finish()
+}
+
+fn in_shop(context: &Context, checkout: &Checkout, subcommand: &str) -> Command {
+    let mut cargo = context.cargo();
+    (cargo.current_dir(checkout.builds.join("shop")))
+        .args([subcommand, "--quiet"])
+        .env_remove("CARGO_INCREMENTAL")
+        .env_remove("CARGO_TARGET_DIR");
+    cargo
+}
+
+/// Gives each checkout a project of the same program and manifest, with crates from its own command.
+fn shops(context: &Context) -> Result<[Checkout; 2]> {
+    let checkouts = checkouts(context)?;
+    let mut released = context.cargo();
+    (released.current_dir(&checkouts[0].root))
+        .args([
+            "run",
+            "--quiet",
+            "--package",
+            "ironform-codegen",
+            "--target-dir",
+        ])
+        .arg(checkouts[0].builds.join("target"))
+        .arg("--");
+    for (checkout, mut command) in checkouts.iter().zip([released, context.ironform()?]) {
+        let folder = checkout.builds.join("shop");
+        let mut manifest = "[package]\nname = \"shop\"\nedition = \"2024\"\n[workspace]\n\
+            [profile.dev]\ndebug = false\n[dependencies]\nironform.path = \"ironform/runtime\"\n"
+            .to_owned();
+        let mut config = "format = 1\n".to_owned();
+        for name in ["google", "kubernetes"] {
+            manifest += &format!("ironform-provider-{name}.path = \"{name}\"\n");
+            let dump = json!(checkout.root.join(format!("schemas/provider-{name}.json")));
+            config += &format!(
+                "[[source]]\nname = \"{name}\"\nfiles = [{dump}]\nout = \"{name}\"\n\
+                 crate = \"ironform-provider-{name}\"\ninclude = {}\n",
+                json!(imported(name))
+            );
+        }
+        let versions = files::read(checkout.root.join("Cargo.lock"))?;
+        for (file, text) in [
+            ("Cargo.toml", &*manifest),
+            ("Cargo.lock", &versions),
+            ("ironform.toml", &config),
+            ("src/main.rs", SHOP),
+        ] {
+            files::write(folder.join(file), text)?;
+        }
+        (command
+            .args(["generate", "--config"])
+            .arg(folder.join("ironform.toml")))
+        .run()?;
+        in_shop(context, checkout, "fetch").run()?;
+    }
+    Ok(checkouts)
+}
+
+/// The resources that the program imports from a provider, since the release cannot select by use.
+fn imported(provider: &str) -> Vec<String> {
+    let start = format!("use ironform_provider_{provider}::{{");
+    let list = SHOP
+        .split(&start)
+        .nth(1)
+        .and_then(|it| it.split('}').next());
+    let paths = list.unwrap_or_default().split(',');
+    (paths.filter_map(|path| Some(path.trim().rsplit_once("::")?.0)))
+        .map(|module| match module.strip_prefix("data::") {
+            Some(name) => format!("data.{provider}_{name}"),
+            None => format!("{provider}_{module}"),
+        })
+        .collect()
 }
 
 /// The ratio of the least CPU times. The two take turns, so that a busy spell slows both.

@@ -1,49 +1,10 @@
-//! How quickly crates are generated, and configurations written.
+//! How quickly configurations are written.
 
 use std::process::Command;
 
 use super::measure::{Targets, Usage, best_of, measure, show};
 use super::peers;
 use crate::harness::{Context, Result, Run};
-
-pub fn generate(context: &Context) -> Result {
-    let mut node = peers::node(context, include_str!("programs/generate.js"))?;
-    node.arg(context.scratch("bench-generate")?)
-        .arg(context.scratch("bench-schema-cache")?);
-    // The first run fills the cache of schemas.
-    node.run()?;
-    let theirs = best_of(3, || {
-        context
-            .scratch("bench-generate")
-            .and_then(|_| measure(&mut node))
-    })?;
-
-    context
-        .cargo()
-        .args(["build", "--release", "--package", "ironform-codegen"])
-        .run()?;
-    let ours = best_of(3, || {
-        let mut generate = Command::new(context.root().join("target/release/ironform"));
-        generate.current_dir(context.root()).args([
-            "generate",
-            "schemas/provider-google.json",
-            "--name",
-            "google",
-        ]);
-        generate
-            .args(["--runtime", "runtime", "--out"])
-            .arg(context.scratch("bench-generate")?);
-        measure(generate.stderr(std::process::Stdio::null()))
-    })?;
-    let mut targets = Targets::default();
-    targets.at_least(
-        "times faster",
-        show("cdktf", theirs).wall / show("ironform", ours).wall,
-        3.0,
-    );
-    targets.at_most("MiB", ours.mib, 500.0);
-    targets.finish()
-}
 
 pub fn terraform(context: &Context) -> Result {
     let theirs = show(
@@ -53,7 +14,7 @@ pub fn terraform(context: &Context) -> Result {
     let json = show("JSON", ours(context, "json", 10_000)?);
     let hcl = show("HCL", ours(context, "hcl", 10_000)?);
     let mut targets = Targets::default();
-    targets.at_least("times faster", theirs.wall / json.wall, 100.0);
+    targets.at_least("times faster", theirs.wall / json.wall, 110.0);
     targets.at_most("MiB", json.mib, 200.0);
     targets.at_most("HCL against JSON", hcl.wall / json.wall, 2.0);
     targets.finish()
