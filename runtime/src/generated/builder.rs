@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use crate::tree::{Field, Kind};
+use crate::tree::{Field, Kind, StructType, Unbuilt};
 use crate::typed::{
-    IntoOptional, IntoValue, List, Map, Set, Slot, Struct, Type, Value, initial_slots,
+    IntoOptional, IntoValue, Map, Slot, Struct, Type, Value, initial_slots, struct_type,
 };
 
 /// The state of a required field that has been set.
@@ -24,78 +24,87 @@ impl IsProvided for Provided {}
 ///
 /// Setters find their slot by its wire name, which keeps each of them one short call, and a builder
 /// small enough to pass by value in debug builds.
-pub struct Draft<State = ()> {
+pub struct Draft<State = ()>(Content, PhantomData<fn() -> State>);
+
+/// What does not depend on a builder's type, and so is compiled once.
+#[derive(Clone)]
+struct Content {
+    ty: fn() -> StructType,
     fields: &'static [Field],
     slots: Vec<Slot>,
-    state: PhantomData<fn() -> State>,
 }
 
 impl<State> Draft<State> {
     pub fn new<S: Struct>() -> Self {
-        Self {
-            fields: S::fields(),
-            slots: initial_slots(S::fields()),
-            state: PhantomData,
-        }
+        Self(Content::new(struct_type::<S>), PhantomData)
     }
 
     pub fn finish<S: Struct>(self) -> S {
-        S::from_slots(&mut self.slots.into())
+        S::from_slots(&mut self.0.slots.into())
     }
 
-    pub fn set<T, Next>(mut self, name: &str, value: impl IntoOptional<T>) -> Draft<Next> {
-        set(self.fields, &mut self.slots, name, value.into_value().slot);
-        self.into_next()
+    pub fn into_slot(self) -> Slot {
+        Unbuilt::of_struct(self.0.ty, self.0.slots)
+    }
+
+    pub fn set<T, Next>(self, name: &str, value: impl IntoOptional<T>) -> Draft<Next> {
+        Draft(self.0.set(name, value.into_value().slot), PhantomData)
     }
 
     /// Appends to a list.
     pub fn push<T: Type, Next>(self, name: &str, item: impl IntoValue<T>) -> Draft<Next> {
-        self.change(name, |list: &mut Value<List<T>>| list.push(item))
+        Draft(self.0.push(name, item.into_value().slot), PhantomData)
     }
 
     /// Adds to a set.
     pub fn add<T: Type, Next>(self, name: &str, item: impl IntoValue<T>) -> Draft<Next> {
-        self.change(name, |set: &mut Value<Set<T>>| set.push(item))
+        Draft(self.0.push(name, item.into_value().slot), PhantomData)
     }
 
     /// Puts a value into a map.
     pub fn insert<T: Type, Next>(
-        self,
+        mut self,
         name: &str,
         key: &str,
         value: impl IntoValue<T>,
     ) -> Draft<Next> {
-        self.change(name, |map: &mut Value<Map<T>>| map.insert(key, value))
+        let slot = self.0.slot(Some(name));
+        let mut map = Value::<Map<T>>::from_slot(std::mem::take(slot));
+        map.insert(key, value);
+        *slot = map.slot;
+        Draft(self.0, PhantomData)
     }
 
     /// Sets the keys that the schema does not list.
     pub fn additional<T: Type>(mut self, value: impl IntoOptional<Map<T>>) -> Self {
-        self.slots[position(self.fields, None)].assign(value.into_value().slot);
+        self.0.slot(None).assign(value.into_value().slot);
         self
-    }
-
-    fn change<T, Next>(mut self, name: &str, change: impl FnOnce(&mut Value<T>)) -> Draft<Next> {
-        let slot = &mut self.slots[position(self.fields, Some(name))];
-        let mut value = Value::from_slot(std::mem::take(slot));
-        change(&mut value);
-        *slot = value.slot;
-        self.into_next()
-    }
-
-    fn into_next<Next>(self) -> Draft<Next> {
-        Draft {
-            fields: self.fields,
-            slots: self.slots,
-            state: PhantomData,
-        }
     }
 }
 
-fn set(fields: &'static [Field], slots: &mut [Slot], name: &str, value: Slot) {
-    let position = position(fields, Some(name));
-    match fields[position].kind {
-        Kind::Struct(_) | Kind::Map(_) => slots[position].replace(value),
-        _ => slots[position].assign(value),
+impl Content {
+    fn new(ty: fn() -> StructType) -> Self {
+        let fields = ty().fields;
+        let slots = initial_slots(fields);
+        Self { ty, fields, slots }
+    }
+
+    fn slot(&mut self, name: Option<&str>) -> &mut Slot {
+        &mut self.slots[position(self.fields, name)]
+    }
+
+    fn set(mut self, name: &str, value: Slot) -> Self {
+        let position = position(self.fields, Some(name));
+        match self.fields[position].kind {
+            Kind::Struct(_) | Kind::Map(_) => self.slots[position].replace(value),
+            _ => self.slots[position].assign(value),
+        }
+        self
+    }
+
+    fn push(mut self, name: &str, item: Slot) -> Self {
+        self.slot(Some(name)).push(item);
+        self
     }
 }
 
@@ -116,11 +125,7 @@ fn position(fields: &'static [Field], name: Option<&str>) -> usize {
 
 impl<State> Clone for Draft<State> {
     fn clone(&self) -> Self {
-        Self {
-            fields: self.fields,
-            slots: self.slots.clone(),
-            state: PhantomData,
-        }
+        Self(self.0.clone(), PhantomData)
     }
 }
 
@@ -173,6 +178,11 @@ macro_rules! __impl_builder {
             #[inline]
             fn into_literal(self) -> $name {
                 $crate::generated::Draft::finish(self.0)
+            }
+
+            #[inline]
+            fn into_literal_slot(self) -> $crate::generated::private::Slot {
+                $crate::generated::Draft::into_slot(self.0)
             }
         }
 

@@ -50,7 +50,7 @@ pub mod private {
     pub use super::terraform::Provider;
     pub use crate::tree::{
         AzureScope, AzureType, Kind, Mode as ResourceMode, ModuleSource, ModuleType, Requirement,
-        Term, TerraformType,
+        Slot, Term, TerraformType,
     };
     pub use crate::typed::{
         Accepts, Enum, FromItems, Mapping, Mode, OpenEnum, Parts, ReadError, Sequence, SlotList,

@@ -12,7 +12,7 @@ macro_rules! __impl_struct {
 
             #[inline]
             fn parts() -> $crate::generated::private::Parts<Self> {
-                $crate::generated::private::Parts(FIELDS, $handle)
+                $crate::generated::private::Parts(FIELDS, $handle, ::core::stringify!($name $($($field)+)?))
             }
 
             #[inline]
@@ -47,7 +47,7 @@ macro_rules! __impl_struct {
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                $crate::generated::private::debug(self, ::core::stringify!($name $($($field)+)?), f)
+                $crate::generated::private::debug(self, f)
             }
         }
     };

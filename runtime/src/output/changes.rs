@@ -5,9 +5,8 @@ use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
 use super::Author;
+use super::Temporary;
 use crate::check::earlier_place;
 use crate::tree::{Caller, Cause, Error, Problem, Result};
 
@@ -109,7 +108,7 @@ impl Changes {
 /// A step that is ready to take effect.
 enum Staged<'a> {
     /// A temporary file, and the real path that it is to have.
-    Rename(TempPath, PathBuf),
+    Rename(Temporary, PathBuf),
     /// For a device or a pipe, such as `/dev/stdout`, which a rename would destroy.
     Stream(Cow<'a, [u8]>),
     Remove,
@@ -166,14 +165,12 @@ fn stage_file<'a>(
     let path = behind_links(path)?;
     // Folders are made only when the changes take effect.
     let folder = path.ancestors().skip(1).find(|folder| folder.is_dir());
-    // A temporary file is private by default; this one gets the permissions of any new file.
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), create)?;
+    let (temporary, mut file) = Temporary::file(folder.unwrap_or(Path::new(".")))?;
     if let Some(permissions) = permissions {
-        file.as_file().set_permissions(permissions)?;
+        file.set_permissions(permissions)?;
     }
     file.write_all(content)?;
-    Ok(Staged::Rename(file.into_temp_path(), path))
+    Ok(Staged::Rename(temporary, path))
 }
 
 /// Where a chain of symbolic links ends, which may be a file that does not exist yet. Writing there
@@ -196,7 +193,7 @@ impl Staged<'_> {
         match self {
             Self::Rename(temporary, real) => {
                 real.parent().map_or(Ok(()), fs::create_dir_all)?;
-                Ok(temporary.persist(real)?)
+                temporary.move_to(&real)
             }
             Self::Stream(content) => fs::OpenOptions::new()
                 .append(true)

@@ -10,6 +10,7 @@ mod ownership;
 mod paths;
 pub(crate) mod record;
 mod store;
+mod temporary;
 pub(crate) mod usage;
 
 pub(crate) use asset_list::fingerprint;
@@ -19,3 +20,4 @@ pub(crate) use changes::Changes;
 pub(crate) use ownership::{Owner, not_ours, owner};
 pub(crate) use paths::{absolute, relative, route};
 pub(crate) use store::{Prepared, store};
+pub(crate) use temporary::Temporary;

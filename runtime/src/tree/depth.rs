@@ -39,9 +39,19 @@ pub(super) fn with_room_for<T: Send>(
     if depth <= SHALLOW {
         return Ok(work());
     }
+    let (mut work, mut result) = (Some(work), None);
+    on_large_stack(depth, &mut || result = work.take().map(|work| work()))?;
+    Ok(result.expect("the thread has run the work"))
+}
+
+/// This is not generic, since starting a thread takes much code.
+fn on_large_stack(depth: u32, work: &mut (dyn FnMut() + Send)) -> Result<(), Problem> {
     let roomy = thread::Builder::new().stack_size((depth as usize + 1000) * BYTES_A_LEVEL);
     thread::scope(|scope| match roomy.spawn_scoped(scope, work) {
-        Ok(thread) => Ok(thread.join().unwrap_or_else(|it| panic::resume_unwind(it))),
+        Ok(thread) => {
+            thread.join().unwrap_or_else(|it| panic::resume_unwind(it));
+            Ok(())
+        }
         Err(cause) => Err(Problem::new(
             Cause::OverLimit,
             format!(

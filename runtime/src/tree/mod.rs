@@ -22,11 +22,13 @@ mod resource;
 mod rules;
 mod scope;
 mod slot;
+mod structs;
 #[doc(hidden)]
 mod table;
 #[doc(hidden)]
 mod term;
 pub(crate) mod terraform;
+mod unbuilt;
 mod wire;
 
 pub(crate) use base64::decode_base64;
@@ -48,8 +50,10 @@ pub use resource::{
 pub use rules::Rules;
 pub(crate) use scope::{Prefix, scope_methods};
 pub use slot::Slot;
-pub(crate) use slot::{Literal, ReadLiteral, State};
+pub(crate) use slot::{CANNOT_APPEND, Literal, ReadLiteral, State};
+pub(crate) use structs::{debug_slots, struct_term};
 pub use table::{Choice, Field, Kind};
 pub(crate) use table::{Presence, Syntax};
 pub use term::Term;
 pub(crate) use term::{Key, Language, Mark, Mistake, Op, Operator, Origin, Symbol};
+pub(crate) use unbuilt::{StructType, Unbuilt};

@@ -5,8 +5,9 @@ use std::fmt;
 
 use super::read::{Mode, ReadError};
 use super::replaced::{lacks, lost_settings};
-use super::{FieldPath, Mark, Op, REDACTED, Term, show_stand_in};
+use super::{Cause, FieldPath, Mark, Op, REDACTED, Term, Unbuilt, show_stand_in};
 
+/// The content of one field.
 #[derive(Clone, Default)]
 pub struct Slot {
     pub(crate) state: State,
@@ -28,10 +29,18 @@ pub(crate) enum State {
 }
 
 impl State {
-    fn literal(&self) -> Option<&dyn Literal> {
+    pub fn literal(&self) -> Option<&dyn Literal> {
         match self {
             Self::Literal(literal) => Some(&**literal),
             Self::Replacement(replacement) => Some(&*replacement.0),
+            Self::Unset | Self::Null | Self::Expr(_) => None,
+        }
+    }
+
+    pub fn literal_mut(&mut self) -> Option<&mut Box<dyn Literal>> {
+        match self {
+            Self::Literal(literal) => Some(literal),
+            Self::Replacement(replacement) => Some(&mut replacement.0),
             Self::Unset | Self::Null | Self::Expr(_) => None,
         }
     }
@@ -39,9 +48,13 @@ impl State {
 
 pub(crate) trait Literal: Any + fmt::Debug + Send + Sync {
     fn boxed_clone(&self) -> Box<dyn Literal>;
-    fn equals(&self, other: &dyn Any) -> bool;
+    fn equals(&self, other: &dyn Literal) -> bool;
     fn term(&self) -> Term;
+    /// The fields of a struct, or the items of a list or a set.
+    fn copy_of_slots(&self) -> Vec<Slot>;
 }
+
+pub(crate) const CANNOT_APPEND: &str = "cannot append to an expression; join the two with `concat`";
 
 /// Reads a term that is neither null nor an operation.
 pub(crate) type ReadLiteral = fn(&Term, Mode) -> Result<Slot, ReadError>;
@@ -103,16 +116,35 @@ impl Slot {
         self.as_read = true;
     }
 
-    pub(crate) fn literal<T: 'static>(&self) -> Option<&T> {
-        (self.state.literal()? as &dyn Any).downcast_ref()
+    /// Whether there is no literal to change, and one may be put here. An expression cannot be changed;
+    /// writing reports the attempt as `failure`.
+    pub(crate) fn is_vacant(&mut self, failure: &str) -> bool {
+        match &self.state {
+            State::Unset | State::Null => return true,
+            State::Literal(_) | State::Replacement(_) => {}
+            State::Expr(term) if term.as_mistake().is_some_and(|it| it.message == failure) => {}
+            State::Expr(term) => {
+                let refused = Term::mistake(Cause::FailedPatch, failure, Some((**term).clone()));
+                self.assign(State::Expr(Box::new(refused)).into());
+            }
+        }
+        false
     }
 
-    pub(crate) fn literal_mut<T: 'static>(&mut self) -> Option<&mut T> {
-        match &mut self.state {
-            State::Literal(literal) => (&mut **literal as &mut dyn Any).downcast_mut(),
-            State::Replacement(it) => (&mut *it.0 as &mut dyn Any).downcast_mut(),
-            _ => None,
+    /// Appends to the list or the set that is here.
+    pub(crate) fn push(&mut self, item: Slot) {
+        if self.is_vacant(CANNOT_APPEND) {
+            self.assign(State::Literal(Unbuilt::boxed(None, Vec::new())).into());
         }
+        let Some(list) = self.state.literal_mut() else {
+            return;
+        };
+        let mut items = match (&mut **list as &mut dyn Any).downcast_mut::<Unbuilt>() {
+            Some(unbuilt) => std::mem::take(&mut unbuilt.slots),
+            None => list.copy_of_slots(),
+        };
+        items.push(item);
+        *list = Unbuilt::boxed(None, items);
     }
 
     /// `None` if it is unset.
@@ -173,8 +205,14 @@ impl PartialEq for Slot {
         match (&self.state, &other.state) {
             (State::Unset, State::Unset) | (State::Null, State::Null) => true,
             (State::Expr(left), State::Expr(right)) => left == right,
-            (left, right) => (left.literal().zip(right.literal()))
-                .is_some_and(|(left, right)| left.equals(right)),
+            (left, right) => match (left.literal(), right.literal()) {
+                // Only an unbuilt one can compare itself with both kinds.
+                (Some(left), Some(right)) if (right as &dyn Any).is::<Unbuilt>() => {
+                    right.equals(left)
+                }
+                (Some(left), Some(right)) => left.equals(right),
+                _ => false,
+            },
         }
     }
 }

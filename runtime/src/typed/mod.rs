@@ -23,7 +23,7 @@ pub use handle::Path;
 pub(crate) use read::read_struct;
 pub use read::{Variant, read_union};
 pub use structs::{Buildable, Builder, Parts, SlotList, Slots, Struct, clone, debug, equal};
-pub(crate) use structs::{copy_slots, empty, empty_slots, initial_slots};
+pub(crate) use structs::{copy_slots, empty, empty_slots, initial_slots, struct_type, unbuilt};
 pub(crate) use terms::{expression_of, term_of, value_of};
 pub use types::{Bytes, Dynamic, IntOrString, List, Map, Quantity, Set, Time, Tuple, Type};
 pub use value::{

@@ -6,11 +6,10 @@ use std::process::{Command, Output, Stdio};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use tempfile::TempDir;
-
 use super::{Release, Values};
 use crate::kubernetes::read::Source;
 use crate::kubernetes::yaml::Repeats;
+use crate::output::Temporary;
 use crate::tree::{Cause, Problem, Term};
 
 const ARCHIVE: &str = "chart.tgz";
@@ -20,7 +19,7 @@ pub(super) struct Template<'a> {
     namespace: &'a str,
     values: &'a Values,
     /// It holds the chart's archive, and never the values.
-    folder: TempDir,
+    folder: Temporary,
 }
 
 pub(super) struct Rendered {
@@ -44,7 +43,7 @@ impl<'a> Template<'a> {
             let message = format!("cannot write the chart to a temporary folder: {cause}");
             Problem::new(Cause::FileAccess, message)
         };
-        let folder = tempfile::tempdir().map_err(unwritable)?;
+        let folder = Temporary::folder().map_err(unwritable)?;
         std::fs::write(folder.path().join(ARCHIVE), archive).map_err(unwritable)?;
         Ok(Self {
             release,

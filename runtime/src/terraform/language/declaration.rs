@@ -10,7 +10,7 @@ use crate::generated::Resource;
 use crate::terraform::document::{Change, Patch};
 use crate::terraform::wrapped;
 use crate::tree::terraform::{Binder, call};
-use crate::tree::{Cause, Mode, Number, Term};
+use crate::tree::{Cause, Family, Mode, Number, Term};
 use crate::typed::{
     Dynamic, Expr, IntoExpr, IntoLiteral, IntoOptional, IntoValue, List, Map, Set, Type, Value,
     expression_of, term_of, value_of,
@@ -64,15 +64,15 @@ impl<L: IntoLiteral<Literal: Resource>> IntoDeclaration for L {
     type Handle = L::Literal;
 
     fn into_declaration(self) -> Declaration<L::Literal> {
-        let resource = self.into_literal();
-        let scope = resource.kubernetes_scope();
-        let parts = Parts::new(Subject::Typed {
-            family: L::Literal::FAMILY,
-            kind: L::Literal::KIND,
-            rules: L::Literal::RULES,
-            value: Value::literal(resource).slot,
-        });
-        Declaration::new(Parts { scope, ..parts })
+        let (family, kind, rules) = (L::Literal::FAMILY, L::Literal::KIND, L::Literal::RULES);
+        // Only an object needs its struct here. The constant spares the others the code for that.
+        let (scope, value) = if const { matches!(L::Literal::FAMILY, Family::Kubernetes) } {
+            let object = self.into_literal();
+            (object.kubernetes_scope(), Value::literal(object).slot)
+        } else {
+            (None, self.into_literal_slot())
+        };
+        Declaration::new(Parts::typed(family, kind, rules, scope, value))
     }
 }
 

@@ -138,6 +138,25 @@ impl Parts {
         }
     }
 
+    pub fn typed(
+        family: Family,
+        kind: Kind,
+        rules: Rules,
+        scope: Option<Scope>,
+        value: Slot,
+    ) -> Self {
+        let subject = Subject::Typed {
+            family,
+            kind,
+            rules,
+            value,
+        };
+        Self {
+            scope,
+            ..Self::new(subject)
+        }
+    }
+
     /// `None` for a module.
     pub fn mode_and_type(&self) -> Option<(Mode, &str)> {
         match &self.subject {

@@ -90,6 +90,14 @@ macro_rules! sequences {
                     Err(error) => Err(error),
                 }
             }
+
+            fn take_apart(&self) -> Vec<Slot> {
+                copy_slots(&slots(&self.0))
+            }
+
+            fn put_together(slots: Vec<Slot>) -> Option<Self> {
+                Some(Self(values(slots)))
+            }
         }
 
         impl<T> Clone for $name<T> {

@@ -59,13 +59,14 @@ pub trait Type: Clone + Debug + PartialEq + Send + Sync + 'static {
     #[doc(hidden)]
     fn read(term: &Term, mode: Mode) -> Result<Self, ReadError>;
 
-    /// A copy of a struct's fields, in the order of its table. Any other type has none.
+    /// A copy of a struct's fields, in the order of its table, or of a list's or a set's items. Any other
+    /// type has none.
     #[doc(hidden)]
     fn take_apart(&self) -> Vec<Slot> {
         Vec::new()
     }
 
-    /// The struct that has these fields.
+    /// The struct that has these fields, or the list or the set that has these items.
     #[doc(hidden)]
     fn put_together(_: Vec<Slot>) -> Option<Self> {
         None

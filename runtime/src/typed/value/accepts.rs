@@ -11,11 +11,17 @@ use crate::typed::{
     label = "expected `{Self}`"
 )]
 pub trait Accepts<L>: Type {
+    /// Whether `L` is this very type, so that nothing is converted.
+    #[doc(hidden)]
+    const IS_SAME: bool = false;
+
     #[doc(hidden)]
     fn accept(literal: L) -> Self;
 }
 
 impl<T: Type> Accepts<T> for T {
+    const IS_SAME: bool = true;
+
     fn accept(literal: T) -> T {
         literal
     }

@@ -1,11 +1,12 @@
 //! What setters take.
 
 use std::borrow::Cow;
+use std::marker::PhantomData;
 
-use crate::tree::{Number, State};
+use crate::tree::{Number, Slot, State};
 use crate::typed::{
     Accepts, Assignable, Buildable, Bytes, Dynamic, Expr, IntOrString, List, Map, Quantity, Set,
-    Time, Type, Value, empty,
+    Time, Type, Value, struct_type, unbuilt,
 };
 
 /// What the setter of a required field of type `T` takes: a literal, a complete builder, or an
@@ -65,6 +66,15 @@ pub trait IntoLiteral {
 
     /// Converts it.
     fn into_literal(self) -> Self::Literal;
+
+    /// The same as the content of a field, which a builder can give without making its struct.
+    #[doc(hidden)]
+    fn into_literal_slot(self) -> Slot
+    where
+        Self: Sized,
+    {
+        State::Literal(Box::new(self.into_literal())).into()
+    }
 }
 
 /// An explicit null. Leaving a field unset writes nothing instead.
@@ -116,7 +126,14 @@ macro_rules! into_value {
 pub(crate) use into_value;
 
 into_value! {
-    impl[L: IntoLiteral, T: Accepts<L::Literal>] L => T, |this| Value::literal(T::accept(this.into_literal()));
+    impl[L: IntoLiteral, T: Accepts<L::Literal>] L => T, |this| {
+        // The compiler makes no code for the branch that the constant rules out.
+        if T::IS_SAME {
+            Value { slot: this.into_literal_slot(), ty: PhantomData }
+        } else {
+            Value::literal(T::accept(this.into_literal()))
+        }
+    };
     impl[S: Type + Assignable<T>, T: Type] Expr<S> => T, |this| Value::from_term(this.into_term());
     impl[S: Type + Assignable<T>, T: Type] &Expr<S> => T, |this| Value::from_term(this.term().clone());
     impl[T] Value<T> => T, |this| this;
@@ -124,7 +141,7 @@ into_value! {
     impl[T: Type] Empty => List<T>, |_this| Value::literal(List::new());
     impl[T: Type] Empty => Set<T>, |_this| Value::literal(Set::new());
     impl[T: Type] Empty => Map<T>, |_this| Value::literal(Map::new());
-    impl[T: Buildable<Builder: IntoLiteral>] Empty => T, |_this| Value::literal(empty());
+    impl[T: Buildable<Builder: IntoLiteral>] Empty => T, |_this| Value::from_slot(unbuilt(struct_type::<T>));
 }
 
 impl<T, V: IntoOptional<T>> IntoOptional<T> for Option<V> {

@@ -13,7 +13,7 @@ pub use collect::{FromItems, Mapping, Sequence};
 pub use convert::{Empty, IntoLiteral, IntoOptional, IntoValue, Null};
 
 use super::{Expr, List, Map, Set, Struct, Type, empty};
-use crate::tree::{Cause, Slot, State, Term};
+use crate::tree::{CANNOT_APPEND, Slot, State, Term};
 
 /// What a field holds: nothing, null, a literal `T`, or an expression that gives a `T`.
 ///
@@ -33,7 +33,7 @@ use crate::tree::{Cause, Slot, State, Term};
 pub struct Value<T> {
     #[doc(hidden)]
     pub slot: Slot,
-    ty: PhantomData<fn() -> T>,
+    pub(super) ty: PhantomData<fn() -> T>,
 }
 
 impl<T> Value<T> {
@@ -109,14 +109,8 @@ impl<T: Type> Value<T> {
     /// Changes the literal, starting from `empty` if there is none. An expression cannot be
     /// changed; writing reports the attempt as `failure`.
     fn change(&mut self, empty: impl FnOnce() -> T, failure: &str, change: impl FnOnce(&mut T)) {
-        match &self.slot.state {
-            State::Literal(_) | State::Replacement(_) => {}
-            State::Unset | State::Null => self.slot.assign(Self::literal(empty()).slot),
-            State::Expr(term) if term.as_mistake().is_some_and(|it| it.message == failure) => {}
-            State::Expr(term) => {
-                let refused = Term::mistake(Cause::FailedPatch, failure, Some((**term).clone()));
-                self.slot.assign(Self::from_term(refused).slot);
-            }
+        if self.slot.is_vacant(failure) {
+            self.slot.assign(Self::literal(empty()).slot);
         }
         if let Some(literal) = self.get_mut() {
             change(literal);
@@ -138,8 +132,7 @@ macro_rules! push {
         impl<T: Type> Value<$sequence<T>> {
             /// Appends an item. If this is an expression, writing reports an error.
             pub fn push(&mut self, item: impl IntoValue<T>) {
-                let failure = "cannot append to an expression; join the two with `concat`";
-                self.change($sequence::new, failure, |items| items.push(item.into_value()));
+                self.change($sequence::new, CANNOT_APPEND, |items| items.push(item.into_value()));
             }
         }
     )*};

@@ -258,7 +258,7 @@ fn database(stack: &mut Stack, environment: &Environment, network: &Network) {
             .secret_id("database")
             .replication_with(|r| r.user_managed_with(|u| u.replicas_with(|r| r.location(REGION)))),
     );
-    let settings: Map<String> = map! {
+    let settings: Map<Dynamic> = map! {
         "host" => instance.private_ip_address(),
         "password" => &password,
     };
