@@ -14,6 +14,17 @@ fn the_readmes_first_program_prints_what_it_shows() {
     assert!(readme.contains(&shown), "the README should have:\n{shown}");
 }
 
+#[test]
+fn the_readmes_mistake_gets_the_error_that_it_shows() {
+    let readme = read("../README.md");
+    let example = read("examples/mistake.rs");
+    let lines = example.lines().filter_map(|line| line.strip_prefix("    "));
+    let lines = Vec::from_iter(lines.filter(|line| line.contains("network")));
+    let error = ironform_tests::run_example("mistake");
+    let shown = format!("{}\n```\n\n```text\n{error}```\n", lines.join("\n"));
+    assert!(readme.contains(&shown), "the README should have:\n{shown}");
+}
+
 /// The conformance checks run the steps of the guide, so this makes them cover the README too.
 #[test]
 fn the_readmes_steps_for_a_new_project_are_those_of_the_guide() {
@@ -32,7 +43,8 @@ fn the_readmes_steps_for_a_new_project_are_those_of_the_guide() {
 fn every_guide_with_rust_in_it_is_compiled() {
     let listed = read("src/lib.rs");
     let mut guides = files_below("../docs");
-    guides.retain(|(_, text)| text.contains("```rust"));
+    // The tutorial needs providers that are not checked in, and a conformance check follows it.
+    guides.retain(|(name, text)| text.contains("```rust") && name != "tutorial.md");
     assert!(guides.len() >= 7);
     for (name, _) in guides {
         assert!(

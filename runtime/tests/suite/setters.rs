@@ -142,3 +142,23 @@ fn ignoring_a_key_of_an_untyped_argument_names_it_as_an_attribute() {
     let expected = "inexact-ignore terraform_data.dotted lifecycle.ignore_changes[0]";
     assert_eq!(summary(&stack.warnings()), [expected]);
 }
+
+/// A builder's content gets its Rust type only when a program looks at it.
+#[test]
+fn a_builder_and_its_struct_give_the_same_value() {
+    let names = || Names::builder().name("web").labels([("team", "shop")]);
+    let mut lazy = Thing::builder().names(names()).build();
+    let mut eager = Thing::builder().names(names().build()).build();
+    for name in ["web", "api"] {
+        assert!(lazy == eager && eager == lazy && lazy == lazy.clone());
+        assert_eq!(format!("{lazy:?}"), format!("{eager:?}"));
+        assert_eq!(lazy.names.get().unwrap().name.get().unwrap(), name);
+        lazy.names.edit(|it| it.name.set(format!("{name}-2")));
+        assert!(lazy != eager && eager != lazy);
+        for thing in [&mut lazy, &mut eager] {
+            thing.names.edit(|it| it.name.set("api"));
+        }
+    }
+    let other = Thing::builder().names(Names::builder().name("api")).build();
+    assert!(other != eager && eager != other);
+}

@@ -247,7 +247,9 @@ impl Lowering<'_> {
         let numbers: Vec<String> = numbers.map(ToString::to_string).collect();
         Ok(if kind != Kind::String && numbers.len() > 1 {
             let numbers = numbers.join(", ");
-            let reason = format!("only strings make an enum, so this is any number, not {numbers}");
+            let reason = format!(
+                "only strings make an enum, so any number compiles here, and not just {numbers}"
+            );
             Category::Loose(ty, reason)
         } else {
             Category::Plain(ty)

@@ -16,6 +16,7 @@ mod rust;
 mod scale;
 mod schemas;
 mod terraform;
+mod tutorial;
 mod upgrade;
 mod warnings;
 
@@ -39,6 +40,7 @@ pub fn all() -> Vec<Check> {
         example::CHECKS,
         upgrade::CHECKS,
         project::CHECKS,
+        tutorial::CHECKS,
         release::CHECKS,
         azure::CHECKS,
         convert::CHECKS,

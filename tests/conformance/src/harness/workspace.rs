@@ -97,7 +97,7 @@ impl<'a> Workspace<'a> {
             .collect();
         let manifest = format!(
             "[workspace]\nresolver = \"3\"\nmembers = {}\n\n\
-             [profile.dev]\ndebug = false\nincremental = false\n",
+             [profile.dev]\ndebug = false\nincremental = false\npackage.ironform.incremental = false\n",
             json!(members)
         );
         files::write(self.root.join("Cargo.toml"), manifest)?;
