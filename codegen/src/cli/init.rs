@@ -66,7 +66,7 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
     console.warnings(output.warnings());
     console.joined(joined.as_deref());
     console.written(&output);
-    console.status("Next", "ironform add provider hashicorp/random");
+    console.status("Next", "ironform add provider hashicorp/random --by-use");
     Ok(ExitCode::SUCCESS)
 }
 

@@ -35,8 +35,11 @@ pub(crate) fn search(project: &Project, words: &[String]) -> Result<Vec<Found>> 
                 // `s3bucket` and `S3 Bucket` are the same to whoever types them.
                 if wanted.iter().all(|word| own.concat().contains(word)) {
                     let partial = wanted.iter().filter(|word| !own.contains(word)).count();
-                    let is_data = matches!(definition.role, Some(Role::DataSource(_)));
-                    let rank = (partial, definition.address.name.len(), is_data);
+                    let only_reads = matches!(
+                        definition.role,
+                        Some(Role::DataSource(_) | Role::EphemeralResource(_))
+                    );
+                    let rank = (partial, definition.address.name.len(), only_reads);
                     found.push((rank, describe(source, &named, id, definition)?));
                 }
                 known.extend(own);

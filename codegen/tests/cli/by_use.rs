@@ -92,7 +92,7 @@ fn a_file_in_the_middle_of_an_edit_removes_nothing() {
     project.write("notes/broken.rs", "fn unrelated( {");
     assert_eq!(selected(&project, "use demo::disk::Disk;"), ["disk"]);
     project.write("src/main.rs", "use demo::disk::Disk; fn main() {");
-    project.refuses("generate", &["src/main.rs: a bracket or a quote"]);
+    project.refuses("generate", &["src/main.rs: a bracket, a quote"]);
 }
 
 #[test]
