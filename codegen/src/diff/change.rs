@@ -16,7 +16,7 @@ pub(super) struct Change {
     pub also_at: Vec<Location>,
     /// The resources that reach this named type.
     pub used_by: Vec<String>,
-    /// The lines of the program that it matters to. `None` unless the program was tried.
+    /// The lines of the program that it matters to. `None` if no trial's record can tell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub used_at: Option<Vec<String>>,
 }
@@ -150,7 +150,7 @@ impl Change {
 pub(super) struct Impact {
     pub compiles: bool,
     pub writes: bool,
-    /// Whether the record says which of this kind of source's fields are used.
+    /// Whether the record has every use of this source's fields.
     #[serde(skip)]
     pub is_traced: bool,
     pub errors: Vec<NewError>,

@@ -6,21 +6,19 @@ use super::Diff;
 use super::change::{Change, Class, Difference, Impact, NewError};
 use super::program::{About, Failure, Subject, Trial};
 use super::uses::Uses;
+use crate::config::Source;
 use crate::model::Model;
 use crate::passes::name::NamedModel;
 
 impl Diff {
     /// Adds what the program uses of `old`, and how a trial with the new crate differs.
-    pub(crate) fn assess(&mut self, old: &Model, before: &Trial, after: Trial) {
-        let schema = NamedModel::new(old);
-        let mut uses = Uses::of(&schema, before);
+    pub(crate) fn assess(&mut self, old: (&Source, &Model), before: &Trial, after: Trial) {
+        let schema = NamedModel::new(old.1);
+        let mut uses = Uses::of(&schema, &old.0.crate_name, before);
         for change in &mut self.changes {
-            change.used_at = Some(
-                uses.lines_of(change)
-                    .into_iter()
-                    .map(|it| it.to_string())
-                    .collect(),
-            );
+            let lines = Vec::from_iter(uses.lines_of(change).iter().map(|it| it.to_string()));
+            // An empty list says that the change affects nothing.
+            change.used_at = Some(lines).filter(|it| uses.is_traced || !it.is_empty());
         }
         let mut errors = Vec::new();
         for failure in &after.failures {
@@ -44,7 +42,7 @@ impl Diff {
         self.impact = Some(Impact {
             compiles: after.compiles,
             writes: after.succeeds,
-            is_traced: uses.is_traced(),
+            is_traced: uses.is_traced,
             errors,
             written_differently: match after.succeeds {
                 true => differences(before, &after, &mut uses),
@@ -150,7 +148,9 @@ fn differences(before: &Trial, after: &Trial, uses: &mut Uses<'_, '_>) -> Vec<Di
                 }
                 counts.retain(|_, count| *count != 0);
                 fields.extend(counts.keys().map(|(path, _)| uses.field_name(old[0], path)));
-                if old[0].usage.schema_type != new[0].usage.schema_type {
+                // A module's address may hold its version, which is bound to differ.
+                if old[0].usage.schema_type != new[0].usage.schema_type && !old[0].is_module_call()
+                {
                     fields.insert("apiVersion".to_owned());
                 }
                 if fields.is_empty() {

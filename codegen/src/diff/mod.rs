@@ -45,6 +45,7 @@ pub struct Diff {
     new: String,
     is_provider: bool,
     is_chart: bool,
+    is_module: bool,
     /// Breaking ones first.
     changes: Vec<Change>,
     changed_descriptions: usize,
@@ -120,6 +121,7 @@ impl Diff {
             new: label(new_source),
             is_provider: matches!(new_model.family, Family::Terraform(_)),
             is_chart: matches!(new_model.family, Family::Chart(_)),
+            is_module: matches!(new_model.family, Family::Module(_)),
             changes,
             changed_descriptions,
             impact: None,

@@ -23,10 +23,16 @@ pub(crate) struct Subject {
     pub usage: Usage,
 }
 
+impl Subject {
+    pub fn is_module_call(&self) -> bool {
+        self.address.split('.').next() == Some("module")
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Usage {
-    /// Such as `data.google_project`, `provider google` or `apps/v1 Deployment`.
+    /// Such as `data.google_project`, `provider google`, `apps/v1 Deployment` or `chart podinfo`.
     #[serde(rename = "type")]
     pub schema_type: String,
     pub raw: bool,

@@ -145,7 +145,7 @@ impl Diff {
                 "Your program compiles, writes the same, and uses nothing that has changed."
             }
             (.., None) => {
-                "Your program compiles and writes the same. Which of these fields it uses is not recorded."
+                "Your program compiles and writes the same. The record cannot tell which of these changes it uses."
             }
         };
         let difference = |it: &Difference| {
@@ -258,6 +258,9 @@ impl Diff {
         } else if self.is_chart {
             "This compares values, and not templates or CRDs. Compare what your program writes \
              before and after, and read the chart's release notes, for those."
+        } else if self.is_module {
+            "This compares variables, outputs and providers, and not the resources inside. Read \
+             the module's changelog, and a plan, for those."
         } else {
             "This comparison does not show defaults that the schema leaves out, the rules \
              that only the server knows, or which changes force replacement. Read the \

@@ -1,13 +1,13 @@
 //! The places in a schema that a program uses, each with its lines of Rust.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 use std::rc::Rc;
 
 use super::change::{Change, Class};
 use super::program::{Subject, Trial};
 use super::walk::{Step, Walked, walk};
-use crate::model::{Family, Role, function_id};
+use crate::model::{Family, MODULE_OUTPUTS, ModuleSource, Role, function_id};
 use crate::passes::name::NamedModel;
 
 /// `file:line:column`, which sorts by its numbers.
@@ -38,23 +38,27 @@ impl fmt::Display for Line {
 type Places = HashMap<String, BTreeSet<Line>>;
 
 pub(super) struct Uses<'a, 'm> {
+    /// Whether the record has every use, so that a change without a line affects nothing.
+    pub is_traced: bool,
     schema: &'a NamedModel<'m>,
     /// The definition for each type that a record can name.
     definitions: HashMap<String, &'m str>,
     walked: HashMap<(&'m str, Vec<Step>), Rc<Walked>>,
     set: Places,
     read: Places,
-    /// The structs that get their value from an expression, which may hold any of their fields.
+    /// The structs that are set from an expression or read whole, with any of their fields.
     open: Places,
     /// The definitions of which something is set or read without its type.
     raw: Places,
 }
 
 impl<'a, 'm> Uses<'a, 'm> {
-    pub fn of(schema: &'a NamedModel<'m>, trial: &Trial) -> Self {
+    pub fn of(schema: &'a NamedModel<'m>, crate_name: &str, trial: &Trial) -> Self {
+        let definitions = definitions(schema, crate_name);
         let mut uses = Self {
+            is_traced: !definitions.is_empty() && is_traced(&schema.model.family, trial),
             schema,
-            definitions: definitions(schema),
+            definitions,
             walked: HashMap::new(),
             set: Places::new(),
             read: Places::new(),
@@ -76,18 +80,15 @@ impl<'a, 'm> Uses<'a, 'm> {
             if let Some(definition) = uses.definition(subject) {
                 uses.note_set(subject, definition, &line);
             }
+            let read_into = read_into(subject);
             for (address, path) in &subject.usage.reads {
                 if let Some(function) = address.strip_prefix(&function_prefix) {
                     note(&mut uses.read, [function_id(function)], &line);
                 } else if let Some(definition) = typed.get(&key(&subject.part, address)) {
-                    let walked = uses.walk(definition, path);
-                    // The first type is the resource, which its own line accounts for.
-                    note(&mut uses.read, passed(&walked).skip(1), &line);
-                    note(
-                        &mut uses.raw,
-                        (!walked.is_complete).then(|| definition.to_string()),
-                        &line,
-                    );
+                    // A local only names a value. Those that read it are followed through it.
+                    let is_whole = !subject.address.starts_with("local.")
+                        && !read_into.contains(&(address, fields(path)));
+                    uses.note_read(uses.readable(definition), path, is_whole, &line);
                 }
             }
             for word in &subject.usage.raw_reads {
@@ -96,15 +97,30 @@ impl<'a, 'm> Uses<'a, 'm> {
                     .map(|(end, _)| end)
                     .chain([word.len()]);
                 let named = ends.filter_map(|end| typed.get(&key(&subject.part, &word[..end])));
-                note(&mut uses.raw, named.map(|it| it.to_string()), &line);
+                let named = Vec::from_iter(named.map(|it| uses.readable(it).to_owned()));
+                note(&mut uses.raw, named, &line);
             }
         }
         uses
     }
 
-    /// A record names resources and objects. Any other type may be anywhere in what is written.
-    pub fn is_traced(&self) -> bool {
-        !self.definitions.is_empty()
+    /// What a reference to such a subject leads to.
+    fn readable(&self, definition: &'m str) -> &'m str {
+        match self.schema.model.family {
+            Family::Module(_) => MODULE_OUTPUTS,
+            _ => definition,
+        }
+    }
+
+    fn note_read(&mut self, definition: &'m str, path: &[Step], is_whole: bool, line: &Line) {
+        let walked = self.walk(definition, path);
+        // The first type is the resource, which its own line accounts for.
+        note(&mut self.read, passed(&walked).skip(1), line);
+        if !walked.is_complete {
+            note(&mut self.raw, [definition.to_owned()], line);
+        } else if is_whole && walked.types.len() > walked.members.len() {
+            note(&mut self.open, walked.types.last().cloned(), line);
+        }
     }
 
     fn definition(&self, subject: &Subject) -> Option<&'m str> {
@@ -120,7 +136,12 @@ impl<'a, 'm> Uses<'a, 'm> {
         );
         for (path, _, is_open) in &subject.usage.sets {
             let walked = self.walk(definition, path);
-            note(&mut self.set, passed(&walked), line);
+            // A policy or an included object can set a field that only the new schema has.
+            note(
+                &mut self.set,
+                passed(&walked).chain(walked.missing.clone()),
+                line,
+            );
             if *is_open && walked.types.len() > walked.members.len() {
                 note(&mut self.open, walked.types.last().cloned(), line);
             }
@@ -141,9 +162,19 @@ impl<'a, 'm> Uses<'a, 'm> {
     /// The lines that a change matters to.
     pub fn lines_of(&self, change: &Change) -> BTreeSet<&Line> {
         let mut lines = BTreeSet::new();
-        if change.at.schema_path == "*" {
-            let is_for_all = change.breaks.anything();
-            return self.set.values().flatten().filter(|_| is_for_all).collect();
+        let family = &self.schema.model.family;
+        let is_for_all = match change.class {
+            // Each call of a module needs its providers.
+            Class::ProviderChanged => true,
+            // These fill in a nested default even where nothing around it is set.
+            Class::DefaultChanged => {
+                matches!(family, Family::Module(_) | Family::Chart(_))
+                    && change.at.schema_path.matches('.').count() > 1
+            }
+            _ => change.at.schema_path == "*" && change.breaks.anything(),
+        };
+        if is_for_all {
+            return self.set.values().flatten().collect();
         }
         // These also matter where the field is left unset.
         let matters_unset = match change.class {
@@ -234,7 +265,36 @@ fn passed(walked: &Walked) -> impl Iterator<Item = String> {
     walked.types.iter().cloned().chain(members)
 }
 
-fn definitions<'m>(schema: &NamedModel<'m>) -> HashMap<String, &'m str> {
+/// Each address and field whose inner fields a subject reads.
+fn read_into(subject: &Subject) -> HashSet<(&String, Vec<&Step>)> {
+    let mut found = HashSet::new();
+    for (address, path) in &subject.usage.reads {
+        let fields = fields(path);
+        found.extend((0..fields.len()).map(|end| (address, fields[..end].to_vec())));
+    }
+    found
+}
+
+fn fields(path: &[Step]) -> Vec<&Step> {
+    let keys = path.iter().filter(|it| matches!(it, Step::Key(_)));
+    keys.collect()
+}
+
+/// Whether nothing but the subjects of its types can use a source.
+fn is_traced(family: &Family, trial: &Trial) -> bool {
+    match family {
+        // Values also go into the text of a `helm_release`, or into a file.
+        Family::Chart(_) | Family::JsonSchema => false,
+        // An untyped call names a version of its own, unless it is of the same folder.
+        Family::Module(module) if matches!(module.source, ModuleSource::Folder(_)) => {
+            let mut calls = trial.subjects.iter().filter(|it| it.is_module_call());
+            calls.all(|it| it.usage.schema_type.starts_with("module "))
+        }
+        Family::Module(_) | Family::Terraform(_) | Family::Kubernetes | Family::Azure => true,
+    }
+}
+
+fn definitions<'m>(schema: &NamedModel<'m>, crate_name: &str) -> HashMap<String, &'m str> {
     let named = schema.definitions().filter_map(|(id, definition)| {
         let name = match (definition.role.as_ref()?, &schema.model.family) {
             (Role::Resource(name), _) => name.clone(),
@@ -243,6 +303,13 @@ fn definitions<'m>(schema: &NamedModel<'m>) -> HashMap<String, &'m str> {
             (Role::ProviderConfiguration, Family::Terraform(it)) => format!("provider {}", it.name),
             (Role::KubernetesKind(it), _) => format!("{} {}", it.api_version, it.kind),
             (Role::AzureResource(it), _) => format!("{}@{}", it.resource_type, it.api_version),
+            (Role::Document, Family::Chart(it)) => format!("chart {}", it.name),
+            (Role::ModuleCall, Family::Module(it)) => match &it.source {
+                ModuleSource::Folder(_) => format!("module {crate_name}"),
+                ModuleSource::Registry { address, .. } | ModuleSource::Url { address, .. } => {
+                    format!("module {address}")
+                }
+            },
             _ => return None,
         };
         Some((name, id.as_str()))

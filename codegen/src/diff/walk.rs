@@ -25,6 +25,8 @@ pub(super) struct Walked {
     pub names: Vec<String>,
     /// Whether the schema has every field of the path.
     pub is_complete: bool,
+    /// Otherwise, the schema path that the first unknown field would have.
+    pub missing: Option<String>,
     pub ends_in_enum: bool,
 }
 
@@ -59,6 +61,8 @@ impl Walked {
                     object.additional.as_ref().zip(node.members.list.last())
                 {
                     self.in_member(schema, node, ("*", ty, member), rest);
+                } else {
+                    self.missing = Some(format!("{}.{key}", node.schema_path));
                 }
             }
             // The record does not say which variant it is, so it may be any that has the field.

@@ -106,10 +106,17 @@ impl<'a> Trials<'a> {
             }
         }
         for line in std::fs::read_to_string(record).unwrap_or_default().lines() {
-            let Line { part, problem } = serde_json::from_str(line).unwrap_or_default();
+            let Line {
+                part,
+                release,
+                problem,
+            } = serde_json::from_str(line).unwrap_or_default();
             trial
                 .subjects
                 .extend(part.into_iter().flat_map(|it| it.subjects(&real(project))));
+            trial
+                .subjects
+                .extend(release.and_then(|it| it.into_subject("helm")));
             let failure = problem.and_then(Problem::into_failure);
             trial
                 .failures
@@ -145,6 +152,7 @@ fn compiler_error(message: &Value) -> Option<Failure> {
 #[derive(Default, Deserialize)]
 struct Line {
     part: Option<Part>,
+    release: Option<Recorded>,
     problem: Option<Problem>,
 }
 
@@ -175,15 +183,19 @@ impl Part {
     fn subjects(self, project: &Path) -> Vec<Subject> {
         let path = self.path.strip_prefix(project).unwrap_or(&self.path);
         let part = self.name.unwrap_or_else(|| path.display().to_string());
-        let subject = |it: Recorded| {
-            Some(Subject {
-                part: part.clone(),
-                address: it.address,
-                at: it.at,
-                usage: it.usage?,
-            })
-        };
-        self.subjects.into_iter().filter_map(subject).collect()
+        let subjects = self.subjects.into_iter();
+        subjects.filter_map(|it| it.into_subject(&part)).collect()
+    }
+}
+
+impl Recorded {
+    fn into_subject(self, part: &str) -> Option<Subject> {
+        Some(Subject {
+            part: part.to_owned(),
+            address: self.address,
+            at: self.at,
+            usage: self.usage?,
+        })
     }
 }
 

@@ -150,7 +150,7 @@ pub(super) fn problems(problems: &[Problem]) -> Result<()> {
     }))
 }
 
-fn append(lines: &mut dyn Iterator<Item = Value>) -> Result<()> {
+pub(super) fn append(lines: &mut dyn Iterator<Item = Value>) -> Result<()> {
     let Some(path) = destination() else {
         return Ok(());
     };

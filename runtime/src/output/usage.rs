@@ -8,7 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde_json::{Value, json};
 
 use crate::tree::terraform::{Binder, ItemPart, TerraformOp};
-use crate::tree::{Op, Term};
+use crate::tree::{Caller, Op, Term};
 
 /// How many operations are followed to find what one attribute is read from.
 const MOST_STEPS: u32 = 500;
@@ -17,6 +17,23 @@ const MOST_STEPS: u32 = 500;
 pub(crate) fn trial() -> Option<String> {
     let salt = std::env::var("IRONFORM_TRIAL").ok();
     salt.filter(|it| !it.is_empty() && super::record::is_wanted())
+}
+
+/// In a trial, records the values of a Helm release. Only the objects that they give are written.
+pub(crate) fn note_release(
+    address: &str,
+    chart: &str,
+    values: &[Term],
+    caller: Caller,
+) -> crate::Result<()> {
+    let Some(salt) = trial() else {
+        return Ok(());
+    };
+    let mut usage = Usage::new(&salt, address, &|_| None);
+    usage.schema_type = format!("chart {chart}");
+    values.iter().for_each(|it| usage.set(it, &mut Vec::new()));
+    let release = json!({"address": address, "at": caller.to_string(), "usage": usage.into_json()});
+    super::record::append(&mut std::iter::once(json!({"release": release})))
 }
 
 /// Keys, and a number for each item of a collection.
@@ -155,6 +172,16 @@ impl<'a> Usage<'a> {
             }
             _ => {}
         });
+    }
+
+    /// Notes what an output gives whole to readers that the record cannot follow.
+    pub fn pass_on(&mut self, value: &Term) {
+        let steps = &mut { MOST_STEPS };
+        let sources = match value.unmarked() {
+            Term::Object(entries) => self.any_of(entries.iter().map(|(_, it)| it), steps),
+            _ => self.sources(value, steps),
+        };
+        self.reads.extend(sources);
     }
 
     /// The subjects and the fields in them that `term` may stand for.

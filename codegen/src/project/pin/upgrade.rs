@@ -86,7 +86,7 @@ pub(crate) fn upgrade(
         let before = trials.before();
         on_trial("with the new crate")?;
         match before.and_then(|it| Ok((it, trials.after(output.stale_files(), &source.out)?))) {
-            Ok((before, after)) => diff.assess(&old.model, &before, after),
+            Ok((before, after)) => diff.assess((old_source, &old.model), &before, after),
             Err(reason) => {
                 let message = format!("{reason}, so the report cannot say what affects it");
                 (output.warnings).push(Error::new(message).help("`ironform list` shows more"));

@@ -12,6 +12,7 @@ use std::fmt;
 
 pub use crate::generated::helm::ChartValues;
 use crate::generated::helm::PinnedChart;
+use crate::output::usage;
 use crate::tree::{Caller, Error, Problem, Result, Term};
 use crate::typed::{Dynamic, IntoLiteral, IntoValue, Type, term_of};
 use template::Template;
@@ -89,6 +90,7 @@ impl Release {
         caller: Caller,
     ) -> Result<(Vec<Term>, Vec<Problem>)> {
         let subject = format!("release {}", self.name);
+        usage::note_release(&subject, self.chart.name, &self.values, caller)?;
         let own = |problem: Problem| problem.about(&subject).called_at(caller);
         let (values, problems) = Values::merge(&self.values);
         let mut warnings: Vec<_> = problems.into_iter().map(own).collect();

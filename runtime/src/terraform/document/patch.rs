@@ -8,6 +8,8 @@ use crate::tree::{Cause, Field, Kind, Op, Syntax, Term};
 pub(crate) struct Patch {
     pub path: Vec<String>,
     pub change: Change,
+    /// A policy has set a field, which unlike an escape hatch says nothing about the other fields.
+    pub is_from_policy: bool,
 }
 
 #[derive(Clone)]
@@ -24,7 +26,11 @@ type Outcome = Result<(), String>;
 impl Patch {
     pub fn new(path: &[&str], change: Change) -> Self {
         let path = path.iter().map(|&step| step.to_owned()).collect();
-        Self { path, change }
+        Self {
+            path,
+            change,
+            is_from_policy: false,
+        }
     }
 
     /// Whether it is for the `lifecycle` block, which is laid out after the arguments.

@@ -47,7 +47,11 @@ impl Parts {
         let mut parts = self.clone();
         for (path, value) in settings {
             let change = Change::Set(value);
-            parts.patches.push(Patch { path, change });
+            parts.patches.push(Patch {
+                path,
+                change,
+                is_from_policy: true,
+            });
         }
         parts
     }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::{Content, Entry, Stack};
 use crate::kubernetes::schema_type;
 use crate::output::usage::{Usage, trial};
-use crate::terraform::document::Body;
+use crate::terraform::document::{Body, Change, Patch};
 use crate::terraform::language::block::to_object;
 use crate::terraform::language::parts::{Parts, Subject};
-use crate::tree::{Term, Wrapper};
+use crate::tree::{Family, ModuleSource, Term, Wrapper};
 
 impl Stack {
     /// One for each entry, or none unless this run is a trial.
@@ -58,6 +58,10 @@ impl Entry {
         }
         usage.set(&value.unwrap_or_else(|| to_object(&body)), &mut Vec::new());
         read(&body, usage);
+        if let Content::Output(_) = self.content {
+            let values = body.attributes().filter(|it| it.name == "value");
+            values.for_each(|it| usage.pass_on(&it.value));
+        }
     }
 }
 
@@ -67,14 +71,44 @@ fn typed_value(parts: &Parts, usage: &mut Usage<'_>) -> Option<Term> {
         Subject::Typed { value, .. } => Some(value.to_term_or_null()),
         _ => None,
     };
-    usage.is_raw = value.is_none() || parts.patches.iter().any(|it| !it.is_for_lifecycle());
+    usage.is_raw = value.is_none();
+    for patch in parts.patches.iter().filter(|it| !it.is_for_lifecycle()) {
+        note_patch(patch, parts.wrapper(), usage);
+    }
     usage.schema_type = match (parts.wrapper(), parts.mode_and_type()) {
         (Some(Wrapper::Manifest), _) => value.as_ref().map(schema_type).unwrap_or_default(),
         (Some(Wrapper::Azapi(ty)), _) => format!("{}@{}", ty.name, ty.api_version),
         (None, Some((mode, name))) => mode.address(name, "").trim_end_matches('.').to_owned(),
-        (None, None) => "module".to_owned(),
+        (None, None) => module_type(&parts.subject),
     };
     value
+}
+
+fn note_patch(patch: &Patch, wrapper: Option<Wrapper>, usage: &mut Usage<'_>) {
+    let path = Vec::from_iter(patch.path.iter().map(String::as_str));
+    let field = wrapper.map_or(Some(&*path), |it| it.field_path(&path));
+    match (&patch.change, field) {
+        (Change::Set(value), Some(field)) if patch.is_from_policy => {
+            let step = |it: &&str| it.parse::<u64>().map_or((*it).into(), Into::into);
+            usage.set(value, &mut field.iter().map(step).collect());
+        }
+        _ => usage.is_raw = true,
+    }
+}
+
+/// A typed call has its module's address, or the name of its crate if the module is a local one.
+fn module_type(subject: &Subject) -> String {
+    let Subject::Typed {
+        family: Family::Module(module),
+        ..
+    } = subject
+    else {
+        return "module".to_owned();
+    };
+    let (ModuleSource::Folder(_, name, _)
+    | ModuleSource::Registry(name, _)
+    | ModuleSource::Url(name)) = module.source;
+    format!("module {name}")
 }
 
 fn read(body: &Body, usage: &mut Usage<'_>) {
