@@ -51,7 +51,7 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          git add --all schemas generated
+          git add --all schemas generated README.md docs
           if git diff --cached --quiet; then
             echo "$SOURCE is up to date."
             exit

@@ -9,12 +9,27 @@ pub fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
 
+/// The version that `schemas/ironform.toml` pins for a source.
+pub fn pinned_version(source: &str) -> &'static str {
+    let pins = include_str!("../../schemas/ironform.toml");
+    let table = pins.split_once(&format!("[[source]]\nname = \"{source}\"\n"));
+    let rest = table.and_then(|(_, table)| table.split_once("\nversion = \""));
+    let version = rest.and_then(|(_, rest)| rest.split('"').next());
+    version.expect("the source has a version")
+}
+
 /// Compares `actual` with its golden: the expected text, stored as `tests/goldens/output/<name>`.
 ///
 /// A failing test never changes a golden. Running with `IRONFORM_BLESS=1` writes them instead.
+/// Where a provider has its pinned version, a golden says `PINNED-google`, and so outlasts an upgrade.
 #[track_caller]
 pub fn assert_golden(name: &str, actual: &str) {
     let file = path("goldens/output").join(name);
+    let mut actual = actual.to_owned();
+    for provider in ["google", "kubernetes"] {
+        let pinned = format!("\"{}\"", pinned_version(provider));
+        actual = actual.replace(&pinned, &format!("\"PINNED-{provider}\""));
+    }
     if std::env::var_os("IRONFORM_BLESS").is_some() {
         std::fs::create_dir_all(file.parent().expect("a folder")).expect("the folder is writable");
         return std::fs::write(&file, actual).expect("the golden is writable");
@@ -25,7 +40,7 @@ pub fn assert_golden(name: &str, actual: &str) {
     assert!(
         expected == actual,
         "{name} differs from its golden; if that is right, run again with IRONFORM_BLESS=1\n{}",
-        similar::TextDiff::from_lines(expected.as_str(), actual).unified_diff()
+        similar::TextDiff::from_lines(&expected, &actual).unified_diff()
     );
 }
 

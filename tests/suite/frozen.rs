@@ -141,22 +141,13 @@ fn the_released_examples_write_what_they_wrote() {
         let mut written = output_of(Command::new(&PROGRAMS[&format!("frozen_{name}")]));
         // The examples use the checked-in crates, whose providers move on.
         for (provider, released) in [("google", "6.13.0"), ("kubernetes", "2.37.1")] {
-            let pinned = format!("\"{}\"", pinned_version(provider));
+            let pinned = format!("\"{}\"", ironform_tests::pinned_version(provider));
             for text in written.values_mut() {
                 *text = text.replace(&pinned, &format!("\"{released}\""));
             }
         }
         assert_same_as_released(name, &written);
     }
-}
-
-fn pinned_version(source: &str) -> String {
-    let pins = fs::read_to_string(ironform_tests::path("../schemas/ironform.toml")).unwrap();
-    let (_, table) = pins
-        .split_once(&format!("\nname = \"{source}\"\n"))
-        .unwrap();
-    let (_, rest) = table.split_once("\nversion = \"").unwrap();
-    rest.split('"').next().unwrap().to_owned()
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod kubernetes;
 mod layers;
 mod policies;
 mod schemas;
+mod small_upgrades;
 mod terraform;
 mod values;
 mod verdicts;

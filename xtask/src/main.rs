@@ -1,5 +1,8 @@
 //! Maintenance commands for this repository.
 
+mod pages;
+
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 const USAGE: &str = "\
@@ -26,7 +29,7 @@ fn main() -> ExitCode {
                 false => format!("--source={argument}"),
             }),
         ),
-        "upgrade" => ironform("upgrade", arguments),
+        "upgrade" => upgrade(arguments),
         "conformance" => run_package("ironform-conformance", arguments),
         "bench" => run_package(
             "ironform-conformance",
@@ -43,10 +46,23 @@ fn main() -> ExitCode {
     }
 }
 
+fn upgrade(arguments: impl Iterator<Item = String>) -> ExitCode {
+    let root = Path::new(ROOT);
+    // If the file cannot be read, the command says so.
+    let pins = || std::fs::read_to_string(root.join(CONFIG)).unwrap_or_default();
+    let old_pins = pins();
+    let code = ironform("upgrade", arguments);
+    if let Err(cause) = pages::follow(root, &old_pins, &pins()) {
+        eprintln!("error: cannot put the new version into the README and the guides: {cause}");
+        return ExitCode::FAILURE;
+    }
+    code
+}
+
 /// Runs a subcommand of `ironform` on this repository's schemas.
 fn ironform(subcommand: &str, arguments: impl Iterator<Item = String>) -> ExitCode {
     // From the root, a relative path keeps the messages short.
-    let config = match std::path::Path::new(CONFIG).exists() {
+    let config = match Path::new(CONFIG).exists() {
         true => CONFIG.to_owned(),
         false => format!("{ROOT}/{CONFIG}"),
     };

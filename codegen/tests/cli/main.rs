@@ -10,6 +10,7 @@ mod diff;
 mod estate;
 mod injection;
 #[cfg(target_os = "linux")]
+mod latest;
 mod libraries;
 mod limits;
 #[cfg(target_os = "linux")]
@@ -24,6 +25,7 @@ mod rules;
 mod scratch;
 mod search;
 mod snapshots;
+mod untraced;
 mod upgrades;
 mod widening;
 mod workspaces;

@@ -22,7 +22,7 @@ fn main() -> ironform::Result<()> {
 
 fn network() -> Stack {
     let mut stack = Stack::new();
-    stack.require_provider("kubernetes", "hashicorp/kubernetes", "2.37.1");
+    stack.require_provider("kubernetes", "hashicorp/kubernetes", "PINNED-kubernetes");
     let main = stack.add("main", ComputeNetwork::builder().name("main"));
 
     let pods = SecondaryRanges::builder().range_name("pods").ip_cidr_range("10.1.0.0/16");
@@ -101,7 +101,7 @@ fn storage() -> Stack {
 
 fn clusters() -> Stack {
     let mut stack = Stack::new();
-    stack.require_provider("google", "hashicorp/google", "6.13.0");
+    stack.require_provider("google", "hashicorp/google", "PINNED-google");
     let autopilot = KesAiMlGkeRayGkeAutopilot::builder().enable_autopilot(true).num_gpu_nodes(2);
     let autopilot = stack.add("autopilot", autopilot.cluster_labels([("team", "ml")]));
     let standard = KesDemosVitTrainingExampleGkeStandard::builder().project_id("demo");

@@ -1,7 +1,7 @@
 terraform {
   required_providers {
-    google     = { source = "hashicorp/google", version = "6.13.0" }
-    kubernetes = { source = "hashicorp/kubernetes", version = "2.37.1" }
+    google     = { source = "hashicorp/google", version = "PINNED-google" }
+    kubernetes = { source = "hashicorp/kubernetes", version = "PINNED-kubernetes" }
   }
 }
 

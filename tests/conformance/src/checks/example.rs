@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::Check;
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, at_least, files};
+use crate::harness::{Context, Result, Run, at_least, files, pins};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -37,27 +37,36 @@ struct Example<'a> {
 }
 
 impl<'a> Example<'a> {
-    fn new(context: &'a Context, learns_rules: bool) -> Result<Self> {
+    /// `tofu` must have the version `google` of that provider.
+    fn new(
+        context: &'a Context,
+        tofu: Terraform,
+        google: &str,
+        learns_rules: bool,
+    ) -> Result<Self> {
         let home = tempfile::Builder::new().prefix("user").tempdir()?;
         let example = Self {
             context,
-            tofu: context.tofu()?,
+            tofu,
             folder: files::fresh_folder(home.path().join("estate"))?,
             _home: home,
         };
         example.ironform("init")?.run()?;
         let rules = if learns_rules { "" } else { " --no-rules" };
         let includes = GOOGLE.split(' ').map(|it| format!("--include=google_{it}"));
-        (example.ironform(&format!("add provider hashicorp/google 6.13.0{rules}"))?)
+        (example.ironform(&format!("add provider hashicorp/google {google}{rules}"))?)
             .args(includes)
             .arg("--include=data.google_client_config")
             .run()?;
-        (example.ironform("add provider hashicorp/kubernetes 2.37.1 --no-rules")?)
-            .args([
-                "--include=kubernetes_namespace_v1",
-                "--include=kubernetes_secret_v1",
-            ])
-            .run()?;
+        let kubernetes = pins::version("kubernetes")?;
+        (example.ironform(&format!(
+            "add provider hashicorp/kubernetes {kubernetes} --no-rules"
+        ))?)
+        .args([
+            "--include=kubernetes_namespace_v1",
+            "--include=kubernetes_secret_v1",
+        ])
+        .run()?;
         example.ironform("add constructs")?.run()?;
         example.ironform("add k8s")?.run()?;
         files::copy_folder(
@@ -97,7 +106,7 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn check(context: &Context) -> Result {
-    let example = Example::new(context, false)?;
+    let example = Example::new(context, context.tofu()?, pins::version("google")?, false)?;
     let (passes, report) = example.check("*/*")?;
     ensure!(passes, "{report:#}");
     let valid = items(&report["parts"]).filter(|it| it["status"] == "valid");
@@ -114,48 +123,99 @@ fn check(context: &Context) -> Result {
     Ok(())
 }
 
-fn upgrade(context: &Context) -> Result {
-    let mut example = Example::new(context, true)?;
-    let offer = context.install(&["terraform-provider-google=7.33.0"])?;
-    example.tofu = context.tofu()?.with_providers(&offer)?;
-    let report = example
-        .ironform("upgrade google 7.33.0 --format=json --report=report.md")?
-        .run()?;
-    files::write(
-        context.scratch("example-upgrade")?.join("report.md"),
-        files::read(example.folder.join("report.md"))?,
-    )?;
-    let report: Value = report.parse()?;
+/// Code that google 7.33.0 refuses: the file, the text that it goes after, the code, and the cause.
+const REFUSED: [[&str; 4]; 2] = [
+    [
+        "src/environment.rs",
+        ".region(REGION)",
+        ".tpu_custom_endpoint(\"https://example.com/v1/\")",
+        "provider.tpu_custom_endpoint",
+    ],
+    [
+        "src/gke.rs",
+        ".initial_node_count(1)",
+        ".cluster_autoscaling_with(|a| a.resource_limits_with(|r| r.resource_type(\"cpu\")))",
+        "google_container_cluster.cluster_autoscaling.resource_limits.maximum",
+    ],
+];
 
+fn upgrade(context: &Context) -> Result {
+    let tofu = context.tofu()?.with_provider(context, "google", "6.13.0")?;
+    let tofu = tofu.with_provider(context, "google", "7.33.0")?;
+    let example = Example::new(context, tofu, "6.13.0", true)?;
+    let reports = context.scratch("example-upgrade")?;
+    let upgrade = |name: &str, options: &str| -> Result<Value> {
+        let mut command = example.ironform(&format!("upgrade google 7.33.0 {options}"))?;
+        let markdown = reports.join(format!("{name}.md"));
+        let report = command.arg("--report").arg(markdown).run()?;
+        files::write(reports.join(format!("{name}.json")), &report)?;
+        let report = report.parse()?;
+        lists_only_what_is_used(&report, &example)?;
+        Ok(report)
+    };
+
+    // The example has nothing that the compiler refuses, so it gets some for one run.
+    for [file, text, code, _] in REFUSED {
+        example.edit(file, text, &format!("{text}{code}"))?;
+    }
+    let report = upgrade("refused", "--format=json --dry-run --no-rules")?;
+    let cause = |error: &Value| {
+        let change = &report["changes"][error["change"].as_u64()? as usize];
+        let is_listed = items(&change["used_at"]).any(|at| *at == error["at"]);
+        change["schema_path"].as_str().filter(|_| is_listed)
+    };
+    let causes = BTreeSet::from_iter(items(&report["program"]["errors"]).map(cause));
+    let expected = BTreeSet::from(REFUSED.map(|[.., cause]| Some(cause)));
+    ensure!(
+        causes == expected,
+        "{causes:?} cause {:#}",
+        report["program"]
+    );
+    for [file, _, code, _] in REFUSED {
+        example.edit(file, code, "")?;
+    }
+
+    let report = upgrade("report", "--format=json")?;
+    ensure!(
+        report["program"]["writes"] == true,
+        "{:#}",
+        report["program"]
+    );
+    let lines = items(&report["changes"]).flat_map(|it| items(&it["used_at"]));
+    let lines = BTreeSet::from_iter(lines.filter_map(Value::as_str));
+    let (_, checked) = example.check("*/*")?;
+    for error in items(&checked["diagnostics"]).filter(|it| it["severity"] == "error") {
+        let said = error.to_string();
+        ensure!(
+            lines.iter().any(|it| said.contains(it)),
+            "the report lacks {error}"
+        );
+    }
+    let valid = items(&checked["parts"]).filter(|it| it["status"] == "valid");
+    at_least("stacks that validate", valid.count(), 8)
+}
+
+/// The program must name each field on the way to a change. Only a new demand may be on one that is unset.
+fn lists_only_what_is_used(report: &Value, example: &Example<'_>) -> Result {
     let mut program = String::new();
     for file in files::below(example.folder.join("src"))? {
         program += &files::read(file)?;
     }
-    let mut lines = BTreeSet::new();
-    for change in items(&report["changes"]).filter(|it| it["used_at"][0].is_string()) {
-        let name = change["rust_path"]
-            .as_str()
-            .and_then(|it| it.rsplit("::").next());
-        let is_named = name.is_some_and(|it| program.contains(it.trim_start_matches("r#")));
-        let is_demand = change["breaks"]["configurations"] == true;
-        ensure!(is_named || is_demand, "the program does not use {change}");
-        lines.extend(items(&change["used_at"]).filter_map(Value::as_str));
+    let words = program.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let words = BTreeSet::from_iter(words.map(|it| it.trim_end_matches("_with")));
+    let affecting =
+        Vec::from_iter(items(&report["changes"]).filter(|it| it["used_at"][0].is_string()));
+    for &change in &affecting {
+        let is_demand = change["class"] == "made-required"
+            || change["class"] == "field-added" && change["breaks"]["configurations"] == true;
+        let is_named = |place: &Value| {
+            let path = place["schema_path"].as_str().unwrap_or_default();
+            let mut names = path.rsplit('.').skip(usize::from(is_demand));
+            names.all(|it| words.contains(it.trim_start_matches("google_")))
+        };
+        let mut places = items(&change["also_at"]).chain([change]);
+        ensure!(places.any(is_named), "the program does not use {change}");
     }
     at_least("changes", items(&report["changes"]).count(), 100)?;
-    println!("        lines that are affected: {}", lines.len());
-
-    for error in items(&report["program"]["errors"]) {
-        ensure!(error["change"].is_u64(), "no change accounts for {error}");
-    }
-    if report["program"]["writes"] == true {
-        let (_, checked) = example.check("*/*")?;
-        for error in items(&checked["diagnostics"]).filter(|it| it["severity"] == "error") {
-            let said = error.to_string();
-            ensure!(
-                lines.iter().any(|it| said.contains(it)),
-                "the report lacks {error}"
-            );
-        }
-    }
-    Ok(())
+    at_least("those that affect the program", affecting.len(), 2)
 }

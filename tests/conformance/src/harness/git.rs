@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::{Result, Run};
+use super::{Result, Run, files};
 
 pub const RELEASE: &str = "675aad01b9a9401e97a9f2495fa3d731f27374b3";
 
@@ -35,6 +35,32 @@ pub fn copy_commit(checkout: &Path, commit: &str, repository: &Path) -> Result {
         .args(["push", "--quiet", "--no-verify"])
         .arg(repository)
         .arg(format!("{commit}:refs/heads/main"))
+        .run()
+        .map(drop)
+}
+
+/// Makes `copy` a checkout with the same history, and with the files as they are now.
+pub fn copy_checkout(checkout: &Path, copy: &Path) -> Result {
+    (Command::new("git").args(["clone", "--quiet", "--no-checkout"]))
+        .args([checkout, copy])
+        .run()?;
+    let names = (Command::new("git").current_dir(checkout))
+        .args([
+            "ls-files",
+            "-z",
+            "--cached",
+            "--others",
+            "--exclude-standard",
+        ])
+        .run()?;
+    // The index still lists a file that was deleted.
+    for name in names.split('\0').filter(|it| checkout.join(it).is_file()) {
+        files::write(copy.join(name), "")?;
+        std::fs::copy(checkout.join(name), copy.join(name))?;
+    }
+    let mut git = Command::new("git");
+    git.current_dir(copy)
+        .args(["reset", "--quiet"])
         .run()
         .map(drop)
 }

@@ -4,6 +4,7 @@ pub mod bicep;
 pub mod cluster;
 pub mod files;
 pub mod git;
+pub mod pins;
 mod process;
 pub mod terraform;
 pub mod tools;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::tools::Prefix;
-use super::{Result, Run, files};
+use super::{Context, Result, Run, files, pins};
 
 #[derive(Clone)]
 pub struct Terraform {
@@ -50,6 +50,14 @@ impl Terraform {
         let settings = format!("provider_installation {{\n{blocks}}}\n");
         files::write(self.settings(), settings)?;
         Ok(self)
+    }
+
+    /// Offers this version of a provider in `schemas/`, wherever its pin is.
+    pub fn with_provider(self, context: &Context, name: &str, version: &str) -> Result<Self> {
+        if pins::version(name)? == version {
+            return Ok(self);
+        }
+        self.with_providers(&context.install(&[&format!("terraform-provider-{name}={version}")])?)
     }
 
     fn settings(&self) -> PathBuf {

@@ -5,8 +5,9 @@ use std::process::Command;
 
 use anyhow::ensure;
 
-use super::{Result, Run, files};
+use super::{Result, Run, files, pins};
 
+/// The providers in `schemas/` have the versions of their pins.
 const PINNED: &[&str] = &[
     "actionlint",
     "bicep=0.29.47",
@@ -16,9 +17,9 @@ const PINNED: &[&str] = &[
     "kubernetes-server=1.34.3",
     "opentofu=1.11.5",
     "terraform=1.14.9",
-    "terraform-provider-google=6.13.0",
+    "terraform-provider-google=PINNED-google",
     "terraform-provider-helm=3.1.2",
-    "terraform-provider-kubernetes=2.37.1",
+    "terraform-provider-kubernetes=PINNED-kubernetes",
     "terraform-provider-local=2.9.0",
     "terraform-provider-random=3.9.0",
     "terraform-provider-tls=4.3.0",
@@ -39,7 +40,8 @@ pub struct Prefix {
 impl Prefix {
     pub(super) fn pinned(home: &Path) -> Result<Self> {
         let Some(path) = std::env::var_os("IRONFORM_TOOLS") else {
-            return Self::create(home, "pinned", PINNED);
+            let packages = pins::fill_in(&PINNED.join(" "))?;
+            return Self::create(home, "pinned", &Vec::from_iter(packages.split(' ')));
         };
         let path = std::path::absolute(path)?;
         ensure!(

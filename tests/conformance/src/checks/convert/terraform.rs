@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::{Counts, adopt, build_all, comparison, convert, for_all, ironform};
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, at_least, files};
+use crate::harness::{Context, Result, Run, at_least, files, pins};
 
 /// The cases in the corpus's `parity/` folder whose CDKTF output is converted.
 const CDKTF: [&str; 2] = ["gke-cluster", "meta-arguments"];
@@ -56,7 +56,9 @@ fn cases(context: &Context) -> Result<&'static [Case]> {
     for name in CDKTF {
         let original = scratch.join("original").join(name);
         files::copy_folder(context.corpus("parity")?.join(name), &original)?;
-        std::fs::rename(original.join("expected.json"), original.join("cdk.tf.json"))?;
+        let stack = original.join("cdk.tf.json");
+        std::fs::rename(original.join("expected.json"), &stack)?;
+        files::write(&stack, pins::in_cdktf_stack(&files::read(&stack)?)?)?;
         names.push(name.to_owned());
     }
     let own = context.root().join("tests/conformance/programs/convert");

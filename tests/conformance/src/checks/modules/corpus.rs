@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Project;
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, at_least, files};
+use crate::harness::{Context, Result, Run, at_least, files, pins};
 
 const PROGRAM: &str = include_str!("../../../programs/modules/corpus.rs");
 
@@ -29,13 +29,14 @@ const STACKS: [(&str, &str, &[&str]); 2] = [
 ];
 
 pub fn check(context: &Context) -> Result {
-    let project = Project::new(context, "modules-corpus", PROGRAM)?;
+    let project = Project::new(context, "modules-corpus", &pins::fill_in(PROGRAM)?)?;
+    let pinned = pins::version("google")?;
     let dump = context.root().join("schemas/provider-google.json");
     let google = [
         "add",
         "provider",
         "hashicorp/google",
-        "6.13.0",
+        pinned,
         "--crate",
         "corpus-google",
     ];
@@ -50,7 +51,7 @@ pub fn check(context: &Context) -> Result {
     for (name, folder) in &modules {
         let said = project.run(&["add", "module", &folder.to_string_lossy(), "--name", name])?;
         if said.contains("warning") {
-            ensure!(said.contains("which excludes 6.13.0"), "{said}");
+            ensure!(said.contains(&format!("which excludes {pinned}")), "{said}");
             excluding.push(name.as_str());
         }
     }
@@ -90,7 +91,7 @@ pub fn check(context: &Context) -> Result {
             )?;
         }
         let [theirs, ours] = [format!("{name}-by-hand"), name.to_owned()].map(|it| out.join(it));
-        files::write(theirs.join("main.tf"), calls)?;
+        files::write(theirs.join("main.tf"), pins::fill_in(calls)?)?;
         let [expected, actual] = [&theirs, &ours].map(|folder| plan(&tofu, folder, providers));
         tofu.validate(&ours)?;
         let (expected, actual) = (expected?, actual?);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{FORMATS, ensure_equal, stacks, tools};
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, files};
+use crate::harness::{Context, Result, files, pins};
 
 /// Each case, its reference, and the providers to mock. An import has no mocked plan.
 const CASES: &[(&str, &str, &[&str])] = &[
@@ -23,7 +23,7 @@ pub fn check(context: &Context) -> Result {
         let out = stacks(context, &format!("terraform-parity-{tool_name}"))?;
         for (case, reference, providers) in CASES {
             let given = context.corpus(&format!("parity/{case}"))?;
-            let reference = files::read(given.join(reference))?;
+            let reference = pins::in_cdktf_stack(&files::read(given.join(reference))?)?;
             let [theirs, hcl, json] =
                 ["reference", FORMATS[0], FORMATS[1]].map(|f| out.join(f).join(case));
             files::write(theirs.join("main.tf.json"), &reference)?;

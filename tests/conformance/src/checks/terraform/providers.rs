@@ -11,28 +11,25 @@ use anyhow::{Context as _, ensure};
 use serde_json::{Value, json};
 
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, files, pins};
 
 pub struct Pinned {
     pub name: &'static str,
-    pub version: &'static str,
     features: &'static str,
-    /// How many resources and data sources it has.
-    types: usize,
+    /// It has at least this many resources and data sources.
+    fewest_types: usize,
 }
 
 pub const PINNED: [Pinned; 2] = [
     Pinned {
         name: "kubernetes",
-        version: "2.37.1",
         features: "",
-        types: 82 + 26,
+        fewest_types: 82 + 26,
     },
     Pinned {
         name: "google",
-        version: "6.13.0",
         features: "all",
-        types: 909 + 305,
+        fewest_types: 909 + 305,
     },
 ];
 
@@ -60,12 +57,19 @@ pub struct Refusal {
 /// The block of each type, from the providers' own schemas.
 pub fn schemas(context: &Context) -> Result<BTreeMap<String, Value>> {
     let mut blocks = BTreeMap::new();
-    for Pinned { name, types, .. } in PINNED {
+    for pinned in PINNED {
+        blocks.extend(pinned.blocks(context)?);
+    }
+    Ok(blocks)
+}
+
+impl Pinned {
+    fn blocks(&self, context: &Context) -> Result<BTreeMap<String, Value>> {
+        let (name, mut blocks) = (self.name, BTreeMap::new());
         let dump = context.root().join(format!("schemas/provider-{name}.json"));
         let dump: Value = files::read(dump)?.parse()?;
         let provider = members(&dump["provider_schemas"]).next();
         let (_, provider) = provider.context("there is no provider")?;
-        let before = blocks.len();
         for (mode, key) in [
             ("Managed", "resource_schemas"),
             ("Data", "data_source_schemas"),
@@ -74,10 +78,13 @@ pub fn schemas(context: &Context) -> Result<BTreeMap<String, Value>> {
                 blocks.insert(format!("{mode} {name}"), resource["block"].clone());
             }
         }
-        let count = blocks.len() - before;
-        ensure!(count == types, "the schema of {name} has {count} types");
+        let count = blocks.len();
+        ensure!(
+            count >= self.fewest_types,
+            "the schema of {name} has only {count} types"
+        );
+        Ok(blocks)
     }
-    Ok(blocks)
 }
 
 pub fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -115,11 +122,14 @@ pub fn refusals(
 fn program(context: &Context) -> Result<Command> {
     let (mut providers, mut rows) = (String::new(), String::new());
     for pinned in PINNED {
-        let Pinned { name, version, .. } = pinned;
+        let (name, version) = (pinned.name, pins::version(pinned.name)?);
         let source = format!("generated/provider-{name}/src");
         let types = types(&context.root().join(source))?;
-        let count = types.len();
-        ensure!(count == pinned.types, "{name} has {count} types");
+        let (count, expected) = (types.len(), pinned.blocks(context)?.len());
+        ensure!(
+            count == expected,
+            "{name} has {count} types, and its schema {expected}"
+        );
         providers += &format!("({name:?}, {version:?}),\n");
         for (address, path) in types {
             rows += &format!("({address:?}, add::<ironform_provider_{name}::{path}>),\n");

@@ -1,6 +1,9 @@
 //! Real upgrades, each in a scratch copy of the pins.
 
 mod facts;
+mod green;
+mod impact;
+mod small;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,7 +15,7 @@ use serde_json::{Value, json};
 use self::facts::{agree, azure_facts, cluster_facts, provider_facts, reported};
 use super::Check;
 use crate::harness::workspace::Workspace;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, files, pins};
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -23,12 +26,12 @@ pub const CHECKS: &[Check] = &[
     Check::new(
         "upgrade-kubernetes-minor",
         "provider 2.37.1 to 2.38.0, through OpenTofu",
-        |context| provider(context, "kubernetes", "2.38.0", "tofu"),
+        |context| kubernetes(context, "2.38.0", "tofu"),
     ),
     Check::new(
         "upgrade-kubernetes-major",
         "provider 2.37.1 to 3.0.1, through Terraform",
-        |context| provider(context, "kubernetes", "3.0.1", "terraform"),
+        |context| kubernetes(context, "3.0.1", "terraform"),
     ),
     Check::new("upgrade-aks", "AKS 2023-08-01 to 2024-02-01", aks).needs_corpus(),
     Check::new(
@@ -37,9 +40,23 @@ pub const CHECKS: &[Check] = &[
         azure,
     )
     .needs_corpus(),
-    Check::new("upgrade-google", "provider 6.13.0 to 6.14.0", |context| {
-        provider(context, "google", "6.14.0", "tofu")
-    })
+    Check::new(
+        "upgrade-google",
+        "provider 6.13.0 to 6.14.0, which changes only what the schema does",
+        google,
+    )
+    .long(),
+    Check::new(
+        "upgrade-impact",
+        "the report has the lines that use a module's and a chart's changes",
+        impact::check,
+    )
+    .long(),
+    Check::new(
+        "upgrade-green",
+        "`.ci/run` passes in a copy whose providers have moved",
+        green::check,
+    )
     .long(),
     Check::new(
         "upgrade-cluster",
@@ -99,6 +116,25 @@ impl<'a> Pins<'a> {
         Ok(ironform)
     }
 
+    /// Moves a provider, which the real tool dumps, and gives the report.
+    fn move_provider(&self, name: &str, version: &str, options: &[&str]) -> Result<Value> {
+        let mirror = self
+            .context
+            .tofu()?
+            .with_provider(self.context, name, version)?;
+        let mut upgrade = self.upgrade(name, version)?;
+        upgrade.env("KUBECONFIG", self.schemas.join("kubeconfig"));
+        Ok(mirror.configure(upgrade.args(options)).run()?.parse()?)
+    }
+
+    /// The checks compare two versions that are known to differ, wherever the pin has gone since.
+    fn start_at(&self, name: &str, version: &str, options: &[&str]) -> Result {
+        if pins::version(name)? != version {
+            self.move_provider(name, version, options)?;
+        }
+        Ok(())
+    }
+
     /// Checks that the pin, the snapshot and the code agree, that the code compiles, and that the
     /// report is short enough for a pull request.
     fn verify(&mut self, source: &str, version: &str, folder: &str, features: &str) -> Result {
@@ -121,17 +157,32 @@ impl<'a> Pins<'a> {
     }
 }
 
-fn provider(context: &Context, name: &str, version: &str, program: &str) -> Result {
-    let offer = context.install(&[&format!("terraform-provider-{name}={version}")])?;
-    let mirror = context.tofu()?.with_providers(&offer)?;
-    let mut pins = Pins::copy(context, &format!("upgrade-{name}-{version}"))?;
+fn kubernetes(context: &Context, version: &str, program: &str) -> Result {
+    let mut pins = Pins::copy(context, &format!("upgrade-kubernetes-{version}"))?;
+    let options = ["--no-rules", "--terraform", program];
+    pins.start_at("kubernetes", "2.37.1", &options)?;
+    provider(&mut pins, "kubernetes", version, &options)
+}
+
+/// The rules are learnt, since they are a part of the pull request.
+fn google(context: &Context) -> Result {
+    let versions @ [old, new] = ["6.13.0", "6.14.0"];
+    let mut pins = Pins::copy(context, "upgrade-google")?;
+    pins.start_at("google", old, &[])?;
+    (context.ironform()?.current_dir(&pins.schemas))
+        .args(["generate", "--source", "google"])
+        .run()?;
+    let (before, after) = (context.scratch("upgrade-google")?, pins.workspace.folder());
+    files::copy_folder(&after, &before)?;
+    provider(&mut pins, "google", new, &[])?;
+    std::fs::remove_file(pins.schemas.join("report.md"))?;
+    small::judge([&before, &after], "google", versions)
+}
+
+fn provider(pins: &mut Pins<'_>, name: &str, version: &str, options: &[&str]) -> Result {
     let dump = pins.schemas.join(format!("provider-{name}.json"));
     let old = provider_facts(&dump)?;
-    let mut upgrade = pins.upgrade(name, version)?;
-    let report = mirror
-        .configure(upgrade.args(["--no-rules", "--terraform", program]))
-        .run()?;
-    let changes = reported(&report.parse()?);
+    let changes = reported(&pins.move_provider(name, version, options)?);
     agree(&changes, &old, &provider_facts(&dump)?)?;
 
     // Only the services that changed are compiled: all of a large provider would take minutes.

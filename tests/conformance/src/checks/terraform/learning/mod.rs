@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::providers::{PINNED, members, validation_errors};
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, at_least, files};
+use crate::harness::{Context, Result, Run, at_least, files, pins};
 use pair::Pair;
 
 pub fn small(context: &Context) -> Result {
@@ -35,7 +35,8 @@ pub fn small(context: &Context) -> Result {
 
 pub fn pins(context: &Context) -> Result {
     for pinned in PINNED {
-        let dump = learn(context, &context.tofu()?, pinned.name, pinned.version)?;
+        let version = pins::version(pinned.name)?;
+        let dump = learn(context, &context.tofu()?, pinned.name, version)?;
         // `add` took the rules that the command carries, and only `upgrade` asks the provider.
         let (mut ironform, folder) = (context.ironform()?, dump.with_file_name(".."));
         (context
@@ -44,7 +45,7 @@ pub fn pins(context: &Context) -> Result {
             .current_dir(&folder))
         .env("HOME", &folder)
         .env("KUBECONFIG", folder.join("kubeconfig"))
-        .args(["upgrade", pinned.name, pinned.version])
+        .args(["upgrade", pinned.name, version])
         .run()?;
         let [learnt, stored] = [dump, pinned_dump(context, pinned.name)].map(|it| rules_file(&it));
         ensure!(

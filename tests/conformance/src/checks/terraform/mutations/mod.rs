@@ -12,7 +12,7 @@ use anyhow::{Context as _, ensure};
 use serde_json::{Value, json};
 
 use super::providers::{self, Case, PINNED, Refusal};
-use crate::harness::{Context, Result, at_least, files, seed};
+use crate::harness::{Context, Result, at_least, files, pins, seed};
 use body::Body;
 use mutate::Mistake;
 
@@ -185,14 +185,11 @@ fn objections(
     samples: &[Sample],
     bodies: impl Iterator<Item = (usize, Body)>,
 ) -> Result<Objections> {
-    let required: Value = (PINNED.iter())
-        .map(|it| {
-            (
-                it.name,
-                json!({"source": format!("hashicorp/{}", it.name), "version": it.version}),
-            )
-        })
-        .collect();
+    let mut required = json!({});
+    for name in PINNED.map(|it| it.name) {
+        let (source, version) = (format!("hashicorp/{name}"), pins::version(name)?);
+        required[name] = json!({"source": source, "version": version});
+    }
     let main = json!({"terraform": {"required_providers": required}, "variable": {"unknown": {}}});
     files::write(folder.join("main.tf.json"), main.to_string())?;
     for (index, body) in bodies {
