@@ -82,7 +82,11 @@ impl Patch {
 
     fn in_body(&self, body: &mut Body, fields: &'static [Field], path: &[String]) -> Outcome {
         let Some((name, rest)) = path.split_first() else {
-            return Err("the path must end in a name".into());
+            let Change::Append(block) = &self.change else {
+                return Err("the path must end in a name".into());
+            };
+            body.items.extend(block.items.iter().cloned());
+            return Ok(());
         };
         let is_named = |section: &Section| {
             section.kind == *name || (section.kind == "dynamic" && section.labels == [name.clone()])

@@ -242,7 +242,19 @@ impl<R, H> Declaration<R, H> {
         self.patch(path, Change::Set(value_of(value)))
     }
 
-    /// Appends a block to what is written. The last step of `path` is its name.
+    /// Appends a block to what is written. The last step of `path` is its name. With an empty path,
+    /// what is in `block` joins the resource's own arguments, as a `dynamic` block must.
+    ///
+    /// ```
+    /// use ironform::prelude::*;
+    /// use ironform::terraform::{Block, TerraformData, declare};
+    ///
+    /// let rules = Block::new().dynamic("rule", [80], |_, port| Block::new().attribute("port", port));
+    /// let mut stack = Stack::new();
+    /// stack.add("web", declare(TerraformData::builder()).add_block(&[], rules));
+    /// assert!(stack.to_hcl()?.contains("\n  dynamic \"rule\" {"));
+    /// # Ok::<(), ironform::Error>(())
+    /// ```
     pub fn add_block(self, path: &[&str], block: Block) -> Self {
         self.patch(path, Change::Append(block.0))
     }
