@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::Console;
+use super::interrupt::Interrupt;
 use crate::config::Runtime;
 use crate::convert::{Conversion, Report, Tally, Verdict, Verification, run_program};
 use crate::error::{Error, Result, counted};
+use crate::project::pin::OnLearning;
 
-/// Turn a Terraform module or Kubernetes manifests into a Cargo project that writes them
+/// Turn Terraform modules or Kubernetes manifests into a project that writes them
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A module's folder or its .tf and .tf.json files; or manifests, and folders of them
+    /// The folder or the files of a module; manifests or kustomizations; or several of these for an app
     #[arg(value_name = "FILE_OR_DIR", required = true)]
     inputs: Vec<PathBuf>,
     /// The project's folder, which must be new or empty
@@ -22,11 +24,14 @@ pub(super) struct Arguments {
     #[arg(long)]
     verify: bool,
     /// Convert nothing, and only compare the original with what a program wrote into DIR
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["out", "runtime"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["out", "runtime", "fetch"])]
     compare: Option<PathBuf>,
     /// A provider's dump, CRDs or a cluster's OpenAPI documents; may be repeated
     #[arg(long, value_name = "PATH")]
     schema: Vec<PathBuf>,
+    /// Get the providers that are not pinned as `add` does, in the versions of the lock file
+    #[arg(long)]
+    fetch: bool,
     /// The `runtime` folder of a checkout [default: a copy in DIR/ironform]
     #[arg(long, value_name = "PATH")]
     runtime: Option<PathBuf>,
@@ -35,12 +40,13 @@ pub(super) struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   ironform convert terraform/prod --out prod --verify
+  ironform convert terraform/network terraform/cluster --out estate --fetch
   ironform convert terraform/prod --compare prod/out
   ironform convert cdktf.out/stacks/prod/cdk.tf.json --out prod --schema aws.json
   ironform convert manifests/ --out cluster --schema crds/";
 
 pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
-    let verification = (arguments.verify || arguments.compare.is_some())
+    let mut verification = (arguments.verify || arguments.compare.is_some())
         .then(|| Verification::new(&arguments.inputs, &arguments.schema))
         .transpose()?;
     if let Some((verification, folder)) = verification.as_ref().zip(arguments.compare) {
@@ -53,14 +59,22 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         schemas: arguments.schema,
         out: arguments.out.unwrap_or_default(),
         runtime: arguments.runtime.map(Runtime::path),
+        fetches: arguments.fetch,
     };
+    // Fetching leaves a folder to remove, so Ctrl-C must not end the process at once.
+    let interrupt = arguments.fetch.then(Interrupt::hold).transpose()?;
+    let is_wanted = || interrupt.iter().try_for_each(|it| it.check(Ok(())));
+    let on_wait = &|folder: &Path| is_wanted().and_then(|()| console.waiting(folder));
+    let on_learning: OnLearning<'_> = &|it| is_wanted().map(|()| console.learning(it));
     console.busy("Converting".to_owned());
     let Report {
         tally,
         copies,
+        fetched,
         joined,
         warnings,
-    } = conversion.run(&|folder| console.waiting(folder))?;
+    } = conversion.run(on_wait, on_learning)?;
+    drop(interrupt);
     console.warnings(&warnings);
     for copy in copies {
         console.status("Copied", copy);
@@ -80,7 +94,8 @@ pub(super) fn run(arguments: Arguments, console: &Console) -> Result<ExitCode> {
         counted(typed_values + raw_values, "value"),
     ))?;
     let out = conversion.out.display();
-    if let Some(verification) = &verification {
+    if let Some(verification) = &mut verification {
+        verification.add_schemas(fetched);
         console.status("Building", &out);
         let (folder, warnings) = run_program(&conversion.out)?;
         if !warnings.is_empty() {

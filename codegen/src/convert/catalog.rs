@@ -1,11 +1,14 @@
 //! The generated types that a conversion can use, under the generator's own names.
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::rust::{Code, terraform, tuple, word};
 use super::types::{Field, Signature, Ty, TypeDef, TypeDefId};
-use crate::model::{Composite, Definition, Family, Model, Presence, Role, Type};
+use crate::model::{
+    Composite, Definition, Family, MODULE_INPUTS, MODULE_OUTPUTS, Model, Presence, Role, Type,
+};
 use crate::passes::name::{
     self, NamedModel, NamedType, Namespace, Nested, is_typed_tuple, spell, variant_names,
 };
@@ -19,15 +22,15 @@ pub(super) enum Key {
     Terraform(String, String),
     /// An `apiVersion` and a `kind`.
     Kubernetes(String, String),
+    /// The folder of a local module.
+    Module(PathBuf),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Catalog {
     type_defs: Vec<Rc<TypeDef>>,
     found: HashMap<Key, Ty>,
     object_meta: Option<Ty>,
-    /// The Cargo feature that each path needs, if it needs one.
-    pub features: HashMap<String, String>,
     /// By names such as `provider::google::name_from_id`.
     pub functions: HashMap<String, Rc<Signature>>,
     /// The resource types and kinds that have no schema, to warn about each only once.
@@ -50,14 +53,9 @@ impl Catalog {
     }
 
     /// Adds those of `wanted` that the crate has, in the place of any from an earlier crate.
-    pub fn add(&mut self, model: &Model, crate_name: &str, has_features: bool, wanted: &[Key]) {
-        let mut library = Library {
-            schema: NamedModel::new(model),
-            crate_name: crate_name.replace('-', "_"),
-            has_features,
-            named: HashMap::new(),
-            catalog: self,
-        };
+    pub fn add(&mut self, model: &Model, crate_name: &str, is_other_version: bool, wanted: &[Key]) {
+        let mut library = self.library(model, crate_name);
+        library.is_other_version = is_other_version;
         if library.catalog.object_meta.is_none() && model.definitions.contains_key(OBJECT_META) {
             library.catalog.object_meta = Some(library.named(OBJECT_META));
         }
@@ -68,6 +66,28 @@ impl Catalog {
             }
         }
         library.functions();
+    }
+
+    /// Adds the crate of the local module in `folder`.
+    pub fn add_module(&mut self, model: &Model, crate_name: &str, folder: PathBuf) {
+        let mut library = self.library(model, crate_name);
+        if let [Ty::Struct(inputs), Ty::Struct(outputs)] =
+            [MODULE_INPUTS, MODULE_OUTPUTS].map(|id| library.named(id))
+            && let Some(type_def) = Rc::get_mut(&mut self.type_defs[inputs])
+        {
+            type_def.outputs = Some(outputs);
+            self.register(Key::Module(folder), Ty::Struct(inputs));
+        }
+    }
+
+    fn library<'m>(&mut self, model: &'m Model, crate_name: &str) -> Library<'_, 'm> {
+        Library {
+            schema: NamedModel::new(model),
+            crate_name: crate_name.replace('-', "_"),
+            is_other_version: false,
+            named: HashMap::new(),
+            catalog: self,
+        }
     }
 
     pub fn register(&mut self, key: Key, ty: Ty) {
@@ -89,6 +109,11 @@ impl Catalog {
 
     pub fn type_def(&self, id: TypeDefId) -> Rc<TypeDef> {
         Rc::clone(&self.type_defs[id])
+    }
+
+    /// The struct whose fields an expression of this one has accessors for.
+    pub fn accessors(&self, id: TypeDefId) -> Rc<TypeDef> {
+        self.type_def(self.type_defs[id].outputs.unwrap_or(id))
     }
 
     pub fn spell(&self, ty: &Ty) -> Code {
@@ -122,7 +147,8 @@ impl Catalog {
     }
 }
 
-fn key(model: &Model, id: &str, definition: &Definition) -> Option<Key> {
+/// What a configuration would ask for to get this definition.
+pub(super) fn key(model: &Model, id: &str, definition: &Definition) -> Option<Key> {
     match (&model.family, definition.role.as_ref()?) {
         (Family::Terraform(provider), _) => {
             Some(Key::Terraform(provider.source.to_lowercase(), id.into()))
@@ -139,7 +165,7 @@ struct Library<'c, 'm> {
     catalog: &'c mut Catalog,
     schema: NamedModel<'m>,
     crate_name: String,
-    has_features: bool,
+    is_other_version: bool,
     named: HashMap<String, Ty>,
 }
 
@@ -204,11 +230,9 @@ impl<'m> Library<'_, 'm> {
         let mut type_def = TypeDef {
             path: format!("{}::{}", self.crate_name, node.rust_path),
             is_deprecated: !node.is_anonymous && definition.docs.deprecated.is_some(),
+            is_other_version: self.is_other_version,
             ..TypeDef::default()
         };
-        if let Some(service) = definition.service.as_ref().filter(|_| self.has_features) {
-            (self.catalog.features).insert(type_def.path.clone(), name::feature(service));
-        }
         self.fill(&mut type_def, node);
         self.catalog.type_defs[id] = Rc::new(type_def);
         ty

@@ -34,10 +34,14 @@ pub(super) type TypeDefId = usize;
 /// `object!`. A struct has `fields`, an enum `values`, and a union `variants`.
 #[derive(Default)]
 pub(super) struct TypeDef {
-    /// `ironform_k8s::core::v1::Pod`, or only a name for one of the converted program's own.
+    /// `ironform_k8s::core::v1::Pod`, or `crate::variables::Rule` for one of the program's own.
     pub path: String,
     pub is_deprecated: bool,
+    /// The module asks for another version of the provider than that of this schema.
+    pub is_other_version: bool,
     pub fields: Vec<Field>,
+    /// For the call of a module, whose fields are its inputs: the struct that its handle reads.
+    pub outputs: Option<TypeDefId>,
     /// The setter and the type of a struct's other keys.
     pub additional: Option<(String, Ty)>,
     /// An enum's values, each with its variant.
@@ -70,7 +74,7 @@ impl TypeDef {
     /// Whether the schema has all of its fields. A variable's own type is no schema: modules
     /// mention attributes that it lacks in branches that never run.
     pub fn is_closed(&self) -> bool {
-        self.additional.is_none() && self.path.contains("::")
+        self.additional.is_none() && !self.is_other_version && !self.path.starts_with("crate::")
     }
 
     pub fn name(&self) -> &str {

@@ -193,8 +193,7 @@ pub(crate) fn place_of(word: &str, file: &Path) -> Place {
     }
 }
 
-const UNREADABLE: &str =
-    "a bracket, a quote or a character here is not valid Rust, so what this file uses cannot be told";
+const UNREADABLE: &str = "a bracket, a quote or a character here is not valid Rust, so what this file uses cannot be told";
 
 /// For one of [`Code::unreadable`] that may use a source.
 pub(crate) fn unreadable(file: &SourceFile) -> Error {

@@ -110,12 +110,6 @@ impl Batch {
         Ok(built.summary)
     }
 
-    /// For a program that depends on `ironform-k8s` itself.
-    #[cfg(feature = "cli")]
-    pub fn use_k8s(&mut self) {
-        self.output.uses_k8s = true;
-    }
-
     pub fn finish(mut self) -> Result<Output> {
         if let Runtime::Path { folder, .. } = &self.runtime {
             let is_there = |it: &Library| it.folder(folder).join("Cargo.toml").exists();

@@ -9,13 +9,15 @@ use std::path::Path;
 use include_dir::{Dir, DirEntry, File, include_dir};
 use toml_edit::{DocumentMut, Item, value};
 
-use super::pipeline::{self, Prepared};
+use super::fold::folded;
+use super::pipeline;
 use super::rules_file;
 use crate::config::{Config, FILE_NAME, Library, Runtime, Source};
 use crate::emit::package::{self, K8S_CRATE, K8S_FOLDER};
 use crate::emit::rule_features::RuleFeatures;
 use crate::error::{Error, Result};
 use crate::input::{Input, SourceFile};
+use crate::model::Model;
 use crate::write::{MARKER, Plan};
 use crate::{paths, read};
 
@@ -24,7 +26,7 @@ static CONSTRUCTS: Dir = include_dir!("$IRONFORM_CONSTRUCTS_SRC");
 static KUBERNETES: Dir = include_dir!("$IRONFORM_SCHEMAS/kubernetes");
 const RUNTIME_MANIFEST: &str = include_str!(env!("IRONFORM_RUNTIME_MANIFEST"));
 const CONSTRUCTS_MANIFEST: &str = include_str!(env!("IRONFORM_CONSTRUCTS_MANIFEST"));
-const PINS: &str = include_str!(concat!(env!("IRONFORM_SCHEMAS"), "/ironform.toml"));
+pub(super) const PINS: &str = include_str!(concat!(env!("IRONFORM_SCHEMAS"), "/ironform.toml"));
 
 macro_rules! dumps {
     ($($name:literal),*) => {
@@ -73,11 +75,12 @@ fn copy(name: &str, manifest: &str, source: &Dir<'_>) -> Result<BTreeMap<String,
             files.insert(format!("src/{name}"), format!("// {MARKER}\n{text}"));
         }
     }
-    Ok(files)
+    Ok(folded(files))
 }
 
 fn add_k8s(plan: &mut Plan, runtime: &Path) -> Result<()> {
-    for (mut source, prepared) in pinned(|source| source.crate_name == K8S_CRATE)? {
+    for (mut source, model, _) in whole(|source| source.crate_name == K8S_CRATE)? {
+        let prepared = pipeline::prepare(&source, model)?;
         source.out = paths::join(runtime, Path::new(K8S_FOLDER));
         let built = pipeline::build(
             &source,
@@ -85,13 +88,15 @@ fn add_k8s(plan: &mut Plan, runtime: &Path) -> Result<()> {
             &Runtime::relative(runtime),
             RuleFeatures::ALL,
         )?;
-        plan.add_folder(&source.out, built.files)?;
+        plan.add_folder(&source.out, folded(built.files))?;
     }
     Ok(())
 }
 
-/// The models of the pinned sources that are `wanted`. Each `out` is from the runtime's folder.
-pub(crate) fn pinned(wanted: impl Fn(&Source) -> bool) -> Result<Vec<(Source, Prepared)>> {
+/// The pinned sources that are `wanted`, each with its unpatched model and its files, the rules last.
+pub(super) fn whole(
+    wanted: impl Fn(&Source) -> bool,
+) -> Result<Vec<(Source, Model, Vec<SourceFile>)>> {
     let pins = Config::parse(&SourceFile::decode(Path::new(FILE_NAME), PINS.as_bytes())?)?;
     let prepare = |source: Source| {
         let cluster = files_below(&KUBERNETES).into_iter();
@@ -106,15 +111,17 @@ pub(crate) fn pinned(wanted: impl Fn(&Source) -> bool) -> Result<Vec<(Source, Pr
                 inputs.push(Input { file, in_folder });
             }
         }
+        let mut files: Vec<SourceFile> = inputs.iter().map(|it| it.file.clone()).collect();
         let mut model = pipeline::read(&source, &read::recognise(inputs)?)?;
         for (name, bytes) in DUMPS {
             let path = Path::new(name);
             if (source.files.iter()).any(|dump| read::learnt::beside(dump) == path) {
-                rules_file::add(&SourceFile::decode(path, bytes)?, &mut model)?;
+                let rules = SourceFile::decode(path, bytes)?;
+                rules_file::add(&rules, &mut model)?;
+                files.push(rules);
             }
         }
-        let prepared = pipeline::prepare(&source, model)?;
-        Ok((source, prepared))
+        Ok((source, model, files))
     };
     pins.sources
         .into_iter()

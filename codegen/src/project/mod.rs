@@ -8,6 +8,8 @@ pub(crate) mod bundle;
 pub(crate) mod cargo;
 #[cfg(feature = "cli")]
 mod edit;
+#[cfg(feature = "bundle")]
+mod fold;
 #[cfg(feature = "cli")]
 mod pending;
 #[cfg(feature = "cli")]

@@ -53,25 +53,12 @@ pub(crate) fn init(
     let location = package::dependency(&batch.runtime, ".", folder);
     let mut output = batch.finish()?;
     let plan = &mut output.plan;
-    let runtime = placement.runtime.as_ref().map(|_| {
-        let mut table = location.clone();
-        table.remove("version");
-        table.get("path").cloned().unwrap_or(table.into())
-    });
     let existing = placement.take_existing_manifest()?;
     let package = match &existing {
         Some(manifest) => manifest.package_name(),
         None => Some(&*placement.package_name),
     };
-    let (format, package) = (FORMAT, package.map(Into::into));
-    plan.create(
-        &path(FILE_NAME),
-        package::render(&Settings {
-            format,
-            runtime,
-            package,
-        })?,
-    )?;
+    plan.create(&path(FILE_NAME), settings(&placement, &location, package)?)?;
 
     fold_in_reviews(plan, &path(".gitattributes"))?;
     if let Some(mut manifest) = existing {
@@ -95,8 +82,26 @@ pub(crate) fn init(
     ))
 }
 
+/// The text of an `ironform.toml` with no source. `location` is the runtime's, as a dependency.
+pub(crate) fn settings(
+    placement: &Placement,
+    location: &toml_edit::InlineTable,
+    package: Option<&str>,
+) -> Result<String> {
+    let runtime = placement.runtime.as_ref().map(|_| {
+        let mut table = location.clone();
+        table.remove("version");
+        table.get("path").cloned().unwrap_or(table.into())
+    });
+    package::render(&Settings {
+        format: FORMAT,
+        runtime,
+        package: package.map(Into::into),
+    })
+}
+
 /// Adds to the file what it lacks of [`ATTRIBUTES`].
-fn fold_in_reviews(plan: &mut Plan, path: &Path) -> Result<()> {
+pub(crate) fn fold_in_reviews(plan: &mut Plan, path: &Path) -> Result<()> {
     let mut text = match path.exists() {
         true => SourceFile::load(path)?.text,
         false => String::new(),

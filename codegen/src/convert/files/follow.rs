@@ -24,6 +24,10 @@ pub(super) struct Found {
     /// Modules, what they read, and what is outside the root. These keep their places relative to
     /// each other.
     pub tied: BTreeSet<PathBuf>,
+    /// In an app, the modules that are named by a literal, and what they read. They are not `tied`.
+    pub shared: BTreeSet<PathBuf>,
+    /// See [`Sources::states`](super::Sources::states).
+    pub moving: Option<Vec<PathBuf>>,
     pub calls: BTreeSet<Call>,
     /// Each with the folder of the module that fills it in.
     pub templates: BTreeMap<PathBuf, PathBuf>,
@@ -233,7 +237,9 @@ impl Found {
             self.warn(site, &format!("this leads to `{path}`, {why}"));
         }
         for (path, is_called) in found {
-            if is_called || moves {
+            if is_called && self.is_shared(&site.scope.folder) {
+                self.shared.insert(path);
+            } else if is_called || moves {
                 self.tied.insert(path);
             } else if path.starts_with(root) {
                 self.fixed.insert(path);
@@ -261,7 +267,10 @@ impl Found {
                 "this module's source cannot be followed, so it is not copied",
             );
         }
-        if folder == root && !site.can_move(sources) {
+        let is_named = folder == root && site.is_converted && site.node.text().is_some();
+        if self.moving.is_some() && is_named || self.is_shared(folder) {
+            self.shared.extend(found.iter().cloned());
+        } else if folder == root && !site.can_move(sources) {
             let fixed = found.iter().map(|it| (it.clone(), false)).collect();
             self.take(site, sources, fixed, false);
             found.retain(|it| it.starts_with(root));
@@ -278,6 +287,10 @@ impl Found {
         (self.calls).extend(found.into_iter().map(|it| (it, inputs.to_vec())));
     }
 
+    fn is_shared(&self, module: &Path) -> bool {
+        self.shared.contains(module)
+    }
+
     /// A state stays where it is, since a copy would drift apart from it.
     fn state(&mut self, site: &mut Site<'_>, spellings: &[String], is_own: bool) {
         let (root, place) = (&site.scope.root, (site.place)(site.node));
@@ -286,6 +299,11 @@ impl Found {
         }
         let places = site.scope.places(site.node);
         self.states.extend(places.iter().cloned());
+        let moves = |it: &PathBuf| self.moving.iter().flatten().any(|own| it.starts_with(own));
+        // The stacks of an app are written as far from each other as their folders were.
+        if !is_own && !places.is_empty() && places.iter().all(moves) {
+            return;
+        }
         let is_inside = !places.is_empty() && places.iter().all(|it| it.starts_with(root));
         if is_own && is_inside && places.iter().any(|it| it.exists()) {
             return;

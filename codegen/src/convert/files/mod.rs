@@ -55,16 +55,21 @@ pub(super) struct Sources<'a> {
     pub files: &'a [SourceFile],
     /// Those of all of `files`, the override files included.
     pub blocks: &'a mut [Block],
+    /// If it is a stack of an app: the local states that move along with their stacks.
+    pub states: Option<&'a [PathBuf]>,
 }
 
 pub(super) struct Gathered {
     pub copies: Copies,
+    /// In an app, the local modules and what they read, which all stacks use from one place.
+    pub shared: BTreeSet<PathBuf>,
     pub warnings: Vec<Error>,
 }
 
 /// Finds what goes along. Paths in the blocks that lead out of the root are changed to those of the copies.
 pub(super) fn gather(mut sources: Sources<'_>) -> Result<Gathered> {
     let (root, mut found) = (sources.root, Found::default());
+    found.moving = sources.states.map(<[_]>::to_vec);
     let present = files_in(root);
     let overrides = sources.files.iter().filter(|it| is_override(&it.path));
     found
@@ -120,6 +125,7 @@ pub(super) fn gather(mut sources: Sources<'_>) -> Result<Gathered> {
     let converted = sources.files.iter().map(|it| paths::absolute(&it.path));
     let carried: BTreeSet<_> = converted
         .chain(copies.iter().map(|it| it.0.clone()))
+        .chain(shared_files(&found.shared))
         .collect();
     let left = present.into_iter().filter(|it| !carried.contains(it));
     let (states, left): (Vec<_>, Vec<_>) = left.partition(|it| found.is_state(it));
@@ -137,7 +143,17 @@ pub(super) fn gather(mut sources: Sources<'_>) -> Result<Gathered> {
         warnings.push(Error::at(Place::file(&state), "the state is not copied").help(help));
     }
     warnings.extend(left_behind(root, &left));
-    Ok(Gathered { copies, warnings })
+    Ok(Gathered {
+        copies,
+        shared: found.shared,
+        warnings,
+    })
+}
+
+/// The files to copy for [`Gathered::shared`].
+pub(super) fn shared_files(shared: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    let all = shared.iter().flat_map(|it| files_in(it));
+    all.filter(|it| !is_state(it)).collect()
 }
 
 impl Sources<'_> {

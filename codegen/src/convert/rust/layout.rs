@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::{Code, Link, Statement, tuple, word};
+use super::{Code, Link, Remark, Statement, tuple, word};
 
 const WIDTH: usize = 100;
 const INDENT: usize = 4;
@@ -43,6 +43,7 @@ impl Printer<'_> {
                 self.out.extend([space, close]);
             }
             Code::Chain(head, links) => {
+                links.iter().all(|it| it.remarks.is_empty()).then_some(())?;
                 self.flat(head, end)?;
                 links.iter().try_for_each(|it| self.flat(&row(it), end))?;
             }
@@ -51,6 +52,8 @@ impl Printer<'_> {
                 self.out.extend(["|", parameters, "| "]);
                 self.flat(result, end)?;
             }
+            Code::Remarked(..) => return None,
+            Code::Apart(apart) => self.out += &apart.name,
         }
         (self.out.len() <= end).then_some(())
     }
@@ -67,6 +70,20 @@ impl Printer<'_> {
         self.out.extend(std::iter::repeat_n(' ', indent));
     }
 
+    /// Appends the comments, from a line that is started already, and starts the next.
+    pub fn remarks(&mut self, remarks: &[Remark], indent: usize) {
+        for remark in remarks {
+            for line in &remark.lines {
+                self.out += &comment(line);
+                self.line(indent);
+            }
+            if remark.stands_apart && !remark.lines.is_empty() {
+                self.out.truncate(self.out.len() - indent);
+                self.line(indent);
+            }
+        }
+    }
+
     pub fn code(&mut self, code: &Code, indent: usize) {
         let start = self.out.len();
         let line_start = self.out.rfind('\n').map_or(0, |at| at + 1);
@@ -77,7 +94,11 @@ impl Printer<'_> {
         }
         self.out.truncate(start);
         match code {
-            Code::Word(_) | Code::Local(_) | Code::Path(_) => {}
+            Code::Word(_) | Code::Local(_) | Code::Path(_) | Code::Apart(_) => {}
+            Code::Remarked(remarks, code) => {
+                self.remarks(remarks, indent);
+                self.code(code, indent);
+            }
             Code::Row(parts) | Code::Operation(parts) => {
                 parts.iter().for_each(|part| self.code(part, indent));
             }
@@ -90,9 +111,10 @@ impl Printer<'_> {
                 self.code(head, indent);
                 let is_short = self.out.len() - start <= "stack".len();
                 for (index, link) in links.iter().enumerate() {
-                    let stays = is_short && index == 0;
+                    let stays = is_short && index == 0 && link.remarks.is_empty();
                     if !stays {
                         self.line(indent + INDENT);
+                        self.remarks(&link.remarks, indent + INDENT);
                     }
                     let is_alone = stays && links.len() == 1;
                     self.code(&row(link), indent + if is_alone { 0 } else { INDENT });
@@ -132,11 +154,8 @@ impl Printer<'_> {
         let mut was_long = None;
         for statement in statements {
             let start = self.out.len();
-            for line in &statement.comment {
-                self.line(indent);
-                self.out += &comment(line);
-            }
             self.line(indent);
+            self.remarks(&statement.remarks, indent);
             if let Some(name) = &statement.name {
                 self.out.extend(["let ", name, " = "]);
             }
@@ -147,6 +166,9 @@ impl Printer<'_> {
                 self.out.insert(start, '\n');
             }
             was_long = Some(is_long);
+        }
+        if matches!(result, Code::Word(text) if text.is_empty()) {
+            return;
         }
         self.out += if was_long == Some(true) { "\n" } else { "" };
         self.line(indent);

@@ -2,7 +2,8 @@
 
 use super::overrides::identity;
 use super::stack::{Call, Stack, call};
-use crate::convert::rust::{Code, Link, quoted, strings, terraform, tuple, word};
+use crate::convert::comments::body_span;
+use crate::convert::rust::{Code, Link, Statement, quoted, strings, terraform, tuple, word};
 use crate::convert::translate::{CodeKind, Declared, Parameter, Rules, Typed};
 use crate::convert::types::Ty;
 use crate::input::hcl::expect::{address, flag, literal_text};
@@ -11,6 +12,7 @@ use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome};
 impl Stack<'_> {
     pub(super) fn settings(&mut self, body: &Body) -> Outcome<()> {
         body.get("required_version").map(literal_text).transpose()?;
+        self.requirements();
         for block in body.blocks() {
             let mut arguments: Vec<Code> = block.labels.iter().map(|it| quoted(it)).collect();
             match (&*block.kind, arguments.len()) {
@@ -22,7 +24,12 @@ impl Stack<'_> {
                 }
                 _ => continue,
             }
-            self.push(call(&block.kind, arguments, None).code);
+            let code = call(&block.kind, arguments, None).code;
+            let remarks = self.translator.remarks(|| body_span(&block.body), [&code]);
+            self.translator.statements.push(Statement {
+                remarks,
+                ..Statement::effect(code)
+            });
         }
         let rest = body.without(&["required_version", "required_providers", "backend", "cloud"]);
         if !rest.items.is_empty() {
@@ -45,7 +52,10 @@ impl Stack<'_> {
     pub(super) fn local(&mut self, block: &Block) -> Outcome<Call> {
         let name = &block.labels[0];
         let node = block.body.require(name)?;
-        let typed = self.translator.value(name, |it| it.infer(node))?;
+        let typed = match self.guesses.0.get(&format!("local.{name}")) {
+            Some(_) => self.with_structs(name, node)?,
+            None => self.translator.value(name, |it| it.infer(node))?,
+        };
         let (ty, typed) = (typed.ty.clone(), typed.pinned());
         Ok(call(
             "local",
@@ -69,18 +79,25 @@ impl Stack<'_> {
         }
         body.allow(&known, &["precondition"])?;
         let node = body.require("value")?;
-        let mut value = self.translator.value(name, |it| it.infer(node))?.argument();
+        let typed = self.translator.value(name, |it| it.infer(node))?;
+        let (ty, mut value) = (typed.ty.clone(), typed.argument());
         let mut links = self.common_settings(body)?;
         if let Some(others) = body.get("depends_on") {
             links.extend(self.depends_on(others)?);
         }
         for block in body.blocks() {
-            links.push(Link::new("precondition", self.condition(&block.body)?));
+            let mut own = [Link::new("precondition", self.condition(&block.body)?)];
+            (self.translator).remark_on(|| body_span(&block.body), &mut own);
+            links.extend(own);
         }
         if !links.is_empty() {
             value = word("Output::new").call(vec![value]).chain(links);
         }
-        Ok(call("output", vec![quoted(name), value], None))
+        let handle_type = terraform("OutputRef").of("<", self.translator.catalog.spell(&ty));
+        Ok(Call {
+            handle_type: Some(handle_type),
+            ..call("output", vec![quoted(name), value], Some(ty))
+        })
     }
 
     fn lacks_overridden(&self, block: &Block, name: &str) -> bool {

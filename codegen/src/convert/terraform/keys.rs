@@ -14,17 +14,14 @@ impl Providers {
 
     /// The type of a resource or of a provider's configuration.
     pub(super) fn key(&self, block: &Block) -> Option<Key> {
+        if block.kind == "configuration_aliases" {
+            return self.key_in(block.labels.first()?, "provider");
+        }
         let name = local_name(block)?;
         match &*block.kind {
             "provider" => self.key_in(&name, "provider"),
             "resource" => self.key_in(&name, &block.labels[0]),
             kind => self.key_in(&name, &format!("{kind}.{}", block.labels[0])),
         }
-    }
-
-    /// The configuration of each, whose crate also has its functions.
-    pub(super) fn keys(&self) -> impl Iterator<Item = Key> {
-        self.names()
-            .filter_map(|name| self.key_in(name, "provider"))
     }
 }

@@ -1,6 +1,7 @@
 //! A resource's `lifecycle` block.
 
 use super::stack::Stack;
+use crate::convert::comments::{body_span, node_span};
 use crate::convert::rust::{Link, strings};
 use crate::convert::translate::Parameter;
 use crate::convert::types::Ty;
@@ -39,7 +40,7 @@ impl Stack<'_> {
         )?;
         let mut links = Vec::new();
         for attribute in body.attributes() {
-            let (name, value) = (&*attribute.name, &attribute.value);
+            let (name, value, before) = (&*attribute.name, &attribute.value, links.len());
             match name {
                 "enabled" => links.push(Link::new(name, vec![self.translator.condition(value)?])),
                 "ignore_changes" if value.address().is_some_and(|word| word == "all") => {
@@ -74,6 +75,8 @@ impl Stack<'_> {
                 }
                 _ => links.extend(flag(value)?.then(|| Link::new(name, Vec::new()))),
             }
+            let span = || attribute.at..=*node_span(value).end();
+            self.translator.remark_on(span, &mut links[before..]);
         }
         for block in body.blocks() {
             links.push(match &*block.kind {
@@ -89,6 +92,8 @@ impl Stack<'_> {
                     Link::new("add_block", arguments)
                 }
             });
+            let last = links.len() - 1;
+            (self.translator).remark_on(|| body_span(&block.body), &mut links[last..]);
         }
         Ok(links)
     }

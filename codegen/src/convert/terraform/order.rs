@@ -1,7 +1,9 @@
 //! What a module declares, in an order in which each part follows what it refers to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use super::schedule::Schedule;
+use crate::convert::comments::Comments;
 use crate::convert::translate::Names;
 use crate::input::hcl::requirements::{Providers, configuration_of};
 use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome};
@@ -11,6 +13,35 @@ pub(super) struct Entry {
     /// `var.x`, `google_x.y`, `provider.google.eu`; empty if nothing can refer to it.
     pub address: String,
     pub block: Block,
+    /// Those under one heading of a file have the same number. It grows along the files.
+    pub section: usize,
+    /// The first words of that heading.
+    pub heading: Option<String>,
+}
+
+/// A longer heading is more likely a sentence, or a block that was put out of use.
+const MOST_WORDS: usize = 6;
+
+impl Entry {
+    fn new(address: String, block: Block) -> Self {
+        Self {
+            address,
+            block,
+            section: 0,
+            heading: None,
+        }
+    }
+
+    /// What usually comes first has a lower one.
+    fn rank(&self) -> u8 {
+        match &*self.block.kind {
+            "terraform" | "configuration_aliases" => 0,
+            "variable" => 1,
+            "provider" => 2,
+            "output" => 4,
+            _ => 3,
+        }
+    }
 }
 
 /// Labels that say nothing about what they name.
@@ -44,12 +75,16 @@ fn entry(block: Block) -> Outcome<Entry> {
         _ if labels == 0 => String::new(),
         _ => format!("{kind}.{name}"),
     };
-    Ok(Entry { address, block })
+    Ok(Entry::new(address, block))
 }
 
-pub(super) fn entries(blocks: Vec<Block>, providers: &Providers) -> Outcome<Vec<Entry>> {
+pub(super) fn entries(
+    blocks: Vec<Block>,
+    providers: &Providers,
+    comments: &Comments,
+) -> Outcome<Vec<Entry>> {
     let mut entries = Vec::new();
-    for mut block in blocks {
+    for block in blocks {
         if block.kind != "locals" {
             entries.push(entry(block)?);
             continue;
@@ -64,10 +99,7 @@ pub(super) fn entries(blocks: Vec<Block>, providers: &Providers) -> Outcome<Vec<
                 at,
                 is_json: false,
             };
-            entries.push(entry(Block {
-                comment: std::mem::take(&mut block.comment),
-                ..Block::new("locals", labels, body)
-            })?);
+            entries.push(entry(Block::new("locals", labels, body))?);
         }
     }
     for block in providers.expected() {
@@ -76,46 +108,54 @@ pub(super) fn entries(blocks: Vec<Block>, providers: &Providers) -> Outcome<Vec<
         if entries.iter().any(|it| it.address == address) {
             address.clear();
         }
-        entries.push(Entry { address, block });
+        entries.push(Entry::new(address, block));
     }
-    entries.sort_by_key(|entry| match &*entry.block.kind {
-        "terraform" | "configuration_aliases" => 0,
-        "variable" => 1,
-        "provider" => 2,
-        "output" => 4,
-        _ => 3,
-    });
+    entries.sort_by_key(|entry| entry.block.body.at);
+    let (mut section, mut heading, mut file) = (0, None, 0);
+    for entry in &mut entries {
+        let at = entry.block.body.at;
+        let own = comments.heading(at);
+        if own.is_some() || at.file != file {
+            let ascii = |it: String| it.replace(|c: char| !c.is_ascii(), "");
+            let is_name = |it: &String| {
+                (1..=MOST_WORDS).contains(&it.split_whitespace().count())
+                    && !it.contains(['=', '{'])
+            };
+            (section, heading, file) = (section + 1, own.map(ascii).filter(is_name), at.file);
+        }
+        (entry.section, entry.heading) = (section, heading.clone());
+    }
+    entries.sort_by_key(Entry::rank);
     sorted(entries)
 }
 
-/// Depth first, with a stack of its own, since a chain of references can be of any length.
 fn sorted(entries: Vec<Entry>) -> Outcome<Vec<Entry>> {
-    let mut positions = HashMap::new();
-    for (position, Entry { address, block }) in entries.iter().enumerate() {
+    let (mut positions, mut ranks) = (HashMap::new(), HashMap::new());
+    for (position, entry @ Entry { address, block, .. }) in entries.iter().enumerate() {
         if !address.is_empty() && positions.insert(&**address, position).is_some() {
-            return Err(block
-                .body
-                .at
-                .mistake(format!("`{address}` is declared twice")));
+            return Err((block.body.at).mistake(format!("`{address}` is declared twice")));
         }
+        ranks.entry(block.body.at.file).or_insert(entry.rank());
     }
-    let (mut order, mut seen) = (vec![0; entries.len()], HashSet::new());
-    let mut pending: Vec<_> = (0..entries.len()).rev().map(|it| (it, false)).collect();
-    let mut placed = 0;
-    while let Some((position, is_ready)) = pending.pop() {
-        if is_ready {
-            order[position] = placed;
-            placed += 1;
-        } else if seen.insert(position) {
-            pending.push((position, true));
-            let needed = references(&entries[position].block);
-            let needed = needed.iter().rev().filter_map(|it| positions.get(&**it));
-            pending.extend(needed.map(|&needed| (needed, false)));
-        }
-    }
-    let mut numbered: Vec<_> = order.into_iter().zip(entries).collect();
-    numbered.sort_by_key(|(order, _)| *order);
-    Ok(numbered.into_iter().map(|(_, entry)| entry).collect())
+    let needs = |entry: &Entry| {
+        let needed = references(&entry.block).into_iter();
+        needed
+            .filter_map(|it| positions.get(&*it).copied())
+            .collect()
+    };
+    let schedule = Schedule::new(entries.iter().map(needs).collect());
+    let file = |position: usize| entries[position].block.body.at.file;
+    let runs = schedule.grouped((0..entries.len()).collect(), |it| {
+        (ranks[&file(it)], file(it))
+    });
+    let sections =
+        (runs.into_iter()).flat_map(|run| schedule.grouped(run, |it| entries[it].section));
+    let order: Vec<usize> = sections.flat_map(|it| schedule.depth_first(it)).collect();
+    let mut entries: Vec<_> = entries.into_iter().map(Some).collect();
+    Ok(order
+        .into_iter()
+        .flat_map(|it| entries[it].take())
+        .collect())
 }
 
 fn references(block: &Block) -> Vec<String> {
@@ -156,7 +196,7 @@ pub(super) fn names(entries: &[Entry], names: &mut Names) -> Vec<String> {
 }
 
 /// The names that an entry's variable could have, from the shortest to the most exact.
-fn hints(Entry { address, block }: &Entry) -> Vec<String> {
+fn hints(Entry { address, block, .. }: &Entry) -> Vec<String> {
     let hints = match (&*block.kind, &block.labels[..]) {
         ("provider" | "configuration_aliases", _) => {
             vec![format!(

@@ -2,24 +2,51 @@
 
 use super::overrides::identity;
 use super::stack::{Call, Stack, call};
-use crate::convert::rust::{Code, Link, quoted, strings, word};
+use crate::convert::comments::item_span;
+use crate::convert::rust::{Code, Link, Statement, quoted, strings, terraform, word};
 use crate::convert::translate::{Declared, Rules};
 use crate::convert::types::Ty;
 use crate::input::hcl::expect::{address, literal_text};
-use crate::input::hcl::{Block, Body, Kind, Node, Outcome};
+use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome};
 
 impl Stack<'_> {
     /// The same versions as before. A generated crate alone would ask for exactly its own, which
     /// the lock file and the state may be past.
-    pub(super) fn requirements<'b>(&mut self, blocks: impl Iterator<Item = &'b Block>) {
-        let settings = blocks.filter(|block| block.kind == "terraform");
-        let versions = settings.filter_map(|block| block.body.get("required_version")?.text());
+    pub(super) fn requirements(&mut self) {
+        if std::mem::replace(&mut self.has_requirements, true) {
+            return;
+        }
+        let settings = self
+            .module
+            .blocks()
+            .filter(|block| block.kind == "terraform");
+        let versions = (settings.clone()).filter_map(|it| it.body.get("required_version")?.text());
         let versions = versions.collect::<Vec<_>>().join(", ");
         if !versions.is_empty() {
             self.push(call("required_version", vec![quoted(&versions)], None).code);
         }
+        let lists = settings.flat_map(|it| it.body.blocks());
+        let lists = lists.filter(|it| it.kind == "required_providers");
+        let listed: Vec<&Item> = lists.flat_map(|it| &it.body.items).collect();
         for texts in self.providers.all() {
-            self.push(call("require_provider", texts.map(|it| quoted(&it)).into(), None).code);
+            let own = listed.iter().filter(|it| it.name() == texts[0]);
+            let remarks = own.flat_map(|it| self.translator.remarks(|| item_span(it), []));
+            let remarks = remarks.collect();
+            let code = call("require_provider", texts.map(|it| quoted(&it)).into(), None).code;
+            self.translator.statements.push(Statement {
+                remarks,
+                ..Statement::effect(code)
+            });
+        }
+    }
+
+    /// The call that gives the handle of a configuration, which is typed if there is a `provider`.
+    fn configured(&self, code: Code, provider: Ty) -> Call {
+        let provider = self.translator.catalog.spell(&provider);
+        Call {
+            code,
+            handle: Some(Ty::Dynamic),
+            handle_type: Some(terraform("ProviderRef").of("<", provider)),
         }
     }
 
@@ -34,6 +61,10 @@ impl Stack<'_> {
         let is_whole = !body.items.is_empty() && !self.overridden.contains(&identity(block));
         let typed =
             id.map(|id| (self.translator).attempt(|it| it.builder(&body, id, Rules::Converting)));
+        let ty = match &typed {
+            Some(Ok(typed)) => typed.ty.clone(),
+            _ => Ty::Dynamic,
+        };
         let (method, arguments) = match (typed, alias) {
             (Some(Ok(typed)), None) => ("provider", vec![typed.code]),
             (Some(Ok(typed)), Some(alias)) => ("provider_alias", vec![alias, typed.code]),
@@ -51,7 +82,7 @@ impl Stack<'_> {
                 ("untyped_provider", arguments)
             }
         };
-        Ok(call(method, arguments, Some(Ty::Dynamic)))
+        Ok(self.configured(call(method, arguments, None).code, ty))
     }
 
     pub(super) fn expected_provider(&mut self, block: &Block) -> Outcome<Call> {
@@ -68,10 +99,7 @@ impl Stack<'_> {
             ty: Some(catalog.spell(&Ty::Struct(id))),
             ..Link::new("expect_provider", vec![quoted(&block.labels[1])])
         };
-        Ok(Call {
-            code: word("stack").chain([link]),
-            handle: Some(Ty::Dynamic),
-        })
+        Ok(self.configured(word("stack").chain([link]), Ty::Struct(id)))
     }
 
     /// The handle of a configuration, if a block declares it.

@@ -3,10 +3,11 @@
 use super::overrides::identity;
 use super::stack::{Call, Stack, call};
 use crate::convert::catalog::Key;
-use crate::convert::rust::{Code, Link, quoted, strings, terraform};
+use crate::convert::comments::item_span;
+use crate::convert::rust::{Code, Link, quoted, terraform, word};
 use crate::convert::translate::{Parameter, Passing, Rules, Translator, Typed};
 use crate::convert::types::{Ty, TypeDefId};
-use crate::input::hcl::expect::{address, list};
+use crate::input::hcl::expect::list;
 use crate::input::hcl::{Block, Body, Item, Kind, Node, Outcome};
 
 const REPEATS: [&str; 2] = ["count", "for_each"];
@@ -28,7 +29,7 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    fn new(code: Code, ty: Ty) -> Self {
+    pub fn new(code: Code, ty: Ty) -> Self {
         Self {
             code,
             ty,
@@ -36,7 +37,7 @@ impl Instance {
         }
     }
 
-    fn with(mut self, links: Vec<Link>) -> Self {
+    pub fn with(mut self, links: Vec<Link>) -> Self {
         if !links.is_empty() && !self.is_declaration {
             self.code = terraform("declare").call(vec![self.code]);
             self.is_declaration = true;
@@ -126,6 +127,10 @@ impl Stack<'_> {
             }
             [_, Some(both)] => return Err(both.at.mistake("this cannot go with `count`")),
         };
+        let repeats = block.body.items.iter().filter(|it| it.name() == function);
+        let remarks = repeats.flat_map(|it| self.translator.remarks(|| item_span(it), [&first]));
+        let remarks = remarks.collect();
+        let first = first.remarked(remarks);
         let is_inside = settings.values().into_iter().any(uses_instance);
         let mut ty = Ty::Dynamic;
         let each = self.closure(&parameters, |this| {
@@ -179,18 +184,23 @@ impl Stack<'_> {
 
     fn instance(&mut self, block: &Block, arguments: &Body) -> Outcome<Instance> {
         if block.kind == "module" {
-            return self.module(arguments);
+            return self.module_call(block, arguments);
         }
         let (ty, is_whole) = (
             &block.labels[0],
             !self.overridden.contains(&identity(block)),
         );
         let id = (self.providers.key(block)).and_then(|key| self.translator.catalog.find(&key));
+        let (known, newer) = match id {
+            Some(id) => self.by_schema(arguments, id),
+            None => Default::default(),
+        };
         let translator = &mut self.translator;
-        match id.map(|id| translator.attempt(|it| builder(it, block, arguments, id))) {
+        match id.map(|id| translator.attempt(|it| builder(it, block, &known, id))) {
             Some(Ok(typed)) => {
                 translator.tally.typed_resources += 1;
-                return Ok(Instance::new(typed.code, typed.ty));
+                let links = self.newer_fields(&newer, ty)?;
+                return Ok(Instance::new(typed.code, typed.ty).with(links));
             }
             Some(Err(fault)) if fault.is_mistake && is_whole => return Err(fault),
             Some(Err(fault)) => translator
@@ -208,53 +218,41 @@ impl Stack<'_> {
         })
     }
 
-    fn module(&mut self, body: &Body) -> Outcome<Instance> {
-        let names: Vec<&str> = body.attributes().map(|it| &*it.name).collect();
-        body.allow(&names, &[])?;
-        let source = body.require("source")?;
-        let (mut links, mut patches) = (Vec::new(), Vec::new());
-        for attribute in body.attributes() {
-            match (&*attribute.name, &attribute.value.kind) {
-                ("source", Kind::Text(_)) => {}
-                ("version", Kind::Text(text)) => {
-                    links.push(Link::new("version", vec![quoted(text)]))
-                }
-                // OpenTofu takes variables in these.
-                (name @ ("source" | "version"), _) => {
-                    let value = self.translator.untyped_value(&attribute.value)?;
-                    patches.push(Link::new("set_attribute", vec![strings(&[name]), value]));
-                }
-                ("providers", Kind::Object(entries)) => {
-                    for (inner, node) in entries {
-                        let (inner, outer) = (address(inner)?, node.address().unwrap_or_default());
-                        match self.configuration(&outer) {
-                            Some(handle) if outer.split('.').next() == Some(&inner) => {
-                                links.push(Link::new("provider", vec![handle]));
-                            }
-                            Some(handle) => {
-                                links.push(Link::new("provider_as", vec![quoted(&inner), handle]))
-                            }
-                            None => {
-                                patches.push(self.bare_configuration(&["providers", &inner], node)?)
-                            }
-                        }
-                    }
-                }
-                _ => links.push(self.translator.named_value("input", attribute)?),
-            }
+    /// The arguments that the struct has, and those that only the module's own version of the
+    /// provider may have.
+    fn by_schema(&self, arguments: &Body, id: TypeDefId) -> (Body, Body) {
+        let type_def = self.translator.catalog.type_def(id);
+        let is_newer = |item: &Item| {
+            let name = item.field_name();
+            type_def.is_other_version && name != "_" && type_def.field(name).is_none()
+        };
+        let (mut known, mut newer) = (arguments.clone(), arguments.clone());
+        known.items.retain(|it| !is_newer(it));
+        newer.items.retain(is_newer);
+        (known, newer)
+    }
+
+    fn newer_fields(&mut self, fields: &Body, ty: &str) -> Outcome<Vec<Link>> {
+        if fields.items.is_empty() {
+            return Ok(Vec::new());
         }
-        let source = quoted(source.text().unwrap_or_default());
-        let code = terraform("Module")
-            .item("new")
-            .call(vec![source])
-            .chain(links);
-        Ok(Instance::new(code, Ty::Module).with(patches))
+        for item in &fields.items {
+            let name = item.field_name();
+            let message = format!(
+                "`{ty}` has no field `{name}` in the pinned version of its provider, so that is untyped"
+            );
+            let help = "get the version that the module asks for with `--fetch` or `--schema`";
+            (self.translator.warnings).push(item.at().untypable(message).help(help));
+        }
+        let arguments = vec![word("&[]"), self.untyped(fields)?];
+        Ok(vec![Link::new("add_block", arguments)])
     }
 
     fn meta_arguments(&mut self, settings: &Body, ty: &Ty) -> Outcome<Vec<Link>> {
         settings.allow(&SETTINGS[..2], &SETTINGS[2..])?;
         let mut links = Vec::new();
         for item in &settings.items {
+            let before = links.len();
             match item {
                 Item::Attribute(it) if it.name == "provider" => {
                     let name = it.value.address().unwrap_or_default();
@@ -269,6 +267,7 @@ impl Stack<'_> {
                 }
                 Item::Block(it) => links.push(self.provisioning(it, ty)?),
             }
+            (self.translator).remark_on(|| item_span(item), &mut links[before..]);
         }
         Ok(links)
     }

@@ -2,12 +2,14 @@
 
 use heck::ToUpperCamelCase;
 
-use super::stack::{Call, Object, Stack, call};
-use crate::convert::rust::{Link, is_in_scope, quoted, word};
+use super::guesses::Guess;
+use super::stack::{Call, Object, ObjectField, Stack, call};
+use crate::convert::comments::{body_span, node_span};
+use crate::convert::rust::{Link, Member, Remark, Struct, is_in_scope, quoted, word};
 use crate::convert::translate::{Parameter, Rules};
 use crate::convert::types::{Ty, TypeDef};
 use crate::input::hcl::expect::flag;
-use crate::input::hcl::{Attribute, Block, Kind, Node, Outcome};
+use crate::input::hcl::{Attribute, Block, Body, Kind, Node, Outcome};
 use crate::model::Presence;
 use crate::passes::name::{Namespace, distinct, spell};
 
@@ -19,7 +21,15 @@ fn is_field_name(name: &str) -> bool {
     name != "bool" && distinct(Namespace::Fields, &[name]) == [name]
 }
 
-fn singular(name: &str) -> &str {
+/// The attributes of an object that `object!` can declare.
+pub(super) fn fields_of(node: &Node) -> Option<Body> {
+    node.body(false).filter(|body| {
+        (1..=MOST_FIELDS).contains(&body.items.len())
+            && body.attributes().all(|it| is_field_name(&it.name))
+    })
+}
+
+pub(super) fn singular(name: &str) -> &str {
     let is_plural = !["ss", "us", "ies", "ses"]
         .iter()
         .any(|end| name.ends_with(end));
@@ -44,7 +54,8 @@ impl Stack<'_> {
         ];
         body.allow(&known, &["validation"])?;
         let constraint = body.attributes().find(|it| it.name == "type");
-        let objects = self.objects.len();
+        let unit = body.at.file;
+        let objects = (self.objects.len(), self.units[unit].objects.len());
         let (mut ty, mut is_exact) = (Ty::Dynamic, true);
         match (constraint, default.map(|node| &node.kind)) {
             (Some(it), _) => ty = self.constraint(&it.value, name, &mut is_exact)?,
@@ -53,11 +64,16 @@ impl Stack<'_> {
             (None, Some(Kind::Bool(_))) => ty = Ty::Bool,
             (None, _) => {}
         }
+        // A default is converted only to the type that is written.
+        let mut rules = Rules::Converting;
+        if let Some(Guess::Used(guess)) = self.guesses.0.get(&format!("var.{name}")) {
+            (ty, is_exact, rules) = (guess.clone(), false, Rules::Exact);
+        }
         let mut links = Vec::new();
         if let Some(default) = default {
             let mut check = |ty: &Ty| {
                 let value = |it: &mut crate::convert::translate::Translator<'_>| {
-                    it.check(default, ty, Rules::Converting, true)
+                    it.check(default, ty, rules, true)
                 };
                 self.translator.attempt(|it| it.value(name, value))
             };
@@ -66,15 +82,20 @@ impl Stack<'_> {
                 // Terraform drops the keys that the type lacks, and a builder cannot have them.
                 Err(_) => {
                     (ty, is_exact) = (Ty::Dynamic, false);
-                    self.objects.truncate(objects);
+                    self.objects.truncate(objects.0);
+                    self.units[unit].objects.truncate(objects.1);
                     check(&ty)?
                 }
             };
             links.push(Link::new("default", vec![typed.argument()]));
+            let own = body.items.iter().filter(|it| it.name() == "default");
+            own.for_each(|it| links = self.translator.remarked(it, links.drain(..)));
         }
         match constraint {
             None => links.insert(0, Link::new("without_type", Vec::new())),
-            Some(constraint) if !is_exact => links.insert(0, self.raw_type(name, constraint)),
+            Some(constraint) if !is_exact => {
+                links.insert(0, self.raw_type(name, constraint, rules))
+            }
             Some(_) => {}
         }
         name.clone_into(&mut self.translator.subject);
@@ -87,15 +108,18 @@ impl Stack<'_> {
         }
         for validation in body.blocks() {
             let value = Parameter::new(format!("var.{name}"), "value", ty.clone());
-            links.push(self.condition_on(validation, value)?);
+            let mut own = [self.condition_on(validation, value)?];
+            (self.translator).remark_on(|| body_span(&validation.body), &mut own);
+            links.extend(own);
         }
         let start = word("Variable").of("::<", self.translator.catalog.spell(&ty));
         let variable = start.item("new").call(Vec::new()).chain(links);
         Ok(call("variable", vec![quoted(name), variable], Some(ty)))
     }
 
-    fn raw_type(&mut self, name: &str, constraint: &Attribute) -> Link {
-        self.translator.tally.raw_values += 1;
+    fn raw_type(&mut self, name: &str, constraint: &Attribute, rules: Rules) -> Link {
+        // A guess says more than the constraint, so nothing is lost with it.
+        self.translator.tally.raw_values += usize::from(rules != Rules::Exact);
         self.translator.subject = format!("{name} type");
         Link::new(
             "raw_type",
@@ -129,19 +153,15 @@ impl Stack<'_> {
     }
 
     fn object(&mut self, node: &Node, name: &str, is_exact: &mut bool) -> Outcome<Ty> {
-        let body = node.body(false).filter(|body| {
-            let names: std::collections::HashSet<_> =
-                body.attributes().map(|it| &*it.name).collect();
-            (1..=MOST_FIELDS).contains(&names.len())
-                && names.len() == body.items.len()
-                && names.into_iter().all(is_field_name)
-        });
-        let Some(body) = body else {
+        let Some(body) = fields_of(node) else {
             *is_exact = false;
             return Ok(Ty::Dynamic);
         };
         let mut fields = Vec::new();
-        for Attribute { name, value, .. } in body.attributes() {
+        for Attribute {
+            name, value, at, ..
+        } in body.attributes()
+        {
             let (ty, presence) = match &value.kind {
                 Kind::Call {
                     name, arguments, ..
@@ -151,13 +171,31 @@ impl Stack<'_> {
                 }
                 _ => (value, Presence::Required),
             };
-            fields.push((name.clone(), self.constraint(ty, name, is_exact)?, presence));
+            let field = (name.clone(), self.constraint(ty, name, is_exact)?, presence);
+            let span = *at..=*node_span(value).end();
+            let remarks = (self.module.comments).within(span, |it| self.add_remarks_on_objects(it));
+            fields.push((field, remarks));
         }
+        Ok(self.declare(name, node.at.file, fields))
+    }
+
+    /// A struct with these fields and their comments: an earlier one, or else a new one in the file `unit`.
+    pub(super) fn declare(
+        &mut self,
+        name: &str,
+        unit: usize,
+        fields: Vec<(ObjectField, Vec<Remark>)>,
+    ) -> Ty {
+        let (fields, remarks): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
         if let Some(same) = self.objects.iter().find(|object| object.fields == fields) {
-            return Ok(same.ty.clone());
+            return same.ty.clone();
         }
         let mut name = crate::passes::name::snake(name).to_upper_camel_case();
-        if is_in_scope(&name) || name == "Self" || !name.starts_with(char::is_alphabetic) {
+        if is_in_scope(&name)
+            || name == "Self"
+            || name.ends_with("Handles")
+            || !name.starts_with(char::is_alphabetic)
+        {
             name.insert_str(0, "Input");
         }
         let is_taken = |name: &str| self.objects.iter().any(|object| object.name == name);
@@ -167,22 +205,32 @@ impl Stack<'_> {
         } else {
             name
         };
-        let catalog = &mut *self.translator.catalog;
-        let spelled = fields.iter().map(|(name, ty, presence)| match presence {
-            Presence::Required => (spell(name), catalog.spell(ty)),
-            _ => (spell(name), word("Option").of("<", catalog.spell(ty))),
+        let mut members = Vec::new();
+        for ((name, ty, presence), remarks) in fields.iter().zip(remarks) {
+            let ty = self.translator.catalog.spell(ty);
+            let ty = match presence {
+                Presence::Required => ty,
+                _ => word("Option").of("<", ty),
+            };
+            members.push(Member {
+                remarks,
+                ..Member::new(&spell(name), ty)
+            });
+        }
+        let unit = &mut self.units[unit];
+        let module = unit.module.iter().map(|it| format!("{it}::"));
+        let path = format!("{}::{}{name}", self.site.home, String::from_iter(module));
+        unit.objects.push(Struct {
+            name: name.clone(),
+            members,
         });
-        let spelled = spelled.collect();
-        let plain = fields
-            .iter()
-            .map(|(name, ty, it)| (&**name, ty.clone(), it.clone()));
-        let ty = catalog.define(TypeDef::plain(&name, plain.collect()));
+        let plain = (fields.iter()).map(|(name, ty, it)| (&**name, ty.clone(), it.clone()));
+        let ty = (self.translator.catalog).define(TypeDef::plain(&path, plain.collect()));
         self.objects.push(Object {
             name,
-            spelled,
             fields,
             ty: ty.clone(),
         });
-        Ok(ty)
+        ty
     }
 }

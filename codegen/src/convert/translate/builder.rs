@@ -2,10 +2,12 @@
 
 use indexmap::IndexMap;
 
+use super::shorten::Setters;
 use super::{CodeKind, Rules, Translator, Typed};
+use crate::convert::comments::{body_span, item_span};
 use crate::convert::rust::{Code, Link, array, quoted, terraform, tuple, word};
 use crate::convert::types::{Field, Ty, TypeDef, TypeDefId};
-use crate::input::hcl::{At, Block, Body, Item, Kind, Node, Outcome};
+use crate::input::hcl::{At, Block, Body, Fault, Item, Kind, Node, Outcome};
 use crate::model::{Presence, Syntax};
 
 /// A struct with closures this deep inside it gets a variable of its own.
@@ -29,8 +31,7 @@ fn by_field(body: &Body) -> IndexMap<&str, Vec<&Item>> {
                 fields.extend(by_field(&block.body));
                 continue;
             }
-            Item::Block(block) if is_dynamic(block) => block.labels.first().unwrap_or(&block.kind),
-            other => other.name(),
+            other => other.field_name(),
         };
         fields.entry(name).or_default().push(item);
     }
@@ -86,11 +87,15 @@ fn parts(items: &[&Item], field: &Field, is_json: bool) -> Outcome<Option<Vec<Pa
     Ok(Some(parts))
 }
 
-fn unknown(at: At, name: &str, type_def: &TypeDef, rules: Rules) -> crate::input::hcl::Fault {
-    let fault = at.mistake(format!("unknown field `{name}` in `{}`", type_def.name()));
+fn unknown(at: At, name: &str, type_def: &TypeDef, rules: Rules) -> Fault {
+    let message = format!("unknown field `{name}` in `{}`", type_def.name());
+    let fault = match type_def.is_other_version {
+        true => at.untypable(message),
+        false => at.mistake(message),
+    };
     let help = match rules {
         Rules::Manifest => "remove it, or give the schema that has it with `--schema`",
-        _ => "if another version of the provider has it, give that one's schema with `--schema`",
+        _ => "if another version of the provider has it, get that with `--fetch` or `--schema`",
     };
     let names = type_def.fields.iter().map(|field| &*field.wire);
     fault.help(help).suggest(name, names)
@@ -129,7 +134,7 @@ impl Translator<'_> {
         given: &[&str],
     ) -> Outcome<Vec<Link>> {
         let type_def = self.catalog.type_def(id);
-        let (mut links, mut others, mut given) = (Vec::new(), Vec::new(), given.to_vec());
+        let (mut all, mut others, mut given) = (Vec::new(), Vec::new(), given.to_vec());
         for (name, items) in by_field(body) {
             let (at, value) = match items[0] {
                 Item::Attribute(attribute) => (attribute.at, Some(&attribute.value)),
@@ -137,16 +142,16 @@ impl Translator<'_> {
             };
             let Some(field) = type_def.field(name) else {
                 let value = value.filter(|_| type_def.additional.is_some());
-                others.push((
-                    name,
-                    value.ok_or_else(|| unknown(at, name, &type_def, rules))?,
-                ));
+                let value = value.ok_or_else(|| unknown(at, name, &type_def, rules))?;
+                others.push((at.node(Kind::Text(name.to_owned())), value));
                 continue;
             };
             match &field.presence {
                 Presence::Constant(text) if value.and_then(Node::text) == Some(text) => continue,
                 Presence::Constant(text) => return Err(at.mistake(format!("expected `{text}`"))),
                 Presence::Output => return Err(at.untypable(format!("`{name}` cannot be set"))),
+                // A module's caller may pass null for anything, and leave it to the module to refuse that.
+                Presence::Required if type_def.outputs.is_some() => {}
                 // An object type requires the key alone, but its struct would refuse the null.
                 Presence::Required if !field.takes_null && value.is_some_and(Node::is_null) => {
                     return Err(at.untypable(format!("`{name}` is required, but is null")));
@@ -154,23 +159,18 @@ impl Translator<'_> {
                 Presence::Required | Presence::Optional => {}
             }
             self.tally.uses_deprecated |= field.is_deprecated;
-            let before = links.len();
-            match (parts(&items, field, body.is_json)?, value) {
-                (Some(parts), _) => links.extend(self.nested(field, &parts, rules)?),
-                (None, value) => {
-                    for value in value.into_iter() {
-                        let typed = self.value(name, |this| {
-                            this.check(value, &field.ty, rules, field.takes_null)
-                        })?;
-                        links.push(Link::new(&field.method, vec![typed.argument()]));
-                    }
-                }
-            }
-            given.extend((links.len() > before).then_some(name));
+            let mut links = self.setters_of(field, &items, body.is_json, rules)?;
+            (items.iter()).for_each(|item| self.remark_on(|| item_span(item), &mut links));
+            given.extend((!links.is_empty()).then_some(name));
+            all.push(Setters { field, links });
         }
+        let mut links = self.shortened(all);
         if let Some((method, item)) = type_def.additional.as_ref().filter(|_| !others.is_empty()) {
             let ty = item.clone().map();
-            let map = self.value(method, |this| this.map(others, &ty, rules))?;
+            let entries = Vec::from_iter(others.iter().map(|(key, value)| (Some(key), *value)));
+            let map = self.value(method, |this| {
+                this.collection_of(&entries, true, &ty, rules)
+            })?;
             links.push(Link::new(method, vec![map]));
         }
         let constants = type_def
@@ -196,6 +196,35 @@ impl Translator<'_> {
         })
     }
 
+    /// The setters for what one field was given.
+    fn setters_of(
+        &mut self,
+        field: &Field,
+        items: &[&Item],
+        is_json: bool,
+        rules: Rules,
+    ) -> Outcome<Vec<Link>> {
+        let mut is_raw = false;
+        if let Some(parts) = parts(items, field, is_json)? {
+            match self.attempt(|this| this.nested(field, &parts, rules)) {
+                // A module takes keys that its variable's type lacks, and a struct would lose them.
+                Err(_) if rules == Rules::Exact => is_raw = true,
+                result => return result,
+            }
+        }
+        let Item::Attribute(attribute) = items[0] else {
+            return Err(items[0].at().mistake("expected an attribute"));
+        };
+        let typed = self.value(&field.wire, |this| {
+            if is_raw {
+                let raw = this.raw_with("{}", [&attribute.value].into_iter())?;
+                return Ok(this.cast(raw, &field.ty));
+            }
+            this.check(&attribute.value, &field.ty, rules, field.takes_null)
+        })?;
+        Ok(vec![Link::new(&field.method, vec![typed.argument()])])
+    }
+
     /// The setters for a field that holds structs.
     fn nested(&mut self, field: &Field, parts: &[Part], rules: Rules) -> Outcome<Vec<Link>> {
         let ((Ty::Struct(id), _) | (_, Ty::Struct(id))) = (field.ty.clone(), field.ty.item())
@@ -213,7 +242,10 @@ impl Translator<'_> {
         let setters = parts.iter().map(|it| self.setters(&it.body, id, rules));
         let setters = setters.collect::<Outcome<Vec<_>>>()?;
         let mut arguments = setters.iter().flatten().flat_map(|link| &link.arguments);
-        if arguments.any(|argument| argument.nesting() >= DEEPEST) {
+        // What is too long gets a function instead.
+        if arguments.any(|argument| argument.nesting() >= DEEPEST)
+            && setters.iter().map(|it| self.lines(it)).sum::<usize>() <= self.longest
+        {
             let mut items = Vec::new();
             for (part, setters) in parts.iter().zip(setters) {
                 let builder = self.start(id).chain(setters);
@@ -224,7 +256,10 @@ impl Translator<'_> {
                     own.unwrap_or_default(),
                     self.catalog.type_def(id).name()
                 );
+                let remarks = self.remarks(|| body_span(&part.body), [&builder]);
                 items.push(keyed(part, self.hoist(&hint, builder)));
+                (self.statements.last_mut().into_iter())
+                    .for_each(|it| it.remarks.clone_from(&remarks));
             }
             let value = if is_single { items } else { vec![array(items)] };
             return Ok(vec![Link::new(&field.method, value)]);
@@ -240,7 +275,11 @@ impl Translator<'_> {
             let method = field.with_method.as_deref().unwrap_or_default();
             Link::new(method, key.chain([closure]).collect())
         };
-        Ok(parts.iter().zip(setters).map(link).collect())
+        let mut links: Vec<Link> = parts.iter().zip(setters).map(link).collect();
+        for (part, link) in parts.iter().zip(links.chunks_mut(1)) {
+            self.remark_on(|| body_span(&part.body), link);
+        }
+        Ok(links)
     }
 
     /// One expression for all the blocks, which the runtime writes as they were.

@@ -1,6 +1,6 @@
 //! Calls of functions, by the signatures that the runtime gives them.
 
-use super::signatures::{self, Pattern, Signature, as_list, as_map, as_sequence};
+use super::signatures::{self, Pattern, Signature, as_list, as_sequence};
 use super::{Translator, Typed};
 use crate::convert::rust::{Code, quoted, terraform, word};
 use crate::convert::types::Ty;
@@ -49,7 +49,9 @@ impl Translator<'_> {
         // These need more than a signature can say.
         match (name, arguments) {
             _ if expands => Ok(None),
-            ("lookup", [map, key, default]) => self.lookup(map, key, default).map(Some),
+            ("lookup", [map, key, default]) => {
+                self.lookup([map, key, default], &Ty::Dynamic).map(Some)
+            }
             ("contains" | "index", [list, value]) => self.search(name, list, value).map(Some),
             ("flatten", [lists]) => self.flatten(lists).map(Some),
             ("one", [set]) => self.one(set).map(Some),
@@ -148,15 +150,23 @@ impl Translator<'_> {
         Ok((arguments.into_iter().reduce(join)).map(|code| Typed::owned(code, ty)))
     }
 
-    fn lookup(&mut self, map: &Node, key: &Node, default: &Node) -> Outcome<Typed> {
+    /// If the type of the map's items is not known, they are taken to be what is `wanted`.
+    pub(super) fn lookup(
+        &mut self,
+        [map, key, default]: [&Node; 3],
+        wanted: &Ty,
+    ) -> Outcome<Typed> {
         let map = self.infer(map)?;
         let attribute = match (&map.ty, key.text()) {
-            (Ty::Struct(id), Some(name)) => (self.catalog.type_def(*id).field(name))
+            (Ty::Struct(id), Some(name)) => (self.catalog.accessors(*id).field(name))
                 .filter(|field| field.syntax == Syntax::Attribute)
                 .map(|field| field.ty.clone()),
             _ => None,
         };
-        let item = attribute.unwrap_or_else(|| as_map(&map.ty).item());
+        let item = attribute.unwrap_or_else(|| match &map.ty {
+            Ty::Map(item) => (**item).clone(),
+            _ => wanted.clone(),
+        });
         let key = self.argument(key, &Ty::String)?;
         let other = self.alternatives(&[default], Some(item))?;
         let ty = other.ty.clone();
@@ -184,7 +194,7 @@ impl Translator<'_> {
         let mut item = as_list(&lists.ty).item();
         let lists = match item.is_sequence() || item == Ty::Dynamic {
             true => self.cast(lists.clone(), &as_sequence(&lists.ty)),
-            false => self.cast(lists, &Ty::Dynamic),
+            false => self.cast(lists, &item.clone().list().list()),
         };
         let given = lists.ty.item().item().list();
         while item.is_sequence() {

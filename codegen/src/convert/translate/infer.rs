@@ -1,7 +1,8 @@
 //! Expressions, with the type that they have by themselves.
 
+use super::collections::entries;
 use super::{CodeKind, Rules, Translator, Typed};
-use crate::convert::rust::{Code, Link, array, quoted, tuple, verbatim, word};
+use crate::convert::rust::{Code, quoted, verbatim, word};
 use crate::convert::types::Ty;
 use crate::input::hcl::{Kind, Node, Outcome};
 
@@ -18,18 +19,6 @@ fn is_neutral(node: &Node) -> bool {
     node.is_null() || node.is_empty()
 }
 
-pub(super) fn is_uniform<'t>(mut items: impl Iterator<Item = &'t Typed>) -> bool {
-    items.next().is_some_and(|first| {
-        first.code_kind != CodeKind::Collection
-            && items.all(|it| it.code_kind == first.code_kind && it.ty == first.ty)
-    })
-}
-
-pub(super) fn pairs(keys: Vec<&str>, values: Vec<Typed>) -> Code {
-    let pair = |(key, value): (&str, Typed)| tuple(vec![quoted(key), value.argument()]);
-    array(keys.into_iter().zip(values).map(pair).collect())
-}
-
 impl Translator<'_> {
     /// Code that is an `IntoExpr` of exactly its type.
     pub fn infer(&mut self, node: &Node) -> Outcome<Typed> {
@@ -39,14 +28,11 @@ impl Translator<'_> {
             Kind::Number(number) => self.number(number),
             Kind::Text(text) => self.text(text),
             Kind::Template(parts) => self.template(parts)?,
-            Kind::List(items) => self.collection(None, items.iter().collect())?,
-            Kind::Object(entries) => {
-                let keys: Option<Vec<_>> = entries.iter().map(|(key, _)| key.text()).collect();
-                match keys.as_ref().filter(|_| !node.repeats_a_key()) {
-                    Some(_) => self.collection(keys, entries.iter().map(|it| &it.1).collect())?,
-                    None => self.computed_keys(entries)?,
-                }
-            }
+            Kind::List(_) => self.collection(&entries(node).unwrap_or_default(), false)?,
+            Kind::Object(computed) => match entries(node) {
+                Some(entries) => self.collection(&entries, true)?,
+                None => self.computed_keys(computed)?,
+            },
             Kind::Name(_) | Kind::Attribute(..) | Kind::Index(..) => self.path(node)?,
             Kind::Splat(collection, path) => self.splat(collection, path)?,
             Kind::For(each) => self.for_expression(each)?,
@@ -145,59 +131,15 @@ impl Translator<'_> {
         })
     }
 
-    /// A list, or with `keys` a map.
-    fn collection(&mut self, keys: Option<Vec<&str>>, nodes: Vec<&Node>) -> Outcome<Typed> {
-        let items = (nodes.iter().map(|node| self.infer(node))).collect::<Outcome<Vec<_>>>()?;
-        let types = (nodes.iter().zip(&items)).filter(|(node, _)| !node.is_null());
-        let item = (types.map(|(_, typed)| typed.ty.clone()))
-            .reduce(|a, b| if a == b { a } else { Ty::Dynamic })
-            .unwrap_or(Ty::Dynamic);
-        let ty = match keys {
-            Some(_) => item.clone().map(),
-            None => item.clone().list(),
-        };
-        let is_array = is_uniform(items.iter());
-        let pin = |(index, it): (_, Typed)| {
-            if is_array && index == 0 {
-                it.pinned()
-            } else {
-                it
-            }
-        };
-        let items: Vec<Typed> = items.into_iter().enumerate().map(pin).collect();
-        let code = match (is_array, keys) {
-            (true, Some(keys)) => pairs(keys, items),
-            (true, None) => array(items.into_iter().map(Typed::argument).collect()),
-            (false, keys) => {
-                let mut links = Vec::new();
-                for (index, (node, typed)) in nodes.into_iter().zip(items).enumerate() {
-                    let key = keys.iter().map(|keys| quoted(keys[index]));
-                    let value = self.refit(node, typed, &item, true)?;
-                    links.push(Link::new("with", key.chain([value]).collect()));
-                }
-                self.empty(&ty).code.chain(links)
-            }
-        };
-        Ok(Typed::new(code, ty, CodeKind::Collection))
-    }
-
-    fn empty(&self, ty: &Ty) -> Typed {
-        let name = match ty {
-            Ty::Map(_) => "Map",
-            Ty::Set(_) => "Set",
-            _ => "List",
-        };
-        let start = word(name).of("::<", self.catalog.spell(&ty.item()));
-        Typed::new(
-            start.item("new").call(vec![]),
-            ty.clone(),
-            CodeKind::Collection,
-        )
-    }
-
     /// What was inferred for `node`, as an argument of type `ty`. Plain data reads better if it
     /// is written again for that type.
-    fn refit(&mut self, node: &Node, typed: Typed, ty: &Ty, takes_null: bool) -> Outcome<Code> {
+    pub(super) fn refit(
+        &mut self,
+        node: &Node,
+        typed: Typed,
+        ty: &Ty,
+        takes_null: bool,
+    ) -> Outcome<Code> {
         let typed = match node.is_literal() && typed.code_kind == CodeKind::Collection {
             true => self.check(node, ty, Rules::Exact, takes_null)?,
             false => self.fit(typed, ty),
@@ -306,7 +248,15 @@ impl Translator<'_> {
             ">=" => ("at_least", Ty::Number),
             _ => {
                 let left = self.operand(left, &Ty::Number)?.argument().operand();
-                let right = self.argument(right, &Ty::Number)?.operand();
+                let mut right = self.check(right, &Ty::Number, Rules::Exact, false)?;
+                // Clippy takes `a * 0` and `a - a` for slips, whatever the types are.
+                if sign == "*" && matches!(&right.code, Code::Word(it) if it == "0") {
+                    right = right.expression();
+                } else if right.code_kind == CodeKind::Variable && left == right.clone().argument()
+                {
+                    right = right.method("clone", Vec::new(), Ty::Number);
+                }
+                let right = right.argument().operand();
                 let parts = vec![left, word(format!(" {sign} ")), right];
                 return Ok(Typed::owned(Code::Operation(parts), Ty::Number));
             }

@@ -1,8 +1,8 @@
 //! Values for a field whose type is known, which decides how a literal is written.
 
-use super::infer::{is_uniform, pairs};
+use super::collections::entries;
 use super::{CodeKind, Translator, Typed};
-use crate::convert::rust::{Code, array, quoted, word};
+use crate::convert::rust::{Code, quoted, word};
 use crate::convert::types::{Ty, TypeDefId};
 use crate::input::hcl::{Kind, Node, Outcome};
 
@@ -62,7 +62,16 @@ impl Translator<'_> {
         if let Some(choice) = self.choice_of_numbers(node, ty)? {
             return Ok(choice);
         }
-        let typed = self.infer(node)?;
+        let typed = match &node.kind {
+            Kind::Call {
+                name,
+                arguments,
+                expands: false,
+            } if name == "lookup" && arguments.len() == 3 => {
+                self.lookup([0, 1, 2].map(|it| &arguments[it]), ty)?
+            }
+            _ => self.infer(node)?,
+        };
         Ok(self.fit(typed, ty))
     }
 
@@ -88,15 +97,13 @@ impl Translator<'_> {
         let converts = rules == Rules::Converting;
         Ok(Some(match (&node.kind, ty) {
             (_, Ty::Union(id)) => return self.variant(node, *id, rules),
-            (Kind::List(items), Ty::List(_) | Ty::Set(_) | Ty::Dynamic) => {
-                collection(self.list(items, ty, rules)?, ty)
-            }
-            (Kind::Object(_), Ty::Map(_) | Ty::Dynamic) => {
-                let Some(body) = node.body(false) else {
+            (Kind::List(_), Ty::List(_) | Ty::Set(_) | Ty::Dynamic)
+            | (Kind::Object(_), Ty::Map(_) | Ty::Dynamic) => {
+                let Some(entries) = entries(node) else {
                     return Ok(None);
                 };
-                let entries = body.attributes().map(|it| (&*it.name, &it.value));
-                collection(self.map(entries.collect(), ty, rules)?, ty)
+                let is_map = matches!(node.kind, Kind::Object(_));
+                collection(self.collection_of(&entries, is_map, ty, rules)?, ty)
             }
             (Kind::Object(_), Ty::Struct(id)) if rules != Rules::Exact => {
                 return (node.body(false).map(|it| self.builder(&it, *id, rules))).transpose();
@@ -123,43 +130,6 @@ impl Translator<'_> {
                 return Ok(Some(fitted).filter(|fitted| fitted.code_kind == code_kind));
             }
         }))
-    }
-
-    fn list(&mut self, nodes: &[Node], ty: &Ty, rules: Rules) -> Outcome<Code> {
-        let item = ty.item();
-        let items = nodes.iter().map(|it| self.check(it, &item, rules, true));
-        let items = items.collect::<Outcome<Vec<_>>>()?;
-        let is_array = is_uniform(items.iter());
-        let items = array(items.into_iter().map(Typed::argument).collect());
-        Ok(match () {
-            () if is_array => items,
-            () if nodes.is_empty() && *ty != Ty::Dynamic => word("Empty"),
-            () => items.prefixed("list!"),
-        })
-    }
-
-    pub(super) fn map(
-        &mut self,
-        entries: Vec<(&str, &Node)>,
-        ty: &Ty,
-        rules: Rules,
-    ) -> Outcome<Code> {
-        let (item, mut keys, mut values) = (ty.item(), Vec::new(), Vec::new());
-        for (key, node) in entries {
-            key.clone_into(&mut self.subject);
-            keys.push(key);
-            values.push(self.check(node, &item, rules, true)?);
-        }
-        if *ty != Ty::Dynamic && keys.is_empty() {
-            return Ok(word("Empty"));
-        } else if *ty != Ty::Dynamic && is_uniform(values.iter()) {
-            return Ok(pairs(keys, values));
-        }
-        let entry = |(key, value): (&str, Typed)| {
-            Code::Row(vec![quoted(key), word(" => "), value.argument()])
-        };
-        let entries = keys.into_iter().zip(values).map(entry).collect();
-        Ok(Code::Group(["{", "}"], entries).prefixed("map! "))
     }
 
     fn enum_value(&mut self, text: &str, id: TypeDefId) -> Typed {

@@ -5,23 +5,30 @@
 
 mod builder;
 mod calls;
+mod collections;
 mod infer;
 mod literals;
 mod loops;
 mod names;
 mod paths;
+mod remarks;
+mod shorten;
 mod signatures;
 mod untyped;
 
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub(super) use literals::Rules;
 pub(super) use names::Names;
+pub(super) use paths::remote_output;
+pub(super) use shorten::LONGEST;
 
 use super::catalog::Catalog;
+use super::comments::Comments;
 use super::rust::{self, Code, Link, Statement, quoted, terraform, word};
 use super::types::Ty;
-use crate::input::hcl::{At, Fault, Outcome};
+use crate::input::hcl::{At, Fault, Node, Outcome};
 
 /// The Rust for one expression, with its type.
 #[derive(Clone)]
@@ -62,14 +69,17 @@ pub(crate) struct Tally {
 /// What a configuration declares, as far as it has been translated.
 pub(super) enum Declared {
     Handle(Typed),
+    /// An output of another stack.
+    Remote(Typed),
     /// It has no handle, or none yet, and is referred to by its address.
     Address,
 }
 
-/// The state of one Rust file.
+/// The state of one stack or one chart.
 pub(super) struct Translator<'c> {
     pub catalog: &'c mut Catalog,
     pub tally: &'c mut Tally,
+    pub comments: &'c Comments,
     pub names: Names,
     /// The function's statements so far. An expression that needs a `let` appends it here.
     pub statements: Vec<Statement>,
@@ -80,6 +90,12 @@ pub(super) struct Translator<'c> {
     pub filled_in: Vec<(At, String)>,
     /// The name of the field that is being translated. A long text in it becomes a constant of that name.
     pub subject: String,
+    /// What the resource or the object that is being translated is called.
+    pub owner: String,
+    /// The most lines for one value, before its parts get functions of their own.
+    pub longest: usize,
+    /// Each variable that was cast, with the type that it was cast to.
+    casts: RefCell<Vec<(String, Ty)>>,
     /// By names such as `item` or `each.key`, with the innermost last.
     scope: Vec<(String, Typed)>,
     /// Inside `try` or `can`, where an unknown attribute is no mistake.
@@ -141,6 +157,10 @@ impl Typed {
         Self::new(code, ty, CodeKind::Owned)
     }
 
+    pub fn collection(code: Code, ty: Ty) -> Self {
+        Self::new(code, ty, CodeKind::Collection)
+    }
+
     pub fn variable(name: &str, ty: Ty) -> Self {
         Self::new(Code::Local(name.to_owned()), ty, CodeKind::Variable)
     }
@@ -198,10 +218,14 @@ impl Typed {
 }
 
 impl<'c> Translator<'c> {
-    pub fn new(catalog: &'c mut Catalog, tally: &'c mut Tally) -> Self {
+    pub fn new(catalog: &'c mut Catalog, tally: &'c mut Tally, comments: &'c Comments) -> Self {
         Self {
             catalog,
             tally,
+            comments,
+            owner: String::new(),
+            longest: LONGEST[0],
+            casts: RefCell::default(),
             names: Names::new(),
             statements: Vec::new(),
             constants: Vec::new(),
@@ -223,7 +247,8 @@ impl<'c> Translator<'c> {
     pub fn lacks_schema(&mut self, at: At, name: &str) {
         if self.catalog.lacking.insert(name.to_owned()) {
             let fault = at.untypable(format!("there is no schema for `{name}`, so it is untyped"));
-            self.warnings.push(fault.help("give one with `--schema`"));
+            self.warnings
+                .push(fault.help("give one with `--schema`, or get a provider's with `--fetch`"));
         }
     }
 
@@ -231,6 +256,9 @@ impl<'c> Translator<'c> {
     pub fn cast(&self, typed: Typed, ty: &Ty) -> Typed {
         if typed.ty == *ty {
             return typed;
+        }
+        if let Code::Local(name) = &typed.code {
+            self.casts.borrow_mut().push((name.clone(), ty.clone()));
         }
         let mut code = typed.expression().code;
         let spelled = Some(self.catalog.spell(ty));
@@ -245,6 +273,37 @@ impl<'c> Translator<'c> {
             }]);
         }
         Typed::owned(code, ty.clone())
+    }
+
+    /// By the address of each handle that is cast: its own type, and those that it is cast to.
+    pub fn casts_of_handles(&self) -> BTreeMap<String, (Ty, Vec<Ty>)> {
+        let (casts, mut found) = (self.casts.borrow(), BTreeMap::new());
+        for (address, declared) in &self.declared {
+            if let Declared::Handle(Typed {
+                code: Code::Local(name),
+                ty,
+                ..
+            }) = declared
+            {
+                let own = casts
+                    .iter()
+                    .filter(|it| it.0 == *name)
+                    .map(|it| it.1.clone());
+                found.insert(address.clone(), (ty.clone(), own.collect()));
+            }
+        }
+        found
+    }
+
+    /// The type that `node` has by itself. Nothing is kept of its translation.
+    pub fn type_of(&mut self, node: &Node) -> Outcome<Ty> {
+        let (mut ty, names) = (None, self.names.clone());
+        let undone = self.attempt(|this| {
+            ty = Some(this.infer(node)?.ty);
+            Err::<Ty, _>(node.at.untypable(""))
+        });
+        self.names = names;
+        ty.map_or(undone, Ok)
     }
 
     /// Changes the code as little as needed for a setter of the type `field` to take it.

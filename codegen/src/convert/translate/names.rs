@@ -7,6 +7,7 @@ use crate::passes::name::{snake, spell};
 /// What the program's own lines use.
 const RESERVED: [&str; 5] = ["chart", "conditional", "main", "out", "stack"];
 
+#[derive(Clone)]
 pub(in crate::convert) struct Names {
     taken: HashSet<String>,
     /// The last number that each stem was given.
@@ -14,12 +15,17 @@ pub(in crate::convert) struct Names {
     /// The parameters of the closures that are open.
     open: Vec<String>,
     parameters: HashSet<String>,
+    functions: HashSet<String>,
 }
+
+/// Clippy takes these for placeholders.
+const PLACEHOLDERS: [&str; 3] = ["baz", "foo", "quux"];
 
 /// A keyword gets a `_` here, which reads better than `r#` on every use.
 fn plain(hint: &str) -> String {
     let name = snake(hint);
-    match spell(&name) == name {
+    match spell(&name) == name && !PLACEHOLDERS.contains(&&*name) {
+        _ if !name.contains(char::is_alphabetic) => format!("n{name}"),
         true => name,
         false => name + "_",
     }
@@ -39,6 +45,7 @@ impl Names {
             numbers: HashMap::new(),
             open: Vec::new(),
             parameters: HashSet::new(),
+            functions: HashSet::new(),
         }
     }
 
@@ -46,19 +53,38 @@ impl Names {
         !self.taken.contains(&plain(hint))
     }
 
+    /// The first of these that needs no number, or else the last with one.
+    pub fn best(&mut self, hints: &[&str]) -> String {
+        // A builder's closure may hide a name of one letter.
+        let is_own = |hint: &str| hint.len() > 1 && !self.parameters.contains(&plain(hint));
+        let best = hints.iter().find(|it| self.is_free(it) && is_own(it));
+        self.variable(best.or(hints.last()).unwrap_or(&""))
+    }
+
+    /// Whether it is a parameter of a closure that is being written.
+    pub fn is_open(&self, name: &str) -> bool {
+        self.open.iter().any(|it| it == name)
+    }
+
     pub fn variable(&mut self, hint: &str) -> String {
         self.take(plain(hint))
+    }
+
+    pub fn function(&mut self, hint: &str) -> String {
+        let name = self.variable(hint);
+        self.functions.insert(name.clone());
+        name
     }
 
     pub fn constant(&mut self, hint: &str) -> String {
         self.take(snake(hint).to_uppercase())
     }
 
-    /// For a function beside those of `self`: only its constants are still taken.
+    /// For a function beside those of `self`: only constants and functions are still taken.
     pub fn start_function(&mut self) {
         let constants = |name: &String| *name == name.to_uppercase();
-        self.taken
-            .retain(|name| constants(name) || RESERVED.contains(&&**name));
+        let is_item = |name: &String| constants(name) || self.functions.contains(name);
+        (self.taken).retain(|name| is_item(name) || RESERVED.contains(&&**name));
         self.numbers.retain(|name, _| constants(name));
     }
 

@@ -13,6 +13,21 @@ const BUILT_IN: [(&str, &str); 4] = [
     ("terraform.workspace", "workspace"),
 ];
 
+/// The data source and the output in `data.terraform_remote_state.network.outputs.range`.
+pub(in crate::convert) fn remote_output(node: &Node) -> Option<(String, &str)> {
+    let (outputs, name) = match &node.kind {
+        Kind::Attribute(base, name) => (base, &**name),
+        Kind::Index(base, index) => (base, index.text()?),
+        _ => return None,
+    };
+    match outputs.words()?[..] {
+        ["data", ty @ "terraform_remote_state", label, "outputs"] => {
+            Some((format!("data.{ty}.{label}"), name))
+        }
+        _ => None,
+    }
+}
+
 impl Translator<'_> {
     pub(super) fn path(&mut self, node: &Node) -> Outcome<Typed> {
         if let Some(root) = self.root(node)? {
@@ -62,7 +77,7 @@ impl Translator<'_> {
         let Ty::Struct(id) = owner.ty else {
             return None;
         };
-        let type_def = self.catalog.type_def(id);
+        let type_def = self.catalog.accessors(id);
         let field = type_def
             .field(name)
             .filter(|it| syntaxes.contains(&it.syntax))?;
@@ -98,12 +113,21 @@ impl Translator<'_> {
         (self.scope.iter()).any(|(name, _)| words.starts_with(&name.split('.').collect::<Vec<_>>()))
     }
 
+    fn remote(&self, node: &Node) -> Option<&Typed> {
+        let (address, name) = remote_output(node).filter(|_| !self.is_local(node))?;
+        match self.declared.get(&format!("{address}.outputs.{name}"))? {
+            Declared::Remote(output) => Some(output),
+            _ => None,
+        }
+    }
+
     fn is_root(&self, node: &Node) -> bool {
-        self.bound(node).is_some() || (!self.is_local(node) && node.declaration().is_some())
+        self.bound(node).or(self.remote(node)).is_some()
+            || (!self.is_local(node) && node.declaration().is_some())
     }
 
     fn root(&mut self, node: &Node) -> Outcome<Option<Typed>> {
-        if let Some(bound) = self.bound(node) {
+        if let Some(bound) = self.bound(node).or(self.remote(node)) {
             return Ok(Some(bound.clone()));
         }
         let Some(words) = node.words().filter(|_| !self.is_local(node)) else {
@@ -152,7 +176,7 @@ impl Translator<'_> {
                 return Ok(Typed::owned(owner.code.chain([output]), ty));
             }
             Ty::Struct(id) => {
-                let type_def = self.catalog.type_def(*id);
+                let type_def = self.catalog.accessors(*id);
                 match type_def.field(name).map(|field| (field, field.syntax)) {
                     Some((field, Syntax::OneItemListBlock)) => ty = field.ty.clone().list(),
                     Some((field, Syntax::OneItemSetBlock)) => ty = field.ty.clone().set(),

@@ -3,6 +3,7 @@
 use super::builder::DEEPEST;
 use super::loops::Dynamic;
 use super::{Passing, Translator};
+use crate::convert::comments::item_span;
 use crate::convert::rust::{Code, Link, quoted, strings, terraform};
 use crate::convert::types::Ty;
 use crate::input::hcl::{Attribute, Block, Body, Item, Kind, Node, Outcome};
@@ -27,6 +28,7 @@ impl Translator<'_> {
     pub fn untyped(&mut self, body: &Body) -> Outcome<Code> {
         let mut links = Vec::new();
         for item in &body.items {
+            let before = links.len();
             match item {
                 Item::Attribute(it) if body.is_json && holds_dynamic(&it.value) => {
                     let malformed = || it.at.mistake("this is not laid out as blocks are");
@@ -44,8 +46,10 @@ impl Translator<'_> {
                 }
                 Item::Block(block) => links.push(self.untyped_block(block)?),
             }
+            self.remark_on(|| item_span(item), &mut links[before..]);
         }
-        Ok(terraform("Block").item("new").call(vec![]).chain(links))
+        let ty = terraform("Block");
+        Ok(self.chained("block", &ty, ty.clone().item("new").call(Vec::new()), links))
     }
 
     /// `.method("name", value)`.

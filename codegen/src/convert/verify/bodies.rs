@@ -44,17 +44,9 @@ pub(super) struct Bodies<'a> {
     pub catalog: &'a Catalog,
     /// The program wrote JSON, in which only a schema can tell a block from an object.
     pub is_json: bool,
+    /// See [`Module::input_types`].
+    pub input_types: &'a BTreeMap<[String; 2], Node>,
     pub speller: Speller,
-}
-
-/// The name of the field that an item is for.
-pub(super) fn field_name(item: &Item) -> &str {
-    match item {
-        Item::Block(block) if block.kind == "dynamic" => {
-            block.labels.first().unwrap_or(&block.kind)
-        }
-        _ => item.name(),
-    }
 }
 
 fn is_meta(kind: &str, name: &str) -> bool {
@@ -150,6 +142,10 @@ impl Bodies<'_> {
             unquoted(&mut value);
         }
         value = self.speller.spell(&value);
+        let input = (kind == "module").then(|| [block.labels.concat(), name.to_owned()]);
+        if let Some(ty) = input.and_then(|it| self.input_types.get(&it)) {
+            Wanted::Constraint(&constraint(ty.clone())).convert(&mut value);
+        }
         match (kind, name, &mut value.kind) {
             ("variable", "type", _) => value = constraint(value),
             ("variable", "default", _) => {
@@ -190,7 +186,7 @@ impl Bodies<'_> {
     fn fields(&mut self, body: &Body, id: Option<TypeDefId>) -> Vec<Item> {
         let type_def = id.map(|id| self.catalog.type_def(id));
         let mut by_field: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
-        (body.items.iter()).for_each(|it| by_field.entry(field_name(it)).or_default().push(it));
+        (body.items.iter()).for_each(|it| by_field.entry(it.field_name()).or_default().push(it));
         let mut items = Vec::new();
         for (name, given) in by_field {
             let field = type_def.as_ref().and_then(|it| it.field(name));

@@ -9,11 +9,32 @@ use super::declarations::Module;
 use super::difference;
 use crate::convert::files::{self, Scope, Sources, files_in, is_state};
 use crate::error::{Error, Place, Result};
-use crate::input::hcl::{self, Kind, Node};
+use crate::input::hcl::{self, Block, Kind, Node};
 use crate::paths;
 
+/// Where the parts of an app are written.
+pub(super) struct Moves<'a> {
+    /// The local states that are moved from the folders of the roots into those of their parts.
+    pub states: &'a [PathBuf],
+    /// The folder of each root, and that of its part.
+    pub roots: Vec<(PathBuf, PathBuf)>,
+    /// The folders of all parts, charts too.
+    pub parts: Vec<PathBuf>,
+}
+
+impl Moves<'_> {
+    /// Where this will be, if it is a state that moves.
+    fn of(&self, path: &Path) -> Option<PathBuf> {
+        self.states.iter().find(|it| path.starts_with(it))?;
+        let around = self.roots.iter().filter(|(root, _)| path.starts_with(root));
+        let (root, part) = around.max_by_key(|(root, _)| root.as_os_str().len())?;
+        Some(part.join(path.strip_prefix(root).ok()?))
+    }
+}
+
 /// What the paths on each side lead to.
-pub(super) struct Paths {
+pub(super) struct Paths<'a> {
+    moves: Option<&'a Moves<'a>>,
     root: PathBuf,
     scopes: [Scope; 2],
 }
@@ -42,17 +63,24 @@ fn computed_parts(path: &Node) -> Vec<&Node> {
     parts
 }
 
-impl Paths {
-    pub fn new(original: &Module, written: &Module) -> Self {
+impl<'a> Paths<'a> {
+    pub fn new(original: &Module, written: &Module, moves: Option<&'a Moves<'a>>) -> Self {
         Self {
+            moves,
             root: original.root.clone(),
             scopes: [original.scope(), written.scope()],
         }
     }
 
+    /// What a path of the original leads to, once the states have moved.
+    fn originals(&self, path: &Node) -> Vec<PathBuf> {
+        let moved = |it: PathBuf| self.moves.and_then(|moves| moves.of(&it)).unwrap_or(it);
+        self.scopes[0].places(path).into_iter().map(moved).collect()
+    }
+
     /// Whether `after` leads to what `before` does, or to copies of that, whatever the variables are.
     pub fn lead_to_the_same(&self, before: &Node, after: &Node) -> bool {
-        let (originals, copies) = (self.scopes[0].places(before), self.scopes[1].places(after));
+        let (originals, copies) = (self.originals(before), self.scopes[1].places(after));
         let [parts, others] = [before, after].map(computed_parts);
         let is_fixed = matches!(&originals[..], [only] if !only.to_string_lossy().contains('*'));
         let is_same = |(a, b): (&&Node, &&Node)| first_difference([a, b], false, self).is_none();
@@ -79,7 +107,7 @@ impl Paths {
     pub fn lead_to_the_same_state(&self, before: &Node, after: &Node, is_own: bool) -> bool {
         let originals = self.scopes[0].places(before);
         (is_own && originals.iter().all(|it| it.starts_with(&self.root)))
-            || originals == self.scopes[1].places(after)
+            || self.originals(before) == self.scopes[1].places(after)
     }
 }
 
@@ -87,30 +115,39 @@ impl Paths {
 pub(super) fn compare(
     original: &Module,
     written: &Module,
+    moves: Option<&Moves<'_>>,
     found: &mut Vec<Error>,
 ) -> Result<usize> {
     let needed = files::gather(Sources {
         root: &original.root,
         files: &original.files,
         blocks: &mut original.blocks.clone(),
+        states: moves.map(|it| it.states),
     })?;
+    let own = needed.copies.iter();
+    let own = own.map(|(source, name)| (source.clone(), written.root.join(name)));
+    let copies = Vec::from_iter(own.chain(shared_copies(original, written, &needed.shared)));
     let mut expected = BTreeSet::new();
-    for (source, name) in &needed.copies {
-        let copy = written.root.join(name);
-        if !have_same_content(source, &copy) {
+    for (source, copy) in &copies {
+        if !have_same_content(source, copy) {
             let message = match copy.exists() {
                 true => "this file's copy differs from it",
                 false => "the module needs this file, but it is not copied",
             };
             found.push(difference(
                 Place::file(source),
-                &Place::file(&copy),
+                &Place::file(copy),
                 message.into(),
             ));
         }
         expected.insert(copy);
     }
+    let parts = moves.iter().flat_map(|it| &it.parts);
+    let inner = parts.filter(|it| it.starts_with(&written.root) && **it != written.root);
     for copy in files_in(&written.root) {
+        if inner.clone().any(|it| copy.starts_with(it)) {
+            continue;
+        }
         let name = paths::relative(&written.root, &copy);
         // The program keeps a record there, and Terraform its lock file.
         let is_tools = name.starts_with(".ironform") || name.starts_with(".terraform");
@@ -133,5 +170,34 @@ pub(super) fn compare(
             message.into(),
         ));
     }
-    Ok(needed.copies.len())
+    Ok(copies.len())
+}
+
+/// Each file of the shared modules, and where its copy must be. They lie as they did, so the
+/// `source` of any one call tells where all are.
+fn shared_copies(
+    original: &Module,
+    written: &Module,
+    shared: &BTreeSet<PathBuf>,
+) -> Vec<(PathBuf, PathBuf)> {
+    let callee = |module: &Module, block: &Block| {
+        let source = block.body.get("source").filter(|_| block.kind == "module");
+        Some(paths::join(&module.root, Path::new(source?.text()?)))
+    };
+    let folders = original.own_blocks().find_map(|call| {
+        let from = callee(original, call).filter(|it| shared.contains(it))?;
+        let mut others = written.own_blocks().filter(|it| it.labels == call.labels);
+        Some((from, others.find_map(|it| callee(written, it))?))
+    });
+    let Some((from, to)) = folders else {
+        return Vec::new();
+    };
+    let with_copy = |file: PathBuf| {
+        let copy = paths::join(&to, Path::new(&paths::relative(&from, &file)));
+        (file, copy)
+    };
+    files::shared_files(shared)
+        .into_iter()
+        .map(with_copy)
+        .collect()
 }

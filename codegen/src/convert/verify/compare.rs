@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::bodies::{Bodies, field_name};
-use super::carried::Paths;
+use super::bodies::Bodies;
+use super::carried::{Moves, Paths};
 use super::declarations::Module;
 use super::difference;
 use crate::convert::catalog::Catalog;
@@ -22,18 +22,26 @@ pub(super) struct Found {
 struct Comparison<'a> {
     original: &'a Module,
     written: &'a Module,
-    paths: Paths,
+    paths: Paths<'a>,
     found: Found,
 }
 
-pub(super) fn modules(original: &Module, written: &Module, catalog: &Catalog) -> Found {
+pub(super) fn modules(
+    original: &Module,
+    written: &Module,
+    catalog: &Catalog,
+    moves: Option<&Moves<'_>>,
+) -> Found {
     let is_json = (written.own_blocks())
         .any(|block| extension(&written.files[block.body.at.file].path) == "json");
+    // Only an app has types for its modules.
+    let input_types = moves.map(|_| original.input_types()).unwrap_or_default();
     let [before, after] = [original, written].map(|module| {
         let mut bodies = Bodies {
             module,
             catalog,
             is_json,
+            input_types: &input_types,
             speller: Default::default(),
         };
         let mut all = module.declarations();
@@ -45,7 +53,7 @@ pub(super) fn modules(original: &Module, written: &Module, catalog: &Catalog) ->
     let mut comparison = Comparison {
         original,
         written,
-        paths: Paths::new(original, written),
+        paths: Paths::new(original, written, moves),
         found: Found::default(),
     };
     for address in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
@@ -106,7 +114,7 @@ fn is_alike(before: &Node, after: &Node) -> bool {
 pub(super) fn first_difference<'n>(
     [before, after]: [&'n Node; 2],
     may_move: bool,
-    paths: &Paths,
+    paths: &Paths<'_>,
 ) -> Option<[&'n Node; 2]> {
     let is_data = matches!(before.kind, Kind::List(_) | Kind::Object(_));
     let reads_first = matches!(&before.kind, Kind::Call { name, .. } if takes_path(name));
@@ -164,7 +172,10 @@ impl Comparison<'_> {
     /// If the block `is_read`, its arguments are not kept in the state.
     fn block(&mut self, address: &str, blocks: [&Block; 2], is_read: bool) {
         let around = blocks.map(|it| it.body.at);
-        let names = blocks.iter().flat_map(|it| &it.body.items).map(field_name);
+        let names = blocks
+            .iter()
+            .flat_map(|it| &it.body.items)
+            .map(Item::field_name);
         for name in names.collect::<BTreeSet<_>>() {
             let path = match &*blocks[0].kind {
                 "locals" | "terraform" if address.ends_with(&format!(".{name}")) => {
@@ -174,7 +185,7 @@ impl Comparison<'_> {
             };
             let nested = blocks.map(|it| {
                 let inner = it.body.items.iter().filter_map(|item| match item {
-                    Item::Block(block) if field_name(item) == name => Some(block),
+                    Item::Block(block) if item.field_name() == name => Some(block),
                     _ => None,
                 });
                 inner.collect()

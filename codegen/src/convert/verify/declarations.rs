@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use crate::convert::catalog::Key;
 use crate::convert::files::Scope;
+use crate::convert::iterators;
 use crate::error::{Place, Result};
-use crate::input::SourceFile;
 use crate::input::hcl::{self, At, Attribute, Block, Body, Item, Kind, Node};
+use crate::input::{self, SourceFile};
 use crate::model::short_source;
 use crate::paths;
 
@@ -96,7 +97,8 @@ impl Module {
     pub fn parse(root: PathBuf, mut files: Vec<SourceFile>) -> Result<Self> {
         let (mut blocks, mut literals) = (Vec::new(), Vec::new());
         for (index, file) in files.iter_mut().enumerate() {
-            let parsed = hcl::parse(file, index)?;
+            let mut parsed = hcl::parse(file, index)?;
+            parsed.blocks.iter_mut().for_each(iterators::spell_out);
             blocks.extend(parsed.blocks);
             literals.push(parsed.literals);
         }
@@ -123,6 +125,31 @@ impl Module {
     /// The blocks that are not an override file's.
     pub fn own_blocks(&self) -> impl Iterator<Item = &Block> {
         self.blocks.iter().filter(|it| !self.is_override(it))
+    }
+
+    /// By the name of a call and of an input: the type that a local module gives that variable.
+    pub fn input_types(&self) -> BTreeMap<[String; 2], Node> {
+        let callee = |call: &Block| {
+            let source = call
+                .body
+                .get("source")?
+                .text()
+                .filter(|it| it.starts_with('.'))?;
+            let mut files = input::entries(&self.root.join(source)).ok()?;
+            files.retain(|it| hcl::is_configuration(it));
+            // An override file may have another type.
+            let is_plain = !files.is_empty() && !files.iter().any(|it| hcl::is_override(it));
+            is_plain.then(|| Self::read(&hcl::unshadowed(&files)).ok())?
+        };
+        let mut types = BTreeMap::new();
+        for call in self.own_blocks().filter(|it| it.kind == "module") {
+            let blocks = callee(call).into_iter().flat_map(|it| it.blocks);
+            for variable in blocks.filter(|it| it.kind == "variable") {
+                let key = [call.labels.concat(), variable.labels.concat()];
+                types.extend(variable.body.get("type").map(|ty| (key, ty.clone())));
+            }
+        }
+        types
     }
 
     fn requirements(&self) -> BTreeMap<&str, Requirement> {

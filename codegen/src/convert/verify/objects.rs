@@ -42,8 +42,8 @@ impl Object {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<Object>> {
-    let file = SourceFile::load(path)?;
+fn read(file: SourceFile) -> Result<Vec<Object>> {
+    let path = &file.path;
     let objects = crate::input::manifest::objects(&file)?;
     let mut places = places_of_objects(&file).into_iter();
     let mut found = Vec::new();
@@ -87,20 +87,59 @@ fn differences(sides: [&Value; 2], keys: &mut Vec<String>, found: &mut Vec<(Vec<
     }
 }
 
-pub(super) fn compare(manifests: &[Manifest], folder: &Path) -> Result<Verdict> {
-    let (mut originals, mut written, mut found) = (Vec::new(), Vec::new(), Vec::new());
-    for Manifest { path, name, .. } in manifests {
-        originals.extend(read(path)?.into_iter().map(|object| (name, object)));
-    }
+/// The objects in a folder, each with the name of its file.
+fn written_in(folder: &Path) -> Result<Vec<(String, Object)>> {
+    let mut written = Vec::new();
     for path in input::below(folder)? {
         let name = paths::relative(folder, &path);
-        written.extend(
-            read(&path)?
+        let objects = read(SourceFile::load(&path)?)?.into_iter();
+        written.extend(objects.map(|object| (name.clone(), object)));
+    }
+    Ok(written)
+}
+
+pub(super) fn compare(manifests: &[Manifest], folder: &Path) -> Result<Verdict> {
+    let (mut originals, mut differences) = (Vec::new(), Vec::new());
+    for manifest in manifests {
+        originals.extend(
+            read(manifest.load()?)?
                 .into_iter()
-                .map(|object| (name.clone(), object)),
+                .map(|it| (&*manifest.name, it)),
         );
     }
-    for (file, before) in &originals {
+    pair(&originals, written_in(folder)?, folder, &mut differences);
+    Ok(Verdict {
+        extent: counted(originals.len(), "object"),
+        differences,
+    })
+}
+
+/// For a chart of an app, which has a file for each object. Gives how many objects it has.
+pub(super) fn compare_part(
+    manifest: &Manifest,
+    folder: &Path,
+    found: &mut Vec<Error>,
+) -> Result<usize> {
+    let originals = Vec::from_iter(read(manifest.load()?)?.into_iter().map(|it| ("", it)));
+    // Another part's folder may be inside this one's.
+    let own = (written_in(folder)?.into_iter()).filter(|(name, _)| !name.contains('/'));
+    pair(
+        &originals,
+        own.map(|it| (String::new(), it.1)).collect(),
+        folder,
+        found,
+    );
+    Ok(originals.len())
+}
+
+/// Compares each original with the object of the same name in the same file.
+fn pair(
+    originals: &[(&str, Object)],
+    mut written: Vec<(String, Object)>,
+    folder: &Path,
+    found: &mut Vec<Error>,
+) {
+    for (file, before) in originals {
         // A JSON file is written as YAML.
         let stem = file.trim_end_matches(".json");
         let files = [
@@ -137,8 +176,4 @@ pub(super) fn compare(manifests: &[Manifest], folder: &Path) -> Result<Verdict> 
             format!("{} is added", added.name()),
         ));
     }
-    Ok(Verdict {
-        extent: counted(originals.len(), "object"),
-        differences: found,
-    })
 }

@@ -38,7 +38,7 @@ fn differences(texts: [&str; 2]) -> Vec<String> {
         let (path, text) = (root.join("main.tf"), text.replace(';', "\n"));
         Module::parse(root, vec![SourceFile { path, text }]).unwrap()
     });
-    let found = compare::modules(&original, &written, &catalog());
+    let found = compare::modules(&original, &written, &catalog(), None);
     found.differences.iter().map(ToString::to_string).collect()
 }
 
@@ -123,6 +123,11 @@ fn arguments() {
     judge(
         "resource \"net_table\" \"a\" {; @; }",
         &[
+            [
+                "dynamic \"rule\" {; for_each = l; content { to = f(rule, rule[\"key\"]) }; }",
+                "dynamic \"rule\" {; for_each = l; content { to = f({ key = rule.key, value = rule.value }, rule.key) }; }",
+                "dynamic \"rule\" {; for_each = l; content { to = f(rule.value, rule.key) }; }",
+            ],
             ["size = \"1\"; other = null", "size = 1", "size = 2"],
             ["other = \"1\"", "other = (\"1\")", "other = 1"],
             [

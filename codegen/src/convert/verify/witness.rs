@@ -14,13 +14,13 @@ use serde::Deserialize;
 use super::declarations::Module;
 use super::difference;
 use super::expressions::content;
-use crate::error::{Error, Place, Result, counted};
+use crate::error::{Error, Place, Result};
 use crate::input::extension;
 use crate::input::hcl::{self, At, Block};
 
 const LITERALS: &str = "literals.tf";
 
-pub(super) struct Witness(&'static str);
+pub(super) struct Witness(pub &'static str);
 
 #[derive(Deserialize)]
 struct Validation {
@@ -126,13 +126,13 @@ impl Witness {
         })
     }
 
-    /// Adds what the tool sees otherwise to `found`, and says how much it was asked.
+    /// Adds what the tool sees otherwise to `found`, and gives how many declarations and literals it saw.
     pub fn confirm(
         &self,
         original: &Module,
         written: &Module,
         found: &mut Vec<Error>,
-    ) -> Result<String> {
+    ) -> Result<[usize; 2]> {
         let (before, after) = (self.read(original, found)?, self.read(written, found)?);
         let (tool, start) = (self.0, At::default());
         for (subject, at) in &before.declarations {
@@ -155,11 +155,7 @@ impl Witness {
                 ));
             }
         }
-        Ok(format!(
-            "`{tool}` confirms {} and {}",
-            counted(before.declarations.len(), "declaration"),
-            counted(before.literals + after.literals, "literal")
-        ))
+        Ok([before.declarations.len(), before.literals + after.literals])
     }
 
     fn read(&self, module: &Module, found: &mut Vec<Error>) -> Result<Seen> {

@@ -5,7 +5,9 @@ use std::fmt;
 use serde::de::{self, Deserializer};
 use serde_json::value::RawValue;
 
-use super::tree::{At, Attribute, Block, File, Item, JSON_COMMENT, Kind, MAX_DEPTH, Node, Outcome};
+use super::tree::{
+    At, Attribute, Block, Comment, File, Item, JSON_COMMENT, Kind, MAX_DEPTH, Node, Outcome,
+};
 use super::{expression, template};
 
 /// `text` must be valid JSON. Keys keep their order, and numbers their digits.
@@ -58,7 +60,7 @@ impl<'de> de::Visitor<'de> for Entries {
 pub(super) fn file(text: &str, file: usize) -> Outcome<File> {
     let root = data(text, file)?;
     let mut read = File::default();
-    comments(&root, &mut read.lost_comments);
+    comments(&root, &mut read.comments);
     // The whole file may be a list of objects too.
     let parts = (root.json_blocks("", 0)).ok_or_else(|| root.at.mistake("expected an object"))?;
     for attribute in parts.iter().flat_map(|part| part.body.attributes()) {
@@ -73,11 +75,13 @@ pub(super) fn file(text: &str, file: usize) -> Outcome<File> {
 }
 
 /// CDKTF keeps its own records under the same key, but in objects.
-fn comments(node: &Node, found: &mut Vec<At>) {
-    let comment = node
-        .get(JSON_COMMENT)
-        .filter(|value| value.text().is_some());
-    found.extend(comment.map(|comment| comment.at));
+fn comments(node: &Node, found: &mut Vec<Comment>) {
+    let text = node.get(JSON_COMMENT).and_then(Node::text);
+    found.extend(text.map(|text| Comment {
+        subject: node.at,
+        lines: text.lines().map(str::to_owned).collect(),
+        stands_apart: false,
+    }));
     (node.children().into_iter()).for_each(|child| comments(child, found));
 }
 

@@ -6,6 +6,7 @@
 //! }                                      Kind::Attribute(Kind::Name("var"), "words")
 //! ```
 
+mod comments;
 pub(crate) mod expect;
 mod expression;
 mod files;
@@ -27,5 +28,5 @@ pub(crate) use functions::for_each_function;
 pub(crate) use json::data as json_data;
 pub(crate) use template::in_string as parse_template;
 pub(crate) use tree::{
-    At, Attribute, Block, Body, Fault, Item, Kind, Loop, Node, Outcome, SPLAT_ITEM,
+    At, Attribute, Block, Body, Comment, Fault, Item, Kind, Loop, Node, Outcome, SPLAT_ITEM,
 };

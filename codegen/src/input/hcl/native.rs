@@ -7,39 +7,22 @@ use super::tree::{At, Attribute, Block, Body, File, Item, Outcome};
 
 pub(super) fn file(text: &str, file: usize) -> Outcome<File> {
     let mut reader = Reader::new(text, At { file, offset: 0 }, false);
-    let (mut read, mut kept) = (File::default(), Vec::new());
+    let mut read = File::default();
     loop {
-        let previous_end = reader.offset;
         reader.skip_lines();
         if reader.rest().is_empty() {
             break;
         }
-        let start = reader.offset;
-        let block = match reader.item()? {
-            Item::Block(block) => block,
+        match reader.item()? {
+            Item::Block(block) => read.blocks.push(block),
             Item::Attribute(attribute) => {
                 let fault = attribute.at.mistake("expected a block");
                 return Err(fault.help("a value belongs in `locals`, or in a .tfvars file"));
             }
-        };
-        reader.end_of_line()?;
-        let (detached, attached) = split_comments(&text[previous_end..start]);
-        if previous_end == 0 {
-            read.header = comment_lines(detached);
-            kept.push(0..start);
-        } else {
-            kept.push(start - attached.len()..start);
         }
-        let comment = comment_lines(attached);
-        read.blocks.push(Block { comment, ..block });
+        reader.end_of_line()?;
     }
-    let is_kept = |offset: &usize| {
-        let next = kept.partition_point(|range| range.end <= *offset);
-        kept.get(next).is_some_and(|range| range.contains(offset))
-    };
-    let starts = reader.comments.iter().map(|comment| comment.start);
-    let lost = starts.filter(|start| !is_kept(start));
-    read.lost_comments = lost.map(|start| reader.at_offset(start)).collect();
+    read.comments = super::comments::gathered(text, file, &reader.comments);
     read.has_heredoc = reader.has_heredoc;
     read.literals = reader.literals;
     Ok(read)
@@ -54,23 +37,6 @@ pub(super) fn body(text: &str, file: usize) -> Outcome<Body> {
         "" => Ok(body),
         _ => Err(reader.expected("a name")),
     }
-}
-
-/// Splits the comments before a block at the last empty line. Those after it describe the block.
-fn split_comments(prefix: &str) -> (&str, &str) {
-    let is_between = |at: &usize| prefix[..*at].rfind("/*") <= prefix[..*at].rfind("*/");
-    let mut gaps = prefix.rmatch_indices("\n\n").map(|(at, _)| at);
-    prefix.split_at(gaps.find(is_between).unwrap_or(0))
-}
-
-fn comment_lines(comments: &str) -> Vec<String> {
-    let lines = comments.lines().map(|line| {
-        let line = line.trim().trim_end_matches("*/");
-        let line = line.trim_start_matches(['#', '/', '*']).trim_end();
-        line.strip_prefix(' ').unwrap_or(line)
-    });
-    let text = lines.collect::<Vec<_>>().join("\n");
-    text.trim().lines().map(str::to_owned).collect()
 }
 
 impl Reader<'_> {

@@ -77,10 +77,6 @@ impl Providers {
         }
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
-    }
-
     /// A block for each configuration that the module's caller must pass.
     pub fn expected(&self) -> impl Iterator<Item = Block> {
         self.0.iter().flat_map(|(name, requirement)| {

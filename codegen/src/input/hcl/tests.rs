@@ -101,6 +101,8 @@ fn a_type_keeps_its_text_and_a_comment_its_place() {
     let file = native::file(text, 0).unwrap();
     let ty = file.blocks[0].body.attributes().next().unwrap();
     assert_eq!(ty.source, "list( # one\n any)");
-    let lost = file.lost_comments.iter().map(|at| &text[at.offset..][..5]);
-    assert_eq!(Vec::from_iter(lost), ["# one", "/* tw", "# thr"]);
+    let subject =
+        |it: &super::Comment| format!("{}: {}", &text[it.subject.offset..][..4], it.lines[0]);
+    let expected = ["vari: Kept.", "type: one", "any): two", "any): three"];
+    assert_eq!(Vec::from_iter(file.comments.iter().map(subject)), expected);
 }

@@ -29,14 +29,22 @@ pub(crate) struct Fault {
 
 pub(crate) type Outcome<T> = Result<T, Fault>;
 
-/// The blocks of a file, and what becomes of its comments.
+/// One comment, or several on lines that follow each other.
+#[derive(Debug)]
+pub(crate) struct Comment {
+    /// Where what it describes starts: the next word, or else the first on its own line.
+    pub subject: At,
+    /// Without the signs that make it a comment.
+    pub lines: Vec<String>,
+    /// An empty line follows it, as one follows a heading or a licence.
+    pub stands_apart: bool,
+}
+
+/// The blocks and the comments of a file.
 #[derive(Default)]
 pub(crate) struct File {
     pub blocks: Vec<Block>,
-    /// The comment at the top, such as a licence.
-    pub header: Vec<String>,
-    /// The comments that are neither the header nor directly above a top-level block.
-    pub lost_comments: Vec<At>,
+    pub comments: Vec<Comment>,
     pub has_heredoc: bool,
     /// The bytes of each string, heredoc, list and object that is plain data, and is not inside
     /// another such. It is empty for JSON.
@@ -117,8 +125,6 @@ pub(crate) struct Block {
     pub kind: String,
     pub labels: Vec<String>,
     pub body: Body,
-    /// The lines of the comment directly above a top-level block.
-    pub comment: Vec<String>,
 }
 
 impl At {
@@ -336,7 +342,6 @@ impl Block {
             kind: kind.to_owned(),
             labels,
             body,
-            comment: Vec::new(),
         }
     }
 }
@@ -346,6 +351,16 @@ impl Item {
         match self {
             Item::Attribute(attribute) => &attribute.name,
             Item::Block(block) => &block.kind,
+        }
+    }
+
+    /// The name of the field that it is for, which a `dynamic` block has as its label.
+    pub fn field_name(&self) -> &str {
+        match self {
+            Item::Block(block) if block.kind == "dynamic" => {
+                block.labels.first().unwrap_or(&block.kind)
+            }
+            _ => self.name(),
         }
     }
 

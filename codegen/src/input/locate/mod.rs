@@ -1,6 +1,6 @@
 //! Finds the line and column of problems whose place is known only as a JSON Pointer.
 
-pub(super) mod yaml;
+pub(crate) mod yaml;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;

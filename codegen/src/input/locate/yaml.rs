@@ -21,7 +21,7 @@ struct Child {
 }
 
 /// The documents; none if the file cannot be read.
-pub(super) fn parse(text: &str) -> Vec<Node> {
+pub(crate) fn parse(text: &str) -> Vec<Node> {
     serde_saphyr::from_multiple_with_options(text, options(text)).unwrap_or_default()
 }
 

@@ -7,6 +7,7 @@
 mod add;
 mod chart;
 mod fetch;
+mod founding;
 mod library;
 pub(crate) mod module;
 mod obtain;
@@ -23,6 +24,7 @@ mod widen;
 
 pub(crate) use add::add;
 pub(crate) use chart::ChartSupplier;
+pub(crate) use founding::{Offer, Selection, found};
 pub(crate) use library::add_library;
 pub(crate) use obtain::{Addition, Request, Supplier};
 pub(crate) use remove::remove;

@@ -116,7 +116,7 @@ fn set_selection(table: &mut dyn TableLike, source: &Source) {
 }
 
 /// `None` when it is empty.
-fn list(items: impl Iterator<Item = String>) -> Option<Value> {
+pub(super) fn list(items: impl Iterator<Item = String>) -> Option<Value> {
     let mut array: Array = items.collect();
     if array.len() > 1 && array.to_string().len() > 80 {
         (array.iter_mut()).for_each(|item| item.decor_mut().set_prefix("\n    "));

@@ -157,14 +157,6 @@ fn the_inputs_are_one_module_or_manifests() {
     scratch.write("other/main.tf", MODULE);
     scratch.write("web.yaml", MANIFEST);
     scratch.write("empty/notes.txt", "");
-    scratch.refuses(
-        &command("in other"),
-        &["other/main.tf", "not part of the module"],
-    );
-    scratch.refuses(
-        &command("in web.yaml"),
-        &["web.yaml", "not part of the module"],
-    );
     scratch.refuses(&command("empty"), &["empty: there is nothing to convert"]);
     scratch.refuses(&command("missing"), &["missing: cannot read it"]);
     scratch.run(2, "convert in");

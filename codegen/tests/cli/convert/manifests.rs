@@ -11,10 +11,7 @@ fn each_file_becomes_a_chart_and_yaml_means_what_it_does_to_kubectl() {
     assert_has(&said.stdout, &["1 resource: 1 typed, 0 untyped"]);
     assert_has(
         &said.stderr,
-        &[
-            "web.yaml:1:1: the comments in 1 file will be lost",
-            "values.yaml: there is no Kubernetes object",
-        ],
+        &["values.yaml: there is no Kubernetes object"],
     );
     assert_has(
         &scratch.read("out/src/main.rs"),
@@ -24,6 +21,7 @@ fn each_file_becomes_a_chart_and_yaml_means_what_it_does_to_kubectl() {
         &flat(&scratch.read("out/src/apps_web.rs")),
         &[
             "chart.add(web_pod());",
+            "// A remark. fn web_pod()",
             ".restart_policy(RestartPolicy::Never)",
             r#".containers_with(|c| c.name("web").args(["--port", "80"]))"#,
             ".default_mode(420).optional(true)",
@@ -109,7 +107,7 @@ fn a_comment_needs_no_space_before_it() {
     assert_has(&convert(&scratch).stdout, &["3 resources: 3 typed"]);
     assert_has(
         &scratch.read("out/src/a.rs"),
-        &[r##"("a", "b#")"##, r##""d\"#\n""##],
+        &[r##"("a", "b#")"##, r##""d\"#\n""##, "// 1", "// 2", "// 3"],
     );
 }
 

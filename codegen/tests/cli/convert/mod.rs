@@ -1,9 +1,12 @@
 //! `ironform convert`. That its programs compile and write the same is for the conformance checks.
 
 mod bad_input;
+mod estate;
 mod files;
 mod manifests;
 mod mutation;
+mod project;
+mod shape;
 mod terraform;
 
 use crate::scratch::{PROVIDER, RUNTIME, Said, Scratch};

@@ -36,40 +36,6 @@ fn a_module_becomes_typed_code_in_the_order_of_its_references() {
 }
 
 #[test]
-fn a_pinned_provider_needs_no_schema_and_gets_only_its_features() {
-    let scratch = with(
-        "main.tf",
-        "resource \"google_pubsub_topic\" \"a\" { name = \"a\" }",
-    );
-    convert(&scratch);
-    let manifest = scratch.read("out/Cargo.toml");
-    assert_has(
-        &manifest,
-        &["generated/provider-google", r#"features = ["pubsub"]"#],
-    );
-    assert!(
-        !manifest.contains("kubernetes") && !manifest.contains("demo"),
-        "{manifest}"
-    );
-    // The lock file may be past the crate's own version.
-    assert_has(
-        &scratch.read("out/src/main.rs"),
-        &[r#"require_provider("google", "hashicorp/google", "")"#],
-    );
-}
-
-#[test]
-fn without_a_checkout_the_project_has_its_own_runtime() {
-    let scratch = with("main.tf", "output \"a\" { value = 1 }");
-    scratch.run(0, "convert in --out out");
-    assert_has(
-        &scratch.read("out/Cargo.toml"),
-        &[r#"ironform = { path = "ironform/runtime""#],
-    );
-    assert!(scratch.path("out/ironform/runtime/src/lib.rs").exists());
-}
-
-#[test]
 fn what_has_no_typed_form_is_kept_and_counted() {
     let module = r##"
         variable "key" { type = string }
@@ -86,15 +52,12 @@ fn what_has_no_typed_form_is_kept_and_counted() {
     );
     assert_has(
         &said.stderr,
-        &[
-            "main.tf:4:20: 1 comment will be lost",
-            "main.tf:3:9: there is no schema for `other_thing`",
-        ],
+        &["main.tf:3:9: there is no schema for `other_thing`"],
     );
     assert_has(
         &flat(&scratch.read("out/src/main.rs")),
         &[
-            r#"untyped_resource("other_thing", Block::new().attribute("size", 1).block("rule", "#,
+            r#"untyped_resource("other_thing", Block::new() // A remark..attribute("size", 1).block("rule", "#,
             r#"raw!("{{ ({}) = {} }}", &key, a.attribute("id"))"#,
         ],
     );
@@ -186,4 +149,47 @@ fn modules_that_refer_to_each_other_do_so_by_address() {
         r#"b.output::<Dynamic>("id")"#,
     ];
     assert_has(&program("main.tf", module), &parts);
+}
+
+#[test]
+fn an_iterator_by_itself_is_an_object_of_its_key_and_its_value() {
+    let module = r#"
+        resource "other_thing" "a" {
+          dynamic "rule" {
+            for_each = [1]
+            content {
+              all   = jsonencode(rule)
+              one   = rule["value"]
+              other = [for rule in [2] : rule]
+            }
+          }
+        }"#;
+    let parts = [
+        r#"jsonencode(map! { "key" => &key, "value" => &rule })"#,
+        r#".attribute("one", &rule)"#,
+        ".map(|rule_2| rule_2)",
+    ];
+    assert_has(&program("main.tf", module), &parts);
+}
+
+#[test]
+fn a_type_is_inferred_for_rust_and_the_written_one_stays() {
+    let module = r#"
+        variable "name" {}
+        variable "names" { type = list(any) }
+        variable "unclear" {}
+        locals { sizes = { small = { cores = 1, label = "s" } } }
+        output "a" { value = join(upper(var.name), var.names) }
+        output "b" { value = [abs(local.sizes.small.cores), lower(local.sizes.small.label)] }
+        output "c" { value = var.unclear.b }"#;
+    let code = program("main.tf", module);
+    let parts = [
+        "Variable::<String>::new().without_type()",
+        r#"Variable::<List<String>>::new().raw_type("list(any)")"#,
+        "Variable::<Dynamic>::new().without_type()",
+        "struct Size { cores: Number, label: String, }",
+        r#"abs(sizes.get("small").cores())"#,
+    ];
+    assert_has(&code, &parts);
+    assert!(!code.contains("cast"), "{code}");
 }

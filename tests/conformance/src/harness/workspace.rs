@@ -123,9 +123,12 @@ impl<'a> Workspace<'a> {
         build(self.cargo("build")?.args(["--package", name])).map(Command::new)
     }
 
-    /// Builds every member, failing on warnings too.
-    pub fn build_all_without_warnings(&self) -> Result {
-        ensure_no_warnings(&messages(self.cargo("build")?.arg("--keep-going"))?)
+    /// Builds every member, failing on warnings too. Clippy is their compiler, so that nothing is
+    /// compiled twice for it.
+    pub fn build_all_with_clippy(&self) -> Result {
+        let mut cargo = self.cargo("build")?;
+        (cargo.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver")).arg("--keep-going");
+        ensure_no_warnings(&messages(&mut cargo)?)
     }
 
     /// Builds one program, failing on warnings too, which spares a separate `cargo check`.

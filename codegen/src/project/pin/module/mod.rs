@@ -26,6 +26,7 @@ pub(crate) use address::default_name;
 pub(crate) use providers::retyping_commands;
 pub(super) use providers::review;
 pub(crate) use refresh::{generate, retype};
+pub(crate) use versions::excludes;
 
 /// A module, as `add` or `upgrade` is asked for it.
 pub(crate) struct Wanted {

@@ -15,7 +15,7 @@ fn padded(numbers: &[u64]) -> [u64; 3] {
 }
 
 /// Whether `constraints`, such as `>= 6.2, < 7`, certainly refuse `version`.
-pub(super) fn excludes(constraints: &str, version: &str) -> bool {
+pub(crate) fn excludes(constraints: &str, version: &str) -> bool {
     constraints
         .split(',')
         .any(|it| allows(it.trim(), version) == Some(false))

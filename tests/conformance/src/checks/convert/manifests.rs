@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::ensure;
 
+use super::shape::MOST_FILES;
 use super::{adopt, build_all, comparison, convert, ironform};
 use crate::checks::kubernetes::read_with_kubectl;
 use crate::harness::{Context, Result, Run, at_least, files};
@@ -21,28 +22,44 @@ pub fn corpus(context: &Context) -> Result {
     let own = context
         .root()
         .join("tests/conformance/programs/convert/manifests");
-    // Each is a name, the inputs, the folder that they are in, options, and the least number of objects.
+    // Each is a name, the inputs, the folder that they are in, options, and the least numbers of objects and
+    // of lines of comments.
     let cases = [
-        ("odd", vec![own.clone()], &own, vec![], 6),
-        ("built-in", vec![manifests.clone()], &manifests, vec![], 308),
+        ("odd", vec![own.clone()], &own, vec![], [6, 1]),
+        (
+            "built-in",
+            vec![manifests.clone()],
+            &manifests,
+            vec![],
+            [308, 314],
+        ),
         (
             "custom",
             examples,
             &crds,
             vec![PathBuf::from("--schema"), crds.clone()],
-            37,
+            [37, 138],
         ),
     ];
     let mut workspace = context.workspace("convert-manifests")?;
-    for (name, inputs, _, options, _) in &cases {
+    for (name, inputs, _, options, [_, floor]) in &cases {
         let (runtime, project) = (context.root().join("runtime"), scratch.join(name));
         let arguments = [&inputs[..], options].concat();
         println!("        {name}:");
-        convert(context.ironform()?, &arguments, &runtime, &project)?.report();
+        let counts = convert(context.ironform()?, &arguments, &runtime, &project)?;
+        counts.report();
+        // A crate has a file for each type, and the kinds of five projects have very many.
+        let most = if *name == "custom" { 632 } else { MOST_FILES };
+        ensure!(counts.shape.most_files <= most, "too many files");
+        at_least(
+            "lines of comments that are kept",
+            counts.shape.comments,
+            *floor,
+        )?;
         adopt(&mut workspace, &project)?;
     }
     let programs = build_all(&workspace)?;
-    for (name, inputs, root, options, floor) in &cases {
+    for (name, inputs, root, options, [floor, _]) in &cases {
         let out = scratch.join("written").join(name);
         Command::new(programs.join(name)).arg(&out).run()?;
         let arguments = [&inputs[..], options].concat();

@@ -1,8 +1,11 @@
 //! `ironform convert`: what it makes must compile, and write what it was given.
 
+mod estate;
 mod manifests;
+mod modules;
 mod oddities;
 mod random;
+mod shape;
 mod terraform;
 mod tour;
 
@@ -19,6 +22,7 @@ use super::Check;
 use crate::harness::terraform::Terraform;
 use crate::harness::workspace::Workspace;
 use crate::harness::{Context, Result, Run, files};
+use shape::Shape;
 
 pub const CHECKS: &[Check] = &[
     Check::new(
@@ -41,6 +45,18 @@ pub const CHECKS: &[Check] = &[
         "the same, with ten times as many",
         random::many,
     )
+    .long(),
+    Check::new(
+        "convert-estate",
+        "applied roots, their modules and a kustomization become one app in an ordinary project",
+        estate::check,
+    ),
+    Check::new(
+        "convert-modules",
+        "the largest published modules convert to short functions, and verify",
+        modules::check,
+    )
+    .needs_corpus()
     .long(),
     Check::new(
         "convert-terraform",
@@ -79,6 +95,7 @@ pub const CHECKS: &[Check] = &[
 struct Counts {
     resources: [usize; 2],
     values: [usize; 2],
+    shape: Shape,
 }
 
 impl AddAssign for Counts {
@@ -87,6 +104,7 @@ impl AddAssign for Counts {
             self.resources[index] += other.resources[index];
             self.values[index] += other.values[index];
         }
+        self.shape += other.shape;
     }
 }
 
@@ -98,11 +116,12 @@ impl Counts {
         println!(
             "        {typed} typed resources and {untyped} untyped; {values} typed values and {raw} raw: {share:.1}%"
         );
+        println!("        {}", self.shape);
         share
     }
 }
 
-/// Converts into the folder `project`, and has `rustfmt` judge the result.
+/// Converts into the folder `project`, and judges the shape of the result.
 fn convert(
     mut ironform: Command,
     arguments: &[impl AsRef<OsStr>],
@@ -112,9 +131,9 @@ fn convert(
     let summary = (ironform.arg("convert").args(arguments))
         .args([Path::new("--out"), project, Path::new("--runtime"), runtime])
         .run()?;
-    (Command::new("rustfmt").args(["--check", "--edition", "2024"]))
-        .arg(project.join("src/main.rs"))
-        .run()?;
+    let inputs = arguments.iter().map(|it| Path::new(it.as_ref()));
+    let inputs: Vec<&Path> = inputs.take_while(|it| it.exists()).collect();
+    let shape = Shape::of(project, &inputs)?;
     let numbers = summary.split_whitespace().filter_map(|it| it.parse().ok());
     let [_, typed, untyped, _, values, raw] = numbers.collect::<Vec<usize>>()[..] else {
         bail!("this is no summary: {summary}");
@@ -122,6 +141,7 @@ fn convert(
     Ok(Counts {
         resources: [typed, untyped],
         values: [values, raw],
+        shape,
     })
 }
 
@@ -147,17 +167,40 @@ fn adopt(workspace: &mut Workspace<'_>, project: &Path) -> Result<String> {
     let name = project.file_name().context("a project has a name")?;
     let name = name.to_string_lossy().into_owned();
     let manifest = project.join("Cargo.toml");
-    files::write(
-        &manifest,
-        files::read(&manifest)?.replace("[workspace]", ""),
-    )?;
+    let mut text = files::read(&manifest)?.replace("[workspace]", "");
+    // A workspace has each name only once, and many projects have a crate for the same provider.
+    for entry in std::fs::read_dir(project.join("generated"))
+        .into_iter()
+        .flatten()
+    {
+        let own = entry?.path().join("Cargo.toml");
+        let generated = files::read(&own)?;
+        let old = generated
+            .split('"')
+            .nth(1)
+            .context("a package has a name")?;
+        let new = format!("{old}-of-{}", name.replace(['.', '_'], "-"));
+        text = text.replace(
+            &format!("{old} = {{"),
+            &format!("{old} = {{ package = \"{new}\","),
+        );
+        files::write(
+            &own,
+            generated.replacen(&format!("\"{old}\""), &format!("\"{new}\""), 1),
+        )?;
+    }
+    files::write(&manifest, text)?;
+    // Nothing that is built reads the snapshots, which are large.
+    if project.join("schemas").exists() {
+        std::fs::remove_dir_all(project.join("schemas"))?;
+    }
     files::copy_folder(project, workspace.member(&name))?;
     Ok(name)
 }
 
-/// Builds every member, failing on warnings, and gives the folder of the programs.
+/// Builds every member, failing on a warning from the compiler or from clippy, and gives the folder of the programs.
 fn build_all(workspace: &Workspace<'_>) -> Result<PathBuf> {
-    workspace.build_all_without_warnings()?;
+    workspace.build_all_with_clippy()?;
     Ok(workspace.target().join("debug"))
 }
 

@@ -1,6 +1,6 @@
 //! Converts other people's Terraform, and compares the plans before and after.
 //!
-//! The three checks here share one build, since compiling the google crate takes most of the time.
+//! The three checks here share one build, since compiling takes most of the time.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use anyhow::{Context as _, ensure};
 use serde_json::Value;
 
+use super::shape::MOST_FILES;
 use super::{Counts, adopt, build_all, comparison, convert, for_all, ironform};
 use crate::harness::terraform::Terraform;
 use crate::harness::{Context, Result, Run, at_least, files, pins};
@@ -69,7 +70,7 @@ fn cases(context: &Context) -> Result<&'static [Case]> {
         let [original, project, written] =
             ["original", "project", "written"].map(|it| scratch.join(it).join(name));
         let counts = convert(Command::new(&ironform), &[&original], &runtime, &project)?;
-        check_features(&project, &runtime)?;
+        check_selection(&project, &original)?;
         Ok(Case {
             name: name.clone(),
             original,
@@ -100,31 +101,23 @@ pub fn logs(context: &Context) -> Result<Vec<(&'static str, &'static str)>> {
     Ok(published.map(|case| (&*case.name, &*case.log)).collect())
 }
 
-/// The project must turn on exactly those features of the google crate whose modules it names.
-///
-/// Compiling does not show this: in a shared build, a project also gets the features of the others.
-fn check_features(project: &Path, runtime: &Path) -> Result {
-    let google = runtime.join("../generated/provider-google/src");
-    let gates = files::read(google.join("lib.rs"))? + &files::read(google.join("data.rs"))?;
-    let program = files::read(project.join("src/main.rs"))?;
-    let mut needed = std::collections::BTreeSet::new();
-    for path in program.split("ironform_provider_google::").skip(1) {
-        let module = path.trim_start_matches("data::").split([':', ';']).next();
-        let declaration = format!("\")]\npub mod {};", module.unwrap_or_default());
-        let before = gates.split_once(&declaration).map(|(before, _)| before);
-        needed.extend(before.and_then(|before| before.rsplit('"').next()));
+/// The project must select just those of a pinned provider's resources that the module has.
+fn check_selection(project: &Path, original: &Path) -> Result {
+    let mut text = String::new();
+    for file in files::below(original)? {
+        text += &files::read(file).unwrap_or_default();
     }
-    let manifest = files::read(project.join("Cargo.toml"))?;
-    let listed = manifest
-        .split_once("features = ")
-        .map_or("", |(_, rest)| rest);
-    let listed = listed
-        .lines()
-        .take(1)
-        .flat_map(|it| it.split('"').skip(1).step_by(2));
+    let settings = files::read(project.join("ironform.toml"))?;
+    let lists = Vec::from_iter(settings.split("include = [").skip(1));
+    let lists = lists.iter().filter_map(|it| it.split(']').next());
+    let names: Vec<&str> = lists
+        .flat_map(|it| it.split('"').skip(1).step_by(2))
+        .collect();
+    let is_used = |name: &&str| text.contains(name.rsplit('.').next().unwrap_or(name));
     ensure!(
-        listed.eq(needed.iter().copied()),
-        "{} should have the features {needed:?}",
+        settings.matches("include = [").count() == settings.matches("[[source]]").count()
+            && names.iter().all(is_used),
+        "{} selects more than it uses",
         project.display()
     );
     Ok(())
@@ -210,6 +203,9 @@ struct Floors {
     modules: usize,
     plans: usize,
     planned_resources: usize,
+    comments: usize,
+    /// This one is a ceiling.
+    casts: usize,
 }
 
 /// Judges the cases whose names are chosen, and gives the percentage of their values that are typed.
@@ -232,7 +228,19 @@ fn judge_all(context: &Context, is_chosen: fn(&str) -> bool, floors: Floors) -> 
     at_least("resources in them", resources, floors.planned_resources)?;
     let mut counts = Counts::default();
     cases.iter().for_each(|case| counts += case.counts);
-    Ok(counts.report())
+    let typed = counts.report();
+    at_least(
+        "lines of comments that are kept",
+        counts.shape.comments,
+        floors.comments,
+    )?;
+    ensure!(
+        counts.shape.casts <= floors.casts,
+        "more than {} casts",
+        floors.casts
+    );
+    ensure!(counts.shape.most_files <= MOST_FILES, "too many files");
+    Ok(typed)
 }
 
 pub fn corpus(context: &Context) -> Result {
@@ -241,6 +249,8 @@ pub fn corpus(context: &Context) -> Result {
         modules: 40,
         plans: 38,
         planned_resources: 161,
+        comments: 782,
+        casts: 210,
     };
     let typed = judge_all(
         context,
@@ -256,6 +266,8 @@ pub fn cdktf(context: &Context) -> Result {
         modules: 2,
         plans: 2,
         planned_resources: 15,
+        comments: 0,
+        casts: 0,
     };
     judge_all(context, |name| CDKTF.contains(&name), floors).map(drop)
 }
@@ -265,6 +277,8 @@ pub fn blocks(context: &Context) -> Result {
         modules: 1,
         plans: 1,
         planned_resources: 4,
+        comments: 2,
+        casts: 13,
     };
     judge_all(context, |name| name == BLOCKS, floors).map(drop)
 }

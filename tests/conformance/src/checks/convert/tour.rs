@@ -81,6 +81,11 @@ pub fn installed(context: &Context) -> Result {
     .current_dir(&scratch)
     .run()?;
     let project = scratch.join("project");
+    let count = files::below(&project)?.len();
+    ensure!(count <= 400, "the project has {count} files");
+    (context.ironform()?.args(["generate", "--check"]))
+        .current_dir(&project)
+        .run()?;
     for arguments in [
         &["fmt", "--all", "--check"][..],
         &["run", "--", "../written"],
