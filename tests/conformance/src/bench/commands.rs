@@ -251,7 +251,7 @@ pub fn check_estate(context: &Context) -> Result {
     };
     let ours = best_of(3, || edit().and_then(|()| project.ironform("check")))?;
 
-    let written = files::below(&project.folder.join("out"))?;
+    let written = files::below(project.folder.join("out"))?;
     let stacks = written.iter().filter(|it| it.ends_with("main.tf"));
     let stacks: Vec<&Path> = stacks.filter_map(|it| it.parent()).collect();
     at_least("stacks", stacks.len(), 8)?;
