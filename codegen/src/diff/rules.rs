@@ -26,7 +26,8 @@ pub(super) fn compare(comparison: &mut Comparison<'_, '_>, old_id: &str, new_id:
     let (old, new) = (comparison.old, comparison.new);
     let before = &old.model.definitions[old_id].rules;
     let after = &new.model.definitions[new_id].rules;
-    if before == after || first_or_last(old.model, new.model).is_some() {
+    let is_unknown = old.model.unlearnt.contains(old_id) || new.model.unlearnt.contains(new_id);
+    if before == after || is_unknown || first_or_last(old.model, new.model).is_some() {
         return;
     }
     let mut gone: Vec<&Rule> = before

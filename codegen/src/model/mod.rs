@@ -6,7 +6,7 @@ mod module;
 mod rule;
 mod types;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use module::*;
 pub(crate) use rule::*;
@@ -24,6 +24,8 @@ pub(crate) struct Model {
     pub definitions: BTreeMap<DefinitionId, Definition>,
     /// Provider-defined functions, by name.
     pub functions: BTreeMap<String, Function>,
+    /// The definitions of a provider whose rules were left out when those of others were learnt.
+    pub unlearnt: BTreeSet<DefinitionId>,
     /// About the files as a whole, and so reported whatever is selected.
     pub warnings: Vec<Error>,
 }
@@ -36,6 +38,7 @@ impl Model {
             family,
             definitions: BTreeMap::new(),
             functions: BTreeMap::new(),
+            unlearnt: BTreeSet::new(),
             warnings: Vec::new(),
         }
     }

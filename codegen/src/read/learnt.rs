@@ -3,6 +3,7 @@
 //! Each line is JSON: first a heading, then one rule a line. A line names its definition, so that it
 //! can be read by itself in a diff or a search.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,9 @@ pub(crate) struct Heading {
     format: u32,
     pub provider: String,
     pub version: String,
+    /// The definitions that the provider was asked about, if not all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    only: Option<BTreeSet<DefinitionId>>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +40,7 @@ struct Line<'a> {
 
 pub(crate) struct Learnt {
     pub heading: Heading,
+    file: Place,
     rules: Vec<(Place, DefinitionId, Rule)>,
 }
 
@@ -46,7 +51,12 @@ pub(crate) fn beside(dump: &Path) -> PathBuf {
 
 /// The text of the file, which does not depend on the order of `rules`.
 #[cfg(feature = "cli")]
-pub(crate) fn print(provider: &str, version: &str, rules: &[(DefinitionId, Rule)]) -> String {
+pub(crate) fn print(
+    provider: &str,
+    version: &str,
+    only: Option<BTreeSet<DefinitionId>>,
+    rules: &[(DefinitionId, Rule)],
+) -> String {
     fn json(value: &impl Serialize) -> String {
         serde_json::to_string(value).expect("a rule holds only what JSON can") + "\n"
     }
@@ -54,8 +64,9 @@ pub(crate) fn print(provider: &str, version: &str, rules: &[(DefinitionId, Rule)
         format: FORMAT,
         provider: short_source(provider).to_owned(),
         version: version.to_owned(),
+        only,
     });
-    let lines: std::collections::BTreeSet<String> = (rules.iter())
+    let lines: BTreeSet<String> = (rules.iter())
         .map(|(definition, rule)| json(&Line { definition, rule }))
         .collect();
     [heading].into_iter().chain(lines).collect()
@@ -107,6 +118,7 @@ impl Learnt {
         });
         Ok(Self {
             heading,
+            file: file.place(),
             rules: rules.collect::<Result<_>>()?,
         })
     }
@@ -117,6 +129,22 @@ impl Learnt {
 
     /// A dump may have been cut down by hand, so a rule without its definition is only a warning.
     pub fn add_to(self, model: &mut Model) {
+        if let Some(only) = &self.heading.only {
+            let message = "the selection has grown since these rules were learnt, so some resources have none";
+            let help = format!(
+                "learn them with `ironform upgrade SOURCE {}`",
+                self.heading.version
+            );
+            let warning = Error::at(self.file, message).help(help);
+            for (id, definition) in model
+                .definitions
+                .iter_mut()
+                .filter(|(id, _)| !only.contains(*id))
+            {
+                definition.warnings.push(warning.clone());
+                model.unlearnt.insert(id.clone());
+            }
+        }
         let mut stray = None;
         for (place, id, rule) in self.rules {
             match model.definitions.get_mut(&id) {

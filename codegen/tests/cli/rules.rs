@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use crate::scratch::{PROVIDER, Scratch, assert_has, replaced};
+use crate::scratch::{PROVIDER, Scratch, assert_has, provider_with, replaced};
 
 const FILE: &str = "schemas/demo.rules.jsonl";
 const DISK: &str = "generated/demo/src/disk.rs";
@@ -234,4 +234,30 @@ fn a_patch_that_could_do_nothing_is_reported() {
         patched(&format!("add_rules = [{{ {rule} }}]"))
             .refuses("generate", &["ironform.toml:", said]);
     }
+}
+
+#[test]
+fn a_huge_provider_is_asked_only_about_the_selection() {
+    let project = started();
+    let huge = provider_with(|all| {
+        for index in 0..1500 {
+            all[format!("demo_filler_{index}")] = all["demo_disk"].clone();
+        }
+    });
+    project.write("dump.json", huge);
+    let said = project.run(0, &format!("{ADD} --include demo_filler_7"));
+    assert_has(&said.stderr, &["Learnt 2 rules"]);
+    assert_has(
+        &project.read(FILE),
+        &[r#""only":["demo_filler_7","provider"]"#],
+    );
+
+    let said = project.run(0, "add provider acme/demo --include demo_disk");
+    assert_has(
+        &said.stderr,
+        &["the selection has grown", "upgrade SOURCE 1.0.0"],
+    );
+    assert!(!project.read(DISK).contains(MAX));
+    project.run(0, &format!("{LEARN_AGAIN} --deny breaking"));
+    assert_rules(&project, true);
 }

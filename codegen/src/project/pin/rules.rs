@@ -12,6 +12,10 @@ use crate::read::learnt::{self, Learnt};
 use crate::run::{self, Progress, Workspace};
 use crate::write::Plan;
 
+/// A provider with more definitions than this is asked only about the selected ones. All of aws would take
+/// far longer than anyone waits for `add`.
+const MOST_LEARNT_WHOLE: usize = 1500;
+
 pub(crate) enum Learning<'a> {
     Started { provider: &'a str },
     Advanced(Progress),
@@ -33,13 +37,17 @@ pub(super) fn learn(
     let (Family::Terraform(provider), Some(version)) = (&model.family, &source.version) else {
         return Ok(Err(Error::new("the tool did not say which version it is")));
     };
-    // A misspelt glob should not cost the wait. All is learnt, since a selection can widen offline.
+    // A misspelt glob should not cost the wait.
     let unpinned = Source {
         checksum: None,
         patches: Vec::new(),
         ..source.clone()
     };
-    pipeline::prepare(&unpinned, model.clone())?;
+    let selected = pipeline::prepare(&unpinned, model.clone())?.model;
+    // Otherwise all is learnt, since a selection can widen offline.
+    let count = model.definitions.len();
+    let is_partial = count > MOST_LEARNT_WHOLE && selected.definitions.len() < count;
+    let asked = if is_partial { &selected } else { &model };
 
     let provider = &*provider.source;
     // A new source need not wait for what the command has with it. An upgrade always asks again.
@@ -51,7 +59,7 @@ pub(super) fn learn(
     }
     on_learning(Learning::Started { provider })?;
     let stop = std::sync::OnceLock::new();
-    let learnt = run::learn(workspace, &model, &|progress| {
+    let learnt = run::learn(workspace, asked, &|progress| {
         on_learning(Learning::Advanced(progress)).map_err(|it| stop.get_or_init(|| it).clone())
     });
     match (stop.into_inner(), learnt) {
@@ -59,7 +67,8 @@ pub(super) fn learn(
         (None, Err(failure)) => Ok(Err(failure)),
         (None, Ok(rules)) => {
             on_learning(Learning::Finished { rules: rules.len() })?;
-            Ok(Ok(learnt::print(provider, version, &rules)))
+            let only = is_partial.then(|| asked.definitions.keys().cloned().collect());
+            Ok(Ok(learnt::print(provider, version, only, &rules)))
         }
     }
 }

@@ -200,9 +200,7 @@ pub fn start(context: &Context) -> Result {
 
     let project = Project::new(context, context.tofu()?.with_providers(&provider)?)?;
     let init = project.ironform("init")?;
-    let add = project.ironform(&format!(
-        "add provider hashicorp/aws {AWS} --by-use --no-rules"
-    ))?;
+    let add = project.ironform(&format!("add provider hashicorp/aws {AWS} --by-use"))?;
     files::write(project.folder.join("src/main.rs"), rust)?;
     let ours = [
         show("init", init),

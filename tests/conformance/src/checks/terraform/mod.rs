@@ -70,14 +70,21 @@ pub const CHECKS: &[Check] = &[
     .long(),
     Check::new(
         "terraform-learning-aws",
-        "the aws provider's rules are learnt, and validate confirms a sample",
-        |context| learning::large(context, "aws", "6.46.0", 1000),
+        "the rules of five aws services are learnt, and validate confirms a sample",
+        |context| learning::large(context, "aws", "6.46.0", "aws_{s3,lambda,ecs,db,lb}_*"),
     )
     .long(),
     Check::new(
         "terraform-learning-azurerm",
-        "the azurerm provider's rules are learnt, and validate confirms a sample",
-        |context| learning::large(context, "azurerm", "4.74.0", 1300),
+        "the rules of three azurerm services are learnt, and validate confirms a sample",
+        |context| {
+            learning::large(
+                context,
+                "azurerm",
+                "4.74.0",
+                "azurerm_{storage,key_vault,kubernetes}_*",
+            )
+        },
     )
     .long(),
     Check::new(

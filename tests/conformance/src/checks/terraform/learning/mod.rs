@@ -17,7 +17,7 @@ use pair::Pair;
 pub fn small(context: &Context) -> Result {
     let tofu = context.tofu()?;
     for (name, version, rules, confirmed) in [("helm", "3.1.2", 11, 9), ("tls", "4.3.0", 25, 21)] {
-        let dump = learn(context, &tofu, name, version)?;
+        let dump = learn(context, &tofu, name, version, "provider")?;
         at_least("rules", read_rules(&dump)?.len(), rules)?;
         at_least(
             "confirmed",
@@ -36,7 +36,7 @@ pub fn small(context: &Context) -> Result {
 pub fn pins(context: &Context) -> Result {
     for pinned in PINNED {
         let version = pins::version(pinned.name)?;
-        let dump = learn(context, &context.tofu()?, pinned.name, version)?;
+        let dump = learn(context, &context.tofu()?, pinned.name, version, "provider")?;
         // `add` took the rules that the command carries, and only `upgrade` asks the provider.
         let (mut ironform, folder) = (context.ironform()?, dump.with_file_name(".."));
         (context
@@ -58,12 +58,12 @@ pub fn pins(context: &Context) -> Result {
     Ok(())
 }
 
-/// The provider must give at least `floor` rules.
-pub fn large(context: &Context, name: &str, version: &str, floor: usize) -> Result {
+/// For a provider that is asked only about the `selection`.
+pub fn large(context: &Context, name: &str, version: &str, selection: &str) -> Result {
     let prefix = context.install(&[&format!("terraform-provider-{name}={version}")])?;
     let tofu = context.tofu()?.with_providers(&prefix)?;
-    let dump = learn(context, &tofu, name, version)?;
-    at_least("rules", read_rules(&dump)?.len(), floor)?;
+    let dump = learn(context, &tofu, name, version, selection)?;
+    at_least("rules", read_rules(&dump)?.len(), 500)?;
     at_least("confirmed", confirm(context, &tofu, &dump, name, 500)?, 500)
 }
 
@@ -81,7 +81,13 @@ fn read_rules(dump: &Path) -> Result<Vec<Value>> {
 }
 
 /// Adds the provider to a new project, and returns its snapshot.
-fn learn(context: &Context, tofu: &Terraform, name: &str, version: &str) -> Result<PathBuf> {
+fn learn(
+    context: &Context,
+    tofu: &Terraform,
+    name: &str,
+    version: &str,
+    selection: &str,
+) -> Result<PathBuf> {
     let folder = context.scratch(&format!("terraform-learning-{name}"))?;
     let runtime = json!(context.root().join("runtime"));
     files::write(
@@ -94,7 +100,7 @@ fn learn(context: &Context, tofu: &Terraform, name: &str, version: &str) -> Resu
         .env("HOME", &folder)
         .env("KUBECONFIG", folder.join("kubeconfig"))
         .args(["add", "provider", &format!("hashicorp/{name}"), version])
-        .arg("--include=provider")
+        .args(["--include", selection])
         .run()?;
     println!("        {name} took {:.0?}", started.elapsed());
     Ok(folder.join(format!("schemas/{name}.json")))
