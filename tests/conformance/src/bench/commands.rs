@@ -9,7 +9,10 @@ use serde_json::json;
 use super::measure::{Targets, Usage, best_of, measure, show};
 use super::peers;
 use crate::harness::terraform::Terraform;
-use crate::harness::{Context, Result, Run, at_least, files};
+use crate::harness::{Context, Result, Run, at_least, files, pins};
+
+/// What `cdktf get` does.
+const GET: &str = include_str!("programs/generate.js");
 
 /// The command as `cargo install` builds it.
 fn optimised(context: &Context) -> Result<PathBuf> {
@@ -20,8 +23,9 @@ fn optimised(context: &Context) -> Result<PathBuf> {
 }
 
 pub fn generate(context: &Context) -> Result {
-    let mut node = peers::node(context, include_str!("programs/generate.js"))?;
-    node.arg(context.scratch("bench-generate")?)
+    let mut node = peers::node(context, GET)?;
+    node.arg(pins::fill_in("hashicorp/google@PINNED-google")?)
+        .arg(context.scratch("bench-generate")?)
         .arg(context.scratch("bench-schema-cache")?);
     // The first run fills the cache of schemas.
     node.run()?;
@@ -177,8 +181,8 @@ pub fn start(context: &Context) -> Result {
     let provider = context.install(&[&format!("terraform-provider-aws={AWS}")])?;
     let [rust, script] = aws_programs();
 
-    let get = include_str!("programs/generate.js").replace("google@6.13.0", &format!("aws@{AWS}"));
-    let mut get = peers::node(context, &get)?;
+    let mut get = peers::node(context, GET)?;
+    get.arg(format!("hashicorp/aws@{AWS}"));
     let home = get
         .get_current_dir()
         .map(Path::to_owned)
@@ -228,13 +232,13 @@ pub fn check_estate(context: &Context) -> Result {
         project.folder.join("src"),
     )?;
     for arguments in [
-        "add provider hashicorp/google 6.13.0 --by-use",
-        "add provider hashicorp/kubernetes 2.37.1 --by-use",
+        "add provider hashicorp/google PINNED-google --by-use",
+        "add provider hashicorp/kubernetes PINNED-kubernetes --by-use",
         "add constructs",
         "add k8s",
         "check",
     ] {
-        project.ironform(arguments)?;
+        project.ironform(&pins::fill_in(arguments)?)?;
     }
     let file = project.folder.join("src/gke.rs");
     let (original, mut size) = (files::read(&file)?, 50);

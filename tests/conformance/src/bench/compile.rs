@@ -5,10 +5,10 @@ use std::process::Command;
 
 use super::measure::{Targets, Usage, best_of, measure, show};
 use super::peers;
-use crate::harness::{Context, Result, Run, files};
+use crate::harness::{Context, Result, Run, files, pins};
 
 pub fn kubernetes_provider(context: &Context) -> Result {
-    let theirs = best_of(3, || terrars(context, "kubernetes", "2.37.1"))?;
+    let theirs = best_of(3, || terrars(context, "kubernetes"))?;
     let ours = best_of(3, || ours(context, "ironform-provider-kubernetes"))?;
     let (theirs, ours) = (show("terrars", theirs), show("ironform", ours));
     let mut targets = Targets::default();
@@ -17,7 +17,7 @@ pub fn kubernetes_provider(context: &Context) -> Result {
 }
 
 pub fn google_provider(context: &Context) -> Result {
-    let theirs = show("terrars", terrars(context, "google", "6.13.0")?);
+    let theirs = show("terrars", terrars(context, "google")?);
     let ours = show("ironform", ours(context, "ironform-provider-google")?);
     let mut targets = Targets::default();
     targets.at_least("times less CPU", theirs.cpu / ours.cpu, 3.5);
@@ -39,8 +39,8 @@ pub fn k8s(context: &Context) -> Result {
     targets.finish()
 }
 
-fn terrars(context: &Context, provider: &str, version: &str) -> Result<Usage> {
-    let folder = peers::terrars(context, provider, version)?;
+fn terrars(context: &Context, provider: &str) -> Result<Usage> {
+    let folder = peers::terrars(context, provider, pins::version(provider)?)?;
     check(
         context,
         &folder,

@@ -1,7 +1,7 @@
-// Usage: node generate.js OUT CACHE
+// Usage: node generate.js PROVIDER OUT [CACHE]
 const { ConstructsMaker } = require("@cdktf/provider-generator");
 const { TerraformProviderConstraint } = require("@cdktf/commons");
 
-const [codeMakerOutput, cache] = process.argv.slice(2);
+const [provider, codeMakerOutput, cache] = process.argv.slice(2);
 const maker = new ConstructsMaker({ targetLanguage: "typescript", codeMakerOutput }, cache);
-maker.generate([new TerraformProviderConstraint("hashicorp/google@6.13.0")]);
+maker.generate([new TerraformProviderConstraint(provider)]);
