@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::model::{Composite, Definition, Field, Presence, Role, Syntax, Type};
 
-/// A provider takes longer over each block the larger its schema is, and a few have a million fields.
-const MOST_FIELDS: usize = 6000;
+/// A provider takes longer over each block the larger its schema is: minutes, at two thousand fields.
+const MOST_FIELDS: usize = 1500;
 
 pub(super) type NodeId = usize;
 
