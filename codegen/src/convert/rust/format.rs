@@ -13,6 +13,9 @@ use crate::paths;
 /// The most lines in a function, from its signature to its last bracket.
 pub(in crate::convert) const MOST_LINES: usize = 150;
 
+/// Of `rustfmt` on one file.
+const MOST_RUNS: usize = 4;
+
 pub(in crate::convert) struct Formatter {
     project: PathBuf,
     /// A stack is laid out until its functions are short enough, and most files stay as they were.
@@ -36,7 +39,7 @@ impl Formatter {
         let folder = project.ancestors().find(|it| it.is_dir());
         let new = (files.par_iter()).filter(|(_, text)| !self.known.contains_key(text));
         let results: Vec<_> = new
-            .map(|(name, text)| (name, text, format(text, folder.unwrap_or(Path::new(".")))))
+            .map(|(name, text)| (name, text, settled(text, folder.unwrap_or(Path::new(".")))))
             .collect();
         for (name, text, result) in results {
             let formatted = result.unwrap_or_else(|cause| {
@@ -51,6 +54,18 @@ impl Formatter {
             *text = self.known[text].clone();
         }
     }
+}
+
+/// Where `rustfmt` gives up on a long line, its next run may move the code around that.
+fn settled(text: &str, folder: &Path) -> std::io::Result<String> {
+    let mut text = text.to_owned();
+    for _ in 0..MOST_RUNS {
+        let formatted = format(&text, folder)?;
+        if std::mem::replace(&mut text, formatted) == text {
+            break;
+        }
+    }
+    Ok(text)
 }
 
 /// What `rustfmt` makes of `text`, with the settings that hold in `folder`.

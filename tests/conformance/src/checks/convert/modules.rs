@@ -49,8 +49,12 @@ pub fn check(context: &Context) -> Result {
     let written = scratch.join("written/aws-vpc");
     tofu.init(&written)?;
     tofu.validate(&written)?;
-    ensure!(counts.shape.casts <= 999, "there are more casts");
+    ensure!(counts.shape.casts <= 284, "more than 284 casts");
     ensure!(counts.shape.most_files <= MOST_FILES, "too many files");
-    at_least("typed resources", counts.resources[0], 0)?;
-    at_least("lines of comments that are kept", counts.shape.comments, 0)
+    at_least("typed resources", counts.resources[0], 95)?;
+    at_least(
+        "lines of comments that are kept",
+        counts.shape.comments,
+        284,
+    )
 }
