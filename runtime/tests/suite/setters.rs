@@ -150,15 +150,19 @@ fn a_builder_and_its_struct_give_the_same_value() {
     let mut lazy = Thing::builder().names(names()).build();
     let mut eager = Thing::builder().names(names().build()).build();
     for name in ["web", "api"] {
-        assert!(lazy == eager && eager == lazy && lazy == lazy.clone());
+        assert_eq!(lazy, eager);
+        assert_eq!(eager, lazy);
+        assert_eq!(lazy, lazy.clone());
         assert_eq!(format!("{lazy:?}"), format!("{eager:?}"));
         assert_eq!(lazy.names.get().unwrap().name.get().unwrap(), name);
         lazy.names.edit(|it| it.name.set(format!("{name}-2")));
-        assert!(lazy != eager && eager != lazy);
+        assert_ne!(lazy, eager);
+        assert_ne!(eager, lazy);
         for thing in [&mut lazy, &mut eager] {
             thing.names.edit(|it| it.name.set("api"));
         }
     }
     let other = Thing::builder().names(Names::builder().name("api")).build();
-    assert!(other != eager && eager != other);
+    assert_ne!(other, eager);
+    assert_ne!(eager, other);
 }
