@@ -27,6 +27,7 @@ pub(crate) struct Offer {
 
 enum Supply {
     /// The command has it: the source's table in the command's own pins, and its files.
+    #[cfg_attr(not(feature = "bundle"), expect(dead_code))]
     Pinned(toml_edit::Table, Vec<SourceFile>),
     Obtained(Box<Obtained>),
 }
