@@ -7,6 +7,7 @@ use quote::quote;
 use rayon::prelude::*;
 
 use super::print;
+use super::text::Items;
 use crate::error::{Error, Result};
 use crate::passes::name::ident;
 use crate::write::MARKER;
@@ -27,7 +28,11 @@ pub(crate) fn files(
             let tokens = (code.parse())
                 .map_err(|cause| Error::new(format!("cannot read back {path}: {cause}")))?;
             let module = ident(name);
-            print::file(path, reroot(tokens, &quote!(crate::#module)))
+            print::file(
+                path,
+                reroot(tokens, &quote!(crate::#module)),
+                Items::default(),
+            )
         })
         .collect::<Result<_>>()?;
     // A program uses little of a schema, and the root's attributes are now a module's.

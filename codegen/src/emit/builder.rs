@@ -3,7 +3,9 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::docs::Documentation;
 use super::fields::{ADDITIONAL_DOCS, NamedField, OtherKeys};
+use super::text::{Lines, Method, quoted, separated};
 use super::type_file::TypeFile;
 use super::{docs, markdown};
 use crate::model::{Composite, Object, Presence, Type};
@@ -56,10 +58,10 @@ pub(super) fn emit<'m>(
         .map(|named| &named.name)
         .collect();
 
-    let mut setters = TokenStream::new();
+    let mut setters = Lines::default();
     for named in fields.iter().filter(|named| named.has_setter()) {
         let state = required.iter().position(|&name| *name == named.name);
-        setters.extend(setters_of(file, names, named, state));
+        add_setters(&mut setters, file, names, named, state);
     }
     if let Some(OtherKeys {
         name,
@@ -67,24 +69,29 @@ pub(super) fn emit<'m>(
     }) = other_keys
     {
         let [into, map] = ["IntoOptional", "Map"].map(|name| file.scope.runtime(name));
-        setters.extend(quote! {
-            #[doc = #ADDITIONAL_DOCS]
-            pub fn #name(self, value: impl #into<#map<#item>>) -> Self { Self(self.0.additional(value)) }
+        setters.method(Method {
+            docs: &Documentation::of_line(ADDITIONAL_DOCS),
+            is_inline: false,
+            name,
+            parameters: &["self", &format!("value: impl {into}<{map}<{item}>>")],
+            returns: "Self",
+            body: format_args!("Self(self.0.additional(value))"),
         });
     }
 
     let (name, draft) = (&file.name, file.scope.runtime("Draft"));
     let (declaration, generics, markers) = if required.is_empty() {
-        (quote!(#builder(#draft)), None, None)
+        (quote!(#builder(#draft)), String::new(), None)
     } else {
         (
             quote!(#builder<#(#states),*>(#draft<(#(#states,)*)>)),
-            Some(quote!(<#(#states),*>)),
+            format!("<{}>", separated(states)),
             Some(quote!(, #missing[#(#required),*])),
         )
     };
-    let setters =
-        (!setters.is_empty()).then(|| quote!(impl #generics #builder #generics { #setters }));
+    let setters = (!setters.is_empty())
+        .then(|| setters.in_braces(format_args!("impl{generics} {builder}{generics}")))
+        .map(|text| file.items.add(text));
     let docs = docs::outer(&[format!("The builder of `{}`.", file.public_name)]);
     quote! {
         #docs
@@ -98,12 +105,13 @@ pub(super) fn emit<'m>(
 
 /// `x(value)`, and `x_with(|b| …)` where the field holds structs. `state` is the field's position
 /// among the required ones.
-fn setters_of<'m>(
+fn add_setters<'m>(
+    setters: &mut Lines,
     file: &TypeFile<'_, 'm>,
     names: &Names,
     named: &NamedField<'_, 'm>,
     state: Option<usize>,
-) -> TokenStream {
+) {
     let Names {
         builder,
         states,
@@ -118,20 +126,17 @@ fn setters_of<'m>(
         docs,
         rules,
     } = named;
-    let (scope, wire) = (&file.scope, &field.name);
+    let (scope, wire) = (&file.scope, quoted(&field.name));
 
     let (returns, constructor) = match state {
-        None => (quote!(Self), quote!(Self)),
+        None => ("Self".to_owned(), "Self".to_owned()),
         Some(provided) => {
-            let state = |(index, state)| {
-                if index == provided {
-                    scope.runtime("Provided")
-                } else {
-                    quote!(#state)
-                }
+            let state = |(index, state): (usize, &Ident)| match index == provided {
+                true => scope.runtime("Provided").0,
+                false => state.to_string(),
             };
-            let states = states.iter().enumerate().map(state);
-            (quote!(#builder<#(#states),*>), quote!(#builder))
+            let states = separated(states.iter().enumerate().map(state));
+            (format!("{builder}<{states}>"), builder.to_string())
         }
     };
     let into = scope.runtime(if state.is_some() && !field.nullable {
@@ -139,37 +144,48 @@ fn setters_of<'m>(
     } else {
         "IntoOptional"
     });
-    let mut setters = quote! {
-        #docs
-        pub fn #name(self, value: impl #into<#ty>) -> #returns { #constructor(self.0.set(#wire, value)) }
-    };
+    setters.method(Method {
+        docs,
+        is_inline: false,
+        name,
+        parameters: &["self", &format!("value: impl {into}<{ty}>")],
+        returns: &returns,
+        body: format_args!("{constructor}(self.0.set({wire}, value))"),
+    });
 
     let (item, method, action) = match &field.ty {
-        Type::List(item) => (&**item, quote!(push), "Appends an item to"),
-        Type::Set(item) => (&**item, quote!(add), "Adds an item to"),
-        Type::Map(item) => (&**item, quote!(insert), "Sets a key of"),
-        single => (single, quote!(set), "Sets"),
+        Type::List(item) => (&**item, "push", "Appends an item to"),
+        Type::Set(item) => (&**item, "add", "Adds an item to"),
+        Type::Map(item) => (&**item, "insert", "Sets a key of"),
+        single => (single, "set", "Sets"),
     };
     if matches!(item, Type::ObjectMeta)
         || matches!(scope.composite(item), Some(Composite::Object(_)))
     {
-        let summary = format!("{action} {}, from its builder.", markdown::code(wire));
-        let docs = docs::brief(summary, rules, &field.docs);
+        let summary = format!(
+            "{action} {}, from its builder.",
+            markdown::code(&field.name)
+        );
         let (name, item) = (
             crate::passes::name::ident(&file.members.with_setter(member)),
             scope.type_of(item, member),
         );
         let [into, start] = ["IntoValue", "Builder"].map(|name| scope.runtime(name));
         let closure = scope.standard("ops", "FnOnce");
-        let (key_parameter, key) = matches!(field.ty, Type::Map(_))
-            .then(|| (quote!(key: &str,), quote!(key,)))
-            .unzip();
-        setters.extend(quote! {
-            #docs
-            pub fn #name<#built: #into<#item>>(self, #key_parameter build: impl #closure(#start<#item>) -> #built) -> #returns {
-                #constructor(self.0.#method(#wire, #key build(#item::builder())))
-            }
+        let build = format!("build: impl {closure}({start}<{item}>) -> {built}");
+        let (parameters, key) = match field.ty {
+            Type::Map(_) => (vec!["self", "key: &str", &build], "key, "),
+            _ => (vec!["self", &build], ""),
+        };
+        setters.method(Method {
+            docs: &docs::brief(summary, rules, &field.docs),
+            is_inline: false,
+            name: &format_args!("{name}<{built}: {into}<{item}>>"),
+            parameters: &parameters,
+            returns: &returns,
+            body: format_args!(
+                "{constructor}(self.0.{method}({wire}, {key}build({item}::builder())))"
+            ),
         });
     }
-    setters
 }

@@ -6,6 +6,23 @@ use quote::quote;
 use super::markdown;
 use crate::model::{Docs, Field, Presence};
 
+/// What stands above a field or a method.
+pub(super) struct Documentation {
+    /// Markdown.
+    pub lines: Vec<String>,
+    /// The reason, which may be empty.
+    pub deprecated: Option<String>,
+}
+
+impl Documentation {
+    pub fn of_line(line: impl Into<String>) -> Self {
+        Self {
+            lines: vec![line.into()],
+            deprecated: None,
+        }
+    }
+}
+
 /// `///` comments, from lines of Markdown.
 pub(super) fn outer(lines: &[String]) -> TokenStream {
     let lines = lines.iter().map(|line| spaced(line));
@@ -40,14 +57,15 @@ pub(super) fn add_section(lines: &mut Vec<String>, section: &[String]) {
     }
 }
 
-pub(super) fn deprecation(docs: &Docs) -> Option<TokenStream> {
-    let reason = docs.deprecated.as_deref()?;
+fn reason_to_avoid(docs: &Docs) -> Option<String> {
     // The compiler shows this as it is, but rustdoc reads it as Markdown.
-    let words: Vec<&str> = reason.split_whitespace().collect();
-    let reason = words
-        .join(" ")
-        .replace(['[', '<'], "(")
-        .replace([']', '>'], ")");
+    let words: Vec<&str> = docs.deprecated.as_deref()?.split_whitespace().collect();
+    let reason = words.join(" ").replace(['[', '<'], "(");
+    Some(reason.replace([']', '>'], ")"))
+}
+
+pub(super) fn deprecation(docs: &Docs) -> Option<TokenStream> {
+    let reason = reason_to_avoid(docs)?;
     Some(if reason.is_empty() {
         quote!(#[deprecated])
     } else {
@@ -56,15 +74,15 @@ pub(super) fn deprecation(docs: &Docs) -> Option<TokenStream> {
 }
 
 /// One line about a field that is described in full elsewhere, any `rules`, and its deprecation.
-pub(super) fn brief(line: String, rules: &[String], docs: &Docs) -> TokenStream {
+pub(super) fn brief(line: String, rules: &[String], docs: &Docs) -> Documentation {
     let mut lines = vec![line];
     add_section(&mut lines, rules);
-    let (lines, deprecated) = (outer(&lines), deprecation(docs));
-    quote!(#lines #deprecated)
+    let deprecated = reason_to_avoid(docs);
+    Documentation { lines, deprecated }
 }
 
 /// A field's description, what the schema's flags add to it, its `rules`, and its deprecation.
-pub(super) fn field(field: &Field, rules: &[String]) -> TokenStream {
+pub(super) fn field(field: &Field, rules: &[String]) -> Documentation {
     let mut lines = markdown::lines(&field.docs.description);
     let mut notes = Vec::new();
     if lines.is_empty() {
@@ -99,6 +117,6 @@ pub(super) fn field(field: &Field, rules: &[String]) -> TokenStream {
         add_paragraph(&mut lines, notes.join(" "));
     }
     add_section(&mut lines, rules);
-    let (lines, deprecated) = (outer(&lines), deprecation(&field.docs));
-    quote!(#lines #deprecated)
+    let deprecated = reason_to_avoid(&field.docs);
+    Documentation { lines, deprecated }
 }

@@ -1,7 +1,9 @@
 //! The fields of a struct, as both the struct and its builder print them.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::Ident;
 
+use super::docs::Documentation;
+use super::text::Spelling;
 use crate::model::{Field, Presence};
 use crate::passes::name::Member;
 
@@ -10,9 +12,8 @@ pub(super) struct NamedField<'a, 'm> {
     pub field: &'m Field,
     pub member: &'a Member<'m>,
     pub name: Ident,
-    pub ty: TokenStream,
-    /// Its documentation, and its deprecation.
-    pub docs: TokenStream,
+    pub ty: Spelling,
+    pub docs: Documentation,
     /// The lines of its documentation that state its rules.
     pub rules: Vec<String>,
 }
@@ -27,8 +28,8 @@ impl NamedField<'_, '_> {
 pub(super) struct OtherKeys {
     pub name: Ident,
     /// The type of their values, if the schema invites them. Otherwise the field is private.
-    pub item: Option<TokenStream>,
+    pub item: Option<Spelling>,
 }
 
 pub(super) const ADDITIONAL_DOCS: &str =
-    " Keys besides the listed ones, which are written beside them.";
+    "Keys besides the listed ones, which are written beside them.";

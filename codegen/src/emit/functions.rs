@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::context::Crate;
 use super::scope::Scope;
+use super::text::Items;
 use super::{docs, markdown, print, role};
 use crate::error::Result;
 use crate::model::{Function, Model, Parameter};
@@ -41,7 +42,11 @@ pub(super) fn file(krate: &Crate<'_, '_>, signatures: &Members<'_>) -> Result<(S
     }
     let head = docs::inner(&["The provider's functions.".to_owned()]);
     let imports = scope.imports(signatures, None);
-    print::file("src/functions.rs".to_owned(), quote!(#head #imports #items))
+    print::file(
+        "src/functions.rs".to_owned(),
+        quote!(#head #imports #items),
+        Items::default(),
+    )
 }
 
 fn emit(

@@ -25,6 +25,7 @@ mod scope;
 mod structs;
 #[cfg(test)]
 mod tests;
+mod text;
 mod type_file;
 mod unions;
 

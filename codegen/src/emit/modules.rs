@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::context::{Crate, Options};
 use super::scope::{import, name_in_own_file};
+use super::text::Items;
 use super::type_file::{Subject, TypeFile};
 use super::{chart, docs, enums, markdown, print, role, structs, unions};
 use crate::error::Result;
@@ -101,8 +102,8 @@ pub(super) fn module_file(
         .children
         .iter()
         .map(|child| declare(krate, child, &planned.gate));
-    let body = match &module.owner {
-        None => TokenStream::new(),
+    let (body, items) = match &module.owner {
+        None => Default::default(),
         Some(owner) => {
             let neighbours = module.children.iter().flat_map(|child| {
                 [
@@ -127,11 +128,15 @@ pub(super) fn module_file(
     } else {
         module.path.join("/")
     };
-    print::file(format!("src/{path}.rs"), quote!(#head #(#children)* #body))
+    print::file(
+        format!("src/{path}.rs"),
+        quote!(#head #(#children)* #body),
+        items,
+    )
 }
 
 /// Everything that the file of a struct, a union or an enum holds for it.
-fn type_items(mut file: TypeFile<'_, '_>) -> TokenStream {
+fn type_items(mut file: TypeFile<'_, '_>) -> (TokenStream, Items) {
     let variant_resource = match file.subject {
         Subject::Definition(_, resource) => resource,
         Subject::Shared(_) => None,
@@ -145,7 +150,7 @@ fn type_items(mut file: TypeFile<'_, '_>) -> TokenStream {
     let imports = file.scope.imports(file.members, variant_resource);
     let role = role::emit(&file);
     let enums = enums::emit_anonymous(&file.scope, file.members);
-    quote!(#imports #definition #role #enums)
+    (quote!(#imports #definition #role #enums), file.items)
 }
 
 fn crate_head(krate: &Crate<'_, '_>) -> TokenStream {
@@ -208,7 +213,7 @@ pub(super) fn shared_file(
     shared: &SharedType<'_>,
 ) -> Result<(String, String)> {
     let head = docs::inner(&[format!("The parts of `{}`.", shared.name)]);
-    let body = type_items(TypeFile::new(
+    let (body, items) = type_items(TypeFile::new(
         krate,
         Subject::Shared(shared),
         krate.rules.get(&Owner::Shared(file.to_owned())),
@@ -219,6 +224,7 @@ pub(super) fn shared_file(
     print::file(
         format!("src/{}/{file}.rs", krate.shared_module),
         quote!(#head #body),
+        items,
     )
 }
 
@@ -233,5 +239,6 @@ pub(super) fn shared_index(krate: &Crate<'_, '_>) -> Result<(String, String)> {
     print::file(
         format!("src/{}.rs", krate.shared_module),
         quote!(#head #(#modules)*),
+        Items::default(),
     )
 }

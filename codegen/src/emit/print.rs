@@ -2,33 +2,35 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 
+use super::text::Items;
 use crate::error::{Error, Result};
 use crate::write::MARKER;
 
-pub(super) fn file(path: String, tokens: TokenStream) -> Result<(String, String)> {
+pub(super) fn file(path: String, tokens: TokenStream, items: Items) -> Result<(String, String)> {
     let syntax: syn::File = syn::parse2(tokens).map_err(|cause| {
         Error::new(format!("the code for {path} is not valid Rust: {cause}"))
             .help("this is a fault in Ironform; please report it with the schema")
     })?;
-    Ok((path, space_out(&prettyplease::unparse(&syntax))))
+    Ok((path, space_out(&prettyplease::unparse(&syntax), items)))
 }
 
 /// `prettyplease` leaves no blank lines, so this puts them between items. Schema text cannot
 /// confuse it: that is only ever in one-line comments and escaped strings.
-fn space_out(code: &str) -> String {
+fn space_out(code: &str, mut items: Items) -> String {
     let mut text = format!("// {MARKER}\n\n");
-    text.reserve(code.len() + code.len() / 32);
     let mut previous = "";
     for line in code.lines() {
-        if is_boundary(previous, line) {
+        let item = items.take(line);
+        let start = item.as_deref().and_then(|it| it.lines().next());
+        if is_boundary(previous, start.unwrap_or(line)) {
             text.push('\n');
         }
-        match unfolded_rules(line) {
+        previous = if item.is_some() { "}" } else { line };
+        match item.or_else(|| unfolded_rules(line)) {
             Some(lines) => text.push_str(&lines),
             None => push_tidied(&mut text, line),
         }
         text.push('\n');
-        previous = line;
     }
     text
 }
@@ -50,7 +52,6 @@ fn is_boundary(previous: &str, line: &str) -> bool {
     match previous {
         "    }" => line.starts_with("    ///"),
         "}" | "];" => true,
-        _ if previous.starts_with("pub struct ") && previous.ends_with("{}") => true,
         _ if previous.starts_with("const RULES") && previous.ends_with(';') => true,
         _ if previous.starts_with("static ") && previous.ends_with(';') => true,
         _ if is_head(previous) => !is_head(line) || line.as_bytes()[0] != previous.as_bytes()[0],

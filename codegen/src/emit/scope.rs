@@ -7,6 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::context::Crate;
+use super::text::{Spelling, separated};
 use crate::model::{AzureResource, Composite, Type};
 use crate::passes::name::{self, Member, Members, Nested, ident};
 
@@ -46,39 +47,37 @@ impl<'a, 'm> Scope<'a, 'm> {
 
     /// An item of the runtime: `List`, or `::ironform::generated::List` in a file where a type of
     /// the schema is called `List` too, and hides the one that the glob import brings.
-    pub fn runtime(&self, name: &str) -> TokenStream {
-        let item = ident(name);
-        if self.declared.contains(name) {
-            quote!(::ironform::generated::#item)
-        } else {
-            quote!(#item)
-        }
+    pub fn runtime(&self, name: &str) -> Spelling {
+        self.item("::ironform::generated", name)
     }
 
     /// A trait of the standard prelude, which is defined in `module`.
-    pub fn standard(&self, module: &str, name: &str) -> TokenStream {
-        let (module, item) = (ident(module), ident(name));
-        if self.declared.contains(name) {
-            quote!(::core::#module::#item)
-        } else {
-            quote!(#item)
-        }
+    pub fn standard(&self, module: &str, name: &str) -> Spelling {
+        self.item(&format!("::core::{module}"), name)
+    }
+
+    fn item(&self, home: &str, name: &str) -> Spelling {
+        Spelling(match self.declared.contains(name) {
+            true => format!("{home}::{name}"),
+            false => name.to_owned(),
+        })
     }
 
     /// The Rust for `ty`, which is the type of `member` or the type of its items: `List<Rule>`, `Rule`.
-    pub fn type_of(&self, ty: &Type, member: &Member<'_>) -> TokenStream {
+    pub fn type_of(&self, ty: &Type, member: &Member<'_>) -> Spelling {
         self.spell(ty, &mut member.nested.iter())
     }
 
-    fn spell(&self, ty: &Type, nested: &mut std::slice::Iter<'_, Nested<'_>>) -> TokenStream {
+    fn spell(&self, ty: &Type, nested: &mut std::slice::Iter<'_, Nested<'_>>) -> Spelling {
         let mut generic = |name, item| {
             let (name, item) = (self.runtime(name), self.spell(item, nested));
-            quote!(#name<#item>)
+            Spelling(format!("{name}<{item}>"))
         };
+        let plain = |text: &str| Spelling(text.to_owned());
         match ty {
-            Type::Bool => quote!(bool),
-            Type::Int32 => quote!(i32),
-            Type::Int64 => quote!(i64),
+            Type::Bool => plain("bool"),
+            Type::Int32 => plain("i32"),
+            Type::Int64 => plain("i64"),
             Type::String => self.runtime("String"),
             Type::Number => self.runtime("Number"),
             Type::IntOrString => self.runtime("IntOrString"),
@@ -89,27 +88,24 @@ impl<'a, 'm> Scope<'a, 'm> {
             Type::Set(item) => generic("Set", item),
             Type::Map(item) => generic("Map", item),
             Type::Tuple(items) if name::is_typed_tuple(items) => {
-                let (tuple, items) = (
-                    self.runtime("Tuple"),
-                    items.iter().map(|item| self.spell(item, nested)),
-                );
-                quote!(#tuple<(#(#items,)*)>)
+                let comma = if items.len() == 1 { "," } else { "" };
+                let items = separated(items.iter().map(|item| self.spell(item, nested)));
+                Spelling(format!("{}<({items}{comma})>", self.runtime("Tuple")))
             }
             Type::Dynamic | Type::Tuple(_) => self.runtime("Dynamic"),
             Type::ObjectMeta => {
                 self.krate.uses_k8s.store(true, Ordering::Relaxed);
-                quote!(::ironform_k8s::meta::v1::ObjectMeta)
+                plain("::ironform_k8s::meta::v1::ObjectMeta")
             }
             Type::Named(id) => self.definition(id),
             Type::Inline(_) => {
                 let nested = nested.next().expect("`Members` names every anonymous type");
-                let name = ident(&nested.name);
-                quote!(#name)
+                Spelling(ident(&nested.name).to_string())
             }
         }
     }
 
-    fn definition(&self, id: &str) -> TokenStream {
+    fn definition(&self, id: &str) -> Spelling {
         // Selection has warned about a reference that leads nowhere.
         let Some(placed) = self.krate.layout.get(id) else {
             return self.runtime("Dynamic");
@@ -118,11 +114,11 @@ impl<'a, 'm> Scope<'a, 'm> {
         let path = self.path.unwrap_or_default();
         let shared = home.iter().zip(path).take_while(|(a, b)| a == b).count();
         let (start, rest) = match path.len() - shared {
-            1 if shared > 0 => (quote!(super), &home[shared..]),
-            _ => (quote!(crate), home),
+            1 if shared > 0 => ("super", &home[shared..]),
+            _ => ("crate", home),
         };
-        let rest = rest.iter().map(|module| ident(module));
-        quote!(#start::#(#rest::)*#name)
+        let rest = String::from_iter(rest.iter().map(|module| format!("{}::", ident(module))));
+        Spelling(format!("{start}::{rest}{name}"))
     }
 
     /// What a type is made of, if it is a generated one.

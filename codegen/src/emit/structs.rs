@@ -1,9 +1,11 @@
 //! A struct, its field table and its handle.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::docs::Documentation;
 use super::fields::{ADDITIONAL_DOCS, NamedField, OtherKeys};
+use super::text::{self, Lines, Method, Spelling, quoted};
 use super::type_file::{Subject, TypeFile};
 use super::{builder, constants, docs, markdown, module_call, rules};
 use crate::model::{Composite, Field, Object, Presence, Syntax, Type};
@@ -43,6 +45,7 @@ pub(super) fn emit<'m>(
 
     let name = &file.name;
     let declarations = declarations(file, &stored, other_keys.as_ref());
+    let declaration = (file.items).add(declarations.in_braces(format_args!("pub struct {name}")));
     let builder = builder.map(|names| builder::emit(file, &names, &fields, other_keys.as_ref()));
     let accessors =
         module_call::handle(file, &handle).unwrap_or_else(|| accessors(file, &handle, &fields));
@@ -51,8 +54,8 @@ pub(super) fn emit<'m>(
     let other_keys_row = other_keys
         .as_ref()
         .map(|other_keys| match &other_keys.item {
-            Some(item) => quote!(#row_type::additional::<#item>()),
-            None => quote!(#row_type::unknown()),
+            Some(item) => format!("{row_type}::additional::<{item}>()"),
+            None => format!("{row_type}::unknown()"),
         });
     let row = |named: &&NamedField<'_, '_>| row(&row_type, named, is_readable);
     // Terraform's types are never deserialised, so their tables list an output only if it holds a
@@ -64,6 +67,8 @@ pub(super) fn emit<'m>(
         .chain(other_keys_row)
         .chain(outputs.map(row))
         .collect();
+    let table = text::list(format_args!("static FIELDS: &[{row_type}] = &"), &rows);
+    let table = file.items.add(table);
     let stored_names = stored
         .iter()
         .map(|named| &named.name)
@@ -77,13 +82,13 @@ pub(super) fn emit<'m>(
     quote! {
         #type_docs
         #[non_exhaustive]
-        pub struct #name { #declarations }
+        #declaration
 
         #constants
         #builder
         #accessors
 
-        static FIELDS: &[#row_type] = &[#(#rows),*];
+        #table
         #rules
         #choices
         impl_struct!(#name, #handle, [#(#stored_names),*] #choices_argument);
@@ -121,59 +126,58 @@ fn declarations(
     file: &TypeFile<'_, '_>,
     stored: &[&NamedField<'_, '_>],
     other_keys: Option<&OtherKeys>,
-) -> TokenStream {
+) -> Lines {
     let [value, map, dynamic] = ["Value", "Map", "Dynamic"].map(|name| file.scope.runtime(name));
-    let fields = stored.iter().map(|named| {
+    let mut lines = Lines::default();
+    for named in stored {
         let NamedField { name, ty, docs, .. } = named;
         if named.has_setter() {
-            quote!(#docs pub #name: #value<#ty>)
+            lines.docs(docs);
+            lines.line(format_args!("pub {name}: {value}<{ty}>,"));
         } else {
-            quote!(#name: #value<#ty>)
+            lines.line(format_args!("{name}: {value}<{ty}>,"));
         }
-    });
-    let other_keys = other_keys.map(|OtherKeys { name, item }| match item {
-        Some(item) => quote!(#[doc = #ADDITIONAL_DOCS] pub #name: #value<#map<#item>>),
-        None => quote!(#name: #value<#map<#dynamic>>),
-    });
-    quote!(#(#fields,)* #other_keys)
+    }
+    match other_keys.map(|it| (&it.name, &it.item)) {
+        Some((name, Some(item))) => {
+            lines.docs(&Documentation::of_line(ADDITIONAL_DOCS));
+            lines.line(format_args!("pub {name}: {value}<{map}<{item}>>,"));
+        }
+        Some((name, None)) => lines.line(format_args!("{name}: {value}<{map}<{dynamic}>>,")),
+        None => {}
+    }
+    lines
 }
 
-fn row(row_type: &TokenStream, named: &NamedField<'_, '_>, is_readable: bool) -> TokenStream {
+fn row(row_type: &Spelling, named: &NamedField<'_, '_>, is_readable: bool) -> String {
     let NamedField { field, ty, .. } = named;
-    let wire = &field.name;
+    let wire = quoted(&field.name);
     let constructor = match field.syntax {
-        Syntax::Attribute if is_readable && named.has_setter() => quote!(property),
-        Syntax::Attribute => quote!(attribute),
-        Syntax::Block => quote!(block),
-        Syntax::OneItemListBlock => quote!(one_item_list),
-        Syntax::OneItemSetBlock => quote!(one_item_set),
+        Syntax::Attribute if is_readable && named.has_setter() => "property",
+        Syntax::Attribute => "attribute",
+        Syntax::Block => "block",
+        Syntax::OneItemListBlock => "one_item_list",
+        Syntax::OneItemSetBlock => "one_item_set",
     };
-    let mut row = match &field.presence {
-        Presence::Constant(value) => return quote!(#row_type::constant(#wire, #value)),
-        Presence::Optional => quote!(#row_type::#constructor::<#ty>(#wire)),
-        Presence::Required => quote!(#row_type::#constructor::<#ty>(#wire).required()),
-        Presence::Output => quote!(#row_type::#constructor::<#ty>(#wire).output()),
+    let presence = match &field.presence {
+        Presence::Constant(value) => {
+            return format!("{row_type}::constant({wire}, {})", quoted(value));
+        }
+        Presence::Optional => "",
+        Presence::Required => ".required()",
+        Presence::Output => ".output()",
     };
+    let mut row = format!("{row_type}::{constructor}::<{ty}>({wire}){presence}");
     for (flag, is_set) in [
         // Every released runtime has this flag. A provider's optional field has no other use for it.
-        ("nullable", field.nullable || field.omissible),
-        ("sensitive", field.sensitive),
-        ("write_only", field.write_only),
+        (".nullable()", field.nullable || field.omissible),
+        (".sensitive()", field.sensitive),
+        (".write_only()", field.write_only),
     ] {
-        if is_set {
-            let flag = ident(flag);
-            row.extend(quote!(.#flag()));
-        }
+        row.extend(is_set.then_some(flag));
     }
-    for (bound, limit) in [
-        ("min_items", field.min_items),
-        ("max_items", field.max_items),
-    ] {
-        if let Some(limit) = limit {
-            let (bound, limit) = (ident(bound), Literal::u32_unsuffixed(limit));
-            row.extend(quote!(.#bound(#limit)));
-        }
-    }
+    row.extend(field.min_items.map(|it| format!(".min_items({it})")));
+    row.extend(field.max_items.map(|it| format!(".max_items({it})")));
     row
 }
 
@@ -205,50 +209,38 @@ fn accessors(
     fields: &[NamedField<'_, '_>],
 ) -> TokenStream {
     let expr = file.scope.runtime("Expr");
+    let mut methods = Lines::default();
     // What is write-only cannot be read back.
-    let methods: Vec<_> = (fields.iter().filter(|named| !named.field.write_only))
-        .map(
-            |NamedField {
-                 field,
-                 name,
-                 ty,
-                 docs,
-                 ..
-             }| {
-                let wire = &field.name;
-                let docs = match field.presence {
-                    Presence::Output => docs.clone(),
-                    _ => docs::brief(
-                        format!("Refers to {}.", markdown::code(wire)),
-                        &[],
-                        &field.docs,
-                    ),
-                };
-                quote! {
-                    #docs
-                    #[inline]
-                    pub fn #name(&self) -> #expr<#ty> { self.0.field(#wire) }
-                }
-            },
-        )
-        .collect();
+    for named in fields.iter().filter(|named| !named.field.write_only) {
+        let NamedField {
+            field, name, ty, ..
+        } = named;
+        let summary = format!("Refers to {}.", markdown::code(&field.name));
+        let brief = docs::brief(summary, &[], &field.docs);
+        let is_output = field.presence == Presence::Output;
+        methods.method(Method {
+            docs: if is_output { &named.docs } else { &brief },
+            is_inline: true,
+            name,
+            parameters: &["&self"],
+            returns: &format!("{expr}<{ty}>"),
+            body: format_args!("self.0.field({})", quoted(&field.name)),
+        });
+    }
     handle_type(file, handle, &methods)
 }
 
-pub(super) fn handle_type(
-    file: &TypeFile<'_, '_>,
-    handle: &Ident,
-    methods: &[TokenStream],
-) -> TokenStream {
+pub(super) fn handle_type(file: &TypeFile<'_, '_>, handle: &Ident, methods: &Lines) -> TokenStream {
     let (name, path) = (&file.name, file.scope.runtime("Path"));
     let docs = docs::outer(&[format!("The accessors of a `Ref<{}>`.", file.public_name)]);
     if methods.is_empty() {
         return quote!(#docs #[allow(dead_code)] pub struct #handle(#path<#name>););
     }
+    let methods = (file.items).add(methods.in_braces(format_args!("impl {handle}")));
     quote! {
         #docs
         pub struct #handle(#path<#name>);
 
-        impl #handle { #(#methods)* }
+        #methods
     }
 }

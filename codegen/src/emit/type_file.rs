@@ -4,6 +4,7 @@ use proc_macro2::Ident;
 
 use super::context::Crate;
 use super::scope::{Scope, name_in_own_file};
+use super::text::Items;
 use crate::model::{AzureResource, Composite};
 use crate::passes::name::{Members, Placed, ident};
 use crate::passes::place_rules::{FieldRules, TypeRules};
@@ -30,6 +31,7 @@ pub(super) struct TypeFile<'a, 'm> {
     pub public_name: &'a str,
     /// What its own file calls it, which differs if one of its anonymous types has the same name.
     pub name: Ident,
+    pub items: Items,
 }
 
 impl<'a, 'm> TypeFile<'a, 'm> {
@@ -62,6 +64,7 @@ impl<'a, 'm> TypeFile<'a, 'm> {
             members,
             public_name,
             name: ident(&name),
+            items: Items::default(),
         }
     }
 

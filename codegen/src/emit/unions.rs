@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::docs::Documentation;
+use super::text::{Lines, Method};
 use super::type_file::TypeFile;
 use super::{docs, markdown, structs};
 use crate::model::{Composite, Type, Union};
@@ -35,19 +37,19 @@ pub(super) fn emit<'m>(
         .iter()
         .map(|member| format!("as {}", member.name))
         .collect();
-    let casts: Vec<_> = (name::distinct(Namespace::Fields, &casts)
-        .iter()
-        .zip(&variants)
-        .zip(&types))
-    .map(|((cast, variant), ty)| {
-        let (docs, cast) = (
-            docs::outer(&[format!("Takes this to be the variant `{variant}`.")]),
-            ident(cast),
-        );
-        quote!(#docs #[inline] pub fn #cast(&self) -> #expr<#ty> { self.0.variant() })
-    })
-    .collect();
-    let handle_type = structs::handle_type(file, &handle, &casts);
+    let casts = name::distinct(Namespace::Fields, &casts);
+    let mut methods = Lines::default();
+    for ((cast, variant), ty) in casts.iter().zip(&variants).zip(&types) {
+        methods.method(Method {
+            docs: &Documentation::of_line(format!("Takes this to be the variant `{variant}`.")),
+            is_inline: true,
+            name: &ident(cast),
+            parameters: &["&self"],
+            returns: &format!("{expr}<{ty}>"),
+            body: format_args!("self.0.variant()"),
+        });
+    }
+    let handle_type = structs::handle_type(file, &handle, &methods);
     let conversions = conversions(file, union, &variants);
     quote! {
         #type_docs

@@ -141,7 +141,7 @@ impl Learnt {
                 .iter_mut()
                 .filter(|(id, _)| !only.contains(*id))
             {
-                definition.warnings.push(warning.clone());
+                (definition.warnings).extend((id != "provider").then(|| warning.clone()));
                 model.unlearnt.insert(id.clone());
             }
         }

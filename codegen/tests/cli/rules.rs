@@ -236,8 +236,7 @@ fn a_patch_that_could_do_nothing_is_reported() {
     }
 }
 
-#[test]
-fn a_huge_provider_is_asked_only_about_the_selection() {
+fn with_huge_provider() -> Scratch {
     let project = started();
     let huge = provider_with(|all| {
         for index in 0..1500 {
@@ -245,6 +244,28 @@ fn a_huge_provider_is_asked_only_about_the_selection() {
         }
     });
     project.write("dump.json", huge);
+    project
+}
+
+#[test]
+fn a_huge_provider_is_asked_nothing_until_a_resource_is_used() {
+    let project = with_huge_provider();
+    let said = project.run(0, &format!("{ADD} --by-use"));
+    assert!(!said.stderr.contains("Learnt") && !said.stderr.contains("warning"));
+    assert_has(&project.read(FILE), &[r#""only":[]"#]);
+
+    project.write("src/main.rs", "use ironform_provider_demo::disk::Disk;");
+    assert_has(
+        &project.run(0, "generate").stderr,
+        &["the selection has grown"],
+    );
+    project.run(0, &format!("{LEARN_AGAIN} --deny breaking"));
+    assert_rules(&project, true);
+}
+
+#[test]
+fn a_huge_provider_is_asked_only_about_the_selection() {
+    let project = with_huge_provider();
     let said = project.run(0, &format!("{ADD} --include demo_filler_7"));
     assert_has(&said.stderr, &["Learnt 2 rules"]);
     assert_has(

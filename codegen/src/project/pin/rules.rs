@@ -57,6 +57,10 @@ pub(super) fn learn(
     {
         return Ok(Ok(known));
     }
+    // Each round starts the huge provider anew, which its own settings alone are not worth.
+    if is_partial && asked.definitions.keys().all(|id| id == "provider") {
+        return Ok(Ok(learnt::print(provider, version, Some([].into()), &[])));
+    }
     on_learning(Learning::Started { provider })?;
     let stop = std::sync::OnceLock::new();
     let learnt = run::learn(workspace, asked, &|progress| {

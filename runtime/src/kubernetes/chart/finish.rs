@@ -60,10 +60,10 @@ impl Chart {
 
         let mut autoscaling = Autoscaling::default();
         let mut neighbours = Neighbours::new(&self.links);
+        neighbours.note_all(objects.iter().map(|object| (&object.term, object)));
         let mut seen = HashMap::with_capacity(objects.len());
         for (object, scope) in objects.iter().zip(scopes) {
             autoscaling.note(&object.term, "", object.had_replicas, object);
-            neighbours.note(&object.term, "", object);
             let mut found = Findings::default();
             found.walk().term(&object.term, &mut PlainYaml);
             found.extend(check_object(&object.term, scope));

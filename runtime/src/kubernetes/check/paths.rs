@@ -9,22 +9,24 @@ pub(super) fn each_at<'a>(
     pattern: [&str; 2],
     visit: &mut dyn FnMut(&'a Term, &FieldPath<'a>),
 ) {
-    let steps = pattern.into_iter().flat_map(|it| it.split_terminator('.'));
-    descend(object, steps, &mut FieldPath::default(), visit);
+    descend(object, pattern, &mut FieldPath::default(), visit);
 }
 
-fn descend<'a, 's>(
+fn descend<'a>(
     term: &'a Term,
-    mut steps: impl Iterator<Item = &'s str> + Clone,
+    pattern: [&str; 2],
     path: &mut FieldPath<'a>,
     visit: &mut dyn FnMut(&'a Term, &FieldPath<'a>),
 ) {
-    let Some(wanted) = steps.next() else {
-        return visit(term, path);
+    let [first, second] = match pattern {
+        ["", ""] => return visit(term, path),
+        ["", second] => [second, ""],
+        both => both,
     };
+    let (wanted, rest) = first.split_once(['.']).unwrap_or((first, ""));
     let mut enter = |step, child| {
         path.0.push(step);
-        descend(child, steps.clone(), path, visit);
+        descend(child, [rest, second], path, visit);
         path.0.pop();
     };
     match term.unmarked() {

@@ -25,7 +25,7 @@ impl<'a> Field<'a> {
 
     /// The field at the end of a path such as `spec.selector`.
     pub fn at(self, path: &str) -> Self {
-        (path.split_terminator('.')).fold(self, |field, key| field.key(key))
+        (path.split_terminator(['.'])).fold(self, |field, key| field.key(key))
     }
 
     pub fn key(self, key: &str) -> Self {

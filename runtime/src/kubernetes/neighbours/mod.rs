@@ -39,13 +39,32 @@ impl<'a, S: Copy> Neighbours<'a, S> {
 
     /// Notes an object as it will be written.
     pub fn note(&mut self, object: &Term, cluster: &str, source: S) {
+        self.note_wishes(object, cluster, source);
+        self.note_pods(object, cluster);
+    }
+
+    /// The same for objects of one cluster that are all at hand. Their pods are looked at only if
+    /// something selects or scales pods.
+    pub fn note_all<'t>(&mut self, objects: impl Iterator<Item = (&'t Term, S)> + Clone) {
+        (objects.clone()).for_each(|(object, source)| self.note_wishes(object, "", source));
+        if !self.selections.is_empty() || self.requests.has_aims() {
+            objects.for_each(|(object, _)| self.note_pods(object, ""));
+        }
+    }
+
+    /// What an object expects of others.
+    fn note_wishes(&mut self, object: &Term, cluster: &str, source: S) {
         let identity = Identity::of(object);
         let home = || Home::of(object, cluster);
         self.unmet.note(object, identity.kind, source);
-        self.workloads.note(object, identity, &home);
         self.requests.note(object, identity, &home, source);
         let selections = Selection::all_in(object, identity, &home);
         (self.selections).extend(selections.into_iter().map(|it| (source, it)));
+    }
+
+    fn note_pods(&mut self, object: &Term, cluster: &str) {
+        let home = || Home::of(object, cluster);
+        self.workloads.note(object, Identity::of(object), &home);
     }
 
     pub fn warnings(self) -> Vec<(S, Problem)> {

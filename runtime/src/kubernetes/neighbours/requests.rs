@@ -63,6 +63,10 @@ impl<S: Copy> Requests<S> {
         }
     }
 
+    pub fn has_aims(&self) -> bool {
+        !self.aims.is_empty()
+    }
+
     pub fn warnings(&self, workloads: &Workloads) -> Vec<(S, Problem)> {
         (self.aims.iter())
             .filter(|(_, aim)| !self.defaulted.iter().any(|home| home.may_be(&aim.home)))

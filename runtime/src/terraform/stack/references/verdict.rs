@@ -99,13 +99,16 @@ impl Site<'_> {
     fn field_for(&self, given: &[&str], wanted: &[&str]) -> Option<&'static Field> {
         let fits = |field: &&Field| {
             let words = words::of_field(field.name);
-            words.last().is_some_and(|last| !words::is_role(last))
-                && words != wanted
+            words != wanted
                 && given[1..].ends_with(&words)
+                && words.last().is_some_and(|last| !words::is_role(last))
                 && field.kind.struct_fields().is_none()
                 && !(self.is_set)(field.name)
         };
-        (Field::settable(self.siblings).iter().filter(fits)).max_by_key(|it| it.name.len())
+        // Only a name that has the type's last word in it is worth taking apart.
+        let last = *given.last()?;
+        let siblings = Field::settable(self.siblings).iter();
+        (siblings.filter(|it| it.name.contains(last)).filter(fits)).max_by_key(|it| it.name.len())
     }
 }
 

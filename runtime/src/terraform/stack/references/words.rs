@@ -48,7 +48,7 @@ pub(super) fn of_type(name: &str) -> Vec<&str> {
     let is_version = |word: &str| {
         (word.strip_prefix('v')).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
-    let words = name.split('_').enumerate();
+    let words = name.split(['_']).enumerate();
     (words.filter(|(index, word)| *index == 0 || !is_version(word)))
         .map(|(_, word)| stem(word))
         .collect()
@@ -56,7 +56,7 @@ pub(super) fn of_type(name: &str) -> Vec<&str> {
 
 /// What a field holds: `security group` for `security_group_ids`, and nothing for `name`.
 pub(super) fn of_field(name: &str) -> Vec<&str> {
-    let mut words: Vec<_> = name.split('_').map(stem).collect();
+    let mut words: Vec<_> = name.split(['_']).map(stem).collect();
     while words.pop_if(|word| is_among(word, &FORMS)).is_some() {}
     words
 }
@@ -74,7 +74,9 @@ pub(super) fn are_alike(a: &str, b: &str) -> bool {
 }
 
 fn is_among(stemmed: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| stem(word) == stemmed)
+    // Few words start with the same letter, and this is asked for each reference of a stack.
+    let is_near = |word: &&&str| word.as_bytes().first() == stemmed.as_bytes().first();
+    (words.iter().filter(is_near)).any(|word| stem(word) == stemmed)
 }
 
 /// What a word's singular and its plural have in common.

@@ -48,11 +48,7 @@ impl<R1, R2> HookBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<::ironform_k8s::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("metadata", build(::ironform_k8s::meta::v1::ObjectMeta::builder())),
-        )
+        Self(self.0.set("metadata", build(::ironform_k8s::meta::v1::ObjectMeta::builder())))
     }
 
     /// Keys besides the listed ones, which are written beside them.

@@ -42,11 +42,7 @@ impl PoolBuilder {
         self,
         build: impl FnOnce(Builder<::ironform_k8s::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("metadata", build(::ironform_k8s::meta::v1::ObjectMeta::builder())),
-        )
+        Self(self.0.set("metadata", build(::ironform_k8s::meta::v1::ObjectMeta::builder())))
     }
 
     /// `spec`.

@@ -38,11 +38,7 @@ impl<R1> BackupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<::ironform_k8s::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("metadata", build(::ironform_k8s::meta::v1::ObjectMeta::builder())),
-        )
+        Self(self.0.set("metadata", build(::ironform_k8s::meta::v1::ObjectMeta::builder())))
     }
 
     /// `spec`. Required.

@@ -34,11 +34,7 @@ impl BackupBuilder {
         self,
         build: impl FnOnce(Builder<::ironform_k8s::meta::v1::ObjectMeta>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("metadata", build(::ironform_k8s::meta::v1::ObjectMeta::builder())),
-        )
+        Self(self.0.set("metadata", build(::ironform_k8s::meta::v1::ObjectMeta::builder())))
     }
 
     /// Keys besides the listed ones, which are written beside them.
