@@ -11,7 +11,7 @@ use crate::config::{Source, is_name};
 use crate::emit::package::K8S_CRATE;
 use crate::error::{Error, Result};
 use crate::input::{self, SourceFile};
-use crate::model::{Family, function_id, short_source};
+use crate::model::{Family, Model, function_id, short_source};
 use crate::passes::name::snake;
 use crate::project::pin::module::excludes;
 use crate::project::pin::{Offer, OnLearning, Selection};
@@ -60,7 +60,7 @@ impl Request<'_> {
         let mut chosen = Chosen::default();
         let modules = self.read_modules()?;
         let mut offers = self.given(home, &mut chosen.warnings)?;
-        offers.retain(|it| !self.include(it).is_empty());
+        offers.retain(|it| !self.include(&it.model).is_empty());
         // The crates of custom kinds depend on the library for their metadata.
         chosen.uses_library = offers.iter().any(|it| it.source.provider.is_none());
         let has_kinds = (self.wanted.iter()).any(|key| matches!(key, Key::Kubernetes(..)));
@@ -76,7 +76,7 @@ impl Request<'_> {
         self.fetch(home, &mut offers, &mut chosen.fetched)?;
         let mut providers = ProviderSchemas::new();
         for (position, offer) in offers.into_iter().enumerate() {
-            let (include, is_pinned) = (self.include(&offer), position < own);
+            let (include, is_pinned) = (self.include(&offer.model), position < own);
             let is_library = is_pinned && chosen.uses_library && offer.source.provider.is_none();
             if include.is_empty() && !is_library {
                 continue;
@@ -164,7 +164,7 @@ impl Request<'_> {
     }
 
     /// The schema's own names for all that is wanted of it.
-    fn include(&self, Offer { model, .. }: &Offer) -> Vec<String> {
+    fn include(&self, model: &Model) -> Vec<String> {
         let is_wanted = |key: Key| self.wanted.contains(&key);
         let types = (model.definitions.iter())
             .filter(|(id, it)| catalog::key(model, id, it).is_some_and(is_wanted));
@@ -199,6 +199,7 @@ impl Request<'_> {
                 home,
                 &name,
                 (short_source(source), version),
+                &|model| self.include(model),
                 on_learning,
             )?);
             fetched.push(name);

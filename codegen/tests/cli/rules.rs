@@ -264,6 +264,29 @@ fn a_huge_provider_is_asked_nothing_until_a_resource_is_used() {
 }
 
 #[test]
+fn a_conversion_asks_a_huge_provider_only_about_what_it_uses() {
+    let project = with_huge_provider();
+    project.finish(Some(0), Command::new("cp").args(["tool", "tofu"]));
+    project.write(
+        "in/main.tf",
+        r#"terraform {
+          required_providers {
+            demo = { source = "acme/demo", version = "1.0.0" }
+          }
+        }
+        resource "demo_filler_7" "a" { name = "a" }"#,
+    );
+    let path = std::env::var("PATH").unwrap();
+    let mut convert = Command::new(crate::scratch::IRONFORM);
+    (convert.args(["convert", "in", "--out", "out", "--fetch"]))
+        .env("PATH", format!("{}:{path}", project.path("").display()));
+    assert_has(
+        &project.finish(Some(0), &mut convert).stderr,
+        &["Learnt 2 rules"],
+    );
+}
+
+#[test]
 fn a_huge_provider_is_asked_only_about_the_selection() {
     let project = with_huge_provider();
     let said = project.run(0, &format!("{ADD} --include demo_filler_7"));

@@ -76,9 +76,7 @@ impl<R1> AccessContextManagerAccessLevelConditionBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerAccessLevelConditionBuilder<Provided> {
-        AccessContextManagerAccessLevelConditionBuilder(
-            self.0.set("access_level", value),
-        )
+        AccessContextManagerAccessLevelConditionBuilder(self.0.set("access_level", value))
     }
 
     /// `id`.

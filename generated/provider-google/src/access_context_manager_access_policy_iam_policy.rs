@@ -44,9 +44,7 @@ impl<R1, R2> AccessContextManagerAccessPolicyIamPolicyBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerAccessPolicyIamPolicyBuilder<R1, Provided> {
-        AccessContextManagerAccessPolicyIamPolicyBuilder(
-            self.0.set("policy_data", value),
-        )
+        AccessContextManagerAccessPolicyIamPolicyBuilder(self.0.set("policy_data", value))
     }
 }
 

@@ -52,9 +52,7 @@ impl<R1, R2, R3> AccessContextManagerGcpUserAccessBindingBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<List<String>>,
     ) -> AccessContextManagerGcpUserAccessBindingBuilder<Provided, R2, R3> {
-        AccessContextManagerGcpUserAccessBindingBuilder(
-            self.0.set("access_levels", value),
-        )
+        AccessContextManagerGcpUserAccessBindingBuilder(self.0.set("access_levels", value))
     }
 
     /// Required. Immutable. Google Group id whose members are subject to this binding's
@@ -82,9 +80,7 @@ impl<R1, R2, R3> AccessContextManagerGcpUserAccessBindingBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerGcpUserAccessBindingBuilder<R1, R2, Provided> {
-        AccessContextManagerGcpUserAccessBindingBuilder(
-            self.0.set("organization_id", value),
-        )
+        AccessContextManagerGcpUserAccessBindingBuilder(self.0.set("organization_id", value))
     }
 
     /// `timeouts`.

@@ -40,9 +40,7 @@ impl<R1, R2> AccessContextManagerIngressPolicyBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerIngressPolicyBuilder<Provided, R2> {
-        AccessContextManagerIngressPolicyBuilder(
-            self.0.set("ingress_policy_name", value),
-        )
+        AccessContextManagerIngressPolicyBuilder(self.0.set("ingress_policy_name", value))
     }
 
     /// A GCP resource that is inside of the service perimeter.

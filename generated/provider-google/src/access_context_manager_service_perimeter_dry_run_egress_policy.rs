@@ -45,9 +45,7 @@ impl<R1> AccessContextManagerServicePerimeterDryRunEgressPolicyBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerServicePerimeterDryRunEgressPolicyBuilder<Provided> {
-        AccessContextManagerServicePerimeterDryRunEgressPolicyBuilder(
-            self.0.set("perimeter", value),
-        )
+        AccessContextManagerServicePerimeterDryRunEgressPolicyBuilder(self.0.set("perimeter", value))
     }
 
     /// Defines conditions on the source of a request causing this 'EgressPolicy' to apply.

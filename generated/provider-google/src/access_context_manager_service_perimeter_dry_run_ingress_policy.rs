@@ -46,9 +46,7 @@ impl<R1> AccessContextManagerServicePerimeterDryRunIngressPolicyBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerServicePerimeterDryRunIngressPolicyBuilder<Provided> {
-        AccessContextManagerServicePerimeterDryRunIngressPolicyBuilder(
-            self.0.set("perimeter", value),
-        )
+        AccessContextManagerServicePerimeterDryRunIngressPolicyBuilder(self.0.set("perimeter", value))
     }
 
     /// Defines the conditions on the source of a request causing this 'IngressPolicy'

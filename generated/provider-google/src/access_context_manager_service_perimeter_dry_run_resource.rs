@@ -44,9 +44,7 @@ impl<R1, R2> AccessContextManagerServicePerimeterDryRunResourceBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerServicePerimeterDryRunResourceBuilder<Provided, R2> {
-        AccessContextManagerServicePerimeterDryRunResourceBuilder(
-            self.0.set("perimeter_name", value),
-        )
+        AccessContextManagerServicePerimeterDryRunResourceBuilder(self.0.set("perimeter_name", value))
     }
 
     /// A GCP resource that is inside of the service perimeter.
@@ -58,9 +56,7 @@ impl<R1, R2> AccessContextManagerServicePerimeterDryRunResourceBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerServicePerimeterDryRunResourceBuilder<R1, Provided> {
-        AccessContextManagerServicePerimeterDryRunResourceBuilder(
-            self.0.set("resource", value),
-        )
+        AccessContextManagerServicePerimeterDryRunResourceBuilder(self.0.set("resource", value))
     }
 
     /// `timeouts`.

@@ -43,9 +43,7 @@ impl<R1> AccessContextManagerServicePerimeterEgressPolicyBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerServicePerimeterEgressPolicyBuilder<Provided> {
-        AccessContextManagerServicePerimeterEgressPolicyBuilder(
-            self.0.set("perimeter", value),
-        )
+        AccessContextManagerServicePerimeterEgressPolicyBuilder(self.0.set("perimeter", value))
     }
 
     /// Defines conditions on the source of a request causing this 'EgressPolicy' to apply.

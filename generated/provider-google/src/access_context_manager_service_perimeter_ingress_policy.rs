@@ -44,9 +44,7 @@ impl<R1> AccessContextManagerServicePerimeterIngressPolicyBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerServicePerimeterIngressPolicyBuilder<Provided> {
-        AccessContextManagerServicePerimeterIngressPolicyBuilder(
-            self.0.set("perimeter", value),
-        )
+        AccessContextManagerServicePerimeterIngressPolicyBuilder(self.0.set("perimeter", value))
     }
 
     /// Defines the conditions on the source of a request causing this 'IngressPolicy'

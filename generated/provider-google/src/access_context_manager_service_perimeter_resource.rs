@@ -42,9 +42,7 @@ impl<R1, R2> AccessContextManagerServicePerimeterResourceBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerServicePerimeterResourceBuilder<Provided, R2> {
-        AccessContextManagerServicePerimeterResourceBuilder(
-            self.0.set("perimeter_name", value),
-        )
+        AccessContextManagerServicePerimeterResourceBuilder(self.0.set("perimeter_name", value))
     }
 
     /// A GCP resource that is inside of the service perimeter.
@@ -56,9 +54,7 @@ impl<R1, R2> AccessContextManagerServicePerimeterResourceBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessContextManagerServicePerimeterResourceBuilder<R1, Provided> {
-        AccessContextManagerServicePerimeterResourceBuilder(
-            self.0.set("resource", value),
-        )
+        AccessContextManagerServicePerimeterResourceBuilder(self.0.set("resource", value))
     }
 
     /// `timeouts`.

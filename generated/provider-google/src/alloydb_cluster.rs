@@ -272,11 +272,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AutomatedBackupPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("automated_backup_policy", build(AutomatedBackupPolicy::builder())),
-        )
+        Self(self.0.set("automated_backup_policy", build(AutomatedBackupPolicy::builder())))
     }
 
     /// The continuous backup config for this cluster.
@@ -295,14 +291,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ContinuousBackupConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "continuous_backup_config",
-                    build(ContinuousBackupConfig::builder()),
-                ),
-        )
+        Self(self.0.set("continuous_backup_config", build(ContinuousBackupConfig::builder())))
     }
 
     /// EncryptionConfig describes the encryption config of a cluster or a backup that is encrypted
@@ -345,14 +334,7 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MaintenanceUpdatePolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "maintenance_update_policy",
-                    build(MaintenanceUpdatePolicy::builder()),
-                ),
-        )
+        Self(self.0.set("maintenance_update_policy", build(MaintenanceUpdatePolicy::builder())))
     }
 
     /// Metadata related to network configuration.
@@ -420,17 +402,11 @@ impl<R1, R2> AlloydbClusterBuilder<R1, R2> {
     }
 
     /// Sets `restore_continuous_backup_source`, from its builder.
-    pub fn restore_continuous_backup_source_with<
-        V: IntoValue<RestoreContinuousBackupSource>,
-    >(self, build: impl FnOnce(Builder<RestoreContinuousBackupSource>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "restore_continuous_backup_source",
-                    build(RestoreContinuousBackupSource::builder()),
-                ),
-        )
+    pub fn restore_continuous_backup_source_with<V: IntoValue<RestoreContinuousBackupSource>>(
+        self,
+        build: impl FnOnce(Builder<RestoreContinuousBackupSource>) -> V,
+    ) -> Self {
+        Self(self.0.set("restore_continuous_backup_source", build(RestoreContinuousBackupSource::builder())))
     }
 
     /// Configuration of the secondary cluster for Cross Region Replication. This should be set if
@@ -708,9 +684,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<NetworkConfig>("network_config"),
     Field::one_item_list::<PscConfig>("psc_config"),
     Field::one_item_list::<RestoreBackupSource>("restore_backup_source"),
-    Field::one_item_list::<
-        RestoreContinuousBackupSource,
-    >("restore_continuous_backup_source"),
+    Field::one_item_list::<RestoreContinuousBackupSource>("restore_continuous_backup_source"),
     Field::one_item_list::<SecondaryConfig>("secondary_config"),
     Field::block::<Timeouts>("timeouts"),
 ];

@@ -262,14 +262,7 @@ impl<R1, R2, R3> AlloydbInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ClientConnectionConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "client_connection_config",
-                    build(ClientConnectionConfig::builder()),
-                ),
-        )
+        Self(self.0.set("client_connection_config", build(ClientConnectionConfig::builder())))
     }
 
     /// Configurations for the machines that host the underlying database engine.

@@ -41,9 +41,7 @@ impl<R1, R2, R3> ApigeeEnvironmentKeyvaluemapsEntriesBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> ApigeeEnvironmentKeyvaluemapsEntriesBuilder<Provided, R2, R3> {
-        ApigeeEnvironmentKeyvaluemapsEntriesBuilder(
-            self.0.set("env_keyvaluemap_id", value),
-        )
+        ApigeeEnvironmentKeyvaluemapsEntriesBuilder(self.0.set("env_keyvaluemap_id", value))
     }
 
     /// `id`.

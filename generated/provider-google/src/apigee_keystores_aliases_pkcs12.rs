@@ -48,14 +48,7 @@ pub struct ApigeeKeystoresAliasesPkcs12Builder<R1, R2, R3, R4, R5, R6>(
     Draft<(R1, R2, R3, R4, R5, R6)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-> ApigeeKeystoresAliasesPkcs12Builder<R1, R2, R3, R4, R5, R6> {
+impl<R1, R2, R3, R4, R5, R6> ApigeeKeystoresAliasesPkcs12Builder<R1, R2, R3, R4, R5, R6> {
     /// Alias Name
     ///
     /// Required.

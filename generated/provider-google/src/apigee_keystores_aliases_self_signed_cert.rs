@@ -63,14 +63,7 @@ pub struct ApigeeKeystoresAliasesSelfSignedCertBuilder<R1, R2, R3, R4, R5, R6>(
     Draft<(R1, R2, R3, R4, R5, R6)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-> ApigeeKeystoresAliasesSelfSignedCertBuilder<R1, R2, R3, R4, R5, R6> {
+impl<R1, R2, R3, R4, R5, R6> ApigeeKeystoresAliasesSelfSignedCertBuilder<R1, R2, R3, R4, R5, R6> {
     /// Alias for the key/certificate pair. Values must match the regular expression \[\\w\\s-.\]{1,255}.
     /// This must be provided for all formats except selfsignedcert; self-signed certs may specify
     /// the alias in either
@@ -158,9 +151,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Subject>) -> V,
     ) -> ApigeeKeystoresAliasesSelfSignedCertBuilder<R1, R2, R3, R4, R5, Provided> {
-        ApigeeKeystoresAliasesSelfSignedCertBuilder(
-            self.0.set("subject", build(Subject::builder())),
-        )
+        ApigeeKeystoresAliasesSelfSignedCertBuilder(self.0.set("subject", build(Subject::builder())))
     }
 
     /// List of alternative host names. Maximum length is 255 characters for each value.
@@ -176,14 +167,7 @@ impl<
         self,
         build: impl FnOnce(Builder<SubjectAlternativeDnsNames>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "subject_alternative_dns_names",
-                    build(SubjectAlternativeDnsNames::builder()),
-                ),
-        )
+        Self(self.0.set("subject_alternative_dns_names", build(SubjectAlternativeDnsNames::builder())))
     }
 
     /// `timeouts`.

@@ -54,9 +54,7 @@ impl<R1> AppEngineApplicationUrlDispatchRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DispatchRules>) -> V,
     ) -> AppEngineApplicationUrlDispatchRulesBuilder<Provided> {
-        AppEngineApplicationUrlDispatchRulesBuilder(
-            self.0.push("dispatch_rules", build(DispatchRules::builder())),
-        )
+        AppEngineApplicationUrlDispatchRulesBuilder(self.0.push("dispatch_rules", build(DispatchRules::builder())))
     }
 
     /// `timeouts`.

@@ -387,14 +387,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<FlexibleRuntimeSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "flexible_runtime_settings",
-                    build(FlexibleRuntimeSettings::builder()),
-                ),
-        )
+        Self(self.0.set("flexible_runtime_settings", build(FlexibleRuntimeSettings::builder())))
     }
 
     /// An ordered list of URL-matching patterns that should be applied to incoming requests.
@@ -427,9 +420,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<LivenessCheck>) -> V,
     ) -> AppEngineFlexibleAppVersionBuilder<R1, R2, Provided, R4> {
-        AppEngineFlexibleAppVersionBuilder(
-            self.0.set("liveness_check", build(LivenessCheck::builder())),
-        )
+        AppEngineFlexibleAppVersionBuilder(self.0.set("liveness_check", build(LivenessCheck::builder())))
     }
 
     /// A service with manual scaling runs continuously, allowing you to perform complex
@@ -481,9 +472,7 @@ impl<R1, R2, R3, R4> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ReadinessCheck>) -> V,
     ) -> AppEngineFlexibleAppVersionBuilder<R1, R2, R3, Provided> {
-        AppEngineFlexibleAppVersionBuilder(
-            self.0.set("readiness_check", build(ReadinessCheck::builder())),
-        )
+        AppEngineFlexibleAppVersionBuilder(self.0.set("readiness_check", build(ReadinessCheck::builder())))
     }
 
     /// Machine resources for a version.

@@ -68,9 +68,7 @@ impl<R1, R2> AppEngineServiceNetworkSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkSettings>) -> V,
     ) -> AppEngineServiceNetworkSettingsBuilder<R1, Provided> {
-        AppEngineServiceNetworkSettingsBuilder(
-            self.0.set("network_settings", build(NetworkSettings::builder())),
-        )
+        AppEngineServiceNetworkSettingsBuilder(self.0.set("network_settings", build(NetworkSettings::builder())))
     }
 
     /// `timeouts`.

@@ -282,9 +282,7 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Deployment>) -> V,
     ) -> AppEngineStandardAppVersionBuilder<R1, R2, Provided, R4> {
-        AppEngineStandardAppVersionBuilder(
-            self.0.set("deployment", build(Deployment::builder())),
-        )
+        AppEngineStandardAppVersionBuilder(self.0.set("deployment", build(Deployment::builder())))
     }
 
     /// The entrypoint for the application.
@@ -302,9 +300,7 @@ impl<R1, R2, R3, R4> AppEngineStandardAppVersionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Entrypoint>) -> V,
     ) -> AppEngineStandardAppVersionBuilder<R1, R2, R3, Provided> {
-        AppEngineStandardAppVersionBuilder(
-            self.0.set("entrypoint", build(Entrypoint::builder())),
-        )
+        AppEngineStandardAppVersionBuilder(self.0.set("entrypoint", build(Entrypoint::builder())))
     }
 
     /// An ordered list of URL-matching patterns that should be applied to incoming requests.

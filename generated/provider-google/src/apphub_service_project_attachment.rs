@@ -56,9 +56,7 @@ impl<R1> ApphubServiceProjectAttachmentBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> ApphubServiceProjectAttachmentBuilder<Provided> {
-        ApphubServiceProjectAttachmentBuilder(
-            self.0.set("service_project_attachment_id", value),
-        )
+        ApphubServiceProjectAttachmentBuilder(self.0.set("service_project_attachment_id", value))
     }
 
     /// `timeouts`.

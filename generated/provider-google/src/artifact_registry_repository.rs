@@ -256,14 +256,7 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<RemoteRepositoryConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "remote_repository_config",
-                    build(RemoteRepositoryConfig::builder()),
-                ),
-        )
+        Self(self.0.set("remote_repository_config", build(RemoteRepositoryConfig::builder())))
     }
 
     /// `timeouts`.
@@ -292,14 +285,7 @@ impl<R1, R2> ArtifactRegistryRepositoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VirtualRepositoryConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "virtual_repository_config",
-                    build(VirtualRepositoryConfig::builder()),
-                ),
-        )
+        Self(self.0.set("virtual_repository_config", build(VirtualRepositoryConfig::builder())))
     }
 }
 

@@ -137,9 +137,7 @@ impl<R1, R2, R3> BackupDrBackupVaultBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> BackupDrBackupVaultBuilder<Provided, R2, R3> {
-        BackupDrBackupVaultBuilder(
-            self.0.set("backup_minimum_enforced_retention_duration", value),
-        )
+        BackupDrBackupVaultBuilder(self.0.set("backup_minimum_enforced_retention_duration", value))
     }
 
     /// Required. ID of the requesting object.

@@ -118,9 +118,7 @@ impl<R1, R2> BeyondcorpAppConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ApplicationEndpoint>) -> V,
     ) -> BeyondcorpAppConnectionBuilder<R1, Provided> {
-        BeyondcorpAppConnectionBuilder(
-            self.0.set("application_endpoint", build(ApplicationEndpoint::builder())),
-        )
+        BeyondcorpAppConnectionBuilder(self.0.set("application_endpoint", build(ApplicationEndpoint::builder())))
     }
 
     /// Gateway used by the AppConnection.

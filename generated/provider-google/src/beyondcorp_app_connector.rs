@@ -97,9 +97,7 @@ impl<R1, R2> BeyondcorpAppConnectorBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PrincipalInfo>) -> V,
     ) -> BeyondcorpAppConnectorBuilder<R1, Provided> {
-        BeyondcorpAppConnectorBuilder(
-            self.0.set("principal_info", build(PrincipalInfo::builder())),
-        )
+        BeyondcorpAppConnectorBuilder(self.0.set("principal_info", build(PrincipalInfo::builder())))
     }
 
     /// `timeouts`.

@@ -128,14 +128,7 @@ impl<R1, R2, R3> BigqueryAnalyticsHubDataExchangeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SharingEnvironmentConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "sharing_environment_config",
-                    build(SharingEnvironmentConfig::builder()),
-                ),
-        )
+        Self(self.0.set("sharing_environment_config", build(SharingEnvironmentConfig::builder())))
     }
 
     /// `timeouts`.

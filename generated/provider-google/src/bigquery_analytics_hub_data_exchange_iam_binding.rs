@@ -37,9 +37,7 @@ impl<R1, R2, R3> BigqueryAnalyticsHubDataExchangeIamBindingBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryAnalyticsHubDataExchangeIamBindingBuilder<Provided, R2, R3> {
-        BigqueryAnalyticsHubDataExchangeIamBindingBuilder(
-            self.0.set("data_exchange_id", value),
-        )
+        BigqueryAnalyticsHubDataExchangeIamBindingBuilder(self.0.set("data_exchange_id", value))
     }
 
     /// `id`.

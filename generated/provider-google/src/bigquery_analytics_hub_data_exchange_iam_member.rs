@@ -37,9 +37,7 @@ impl<R1, R2, R3> BigqueryAnalyticsHubDataExchangeIamMemberBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryAnalyticsHubDataExchangeIamMemberBuilder<Provided, R2, R3> {
-        BigqueryAnalyticsHubDataExchangeIamMemberBuilder(
-            self.0.set("data_exchange_id", value),
-        )
+        BigqueryAnalyticsHubDataExchangeIamMemberBuilder(self.0.set("data_exchange_id", value))
     }
 
     /// `id`.

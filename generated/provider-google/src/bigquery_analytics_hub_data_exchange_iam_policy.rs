@@ -32,9 +32,7 @@ impl<R1, R2> BigqueryAnalyticsHubDataExchangeIamPolicyBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryAnalyticsHubDataExchangeIamPolicyBuilder<Provided, R2> {
-        BigqueryAnalyticsHubDataExchangeIamPolicyBuilder(
-            self.0.set("data_exchange_id", value),
-        )
+        BigqueryAnalyticsHubDataExchangeIamPolicyBuilder(self.0.set("data_exchange_id", value))
     }
 
     /// `id`.
@@ -55,9 +53,7 @@ impl<R1, R2> BigqueryAnalyticsHubDataExchangeIamPolicyBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryAnalyticsHubDataExchangeIamPolicyBuilder<R1, Provided> {
-        BigqueryAnalyticsHubDataExchangeIamPolicyBuilder(
-            self.0.set("policy_data", value),
-        )
+        BigqueryAnalyticsHubDataExchangeIamPolicyBuilder(self.0.set("policy_data", value))
     }
 
     /// `project`.

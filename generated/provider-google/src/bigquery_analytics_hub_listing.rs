@@ -180,9 +180,7 @@ impl<R1, R2, R3, R4, R5> BigqueryAnalyticsHubListingBuilder<R1, R2, R3, R4, R5> 
         self,
         build: impl FnOnce(Builder<BigqueryDataset>) -> V,
     ) -> BigqueryAnalyticsHubListingBuilder<R1, R2, R3, R4, Provided> {
-        BigqueryAnalyticsHubListingBuilder(
-            self.0.set("bigquery_dataset", build(BigqueryDataset::builder())),
-        )
+        BigqueryAnalyticsHubListingBuilder(self.0.set("bigquery_dataset", build(BigqueryDataset::builder())))
     }
 
     /// Details of the data provider who owns the source data.
@@ -225,14 +223,7 @@ impl<R1, R2, R3, R4, R5> BigqueryAnalyticsHubListingBuilder<R1, R2, R3, R4, R5> 
         self,
         build: impl FnOnce(Builder<RestrictedExportConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "restricted_export_config",
-                    build(RestrictedExportConfig::builder()),
-                ),
-        )
+        Self(self.0.set("restricted_export_config", build(RestrictedExportConfig::builder())))
     }
 
     /// `timeouts`.

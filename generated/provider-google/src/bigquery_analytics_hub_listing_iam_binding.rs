@@ -39,9 +39,7 @@ impl<R1, R2, R3, R4> BigqueryAnalyticsHubListingIamBindingBuilder<R1, R2, R3, R4
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryAnalyticsHubListingIamBindingBuilder<Provided, R2, R3, R4> {
-        BigqueryAnalyticsHubListingIamBindingBuilder(
-            self.0.set("data_exchange_id", value),
-        )
+        BigqueryAnalyticsHubListingIamBindingBuilder(self.0.set("data_exchange_id", value))
     }
 
     /// `id`.

@@ -39,9 +39,7 @@ impl<R1, R2, R3, R4> BigqueryAnalyticsHubListingIamMemberBuilder<R1, R2, R3, R4>
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryAnalyticsHubListingIamMemberBuilder<Provided, R2, R3, R4> {
-        BigqueryAnalyticsHubListingIamMemberBuilder(
-            self.0.set("data_exchange_id", value),
-        )
+        BigqueryAnalyticsHubListingIamMemberBuilder(self.0.set("data_exchange_id", value))
     }
 
     /// `id`.

@@ -34,9 +34,7 @@ impl<R1, R2, R3> BigqueryAnalyticsHubListingIamPolicyBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryAnalyticsHubListingIamPolicyBuilder<Provided, R2, R3> {
-        BigqueryAnalyticsHubListingIamPolicyBuilder(
-            self.0.set("data_exchange_id", value),
-        )
+        BigqueryAnalyticsHubListingIamPolicyBuilder(self.0.set("data_exchange_id", value))
     }
 
     /// `id`.

@@ -234,14 +234,7 @@ impl<R1, R2, R3> BigqueryDataTransferConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<EncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "encryption_configuration",
-                    build(EncryptionConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("encryption_configuration", build(EncryptionConfiguration::builder())))
     }
 
     /// Options customizing the data transfer schedule.

@@ -37,9 +37,7 @@ impl<R1, R2, R3> BigqueryDatapolicyDataPolicyIamBindingBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryDatapolicyDataPolicyIamBindingBuilder<Provided, R2, R3> {
-        BigqueryDatapolicyDataPolicyIamBindingBuilder(
-            self.0.set("data_policy_id", value),
-        )
+        BigqueryDatapolicyDataPolicyIamBindingBuilder(self.0.set("data_policy_id", value))
     }
 
     /// `id`.

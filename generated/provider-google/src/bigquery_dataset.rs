@@ -314,17 +314,11 @@ impl<R1> BigqueryDatasetBuilder<R1> {
     }
 
     /// Sets `default_encryption_configuration`, from its builder.
-    pub fn default_encryption_configuration_with<
-        V: IntoValue<DefaultEncryptionConfiguration>,
-    >(self, build: impl FnOnce(Builder<DefaultEncryptionConfiguration>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "default_encryption_configuration",
-                    build(DefaultEncryptionConfiguration::builder()),
-                ),
-        )
+    pub fn default_encryption_configuration_with<V: IntoValue<DefaultEncryptionConfiguration>>(
+        self,
+        build: impl FnOnce(Builder<DefaultEncryptionConfiguration>) -> V,
+    ) -> Self {
+        Self(self.0.set("default_encryption_configuration", build(DefaultEncryptionConfiguration::builder())))
     }
 
     /// Information about the external metadata storage where the dataset is defined.
@@ -340,14 +334,7 @@ impl<R1> BigqueryDatasetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ExternalDatasetReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "external_dataset_reference",
-                    build(ExternalDatasetReference::builder()),
-                ),
-        )
+        Self(self.0.set("external_dataset_reference", build(ExternalDatasetReference::builder())))
     }
 
     /// `timeouts`.
@@ -544,9 +531,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("resource_tags"),
     Field::attribute::<String>("storage_billing_model"),
     Field::block::<Set<Access>>("access"),
-    Field::one_item_list::<
-        DefaultEncryptionConfiguration,
-    >("default_encryption_configuration"),
+    Field::one_item_list::<DefaultEncryptionConfiguration>("default_encryption_configuration"),
     Field::one_item_list::<ExternalDatasetReference>("external_dataset_reference"),
     Field::block::<Timeouts>("timeouts"),
 ];

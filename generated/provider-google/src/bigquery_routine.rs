@@ -294,11 +294,7 @@ impl<R1, R2, R3, R4> BigqueryRoutineBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<RemoteFunctionOptions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("remote_function_options", build(RemoteFunctionOptions::builder())),
-        )
+        Self(self.0.set("remote_function_options", build(RemoteFunctionOptions::builder())))
     }
 
     /// Optional. If language is one of "PYTHON", "JAVA", "SCALA", this field stores the options for

@@ -256,14 +256,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "encryption_configuration",
-                    build(EncryptionConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("encryption_configuration", build(EncryptionConfiguration::builder())))
     }
 
     /// Describes the data format, location, and other properties of a table stored outside of
@@ -281,14 +274,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ExternalDataConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "external_data_configuration",
-                    build(ExternalDataConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("external_data_configuration", build(ExternalDataConfiguration::builder())))
     }
 
     /// If specified, configures this table as a materialized view.
@@ -347,9 +333,7 @@ impl<R1, R2> BigqueryTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TableReplicationInfo>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("table_replication_info", build(TableReplicationInfo::builder())),
-        )
+        Self(self.0.set("table_replication_info", build(TableReplicationInfo::builder())))
     }
 
     /// If specified, configures time-based partitioning for this table.

@@ -171,14 +171,7 @@ impl<R1> BigtableAppProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DataBoostIsolationReadOnly>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "data_boost_isolation_read_only",
-                    build(DataBoostIsolationReadOnly::builder()),
-                ),
-        )
+        Self(self.0.set("data_boost_isolation_read_only", build(DataBoostIsolationReadOnly::builder())))
     }
 
     /// Use a single-cluster routing policy.
@@ -200,9 +193,7 @@ impl<R1> BigtableAppProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SingleClusterRouting>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("single_cluster_routing", build(SingleClusterRouting::builder())),
-        )
+        Self(self.0.set("single_cluster_routing", build(SingleClusterRouting::builder())))
     }
 
     /// The standard options used for isolating this app profile's traffic from other use cases.

@@ -144,11 +144,7 @@ impl<R1, R2> BigtableTableBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AutomatedBackupPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("automated_backup_policy", build(AutomatedBackupPolicy::builder())),
-        )
+        Self(self.0.set("automated_backup_policy", build(AutomatedBackupPolicy::builder())))
     }
 
     /// A group of columns within a table which share a common configuration. This can be specified

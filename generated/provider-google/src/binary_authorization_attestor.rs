@@ -69,9 +69,7 @@ impl<R1, R2> BinaryAuthorizationAttestorBuilder<R1, R2> {
         self,
         value: impl IntoValue<AttestationAuthorityNote>,
     ) -> BinaryAuthorizationAttestorBuilder<R1, Provided> {
-        BinaryAuthorizationAttestorBuilder(
-            self.0.set("attestation_authority_note", value),
-        )
+        BinaryAuthorizationAttestorBuilder(self.0.set("attestation_authority_note", value))
     }
 
     /// Sets `attestation_authority_note`, from its builder.
@@ -79,14 +77,7 @@ impl<R1, R2> BinaryAuthorizationAttestorBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AttestationAuthorityNote>) -> V,
     ) -> BinaryAuthorizationAttestorBuilder<R1, Provided> {
-        BinaryAuthorizationAttestorBuilder(
-            self
-                .0
-                .set(
-                    "attestation_authority_note",
-                    build(AttestationAuthorityNote::builder()),
-                ),
-        )
+        BinaryAuthorizationAttestorBuilder(self.0.set("attestation_authority_note", build(AttestationAuthorityNote::builder())))
     }
 
     /// `timeouts`.
@@ -154,8 +145,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::one_item_list::<AttestationAuthorityNote>("attestation_authority_note")
-        .required(),
+    Field::one_item_list::<AttestationAuthorityNote>("attestation_authority_note").required(),
     Field::block::<Timeouts>("timeouts"),
 ];
 

@@ -113,14 +113,7 @@ impl<R1> BinaryAuthorizationPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdmissionWhitelistPatterns>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "admission_whitelist_patterns",
-                    build(AdmissionWhitelistPatterns::builder()),
-                ),
-        )
+        Self(self.0.push("admission_whitelist_patterns", build(AdmissionWhitelistPatterns::builder())))
     }
 
     /// Per-cluster admission rules. An admission rule specifies either that
@@ -144,11 +137,7 @@ impl<R1> BinaryAuthorizationPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClusterAdmissionRules>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .add("cluster_admission_rules", build(ClusterAdmissionRules::builder())),
-        )
+        Self(self.0.add("cluster_admission_rules", build(ClusterAdmissionRules::builder())))
     }
 
     /// Default admission rule for a cluster without a per-cluster admission
@@ -167,9 +156,7 @@ impl<R1> BinaryAuthorizationPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DefaultAdmissionRule>) -> V,
     ) -> BinaryAuthorizationPolicyBuilder<Provided> {
-        BinaryAuthorizationPolicyBuilder(
-            self.0.set("default_admission_rule", build(DefaultAdmissionRule::builder())),
-        )
+        BinaryAuthorizationPolicyBuilder(self.0.set("default_admission_rule", build(DefaultAdmissionRule::builder())))
     }
 
     /// `timeouts`.

@@ -63,9 +63,7 @@ impl<R1, R2> BlockchainNodeEngineBlockchainNodesBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> BlockchainNodeEngineBlockchainNodesBuilder<Provided, R2> {
-        BlockchainNodeEngineBlockchainNodesBuilder(
-            self.0.set("blockchain_node_id", value),
-        )
+        BlockchainNodeEngineBlockchainNodesBuilder(self.0.set("blockchain_node_id", value))
     }
 
     /// User-provided key-value pairs Possible values: \["ETHEREUM"\]

@@ -81,13 +81,7 @@ pub struct CertificateManagerCertificateIssuanceConfigBuilder<R1, R2, R3, R4, R5
     Draft<(R1, R2, R3, R4, R5)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-> CertificateManagerCertificateIssuanceConfigBuilder<R1, R2, R3, R4, R5> {
+impl<R1, R2, R3, R4, R5> CertificateManagerCertificateIssuanceConfigBuilder<R1, R2, R3, R4, R5> {
     /// One or more paragraphs of text description of a CertificateIssuanceConfig.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
@@ -110,9 +104,7 @@ impl<
         self,
         value: impl IntoValue<String>,
     ) -> CertificateManagerCertificateIssuanceConfigBuilder<Provided, R2, R3, R4, R5> {
-        CertificateManagerCertificateIssuanceConfigBuilder(
-            self.0.set("key_algorithm", value),
-        )
+        CertificateManagerCertificateIssuanceConfigBuilder(self.0.set("key_algorithm", value))
     }
 
     /// 'Set of label tags associated with the CertificateIssuanceConfig resource.
@@ -173,9 +165,7 @@ impl<
         self,
         value: impl IntoValue<Number>,
     ) -> CertificateManagerCertificateIssuanceConfigBuilder<R1, R2, R3, Provided, R5> {
-        CertificateManagerCertificateIssuanceConfigBuilder(
-            self.0.set("rotation_window_percentage", value),
-        )
+        CertificateManagerCertificateIssuanceConfigBuilder(self.0.set("rotation_window_percentage", value))
     }
 
     /// The CA that issues the workload certificate. It includes the CA address, type,
@@ -186,9 +176,7 @@ impl<
         self,
         value: impl IntoValue<CertificateAuthorityConfig>,
     ) -> CertificateManagerCertificateIssuanceConfigBuilder<R1, R2, R3, R4, Provided> {
-        CertificateManagerCertificateIssuanceConfigBuilder(
-            self.0.set("certificate_authority_config", value),
-        )
+        CertificateManagerCertificateIssuanceConfigBuilder(self.0.set("certificate_authority_config", value))
     }
 
     /// Sets `certificate_authority_config`, from its builder.
@@ -196,14 +184,7 @@ impl<
         self,
         build: impl FnOnce(Builder<CertificateAuthorityConfig>) -> V,
     ) -> CertificateManagerCertificateIssuanceConfigBuilder<R1, R2, R3, R4, Provided> {
-        CertificateManagerCertificateIssuanceConfigBuilder(
-            self
-                .0
-                .set(
-                    "certificate_authority_config",
-                    build(CertificateAuthorityConfig::builder()),
-                ),
-        )
+        CertificateManagerCertificateIssuanceConfigBuilder(self.0.set("certificate_authority_config", build(CertificateAuthorityConfig::builder())))
     }
 
     /// `timeouts`.
@@ -341,8 +322,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
     Field::attribute::<Number>("rotation_window_percentage").required(),
-    Field::one_item_list::<CertificateAuthorityConfig>("certificate_authority_config")
-        .required(),
+    Field::one_item_list::<CertificateAuthorityConfig>("certificate_authority_config").required(),
     Field::block::<Timeouts>("timeouts"),
 ];
 

@@ -111,14 +111,7 @@ impl<R1, R2> CertificateManagerTrustConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AllowlistedCertificates>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "allowlisted_certificates",
-                    build(AllowlistedCertificates::builder()),
-                ),
-        )
+        Self(self.0.push("allowlisted_certificates", build(AllowlistedCertificates::builder())))
     }
 
     /// `timeouts`.

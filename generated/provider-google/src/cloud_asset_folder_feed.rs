@@ -197,9 +197,7 @@ impl<R1, R2, R3, R4> CloudAssetFolderFeedBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<FeedOutputConfig>) -> V,
     ) -> CloudAssetFolderFeedBuilder<R1, R2, R3, Provided> {
-        CloudAssetFolderFeedBuilder(
-            self.0.set("feed_output_config", build(FeedOutputConfig::builder())),
-        )
+        CloudAssetFolderFeedBuilder(self.0.set("feed_output_config", build(FeedOutputConfig::builder())))
     }
 
     /// `timeouts`.

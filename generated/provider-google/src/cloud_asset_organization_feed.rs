@@ -197,9 +197,7 @@ impl<R1, R2, R3, R4> CloudAssetOrganizationFeedBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<FeedOutputConfig>) -> V,
     ) -> CloudAssetOrganizationFeedBuilder<R1, R2, R3, Provided> {
-        CloudAssetOrganizationFeedBuilder(
-            self.0.set("feed_output_config", build(FeedOutputConfig::builder())),
-        )
+        CloudAssetOrganizationFeedBuilder(self.0.set("feed_output_config", build(FeedOutputConfig::builder())))
     }
 
     /// `timeouts`.

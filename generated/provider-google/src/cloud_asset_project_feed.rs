@@ -185,9 +185,7 @@ impl<R1, R2> CloudAssetProjectFeedBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FeedOutputConfig>) -> V,
     ) -> CloudAssetProjectFeedBuilder<R1, Provided> {
-        CloudAssetProjectFeedBuilder(
-            self.0.set("feed_output_config", build(FeedOutputConfig::builder())),
-        )
+        CloudAssetProjectFeedBuilder(self.0.set("feed_output_config", build(FeedOutputConfig::builder())))
     }
 
     /// `timeouts`.

@@ -158,9 +158,7 @@ impl<R1> CloudQuotasQuotaPreferenceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<QuotaConfig>) -> V,
     ) -> CloudQuotasQuotaPreferenceBuilder<Provided> {
-        CloudQuotasQuotaPreferenceBuilder(
-            self.0.set("quota_config", build(QuotaConfig::builder())),
-        )
+        CloudQuotasQuotaPreferenceBuilder(self.0.set("quota_config", build(QuotaConfig::builder())))
     }
 
     /// `timeouts`.

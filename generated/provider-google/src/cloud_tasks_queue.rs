@@ -95,14 +95,7 @@ impl<R1> CloudTasksQueueBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AppEngineRoutingOverride>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "app_engine_routing_override",
-                    build(AppEngineRoutingOverride::builder()),
-                ),
-        )
+        Self(self.0.set("app_engine_routing_override", build(AppEngineRoutingOverride::builder())))
     }
 
     /// Modifies HTTP target for HTTP tasks.
@@ -165,14 +158,7 @@ impl<R1> CloudTasksQueueBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StackdriverLoggingConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "stackdriver_logging_config",
-                    build(StackdriverLoggingConfig::builder()),
-                ),
-        )
+        Self(self.0.set("stackdriver_logging_config", build(StackdriverLoggingConfig::builder())))
     }
 
     /// `timeouts`.

@@ -70,14 +70,7 @@ pub struct CloudbuildBitbucketServerConfigBuilder<R1, R2, R3, R4, R5, R6>(
     Draft<(R1, R2, R3, R4, R5, R6)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-> CloudbuildBitbucketServerConfigBuilder<R1, R2, R3, R4, R5, R6> {
+impl<R1, R2, R3, R4, R5, R6> CloudbuildBitbucketServerConfigBuilder<R1, R2, R3, R4, R5, R6> {
     /// Immutable. API Key that will be attached to webhook. Once this field has been set, it cannot
     /// be changed.
     /// Changing this field will result in deleting/ recreating the resource.
@@ -174,9 +167,7 @@ impl<
         self,
         build: impl FnOnce(Builder<ConnectedRepositories>) -> V,
     ) -> Self {
-        Self(
-            self.0.add("connected_repositories", build(ConnectedRepositories::builder())),
-        )
+        Self(self.0.add("connected_repositories", build(ConnectedRepositories::builder())))
     }
 
     /// Secret Manager secrets needed by the config.
@@ -194,9 +185,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Secrets>) -> V,
     ) -> CloudbuildBitbucketServerConfigBuilder<R1, R2, R3, R4, R5, Provided> {
-        CloudbuildBitbucketServerConfigBuilder(
-            self.0.set("secrets", build(Secrets::builder())),
-        )
+        CloudbuildBitbucketServerConfigBuilder(self.0.set("secrets", build(Secrets::builder())))
     }
 
     /// `timeouts`.

@@ -340,17 +340,11 @@ impl CloudbuildTriggerBuilder {
     /// Rules:
     /// - Set at least one of `bitbucket_server_trigger_config`, `github`, `pubsub_config`, `repository_event_config`, `source_to_build`, `trigger_template`
     ///   and `webhook_config`.
-    pub fn bitbucket_server_trigger_config_with<
-        V: IntoValue<BitbucketServerTriggerConfig>,
-    >(self, build: impl FnOnce(Builder<BitbucketServerTriggerConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "bitbucket_server_trigger_config",
-                    build(BitbucketServerTriggerConfig::builder()),
-                ),
-        )
+    pub fn bitbucket_server_trigger_config_with<V: IntoValue<BitbucketServerTriggerConfig>>(
+        self,
+        build: impl FnOnce(Builder<BitbucketServerTriggerConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("bitbucket_server_trigger_config", build(BitbucketServerTriggerConfig::builder())))
     }
 
     /// Contents of the build template. Either a filename or build template must be provided.
@@ -462,11 +456,7 @@ impl CloudbuildTriggerBuilder {
         self,
         build: impl FnOnce(Builder<RepositoryEventConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("repository_event_config", build(RepositoryEventConfig::builder())),
-        )
+        Self(self.0.set("repository_event_config", build(RepositoryEventConfig::builder())))
     }
 
     /// The repo and ref of the repository from which to build.
@@ -748,9 +738,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("substitutions"),
     Field::attribute::<List<String>>("tags"),
     Field::one_item_list::<ApprovalConfig>("approval_config"),
-    Field::one_item_list::<
-        BitbucketServerTriggerConfig,
-    >("bitbucket_server_trigger_config"),
+    Field::one_item_list::<BitbucketServerTriggerConfig>("bitbucket_server_trigger_config"),
     Field::one_item_list::<Build>("build"),
     Field::one_item_list::<GitFileSource>("git_file_source"),
     Field::one_item_list::<Github>("github"),

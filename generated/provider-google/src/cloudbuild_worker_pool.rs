@@ -136,11 +136,7 @@ impl<R1, R2> CloudbuildWorkerPoolBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PrivateServiceConnect>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("private_service_connect", build(PrivateServiceConnect::builder())),
-        )
+        Self(self.0.set("private_service_connect", build(PrivateServiceConnect::builder())))
     }
 
     /// `timeouts`.

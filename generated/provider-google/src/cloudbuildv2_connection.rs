@@ -144,9 +144,7 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BitbucketCloudConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("bitbucket_cloud_config", build(BitbucketCloudConfig::builder())),
-        )
+        Self(self.0.set("bitbucket_cloud_config", build(BitbucketCloudConfig::builder())))
     }
 
     /// Configuration for connections to Bitbucket Data Center.
@@ -168,14 +166,7 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<BitbucketDataCenterConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "bitbucket_data_center_config",
-                    build(BitbucketDataCenterConfig::builder()),
-                ),
-        )
+        Self(self.0.set("bitbucket_data_center_config", build(BitbucketDataCenterConfig::builder())))
     }
 
     /// Configuration for connections to github.com.
@@ -216,14 +207,7 @@ impl<R1, R2> Cloudbuildv2ConnectionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GithubEnterpriseConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "github_enterprise_config",
-                    build(GithubEnterpriseConfig::builder()),
-                ),
-        )
+        Self(self.0.set("github_enterprise_config", build(GithubEnterpriseConfig::builder())))
     }
 
     /// Configuration for connections to gitlab.com or an instance of GitLab Enterprise.

@@ -128,9 +128,7 @@ impl<R1, R2, R3, R4> ClouddomainsRegistrationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ContactSettings>) -> V,
     ) -> ClouddomainsRegistrationBuilder<R1, R2, Provided, R4> {
-        ClouddomainsRegistrationBuilder(
-            self.0.set("contact_settings", build(ContactSettings::builder())),
-        )
+        ClouddomainsRegistrationBuilder(self.0.set("contact_settings", build(ContactSettings::builder())))
     }
 
     /// Settings controlling the DNS configuration of the Registration.
@@ -192,9 +190,7 @@ impl<R1, R2, R3, R4> ClouddomainsRegistrationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<YearlyPrice>) -> V,
     ) -> ClouddomainsRegistrationBuilder<R1, R2, R3, Provided> {
-        ClouddomainsRegistrationBuilder(
-            self.0.set("yearly_price", build(YearlyPrice::builder())),
-        )
+        ClouddomainsRegistrationBuilder(self.0.set("yearly_price", build(YearlyPrice::builder())))
     }
 }
 

@@ -414,14 +414,7 @@ impl<R1, R2> CloudfunctionsFunctionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SecretEnvironmentVariables>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "secret_environment_variables",
-                    build(SecretEnvironmentVariables::builder()),
-                ),
-        )
+        Self(self.0.push("secret_environment_variables", build(SecretEnvironmentVariables::builder())))
     }
 
     /// Secret volumes configuration.

@@ -120,9 +120,7 @@ impl<R1, R2, R3> ComputeAutoscalerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AutoscalingPolicy>) -> V,
     ) -> ComputeAutoscalerBuilder<R1, R2, Provided> {
-        ComputeAutoscalerBuilder(
-            self.0.set("autoscaling_policy", build(AutoscalingPolicy::builder())),
-        )
+        ComputeAutoscalerBuilder(self.0.set("autoscaling_policy", build(AutoscalingPolicy::builder())))
     }
 
     /// `timeouts`.

@@ -739,17 +739,11 @@ impl<R1> ComputeBackendServiceBuilder<R1> {
     }
 
     /// Sets `strong_session_affinity_cookie`, from its builder.
-    pub fn strong_session_affinity_cookie_with<
-        V: IntoValue<StrongSessionAffinityCookie>,
-    >(self, build: impl FnOnce(Builder<StrongSessionAffinityCookie>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "strong_session_affinity_cookie",
-                    build(StrongSessionAffinityCookie::builder()),
-                ),
-        )
+    pub fn strong_session_affinity_cookie_with<V: IntoValue<StrongSessionAffinityCookie>>(
+        self,
+        build: impl FnOnce(Builder<StrongSessionAffinityCookie>) -> V,
+    ) -> Self {
+        Self(self.0.set("strong_session_affinity_cookie", build(StrongSessionAffinityCookie::builder())))
     }
 
     /// `timeouts`.
@@ -1021,9 +1015,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<LogConfig>("log_config"),
     Field::one_item_list::<OutlierDetection>("outlier_detection"),
     Field::one_item_list::<SecuritySettings>("security_settings"),
-    Field::one_item_list::<
-        StrongSessionAffinityCookie,
-    >("strong_session_affinity_cookie"),
+    Field::one_item_list::<StrongSessionAffinityCookie>("strong_session_affinity_cookie"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

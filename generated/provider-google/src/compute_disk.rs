@@ -425,14 +425,7 @@ impl<R1> ComputeDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SourceImageEncryptionKey>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "source_image_encryption_key",
-                    build(SourceImageEncryptionKey::builder()),
-                ),
-        )
+        Self(self.0.set("source_image_encryption_key", build(SourceImageEncryptionKey::builder())))
     }
 
     /// The customer-supplied encryption key of the source snapshot. Required
@@ -446,17 +439,11 @@ impl<R1> ComputeDiskBuilder<R1> {
     }
 
     /// Sets `source_snapshot_encryption_key`, from its builder.
-    pub fn source_snapshot_encryption_key_with<
-        V: IntoValue<SourceSnapshotEncryptionKey>,
-    >(self, build: impl FnOnce(Builder<SourceSnapshotEncryptionKey>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "source_snapshot_encryption_key",
-                    build(SourceSnapshotEncryptionKey::builder()),
-                ),
-        )
+    pub fn source_snapshot_encryption_key_with<V: IntoValue<SourceSnapshotEncryptionKey>>(
+        self,
+        build: impl FnOnce(Builder<SourceSnapshotEncryptionKey>) -> V,
+    ) -> Self {
+        Self(self.0.set("source_snapshot_encryption_key", build(SourceSnapshotEncryptionKey::builder())))
     }
 
     /// `timeouts`.
@@ -734,9 +721,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DiskEncryptionKey>("disk_encryption_key"),
     Field::block::<Set<GuestOsFeatures>>("guest_os_features"),
     Field::one_item_list::<SourceImageEncryptionKey>("source_image_encryption_key"),
-    Field::one_item_list::<
-        SourceSnapshotEncryptionKey,
-    >("source_snapshot_encryption_key"),
+    Field::one_item_list::<SourceSnapshotEncryptionKey>("source_snapshot_encryption_key"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

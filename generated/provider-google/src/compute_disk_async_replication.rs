@@ -61,9 +61,7 @@ impl<R1, R2> ComputeDiskAsyncReplicationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SecondaryDisk>) -> V,
     ) -> ComputeDiskAsyncReplicationBuilder<R1, Provided> {
-        ComputeDiskAsyncReplicationBuilder(
-            self.0.set("secondary_disk", build(SecondaryDisk::builder())),
-        )
+        ComputeDiskAsyncReplicationBuilder(self.0.set("secondary_disk", build(SecondaryDisk::builder())))
     }
 
     /// `timeouts`.

@@ -733,17 +733,11 @@ impl<R1> ComputeForwardingRuleBuilder<R1> {
     }
 
     /// Sets `service_directory_registrations`, from its builder.
-    pub fn service_directory_registrations_with<
-        V: IntoValue<ServiceDirectoryRegistrations>,
-    >(self, build: impl FnOnce(Builder<ServiceDirectoryRegistrations>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "service_directory_registrations",
-                    build(ServiceDirectoryRegistrations::builder()),
-                ),
-        )
+    pub fn service_directory_registrations_with<V: IntoValue<ServiceDirectoryRegistrations>>(
+        self,
+        build: impl FnOnce(Builder<ServiceDirectoryRegistrations>) -> V,
+    ) -> Self {
+        Self(self.0.set("service_directory_registrations", build(ServiceDirectoryRegistrations::builder())))
     }
 
     /// `timeouts`.
@@ -1025,9 +1019,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("source_ip_ranges"),
     Field::attribute::<String>("subnetwork"),
     Field::attribute::<String>("target"),
-    Field::one_item_list::<
-        ServiceDirectoryRegistrations,
-    >("service_directory_registrations"),
+    Field::one_item_list::<ServiceDirectoryRegistrations>("service_directory_registrations"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

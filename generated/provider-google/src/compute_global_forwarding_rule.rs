@@ -517,17 +517,11 @@ impl<R1, R2> ComputeGlobalForwardingRuleBuilder<R1, R2> {
     }
 
     /// Sets `service_directory_registrations`, from its builder.
-    pub fn service_directory_registrations_with<
-        V: IntoValue<ServiceDirectoryRegistrations>,
-    >(self, build: impl FnOnce(Builder<ServiceDirectoryRegistrations>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "service_directory_registrations",
-                    build(ServiceDirectoryRegistrations::builder()),
-                ),
-        )
+    pub fn service_directory_registrations_with<V: IntoValue<ServiceDirectoryRegistrations>>(
+        self,
+        build: impl FnOnce(Builder<ServiceDirectoryRegistrations>) -> V,
+    ) -> Self {
+        Self(self.0.set("service_directory_registrations", build(ServiceDirectoryRegistrations::builder())))
     }
 
     /// `timeouts`.
@@ -735,9 +729,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("subnetwork"),
     Field::attribute::<String>("target").required(),
     Field::block::<List<MetadataFilters>>("metadata_filters"),
-    Field::one_item_list::<
-        ServiceDirectoryRegistrations,
-    >("service_directory_registrations"),
+    Field::one_item_list::<ServiceDirectoryRegistrations>("service_directory_registrations"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

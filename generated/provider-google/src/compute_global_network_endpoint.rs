@@ -61,9 +61,7 @@ impl<R1, R2> ComputeGlobalNetworkEndpointBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> ComputeGlobalNetworkEndpointBuilder<Provided, R2> {
-        ComputeGlobalNetworkEndpointBuilder(
-            self.0.set("global_network_endpoint_group", value),
-        )
+        ComputeGlobalNetworkEndpointBuilder(self.0.set("global_network_endpoint_group", value))
     }
 
     /// `id`.

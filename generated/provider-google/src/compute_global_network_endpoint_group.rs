@@ -111,9 +111,7 @@ impl<R1, R2> ComputeGlobalNetworkEndpointGroupBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> ComputeGlobalNetworkEndpointGroupBuilder<R1, Provided> {
-        ComputeGlobalNetworkEndpointGroupBuilder(
-            self.0.set("network_endpoint_type", value),
-        )
+        ComputeGlobalNetworkEndpointGroupBuilder(self.0.set("network_endpoint_type", value))
     }
 
     /// `project`.

@@ -315,14 +315,7 @@ impl<R1, R2, R3, R4> ComputeInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AdvancedMachineFeatures>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "advanced_machine_features",
-                    build(AdvancedMachineFeatures::builder()),
-                ),
-        )
+        Self(self.0.set("advanced_machine_features", build(AdvancedMachineFeatures::builder())))
     }
 
     /// List of disks attached to the instance
@@ -370,14 +363,7 @@ impl<R1, R2, R3, R4> ComputeInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ConfidentialInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "confidential_instance_config",
-                    build(ConfidentialInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("confidential_instance_config", build(ConfidentialInstanceConfig::builder())))
     }
 
     /// List of the type and count of accelerator cards attached to the instance.
@@ -411,9 +397,7 @@ impl<R1, R2, R3, R4> ComputeInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<NetworkInterface>) -> V,
     ) -> ComputeInstanceBuilder<R1, R2, R3, Provided> {
-        ComputeInstanceBuilder(
-            self.0.push("network_interface", build(NetworkInterface::builder())),
-        )
+        ComputeInstanceBuilder(self.0.push("network_interface", build(NetworkInterface::builder())))
     }
 
     /// Configures network performance settings for the instance. If not specified, the instance
@@ -430,14 +414,7 @@ impl<R1, R2, R3, R4> ComputeInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<NetworkPerformanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "network_performance_config",
-                    build(NetworkPerformanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("network_performance_config", build(NetworkPerformanceConfig::builder())))
     }
 
     /// Stores additional params passed with the request, but not persisted as part of resource
@@ -522,14 +499,7 @@ impl<R1, R2, R3, R4> ComputeInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "shielded_instance_config",
-                    build(ShieldedInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("shielded_instance_config", build(ShieldedInstanceConfig::builder())))
     }
 
     /// `timeouts`.

@@ -318,14 +318,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AdvancedMachineFeatures>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "advanced_machine_features",
-                    build(AdvancedMachineFeatures::builder()),
-                ),
-        )
+        Self(self.0.set("advanced_machine_features", build(AdvancedMachineFeatures::builder())))
     }
 
     /// List of disks attached to the instance
@@ -368,14 +361,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ConfidentialInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "confidential_instance_config",
-                    build(ConfidentialInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("confidential_instance_config", build(ConfidentialInstanceConfig::builder())))
     }
 
     /// List of the type and count of accelerator cards attached to the instance.
@@ -424,14 +410,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkPerformanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "network_performance_config",
-                    build(NetworkPerformanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("network_performance_config", build(NetworkPerformanceConfig::builder())))
     }
 
     /// Stores additional params passed with the request, but not persisted as part of resource
@@ -516,14 +495,7 @@ impl<R1, R2> ComputeInstanceFromTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "shielded_instance_config",
-                    build(ShieldedInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("shielded_instance_config", build(ShieldedInstanceConfig::builder())))
     }
 
     /// `timeouts`.

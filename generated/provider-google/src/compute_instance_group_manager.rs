@@ -269,14 +269,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<InstanceLifecyclePolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "instance_lifecycle_policy",
-                    build(InstanceLifecyclePolicy::builder()),
-                ),
-        )
+        Self(self.0.set("instance_lifecycle_policy", build(InstanceLifecyclePolicy::builder())))
     }
 
     /// The named port configuration.
@@ -379,9 +372,7 @@ impl<R1, R2, R3> ComputeInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Version>) -> V,
     ) -> ComputeInstanceGroupManagerBuilder<R1, R2, Provided> {
-        ComputeInstanceGroupManagerBuilder(
-            self.0.push("version", build(Version::builder())),
-        )
+        ComputeInstanceGroupManagerBuilder(self.0.push("version", build(Version::builder())))
     }
 }
 

@@ -294,14 +294,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AdvancedMachineFeatures>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "advanced_machine_features",
-                    build(AdvancedMachineFeatures::builder()),
-                ),
-        )
+        Self(self.0.set("advanced_machine_features", build(AdvancedMachineFeatures::builder())))
     }
 
     /// The Confidential VM config being used by the instance. on_host_maintenance has to be set to
@@ -318,14 +311,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ConfidentialInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "confidential_instance_config",
-                    build(ConfidentialInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("confidential_instance_config", build(ConfidentialInstanceConfig::builder())))
     }
 
     /// Disks to attach to instances created from this template. This can be specified multiple
@@ -394,14 +380,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NetworkPerformanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "network_performance_config",
-                    build(NetworkPerformanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("network_performance_config", build(NetworkPerformanceConfig::builder())))
     }
 
     /// Specifies the reservations that this instance can consume from.
@@ -461,14 +440,7 @@ impl<R1, R2> ComputeInstanceTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "shielded_instance_config",
-                    build(ShieldedInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("shielded_instance_config", build(ShieldedInstanceConfig::builder())))
     }
 
     /// `timeouts`.

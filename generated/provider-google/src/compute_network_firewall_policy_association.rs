@@ -43,9 +43,7 @@ impl<R1, R2, R3> ComputeNetworkFirewallPolicyAssociationBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> ComputeNetworkFirewallPolicyAssociationBuilder<Provided, R2, R3> {
-        ComputeNetworkFirewallPolicyAssociationBuilder(
-            self.0.set("attachment_target", value),
-        )
+        ComputeNetworkFirewallPolicyAssociationBuilder(self.0.set("attachment_target", value))
     }
 
     /// The firewall policy of the resource.
@@ -55,9 +53,7 @@ impl<R1, R2, R3> ComputeNetworkFirewallPolicyAssociationBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> ComputeNetworkFirewallPolicyAssociationBuilder<R1, Provided, R3> {
-        ComputeNetworkFirewallPolicyAssociationBuilder(
-            self.0.set("firewall_policy", value),
-        )
+        ComputeNetworkFirewallPolicyAssociationBuilder(self.0.set("firewall_policy", value))
     }
 
     /// `id`.

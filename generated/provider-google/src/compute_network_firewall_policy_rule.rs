@@ -230,9 +230,7 @@ impl<R1, R2, R3, R4, R5> ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4,
         self,
         build: impl FnOnce(Builder<Match>) -> V,
     ) -> ComputeNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4, Provided> {
-        ComputeNetworkFirewallPolicyRuleBuilder(
-            self.0.set("match", build(Match::builder())),
-        )
+        ComputeNetworkFirewallPolicyRuleBuilder(self.0.set("match", build(Match::builder())))
     }
 
     /// A list of secure tags that controls which instances the firewall rule applies to.

@@ -47,9 +47,7 @@ impl<R1, R2, R3, R4> ComputeNetworkPeeringRoutesConfigBuilder<R1, R2, R3, R4> {
         self,
         value: impl IntoValue<bool>,
     ) -> ComputeNetworkPeeringRoutesConfigBuilder<Provided, R2, R3, R4> {
-        ComputeNetworkPeeringRoutesConfigBuilder(
-            self.0.set("export_custom_routes", value),
-        )
+        ComputeNetworkPeeringRoutesConfigBuilder(self.0.set("export_custom_routes", value))
     }
 
     /// `id`.
@@ -64,9 +62,7 @@ impl<R1, R2, R3, R4> ComputeNetworkPeeringRoutesConfigBuilder<R1, R2, R3, R4> {
         self,
         value: impl IntoValue<bool>,
     ) -> ComputeNetworkPeeringRoutesConfigBuilder<R1, Provided, R3, R4> {
-        ComputeNetworkPeeringRoutesConfigBuilder(
-            self.0.set("import_custom_routes", value),
-        )
+        ComputeNetworkPeeringRoutesConfigBuilder(self.0.set("import_custom_routes", value))
     }
 
     /// The name of the primary network for the peering.

@@ -128,9 +128,7 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CollectorIlb>) -> V,
     ) -> ComputePacketMirroringBuilder<R1, Provided, R3, R4> {
-        ComputePacketMirroringBuilder(
-            self.0.set("collector_ilb", build(CollectorIlb::builder())),
-        )
+        ComputePacketMirroringBuilder(self.0.set("collector_ilb", build(CollectorIlb::builder())))
     }
 
     /// A filter for mirrored traffic. If unset, all traffic is mirrored.
@@ -161,9 +159,7 @@ impl<R1, R2, R3, R4> ComputePacketMirroringBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<MirroredResources>) -> V,
     ) -> ComputePacketMirroringBuilder<R1, R2, Provided, R4> {
-        ComputePacketMirroringBuilder(
-            self.0.set("mirrored_resources", build(MirroredResources::builder())),
-        )
+        ComputePacketMirroringBuilder(self.0.set("mirrored_resources", build(MirroredResources::builder())))
     }
 
     /// Specifies the mirrored VPC network. Only packets in this network

@@ -120,9 +120,7 @@ impl<R1, R2, R3> ComputeRegionAutoscalerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AutoscalingPolicy>) -> V,
     ) -> ComputeRegionAutoscalerBuilder<R1, R2, Provided> {
-        ComputeRegionAutoscalerBuilder(
-            self.0.set("autoscaling_policy", build(AutoscalingPolicy::builder())),
-        )
+        ComputeRegionAutoscalerBuilder(self.0.set("autoscaling_policy", build(AutoscalingPolicy::builder())))
     }
 
     /// `timeouts`.

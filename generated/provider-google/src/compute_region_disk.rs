@@ -323,17 +323,11 @@ impl<R1, R2> ComputeRegionDiskBuilder<R1, R2> {
     }
 
     /// Sets `source_snapshot_encryption_key`, from its builder.
-    pub fn source_snapshot_encryption_key_with<
-        V: IntoValue<SourceSnapshotEncryptionKey>,
-    >(self, build: impl FnOnce(Builder<SourceSnapshotEncryptionKey>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "source_snapshot_encryption_key",
-                    build(SourceSnapshotEncryptionKey::builder()),
-                ),
-        )
+    pub fn source_snapshot_encryption_key_with<V: IntoValue<SourceSnapshotEncryptionKey>>(
+        self,
+        build: impl FnOnce(Builder<SourceSnapshotEncryptionKey>) -> V,
+    ) -> Self {
+        Self(self.0.set("source_snapshot_encryption_key", build(SourceSnapshotEncryptionKey::builder())))
     }
 
     /// `timeouts`.
@@ -553,9 +547,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<AsyncPrimaryDisk>("async_primary_disk"),
     Field::one_item_list::<DiskEncryptionKey>("disk_encryption_key"),
     Field::block::<Set<GuestOsFeatures>>("guest_os_features"),
-    Field::one_item_list::<
-        SourceSnapshotEncryptionKey,
-    >("source_snapshot_encryption_key"),
+    Field::one_item_list::<SourceSnapshotEncryptionKey>("source_snapshot_encryption_key"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

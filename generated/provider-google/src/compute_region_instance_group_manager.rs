@@ -303,14 +303,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<InstanceFlexibilityPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "instance_flexibility_policy",
-                    build(InstanceFlexibilityPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("instance_flexibility_policy", build(InstanceFlexibilityPolicy::builder())))
     }
 
     /// The instance lifecycle policy for this managed instance group.
@@ -326,14 +319,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<InstanceLifecyclePolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "instance_lifecycle_policy",
-                    build(InstanceLifecyclePolicy::builder()),
-                ),
-        )
+        Self(self.0.set("instance_lifecycle_policy", build(InstanceLifecyclePolicy::builder())))
     }
 
     /// The named port configuration.
@@ -439,9 +425,7 @@ impl<R1, R2, R3> ComputeRegionInstanceGroupManagerBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Version>) -> V,
     ) -> ComputeRegionInstanceGroupManagerBuilder<R1, R2, Provided> {
-        ComputeRegionInstanceGroupManagerBuilder(
-            self.0.push("version", build(Version::builder())),
-        )
+        ComputeRegionInstanceGroupManagerBuilder(self.0.push("version", build(Version::builder())))
     }
 }
 

@@ -106,9 +106,7 @@ impl<R1, R2> ComputeRegionNetworkEndpointBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> ComputeRegionNetworkEndpointBuilder<R1, Provided> {
-        ComputeRegionNetworkEndpointBuilder(
-            self.0.set("region_network_endpoint_group", value),
-        )
+        ComputeRegionNetworkEndpointBuilder(self.0.set("region_network_endpoint_group", value))
     }
 
     /// `timeouts`.

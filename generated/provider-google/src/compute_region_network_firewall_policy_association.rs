@@ -45,9 +45,7 @@ impl<R1, R2, R3> ComputeRegionNetworkFirewallPolicyAssociationBuilder<R1, R2, R3
         self,
         value: impl IntoValue<String>,
     ) -> ComputeRegionNetworkFirewallPolicyAssociationBuilder<Provided, R2, R3> {
-        ComputeRegionNetworkFirewallPolicyAssociationBuilder(
-            self.0.set("attachment_target", value),
-        )
+        ComputeRegionNetworkFirewallPolicyAssociationBuilder(self.0.set("attachment_target", value))
     }
 
     /// The firewall policy of the resource.
@@ -57,9 +55,7 @@ impl<R1, R2, R3> ComputeRegionNetworkFirewallPolicyAssociationBuilder<R1, R2, R3
         self,
         value: impl IntoValue<String>,
     ) -> ComputeRegionNetworkFirewallPolicyAssociationBuilder<R1, Provided, R3> {
-        ComputeRegionNetworkFirewallPolicyAssociationBuilder(
-            self.0.set("firewall_policy", value),
-        )
+        ComputeRegionNetworkFirewallPolicyAssociationBuilder(self.0.set("firewall_policy", value))
     }
 
     /// `id`.

@@ -105,13 +105,7 @@ pub struct ComputeRegionNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4, R5>(
     Draft<(R1, R2, R3, R4, R5)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-> ComputeRegionNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4, R5> {
+impl<R1, R2, R3, R4, R5> ComputeRegionNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4, R5> {
     /// The Action to perform when the client connection triggers the rule. Valid actions are "allow", "deny", "goto_next"
     /// and "apply_security_profile_group".
     ///
@@ -167,9 +161,7 @@ impl<
         self,
         value: impl IntoValue<String>,
     ) -> ComputeRegionNetworkFirewallPolicyRuleBuilder<R1, R2, Provided, R4, R5> {
-        ComputeRegionNetworkFirewallPolicyRuleBuilder(
-            self.0.set("firewall_policy", value),
-        )
+        ComputeRegionNetworkFirewallPolicyRuleBuilder(self.0.set("firewall_policy", value))
     }
 
     /// `id`.
@@ -249,9 +241,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Match>) -> V,
     ) -> ComputeRegionNetworkFirewallPolicyRuleBuilder<R1, R2, R3, R4, Provided> {
-        ComputeRegionNetworkFirewallPolicyRuleBuilder(
-            self.0.set("match", build(Match::builder())),
-        )
+        ComputeRegionNetworkFirewallPolicyRuleBuilder(self.0.set("match", build(Match::builder())))
     }
 
     /// A list of secure tags that controls which instances the firewall rule applies to.

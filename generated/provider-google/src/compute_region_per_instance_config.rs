@@ -116,9 +116,7 @@ impl<R1, R2> ComputeRegionPerInstanceConfigBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> ComputeRegionPerInstanceConfigBuilder<R1, Provided> {
-        ComputeRegionPerInstanceConfigBuilder(
-            self.0.set("region_instance_group_manager", value),
-        )
+        ComputeRegionPerInstanceConfigBuilder(self.0.set("region_instance_group_manager", value))
     }
 
     /// When true, deleting this config will immediately remove the underlying instance.

@@ -130,9 +130,7 @@ impl<R1, R2, R3> ComputeReservationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SpecificReservation>) -> V,
     ) -> ComputeReservationBuilder<R1, R2, Provided> {
-        ComputeReservationBuilder(
-            self.0.set("specific_reservation", build(SpecificReservation::builder())),
-        )
+        ComputeReservationBuilder(self.0.set("specific_reservation", build(SpecificReservation::builder())))
     }
 
     /// `timeouts`.

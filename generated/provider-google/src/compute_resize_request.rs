@@ -134,9 +134,7 @@ impl<R1, R2, R3, R4> ComputeResizeRequestBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<RequestedRunDuration>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("requested_run_duration", build(RequestedRunDuration::builder())),
-        )
+        Self(self.0.set("requested_run_duration", build(RequestedRunDuration::builder())))
     }
 
     /// `timeouts`.

@@ -122,14 +122,7 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DiskConsistencyGroupPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "disk_consistency_group_policy",
-                    build(DiskConsistencyGroupPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("disk_consistency_group_policy", build(DiskConsistencyGroupPolicy::builder())))
     }
 
     /// Resource policy for instances used for placement configuration.
@@ -151,9 +144,7 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GroupPlacementPolicy>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("group_placement_policy", build(GroupPlacementPolicy::builder())),
-        )
+        Self(self.0.set("group_placement_policy", build(GroupPlacementPolicy::builder())))
     }
 
     /// Resource policy for scheduling instance operations.
@@ -175,14 +166,7 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InstanceSchedulePolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "instance_schedule_policy",
-                    build(InstanceSchedulePolicy::builder()),
-                ),
-        )
+        Self(self.0.set("instance_schedule_policy", build(InstanceSchedulePolicy::builder())))
     }
 
     /// Policy for creating snapshots of persistent disks.
@@ -198,14 +182,7 @@ impl<R1> ComputeResourcePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SnapshotSchedulePolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "snapshot_schedule_policy",
-                    build(SnapshotSchedulePolicy::builder()),
-                ),
-        )
+        Self(self.0.set("snapshot_schedule_policy", build(SnapshotSchedulePolicy::builder())))
     }
 
     /// `timeouts`.

@@ -417,14 +417,7 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CustomLearnedIpRanges>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "custom_learned_ip_ranges",
-                    build(CustomLearnedIpRanges::builder()),
-                ),
-        )
+        Self(self.0.push("custom_learned_ip_ranges", build(CustomLearnedIpRanges::builder())))
     }
 
     /// Present if MD5 authentication is enabled for the peering. Must be the name
@@ -442,9 +435,7 @@ impl<R1, R2, R3, R4> ComputeRouterPeerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Md5AuthenticationKey>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("md5_authentication_key", build(Md5AuthenticationKey::builder())),
-        )
+        Self(self.0.set("md5_authentication_key", build(Md5AuthenticationKey::builder())))
     }
 
     /// `timeouts`.

@@ -130,14 +130,7 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdaptiveProtectionConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "adaptive_protection_config",
-                    build(AdaptiveProtectionConfig::builder()),
-                ),
-        )
+        Self(self.0.set("adaptive_protection_config", build(AdaptiveProtectionConfig::builder())))
     }
 
     /// Advanced Options Config of this security policy.
@@ -153,11 +146,7 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdvancedOptionsConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("advanced_options_config", build(AdvancedOptionsConfig::builder())),
-        )
+        Self(self.0.set("advanced_options_config", build(AdvancedOptionsConfig::builder())))
     }
 
     /// reCAPTCHA configuration options to be applied for the security policy.
@@ -173,14 +162,7 @@ impl<R1> ComputeSecurityPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RecaptchaOptionsConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "recaptcha_options_config",
-                    build(RecaptchaOptionsConfig::builder()),
-                ),
-        )
+        Self(self.0.set("recaptcha_options_config", build(RecaptchaOptionsConfig::builder())))
     }
 
     /// The set of rules that belong to this policy. There must always be a default rule (rule with

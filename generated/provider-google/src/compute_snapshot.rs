@@ -174,11 +174,7 @@ impl<R1, R2> ComputeSnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SnapshotEncryptionKey>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("snapshot_encryption_key", build(SnapshotEncryptionKey::builder())),
-        )
+        Self(self.0.set("snapshot_encryption_key", build(SnapshotEncryptionKey::builder())))
     }
 
     /// The customer-supplied encryption key of the source snapshot. Required
@@ -196,14 +192,7 @@ impl<R1, R2> ComputeSnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SourceDiskEncryptionKey>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "source_disk_encryption_key",
-                    build(SourceDiskEncryptionKey::builder()),
-                ),
-        )
+        Self(self.0.set("source_disk_encryption_key", build(SourceDiskEncryptionKey::builder())))
     }
 
     /// `timeouts`.

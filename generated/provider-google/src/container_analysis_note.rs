@@ -115,9 +115,7 @@ impl<R1, R2> ContainerAnalysisNoteBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AttestationAuthority>) -> V,
     ) -> ContainerAnalysisNoteBuilder<R1, Provided> {
-        ContainerAnalysisNoteBuilder(
-            self.0.set("attestation_authority", build(AttestationAuthority::builder())),
-        )
+        ContainerAnalysisNoteBuilder(self.0.set("attestation_authority", build(AttestationAuthority::builder())))
     }
 
     /// URLs associated with this note and related metadata.

@@ -109,9 +109,7 @@ impl<R1, R2, R3> ContainerAnalysisOccurrenceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Attestation>) -> V,
     ) -> ContainerAnalysisOccurrenceBuilder<R1, R2, Provided> {
-        ContainerAnalysisOccurrenceBuilder(
-            self.0.set("attestation", build(Attestation::builder())),
-        )
+        ContainerAnalysisOccurrenceBuilder(self.0.set("attestation", build(Attestation::builder())))
     }
 
     /// `timeouts`.

@@ -290,9 +290,7 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<OidcConfig>) -> V,
     ) -> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5, Provided> {
-        ContainerAttachedClusterBuilder(
-            self.0.set("oidc_config", build(OidcConfig::builder())),
-        )
+        ContainerAttachedClusterBuilder(self.0.set("oidc_config", build(OidcConfig::builder())))
     }
 
     /// Support for proxy configuration.
@@ -323,11 +321,7 @@ impl<R1, R2, R3, R4, R5, R6> ContainerAttachedClusterBuilder<R1, R2, R3, R4, R5,
         self,
         build: impl FnOnce(Builder<SecurityPostureConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("security_posture_config", build(SecurityPostureConfig::builder())),
-        )
+        Self(self.0.set("security_posture_config", build(SecurityPostureConfig::builder())))
     }
 
     /// `timeouts`.

@@ -159,9 +159,7 @@ impl<R1, R2, R3, R4, R5, R6, R7> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, 
         self,
         build: impl FnOnce(Builder<Authorization>) -> V,
     ) -> ContainerAwsClusterBuilder<R1, R2, R3, Provided, R5, R6, R7> {
-        ContainerAwsClusterBuilder(
-            self.0.set("authorization", build(Authorization::builder())),
-        )
+        ContainerAwsClusterBuilder(self.0.set("authorization", build(Authorization::builder())))
     }
 
     /// Configuration options for the Binary Authorization feature.
@@ -195,9 +193,7 @@ impl<R1, R2, R3, R4, R5, R6, R7> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, 
         self,
         build: impl FnOnce(Builder<ControlPlane>) -> V,
     ) -> ContainerAwsClusterBuilder<R1, R2, R3, R4, Provided, R6, R7> {
-        ContainerAwsClusterBuilder(
-            self.0.set("control_plane", build(ControlPlane::builder())),
-        )
+        ContainerAwsClusterBuilder(self.0.set("control_plane", build(ControlPlane::builder())))
     }
 
     /// Fleet configuration.
@@ -233,9 +229,7 @@ impl<R1, R2, R3, R4, R5, R6, R7> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, 
         self,
         build: impl FnOnce(Builder<Networking>) -> V,
     ) -> ContainerAwsClusterBuilder<R1, R2, R3, R4, R5, R6, Provided> {
-        ContainerAwsClusterBuilder(
-            self.0.set("networking", build(Networking::builder())),
-        )
+        ContainerAwsClusterBuilder(self.0.set("networking", build(Networking::builder())))
     }
 
     /// `timeouts`.

@@ -86,16 +86,7 @@ pub struct ContainerAwsNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, R8>(
     Draft<(R1, R2, R3, R4, R5, R6, R7, R8)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-    R7,
-    R8,
-> ContainerAwsNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, R8> {
+impl<R1, R2, R3, R4, R5, R6, R7, R8> ContainerAwsNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, R8> {
     /// Optional. Annotations on the node pool. This field has the same restrictions as Kubernetes
     /// annotations. The total size of all keys and values combined is limited to 256k. Key can have 2
     /// segments: prefix (optional) and name (required), separated by a slash (/). Prefix must be a
@@ -186,9 +177,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Autoscaling>) -> V,
     ) -> ContainerAwsNodePoolBuilder<R1, R2, R3, R4, R5, Provided, R7, R8> {
-        ContainerAwsNodePoolBuilder(
-            self.0.set("autoscaling", build(Autoscaling::builder())),
-        )
+        ContainerAwsNodePoolBuilder(self.0.set("autoscaling", build(Autoscaling::builder())))
     }
 
     /// The configuration of the node pool.
@@ -251,9 +240,7 @@ impl<
         self,
         build: impl FnOnce(Builder<MaxPodsConstraint>) -> V,
     ) -> ContainerAwsNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, Provided> {
-        ContainerAwsNodePoolBuilder(
-            self.0.set("max_pods_constraint", build(MaxPodsConstraint::builder())),
-        )
+        ContainerAwsNodePoolBuilder(self.0.set("max_pods_constraint", build(MaxPodsConstraint::builder())))
     }
 
     /// `timeouts`.

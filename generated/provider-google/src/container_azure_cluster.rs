@@ -93,16 +93,7 @@ pub struct ContainerAzureClusterBuilder<R1, R2, R3, R4, R5, R6, R7, R8>(
     Draft<(R1, R2, R3, R4, R5, R6, R7, R8)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-    R7,
-    R8,
-> ContainerAzureClusterBuilder<R1, R2, R3, R4, R5, R6, R7, R8> {
+impl<R1, R2, R3, R4, R5, R6, R7, R8> ContainerAzureClusterBuilder<R1, R2, R3, R4, R5, R6, R7, R8> {
     /// Optional. Annotations on the cluster. This field has the same restrictions as Kubernetes
     /// annotations. The total size of all keys and values combined is limited to 256k. Keys can
     /// have 2 segments: prefix (optional) and name (required), separated by a slash (/). Prefix
@@ -201,9 +192,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Authorization>) -> V,
     ) -> ContainerAzureClusterBuilder<R1, R2, R3, R4, Provided, R6, R7, R8> {
-        ContainerAzureClusterBuilder(
-            self.0.set("authorization", build(Authorization::builder())),
-        )
+        ContainerAzureClusterBuilder(self.0.set("authorization", build(Authorization::builder())))
     }
 
     /// Azure authentication configuration for management of Azure resources
@@ -219,14 +208,7 @@ impl<
         self,
         build: impl FnOnce(Builder<AzureServicesAuthentication>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "azure_services_authentication",
-                    build(AzureServicesAuthentication::builder()),
-                ),
-        )
+        Self(self.0.set("azure_services_authentication", build(AzureServicesAuthentication::builder())))
     }
 
     /// Configuration related to the cluster control plane.
@@ -244,9 +226,7 @@ impl<
         self,
         build: impl FnOnce(Builder<ControlPlane>) -> V,
     ) -> ContainerAzureClusterBuilder<R1, R2, R3, R4, R5, Provided, R7, R8> {
-        ContainerAzureClusterBuilder(
-            self.0.set("control_plane", build(ControlPlane::builder())),
-        )
+        ContainerAzureClusterBuilder(self.0.set("control_plane", build(ControlPlane::builder())))
     }
 
     /// Fleet configuration.
@@ -282,9 +262,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Networking>) -> V,
     ) -> ContainerAzureClusterBuilder<R1, R2, R3, R4, R5, R6, R7, Provided> {
-        ContainerAzureClusterBuilder(
-            self.0.set("networking", build(Networking::builder())),
-        )
+        ContainerAzureClusterBuilder(self.0.set("networking", build(Networking::builder())))
     }
 
     /// `timeouts`.

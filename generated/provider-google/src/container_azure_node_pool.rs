@@ -79,16 +79,7 @@ pub struct ContainerAzureNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, R8>(
     Draft<(R1, R2, R3, R4, R5, R6, R7, R8)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-    R7,
-    R8,
-> ContainerAzureNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, R8> {
+impl<R1, R2, R3, R4, R5, R6, R7, R8> ContainerAzureNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, R8> {
     /// Optional. Annotations on the node pool. This field has the same restrictions as Kubernetes
     /// annotations. The total size of all keys and values combined is limited to 256k. Keys can
     /// have 2 segments: prefix (optional) and name (required), separated by a slash (/). Prefix
@@ -185,9 +176,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Autoscaling>) -> V,
     ) -> ContainerAzureNodePoolBuilder<R1, R2, R3, R4, R5, Provided, R7, R8> {
-        ContainerAzureNodePoolBuilder(
-            self.0.set("autoscaling", build(Autoscaling::builder())),
-        )
+        ContainerAzureNodePoolBuilder(self.0.set("autoscaling", build(Autoscaling::builder())))
     }
 
     /// The node configuration of the node pool.
@@ -237,9 +226,7 @@ impl<
         self,
         build: impl FnOnce(Builder<MaxPodsConstraint>) -> V,
     ) -> ContainerAzureNodePoolBuilder<R1, R2, R3, R4, R5, R6, R7, Provided> {
-        ContainerAzureNodePoolBuilder(
-            self.0.set("max_pods_constraint", build(MaxPodsConstraint::builder())),
-        )
+        ContainerAzureNodePoolBuilder(self.0.set("max_pods_constraint", build(MaxPodsConstraint::builder())))
     }
 
     /// `timeouts`.

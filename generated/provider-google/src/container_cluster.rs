@@ -672,14 +672,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AuthenticatorGroupsConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "authenticator_groups_config",
-                    build(AuthenticatorGroupsConfig::builder()),
-                ),
-        )
+        Self(self.0.set("authenticator_groups_config", build(AuthenticatorGroupsConfig::builder())))
     }
 
     /// Configuration options for the Binary Authorization feature.
@@ -744,17 +737,11 @@ impl<R1> ContainerClusterBuilder<R1> {
     }
 
     /// Sets `control_plane_endpoints_config`, from its builder.
-    pub fn control_plane_endpoints_config_with<
-        V: IntoValue<ControlPlaneEndpointsConfig>,
-    >(self, build: impl FnOnce(Builder<ControlPlaneEndpointsConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "control_plane_endpoints_config",
-                    build(ControlPlaneEndpointsConfig::builder()),
-                ),
-        )
+    pub fn control_plane_endpoints_config_with<V: IntoValue<ControlPlaneEndpointsConfig>>(
+        self,
+        build: impl FnOnce(Builder<ControlPlaneEndpointsConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("control_plane_endpoints_config", build(ControlPlaneEndpointsConfig::builder())))
     }
 
     /// Cost management configuration for the cluster.
@@ -770,9 +757,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CostManagementConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("cost_management_config", build(CostManagementConfig::builder())),
-        )
+        Self(self.0.set("cost_management_config", build(CostManagementConfig::builder())))
     }
 
     /// Application-layer Secrets Encryption settings. The object format is {state = string,
@@ -892,11 +877,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IdentityServiceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity_service_config", build(IdentityServiceConfig::builder())),
-        )
+        Self(self.0.set("identity_service_config", build(IdentityServiceConfig::builder())))
     }
 
     /// Configuration of cluster IP allocation for VPC-native clusters. Adding this block enables IP
@@ -972,17 +953,11 @@ impl<R1> ContainerClusterBuilder<R1> {
     }
 
     /// Sets `master_authorized_networks_config`, from its builder.
-    pub fn master_authorized_networks_config_with<
-        V: IntoValue<MasterAuthorizedNetworksConfig>,
-    >(self, build: impl FnOnce(Builder<MasterAuthorizedNetworksConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "master_authorized_networks_config",
-                    build(MasterAuthorizedNetworksConfig::builder()),
-                ),
-        )
+    pub fn master_authorized_networks_config_with<V: IntoValue<MasterAuthorizedNetworksConfig>>(
+        self,
+        build: impl FnOnce(Builder<MasterAuthorizedNetworksConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("master_authorized_networks_config", build(MasterAuthorizedNetworksConfig::builder())))
     }
 
     /// If set, and enable_certificates=true, the GKE Workload Identity Certificates controller and
@@ -1114,9 +1089,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrivateClusterConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("private_cluster_config", build(PrivateClusterConfig::builder())),
-        )
+        Self(self.0.set("private_cluster_config", build(PrivateClusterConfig::builder())))
     }
 
     /// Configuration options for the Release channel feature, which provide more control over
@@ -1147,14 +1120,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ResourceUsageExportConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "resource_usage_export_config",
-                    build(ResourceUsageExportConfig::builder()),
-                ),
-        )
+        Self(self.0.set("resource_usage_export_config", build(ResourceUsageExportConfig::builder())))
     }
 
     /// Configuration for the Secret Manager feature.
@@ -1186,11 +1152,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecurityPostureConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("security_posture_config", build(SecurityPostureConfig::builder())),
-        )
+        Self(self.0.set("security_posture_config", build(SecurityPostureConfig::builder())))
     }
 
     /// If set, and enabled=true, services with external ips field will not be blocked
@@ -1206,14 +1168,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServiceExternalIpsConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "service_external_ips_config",
-                    build(ServiceExternalIpsConfig::builder()),
-                ),
-        )
+        Self(self.0.set("service_external_ips_config", build(ServiceExternalIpsConfig::builder())))
     }
 
     /// `timeouts`.
@@ -1242,11 +1197,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<UserManagedKeysConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("user_managed_keys_config", build(UserManagedKeysConfig::builder())),
-        )
+        Self(self.0.set("user_managed_keys_config", build(UserManagedKeysConfig::builder())))
     }
 
     /// Vertical Pod Autoscaling automatically adjusts the resources of pods controlled by it.
@@ -1262,14 +1213,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VerticalPodAutoscaling>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "vertical_pod_autoscaling",
-                    build(VerticalPodAutoscaling::builder()),
-                ),
-        )
+        Self(self.0.set("vertical_pod_autoscaling", build(VerticalPodAutoscaling::builder())))
     }
 
     /// Configuration for the use of Kubernetes Service Accounts in GCP IAM policies.
@@ -1285,14 +1229,7 @@ impl<R1> ContainerClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WorkloadIdentityConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "workload_identity_config",
-                    build(WorkloadIdentityConfig::builder()),
-                ),
-        )
+        Self(self.0.set("workload_identity_config", build(WorkloadIdentityConfig::builder())))
     }
 }
 
@@ -1814,9 +1751,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<BinaryAuthorization>("binary_authorization"),
     Field::one_item_list::<ClusterAutoscaling>("cluster_autoscaling"),
     Field::one_item_list::<ConfidentialNodes>("confidential_nodes"),
-    Field::one_item_list::<
-        ControlPlaneEndpointsConfig,
-    >("control_plane_endpoints_config"),
+    Field::one_item_list::<ControlPlaneEndpointsConfig>("control_plane_endpoints_config"),
     Field::one_item_list::<CostManagementConfig>("cost_management_config"),
     Field::one_item_list::<DatabaseEncryption>("database_encryption"),
     Field::one_item_list::<DefaultSnatStatus>("default_snat_status"),
@@ -1830,9 +1765,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<LoggingConfig>("logging_config"),
     Field::one_item_list::<MaintenancePolicy>("maintenance_policy"),
     Field::one_item_list::<MasterAuth>("master_auth"),
-    Field::one_item_list::<
-        MasterAuthorizedNetworksConfig,
-    >("master_authorized_networks_config"),
+    Field::one_item_list::<MasterAuthorizedNetworksConfig>("master_authorized_networks_config"),
     Field::one_item_list::<MeshCertificates>("mesh_certificates"),
     Field::one_item_list::<MonitoringConfig>("monitoring_config"),
     Field::one_item_list::<NetworkPolicy>("network_policy"),

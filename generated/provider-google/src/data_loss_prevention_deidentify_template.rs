@@ -88,9 +88,7 @@ impl<R1, R2> DataLossPreventionDeidentifyTemplateBuilder<R1, R2> {
         self,
         value: impl IntoValue<DeidentifyConfig>,
     ) -> DataLossPreventionDeidentifyTemplateBuilder<R1, Provided> {
-        DataLossPreventionDeidentifyTemplateBuilder(
-            self.0.set("deidentify_config", value),
-        )
+        DataLossPreventionDeidentifyTemplateBuilder(self.0.set("deidentify_config", value))
     }
 
     /// Sets `deidentify_config`, from its builder.
@@ -98,9 +96,7 @@ impl<R1, R2> DataLossPreventionDeidentifyTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DeidentifyConfig>) -> V,
     ) -> DataLossPreventionDeidentifyTemplateBuilder<R1, Provided> {
-        DataLossPreventionDeidentifyTemplateBuilder(
-            self.0.set("deidentify_config", build(DeidentifyConfig::builder())),
-        )
+        DataLossPreventionDeidentifyTemplateBuilder(self.0.set("deidentify_config", build(DeidentifyConfig::builder())))
     }
 
     /// `timeouts`.

@@ -141,9 +141,7 @@ impl<R1, R2> DataLossPreventionJobTriggerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Triggers>) -> V,
     ) -> DataLossPreventionJobTriggerBuilder<R1, Provided> {
-        DataLossPreventionJobTriggerBuilder(
-            self.0.push("triggers", build(Triggers::builder())),
-        )
+        DataLossPreventionJobTriggerBuilder(self.0.push("triggers", build(Triggers::builder())))
     }
 }
 

@@ -132,11 +132,7 @@ impl<R1> DataLossPreventionStoredInfoTypeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LargeCustomDictionary>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("large_custom_dictionary", build(LargeCustomDictionary::builder())),
-        )
+        Self(self.0.set("large_custom_dictionary", build(LargeCustomDictionary::builder())))
     }
 
     /// Regular expression which defines the rule.

@@ -77,9 +77,7 @@ impl<R1> DatabaseMigrationServiceConnectionProfileBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> DatabaseMigrationServiceConnectionProfileBuilder<Provided> {
-        DatabaseMigrationServiceConnectionProfileBuilder(
-            self.0.set("connection_profile_id", value),
-        )
+        DatabaseMigrationServiceConnectionProfileBuilder(self.0.set("connection_profile_id", value))
     }
 
     /// The connection profile display name.

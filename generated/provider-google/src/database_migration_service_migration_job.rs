@@ -180,9 +180,7 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         value: impl IntoValue<String>,
     ) -> DatabaseMigrationServiceMigrationJobBuilder<R1, Provided, R3, R4> {
-        DatabaseMigrationServiceMigrationJobBuilder(
-            self.0.set("migration_job_id", value),
-        )
+        DatabaseMigrationServiceMigrationJobBuilder(self.0.set("migration_job_id", value))
     }
 
     /// `project`.
@@ -264,14 +262,7 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         build: impl FnOnce(Builder<ReverseSshConnectivity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "reverse_ssh_connectivity",
-                    build(ReverseSshConnectivity::builder()),
-                ),
-        )
+        Self(self.0.set("reverse_ssh_connectivity", build(ReverseSshConnectivity::builder())))
     }
 
     /// If set to an empty object ('{}'), the source database will allow incoming
@@ -296,9 +287,7 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         build: impl FnOnce(Builder<StaticIpConnectivity>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("static_ip_connectivity", build(StaticIpConnectivity::builder())),
-        )
+        Self(self.0.set("static_ip_connectivity", build(StaticIpConnectivity::builder())))
     }
 
     /// `timeouts`.
@@ -333,14 +322,7 @@ impl<R1, R2, R3, R4> DatabaseMigrationServiceMigrationJobBuilder<R1, R2, R3, R4>
         self,
         build: impl FnOnce(Builder<VpcPeeringConnectivity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "vpc_peering_connectivity",
-                    build(VpcPeeringConnectivity::builder()),
-                ),
-        )
+        Self(self.0.set("vpc_peering_connectivity", build(VpcPeeringConnectivity::builder())))
     }
 }
 

@@ -85,9 +85,7 @@ impl<R1, R2, R3> DatabaseMigrationServicePrivateConnectionBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> DatabaseMigrationServicePrivateConnectionBuilder<R1, Provided, R3> {
-        DatabaseMigrationServicePrivateConnectionBuilder(
-            self.0.set("private_connection_id", value),
-        )
+        DatabaseMigrationServicePrivateConnectionBuilder(self.0.set("private_connection_id", value))
     }
 
     /// `project`.
@@ -116,9 +114,7 @@ impl<R1, R2, R3> DatabaseMigrationServicePrivateConnectionBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<VpcPeeringConfig>,
     ) -> DatabaseMigrationServicePrivateConnectionBuilder<R1, R2, Provided> {
-        DatabaseMigrationServicePrivateConnectionBuilder(
-            self.0.set("vpc_peering_config", value),
-        )
+        DatabaseMigrationServicePrivateConnectionBuilder(self.0.set("vpc_peering_config", value))
     }
 
     /// Sets `vpc_peering_config`, from its builder.
@@ -126,9 +122,7 @@ impl<R1, R2, R3> DatabaseMigrationServicePrivateConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<VpcPeeringConfig>) -> V,
     ) -> DatabaseMigrationServicePrivateConnectionBuilder<R1, R2, Provided> {
-        DatabaseMigrationServicePrivateConnectionBuilder(
-            self.0.set("vpc_peering_config", build(VpcPeeringConfig::builder())),
-        )
+        DatabaseMigrationServicePrivateConnectionBuilder(self.0.set("vpc_peering_config", build(VpcPeeringConfig::builder())))
     }
 }
 

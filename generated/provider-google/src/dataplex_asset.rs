@@ -155,9 +155,7 @@ impl<R1, R2, R3, R4, R5, R6> DataplexAssetBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<DiscoverySpec>) -> V,
     ) -> DataplexAssetBuilder<R1, R2, R3, R4, Provided, R6> {
-        DataplexAssetBuilder(
-            self.0.set("discovery_spec", build(DiscoverySpec::builder())),
-        )
+        DataplexAssetBuilder(self.0.set("discovery_spec", build(DiscoverySpec::builder())))
     }
 
     /// Required. Immutable. Specification of the resource that is referenced by this asset.

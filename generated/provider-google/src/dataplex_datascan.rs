@@ -193,9 +193,7 @@ impl<R1, R2, R3, R4> DataplexDatascanBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ExecutionSpec>) -> V,
     ) -> DataplexDatascanBuilder<R1, R2, R3, Provided> {
-        DataplexDatascanBuilder(
-            self.0.set("execution_spec", build(ExecutionSpec::builder())),
-        )
+        DataplexDatascanBuilder(self.0.set("execution_spec", build(ExecutionSpec::builder())))
     }
 
     /// `timeouts`.

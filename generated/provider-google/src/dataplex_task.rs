@@ -126,9 +126,7 @@ impl<R1, R2> DataplexTaskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ExecutionSpec>) -> V,
     ) -> DataplexTaskBuilder<Provided, R2> {
-        DataplexTaskBuilder(
-            self.0.set("execution_spec", build(ExecutionSpec::builder())),
-        )
+        DataplexTaskBuilder(self.0.set("execution_spec", build(ExecutionSpec::builder())))
     }
 
     /// A service with manual scaling runs continuously, allowing you to perform complex

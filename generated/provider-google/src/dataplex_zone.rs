@@ -146,9 +146,7 @@ impl<R1, R2, R3, R4, R5, R6> DataplexZoneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<DiscoverySpec>) -> V,
     ) -> DataplexZoneBuilder<R1, R2, R3, R4, Provided, R6> {
-        DataplexZoneBuilder(
-            self.0.set("discovery_spec", build(DiscoverySpec::builder())),
-        )
+        DataplexZoneBuilder(self.0.set("discovery_spec", build(DiscoverySpec::builder())))
     }
 
     /// Required. Immutable. Specification of the resources that are referenced by the assets within

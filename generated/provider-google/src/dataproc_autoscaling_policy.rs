@@ -98,11 +98,7 @@ impl<R1> DataprocAutoscalingPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecondaryWorkerConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("secondary_worker_config", build(SecondaryWorkerConfig::builder())),
-        )
+        Self(self.0.set("secondary_worker_config", build(SecondaryWorkerConfig::builder())))
     }
 
     /// `timeouts`.

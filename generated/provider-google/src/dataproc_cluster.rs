@@ -153,9 +153,7 @@ impl<R1> DataprocClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VirtualClusterConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("virtual_cluster_config", build(VirtualClusterConfig::builder())),
-        )
+        Self(self.0.set("virtual_cluster_config", build(VirtualClusterConfig::builder())))
     }
 }
 

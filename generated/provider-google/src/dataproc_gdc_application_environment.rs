@@ -133,20 +133,11 @@ impl<R1, R2> DataprocGdcApplicationEnvironmentBuilder<R1, R2> {
     }
 
     /// Sets `spark_application_environment_config`, from its builder.
-    pub fn spark_application_environment_config_with<
-        V: IntoValue<SparkApplicationEnvironmentConfig>,
-    >(
+    pub fn spark_application_environment_config_with<V: IntoValue<SparkApplicationEnvironmentConfig>>(
         self,
         build: impl FnOnce(Builder<SparkApplicationEnvironmentConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "spark_application_environment_config",
-                    build(SparkApplicationEnvironmentConfig::builder()),
-                ),
-        )
+        Self(self.0.set("spark_application_environment_config", build(SparkApplicationEnvironmentConfig::builder())))
     }
 
     /// `timeouts`.
@@ -299,9 +290,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("namespace"),
     Field::attribute::<String>("project"),
     Field::attribute::<String>("serviceinstance").required(),
-    Field::one_item_list::<
-        SparkApplicationEnvironmentConfig,
-    >("spark_application_environment_config"),
+    Field::one_item_list::<SparkApplicationEnvironmentConfig>("spark_application_environment_config"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

@@ -125,14 +125,7 @@ impl<R1, R2> DataprocGdcServiceInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SparkServiceInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "spark_service_instance_config",
-                    build(SparkServiceInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("spark_service_instance_config", build(SparkServiceInstanceConfig::builder())))
     }
 
     /// `timeouts`.

@@ -215,14 +215,7 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PysparkApplicationConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "pyspark_application_config",
-                    build(PysparkApplicationConfig::builder()),
-                ),
-        )
+        Self(self.0.set("pyspark_application_config", build(PysparkApplicationConfig::builder())))
     }
 
     /// Represents the SparkApplicationConfig.
@@ -246,14 +239,7 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SparkApplicationConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "spark_application_config",
-                    build(SparkApplicationConfig::builder()),
-                ),
-        )
+        Self(self.0.set("spark_application_config", build(SparkApplicationConfig::builder())))
     }
 
     /// Represents the SparkRApplicationConfig.
@@ -277,14 +263,7 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SparkRApplicationConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "spark_r_application_config",
-                    build(SparkRApplicationConfig::builder()),
-                ),
-        )
+        Self(self.0.set("spark_r_application_config", build(SparkRApplicationConfig::builder())))
     }
 
     /// Represents the SparkRApplicationConfig.
@@ -308,14 +287,7 @@ impl<R1, R2, R3> DataprocGdcSparkApplicationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SparkSqlApplicationConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "spark_sql_application_config",
-                    build(SparkSqlApplicationConfig::builder()),
-                ),
-        )
+        Self(self.0.set("spark_sql_application_config", build(SparkSqlApplicationConfig::builder())))
     }
 
     /// `timeouts`.

@@ -120,9 +120,7 @@ impl<R1, R2, R3> DataprocMetastoreFederationBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BackendMetastores>) -> V,
     ) -> DataprocMetastoreFederationBuilder<R1, R2, Provided> {
-        DataprocMetastoreFederationBuilder(
-            self.0.add("backend_metastores", build(BackendMetastores::builder())),
-        )
+        DataprocMetastoreFederationBuilder(self.0.add("backend_metastores", build(BackendMetastores::builder())))
     }
 
     /// `timeouts`.

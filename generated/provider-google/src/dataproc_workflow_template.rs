@@ -188,9 +188,7 @@ impl<R1, R2, R3, R4> DataprocWorkflowTemplateBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<Placement>) -> V,
     ) -> DataprocWorkflowTemplateBuilder<R1, R2, R3, Provided> {
-        DataprocWorkflowTemplateBuilder(
-            self.0.set("placement", build(Placement::builder())),
-        )
+        DataprocWorkflowTemplateBuilder(self.0.set("placement", build(Placement::builder())))
     }
 
     /// `timeouts`.

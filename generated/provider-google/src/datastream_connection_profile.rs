@@ -199,14 +199,7 @@ impl<R1, R2, R3> DatastreamConnectionProfileBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ForwardSshConnectivity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "forward_ssh_connectivity",
-                    build(ForwardSshConnectivity::builder()),
-                ),
-        )
+        Self(self.0.set("forward_ssh_connectivity", build(ForwardSshConnectivity::builder())))
     }
 
     /// Cloud Storage bucket profile.

@@ -134,9 +134,7 @@ impl<R1, R2, R3, R4> DatastreamPrivateConnectionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<VpcPeeringConfig>) -> V,
     ) -> DatastreamPrivateConnectionBuilder<R1, R2, R3, Provided> {
-        DatastreamPrivateConnectionBuilder(
-            self.0.set("vpc_peering_config", build(VpcPeeringConfig::builder())),
-        )
+        DatastreamPrivateConnectionBuilder(self.0.set("vpc_peering_config", build(VpcPeeringConfig::builder())))
     }
 }
 

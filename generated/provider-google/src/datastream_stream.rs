@@ -202,9 +202,7 @@ impl<R1, R2, R3, R4, R5> DatastreamStreamBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<DestinationConfig>) -> V,
     ) -> DatastreamStreamBuilder<R1, R2, R3, Provided, R5> {
-        DatastreamStreamBuilder(
-            self.0.set("destination_config", build(DestinationConfig::builder())),
-        )
+        DatastreamStreamBuilder(self.0.set("destination_config", build(DestinationConfig::builder())))
     }
 
     /// Source connection profile configuration.
@@ -222,9 +220,7 @@ impl<R1, R2, R3, R4, R5> DatastreamStreamBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<SourceConfig>) -> V,
     ) -> DatastreamStreamBuilder<R1, R2, R3, R4, Provided> {
-        DatastreamStreamBuilder(
-            self.0.set("source_config", build(SourceConfig::builder())),
-        )
+        DatastreamStreamBuilder(self.0.set("source_config", build(SourceConfig::builder())))
     }
 
     /// `timeouts`.

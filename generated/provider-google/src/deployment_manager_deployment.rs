@@ -179,9 +179,7 @@ impl<R1, R2> DeploymentManagerDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Target>) -> V,
     ) -> DeploymentManagerDeploymentBuilder<R1, Provided> {
-        DeploymentManagerDeploymentBuilder(
-            self.0.set("target", build(Target::builder())),
-        )
+        DeploymentManagerDeploymentBuilder(self.0.set("target", build(Target::builder())))
     }
 
     /// `timeouts`.

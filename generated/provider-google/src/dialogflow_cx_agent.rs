@@ -223,14 +223,7 @@ impl<R1, R2, R3, R4> DialogflowCxAgentBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<GitIntegrationSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "git_integration_settings",
-                    build(GitIntegrationSettings::builder()),
-                ),
-        )
+        Self(self.0.set("git_integration_settings", build(GitIntegrationSettings::builder())))
     }
 
     /// Settings related to speech recognition.
@@ -246,9 +239,7 @@ impl<R1, R2, R3, R4> DialogflowCxAgentBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<SpeechToTextSettings>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("speech_to_text_settings", build(SpeechToTextSettings::builder())),
-        )
+        Self(self.0.set("speech_to_text_settings", build(SpeechToTextSettings::builder())))
     }
 
     /// Settings related to speech synthesizing.
@@ -264,9 +255,7 @@ impl<R1, R2, R3, R4> DialogflowCxAgentBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<TextToSpeechSettings>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("text_to_speech_settings", build(TextToSpeechSettings::builder())),
-        )
+        Self(self.0.set("text_to_speech_settings", build(TextToSpeechSettings::builder())))
     }
 
     /// `timeouts`.

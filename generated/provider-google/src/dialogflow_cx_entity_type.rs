@@ -190,9 +190,7 @@ impl<R1, R2, R3> DialogflowCxEntityTypeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Entities>) -> V,
     ) -> DialogflowCxEntityTypeBuilder<R1, R2, Provided> {
-        DialogflowCxEntityTypeBuilder(
-            self.0.push("entities", build(Entities::builder())),
-        )
+        DialogflowCxEntityTypeBuilder(self.0.push("entities", build(Entities::builder())))
     }
 
     /// Collection of exceptional words and phrases that shouldn't be matched. For example, if you

@@ -108,9 +108,7 @@ impl<R1, R2> DialogflowCxEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VersionConfigs>) -> V,
     ) -> DialogflowCxEnvironmentBuilder<R1, Provided> {
-        DialogflowCxEnvironmentBuilder(
-            self.0.push("version_configs", build(VersionConfigs::builder())),
-        )
+        DialogflowCxEnvironmentBuilder(self.0.push("version_configs", build(VersionConfigs::builder())))
     }
 }
 

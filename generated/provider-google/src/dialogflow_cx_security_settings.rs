@@ -277,14 +277,7 @@ impl<R1, R2> DialogflowCxSecuritySettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InsightsExportSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "insights_export_settings",
-                    build(InsightsExportSettings::builder()),
-                ),
-        )
+        Self(self.0.set("insights_export_settings", build(InsightsExportSettings::builder())))
     }
 
     /// `timeouts`.

@@ -106,14 +106,7 @@ impl<R1> DialogflowCxTestCaseBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TestCaseConversationTurns>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "test_case_conversation_turns",
-                    build(TestCaseConversationTurns::builder()),
-                ),
-        )
+        Self(self.0.push("test_case_conversation_turns", build(TestCaseConversationTurns::builder())))
     }
 
     /// Config for the test case.

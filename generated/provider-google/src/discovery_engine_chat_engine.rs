@@ -162,9 +162,7 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineChatEngineBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<ChatEngineConfig>) -> V,
     ) -> DiscoveryEngineChatEngineBuilder<R1, R2, R3, R4, R5, Provided> {
-        DiscoveryEngineChatEngineBuilder(
-            self.0.set("chat_engine_config", build(ChatEngineConfig::builder())),
-        )
+        DiscoveryEngineChatEngineBuilder(self.0.set("chat_engine_config", build(ChatEngineConfig::builder())))
     }
 
     /// Common config spec that specifies the metadata of the engine.

@@ -218,14 +218,7 @@ impl<R1, R2, R3, R4, R5> DiscoveryEngineDataStoreBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<DocumentProcessingConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "document_processing_config",
-                    build(DocumentProcessingConfig::builder()),
-                ),
-        )
+        Self(self.0.set("document_processing_config", build(DocumentProcessingConfig::builder())))
     }
 
     /// `timeouts`.

@@ -178,9 +178,7 @@ impl<R1, R2, R3, R4, R5, R6> DiscoveryEngineSearchEngineBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<SearchEngineConfig>) -> V,
     ) -> DiscoveryEngineSearchEngineBuilder<R1, R2, R3, R4, R5, Provided> {
-        DiscoveryEngineSearchEngineBuilder(
-            self.0.set("search_engine_config", build(SearchEngineConfig::builder())),
-        )
+        DiscoveryEngineSearchEngineBuilder(self.0.set("search_engine_config", build(SearchEngineConfig::builder())))
     }
 
     /// `timeouts`.

@@ -226,14 +226,7 @@ impl<R1, R2> DnsManagedZoneBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PrivateVisibilityConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "private_visibility_config",
-                    build(PrivateVisibilityConfig::builder()),
-                ),
-        )
+        Self(self.0.set("private_visibility_config", build(PrivateVisibilityConfig::builder())))
     }
 
     /// `timeouts`.

@@ -93,17 +93,11 @@ impl<R1> DnsPolicyBuilder<R1> {
     }
 
     /// Sets `alternative_name_server_config`, from its builder.
-    pub fn alternative_name_server_config_with<
-        V: IntoValue<AlternativeNameServerConfig>,
-    >(self, build: impl FnOnce(Builder<AlternativeNameServerConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "alternative_name_server_config",
-                    build(AlternativeNameServerConfig::builder()),
-                ),
-        )
+    pub fn alternative_name_server_config_with<V: IntoValue<AlternativeNameServerConfig>>(
+        self,
+        build: impl FnOnce(Builder<AlternativeNameServerConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("alternative_name_server_config", build(AlternativeNameServerConfig::builder())))
     }
 
     /// List of network names specifying networks to which this policy is applied.
@@ -201,9 +195,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::one_item_list::<
-        AlternativeNameServerConfig,
-    >("alternative_name_server_config"),
+    Field::one_item_list::<AlternativeNameServerConfig>("alternative_name_server_config"),
     Field::block::<Set<Networks>>("networks"),
     Field::block::<Timeouts>("timeouts"),
 ];

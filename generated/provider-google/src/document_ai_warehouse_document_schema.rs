@@ -90,9 +90,7 @@ impl<R1, R2, R3, R4> DocumentAiWarehouseDocumentSchemaBuilder<R1, R2, R3, R4> {
         self,
         value: impl IntoValue<List<PropertyDefinitions>>,
     ) -> DocumentAiWarehouseDocumentSchemaBuilder<R1, R2, R3, Provided> {
-        DocumentAiWarehouseDocumentSchemaBuilder(
-            self.0.set("property_definitions", value),
-        )
+        DocumentAiWarehouseDocumentSchemaBuilder(self.0.set("property_definitions", value))
     }
 
     /// Appends an item to `property_definitions`, from its builder.
@@ -100,9 +98,7 @@ impl<R1, R2, R3, R4> DocumentAiWarehouseDocumentSchemaBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<PropertyDefinitions>) -> V,
     ) -> DocumentAiWarehouseDocumentSchemaBuilder<R1, R2, R3, Provided> {
-        DocumentAiWarehouseDocumentSchemaBuilder(
-            self.0.push("property_definitions", build(PropertyDefinitions::builder())),
-        )
+        DocumentAiWarehouseDocumentSchemaBuilder(self.0.push("property_definitions", build(PropertyDefinitions::builder())))
     }
 
     /// `timeouts`.
@@ -185,9 +181,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id"),
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("project_number").required(),
-    Field::block::<List<PropertyDefinitions>>("property_definitions")
-        .required()
-        .min_items(1),
+    Field::block::<List<PropertyDefinitions>>("property_definitions").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
 ];
 

@@ -195,9 +195,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Authorization>) -> V,
     ) -> EdgecontainerClusterBuilder<R1, R2, Provided, R4, R5> {
-        EdgecontainerClusterBuilder(
-            self.0.set("authorization", build(Authorization::builder())),
-        )
+        EdgecontainerClusterBuilder(self.0.set("authorization", build(Authorization::builder())))
     }
 
     /// The configuration of the cluster control plane.
@@ -227,14 +225,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<ControlPlaneEncryption>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "control_plane_encryption",
-                    build(ControlPlaneEncryption::builder()),
-                ),
-        )
+        Self(self.0.set("control_plane_encryption", build(ControlPlaneEncryption::builder())))
     }
 
     /// Fleet related configuration.
@@ -292,9 +283,7 @@ impl<R1, R2, R3, R4, R5> EdgecontainerClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Networking>) -> V,
     ) -> EdgecontainerClusterBuilder<R1, R2, R3, R4, Provided> {
-        EdgecontainerClusterBuilder(
-            self.0.set("networking", build(Networking::builder())),
-        )
+        EdgecontainerClusterBuilder(self.0.set("networking", build(Networking::builder())))
     }
 
     /// Config that customers are allowed to define for GDCE system add-ons.

@@ -71,9 +71,7 @@ impl<R1, R2, R3, R4> EssentialContactsContactBuilder<R1, R2, R3, R4> {
         self,
         value: impl IntoValue<List<String>>,
     ) -> EssentialContactsContactBuilder<R1, R2, Provided, R4> {
-        EssentialContactsContactBuilder(
-            self.0.set("notification_category_subscriptions", value),
-        )
+        EssentialContactsContactBuilder(self.0.set("notification_category_subscriptions", value))
     }
 
     /// The resource to save this contact for. Format: organizations/{organization_id},

@@ -168,9 +168,7 @@ impl<R1, R2, R3, R4> EventarcTriggerBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<MatchingCriteria>) -> V,
     ) -> EventarcTriggerBuilder<R1, R2, R3, Provided> {
-        EventarcTriggerBuilder(
-            self.0.add("matching_criteria", build(MatchingCriteria::builder())),
-        )
+        EventarcTriggerBuilder(self.0.add("matching_criteria", build(MatchingCriteria::builder())))
     }
 
     /// `timeouts`.

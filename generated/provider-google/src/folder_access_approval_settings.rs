@@ -99,9 +99,7 @@ impl<R1, R2> FolderAccessApprovalSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EnrolledServices>) -> V,
     ) -> FolderAccessApprovalSettingsBuilder<R1, Provided> {
-        FolderAccessApprovalSettingsBuilder(
-            self.0.add("enrolled_services", build(EnrolledServices::builder())),
-        )
+        FolderAccessApprovalSettingsBuilder(self.0.add("enrolled_services", build(EnrolledServices::builder())))
     }
 
     /// `timeouts`.

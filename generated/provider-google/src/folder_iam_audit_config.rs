@@ -72,9 +72,7 @@ impl<R1, R2, R3> FolderIamAuditConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AuditLogConfig>) -> V,
     ) -> FolderIamAuditConfigBuilder<R1, R2, Provided> {
-        FolderIamAuditConfigBuilder(
-            self.0.add("audit_log_config", build(AuditLogConfig::builder())),
-        )
+        FolderIamAuditConfigBuilder(self.0.add("audit_log_config", build(AuditLogConfig::builder())))
     }
 }
 

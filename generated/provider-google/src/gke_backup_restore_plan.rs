@@ -138,9 +138,7 @@ impl<R1, R2, R3, R4, R5> GkeBackupRestorePlanBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<RestoreConfig>) -> V,
     ) -> GkeBackupRestorePlanBuilder<R1, R2, R3, R4, Provided> {
-        GkeBackupRestorePlanBuilder(
-            self.0.set("restore_config", build(RestoreConfig::builder())),
-        )
+        GkeBackupRestorePlanBuilder(self.0.set("restore_config", build(RestoreConfig::builder())))
     }
 
     /// `timeouts`.

@@ -94,14 +94,7 @@ impl<R1> GkeHubFeatureBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FleetDefaultMemberConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "fleet_default_member_config",
-                    build(FleetDefaultMemberConfig::builder()),
-                ),
-        )
+        Self(self.0.set("fleet_default_member_config", build(FleetDefaultMemberConfig::builder())))
     }
 
     /// Optional. Hub-wide Feature configuration. If this Feature does not support any Hub-wide

@@ -64,9 +64,7 @@ impl GkeHubFleetBuilder {
         self,
         build: impl FnOnce(Builder<DefaultClusterConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("default_cluster_config", build(DefaultClusterConfig::builder())),
-        )
+        Self(self.0.set("default_cluster_config", build(DefaultClusterConfig::builder())))
     }
 
     /// `timeouts`.

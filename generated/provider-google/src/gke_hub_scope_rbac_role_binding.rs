@@ -103,9 +103,7 @@ impl<R1, R2, R3> GkeHubScopeRbacRoleBindingBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> GkeHubScopeRbacRoleBindingBuilder<R1, Provided, R3> {
-        GkeHubScopeRbacRoleBindingBuilder(
-            self.0.set("scope_rbac_role_binding_id", value),
-        )
+        GkeHubScopeRbacRoleBindingBuilder(self.0.set("scope_rbac_role_binding_id", value))
     }
 
     /// Principal that is be authorized in the cluster (at least of one the oneof

@@ -124,16 +124,7 @@ pub struct GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, R5, R6, R7, R8>(
     Draft<(R1, R2, R3, R4, R5, R6, R7, R8)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-    R7,
-    R8,
-> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, R5, R6, R7, R8> {
+impl<R1, R2, R3, R4, R5, R6, R7, R8> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, R5, R6, R7, R8> {
     /// The Admin Cluster this Bare Metal User Cluster belongs to.
     /// This is the full resource name of the Admin Cluster's hub membership.
     ///
@@ -254,9 +245,7 @@ impl<
         self,
         build: impl FnOnce(Builder<ControlPlane>) -> V,
     ) -> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, Provided, R6, R7, R8> {
-        GkeonpremBareMetalClusterBuilder(
-            self.0.set("control_plane", build(ControlPlane::builder())),
-        )
+        GkeonpremBareMetalClusterBuilder(self.0.set("control_plane", build(ControlPlane::builder())))
     }
 
     /// Specifies the load balancer configuration.
@@ -274,9 +263,7 @@ impl<
         self,
         build: impl FnOnce(Builder<LoadBalancer>) -> V,
     ) -> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, R5, Provided, R7, R8> {
-        GkeonpremBareMetalClusterBuilder(
-            self.0.set("load_balancer", build(LoadBalancer::builder())),
-        )
+        GkeonpremBareMetalClusterBuilder(self.0.set("load_balancer", build(LoadBalancer::builder())))
     }
 
     /// Specifies the workload node configurations.
@@ -310,9 +297,7 @@ impl<
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, R5, R6, Provided, R8> {
-        GkeonpremBareMetalClusterBuilder(
-            self.0.set("network_config", build(NetworkConfig::builder())),
-        )
+        GkeonpremBareMetalClusterBuilder(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// Specifies the node access related settings for the bare metal user cluster.
@@ -398,9 +383,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Storage>) -> V,
     ) -> GkeonpremBareMetalClusterBuilder<R1, R2, R3, R4, R5, R6, R7, Provided> {
-        GkeonpremBareMetalClusterBuilder(
-            self.0.set("storage", build(Storage::builder())),
-        )
+        GkeonpremBareMetalClusterBuilder(self.0.set("storage", build(Storage::builder())))
     }
 
     /// `timeouts`.

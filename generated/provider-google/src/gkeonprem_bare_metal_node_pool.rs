@@ -135,9 +135,7 @@ impl<R1, R2, R3, R4> GkeonpremBareMetalNodePoolBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<NodePoolConfig>) -> V,
     ) -> GkeonpremBareMetalNodePoolBuilder<R1, R2, R3, Provided> {
-        GkeonpremBareMetalNodePoolBuilder(
-            self.0.set("node_pool_config", build(NodePoolConfig::builder())),
-        )
+        GkeonpremBareMetalNodePoolBuilder(self.0.set("node_pool_config", build(NodePoolConfig::builder())))
     }
 
     /// `timeouts`.

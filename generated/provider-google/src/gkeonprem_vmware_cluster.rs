@@ -264,9 +264,7 @@ impl<R1, R2, R3, R4, R5> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<ControlPlaneNode>) -> V,
     ) -> GkeonpremVmwareClusterBuilder<R1, R2, R3, R4, Provided> {
-        GkeonpremVmwareClusterBuilder(
-            self.0.set("control_plane_node", build(ControlPlaneNode::builder())),
-        )
+        GkeonpremVmwareClusterBuilder(self.0.set("control_plane_node", build(ControlPlaneNode::builder())))
     }
 
     /// VmwareDataplaneV2Config specifies configuration for Dataplane V2.

@@ -185,14 +185,7 @@ impl<R1, R2, R3> HealthcarePipelineJobBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ReconciliationPipelineJob>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "reconciliation_pipeline_job",
-                    build(ReconciliationPipelineJob::builder()),
-                ),
-        )
+        Self(self.0.set("reconciliation_pipeline_job", build(ReconciliationPipelineJob::builder())))
     }
 
     /// `timeouts`.

@@ -208,9 +208,7 @@ impl<R1, R2, R3, R4, R5> IamOrganizationsPolicyBindingBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<Target>) -> V,
     ) -> IamOrganizationsPolicyBindingBuilder<R1, R2, R3, R4, Provided> {
-        IamOrganizationsPolicyBindingBuilder(
-            self.0.set("target", build(Target::builder())),
-        )
+        IamOrganizationsPolicyBindingBuilder(self.0.set("target", build(Target::builder())))
     }
 
     /// `timeouts`.

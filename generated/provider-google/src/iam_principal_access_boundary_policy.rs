@@ -99,9 +99,7 @@ impl<R1, R2, R3> IamPrincipalAccessBoundaryPolicyBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> IamPrincipalAccessBoundaryPolicyBuilder<R1, R2, Provided> {
-        IamPrincipalAccessBoundaryPolicyBuilder(
-            self.0.set("principal_access_boundary_policy_id", value),
-        )
+        IamPrincipalAccessBoundaryPolicyBuilder(self.0.set("principal_access_boundary_policy_id", value))
     }
 
     /// Principal access boundary policy details

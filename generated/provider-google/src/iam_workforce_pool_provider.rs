@@ -310,17 +310,11 @@ impl<R1, R2, R3> IamWorkforcePoolProviderBuilder<R1, R2, R3> {
     }
 
     /// Sets `extra_attributes_oauth2_client`, from its builder.
-    pub fn extra_attributes_oauth2_client_with<
-        V: IntoValue<ExtraAttributesOauth2Client>,
-    >(self, build: impl FnOnce(Builder<ExtraAttributesOauth2Client>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extra_attributes_oauth2_client",
-                    build(ExtraAttributesOauth2Client::builder()),
-                ),
-        )
+    pub fn extra_attributes_oauth2_client_with<V: IntoValue<ExtraAttributesOauth2Client>>(
+        self,
+        build: impl FnOnce(Builder<ExtraAttributesOauth2Client>) -> V,
+    ) -> Self {
+        Self(self.0.set("extra_attributes_oauth2_client", build(ExtraAttributesOauth2Client::builder())))
     }
 
     /// Represents an OpenId Connect 1.0 identity provider.
@@ -491,9 +485,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("provider_id").required(),
     Field::attribute::<String>("workforce_pool_id").required(),
-    Field::one_item_list::<
-        ExtraAttributesOauth2Client,
-    >("extra_attributes_oauth2_client"),
+    Field::one_item_list::<ExtraAttributesOauth2Client>("extra_attributes_oauth2_client"),
     Field::one_item_list::<Oidc>("oidc"),
     Field::one_item_list::<Saml>("saml"),
     Field::block::<Timeouts>("timeouts"),

@@ -274,9 +274,7 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> IamWorkloadIdentityPoolProviderBuilder<Provided, R2> {
-        IamWorkloadIdentityPoolProviderBuilder(
-            self.0.set("workload_identity_pool_id", value),
-        )
+        IamWorkloadIdentityPoolProviderBuilder(self.0.set("workload_identity_pool_id", value))
     }
 
     /// The ID for the provider, which becomes the final component of the resource name. This
@@ -293,9 +291,7 @@ impl<R1, R2> IamWorkloadIdentityPoolProviderBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> IamWorkloadIdentityPoolProviderBuilder<R1, Provided> {
-        IamWorkloadIdentityPoolProviderBuilder(
-            self.0.set("workload_identity_pool_provider_id", value),
-        )
+        IamWorkloadIdentityPoolProviderBuilder(self.0.set("workload_identity_pool_provider_id", value))
     }
 
     /// An Amazon Web Services identity provider. Not compatible with the property oidc or saml.

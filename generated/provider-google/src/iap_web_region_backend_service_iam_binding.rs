@@ -66,9 +66,7 @@ impl<R1, R2, R3> IapWebRegionBackendServiceIamBindingBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> IapWebRegionBackendServiceIamBindingBuilder<R1, R2, Provided> {
-        IapWebRegionBackendServiceIamBindingBuilder(
-            self.0.set("web_region_backend_service", value),
-        )
+        IapWebRegionBackendServiceIamBindingBuilder(self.0.set("web_region_backend_service", value))
     }
 
     /// `condition`.

@@ -66,9 +66,7 @@ impl<R1, R2, R3> IapWebRegionBackendServiceIamMemberBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> IapWebRegionBackendServiceIamMemberBuilder<R1, R2, Provided> {
-        IapWebRegionBackendServiceIamMemberBuilder(
-            self.0.set("web_region_backend_service", value),
-        )
+        IapWebRegionBackendServiceIamMemberBuilder(self.0.set("web_region_backend_service", value))
     }
 
     /// `condition`.

@@ -58,9 +58,7 @@ impl<R1, R2> IapWebRegionBackendServiceIamPolicyBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> IapWebRegionBackendServiceIamPolicyBuilder<R1, Provided> {
-        IapWebRegionBackendServiceIamPolicyBuilder(
-            self.0.set("web_region_backend_service", value),
-        )
+        IapWebRegionBackendServiceIamPolicyBuilder(self.0.set("web_region_backend_service", value))
     }
 }
 

@@ -75,9 +75,7 @@ impl<R1, R2, R3> IdentityPlatformDefaultSupportedIdpConfigBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> IdentityPlatformDefaultSupportedIdpConfigBuilder<R1, Provided, R3> {
-        IdentityPlatformDefaultSupportedIdpConfigBuilder(
-            self.0.set("client_secret", value),
-        )
+        IdentityPlatformDefaultSupportedIdpConfigBuilder(self.0.set("client_secret", value))
     }
 
     /// If this IDP allows the user to sign in

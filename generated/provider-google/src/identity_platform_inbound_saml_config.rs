@@ -104,9 +104,7 @@ impl<R1, R2, R3, R4> IdentityPlatformInboundSamlConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<IdpConfig>) -> V,
     ) -> IdentityPlatformInboundSamlConfigBuilder<R1, R2, Provided, R4> {
-        IdentityPlatformInboundSamlConfigBuilder(
-            self.0.set("idp_config", build(IdpConfig::builder())),
-        )
+        IdentityPlatformInboundSamlConfigBuilder(self.0.set("idp_config", build(IdpConfig::builder())))
     }
 
     /// SAML SP (Service Provider) configuration when the project acts as the relying party to
@@ -126,9 +124,7 @@ impl<R1, R2, R3, R4> IdentityPlatformInboundSamlConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<SpConfig>) -> V,
     ) -> IdentityPlatformInboundSamlConfigBuilder<R1, R2, R3, Provided> {
-        IdentityPlatformInboundSamlConfigBuilder(
-            self.0.set("sp_config", build(SpConfig::builder())),
-        )
+        IdentityPlatformInboundSamlConfigBuilder(self.0.set("sp_config", build(SpConfig::builder())))
     }
 
     /// `timeouts`.

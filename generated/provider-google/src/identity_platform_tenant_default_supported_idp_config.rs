@@ -61,12 +61,7 @@ pub struct IdentityPlatformTenantDefaultSupportedIdpConfigBuilder<R1, R2, R3, R4
     Draft<(R1, R2, R3, R4)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-> IdentityPlatformTenantDefaultSupportedIdpConfigBuilder<R1, R2, R3, R4> {
+impl<R1, R2, R3, R4> IdentityPlatformTenantDefaultSupportedIdpConfigBuilder<R1, R2, R3, R4> {
     /// OAuth client ID
     ///
     /// Required.
@@ -74,9 +69,7 @@ impl<
         self,
         value: impl IntoValue<String>,
     ) -> IdentityPlatformTenantDefaultSupportedIdpConfigBuilder<Provided, R2, R3, R4> {
-        IdentityPlatformTenantDefaultSupportedIdpConfigBuilder(
-            self.0.set("client_id", value),
-        )
+        IdentityPlatformTenantDefaultSupportedIdpConfigBuilder(self.0.set("client_id", value))
     }
 
     /// OAuth client secret
@@ -86,9 +79,7 @@ impl<
         self,
         value: impl IntoValue<String>,
     ) -> IdentityPlatformTenantDefaultSupportedIdpConfigBuilder<R1, Provided, R3, R4> {
-        IdentityPlatformTenantDefaultSupportedIdpConfigBuilder(
-            self.0.set("client_secret", value),
-        )
+        IdentityPlatformTenantDefaultSupportedIdpConfigBuilder(self.0.set("client_secret", value))
     }
 
     /// If this IDP allows the user to sign in
@@ -128,9 +119,7 @@ impl<
         self,
         value: impl IntoValue<String>,
     ) -> IdentityPlatformTenantDefaultSupportedIdpConfigBuilder<R1, R2, Provided, R4> {
-        IdentityPlatformTenantDefaultSupportedIdpConfigBuilder(
-            self.0.set("idp_id", value),
-        )
+        IdentityPlatformTenantDefaultSupportedIdpConfigBuilder(self.0.set("idp_id", value))
     }
 
     /// `project`.
@@ -145,9 +134,7 @@ impl<
         self,
         value: impl IntoValue<String>,
     ) -> IdentityPlatformTenantDefaultSupportedIdpConfigBuilder<R1, R2, R3, Provided> {
-        IdentityPlatformTenantDefaultSupportedIdpConfigBuilder(
-            self.0.set("tenant", value),
-        )
+        IdentityPlatformTenantDefaultSupportedIdpConfigBuilder(self.0.set("tenant", value))
     }
 
     /// `timeouts`.

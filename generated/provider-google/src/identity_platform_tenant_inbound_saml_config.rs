@@ -53,13 +53,7 @@ pub struct IdentityPlatformTenantInboundSamlConfigBuilder<R1, R2, R3, R4, R5>(
     Draft<(R1, R2, R3, R4, R5)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-> IdentityPlatformTenantInboundSamlConfigBuilder<R1, R2, R3, R4, R5> {
+impl<R1, R2, R3, R4, R5> IdentityPlatformTenantInboundSamlConfigBuilder<R1, R2, R3, R4, R5> {
     /// Human friendly display name.
     ///
     /// Required.
@@ -124,9 +118,7 @@ impl<
         self,
         build: impl FnOnce(Builder<IdpConfig>) -> V,
     ) -> IdentityPlatformTenantInboundSamlConfigBuilder<R1, R2, R3, Provided, R5> {
-        IdentityPlatformTenantInboundSamlConfigBuilder(
-            self.0.set("idp_config", build(IdpConfig::builder())),
-        )
+        IdentityPlatformTenantInboundSamlConfigBuilder(self.0.set("idp_config", build(IdpConfig::builder())))
     }
 
     /// SAML SP (Service Provider) configuration when the project acts as the relying party to
@@ -146,9 +138,7 @@ impl<
         self,
         build: impl FnOnce(Builder<SpConfig>) -> V,
     ) -> IdentityPlatformTenantInboundSamlConfigBuilder<R1, R2, R3, R4, Provided> {
-        IdentityPlatformTenantInboundSamlConfigBuilder(
-            self.0.set("sp_config", build(SpConfig::builder())),
-        )
+        IdentityPlatformTenantInboundSamlConfigBuilder(self.0.set("sp_config", build(SpConfig::builder())))
     }
 
     /// `timeouts`.

@@ -47,13 +47,7 @@ pub struct IdentityPlatformTenantOauthIdpConfigBuilder<R1, R2, R3, R4, R5>(
     Draft<(R1, R2, R3, R4, R5)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-> IdentityPlatformTenantOauthIdpConfigBuilder<R1, R2, R3, R4, R5> {
+impl<R1, R2, R3, R4, R5> IdentityPlatformTenantOauthIdpConfigBuilder<R1, R2, R3, R4, R5> {
     /// The client id of an OAuth client.
     ///
     /// Required.

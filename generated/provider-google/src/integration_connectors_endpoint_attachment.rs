@@ -102,9 +102,7 @@ impl<R1, R2, R3> IntegrationConnectorsEndpointAttachmentBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> IntegrationConnectorsEndpointAttachmentBuilder<R1, R2, Provided> {
-        IntegrationConnectorsEndpointAttachmentBuilder(
-            self.0.set("service_attachment", value),
-        )
+        IntegrationConnectorsEndpointAttachmentBuilder(self.0.set("service_attachment", value))
     }
 
     /// `timeouts`.

@@ -96,17 +96,11 @@ impl<R1> KmsCryptoKeyVersionBuilder<R1> {
     }
 
     /// Sets `external_protection_level_options`, from its builder.
-    pub fn external_protection_level_options_with<
-        V: IntoValue<ExternalProtectionLevelOptions>,
-    >(self, build: impl FnOnce(Builder<ExternalProtectionLevelOptions>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "external_protection_level_options",
-                    build(ExternalProtectionLevelOptions::builder()),
-                ),
-        )
+    pub fn external_protection_level_options_with<V: IntoValue<ExternalProtectionLevelOptions>>(
+        self,
+        build: impl FnOnce(Builder<ExternalProtectionLevelOptions>) -> V,
+    ) -> Self {
+        Self(self.0.set("external_protection_level_options", build(ExternalProtectionLevelOptions::builder())))
     }
 
     /// `timeouts`.
@@ -199,9 +193,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("crypto_key").required(),
     Field::attribute::<String>("id"),
     Field::attribute::<String>("state"),
-    Field::one_item_list::<
-        ExternalProtectionLevelOptions,
-    >("external_protection_level_options"),
+    Field::one_item_list::<ExternalProtectionLevelOptions>("external_protection_level_options"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

@@ -128,9 +128,7 @@ impl<R1, R2, R3> KmsEkmConnectionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ServiceResolvers>) -> V,
     ) -> KmsEkmConnectionBuilder<R1, R2, Provided> {
-        KmsEkmConnectionBuilder(
-            self.0.push("service_resolvers", build(ServiceResolvers::builder())),
-        )
+        KmsEkmConnectionBuilder(self.0.push("service_resolvers", build(ServiceResolvers::builder())))
     }
 
     /// `timeouts`.

@@ -260,11 +260,7 @@ impl<R1, R2> LookerInstanceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DenyMaintenancePeriod>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("deny_maintenance_period", build(DenyMaintenancePeriod::builder())),
-        )
+        Self(self.0.set("deny_maintenance_period", build(DenyMaintenancePeriod::builder())))
     }
 
     /// Looker instance encryption settings.

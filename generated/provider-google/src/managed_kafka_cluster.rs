@@ -117,9 +117,7 @@ impl<R1, R2, R3, R4> ManagedKafkaClusterBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CapacityConfig>) -> V,
     ) -> ManagedKafkaClusterBuilder<R1, R2, Provided, R4> {
-        ManagedKafkaClusterBuilder(
-            self.0.set("capacity_config", build(CapacityConfig::builder())),
-        )
+        ManagedKafkaClusterBuilder(self.0.set("capacity_config", build(CapacityConfig::builder())))
     }
 
     /// Configuration properties for a Kafka cluster deployed to Google Cloud Platform.

@@ -260,14 +260,7 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<DesiredPscAutoConnections>) -> V,
     ) -> MemorystoreInstanceBuilder<R1, R2, R3, Provided> {
-        MemorystoreInstanceBuilder(
-            self
-                .0
-                .push(
-                    "desired_psc_auto_connections",
-                    build(DesiredPscAutoConnections::builder()),
-                ),
-        )
+        MemorystoreInstanceBuilder(self.0.push("desired_psc_auto_connections", build(DesiredPscAutoConnections::builder())))
     }
 
     /// Represents persistence configuration for a instance.
@@ -312,14 +305,7 @@ impl<R1, R2, R3, R4> MemorystoreInstanceBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ZoneDistributionConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "zone_distribution_config",
-                    build(ZoneDistributionConfig::builder()),
-                ),
-        )
+        Self(self.0.set("zone_distribution_config", build(ZoneDistributionConfig::builder())))
     }
 }
 
@@ -537,9 +523,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("replica_count"),
     Field::attribute::<Number>("shard_count").required(),
     Field::attribute::<String>("transit_encryption_mode"),
-    Field::block::<List<DesiredPscAutoConnections>>("desired_psc_auto_connections")
-        .required()
-        .min_items(1),
+    Field::block::<List<DesiredPscAutoConnections>>("desired_psc_auto_connections").required().min_items(1),
     Field::one_item_list::<PersistenceConfig>("persistence_config"),
     Field::block::<Timeouts>("timeouts"),
     Field::one_item_list::<ZoneDistributionConfig>("zone_distribution_config"),

@@ -115,14 +115,7 @@ impl<R1, R2> MigrationCenterPreferenceSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<VirtualMachinePreferences>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "virtual_machine_preferences",
-                    build(VirtualMachinePreferences::builder()),
-                ),
-        )
+        Self(self.0.set("virtual_machine_preferences", build(VirtualMachinePreferences::builder())))
     }
 }
 

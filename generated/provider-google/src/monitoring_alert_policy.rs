@@ -211,9 +211,7 @@ impl<R1, R2, R3> MonitoringAlertPolicyBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Conditions>) -> V,
     ) -> MonitoringAlertPolicyBuilder<R1, R2, Provided> {
-        MonitoringAlertPolicyBuilder(
-            self.0.push("conditions", build(Conditions::builder())),
-        )
+        MonitoringAlertPolicyBuilder(self.0.push("conditions", build(Conditions::builder())))
     }
 
     /// Documentation that is included with notifications and incidents related

@@ -101,15 +101,7 @@ pub struct NetappActiveDirectoryBuilder<R1, R2, R3, R4, R5, R6, R7>(
     Draft<(R1, R2, R3, R4, R5, R6, R7)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-    R7,
-> NetappActiveDirectoryBuilder<R1, R2, R3, R4, R5, R6, R7> {
+impl<R1, R2, R3, R4, R5, R6, R7> NetappActiveDirectoryBuilder<R1, R2, R3, R4, R5, R6, R7> {
     /// Domain user accounts to be added to the local Administrators group of the SMB service.
     /// Comma-separated list of domain users or groups. The Domain Admin group is automatically
     /// added when the service joins your domain as a hidden group.

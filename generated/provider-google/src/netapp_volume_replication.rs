@@ -230,14 +230,7 @@ impl<R1, R2, R3, R4> NetappVolumeReplicationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<DestinationVolumeParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "destination_volume_parameters",
-                    build(DestinationVolumeParameters::builder()),
-                ),
-        )
+        Self(self.0.set("destination_volume_parameters", build(DestinationVolumeParameters::builder())))
     }
 
     /// `timeouts`.

@@ -176,9 +176,7 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Filter>) -> V,
     ) -> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, Provided> {
-        NetworkConnectivityPolicyBasedRouteBuilder(
-            self.0.set("filter", build(Filter::builder())),
-        )
+        NetworkConnectivityPolicyBasedRouteBuilder(self.0.set("filter", build(Filter::builder())))
     }
 
     /// The interconnect attachments that this policy-based route applies to.
@@ -200,11 +198,7 @@ impl<R1, R2, R3> NetworkConnectivityPolicyBasedRouteBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<InterconnectAttachment>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("interconnect_attachment", build(InterconnectAttachment::builder())),
-        )
+        Self(self.0.set("interconnect_attachment", build(InterconnectAttachment::builder())))
     }
 
     /// `timeouts`.

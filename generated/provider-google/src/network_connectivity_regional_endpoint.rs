@@ -169,9 +169,7 @@ impl<R1, R2, R3, R4> NetworkConnectivityRegionalEndpointBuilder<R1, R2, R3, R4> 
         self,
         value: impl IntoValue<String>,
     ) -> NetworkConnectivityRegionalEndpointBuilder<R1, R2, R3, Provided> {
-        NetworkConnectivityRegionalEndpointBuilder(
-            self.0.set("target_google_api", value),
-        )
+        NetworkConnectivityRegionalEndpointBuilder(self.0.set("target_google_api", value))
     }
 
     /// `timeouts`.

@@ -127,9 +127,7 @@ impl<R1, R2, R3, R4> NetworkConnectivityServiceConnectionPolicyBuilder<R1, R2, R
         self,
         value: impl IntoValue<String>,
     ) -> NetworkConnectivityServiceConnectionPolicyBuilder<R1, R2, R3, Provided> {
-        NetworkConnectivityServiceConnectionPolicyBuilder(
-            self.0.set("service_class", value),
-        )
+        NetworkConnectivityServiceConnectionPolicyBuilder(self.0.set("service_class", value))
     }
 
     /// Configuration used for Private Service Connect connections. Used when Infrastructure is PSC.

@@ -159,17 +159,11 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     /// Rules:
     /// - Cannot be set together with `linked_producer_vpc_network`, `linked_router_appliance_instances`, `linked_vpc_network`
     ///   or `linked_vpn_tunnels`.
-    pub fn linked_interconnect_attachments_with<
-        V: IntoValue<LinkedInterconnectAttachments>,
-    >(self, build: impl FnOnce(Builder<LinkedInterconnectAttachments>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "linked_interconnect_attachments",
-                    build(LinkedInterconnectAttachments::builder()),
-                ),
-        )
+    pub fn linked_interconnect_attachments_with<V: IntoValue<LinkedInterconnectAttachments>>(
+        self,
+        build: impl FnOnce(Builder<LinkedInterconnectAttachments>) -> V,
+    ) -> Self {
+        Self(self.0.set("linked_interconnect_attachments", build(LinkedInterconnectAttachments::builder())))
     }
 
     /// Producer VPC network that is associated with the spoke.
@@ -191,14 +185,7 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LinkedProducerVpcNetwork>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "linked_producer_vpc_network",
-                    build(LinkedProducerVpcNetwork::builder()),
-                ),
-        )
+        Self(self.0.set("linked_producer_vpc_network", build(LinkedProducerVpcNetwork::builder())))
     }
 
     /// The URIs of linked Router appliance resources
@@ -216,17 +203,11 @@ impl<R1, R2, R3> NetworkConnectivitySpokeBuilder<R1, R2, R3> {
     ///
     /// Rules:
     /// - Cannot be set together with `linked_vpc_network` or `linked_vpn_tunnels`.
-    pub fn linked_router_appliance_instances_with<
-        V: IntoValue<LinkedRouterApplianceInstances>,
-    >(self, build: impl FnOnce(Builder<LinkedRouterApplianceInstances>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "linked_router_appliance_instances",
-                    build(LinkedRouterApplianceInstances::builder()),
-                ),
-        )
+    pub fn linked_router_appliance_instances_with<V: IntoValue<LinkedRouterApplianceInstances>>(
+        self,
+        build: impl FnOnce(Builder<LinkedRouterApplianceInstances>) -> V,
+    ) -> Self {
+        Self(self.0.set("linked_router_appliance_instances", build(LinkedRouterApplianceInstances::builder())))
     }
 
     /// VPC network that is associated with the spoke.
@@ -415,13 +396,9 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::one_item_list::<
-        LinkedInterconnectAttachments,
-    >("linked_interconnect_attachments"),
+    Field::one_item_list::<LinkedInterconnectAttachments>("linked_interconnect_attachments"),
     Field::one_item_list::<LinkedProducerVpcNetwork>("linked_producer_vpc_network"),
-    Field::one_item_list::<
-        LinkedRouterApplianceInstances,
-    >("linked_router_appliance_instances"),
+    Field::one_item_list::<LinkedRouterApplianceInstances>("linked_router_appliance_instances"),
     Field::one_item_list::<LinkedVpcNetwork>("linked_vpc_network"),
     Field::one_item_list::<LinkedVpnTunnels>("linked_vpn_tunnels"),
     Field::block::<Timeouts>("timeouts"),

@@ -169,9 +169,7 @@ impl<R1, R2, R3> NetworkManagementConnectivityTestBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Destination>) -> V,
     ) -> NetworkManagementConnectivityTestBuilder<R1, Provided, R3> {
-        NetworkManagementConnectivityTestBuilder(
-            self.0.set("destination", build(Destination::builder())),
-        )
+        NetworkManagementConnectivityTestBuilder(self.0.set("destination", build(Destination::builder())))
     }
 
     /// Required. Source specification of the Connectivity Test.
@@ -211,9 +209,7 @@ impl<R1, R2, R3> NetworkManagementConnectivityTestBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<Source>) -> V,
     ) -> NetworkManagementConnectivityTestBuilder<R1, R2, Provided> {
-        NetworkManagementConnectivityTestBuilder(
-            self.0.set("source", build(Source::builder())),
-        )
+        NetworkManagementConnectivityTestBuilder(self.0.set("source", build(Source::builder())))
     }
 
     /// `timeouts`.

@@ -71,9 +71,7 @@ impl<R1, R2, R3, R4> NetworkSecurityFirewallEndpointAssociationBuilder<R1, R2, R
         self,
         value: impl IntoValue<String>,
     ) -> NetworkSecurityFirewallEndpointAssociationBuilder<Provided, R2, R3, R4> {
-        NetworkSecurityFirewallEndpointAssociationBuilder(
-            self.0.set("firewall_endpoint", value),
-        )
+        NetworkSecurityFirewallEndpointAssociationBuilder(self.0.set("firewall_endpoint", value))
     }
 
     /// `id`.

@@ -78,15 +78,7 @@ pub struct NetworkSecurityGatewaySecurityPolicyRuleBuilder<R1, R2, R3, R4, R5, R
     Draft<(R1, R2, R3, R4, R5, R6, R7)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-    R7,
-> NetworkSecurityGatewaySecurityPolicyRuleBuilder<R1, R2, R3, R4, R5, R6, R7> {
+impl<R1, R2, R3, R4, R5, R6, R7> NetworkSecurityGatewaySecurityPolicyRuleBuilder<R1, R2, R3, R4, R5, R6, R7> {
     /// CEL expression for matching on L7/application level criteria.
     pub fn application_matcher(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("application_matcher", value))
@@ -104,18 +96,8 @@ impl<
     pub fn basic_profile(
         self,
         value: impl IntoValue<String>,
-    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<
-        Provided,
-        R2,
-        R3,
-        R4,
-        R5,
-        R6,
-        R7,
-    > {
-        NetworkSecurityGatewaySecurityPolicyRuleBuilder(
-            self.0.set("basic_profile", value),
-        )
+    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<Provided, R2, R3, R4, R5, R6, R7> {
+        NetworkSecurityGatewaySecurityPolicyRuleBuilder(self.0.set("basic_profile", value))
     }
 
     /// Free-text description of the resource.
@@ -129,15 +111,7 @@ impl<
     pub fn enabled(
         self,
         value: impl IntoValue<bool>,
-    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<
-        R1,
-        Provided,
-        R3,
-        R4,
-        R5,
-        R6,
-        R7,
-    > {
+    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<R1, Provided, R3, R4, R5, R6, R7> {
         NetworkSecurityGatewaySecurityPolicyRuleBuilder(self.0.set("enabled", value))
     }
 
@@ -147,18 +121,8 @@ impl<
     pub fn gateway_security_policy(
         self,
         value: impl IntoValue<String>,
-    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<
-        R1,
-        R2,
-        Provided,
-        R4,
-        R5,
-        R6,
-        R7,
-    > {
-        NetworkSecurityGatewaySecurityPolicyRuleBuilder(
-            self.0.set("gateway_security_policy", value),
-        )
+    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<R1, R2, Provided, R4, R5, R6, R7> {
+        NetworkSecurityGatewaySecurityPolicyRuleBuilder(self.0.set("gateway_security_policy", value))
     }
 
     /// `id`.
@@ -172,15 +136,7 @@ impl<
     pub fn location(
         self,
         value: impl IntoValue<String>,
-    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<
-        R1,
-        R2,
-        R3,
-        Provided,
-        R5,
-        R6,
-        R7,
-    > {
+    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<R1, R2, R3, Provided, R5, R6, R7> {
         NetworkSecurityGatewaySecurityPolicyRuleBuilder(self.0.set("location", value))
     }
 
@@ -192,15 +148,7 @@ impl<
     pub fn name(
         self,
         value: impl IntoValue<String>,
-    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        Provided,
-        R6,
-        R7,
-    > {
+    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<R1, R2, R3, R4, Provided, R6, R7> {
         NetworkSecurityGatewaySecurityPolicyRuleBuilder(self.0.set("name", value))
     }
 
@@ -213,15 +161,7 @@ impl<
     pub fn priority(
         self,
         value: impl IntoValue<Number>,
-    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        R5,
-        Provided,
-        R7,
-    > {
+    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<R1, R2, R3, R4, R5, Provided, R7> {
         NetworkSecurityGatewaySecurityPolicyRuleBuilder(self.0.set("priority", value))
     }
 
@@ -236,18 +176,8 @@ impl<
     pub fn session_matcher(
         self,
         value: impl IntoValue<String>,
-    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        R5,
-        R6,
-        Provided,
-    > {
-        NetworkSecurityGatewaySecurityPolicyRuleBuilder(
-            self.0.set("session_matcher", value),
-        )
+    ) -> NetworkSecurityGatewaySecurityPolicyRuleBuilder<R1, R2, R3, R4, R5, R6, Provided> {
+        NetworkSecurityGatewaySecurityPolicyRuleBuilder(self.0.set("session_matcher", value))
     }
 
     /// Flag to enable TLS inspection of traffic matching on. Can only be true if the

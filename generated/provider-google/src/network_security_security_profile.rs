@@ -126,14 +126,7 @@ impl<R1, R2> NetworkSecuritySecurityProfileBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ThreatPreventionProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "threat_prevention_profile",
-                    build(ThreatPreventionProfile::builder()),
-                ),
-        )
+        Self(self.0.set("threat_prevention_profile", build(ThreatPreventionProfile::builder())))
     }
 
     /// `timeouts`.

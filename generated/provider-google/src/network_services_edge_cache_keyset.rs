@@ -179,9 +179,7 @@ impl<R1> NetworkServicesEdgeCacheKeysetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ValidationSharedKeys>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("validation_shared_keys", build(ValidationSharedKeys::builder())),
-        )
+        Self(self.0.push("validation_shared_keys", build(ValidationSharedKeys::builder())))
     }
 }
 

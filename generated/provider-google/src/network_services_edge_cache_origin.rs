@@ -351,9 +351,7 @@ impl<R1, R2> NetworkServicesEdgeCacheOriginBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<OriginOverrideAction>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("origin_override_action", build(OriginOverrideAction::builder())),
-        )
+        Self(self.0.set("origin_override_action", build(OriginOverrideAction::builder())))
     }
 
     /// Follow redirects from this origin.

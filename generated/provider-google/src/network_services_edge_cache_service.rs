@@ -200,9 +200,7 @@ impl<R1, R2> NetworkServicesEdgeCacheServiceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Routing>) -> V,
     ) -> NetworkServicesEdgeCacheServiceBuilder<R1, Provided> {
-        NetworkServicesEdgeCacheServiceBuilder(
-            self.0.set("routing", build(Routing::builder())),
-        )
+        NetworkServicesEdgeCacheServiceBuilder(self.0.set("routing", build(Routing::builder())))
     }
 
     /// `timeouts`.

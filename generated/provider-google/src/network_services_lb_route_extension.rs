@@ -129,9 +129,7 @@ impl<R1, R2, R3, R4, R5> NetworkServicesLbRouteExtensionBuilder<R1, R2, R3, R4, 
         self,
         value: impl IntoValue<String>,
     ) -> NetworkServicesLbRouteExtensionBuilder<R1, Provided, R3, R4, R5> {
-        NetworkServicesLbRouteExtensionBuilder(
-            self.0.set("load_balancing_scheme", value),
-        )
+        NetworkServicesLbRouteExtensionBuilder(self.0.set("load_balancing_scheme", value))
     }
 
     /// The location of the route extension
@@ -179,9 +177,7 @@ impl<R1, R2, R3, R4, R5> NetworkServicesLbRouteExtensionBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<ExtensionChains>) -> V,
     ) -> NetworkServicesLbRouteExtensionBuilder<R1, R2, R3, R4, Provided> {
-        NetworkServicesLbRouteExtensionBuilder(
-            self.0.push("extension_chains", build(ExtensionChains::builder())),
-        )
+        NetworkServicesLbRouteExtensionBuilder(self.0.push("extension_chains", build(ExtensionChains::builder())))
     }
 
     /// `timeouts`.

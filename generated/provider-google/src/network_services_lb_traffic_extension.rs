@@ -170,9 +170,7 @@ impl<R1, R2, R3, R4> NetworkServicesLbTrafficExtensionBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ExtensionChains>) -> V,
     ) -> NetworkServicesLbTrafficExtensionBuilder<R1, R2, R3, Provided> {
-        NetworkServicesLbTrafficExtensionBuilder(
-            self.0.push("extension_chains", build(ExtensionChains::builder())),
-        )
+        NetworkServicesLbTrafficExtensionBuilder(self.0.push("extension_chains", build(ExtensionChains::builder())))
     }
 
     /// `timeouts`.

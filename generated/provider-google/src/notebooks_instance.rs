@@ -497,14 +497,7 @@ impl<R1, R2, R3> NotebooksInstanceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "shielded_instance_config",
-                    build(ShieldedInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("shielded_instance_config", build(ShieldedInstanceConfig::builder())))
     }
 
     /// `timeouts`.

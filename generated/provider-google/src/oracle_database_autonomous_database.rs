@@ -69,14 +69,7 @@ pub struct OracleDatabaseAutonomousDatabaseBuilder<R1, R2, R3, R4, R5, R6>(
     Draft<(R1, R2, R3, R4, R5, R6)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-> OracleDatabaseAutonomousDatabaseBuilder<R1, R2, R3, R4, R5, R6> {
+impl<R1, R2, R3, R4, R5, R6> OracleDatabaseAutonomousDatabaseBuilder<R1, R2, R3, R4, R5, R6> {
     /// The password for the default ADMIN user.
     pub fn admin_password(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("admin_password", value))
@@ -92,9 +85,7 @@ impl<
         self,
         value: impl IntoValue<String>,
     ) -> OracleDatabaseAutonomousDatabaseBuilder<Provided, R2, R3, R4, R5, R6> {
-        OracleDatabaseAutonomousDatabaseBuilder(
-            self.0.set("autonomous_database_id", value),
-        )
+        OracleDatabaseAutonomousDatabaseBuilder(self.0.set("autonomous_database_id", value))
     }
 
     /// The subnet CIDR range for the Autonmous Database.
@@ -187,9 +178,7 @@ impl<
         self,
         build: impl FnOnce(Builder<Properties>) -> V,
     ) -> OracleDatabaseAutonomousDatabaseBuilder<R1, R2, R3, R4, R5, Provided> {
-        OracleDatabaseAutonomousDatabaseBuilder(
-            self.0.set("properties", build(Properties::builder())),
-        )
+        OracleDatabaseAutonomousDatabaseBuilder(self.0.set("properties", build(Properties::builder())))
     }
 
     /// `timeouts`.

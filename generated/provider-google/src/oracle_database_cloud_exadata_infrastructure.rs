@@ -60,9 +60,7 @@ impl<R1, R2> OracleDatabaseCloudExadataInfrastructureBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> OracleDatabaseCloudExadataInfrastructureBuilder<Provided, R2> {
-        OracleDatabaseCloudExadataInfrastructureBuilder(
-            self.0.set("cloud_exadata_infrastructure_id", value),
-        )
+        OracleDatabaseCloudExadataInfrastructureBuilder(self.0.set("cloud_exadata_infrastructure_id", value))
     }
 
     /// Whether or not to allow Terraform to destroy the instance. Unless this field is set to false

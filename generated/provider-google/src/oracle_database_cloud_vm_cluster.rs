@@ -68,14 +68,7 @@ pub struct OracleDatabaseCloudVmClusterBuilder<R1, R2, R3, R4, R5, R6>(
     Draft<(R1, R2, R3, R4, R5, R6)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-> OracleDatabaseCloudVmClusterBuilder<R1, R2, R3, R4, R5, R6> {
+impl<R1, R2, R3, R4, R5, R6> OracleDatabaseCloudVmClusterBuilder<R1, R2, R3, R4, R5, R6> {
     /// CIDR range of the backup subnet.
     ///
     /// Required.

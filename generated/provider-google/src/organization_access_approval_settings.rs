@@ -95,9 +95,7 @@ impl<R1, R2> OrganizationAccessApprovalSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EnrolledServices>) -> V,
     ) -> OrganizationAccessApprovalSettingsBuilder<R1, Provided> {
-        OrganizationAccessApprovalSettingsBuilder(
-            self.0.add("enrolled_services", build(EnrolledServices::builder())),
-        )
+        OrganizationAccessApprovalSettingsBuilder(self.0.add("enrolled_services", build(EnrolledServices::builder())))
     }
 
     /// `timeouts`.

@@ -76,9 +76,7 @@ impl<R1, R2, R3> OrganizationIamAuditConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AuditLogConfig>) -> V,
     ) -> OrganizationIamAuditConfigBuilder<R1, R2, Provided> {
-        OrganizationIamAuditConfigBuilder(
-            self.0.add("audit_log_config", build(AuditLogConfig::builder())),
-        )
+        OrganizationIamAuditConfigBuilder(self.0.add("audit_log_config", build(AuditLogConfig::builder())))
     }
 }
 

@@ -111,9 +111,7 @@ impl<R1, R2, R3, R4, R5> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<InstanceFilter>) -> V,
     ) -> OsConfigOsPolicyAssignmentBuilder<R1, R2, Provided, R4, R5> {
-        OsConfigOsPolicyAssignmentBuilder(
-            self.0.set("instance_filter", build(InstanceFilter::builder())),
-        )
+        OsConfigOsPolicyAssignmentBuilder(self.0.set("instance_filter", build(InstanceFilter::builder())))
     }
 
     /// List of OS policies to be applied to the VMs.
@@ -131,9 +129,7 @@ impl<R1, R2, R3, R4, R5> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<OsPolicies>) -> V,
     ) -> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, Provided, R5> {
-        OsConfigOsPolicyAssignmentBuilder(
-            self.0.push("os_policies", build(OsPolicies::builder())),
-        )
+        OsConfigOsPolicyAssignmentBuilder(self.0.push("os_policies", build(OsPolicies::builder())))
     }
 
     /// Rollout to deploy the OS policy assignment. A rollout is triggered in the following
@@ -154,9 +150,7 @@ impl<R1, R2, R3, R4, R5> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<Rollout>) -> V,
     ) -> OsConfigOsPolicyAssignmentBuilder<R1, R2, R3, R4, Provided> {
-        OsConfigOsPolicyAssignmentBuilder(
-            self.0.set("rollout", build(Rollout::builder())),
-        )
+        OsConfigOsPolicyAssignmentBuilder(self.0.set("rollout", build(Rollout::builder())))
     }
 
     /// `timeouts`.

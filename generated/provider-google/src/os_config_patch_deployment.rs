@@ -126,9 +126,7 @@ impl<R1, R2> OsConfigPatchDeploymentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InstanceFilter>) -> V,
     ) -> OsConfigPatchDeploymentBuilder<R1, Provided> {
-        OsConfigPatchDeploymentBuilder(
-            self.0.set("instance_filter", build(InstanceFilter::builder())),
-        )
+        OsConfigPatchDeploymentBuilder(self.0.set("instance_filter", build(InstanceFilter::builder())))
     }
 
     /// Schedule a one-time execution.

@@ -122,9 +122,7 @@ impl<R1, R2, R3, R4, R5> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, R5
         self,
         value: impl IntoValue<String>,
     ) -> PrivatecaCertificateAuthorityBuilder<Provided, R2, R3, R4, R5> {
-        PrivatecaCertificateAuthorityBuilder(
-            self.0.set("certificate_authority_id", value),
-        )
+        PrivatecaCertificateAuthorityBuilder(self.0.set("certificate_authority_id", value))
     }
 
     /// Whether Terraform will be prevented from destroying the CertificateAuthority.
@@ -255,9 +253,7 @@ impl<R1, R2, R3, R4, R5> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, Provided, R5> {
-        PrivatecaCertificateAuthorityBuilder(
-            self.0.set("config", build(Config::builder())),
-        )
+        PrivatecaCertificateAuthorityBuilder(self.0.set("config", build(Config::builder())))
     }
 
     /// Used when issuing certificates for this CertificateAuthority. If this CertificateAuthority
@@ -277,9 +273,7 @@ impl<R1, R2, R3, R4, R5> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, R5
         self,
         build: impl FnOnce(Builder<KeySpec>) -> V,
     ) -> PrivatecaCertificateAuthorityBuilder<R1, R2, R3, R4, Provided> {
-        PrivatecaCertificateAuthorityBuilder(
-            self.0.set("key_spec", build(KeySpec::builder())),
-        )
+        PrivatecaCertificateAuthorityBuilder(self.0.set("key_spec", build(KeySpec::builder())))
     }
 
     /// If this is a subordinate CertificateAuthority, this field will be set

@@ -161,9 +161,7 @@ impl<R1, R2> PrivatecaCertificateTemplateBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PassthroughExtensions>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("passthrough_extensions", build(PassthroughExtensions::builder())),
-        )
+        Self(self.0.set("passthrough_extensions", build(PassthroughExtensions::builder())))
     }
 
     /// Optional. A set of X.509 values that will be applied to all issued certificates that use

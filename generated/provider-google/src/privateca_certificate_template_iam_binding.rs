@@ -37,9 +37,7 @@ impl<R1, R2, R3> PrivatecaCertificateTemplateIamBindingBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> PrivatecaCertificateTemplateIamBindingBuilder<Provided, R2, R3> {
-        PrivatecaCertificateTemplateIamBindingBuilder(
-            self.0.set("certificate_template", value),
-        )
+        PrivatecaCertificateTemplateIamBindingBuilder(self.0.set("certificate_template", value))
     }
 
     /// `id`.

@@ -35,9 +35,7 @@ impl<R1, R2, R3> PrivatecaCertificateTemplateIamMemberBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> PrivatecaCertificateTemplateIamMemberBuilder<Provided, R2, R3> {
-        PrivatecaCertificateTemplateIamMemberBuilder(
-            self.0.set("certificate_template", value),
-        )
+        PrivatecaCertificateTemplateIamMemberBuilder(self.0.set("certificate_template", value))
     }
 
     /// `id`.

@@ -32,9 +32,7 @@ impl<R1, R2> PrivatecaCertificateTemplateIamPolicyBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> PrivatecaCertificateTemplateIamPolicyBuilder<Provided, R2> {
-        PrivatecaCertificateTemplateIamPolicyBuilder(
-            self.0.set("certificate_template", value),
-        )
+        PrivatecaCertificateTemplateIamPolicyBuilder(self.0.set("certificate_template", value))
     }
 
     /// `id`.

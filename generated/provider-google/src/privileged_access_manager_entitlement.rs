@@ -85,15 +85,7 @@ pub struct PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, R5, R6, R7>
     Draft<(R1, R2, R3, R4, R5, R6, R7)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-    R7,
-> PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, R5, R6, R7> {
+impl<R1, R2, R3, R4, R5, R6, R7> PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, R5, R6, R7> {
     /// The ID to use for this Entitlement. This will become the last part of the resource name.
     /// This value should be 4-63 characters, and valid characters are "\[a-z\]", "\[0-9\]", and "-".
     /// The first character should be from \[a-z\].
@@ -139,9 +131,7 @@ impl<
         self,
         value: impl IntoValue<String>,
     ) -> PrivilegedAccessManagerEntitlementBuilder<R1, R2, Provided, R4, R5, R6, R7> {
-        PrivilegedAccessManagerEntitlementBuilder(
-            self.0.set("max_request_duration", value),
-        )
+        PrivilegedAccessManagerEntitlementBuilder(self.0.set("max_request_duration", value))
     }
 
     /// Format: projects/{project-id\|project-number} or organizations/{organization-number} or
@@ -164,17 +154,11 @@ impl<
     }
 
     /// Sets `additional_notification_targets`, from its builder.
-    pub fn additional_notification_targets_with<
-        V: IntoValue<AdditionalNotificationTargets>,
-    >(self, build: impl FnOnce(Builder<AdditionalNotificationTargets>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "additional_notification_targets",
-                    build(AdditionalNotificationTargets::builder()),
-                ),
-        )
+    pub fn additional_notification_targets_with<V: IntoValue<AdditionalNotificationTargets>>(
+        self,
+        build: impl FnOnce(Builder<AdditionalNotificationTargets>) -> V,
+    ) -> Self {
+        Self(self.0.set("additional_notification_targets", build(AdditionalNotificationTargets::builder())))
     }
 
     /// The approvals needed before access will be granted to a requester.
@@ -207,9 +191,7 @@ impl<
         self,
         build: impl FnOnce(Builder<EligibleUsers>) -> V,
     ) -> PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, Provided, R6, R7> {
-        PrivilegedAccessManagerEntitlementBuilder(
-            self.0.push("eligible_users", build(EligibleUsers::builder())),
-        )
+        PrivilegedAccessManagerEntitlementBuilder(self.0.push("eligible_users", build(EligibleUsers::builder())))
     }
 
     /// Privileged access that this service can be used to gate.
@@ -227,9 +209,7 @@ impl<
         self,
         build: impl FnOnce(Builder<PrivilegedAccess>) -> V,
     ) -> PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, R5, Provided, R7> {
-        PrivilegedAccessManagerEntitlementBuilder(
-            self.0.set("privileged_access", build(PrivilegedAccess::builder())),
-        )
+        PrivilegedAccessManagerEntitlementBuilder(self.0.set("privileged_access", build(PrivilegedAccess::builder())))
     }
 
     /// Defines the ways in which a requester should provide the justification while requesting for
@@ -240,26 +220,15 @@ impl<
         self,
         value: impl IntoValue<RequesterJustificationConfig>,
     ) -> PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, R5, R6, Provided> {
-        PrivilegedAccessManagerEntitlementBuilder(
-            self.0.set("requester_justification_config", value),
-        )
+        PrivilegedAccessManagerEntitlementBuilder(self.0.set("requester_justification_config", value))
     }
 
     /// Sets `requester_justification_config`, from its builder.
-    pub fn requester_justification_config_with<
-        V: IntoValue<RequesterJustificationConfig>,
-    >(
+    pub fn requester_justification_config_with<V: IntoValue<RequesterJustificationConfig>>(
         self,
         build: impl FnOnce(Builder<RequesterJustificationConfig>) -> V,
     ) -> PrivilegedAccessManagerEntitlementBuilder<R1, R2, R3, R4, R5, R6, Provided> {
-        PrivilegedAccessManagerEntitlementBuilder(
-            self
-                .0
-                .set(
-                    "requester_justification_config",
-                    build(RequesterJustificationConfig::builder()),
-                ),
-        )
+        PrivilegedAccessManagerEntitlementBuilder(self.0.set("requester_justification_config", build(RequesterJustificationConfig::builder())))
     }
 
     /// `timeouts`.
@@ -402,16 +371,11 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("location").required(),
     Field::attribute::<String>("max_request_duration").required(),
     Field::attribute::<String>("parent").required(),
-    Field::one_item_list::<
-        AdditionalNotificationTargets,
-    >("additional_notification_targets"),
+    Field::one_item_list::<AdditionalNotificationTargets>("additional_notification_targets"),
     Field::one_item_list::<ApprovalWorkflow>("approval_workflow"),
     Field::block::<List<EligibleUsers>>("eligible_users").required().min_items(1),
     Field::one_item_list::<PrivilegedAccess>("privileged_access").required(),
-    Field::one_item_list::<
-        RequesterJustificationConfig,
-    >("requester_justification_config")
-        .required(),
+    Field::one_item_list::<RequesterJustificationConfig>("requester_justification_config").required(),
     Field::block::<Timeouts>("timeouts"),
 ];
 

@@ -108,9 +108,7 @@ impl<R1, R2> ProjectAccessApprovalSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<EnrolledServices>) -> V,
     ) -> ProjectAccessApprovalSettingsBuilder<R1, Provided> {
-        ProjectAccessApprovalSettingsBuilder(
-            self.0.add("enrolled_services", build(EnrolledServices::builder())),
-        )
+        ProjectAccessApprovalSettingsBuilder(self.0.add("enrolled_services", build(EnrolledServices::builder())))
     }
 
     /// `timeouts`.

@@ -72,9 +72,7 @@ impl<R1, R2, R3> ProjectIamAuditConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AuditLogConfig>) -> V,
     ) -> ProjectIamAuditConfigBuilder<R1, R2, Provided> {
-        ProjectIamAuditConfigBuilder(
-            self.0.add("audit_log_config", build(AuditLogConfig::builder())),
-        )
+        ProjectIamAuditConfigBuilder(self.0.add("audit_log_config", build(AuditLogConfig::builder())))
     }
 }
 

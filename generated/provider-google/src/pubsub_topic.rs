@@ -120,17 +120,11 @@ impl<R1> PubsubTopicBuilder<R1> {
     }
 
     /// Sets `ingestion_data_source_settings`, from its builder.
-    pub fn ingestion_data_source_settings_with<
-        V: IntoValue<IngestionDataSourceSettings>,
-    >(self, build: impl FnOnce(Builder<IngestionDataSourceSettings>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "ingestion_data_source_settings",
-                    build(IngestionDataSourceSettings::builder()),
-                ),
-        )
+    pub fn ingestion_data_source_settings_with<V: IntoValue<IngestionDataSourceSettings>>(
+        self,
+        build: impl FnOnce(Builder<IngestionDataSourceSettings>) -> V,
+    ) -> Self {
+        Self(self.0.set("ingestion_data_source_settings", build(IngestionDataSourceSettings::builder())))
     }
 
     /// Policy constraining the set of Google Cloud Platform regions where
@@ -148,9 +142,7 @@ impl<R1> PubsubTopicBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MessageStoragePolicy>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("message_storage_policy", build(MessageStoragePolicy::builder())),
-        )
+        Self(self.0.set("message_storage_policy", build(MessageStoragePolicy::builder())))
     }
 
     /// Settings for validating messages published against a schema.
@@ -268,9 +260,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("message_retention_duration"),
     Field::attribute::<String>("name").required(),
     Field::attribute::<String>("project"),
-    Field::one_item_list::<
-        IngestionDataSourceSettings,
-    >("ingestion_data_source_settings"),
+    Field::one_item_list::<IngestionDataSourceSettings>("ingestion_data_source_settings"),
     Field::one_item_list::<MessageStoragePolicy>("message_storage_policy"),
     Field::one_item_list::<SchemaSettings>("schema_settings"),
     Field::block::<Timeouts>("timeouts"),

@@ -237,17 +237,11 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
     }
 
     /// Sets `cross_cluster_replication_config`, from its builder.
-    pub fn cross_cluster_replication_config_with<
-        V: IntoValue<CrossClusterReplicationConfig>,
-    >(self, build: impl FnOnce(Builder<CrossClusterReplicationConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "cross_cluster_replication_config",
-                    build(CrossClusterReplicationConfig::builder()),
-                ),
-        )
+    pub fn cross_cluster_replication_config_with<V: IntoValue<CrossClusterReplicationConfig>>(
+        self,
+        build: impl FnOnce(Builder<CrossClusterReplicationConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("cross_cluster_replication_config", build(CrossClusterReplicationConfig::builder())))
     }
 
     /// Maintenance policy for a cluster
@@ -328,14 +322,7 @@ impl<R1, R2> RedisClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ZoneDistributionConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "zone_distribution_config",
-                    build(ZoneDistributionConfig::builder()),
-                ),
-        )
+        Self(self.0.set("zone_distribution_config", build(ZoneDistributionConfig::builder())))
     }
 }
 
@@ -521,9 +508,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("replica_count"),
     Field::attribute::<Number>("shard_count").required(),
     Field::attribute::<String>("transit_encryption_mode"),
-    Field::one_item_list::<
-        CrossClusterReplicationConfig,
-    >("cross_cluster_replication_config"),
+    Field::one_item_list::<CrossClusterReplicationConfig>("cross_cluster_replication_config"),
     Field::one_item_list::<MaintenancePolicy>("maintenance_policy"),
     Field::one_item_list::<PersistenceConfig>("persistence_config"),
     Field::block::<List<PscConfigs>>("psc_configs").required().min_items(1),

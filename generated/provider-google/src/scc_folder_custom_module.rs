@@ -118,9 +118,7 @@ impl<R1, R2, R3, R4> SccFolderCustomModuleBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CustomConfig>) -> V,
     ) -> SccFolderCustomModuleBuilder<R1, R2, R3, Provided> {
-        SccFolderCustomModuleBuilder(
-            self.0.set("custom_config", build(CustomConfig::builder())),
-        )
+        SccFolderCustomModuleBuilder(self.0.set("custom_config", build(CustomConfig::builder())))
     }
 
     /// `timeouts`.

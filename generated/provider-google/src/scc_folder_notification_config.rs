@@ -104,9 +104,7 @@ impl<R1, R2, R3, R4> SccFolderNotificationConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccFolderNotificationConfigBuilder<R1, R2, R3, Provided> {
-        SccFolderNotificationConfigBuilder(
-            self.0.set("streaming_config", build(StreamingConfig::builder())),
-        )
+        SccFolderNotificationConfigBuilder(self.0.set("streaming_config", build(StreamingConfig::builder())))
     }
 
     /// `timeouts`.

@@ -84,9 +84,7 @@ impl<R1> SccManagementFolderSecurityHealthAnalyticsCustomModuleBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> SccManagementFolderSecurityHealthAnalyticsCustomModuleBuilder<Provided> {
-        SccManagementFolderSecurityHealthAnalyticsCustomModuleBuilder(
-            self.0.set("folder", value),
-        )
+        SccManagementFolderSecurityHealthAnalyticsCustomModuleBuilder(self.0.set("folder", value))
     }
 
     /// `id`.

@@ -93,9 +93,7 @@ impl<R1> SccManagementOrganizationEventThreatDetectionCustomModuleBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> SccManagementOrganizationEventThreatDetectionCustomModuleBuilder<Provided> {
-        SccManagementOrganizationEventThreatDetectionCustomModuleBuilder(
-            self.0.set("organization", value),
-        )
+        SccManagementOrganizationEventThreatDetectionCustomModuleBuilder(self.0.set("organization", value))
     }
 
     /// Immutable. Type for the module. e.g. CONFIGURABLE_BAD_IP.

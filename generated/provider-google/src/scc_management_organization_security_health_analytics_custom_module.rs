@@ -95,9 +95,7 @@ impl<R1> SccManagementOrganizationSecurityHealthAnalyticsCustomModuleBuilder<R1>
         self,
         value: impl IntoValue<String>,
     ) -> SccManagementOrganizationSecurityHealthAnalyticsCustomModuleBuilder<Provided> {
-        SccManagementOrganizationSecurityHealthAnalyticsCustomModuleBuilder(
-            self.0.set("organization", value),
-        )
+        SccManagementOrganizationSecurityHealthAnalyticsCustomModuleBuilder(self.0.set("organization", value))
     }
 
     /// The user specified custom configuration for the module.

@@ -106,9 +106,7 @@ impl<R1, R2, R3, R4> SccNotificationConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccNotificationConfigBuilder<R1, R2, R3, Provided> {
-        SccNotificationConfigBuilder(
-            self.0.set("streaming_config", build(StreamingConfig::builder())),
-        )
+        SccNotificationConfigBuilder(self.0.set("streaming_config", build(StreamingConfig::builder())))
     }
 
     /// `timeouts`.

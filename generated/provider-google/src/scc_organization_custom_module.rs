@@ -118,9 +118,7 @@ impl<R1, R2, R3, R4> SccOrganizationCustomModuleBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<CustomConfig>) -> V,
     ) -> SccOrganizationCustomModuleBuilder<R1, R2, R3, Provided> {
-        SccOrganizationCustomModuleBuilder(
-            self.0.set("custom_config", build(CustomConfig::builder())),
-        )
+        SccOrganizationCustomModuleBuilder(self.0.set("custom_config", build(CustomConfig::builder())))
     }
 
     /// `timeouts`.

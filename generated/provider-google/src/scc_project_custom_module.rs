@@ -111,9 +111,7 @@ impl<R1, R2, R3> SccProjectCustomModuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<CustomConfig>) -> V,
     ) -> SccProjectCustomModuleBuilder<R1, R2, Provided> {
-        SccProjectCustomModuleBuilder(
-            self.0.set("custom_config", build(CustomConfig::builder())),
-        )
+        SccProjectCustomModuleBuilder(self.0.set("custom_config", build(CustomConfig::builder())))
     }
 
     /// `timeouts`.

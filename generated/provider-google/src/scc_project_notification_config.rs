@@ -97,9 +97,7 @@ impl<R1, R2, R3> SccProjectNotificationConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccProjectNotificationConfigBuilder<R1, R2, Provided> {
-        SccProjectNotificationConfigBuilder(
-            self.0.set("streaming_config", build(StreamingConfig::builder())),
-        )
+        SccProjectNotificationConfigBuilder(self.0.set("streaming_config", build(StreamingConfig::builder())))
     }
 
     /// `timeouts`.

@@ -113,9 +113,7 @@ impl<R1, R2, R3, R4> SccV2FolderNotificationConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccV2FolderNotificationConfigBuilder<R1, R2, R3, Provided> {
-        SccV2FolderNotificationConfigBuilder(
-            self.0.set("streaming_config", build(StreamingConfig::builder())),
-        )
+        SccV2FolderNotificationConfigBuilder(self.0.set("streaming_config", build(StreamingConfig::builder())))
     }
 
     /// `timeouts`.

@@ -115,9 +115,7 @@ impl<R1, R2, R3, R4> SccV2OrganizationNotificationConfigBuilder<R1, R2, R3, R4> 
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccV2OrganizationNotificationConfigBuilder<R1, R2, R3, Provided> {
-        SccV2OrganizationNotificationConfigBuilder(
-            self.0.set("streaming_config", build(StreamingConfig::builder())),
-        )
+        SccV2OrganizationNotificationConfigBuilder(self.0.set("streaming_config", build(StreamingConfig::builder())))
     }
 
     /// `timeouts`.

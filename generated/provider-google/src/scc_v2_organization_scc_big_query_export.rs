@@ -79,9 +79,7 @@ impl<R1, R2> SccV2OrganizationSccBigQueryExportBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> SccV2OrganizationSccBigQueryExportBuilder<Provided, R2> {
-        SccV2OrganizationSccBigQueryExportBuilder(
-            self.0.set("big_query_export_id", value),
-        )
+        SccV2OrganizationSccBigQueryExportBuilder(self.0.set("big_query_export_id", value))
     }
 
     /// The dataset to write findings' updates to.

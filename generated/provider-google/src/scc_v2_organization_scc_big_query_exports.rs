@@ -80,9 +80,7 @@ impl<R1, R2> SccV2OrganizationSccBigQueryExportsBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> SccV2OrganizationSccBigQueryExportsBuilder<Provided, R2> {
-        SccV2OrganizationSccBigQueryExportsBuilder(
-            self.0.set("big_query_export_id", value),
-        )
+        SccV2OrganizationSccBigQueryExportsBuilder(self.0.set("big_query_export_id", value))
     }
 
     /// The dataset to write findings' updates to.

@@ -97,9 +97,7 @@ impl<R1, R2> SccV2ProjectNotificationConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<StreamingConfig>) -> V,
     ) -> SccV2ProjectNotificationConfigBuilder<R1, Provided> {
-        SccV2ProjectNotificationConfigBuilder(
-            self.0.set("streaming_config", build(StreamingConfig::builder())),
-        )
+        SccV2ProjectNotificationConfigBuilder(self.0.set("streaming_config", build(StreamingConfig::builder())))
     }
 
     /// `timeouts`.

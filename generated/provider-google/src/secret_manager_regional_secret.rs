@@ -234,14 +234,7 @@ impl<R1, R2> SecretManagerRegionalSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CustomerManagedEncryption>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "customer_managed_encryption",
-                    build(CustomerManagedEncryption::builder()),
-                ),
-        )
+        Self(self.0.set("customer_managed_encryption", build(CustomerManagedEncryption::builder())))
     }
 
     /// The rotation time and period for a regional secret. At 'next_rotation_time', Secret Manager

@@ -228,9 +228,7 @@ impl<R1, R2> SecretManagerSecretBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Replication>) -> V,
     ) -> SecretManagerSecretBuilder<R1, Provided> {
-        SecretManagerSecretBuilder(
-            self.0.set("replication", build(Replication::builder())),
-        )
+        SecretManagerSecretBuilder(self.0.set("replication", build(Replication::builder())))
     }
 
     /// The rotation time and period for a Secret. At 'next_rotation_time', Secret Manager will send

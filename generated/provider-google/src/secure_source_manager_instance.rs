@@ -132,20 +132,11 @@ impl<R1, R2> SecureSourceManagerInstanceBuilder<R1, R2> {
     }
 
     /// Sets `workforce_identity_federation_config`, from its builder.
-    pub fn workforce_identity_federation_config_with<
-        V: IntoValue<WorkforceIdentityFederationConfig>,
-    >(
+    pub fn workforce_identity_federation_config_with<V: IntoValue<WorkforceIdentityFederationConfig>>(
         self,
         build: impl FnOnce(Builder<WorkforceIdentityFederationConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "workforce_identity_federation_config",
-                    build(WorkforceIdentityFederationConfig::builder()),
-                ),
-        )
+        Self(self.0.set("workforce_identity_federation_config", build(WorkforceIdentityFederationConfig::builder())))
     }
 }
 
@@ -274,9 +265,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<PrivateConfig>("private_config"),
     Field::block::<Timeouts>("timeouts"),
-    Field::one_item_list::<
-        WorkforceIdentityFederationConfig,
-    >("workforce_identity_federation_config"),
+    Field::one_item_list::<WorkforceIdentityFederationConfig>("workforce_identity_federation_config"),
 ];
 
 impl_struct!(

@@ -60,9 +60,7 @@ impl<R1, R2, R3> SecureSourceManagerRepositoryIamBindingBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> SecureSourceManagerRepositoryIamBindingBuilder<R1, Provided, R3> {
-        SecureSourceManagerRepositoryIamBindingBuilder(
-            self.0.set("repository_id", value),
-        )
+        SecureSourceManagerRepositoryIamBindingBuilder(self.0.set("repository_id", value))
     }
 
     /// `role`. Required.

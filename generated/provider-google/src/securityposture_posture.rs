@@ -131,9 +131,7 @@ impl<R1, R2, R3, R4, R5> SecurityposturePostureBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<PolicySets>) -> V,
     ) -> SecurityposturePostureBuilder<R1, R2, R3, R4, Provided> {
-        SecurityposturePostureBuilder(
-            self.0.push("policy_sets", build(PolicySets::builder())),
-        )
+        SecurityposturePostureBuilder(self.0.push("policy_sets", build(PolicySets::builder())))
     }
 
     /// `timeouts`.

@@ -52,14 +52,7 @@ pub struct SecurityposturePostureDeploymentBuilder<R1, R2, R3, R4, R5, R6>(
     Draft<(R1, R2, R3, R4, R5, R6)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-> SecurityposturePostureDeploymentBuilder<R1, R2, R3, R4, R5, R6> {
+impl<R1, R2, R3, R4, R5, R6> SecurityposturePostureDeploymentBuilder<R1, R2, R3, R4, R5, R6> {
     /// Description of the posture deployment.
     pub fn description(self, value: impl IntoOptional<String>) -> Self {
         Self(self.0.set("description", value))
@@ -97,9 +90,7 @@ impl<
         self,
         value: impl IntoValue<String>,
     ) -> SecurityposturePostureDeploymentBuilder<R1, R2, Provided, R4, R5, R6> {
-        SecurityposturePostureDeploymentBuilder(
-            self.0.set("posture_deployment_id", value),
-        )
+        SecurityposturePostureDeploymentBuilder(self.0.set("posture_deployment_id", value))
     }
 
     /// Relative name of the posture which needs to be deployed. It should be in the format:

@@ -152,11 +152,7 @@ impl<R1, R2, R3> SpannerBackupScheduleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<IncrementalBackupSpec>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("incremental_backup_spec", build(IncrementalBackupSpec::builder())),
-        )
+        Self(self.0.set("incremental_backup_spec", build(IncrementalBackupSpec::builder())))
     }
 
     /// Defines specifications of the backup schedule.

@@ -215,9 +215,7 @@ impl<R1> SqlDatabaseInstanceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RestoreBackupContext>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("restore_backup_context", build(RestoreBackupContext::builder())),
-        )
+        Self(self.0.set("restore_backup_context", build(RestoreBackupContext::builder())))
     }
 
     /// The settings to use for the database. The configuration is detailed below.

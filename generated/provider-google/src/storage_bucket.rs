@@ -245,11 +245,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CustomPlacementConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("custom_placement_config", build(CustomPlacementConfig::builder())),
-        )
+        Self(self.0.set("custom_placement_config", build(CustomPlacementConfig::builder())))
     }
 
     /// The bucket's encryption configuration.
@@ -279,9 +275,7 @@ impl<R1, R2> StorageBucketBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HierarchicalNamespace>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("hierarchical_namespace", build(HierarchicalNamespace::builder())),
-        )
+        Self(self.0.set("hierarchical_namespace", build(HierarchicalNamespace::builder())))
     }
 
     /// The bucket's Lifecycle Rules configuration.

@@ -89,9 +89,7 @@ impl<R1, R2> StorageInsightsReportConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CsvOptions>) -> V,
     ) -> StorageInsightsReportConfigBuilder<R1, Provided> {
-        StorageInsightsReportConfigBuilder(
-            self.0.set("csv_options", build(CsvOptions::builder())),
-        )
+        StorageInsightsReportConfigBuilder(self.0.set("csv_options", build(CsvOptions::builder())))
     }
 
     /// Options for configuring how inventory reports are generated.
@@ -116,17 +114,11 @@ impl<R1, R2> StorageInsightsReportConfigBuilder<R1, R2> {
     }
 
     /// Sets `object_metadata_report_options`, from its builder.
-    pub fn object_metadata_report_options_with<
-        V: IntoValue<ObjectMetadataReportOptions>,
-    >(self, build: impl FnOnce(Builder<ObjectMetadataReportOptions>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "object_metadata_report_options",
-                    build(ObjectMetadataReportOptions::builder()),
-                ),
-        )
+    pub fn object_metadata_report_options_with<V: IntoValue<ObjectMetadataReportOptions>>(
+        self,
+        build: impl FnOnce(Builder<ObjectMetadataReportOptions>) -> V,
+    ) -> Self {
+        Self(self.0.set("object_metadata_report_options", build(ObjectMetadataReportOptions::builder())))
     }
 
     /// `timeouts`.
@@ -214,9 +206,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::one_item_list::<CsvOptions>("csv_options").required(),
     Field::one_item_list::<FrequencyOptions>("frequency_options"),
-    Field::one_item_list::<
-        ObjectMetadataReportOptions,
-    >("object_metadata_report_options"),
+    Field::one_item_list::<ObjectMetadataReportOptions>("object_metadata_report_options"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

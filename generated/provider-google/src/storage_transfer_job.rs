@@ -174,9 +174,7 @@ impl<R1, R2> StorageTransferJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<TransferSpec>) -> V,
     ) -> StorageTransferJobBuilder<R1, Provided> {
-        StorageTransferJobBuilder(
-            self.0.set("transfer_spec", build(TransferSpec::builder())),
-        )
+        StorageTransferJobBuilder(self.0.set("transfer_spec", build(TransferSpec::builder())))
     }
 }
 

@@ -91,9 +91,7 @@ pub struct VertexAiEndpoint {
     /// sub-resources of this Endpoint will be secured by this key.
     pub encryption_spec: Value<EncryptionSpec>,
     /// Configures the request-response logging for online prediction.
-    pub predict_request_response_logging_config: Value<
-        PredictRequestResponseLoggingConfig,
-    >,
+    pub predict_request_response_logging_config: Value<PredictRequestResponseLoggingConfig>,
     /// Configuration for private service connect. 'network' and 'privateServiceConnectConfig' are
     /// mutually exclusive.
     pub private_service_connect_config: Value<PrivateServiceConnectConfig>,
@@ -237,20 +235,11 @@ impl<R1, R2, R3> VertexAiEndpointBuilder<R1, R2, R3> {
     }
 
     /// Sets `predict_request_response_logging_config`, from its builder.
-    pub fn predict_request_response_logging_config_with<
-        V: IntoValue<PredictRequestResponseLoggingConfig>,
-    >(
+    pub fn predict_request_response_logging_config_with<V: IntoValue<PredictRequestResponseLoggingConfig>>(
         self,
         build: impl FnOnce(Builder<PredictRequestResponseLoggingConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "predict_request_response_logging_config",
-                    build(PredictRequestResponseLoggingConfig::builder()),
-                ),
-        )
+        Self(self.0.set("predict_request_response_logging_config", build(PredictRequestResponseLoggingConfig::builder())))
     }
 
     /// Configuration for private service connect. 'network' and 'privateServiceConnectConfig' are
@@ -263,17 +252,11 @@ impl<R1, R2, R3> VertexAiEndpointBuilder<R1, R2, R3> {
     }
 
     /// Sets `private_service_connect_config`, from its builder.
-    pub fn private_service_connect_config_with<
-        V: IntoValue<PrivateServiceConnectConfig>,
-    >(self, build: impl FnOnce(Builder<PrivateServiceConnectConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "private_service_connect_config",
-                    build(PrivateServiceConnectConfig::builder()),
-                ),
-        )
+    pub fn private_service_connect_config_with<V: IntoValue<PrivateServiceConnectConfig>>(
+        self,
+        build: impl FnOnce(Builder<PrivateServiceConnectConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("private_service_connect_config", build(PrivateServiceConnectConfig::builder())))
     }
 
     /// `timeouts`.
@@ -460,12 +443,8 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("region"),
     Field::attribute::<String>("traffic_split"),
     Field::one_item_list::<EncryptionSpec>("encryption_spec"),
-    Field::one_item_list::<
-        PredictRequestResponseLoggingConfig,
-    >("predict_request_response_logging_config"),
-    Field::one_item_list::<
-        PrivateServiceConnectConfig,
-    >("private_service_connect_config"),
+    Field::one_item_list::<PredictRequestResponseLoggingConfig>("predict_request_response_logging_config"),
+    Field::one_item_list::<PrivateServiceConnectConfig>("private_service_connect_config"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

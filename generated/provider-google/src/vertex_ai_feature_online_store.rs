@@ -135,14 +135,7 @@ impl<R1> VertexAiFeatureOnlineStoreBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DedicatedServingEndpoint>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "dedicated_serving_endpoint",
-                    build(DedicatedServingEndpoint::builder()),
-                ),
-        )
+        Self(self.0.set("dedicated_serving_endpoint", build(DedicatedServingEndpoint::builder())))
     }
 
     /// Settings for the Optimized store that will be created to serve featureValues for all

@@ -69,9 +69,7 @@ impl<R1, R2> VertexAiFeatureOnlineStoreFeatureviewBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> VertexAiFeatureOnlineStoreFeatureviewBuilder<Provided, R2> {
-        VertexAiFeatureOnlineStoreFeatureviewBuilder(
-            self.0.set("feature_online_store", value),
-        )
+        VertexAiFeatureOnlineStoreFeatureviewBuilder(self.0.set("feature_online_store", value))
     }
 
     /// `id`.
@@ -149,11 +147,7 @@ impl<R1, R2> VertexAiFeatureOnlineStoreFeatureviewBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FeatureRegistrySource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("feature_registry_source", build(FeatureRegistrySource::builder())),
-        )
+        Self(self.0.set("feature_registry_source", build(FeatureRegistrySource::builder())))
     }
 
     /// Configures when data is to be synced/updated for this FeatureView. At the end of the sync

@@ -123,17 +123,11 @@ impl<R1> VertexAiIndexEndpointBuilder<R1> {
     }
 
     /// Sets `private_service_connect_config`, from its builder.
-    pub fn private_service_connect_config_with<
-        V: IntoValue<PrivateServiceConnectConfig>,
-    >(self, build: impl FnOnce(Builder<PrivateServiceConnectConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "private_service_connect_config",
-                    build(PrivateServiceConnectConfig::builder()),
-                ),
-        )
+    pub fn private_service_connect_config_with<V: IntoValue<PrivateServiceConnectConfig>>(
+        self,
+        build: impl FnOnce(Builder<PrivateServiceConnectConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("private_service_connect_config", build(PrivateServiceConnectConfig::builder())))
     }
 
     /// `timeouts`.
@@ -275,9 +269,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("project"),
     Field::attribute::<bool>("public_endpoint_enabled"),
     Field::attribute::<String>("region"),
-    Field::one_item_list::<
-        PrivateServiceConnectConfig,
-    >("private_service_connect_config"),
+    Field::one_item_list::<PrivateServiceConnectConfig>("private_service_connect_config"),
     Field::block::<Timeouts>("timeouts"),
 ];
 

@@ -230,14 +230,7 @@ impl<R1, R2, R3> VertexAiIndexEndpointDeployedIndexBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<DeployedIndexAuthConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "deployed_index_auth_config",
-                    build(DeployedIndexAuthConfig::builder()),
-                ),
-        )
+        Self(self.0.set("deployed_index_auth_config", build(DeployedIndexAuthConfig::builder())))
     }
 
     /// `timeouts`.

@@ -85,17 +85,7 @@ pub struct VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, R5, R6, R7, R8,
     Draft<(R1, R2, R3, R4, R5, R6, R7, R8, R9)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-    R7,
-    R8,
-    R9,
-> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, R5, R6, R7, R8, R9> {
+impl<R1, R2, R3, R4, R5, R6, R7, R8, R9> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, R5, R6, R7, R8, R9> {
     /// The action that the external access rule performs. Possible values: \["ALLOW", "DENY"\]
     ///
     /// Required.
@@ -107,17 +97,7 @@ impl<
     pub fn action(
         self,
         value: impl IntoValue<String>,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        Provided,
-        R2,
-        R3,
-        R4,
-        R5,
-        R6,
-        R7,
-        R8,
-        R9,
-    > {
+    ) -> VmwareengineExternalAccessRuleBuilder<Provided, R2, R3, R4, R5, R6, R7, R8, R9> {
         VmwareengineExternalAccessRuleBuilder(self.0.set("action", value))
     }
 
@@ -132,17 +112,7 @@ impl<
     pub fn destination_ports(
         self,
         value: impl IntoValue<List<String>>,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        Provided,
-        R3,
-        R4,
-        R5,
-        R6,
-        R7,
-        R8,
-        R9,
-    > {
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, Provided, R3, R4, R5, R6, R7, R8, R9> {
         VmwareengineExternalAccessRuleBuilder(self.0.set("destination_ports", value))
     }
 
@@ -157,17 +127,7 @@ impl<
     pub fn ip_protocol(
         self,
         value: impl IntoValue<String>,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        R2,
-        Provided,
-        R4,
-        R5,
-        R6,
-        R7,
-        R8,
-        R9,
-    > {
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, R2, Provided, R4, R5, R6, R7, R8, R9> {
         VmwareengineExternalAccessRuleBuilder(self.0.set("ip_protocol", value))
     }
 
@@ -177,17 +137,7 @@ impl<
     pub fn name(
         self,
         value: impl IntoValue<String>,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        R2,
-        R3,
-        Provided,
-        R5,
-        R6,
-        R7,
-        R8,
-        R9,
-    > {
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, Provided, R5, R6, R7, R8, R9> {
         VmwareengineExternalAccessRuleBuilder(self.0.set("name", value))
     }
 
@@ -199,17 +149,7 @@ impl<
     pub fn parent(
         self,
         value: impl IntoValue<String>,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        Provided,
-        R6,
-        R7,
-        R8,
-        R9,
-    > {
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, Provided, R6, R7, R8, R9> {
         VmwareengineExternalAccessRuleBuilder(self.0.set("parent", value))
     }
 
@@ -223,17 +163,7 @@ impl<
     pub fn priority(
         self,
         value: impl IntoValue<Number>,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        R5,
-        Provided,
-        R7,
-        R8,
-        R9,
-    > {
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, R5, Provided, R7, R8, R9> {
         VmwareengineExternalAccessRuleBuilder(self.0.set("priority", value))
     }
 
@@ -243,17 +173,7 @@ impl<
     pub fn source_ports(
         self,
         value: impl IntoValue<List<String>>,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        R5,
-        R6,
-        Provided,
-        R8,
-        R9,
-    > {
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, R5, R6, Provided, R8, R9> {
         VmwareengineExternalAccessRuleBuilder(self.0.set("source_ports", value))
     }
 
@@ -264,17 +184,7 @@ impl<
     pub fn destination_ip_ranges(
         self,
         value: impl IntoValue<List<DestinationIpRanges>>,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        R5,
-        R6,
-        R7,
-        Provided,
-        R9,
-    > {
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, R5, R6, R7, Provided, R9> {
         VmwareengineExternalAccessRuleBuilder(self.0.set("destination_ip_ranges", value))
     }
 
@@ -282,20 +192,8 @@ impl<
     pub fn destination_ip_ranges_with<V: IntoValue<DestinationIpRanges>>(
         self,
         build: impl FnOnce(Builder<DestinationIpRanges>) -> V,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        R5,
-        R6,
-        R7,
-        Provided,
-        R9,
-    > {
-        VmwareengineExternalAccessRuleBuilder(
-            self.0.push("destination_ip_ranges", build(DestinationIpRanges::builder())),
-        )
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, R5, R6, R7, Provided, R9> {
+        VmwareengineExternalAccessRuleBuilder(self.0.push("destination_ip_ranges", build(DestinationIpRanges::builder())))
     }
 
     /// If source ranges are specified, the external access rule applies only to
@@ -305,17 +203,7 @@ impl<
     pub fn source_ip_ranges(
         self,
         value: impl IntoValue<List<SourceIpRanges>>,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        R5,
-        R6,
-        R7,
-        R8,
-        Provided,
-    > {
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, R5, R6, R7, R8, Provided> {
         VmwareengineExternalAccessRuleBuilder(self.0.set("source_ip_ranges", value))
     }
 
@@ -323,20 +211,8 @@ impl<
     pub fn source_ip_ranges_with<V: IntoValue<SourceIpRanges>>(
         self,
         build: impl FnOnce(Builder<SourceIpRanges>) -> V,
-    ) -> VmwareengineExternalAccessRuleBuilder<
-        R1,
-        R2,
-        R3,
-        R4,
-        R5,
-        R6,
-        R7,
-        R8,
-        Provided,
-    > {
-        VmwareengineExternalAccessRuleBuilder(
-            self.0.push("source_ip_ranges", build(SourceIpRanges::builder())),
-        )
+    ) -> VmwareengineExternalAccessRuleBuilder<R1, R2, R3, R4, R5, R6, R7, R8, Provided> {
+        VmwareengineExternalAccessRuleBuilder(self.0.push("source_ip_ranges", build(SourceIpRanges::builder())))
     }
 
     /// `timeouts`.
@@ -474,9 +350,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("parent").required(),
     Field::attribute::<Number>("priority").required(),
     Field::attribute::<List<String>>("source_ports").required(),
-    Field::block::<List<DestinationIpRanges>>("destination_ip_ranges")
-        .required()
-        .min_items(1),
+    Field::block::<List<DestinationIpRanges>>("destination_ip_ranges").required().min_items(1),
     Field::block::<List<SourceIpRanges>>("source_ip_ranges").required().min_items(1),
     Field::block::<Timeouts>("timeouts"),
 ];

@@ -158,9 +158,7 @@ impl<R1, R2, R3, R4> VmwareenginePrivateCloudBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ManagementCluster>) -> V,
     ) -> VmwareenginePrivateCloudBuilder<R1, R2, Provided, R4> {
-        VmwareenginePrivateCloudBuilder(
-            self.0.set("management_cluster", build(ManagementCluster::builder())),
-        )
+        VmwareenginePrivateCloudBuilder(self.0.set("management_cluster", build(ManagementCluster::builder())))
     }
 
     /// Network configuration in the consumer project with which the peering has to be done.
@@ -178,9 +176,7 @@ impl<R1, R2, R3, R4> VmwareenginePrivateCloudBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<NetworkConfig>) -> V,
     ) -> VmwareenginePrivateCloudBuilder<R1, R2, R3, Provided> {
-        VmwareenginePrivateCloudBuilder(
-            self.0.set("network_config", build(NetworkConfig::builder())),
-        )
+        VmwareenginePrivateCloudBuilder(self.0.set("network_config", build(NetworkConfig::builder())))
     }
 
     /// `timeouts`.

@@ -68,9 +68,7 @@ impl<R1, R2> CertificateSigningRequestBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> CertificateSigningRequestBuilder<Provided, R2> {
-        CertificateSigningRequestBuilder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        CertificateSigningRequestBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Describes a certificate signing request

@@ -79,9 +79,7 @@ impl<R1, R2> CertificateSigningRequestV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> CertificateSigningRequestV1Builder<Provided, R2> {
-        CertificateSigningRequestV1Builder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        CertificateSigningRequestV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by

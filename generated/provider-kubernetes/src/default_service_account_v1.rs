@@ -92,9 +92,7 @@ impl<R1> DefaultServiceAccountV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> DefaultServiceAccountV1Builder<Provided> {
-        DefaultServiceAccountV1Builder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        DefaultServiceAccountV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// A list of secrets allowed to be used by pods running using this Service Account. More info: <https://kubernetes.io/docs/concepts/configuration/secret>

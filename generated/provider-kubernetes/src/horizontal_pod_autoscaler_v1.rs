@@ -50,9 +50,7 @@ impl<R1, R2> HorizontalPodAutoscalerV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> HorizontalPodAutoscalerV1Builder<Provided, R2> {
-        HorizontalPodAutoscalerV1Builder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        HorizontalPodAutoscalerV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Behaviour of the autoscaler. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>

@@ -50,9 +50,7 @@ impl<R1, R2> MutatingWebhookConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> MutatingWebhookConfigurationBuilder<Provided, R2> {
-        MutatingWebhookConfigurationBuilder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        MutatingWebhookConfigurationBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Webhooks is a list of webhooks and the affected resources and operations.
@@ -70,9 +68,7 @@ impl<R1, R2> MutatingWebhookConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Webhook>) -> V,
     ) -> MutatingWebhookConfigurationBuilder<R1, Provided> {
-        MutatingWebhookConfigurationBuilder(
-            self.0.push("webhook", build(Webhook::builder())),
-        )
+        MutatingWebhookConfigurationBuilder(self.0.push("webhook", build(Webhook::builder())))
     }
 }
 

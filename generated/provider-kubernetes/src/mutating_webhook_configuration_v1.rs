@@ -50,9 +50,7 @@ impl<R1, R2> MutatingWebhookConfigurationV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> MutatingWebhookConfigurationV1Builder<Provided, R2> {
-        MutatingWebhookConfigurationV1Builder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        MutatingWebhookConfigurationV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Webhooks is a list of webhooks and the affected resources and operations.
@@ -70,9 +68,7 @@ impl<R1, R2> MutatingWebhookConfigurationV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Webhook>) -> V,
     ) -> MutatingWebhookConfigurationV1Builder<R1, Provided> {
-        MutatingWebhookConfigurationV1Builder(
-            self.0.push("webhook", build(Webhook::builder())),
-        )
+        MutatingWebhookConfigurationV1Builder(self.0.push("webhook", build(Webhook::builder())))
     }
 }
 

@@ -61,9 +61,7 @@ impl<R1, R2> PersistentVolumeClaimV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PersistentVolumeClaimV1Builder<Provided, R2> {
-        PersistentVolumeClaimV1Builder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        PersistentVolumeClaimV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the desired characteristics of a volume requested by a pod author. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#persistentvolumeclaims>

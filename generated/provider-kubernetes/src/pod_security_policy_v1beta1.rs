@@ -53,9 +53,7 @@ impl<R1, R2> PodSecurityPolicyV1beta1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> PodSecurityPolicyV1beta1Builder<Provided, R2> {
-        PodSecurityPolicyV1beta1Builder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        PodSecurityPolicyV1beta1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// spec defines the policy enforced.

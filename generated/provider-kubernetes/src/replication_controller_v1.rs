@@ -56,9 +56,7 @@ impl<R1, R2> ReplicationControllerV1Builder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ReplicationControllerV1Builder<Provided, R2> {
-        ReplicationControllerV1Builder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        ReplicationControllerV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Spec defines the specification of the desired behavior of the replication controller. More

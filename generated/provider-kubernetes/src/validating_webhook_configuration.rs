@@ -47,9 +47,7 @@ impl<R1, R2> ValidatingWebhookConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> ValidatingWebhookConfigurationBuilder<Provided, R2> {
-        ValidatingWebhookConfigurationBuilder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        ValidatingWebhookConfigurationBuilder(self.0.set("metadata", build(Metadata::builder())))
     }
 
     /// Webhooks is a list of webhooks and the affected resources and operations.
@@ -67,9 +65,7 @@ impl<R1, R2> ValidatingWebhookConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Webhook>) -> V,
     ) -> ValidatingWebhookConfigurationBuilder<R1, Provided> {
-        ValidatingWebhookConfigurationBuilder(
-            self.0.push("webhook", build(Webhook::builder())),
-        )
+        ValidatingWebhookConfigurationBuilder(self.0.push("webhook", build(Webhook::builder())))
     }
 }
 

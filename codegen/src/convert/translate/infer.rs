@@ -207,6 +207,12 @@ impl Translator<'_> {
                 }
                 () if node.is_null() => self.null(&ty).code,
                 () if node.is_empty() && ty != Ty::Dynamic => self.empty(&ty).code,
+                () if ty == Ty::Number
+                    && typed.code_kind == CodeKind::Scalar
+                    && matches!(typed.ty, Ty::Int32 | Ty::Int64) =>
+                {
+                    word("Number::from").call(vec![typed.code])
+                }
                 () => self.cast(typed.pinned(), &ty).argument(),
             });
         }

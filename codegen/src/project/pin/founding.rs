@@ -53,6 +53,13 @@ fn new_source(home: &Path, name: &str, crate_name: String, provider: Option<Stri
     }
 }
 
+fn including(source: Source, names: &[String]) -> Source {
+    Source {
+        include: names.iter().map(|it| globset::escape(it)).collect(),
+        ..source
+    }
+}
+
 impl Offer {
     /// The command's own pins that are `wanted`, for a project in `home`.
     #[cfg(feature = "bundle")]
@@ -115,24 +122,28 @@ impl Offer {
         )
     }
 
-    /// The newest version of a provider that `constraint` allows, with its rules.
+    /// The newest version of a provider that `constraint` allows, with its rules. `include` gives
+    /// what will be selected of it, which is all that a huge one is asked about.
     pub fn fetched(
         home: &Path,
         name: &str,
         (provider, constraint): (&str, Option<&str>),
+        include: &dyn Fn(&Model) -> Vec<String>,
         on_learning: OnLearning<'_>,
     ) -> Result<Self> {
         let help = "correct that, or give the provider's schema with `--schema`";
         let mut fetched =
             fetch::provider(provider, constraint, None).map_err(|it| it.help(help))?;
         let workspace = fetched.workspace.take();
-        let mut obtained = Obtained::new(fetched)?;
         let crate_name = format!("ironform-provider-{name}");
-        let mut source = new_source(home, name, crate_name, Some(provider.to_owned()));
-        source.version.clone_from(&obtained.version);
-        let learn = |it| rules::learn(&it, &source, &obtained.schemas, on_learning);
-        obtained.rules = workspace.map(learn).transpose()?;
-        Self::of(source, obtained)
+        let source = new_source(home, name, crate_name, Some(provider.to_owned()));
+        let mut offer = Self::of(source, Obtained::new(fetched)?)?;
+        if let (Supply::Obtained(obtained), Some(workspace)) = (&mut offer.supply, workspace) {
+            let source = including(offer.source.clone(), &include(&offer.model));
+            let rules = rules::learn(&workspace, &source, &obtained.schemas, on_learning)?;
+            obtained.rules = Some(rules);
+        }
+        Ok(offer)
     }
 
     /// A local module, whose copy will be in the folder `copy`.
@@ -174,10 +185,7 @@ impl Offer {
 
     /// `include` has the schema's names. If it is empty, all is kept.
     pub fn select(self, include: &[String]) -> Result<Selection> {
-        let source = Source {
-            include: include.iter().map(|it| globset::escape(it)).collect(),
-            ..self.source
-        };
+        let source = including(self.source, include);
         Ok(Selection {
             prepared: pipeline::prepare(&source, self.model)?,
             source,

@@ -164,7 +164,10 @@ impl<'a> Interview<'a> {
             let packed = by_outline.entry(outline).or_default();
             let mut shared =
                 (packed.iter_mut()).filter(|it| it.company == company && company != Company::Alone);
-            match shared.find(|it| it.trial.admits(&trial, rivals)) {
+            let takes = |it: &Trial| {
+                it.admits(&trial, rivals) && it.has_room_for(&trial, &self.outlines[outline])
+            };
+            match shared.find(|it| takes(&it.trial)) {
                 Some(shared) => {
                     shared.trial.merge(trial);
                     shared.questions.push(index);

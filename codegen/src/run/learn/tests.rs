@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::learn_through;
 use crate::error::Result;
 use crate::input::{Input, SourceFile};
+use crate::model::Model;
 use crate::read;
 use crate::run::workspace::Diagnostic;
 
@@ -57,16 +58,20 @@ fn learnt(validator: Validator<'_>) -> Value {
     let optional = |ty| json!({"type": ty, "optional": true});
     let attributes =
         json!({"a": optional("string"), "b": optional("string"), "n": optional("number")});
-    let resources = json!({"demo_thing": {"block": {"attributes": attributes}}});
+    let model = model(json!({"attributes": attributes}));
+    let rules = learn_through(&|files| validate(files, validator), &model, &|_| Ok(())).unwrap();
+    rules.into_iter().map(|(_, rule)| json!(rule)).collect()
+}
+
+fn model(block: Value) -> Model {
+    let resources = json!({"demo_thing": {"block": block}});
     let providers = json!({"acme/demo": {"resource_schemas": resources}});
     let dump = json!({"format_version": "1.0", "provider_schemas": providers}).to_string();
     let input = Input {
         file: SourceFile::decode(Path::new("demo.json"), dump.as_bytes()).unwrap(),
         in_folder: false,
     };
-    let model = read::read(&read::recognise(vec![input]).unwrap(), None, None).unwrap();
-    let rules = learn_through(&|files| validate(files, validator), &model, &|_| Ok(())).unwrap();
-    rules.into_iter().map(|(_, rule)| json!(rule)).collect()
+    read::read(&read::recognise(vec![input]).unwrap(), None, None).unwrap()
 }
 
 /// The rules of a string whose validator gives `messages` unless it `accepts` the value.
@@ -97,6 +102,25 @@ const LISTED: &str = r#"expected a to be one of ["ON" "OFF"]"#;
 fn a_provider_that_tells_nothing_has_no_rules() {
     assert_eq!(learnt(&|_, _| Vec::new()), json!([]));
     assert_eq!(of_text(&["no"], |_| false), json!([]));
+}
+
+#[test]
+fn lists_inside_each_other_do_not_double_a_trial_at_each_level() {
+    let nest =
+        |block, _| json!({"block_types": {"inner": {"nesting_mode": "list", "block": block}}});
+    let longest = std::cell::Cell::new(0);
+    let validate = |files: &[(String, String)]| {
+        let blocks = files.iter().flat_map(|(_, text)| text.split("resource "));
+        longest.set(blocks.fold(longest.get(), |most, it| most.max(it.lines().count())));
+        Ok(Vec::new())
+    };
+    learn_through(
+        &validate,
+        &model((0..12).fold(json!({}), nest)),
+        &|_| Ok(()),
+    )
+    .unwrap();
+    assert!((24..=100).contains(&longest.get()), "{longest:?}");
 }
 
 #[test]

@@ -20,6 +20,9 @@ pub(super) const FILLER: &str = "a00";
 /// A longer string goes in a local, since the tool reads the whole of a file for each error in it.
 const LONGEST_IN_PLACE: usize = 100;
 
+/// How many repeated blocks may be inside each other in one trial. Each multiplies all that it holds.
+const MOST_NESTED_REPEATS: usize = 2;
+
 /// What about a field a value is tried for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Aspect {
@@ -122,6 +125,21 @@ impl Trial {
             }
         });
         fits && !other.absent.iter().any(|it| self.present.contains_key(it))
+    }
+
+    /// Whether both together would still be of a size that a provider can validate.
+    pub fn has_room_for(&self, other: &Self, outline: &Outline<'_>) -> bool {
+        if other.repeated().next().is_none() {
+            return true;
+        }
+        let all: BTreeSet<NodeId> = self.repeated().chain(other.repeated()).collect();
+        let depth = |node: &NodeId| outline.lineage(*node).filter(|it| all.contains(it)).count();
+        all.iter().all(|node| depth(node) <= MOST_NESTED_REPEATS)
+    }
+
+    fn repeated(&self) -> impl Iterator<Item = NodeId> {
+        let is_count = |content: &Content| matches!(content, Content::Probe(Aspect::Count, _));
+        (self.present.iter()).filter_map(move |(node, content)| is_count(content).then_some(*node))
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -180,3 +180,12 @@ fn so_does_one_in_yaml_where_a_value_may_look_like_it() {
     assert_has(&code, &parts);
     assert!(!code.contains("// no"), "{code}");
 }
+
+#[test]
+fn a_whole_number_beside_any_number_needs_no_cast() {
+    let module = "variable \"n\" { type = number }\noutput \"a\" { value = var.n > 1 ? 0 : var.n }";
+    assert_has(
+        &flat(&program("main.tf", module)),
+        &["conditional(n.greater_than(1), Number::from(0), &n)"],
+    );
+}

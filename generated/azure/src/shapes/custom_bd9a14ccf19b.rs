@@ -46,32 +46,17 @@ impl<R1, R2> CustomBuilder<R1, R2> {
     /// Indicates the properties of the security admin rule
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::AdminPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::AdminPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::AdminPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::AdminPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::AdminPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::AdminPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::AdminPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::AdminPropertiesFormat::builder())))
     }
 }
 
@@ -142,15 +127,12 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
     Field::constant("kind", "Custom"),
-    Field::property::<
-        crate::network::v2024_01_01::models::AdminPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::AdminPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

@@ -17,9 +17,7 @@ pub struct Default {
     pub parent_id: Value<String>,
     kind: Value<String>,
     /// Indicates the properties of the security admin rule
-    pub properties: Value<
-        crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -48,32 +46,17 @@ impl<R1, R2> DefaultBuilder<R1, R2> {
     /// Indicates the properties of the security admin rule
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat::builder())))
     }
 }
 
@@ -144,15 +127,12 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
     Field::constant("kind", "Default"),
-    Field::property::<
-        crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::DefaultAdminPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

@@ -28,9 +28,7 @@ impl<R1> AccessApprovalOrganizationServiceAccountBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> AccessApprovalOrganizationServiceAccountBuilder<Provided> {
-        AccessApprovalOrganizationServiceAccountBuilder(
-            self.0.set("organization_id", value),
-        )
+        AccessApprovalOrganizationServiceAccountBuilder(self.0.set("organization_id", value))
     }
 }
 

@@ -27,9 +27,7 @@ impl<R1> BigqueryAnalyticsHubDataExchangeIamPolicyBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryAnalyticsHubDataExchangeIamPolicyBuilder<Provided> {
-        BigqueryAnalyticsHubDataExchangeIamPolicyBuilder(
-            self.0.set("data_exchange_id", value),
-        )
+        BigqueryAnalyticsHubDataExchangeIamPolicyBuilder(self.0.set("data_exchange_id", value))
     }
 
     /// `id`.

@@ -29,9 +29,7 @@ impl<R1, R2> BigqueryAnalyticsHubListingIamPolicyBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> BigqueryAnalyticsHubListingIamPolicyBuilder<Provided, R2> {
-        BigqueryAnalyticsHubListingIamPolicyBuilder(
-            self.0.set("data_exchange_id", value),
-        )
+        BigqueryAnalyticsHubListingIamPolicyBuilder(self.0.set("data_exchange_id", value))
     }
 
     /// `id`.

@@ -52,9 +52,7 @@ impl<R1> CloudIdentityGroupLookupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GroupKey>) -> V,
     ) -> CloudIdentityGroupLookupBuilder<Provided> {
-        CloudIdentityGroupLookupBuilder(
-            self.0.set("group_key", build(GroupKey::builder())),
-        )
+        CloudIdentityGroupLookupBuilder(self.0.set("group_key", build(GroupKey::builder())))
     }
 }
 

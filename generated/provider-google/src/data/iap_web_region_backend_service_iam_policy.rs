@@ -42,9 +42,7 @@ impl<R1> IapWebRegionBackendServiceIamPolicyBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> IapWebRegionBackendServiceIamPolicyBuilder<Provided> {
-        IapWebRegionBackendServiceIamPolicyBuilder(
-            self.0.set("web_region_backend_service", value),
-        )
+        IapWebRegionBackendServiceIamPolicyBuilder(self.0.set("web_region_backend_service", value))
     }
 }
 

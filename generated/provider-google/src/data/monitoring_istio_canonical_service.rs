@@ -54,9 +54,7 @@ impl<R1, R2, R3> MonitoringIstioCanonicalServiceBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> MonitoringIstioCanonicalServiceBuilder<R1, Provided, R3> {
-        MonitoringIstioCanonicalServiceBuilder(
-            self.0.set("canonical_service_namespace", value),
-        )
+        MonitoringIstioCanonicalServiceBuilder(self.0.set("canonical_service_namespace", value))
     }
 
     /// `id`.

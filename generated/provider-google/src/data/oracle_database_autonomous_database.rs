@@ -41,9 +41,7 @@ impl<R1, R2> OracleDatabaseAutonomousDatabaseBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> OracleDatabaseAutonomousDatabaseBuilder<Provided, R2> {
-        OracleDatabaseAutonomousDatabaseBuilder(
-            self.0.set("autonomous_database_id", value),
-        )
+        OracleDatabaseAutonomousDatabaseBuilder(self.0.set("autonomous_database_id", value))
     }
 
     /// `id`.

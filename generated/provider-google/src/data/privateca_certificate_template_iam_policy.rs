@@ -27,9 +27,7 @@ impl<R1> PrivatecaCertificateTemplateIamPolicyBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> PrivatecaCertificateTemplateIamPolicyBuilder<Provided> {
-        PrivatecaCertificateTemplateIamPolicyBuilder(
-            self.0.set("certificate_template", value),
-        )
+        PrivatecaCertificateTemplateIamPolicyBuilder(self.0.set("certificate_template", value))
     }
 
     /// `id`.

@@ -49,9 +49,7 @@ impl AccessBoundaryRuleBuilder {
         self,
         build: impl FnOnce(Builder<AvailabilityCondition>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("availability_condition", build(AvailabilityCondition::builder())),
-        )
+        Self(self.0.set("availability_condition", build(AvailabilityCondition::builder())))
     }
 }
 

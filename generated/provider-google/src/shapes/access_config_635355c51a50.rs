@@ -43,9 +43,7 @@ impl<R1> AccessConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NetworkConfigs>) -> V,
     ) -> AccessConfigBuilder<Provided> {
-        AccessConfigBuilder(
-            self.0.push("network_configs", build(NetworkConfigs::builder())),
-        )
+        AccessConfigBuilder(self.0.push("network_configs", build(NetworkConfigs::builder())))
     }
 }
 

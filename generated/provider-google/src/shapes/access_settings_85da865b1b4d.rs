@@ -85,14 +85,7 @@ impl AccessSettingsBuilder {
         self,
         build: impl FnOnce(Builder<AllowedDomainsSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "allowed_domains_settings",
-                    build(AllowedDomainsSettings::builder()),
-                ),
-        )
+        Self(self.0.set("allowed_domains_settings", build(AllowedDomainsSettings::builder())))
     }
 
     /// Configuration to allow cross-origin requests via IAP.
@@ -161,14 +154,7 @@ impl AccessSettingsBuilder {
         self,
         build: impl FnOnce(Builder<WorkforceIdentitySettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "workforce_identity_settings",
-                    build(WorkforceIdentitySettings::builder()),
-                ),
-        )
+        Self(self.0.set("workforce_identity_settings", build(WorkforceIdentitySettings::builder())))
     }
 }
 

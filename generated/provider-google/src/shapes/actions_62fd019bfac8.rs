@@ -73,11 +73,7 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<JobNotificationEmails>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("job_notification_emails", build(JobNotificationEmails::builder())),
-        )
+        Self(self.0.set("job_notification_emails", build(JobNotificationEmails::builder())))
     }
 
     /// Publish a message into a given Pub/Sub topic when the job completes.
@@ -102,20 +98,11 @@ impl ActionsBuilder {
     }
 
     /// Sets `publish_findings_to_cloud_data_catalog`, from its builder.
-    pub fn publish_findings_to_cloud_data_catalog_with<
-        V: IntoValue<PublishFindingsToCloudDataCatalog>,
-    >(
+    pub fn publish_findings_to_cloud_data_catalog_with<V: IntoValue<PublishFindingsToCloudDataCatalog>>(
         self,
         build: impl FnOnce(Builder<PublishFindingsToCloudDataCatalog>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "publish_findings_to_cloud_data_catalog",
-                    build(PublishFindingsToCloudDataCatalog::builder()),
-                ),
-        )
+        Self(self.0.set("publish_findings_to_cloud_data_catalog", build(PublishFindingsToCloudDataCatalog::builder())))
     }
 
     /// Publish the result summary of a DlpJob to the Cloud Security Command Center.
@@ -131,9 +118,7 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<PublishSummaryToCscc>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("publish_summary_to_cscc", build(PublishSummaryToCscc::builder())),
-        )
+        Self(self.0.set("publish_summary_to_cscc", build(PublishSummaryToCscc::builder())))
     }
 
     /// Enable Stackdriver metric dlp.googleapis.com/findingCount.
@@ -149,9 +134,7 @@ impl ActionsBuilder {
         self,
         build: impl FnOnce(Builder<PublishToStackdriver>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("publish_to_stackdriver", build(PublishToStackdriver::builder())),
-        )
+        Self(self.0.set("publish_to_stackdriver", build(PublishToStackdriver::builder())))
     }
 
     /// If set, the detailed findings will be persisted to the specified OutputStorageConfig. Only a
@@ -224,9 +207,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<Deidentify>("deidentify"),
     Field::one_item_list::<JobNotificationEmails>("job_notification_emails"),
     Field::one_item_list::<PubSub>("pub_sub"),
-    Field::one_item_list::<
-        PublishFindingsToCloudDataCatalog,
-    >("publish_findings_to_cloud_data_catalog"),
+    Field::one_item_list::<PublishFindingsToCloudDataCatalog>("publish_findings_to_cloud_data_catalog"),
     Field::one_item_list::<PublishSummaryToCscc>("publish_summary_to_cscc"),
     Field::one_item_list::<PublishToStackdriver>("publish_to_stackdriver"),
     Field::one_item_list::<SaveFindings>("save_findings"),

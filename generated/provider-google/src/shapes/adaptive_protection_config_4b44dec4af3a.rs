@@ -33,14 +33,7 @@ impl AdaptiveProtectionConfigBuilder {
         self,
         build: impl FnOnce(Builder<Layer7DdosDefenseConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "layer_7_ddos_defense_config",
-                    build(Layer7DdosDefenseConfig::builder()),
-                ),
-        )
+        Self(self.0.set("layer_7_ddos_defense_config", build(Layer7DdosDefenseConfig::builder())))
     }
 }
 

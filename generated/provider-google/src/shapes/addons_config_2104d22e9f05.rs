@@ -196,11 +196,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<ConfigConnectorConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("config_connector_config", build(ConfigConnectorConfig::builder())),
-        )
+        Self(self.0.set("config_connector_config", build(ConfigConnectorConfig::builder())))
     }
 
     /// The status of the NodeLocal DNSCache addon. It is disabled by default. Set enabled = true to
@@ -245,17 +241,11 @@ impl AddonsConfigBuilder {
     /// Rules:
     /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
     ///   and `stateful_ha_config`.
-    pub fn gce_persistent_disk_csi_driver_config_with<
-        V: IntoValue<GcePersistentDiskCsiDriverConfig>,
-    >(self, build: impl FnOnce(Builder<GcePersistentDiskCsiDriverConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "gce_persistent_disk_csi_driver_config",
-                    build(GcePersistentDiskCsiDriverConfig::builder()),
-                ),
-        )
+    pub fn gce_persistent_disk_csi_driver_config_with<V: IntoValue<GcePersistentDiskCsiDriverConfig>>(
+        self,
+        build: impl FnOnce(Builder<GcePersistentDiskCsiDriverConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("gce_persistent_disk_csi_driver_config", build(GcePersistentDiskCsiDriverConfig::builder())))
     }
 
     /// The status of the Filestore CSI driver addon, which allows the usage of filestore instance
@@ -277,17 +267,11 @@ impl AddonsConfigBuilder {
     /// Rules:
     /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
     ///   and `stateful_ha_config`.
-    pub fn gcp_filestore_csi_driver_config_with<
-        V: IntoValue<GcpFilestoreCsiDriverConfig>,
-    >(self, build: impl FnOnce(Builder<GcpFilestoreCsiDriverConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "gcp_filestore_csi_driver_config",
-                    build(GcpFilestoreCsiDriverConfig::builder()),
-                ),
-        )
+    pub fn gcp_filestore_csi_driver_config_with<V: IntoValue<GcpFilestoreCsiDriverConfig>>(
+        self,
+        build: impl FnOnce(Builder<GcpFilestoreCsiDriverConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("gcp_filestore_csi_driver_config", build(GcpFilestoreCsiDriverConfig::builder())))
     }
 
     /// The status of the GCS Fuse CSI driver addon, which allows the usage of gcs bucket as
@@ -312,14 +296,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<GcsFuseCsiDriverConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "gcs_fuse_csi_driver_config",
-                    build(GcsFuseCsiDriverConfig::builder()),
-                ),
-        )
+        Self(self.0.set("gcs_fuse_csi_driver_config", build(GcsFuseCsiDriverConfig::builder())))
     }
 
     /// The status of the Backup for GKE Agent addon. It is disabled by default. Set enabled = true
@@ -344,9 +321,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<GkeBackupAgentConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("gke_backup_agent_config", build(GkeBackupAgentConfig::builder())),
-        )
+        Self(self.0.set("gke_backup_agent_config", build(GkeBackupAgentConfig::builder())))
     }
 
     /// The status of the Horizontal Pod Autoscaling addon, which increases or decreases the number
@@ -373,14 +348,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<HorizontalPodAutoscaling>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "horizontal_pod_autoscaling",
-                    build(HorizontalPodAutoscaling::builder()),
-                ),
-        )
+        Self(self.0.set("horizontal_pod_autoscaling", build(HorizontalPodAutoscaling::builder())))
     }
 
     /// The status of the HTTP (L7) load balancing controller addon, which makes it easy to set up
@@ -455,17 +423,11 @@ impl AddonsConfigBuilder {
     /// Rules:
     /// - Set at least one of `cloudrun_config`, `config_connector_config`, `dns_cache_config`, `gce_persistent_disk_csi_driver_config`, `gcp_filestore_csi_driver_config`, `gcs_fuse_csi_driver_config`, `gke_backup_agent_config`, `horizontal_pod_autoscaling`, `http_load_balancing`, `network_policy_config`, `parallelstore_csi_driver_config`, `ray_operator_config`
     ///   and `stateful_ha_config`.
-    pub fn parallelstore_csi_driver_config_with<
-        V: IntoValue<ParallelstoreCsiDriverConfig>,
-    >(self, build: impl FnOnce(Builder<ParallelstoreCsiDriverConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "parallelstore_csi_driver_config",
-                    build(ParallelstoreCsiDriverConfig::builder()),
-                ),
-        )
+    pub fn parallelstore_csi_driver_config_with<V: IntoValue<ParallelstoreCsiDriverConfig>>(
+        self,
+        build: impl FnOnce(Builder<ParallelstoreCsiDriverConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("parallelstore_csi_driver_config", build(ParallelstoreCsiDriverConfig::builder())))
     }
 
     /// The status of the Ray Operator addon, which enabled management of Ray AI/ML jobs on GKE.
@@ -609,20 +571,14 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<CloudrunConfig>("cloudrun_config"),
     Field::one_item_list::<ConfigConnectorConfig>("config_connector_config"),
     Field::one_item_list::<DnsCacheConfig>("dns_cache_config"),
-    Field::one_item_list::<
-        GcePersistentDiskCsiDriverConfig,
-    >("gce_persistent_disk_csi_driver_config"),
-    Field::one_item_list::<
-        GcpFilestoreCsiDriverConfig,
-    >("gcp_filestore_csi_driver_config"),
+    Field::one_item_list::<GcePersistentDiskCsiDriverConfig>("gce_persistent_disk_csi_driver_config"),
+    Field::one_item_list::<GcpFilestoreCsiDriverConfig>("gcp_filestore_csi_driver_config"),
     Field::one_item_list::<GcsFuseCsiDriverConfig>("gcs_fuse_csi_driver_config"),
     Field::one_item_list::<GkeBackupAgentConfig>("gke_backup_agent_config"),
     Field::one_item_list::<HorizontalPodAutoscaling>("horizontal_pod_autoscaling"),
     Field::one_item_list::<HttpLoadBalancing>("http_load_balancing"),
     Field::one_item_list::<NetworkPolicyConfig>("network_policy_config"),
-    Field::one_item_list::<
-        ParallelstoreCsiDriverConfig,
-    >("parallelstore_csi_driver_config"),
+    Field::one_item_list::<ParallelstoreCsiDriverConfig>("parallelstore_csi_driver_config"),
     Field::block::<List<RayOperatorConfig>>("ray_operator_config").max_items(3),
     Field::one_item_list::<StatefulHaConfig>("stateful_ha_config"),
 ];

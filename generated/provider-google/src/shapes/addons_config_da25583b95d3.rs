@@ -53,9 +53,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<AdvancedApiOpsConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("advanced_api_ops_config", build(AdvancedApiOpsConfig::builder())),
-        )
+        Self(self.0.set("advanced_api_ops_config", build(AdvancedApiOpsConfig::builder())))
     }
 
     /// Configuration for the Monetization add-on.
@@ -87,14 +85,7 @@ impl AddonsConfigBuilder {
         self,
         build: impl FnOnce(Builder<ConnectorsPlatformConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "connectors_platform_config",
-                    build(ConnectorsPlatformConfig::builder()),
-                ),
-        )
+        Self(self.0.set("connectors_platform_config", build(ConnectorsPlatformConfig::builder())))
     }
 
     /// Configuration for the Monetization add-on.

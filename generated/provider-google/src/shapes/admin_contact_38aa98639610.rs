@@ -72,9 +72,7 @@ impl<R1, R2, R3> AdminContactBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PostalAddress>) -> V,
     ) -> AdminContactBuilder<R1, R2, Provided> {
-        AdminContactBuilder(
-            self.0.set("postal_address", build(PostalAddress::builder())),
-        )
+        AdminContactBuilder(self.0.set("postal_address", build(PostalAddress::builder())))
     }
 }
 

@@ -64,14 +64,7 @@ impl AdvancedSettingsBuilder {
         self,
         build: impl FnOnce(Builder<AudioExportGcsDestination>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "audio_export_gcs_destination",
-                    build(AudioExportGcsDestination::builder()),
-                ),
-        )
+        Self(self.0.set("audio_export_gcs_destination", build(AudioExportGcsDestination::builder())))
     }
 
     /// Define behaviors for DTMF (dual tone multi frequency). DTMF settings does not override each

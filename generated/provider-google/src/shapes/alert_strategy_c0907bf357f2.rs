@@ -74,14 +74,7 @@ impl AlertStrategyBuilder {
         self,
         build: impl FnOnce(Builder<NotificationChannelStrategy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "notification_channel_strategy",
-                    build(NotificationChannelStrategy::builder()),
-                ),
-        )
+        Self(self.0.push("notification_channel_strategy", build(NotificationChannelStrategy::builder())))
     }
 
     /// Required for alert policies with a LogMatch condition.
@@ -98,11 +91,7 @@ impl AlertStrategyBuilder {
         self,
         build: impl FnOnce(Builder<NotificationRateLimit>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("notification_rate_limit", build(NotificationRateLimit::builder())),
-        )
+        Self(self.0.set("notification_rate_limit", build(NotificationRateLimit::builder())))
     }
 }
 

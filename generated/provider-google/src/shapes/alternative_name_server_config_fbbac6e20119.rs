@@ -41,9 +41,7 @@ impl<R1> AlternativeNameServerConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TargetNameServers>) -> V,
     ) -> AlternativeNameServerConfigBuilder<Provided> {
-        AlternativeNameServerConfigBuilder(
-            self.0.add("target_name_servers", build(TargetNameServers::builder())),
-        )
+        AlternativeNameServerConfigBuilder(self.0.add("target_name_servers", build(TargetNameServers::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> AndroidKeyRestrictionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AllowedApplications>) -> V,
     ) -> AndroidKeyRestrictionsBuilder<Provided> {
-        AndroidKeyRestrictionsBuilder(
-            self.0.push("allowed_applications", build(AllowedApplications::builder())),
-        )
+        AndroidKeyRestrictionsBuilder(self.0.push("allowed_applications", build(AllowedApplications::builder())))
     }
 }
 
@@ -59,9 +57,7 @@ impl AndroidKeyRestrictionsHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::block::<List<AllowedApplications>>("allowed_applications")
-        .required()
-        .min_items(1),
+    Field::block::<List<AllowedApplications>>("allowed_applications").required().min_items(1),
 ];
 
 impl_struct!(

@@ -56,14 +56,7 @@ impl ApplicationSettingsBuilder {
         self,
         build: impl FnOnce(Builder<AccessDeniedPageSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "access_denied_page_settings",
-                    build(AccessDeniedPageSettings::builder()),
-                ),
-        )
+        Self(self.0.set("access_denied_page_settings", build(AccessDeniedPageSettings::builder())))
     }
 
     /// Settings to configure attribute propagation.
@@ -75,17 +68,11 @@ impl ApplicationSettingsBuilder {
     }
 
     /// Sets `attribute_propagation_settings`, from its builder.
-    pub fn attribute_propagation_settings_with<
-        V: IntoValue<AttributePropagationSettings>,
-    >(self, build: impl FnOnce(Builder<AttributePropagationSettings>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "attribute_propagation_settings",
-                    build(AttributePropagationSettings::builder()),
-                ),
-        )
+    pub fn attribute_propagation_settings_with<V: IntoValue<AttributePropagationSettings>>(
+        self,
+        build: impl FnOnce(Builder<AttributePropagationSettings>) -> V,
+    ) -> Self {
+        Self(self.0.set("attribute_propagation_settings", build(AttributePropagationSettings::builder())))
     }
 
     /// Settings to configure IAP's behavior for a service mesh.
@@ -136,9 +123,7 @@ impl ApplicationSettingsHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("cookie_domain"),
     Field::one_item_list::<AccessDeniedPageSettings>("access_denied_page_settings"),
-    Field::one_item_list::<
-        AttributePropagationSettings,
-    >("attribute_propagation_settings"),
+    Field::one_item_list::<AttributePropagationSettings>("attribute_propagation_settings"),
     Field::one_item_list::<CsmSettings>("csm_settings"),
 ];
 

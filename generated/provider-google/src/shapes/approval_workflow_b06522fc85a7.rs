@@ -59,9 +59,7 @@ impl<R1> ApprovalWorkflowBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ManualApprovals>) -> V,
     ) -> ApprovalWorkflowBuilder<Provided> {
-        ApprovalWorkflowBuilder(
-            self.0.set("manual_approvals", build(ManualApprovals::builder())),
-        )
+        ApprovalWorkflowBuilder(self.0.set("manual_approvals", build(ManualApprovals::builder())))
     }
 }
 

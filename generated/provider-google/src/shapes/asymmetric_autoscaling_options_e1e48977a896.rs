@@ -42,9 +42,7 @@ impl<R1, R2> AsymmetricAutoscalingOptionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Overrides>) -> V,
     ) -> AsymmetricAutoscalingOptionsBuilder<Provided, R2> {
-        AsymmetricAutoscalingOptionsBuilder(
-            self.0.set("overrides", build(Overrides::builder())),
-        )
+        AsymmetricAutoscalingOptionsBuilder(self.0.set("overrides", build(Overrides::builder())))
     }
 
     /// A nested object resource.
@@ -62,9 +60,7 @@ impl<R1, R2> AsymmetricAutoscalingOptionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ReplicaSelection>) -> V,
     ) -> AsymmetricAutoscalingOptionsBuilder<R1, Provided> {
-        AsymmetricAutoscalingOptionsBuilder(
-            self.0.set("replica_selection", build(ReplicaSelection::builder())),
-        )
+        AsymmetricAutoscalingOptionsBuilder(self.0.set("replica_selection", build(ReplicaSelection::builder())))
     }
 }
 

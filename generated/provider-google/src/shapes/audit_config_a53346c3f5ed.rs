@@ -43,9 +43,7 @@ impl<R1, R2> AuditConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AuditLogConfigs>) -> V,
     ) -> AuditConfigBuilder<R1, Provided> {
-        AuditConfigBuilder(
-            self.0.add("audit_log_configs", build(AuditLogConfigs::builder())),
-        )
+        AuditConfigBuilder(self.0.add("audit_log_configs", build(AuditLogConfigs::builder())))
     }
 }
 

@@ -170,14 +170,7 @@ impl<R1> AuthConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Oauth2ClientCredentials>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "oauth2_client_credentials",
-                    build(Oauth2ClientCredentials::builder()),
-                ),
-        )
+        Self(self.0.set("oauth2_client_credentials", build(Oauth2ClientCredentials::builder())))
     }
 
     /// OAuth2 JWT Bearer for Authentication.

@@ -37,14 +37,7 @@ impl AutoBuilder {
         self,
         build: impl FnOnce(Builder<CustomerManagedEncryption>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "customer_managed_encryption",
-                    build(CustomerManagedEncryption::builder()),
-                ),
-        )
+        Self(self.0.set("customer_managed_encryption", build(CustomerManagedEncryption::builder())))
     }
 }
 

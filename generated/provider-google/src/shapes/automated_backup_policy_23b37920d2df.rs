@@ -117,14 +117,7 @@ impl AutomatedBackupPolicyBuilder {
         self,
         build: impl FnOnce(Builder<QuantityBasedRetention>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "quantity_based_retention",
-                    build(QuantityBasedRetention::builder()),
-                ),
-        )
+        Self(self.0.set("quantity_based_retention", build(QuantityBasedRetention::builder())))
     }
 
     /// Time-based Backup retention policy. Conflicts with 'quantity_based_retention', both can't be

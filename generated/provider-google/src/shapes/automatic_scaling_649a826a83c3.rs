@@ -102,14 +102,7 @@ impl AutomaticScalingBuilder {
         self,
         build: impl FnOnce(Builder<StandardSchedulerSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "standard_scheduler_settings",
-                    build(StandardSchedulerSettings::builder()),
-                ),
-        )
+        Self(self.0.set("standard_scheduler_settings", build(StandardSchedulerSettings::builder())))
     }
 }
 

@@ -158,9 +158,7 @@ impl<R1> AutomaticScalingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CpuUtilization>) -> V,
     ) -> AutomaticScalingBuilder<Provided> {
-        AutomaticScalingBuilder(
-            self.0.set("cpu_utilization", build(CpuUtilization::builder())),
-        )
+        AutomaticScalingBuilder(self.0.set("cpu_utilization", build(CpuUtilization::builder())))
     }
 
     /// Target scaling by disk usage.

@@ -45,17 +45,11 @@ impl AutoscalingConfigBuilder {
     }
 
     /// Appends an item to `asymmetric_autoscaling_options`, from its builder.
-    pub fn asymmetric_autoscaling_options_with<
-        V: IntoValue<AsymmetricAutoscalingOptions>,
-    >(self, build: impl FnOnce(Builder<AsymmetricAutoscalingOptions>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "asymmetric_autoscaling_options",
-                    build(AsymmetricAutoscalingOptions::builder()),
-                ),
-        )
+    pub fn asymmetric_autoscaling_options_with<V: IntoValue<AsymmetricAutoscalingOptions>>(
+        self,
+        build: impl FnOnce(Builder<AsymmetricAutoscalingOptions>) -> V,
+    ) -> Self {
+        Self(self.0.push("asymmetric_autoscaling_options", build(AsymmetricAutoscalingOptions::builder())))
     }
 
     /// Defines scale in controls to reduce the risk of response latency

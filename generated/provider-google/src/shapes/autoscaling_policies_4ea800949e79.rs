@@ -89,14 +89,7 @@ impl<R1, R2, R3> AutoscalingPoliciesBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ConsumedMemoryThresholds>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "consumed_memory_thresholds",
-                    build(ConsumedMemoryThresholds::builder()),
-                ),
-        )
+        Self(self.0.set("consumed_memory_thresholds", build(ConsumedMemoryThresholds::builder())))
     }
 
     /// Utilization thresholds pertaining to CPU utilization.

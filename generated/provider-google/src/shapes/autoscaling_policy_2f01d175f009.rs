@@ -160,14 +160,7 @@ impl<R1, R2> AutoscalingPolicyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LoadBalancingUtilization>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "load_balancing_utilization",
-                    build(LoadBalancingUtilization::builder()),
-                ),
-        )
+        Self(self.0.set("load_balancing_utilization", build(LoadBalancingUtilization::builder())))
     }
 
     /// Configuration parameters of autoscaling based on a custom metric.

@@ -102,9 +102,7 @@ impl<R1> AutoscalingSettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AutoscalingPolicies>) -> V,
     ) -> AutoscalingSettingsBuilder<Provided> {
-        AutoscalingSettingsBuilder(
-            self.0.add("autoscaling_policies", build(AutoscalingPolicies::builder())),
-        )
+        AutoscalingSettingsBuilder(self.0.add("autoscaling_policies", build(AutoscalingPolicies::builder())))
     }
 }
 
@@ -145,9 +143,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("cool_down_period"),
     Field::attribute::<Number>("max_cluster_node_count"),
     Field::attribute::<Number>("min_cluster_node_count"),
-    Field::block::<Set<AutoscalingPolicies>>("autoscaling_policies")
-        .required()
-        .min_items(1),
+    Field::block::<Set<AutoscalingPolicies>>("autoscaling_policies").required().min_items(1),
 ];
 
 impl_struct!(

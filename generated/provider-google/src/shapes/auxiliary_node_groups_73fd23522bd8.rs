@@ -46,9 +46,7 @@ impl<R1> AuxiliaryNodeGroupsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodeGroup>) -> V,
     ) -> AuxiliaryNodeGroupsBuilder<Provided> {
-        AuxiliaryNodeGroupsBuilder(
-            self.0.push("node_group", build(NodeGroup::builder())),
-        )
+        AuxiliaryNodeGroupsBuilder(self.0.push("node_group", build(NodeGroup::builder())))
     }
 }
 

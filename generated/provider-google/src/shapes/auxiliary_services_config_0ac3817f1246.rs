@@ -72,14 +72,7 @@ impl AuxiliaryServicesConfigBuilder {
         self,
         build: impl FnOnce(Builder<SparkHistoryServerConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "spark_history_server_config",
-                    build(SparkHistoryServerConfig::builder()),
-                ),
-        )
+        Self(self.0.set("spark_history_server_config", build(SparkHistoryServerConfig::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> AvailableSecretsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecretManager>) -> V,
     ) -> AvailableSecretsBuilder<Provided> {
-        AvailableSecretsBuilder(
-            self.0.push("secret_manager", build(SecretManager::builder())),
-        )
+        AvailableSecretsBuilder(self.0.push("secret_manager", build(SecretManager::builder())))
     }
 }
 

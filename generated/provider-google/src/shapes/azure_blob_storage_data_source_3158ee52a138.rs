@@ -74,9 +74,7 @@ impl<R1, R2, R3> AzureBlobStorageDataSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AzureCredentials>) -> V,
     ) -> AzureBlobStorageDataSourceBuilder<R1, R2, Provided> {
-        AzureBlobStorageDataSourceBuilder(
-            self.0.set("azure_credentials", build(AzureCredentials::builder())),
-        )
+        AzureBlobStorageDataSourceBuilder(self.0.set("azure_credentials", build(AzureCredentials::builder())))
     }
 }
 

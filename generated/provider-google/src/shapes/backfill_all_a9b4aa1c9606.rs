@@ -48,9 +48,7 @@ impl BackfillAllBuilder {
         self,
         build: impl FnOnce(Builder<MysqlExcludedObjects>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("mysql_excluded_objects", build(MysqlExcludedObjects::builder())),
-        )
+        Self(self.0.set("mysql_excluded_objects", build(MysqlExcludedObjects::builder())))
     }
 
     /// PostgreSQL data source objects to avoid backfilling.
@@ -66,11 +64,7 @@ impl BackfillAllBuilder {
         self,
         build: impl FnOnce(Builder<OracleExcludedObjects>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("oracle_excluded_objects", build(OracleExcludedObjects::builder())),
-        )
+        Self(self.0.set("oracle_excluded_objects", build(OracleExcludedObjects::builder())))
     }
 
     /// PostgreSQL data source objects to avoid backfilling.
@@ -86,14 +80,7 @@ impl BackfillAllBuilder {
         self,
         build: impl FnOnce(Builder<PostgresqlExcludedObjects>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "postgresql_excluded_objects",
-                    build(PostgresqlExcludedObjects::builder()),
-                ),
-        )
+        Self(self.0.set("postgresql_excluded_objects", build(PostgresqlExcludedObjects::builder())))
     }
 
     /// SQL Server data source objects to avoid backfilling.
@@ -109,14 +96,7 @@ impl BackfillAllBuilder {
         self,
         build: impl FnOnce(Builder<SqlServerExcludedObjects>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "sql_server_excluded_objects",
-                    build(SqlServerExcludedObjects::builder()),
-                ),
-        )
+        Self(self.0.set("sql_server_excluded_objects", build(SqlServerExcludedObjects::builder())))
     }
 }
 

@@ -144,14 +144,7 @@ impl BackupConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<BackupRetentionSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "backup_retention_settings",
-                    build(BackupRetentionSettings::builder()),
-                ),
-        )
+        Self(self.0.set("backup_retention_settings", build(BackupRetentionSettings::builder())))
     }
 }
 

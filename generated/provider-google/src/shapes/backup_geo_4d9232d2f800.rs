@@ -53,9 +53,7 @@ impl<R1> BackupGeoBuilder<R1> {
         self,
         build: impl FnOnce(Builder<HealthCheckedTargets>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("health_checked_targets", build(HealthCheckedTargets::builder())),
-        )
+        Self(self.0.set("health_checked_targets", build(HealthCheckedTargets::builder())))
     }
 }
 

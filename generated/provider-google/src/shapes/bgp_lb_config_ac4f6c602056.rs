@@ -101,9 +101,7 @@ impl<R1, R2, R3> BgpLbConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<BgpPeerConfigs>) -> V,
     ) -> BgpLbConfigBuilder<R1, R2, Provided> {
-        BgpLbConfigBuilder(
-            self.0.push("bgp_peer_configs", build(BgpPeerConfigs::builder())),
-        )
+        BgpLbConfigBuilder(self.0.push("bgp_peer_configs", build(BgpPeerConfigs::builder())))
     }
 
     /// Specifies the node pool running data plane load balancing. L2 connectivity
@@ -121,14 +119,7 @@ impl<R1, R2, R3> BgpLbConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LoadBalancerNodePoolConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "load_balancer_node_pool_config",
-                    build(LoadBalancerNodePoolConfig::builder()),
-                ),
-        )
+        Self(self.0.set("load_balancer_node_pool_config", build(LoadBalancerNodePoolConfig::builder())))
     }
 }
 

@@ -182,9 +182,7 @@ impl<R1> BigQueryOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TableReference>) -> V,
     ) -> BigQueryOptionsBuilder<Provided> {
-        BigQueryOptionsBuilder(
-            self.0.set("table_reference", build(TableReference::builder())),
-        )
+        BigQueryOptionsBuilder(self.0.set("table_reference", build(TableReference::builder())))
     }
 }
 

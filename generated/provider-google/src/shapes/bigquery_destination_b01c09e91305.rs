@@ -51,9 +51,7 @@ impl<R1, R2> BigqueryDestinationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SchemaConfig>) -> V,
     ) -> BigqueryDestinationBuilder<R1, Provided> {
-        BigqueryDestinationBuilder(
-            self.0.set("schema_config", build(SchemaConfig::builder())),
-        )
+        BigqueryDestinationBuilder(self.0.set("schema_config", build(SchemaConfig::builder())))
     }
 }
 

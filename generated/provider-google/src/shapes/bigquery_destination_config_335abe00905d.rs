@@ -130,14 +130,7 @@ impl BigqueryDestinationConfigBuilder {
         self,
         build: impl FnOnce(Builder<SourceHierarchyDatasets>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "source_hierarchy_datasets",
-                    build(SourceHierarchyDatasets::builder()),
-                ),
-        )
+        Self(self.0.set("source_hierarchy_datasets", build(SourceHierarchyDatasets::builder())))
     }
 }
 

@@ -80,9 +80,7 @@ impl<R1, R2, R3, R4> BitbucketCloudConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AuthorizerCredential>) -> V,
     ) -> BitbucketCloudConfigBuilder<R1, R2, Provided, R4> {
-        BitbucketCloudConfigBuilder(
-            self.0.set("authorizer_credential", build(AuthorizerCredential::builder())),
-        )
+        BitbucketCloudConfigBuilder(self.0.set("authorizer_credential", build(AuthorizerCredential::builder())))
     }
 
     /// Required. An access token with the 'repository' access. It can be either a workspace,
@@ -102,14 +100,7 @@ impl<R1, R2, R3, R4> BitbucketCloudConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ReadAuthorizerCredential>) -> V,
     ) -> BitbucketCloudConfigBuilder<R1, R2, R3, Provided> {
-        BitbucketCloudConfigBuilder(
-            self
-                .0
-                .set(
-                    "read_authorizer_credential",
-                    build(ReadAuthorizerCredential::builder()),
-                ),
-        )
+        BitbucketCloudConfigBuilder(self.0.set("read_authorizer_credential", build(ReadAuthorizerCredential::builder())))
     }
 }
 
@@ -152,8 +143,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("webhook_secret_secret_version").required(),
     Field::attribute::<String>("workspace").required(),
     Field::one_item_list::<AuthorizerCredential>("authorizer_credential").required(),
-    Field::one_item_list::<ReadAuthorizerCredential>("read_authorizer_credential")
-        .required(),
+    Field::one_item_list::<ReadAuthorizerCredential>("read_authorizer_credential").required(),
 ];
 
 impl_struct!(

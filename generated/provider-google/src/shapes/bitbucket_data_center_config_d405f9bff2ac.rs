@@ -71,9 +71,7 @@ impl<R1, R2, R3, R4> BitbucketDataCenterConfigBuilder<R1, R2, R3, R4> {
         self,
         value: impl IntoValue<String>,
     ) -> BitbucketDataCenterConfigBuilder<R1, Provided, R3, R4> {
-        BitbucketDataCenterConfigBuilder(
-            self.0.set("webhook_secret_secret_version", value),
-        )
+        BitbucketDataCenterConfigBuilder(self.0.set("webhook_secret_secret_version", value))
     }
 
     /// Required. A http access token with the 'REPO_ADMIN' scope access.
@@ -91,9 +89,7 @@ impl<R1, R2, R3, R4> BitbucketDataCenterConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AuthorizerCredential>) -> V,
     ) -> BitbucketDataCenterConfigBuilder<R1, R2, Provided, R4> {
-        BitbucketDataCenterConfigBuilder(
-            self.0.set("authorizer_credential", build(AuthorizerCredential::builder())),
-        )
+        BitbucketDataCenterConfigBuilder(self.0.set("authorizer_credential", build(AuthorizerCredential::builder())))
     }
 
     /// Required. A http access token with the 'REPO_READ' access.
@@ -111,14 +107,7 @@ impl<R1, R2, R3, R4> BitbucketDataCenterConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ReadAuthorizerCredential>) -> V,
     ) -> BitbucketDataCenterConfigBuilder<R1, R2, R3, Provided> {
-        BitbucketDataCenterConfigBuilder(
-            self
-                .0
-                .set(
-                    "read_authorizer_credential",
-                    build(ReadAuthorizerCredential::builder()),
-                ),
-        )
+        BitbucketDataCenterConfigBuilder(self.0.set("read_authorizer_credential", build(ReadAuthorizerCredential::builder())))
     }
 
     /// Configuration for using Service Directory to privately connect to a Bitbucket Data Center.
@@ -137,14 +126,7 @@ impl<R1, R2, R3, R4> BitbucketDataCenterConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ServiceDirectoryConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "service_directory_config",
-                    build(ServiceDirectoryConfig::builder()),
-                ),
-        )
+        Self(self.0.set("service_directory_config", build(ServiceDirectoryConfig::builder())))
     }
 }
 
@@ -205,8 +187,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("ssl_ca"),
     Field::attribute::<String>("webhook_secret_secret_version").required(),
     Field::one_item_list::<AuthorizerCredential>("authorizer_credential").required(),
-    Field::one_item_list::<ReadAuthorizerCredential>("read_authorizer_credential")
-        .required(),
+    Field::one_item_list::<ReadAuthorizerCredential>("read_authorizer_credential").required(),
     Field::one_item_list::<ServiceDirectoryConfig>("service_directory_config"),
 ];
 

@@ -50,9 +50,7 @@ impl<R1, R2, R3> BitbucketServerTriggerConfigBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> BitbucketServerTriggerConfigBuilder<Provided, R2, R3> {
-        BitbucketServerTriggerConfigBuilder(
-            self.0.set("bitbucket_server_config_resource", value),
-        )
+        BitbucketServerTriggerConfigBuilder(self.0.set("bitbucket_server_config_resource", value))
     }
 
     /// Key of the project that the repo is in. For example: The key for <https://mybitbucket.server/projects/TEST/repos/test-repo>

@@ -40,14 +40,7 @@ impl<R1> BlockingFunctionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ForwardInboundCredentials>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "forward_inbound_credentials",
-                    build(ForwardInboundCredentials::builder()),
-                ),
-        )
+        Self(self.0.set("forward_inbound_credentials", build(ForwardInboundCredentials::builder())))
     }
 
     /// Map of Trigger to event type. Key should be one of the supported event types: "beforeCreate", "beforeSignIn".

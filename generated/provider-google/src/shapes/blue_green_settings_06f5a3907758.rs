@@ -46,11 +46,7 @@ impl<R1> BlueGreenSettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StandardRolloutPolicy>) -> V,
     ) -> BlueGreenSettingsBuilder<Provided> {
-        BlueGreenSettingsBuilder(
-            self
-                .0
-                .set("standard_rollout_policy", build(StandardRolloutPolicy::builder())),
-        )
+        BlueGreenSettingsBuilder(self.0.set("standard_rollout_policy", build(StandardRolloutPolicy::builder())))
     }
 }
 

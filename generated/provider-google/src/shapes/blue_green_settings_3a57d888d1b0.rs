@@ -46,11 +46,7 @@ impl BlueGreenSettingsBuilder {
         self,
         build: impl FnOnce(Builder<StandardRolloutPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("standard_rollout_policy", build(StandardRolloutPolicy::builder())),
-        )
+        Self(self.0.set("standard_rollout_policy", build(StandardRolloutPolicy::builder())))
     }
 }
 

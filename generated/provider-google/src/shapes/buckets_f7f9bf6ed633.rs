@@ -79,9 +79,7 @@ impl<R1> BucketsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ReplacementValue>) -> V,
     ) -> BucketsBuilder<Provided> {
-        BucketsBuilder(
-            self.0.set("replacement_value", build(ReplacementValue::builder())),
-        )
+        BucketsBuilder(self.0.set("replacement_value", build(ReplacementValue::builder())))
     }
 }
 

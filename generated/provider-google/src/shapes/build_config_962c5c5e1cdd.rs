@@ -97,11 +97,7 @@ impl BuildConfigBuilder {
         self,
         build: impl FnOnce(Builder<AutomaticUpdatePolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("automatic_update_policy", build(AutomaticUpdatePolicy::builder())),
-        )
+        Self(self.0.set("automatic_update_policy", build(AutomaticUpdatePolicy::builder())))
     }
 
     /// Security patches are only applied when a function is redeployed.
@@ -117,9 +113,7 @@ impl BuildConfigBuilder {
         self,
         build: impl FnOnce(Builder<OnDeployUpdatePolicy>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("on_deploy_update_policy", build(OnDeployUpdatePolicy::builder())),
-        )
+        Self(self.0.set("on_deploy_update_policy", build(OnDeployUpdatePolicy::builder())))
     }
 
     /// The location of the function source code.

@@ -41,17 +41,11 @@ impl CadenceBuilder {
     }
 
     /// Sets `inspect_template_modified_cadence`, from its builder.
-    pub fn inspect_template_modified_cadence_with<
-        V: IntoValue<InspectTemplateModifiedCadence>,
-    >(self, build: impl FnOnce(Builder<InspectTemplateModifiedCadence>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "inspect_template_modified_cadence",
-                    build(InspectTemplateModifiedCadence::builder()),
-                ),
-        )
+    pub fn inspect_template_modified_cadence_with<V: IntoValue<InspectTemplateModifiedCadence>>(
+        self,
+        build: impl FnOnce(Builder<InspectTemplateModifiedCadence>) -> V,
+    ) -> Self {
+        Self(self.0.set("inspect_template_modified_cadence", build(InspectTemplateModifiedCadence::builder())))
     }
 
     /// Governs when to update data profiles when a schema is modified
@@ -67,11 +61,7 @@ impl CadenceBuilder {
         self,
         build: impl FnOnce(Builder<SchemaModifiedCadence>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("schema_modified_cadence", build(SchemaModifiedCadence::builder())),
-        )
+        Self(self.0.set("schema_modified_cadence", build(SchemaModifiedCadence::builder())))
     }
 
     /// Governs when to update profile when a table is modified.
@@ -87,9 +77,7 @@ impl CadenceBuilder {
         self,
         build: impl FnOnce(Builder<TableModifiedCadence>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("table_modified_cadence", build(TableModifiedCadence::builder())),
-        )
+        Self(self.0.set("table_modified_cadence", build(TableModifiedCadence::builder())))
     }
 }
 
@@ -121,9 +109,7 @@ impl CadenceHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::one_item_list::<
-        InspectTemplateModifiedCadence,
-    >("inspect_template_modified_cadence"),
+    Field::one_item_list::<InspectTemplateModifiedCadence>("inspect_template_modified_cadence"),
     Field::one_item_list::<SchemaModifiedCadence>("schema_modified_cadence"),
     Field::one_item_list::<TableModifiedCadence>("table_modified_cadence"),
 ];

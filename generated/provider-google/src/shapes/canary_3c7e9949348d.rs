@@ -60,14 +60,7 @@ impl CanaryBuilder {
         self,
         build: impl FnOnce(Builder<CustomCanaryDeployment>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "custom_canary_deployment",
-                    build(CustomCanaryDeployment::builder()),
-                ),
-        )
+        Self(self.0.set("custom_canary_deployment", build(CustomCanaryDeployment::builder())))
     }
 
     /// Optional. Runtime specific configurations for the deployment strategy. The runtime

@@ -194,11 +194,7 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<NegativeCachingPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("negative_caching_policy", build(NegativeCachingPolicy::builder())),
-        )
+        Self(self.0.push("negative_caching_policy", build(NegativeCachingPolicy::builder())))
     }
 }
 

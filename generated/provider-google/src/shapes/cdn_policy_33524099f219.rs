@@ -181,17 +181,11 @@ impl CdnPolicyBuilder {
     }
 
     /// Appends an item to `bypass_cache_on_request_headers`, from its builder.
-    pub fn bypass_cache_on_request_headers_with<
-        V: IntoValue<BypassCacheOnRequestHeaders>,
-    >(self, build: impl FnOnce(Builder<BypassCacheOnRequestHeaders>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "bypass_cache_on_request_headers",
-                    build(BypassCacheOnRequestHeaders::builder()),
-                ),
-        )
+    pub fn bypass_cache_on_request_headers_with<V: IntoValue<BypassCacheOnRequestHeaders>>(
+        self,
+        build: impl FnOnce(Builder<BypassCacheOnRequestHeaders>) -> V,
+    ) -> Self {
+        Self(self.0.push("bypass_cache_on_request_headers", build(BypassCacheOnRequestHeaders::builder())))
     }
 
     /// The CacheKeyPolicy for this CdnPolicy.
@@ -223,11 +217,7 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<NegativeCachingPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("negative_caching_policy", build(NegativeCachingPolicy::builder())),
-        )
+        Self(self.0.push("negative_caching_policy", build(NegativeCachingPolicy::builder())))
     }
 }
 
@@ -315,8 +305,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("request_coalescing"),
     Field::attribute::<Number>("serve_while_stale"),
     Field::attribute::<Number>("signed_url_cache_max_age_sec"),
-    Field::block::<List<BypassCacheOnRequestHeaders>>("bypass_cache_on_request_headers")
-        .max_items(5),
+    Field::block::<List<BypassCacheOnRequestHeaders>>("bypass_cache_on_request_headers").max_items(5),
     Field::one_item_list::<CacheKeyPolicy>("cache_key_policy"),
     Field::block::<List<NegativeCachingPolicy>>("negative_caching_policy"),
 ];

@@ -177,17 +177,11 @@ impl CdnPolicyBuilder {
     }
 
     /// Appends an item to `bypass_cache_on_request_headers`, from its builder.
-    pub fn bypass_cache_on_request_headers_with<
-        V: IntoValue<BypassCacheOnRequestHeaders>,
-    >(self, build: impl FnOnce(Builder<BypassCacheOnRequestHeaders>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "bypass_cache_on_request_headers",
-                    build(BypassCacheOnRequestHeaders::builder()),
-                ),
-        )
+    pub fn bypass_cache_on_request_headers_with<V: IntoValue<BypassCacheOnRequestHeaders>>(
+        self,
+        build: impl FnOnce(Builder<BypassCacheOnRequestHeaders>) -> V,
+    ) -> Self {
+        Self(self.0.push("bypass_cache_on_request_headers", build(BypassCacheOnRequestHeaders::builder())))
     }
 
     /// The CacheKeyPolicy for this CdnPolicy.
@@ -225,11 +219,7 @@ impl CdnPolicyBuilder {
         self,
         build: impl FnOnce(Builder<NegativeCachingPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("negative_caching_policy", build(NegativeCachingPolicy::builder())),
-        )
+        Self(self.0.push("negative_caching_policy", build(NegativeCachingPolicy::builder())))
     }
 }
 

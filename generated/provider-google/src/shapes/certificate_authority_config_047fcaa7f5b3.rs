@@ -29,20 +29,11 @@ impl CertificateAuthorityConfigBuilder {
     }
 
     /// Sets `certificate_authority_service_config`, from its builder.
-    pub fn certificate_authority_service_config_with<
-        V: IntoValue<CertificateAuthorityServiceConfig>,
-    >(
+    pub fn certificate_authority_service_config_with<V: IntoValue<CertificateAuthorityServiceConfig>>(
         self,
         build: impl FnOnce(Builder<CertificateAuthorityServiceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "certificate_authority_service_config",
-                    build(CertificateAuthorityServiceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("certificate_authority_service_config", build(CertificateAuthorityServiceConfig::builder())))
     }
 }
 
@@ -62,9 +53,7 @@ impl CertificateAuthorityConfigHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::one_item_list::<
-        CertificateAuthorityServiceConfig,
-    >("certificate_authority_service_config"),
+    Field::one_item_list::<CertificateAuthorityServiceConfig>("certificate_authority_service_config"),
 ];
 
 impl_struct!(

@@ -43,26 +43,15 @@ impl<R1, R2> CertificateAuthorityDomainConfigBuilder<R1, R2> {
         self,
         value: impl IntoValue<GcpSecretManagerCertificateConfig>,
     ) -> CertificateAuthorityDomainConfigBuilder<R1, Provided> {
-        CertificateAuthorityDomainConfigBuilder(
-            self.0.set("gcp_secret_manager_certificate_config", value),
-        )
+        CertificateAuthorityDomainConfigBuilder(self.0.set("gcp_secret_manager_certificate_config", value))
     }
 
     /// Sets `gcp_secret_manager_certificate_config`, from its builder.
-    pub fn gcp_secret_manager_certificate_config_with<
-        V: IntoValue<GcpSecretManagerCertificateConfig>,
-    >(
+    pub fn gcp_secret_manager_certificate_config_with<V: IntoValue<GcpSecretManagerCertificateConfig>>(
         self,
         build: impl FnOnce(Builder<GcpSecretManagerCertificateConfig>) -> V,
     ) -> CertificateAuthorityDomainConfigBuilder<R1, Provided> {
-        CertificateAuthorityDomainConfigBuilder(
-            self
-                .0
-                .set(
-                    "gcp_secret_manager_certificate_config",
-                    build(GcpSecretManagerCertificateConfig::builder()),
-                ),
-        )
+        CertificateAuthorityDomainConfigBuilder(self.0.set("gcp_secret_manager_certificate_config", build(GcpSecretManagerCertificateConfig::builder())))
     }
 }
 
@@ -94,10 +83,7 @@ impl CertificateAuthorityDomainConfigHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("fqdns").required(),
-    Field::one_item_list::<
-        GcpSecretManagerCertificateConfig,
-    >("gcp_secret_manager_certificate_config")
-        .required(),
+    Field::one_item_list::<GcpSecretManagerCertificateConfig>("gcp_secret_manager_certificate_config").required(),
 ];
 
 impl_struct!(

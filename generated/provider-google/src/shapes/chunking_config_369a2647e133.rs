@@ -33,14 +33,7 @@ impl ChunkingConfigBuilder {
         self,
         build: impl FnOnce(Builder<LayoutBasedChunkingConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "layout_based_chunking_config",
-                    build(LayoutBasedChunkingConfig::builder()),
-                ),
-        )
+        Self(self.0.set("layout_based_chunking_config", build(LayoutBasedChunkingConfig::builder())))
     }
 }
 

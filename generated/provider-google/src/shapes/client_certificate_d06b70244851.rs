@@ -38,14 +38,7 @@ impl ClientCertificateBuilder {
         self,
         build: impl FnOnce(Builder<CertificateProviderInstance>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "certificate_provider_instance",
-                    build(CertificateProviderInstance::builder()),
-                ),
-        )
+        Self(self.0.set("certificate_provider_instance", build(CertificateProviderInstance::builder())))
     }
 
     /// gRPC specific configuration to access the gRPC server to obtain the cert and private key.

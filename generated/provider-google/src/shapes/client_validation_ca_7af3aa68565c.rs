@@ -44,14 +44,7 @@ impl ClientValidationCaBuilder {
         self,
         build: impl FnOnce(Builder<CertificateProviderInstance>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "certificate_provider_instance",
-                    build(CertificateProviderInstance::builder()),
-                ),
-        )
+        Self(self.0.set("certificate_provider_instance", build(CertificateProviderInstance::builder())))
     }
 
     /// gRPC specific configuration to access the gRPC server to obtain the cert and private key.

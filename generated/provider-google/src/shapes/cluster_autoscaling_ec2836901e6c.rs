@@ -89,14 +89,7 @@ impl ClusterAutoscalingBuilder {
         self,
         build: impl FnOnce(Builder<AutoProvisioningDefaults>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "auto_provisioning_defaults",
-                    build(AutoProvisioningDefaults::builder()),
-                ),
-        )
+        Self(self.0.set("auto_provisioning_defaults", build(AutoProvisioningDefaults::builder())))
     }
 
     /// Global constraints for machine resources in the cluster. Configuring the cpu and memory

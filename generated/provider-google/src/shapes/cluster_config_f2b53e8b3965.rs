@@ -251,9 +251,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<DataprocMetricConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("dataproc_metric_config", build(DataprocMetricConfig::builder())),
-        )
+        Self(self.0.set("dataproc_metric_config", build(DataprocMetricConfig::builder())))
     }
 
     /// The Customer managed encryption keys settings for the cluster.
@@ -342,9 +340,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<InitializationAction>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("initialization_action", build(InitializationAction::builder())),
-        )
+        Self(self.0.push("initialization_action", build(InitializationAction::builder())))
     }
 
     /// The settings for auto deletion cluster schedule.
@@ -432,14 +428,7 @@ impl ClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<PreemptibleWorkerConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "preemptible_worker_config",
-                    build(PreemptibleWorkerConfig::builder()),
-                ),
-        )
+        Self(self.0.set("preemptible_worker_config", build(PreemptibleWorkerConfig::builder())))
     }
 
     /// Security related configuration.

@@ -322,14 +322,7 @@ impl<R1, R2> ConditionThresholdBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DenominatorAggregations>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "denominator_aggregations",
-                    build(DenominatorAggregations::builder()),
-                ),
-        )
+        Self(self.0.push("denominator_aggregations", build(DenominatorAggregations::builder())))
     }
 
     /// When this field is present, the 'MetricThreshold'

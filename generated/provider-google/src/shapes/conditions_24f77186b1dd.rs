@@ -51,14 +51,7 @@ impl ConditionsBuilder {
         self,
         build: impl FnOnce(Builder<CloudStorageConditions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "cloud_storage_conditions",
-                    build(CloudStorageConditions::builder()),
-                ),
-        )
+        Self(self.0.set("cloud_storage_conditions", build(CloudStorageConditions::builder())))
     }
 }
 

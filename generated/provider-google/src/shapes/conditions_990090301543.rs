@@ -109,17 +109,11 @@ impl<R1> ConditionsBuilder<R1> {
     }
 
     /// Sets `condition_monitoring_query_language`, from its builder.
-    pub fn condition_monitoring_query_language_with<
-        V: IntoValue<ConditionMonitoringQueryLanguage>,
-    >(self, build: impl FnOnce(Builder<ConditionMonitoringQueryLanguage>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "condition_monitoring_query_language",
-                    build(ConditionMonitoringQueryLanguage::builder()),
-                ),
-        )
+    pub fn condition_monitoring_query_language_with<V: IntoValue<ConditionMonitoringQueryLanguage>>(
+        self,
+        build: impl FnOnce(Builder<ConditionMonitoringQueryLanguage>) -> V,
+    ) -> Self {
+        Self(self.0.set("condition_monitoring_query_language", build(ConditionMonitoringQueryLanguage::builder())))
     }
 
     /// A condition type that allows alert policies to be defined using
@@ -135,17 +129,11 @@ impl<R1> ConditionsBuilder<R1> {
     }
 
     /// Sets `condition_prometheus_query_language`, from its builder.
-    pub fn condition_prometheus_query_language_with<
-        V: IntoValue<ConditionPrometheusQueryLanguage>,
-    >(self, build: impl FnOnce(Builder<ConditionPrometheusQueryLanguage>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "condition_prometheus_query_language",
-                    build(ConditionPrometheusQueryLanguage::builder()),
-                ),
-        )
+    pub fn condition_prometheus_query_language_with<V: IntoValue<ConditionPrometheusQueryLanguage>>(
+        self,
+        build: impl FnOnce(Builder<ConditionPrometheusQueryLanguage>) -> V,
+    ) -> Self {
+        Self(self.0.set("condition_prometheus_query_language", build(ConditionPrometheusQueryLanguage::builder())))
     }
 
     /// A condition that compares a time series against a
@@ -228,12 +216,8 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("display_name").required(),
     Field::one_item_list::<ConditionAbsent>("condition_absent"),
     Field::one_item_list::<ConditionMatchedLog>("condition_matched_log"),
-    Field::one_item_list::<
-        ConditionMonitoringQueryLanguage,
-    >("condition_monitoring_query_language"),
-    Field::one_item_list::<
-        ConditionPrometheusQueryLanguage,
-    >("condition_prometheus_query_language"),
+    Field::one_item_list::<ConditionMonitoringQueryLanguage>("condition_monitoring_query_language"),
+    Field::one_item_list::<ConditionPrometheusQueryLanguage>("condition_prometheus_query_language"),
     Field::one_item_list::<ConditionThreshold>("condition_threshold"),
 ];
 

@@ -357,17 +357,11 @@ impl ConfigBuilder {
     /// Rules:
     /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
     ///   and `workloads_config`.
-    pub fn master_authorized_networks_config_with<
-        V: IntoValue<MasterAuthorizedNetworksConfig>,
-    >(self, build: impl FnOnce(Builder<MasterAuthorizedNetworksConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "master_authorized_networks_config",
-                    build(MasterAuthorizedNetworksConfig::builder()),
-                ),
-        )
+    pub fn master_authorized_networks_config_with<V: IntoValue<MasterAuthorizedNetworksConfig>>(
+        self,
+        build: impl FnOnce(Builder<MasterAuthorizedNetworksConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("master_authorized_networks_config", build(MasterAuthorizedNetworksConfig::builder())))
     }
 
     /// The configuration used for the Kubernetes Engine cluster.
@@ -412,14 +406,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<PrivateEnvironmentConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "private_environment_config",
-                    build(PrivateEnvironmentConfig::builder()),
-                ),
-        )
+        Self(self.0.set("private_environment_config", build(PrivateEnvironmentConfig::builder())))
     }
 
     /// The recovery configuration settings for the Cloud Composer environment
@@ -503,17 +490,11 @@ impl ConfigBuilder {
     /// Rules:
     /// - Set at least one of `data_retention_config`, `database_config`, `enable_private_builds_only`, `enable_private_environment`, `encryption_config`, `environment_size`, `maintenance_window`, `master_authorized_networks_config`, `node_config`, `node_count`, `private_environment_config`, `recovery_config`, `resilience_mode`, `software_config`, `web_server_config`, `web_server_network_access_control`
     ///   and `workloads_config`.
-    pub fn web_server_network_access_control_with<
-        V: IntoValue<WebServerNetworkAccessControl>,
-    >(self, build: impl FnOnce(Builder<WebServerNetworkAccessControl>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "web_server_network_access_control",
-                    build(WebServerNetworkAccessControl::builder()),
-                ),
-        )
+    pub fn web_server_network_access_control_with<V: IntoValue<WebServerNetworkAccessControl>>(
+        self,
+        build: impl FnOnce(Builder<WebServerNetworkAccessControl>) -> V,
+    ) -> Self {
+        Self(self.0.set("web_server_network_access_control", build(WebServerNetworkAccessControl::builder())))
     }
 
     /// The workloads configuration settings for the GKE cluster associated with the Cloud Composer
@@ -684,17 +665,13 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<DatabaseConfig>("database_config"),
     Field::one_item_list::<EncryptionConfig>("encryption_config"),
     Field::one_item_list::<MaintenanceWindow>("maintenance_window"),
-    Field::one_item_list::<
-        MasterAuthorizedNetworksConfig,
-    >("master_authorized_networks_config"),
+    Field::one_item_list::<MasterAuthorizedNetworksConfig>("master_authorized_networks_config"),
     Field::one_item_list::<NodeConfig>("node_config"),
     Field::one_item_list::<PrivateEnvironmentConfig>("private_environment_config"),
     Field::one_item_list::<RecoveryConfig>("recovery_config"),
     Field::one_item_list::<SoftwareConfig>("software_config"),
     Field::one_item_list::<WebServerConfig>("web_server_config"),
-    Field::one_item_list::<
-        WebServerNetworkAccessControl,
-    >("web_server_network_access_control"),
+    Field::one_item_list::<WebServerNetworkAccessControl>("web_server_network_access_control"),
     Field::one_item_list::<WorkloadsConfig>("workloads_config"),
 ];
 

@@ -143,9 +143,7 @@ impl<R1, R2, R3> ConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ResourceSelector>) -> V,
     ) -> ConfigBuilder<R1, R2, Provided> {
-        ConfigBuilder(
-            self.0.set("resource_selector", build(ResourceSelector::builder())),
-        )
+        ConfigBuilder(self.0.set("resource_selector", build(ResourceSelector::builder())))
     }
 }
 

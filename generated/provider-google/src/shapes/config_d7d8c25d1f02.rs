@@ -104,17 +104,11 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
     }
 
     /// Sets `autoscaling_metrics_collection`, from its builder.
-    pub fn autoscaling_metrics_collection_with<
-        V: IntoValue<AutoscalingMetricsCollection>,
-    >(self, build: impl FnOnce(Builder<AutoscalingMetricsCollection>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "autoscaling_metrics_collection",
-                    build(AutoscalingMetricsCollection::builder()),
-                ),
-        )
+    pub fn autoscaling_metrics_collection_with<V: IntoValue<AutoscalingMetricsCollection>>(
+        self,
+        build: impl FnOnce(Builder<AutoscalingMetricsCollection>) -> V,
+    ) -> Self {
+        Self(self.0.set("autoscaling_metrics_collection", build(AutoscalingMetricsCollection::builder())))
     }
 
     /// The ARN of the AWS KMS key used to encrypt node pool configuration.
@@ -132,9 +126,7 @@ impl<R1, R2> ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ConfigEncryption>) -> V,
     ) -> ConfigBuilder<R1, Provided> {
-        ConfigBuilder(
-            self.0.set("config_encryption", build(ConfigEncryption::builder())),
-        )
+        ConfigBuilder(self.0.set("config_encryption", build(ConfigEncryption::builder())))
     }
 
     /// Proxy configuration for outbound HTTP(S) traffic.
@@ -271,9 +263,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Map<String>>("labels"),
     Field::attribute::<List<String>>("security_group_ids"),
     Field::attribute::<Map<String>>("tags"),
-    Field::one_item_list::<
-        AutoscalingMetricsCollection,
-    >("autoscaling_metrics_collection"),
+    Field::one_item_list::<AutoscalingMetricsCollection>("autoscaling_metrics_collection"),
     Field::one_item_list::<ConfigEncryption>("config_encryption").required(),
     Field::one_item_list::<ProxyConfig>("proxy_config"),
     Field::one_item_list::<RootVolume>("root_volume"),

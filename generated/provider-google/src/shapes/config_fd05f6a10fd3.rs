@@ -184,11 +184,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<InitializationActions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("initialization_actions", build(InitializationActions::builder())),
-        )
+        Self(self.0.push("initialization_actions", build(InitializationActions::builder())))
     }
 
     /// Optional. Lifecycle setting for the cluster.
@@ -230,11 +226,7 @@ impl ConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecondaryWorkerConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("secondary_worker_config", build(SecondaryWorkerConfig::builder())),
-        )
+        Self(self.0.set("secondary_worker_config", build(SecondaryWorkerConfig::builder())))
     }
 
     /// Optional. Security settings for the cluster.

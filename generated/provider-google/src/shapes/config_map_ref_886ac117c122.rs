@@ -40,9 +40,7 @@ impl ConfigMapRefBuilder {
         self,
         build: impl FnOnce(Builder<LocalObjectReference>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("local_object_reference", build(LocalObjectReference::builder())),
-        )
+        Self(self.0.set("local_object_reference", build(LocalObjectReference::builder())))
     }
 }
 

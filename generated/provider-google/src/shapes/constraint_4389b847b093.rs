@@ -25,9 +25,7 @@ pub struct Constraint {
     /// Organization policy custom constraint policy definition.
     pub org_policy_constraint_custom: Value<OrgPolicyConstraintCustom>,
     /// Definition of Security Health Analytics Custom Module.
-    pub security_health_analytics_custom_module: Value<
-        SecurityHealthAnalyticsCustomModule,
-    >,
+    pub security_health_analytics_custom_module: Value<SecurityHealthAnalyticsCustomModule>,
     /// Security Health Analytics built-in detector definition.
     pub security_health_analytics_module: Value<SecurityHealthAnalyticsModule>,
 }
@@ -66,14 +64,7 @@ impl ConstraintBuilder {
         self,
         build: impl FnOnce(Builder<OrgPolicyConstraintCustom>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "org_policy_constraint_custom",
-                    build(OrgPolicyConstraintCustom::builder()),
-                ),
-        )
+        Self(self.0.set("org_policy_constraint_custom", build(OrgPolicyConstraintCustom::builder())))
     }
 
     /// Definition of Security Health Analytics Custom Module.
@@ -85,20 +76,11 @@ impl ConstraintBuilder {
     }
 
     /// Sets `security_health_analytics_custom_module`, from its builder.
-    pub fn security_health_analytics_custom_module_with<
-        V: IntoValue<SecurityHealthAnalyticsCustomModule>,
-    >(
+    pub fn security_health_analytics_custom_module_with<V: IntoValue<SecurityHealthAnalyticsCustomModule>>(
         self,
         build: impl FnOnce(Builder<SecurityHealthAnalyticsCustomModule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "security_health_analytics_custom_module",
-                    build(SecurityHealthAnalyticsCustomModule::builder()),
-                ),
-        )
+        Self(self.0.set("security_health_analytics_custom_module", build(SecurityHealthAnalyticsCustomModule::builder())))
     }
 
     /// Security Health Analytics built-in detector definition.
@@ -110,17 +92,11 @@ impl ConstraintBuilder {
     }
 
     /// Sets `security_health_analytics_module`, from its builder.
-    pub fn security_health_analytics_module_with<
-        V: IntoValue<SecurityHealthAnalyticsModule>,
-    >(self, build: impl FnOnce(Builder<SecurityHealthAnalyticsModule>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "security_health_analytics_module",
-                    build(SecurityHealthAnalyticsModule::builder()),
-                ),
-        )
+    pub fn security_health_analytics_module_with<V: IntoValue<SecurityHealthAnalyticsModule>>(
+        self,
+        build: impl FnOnce(Builder<SecurityHealthAnalyticsModule>) -> V,
+    ) -> Self {
+        Self(self.0.set("security_health_analytics_module", build(SecurityHealthAnalyticsModule::builder())))
     }
 }
 
@@ -162,12 +138,8 @@ impl ConstraintHandle {
 static FIELDS: &[Field] = &[
     Field::one_item_list::<OrgPolicyConstraint>("org_policy_constraint"),
     Field::one_item_list::<OrgPolicyConstraintCustom>("org_policy_constraint_custom"),
-    Field::one_item_list::<
-        SecurityHealthAnalyticsCustomModule,
-    >("security_health_analytics_custom_module"),
-    Field::one_item_list::<
-        SecurityHealthAnalyticsModule,
-    >("security_health_analytics_module"),
+    Field::one_item_list::<SecurityHealthAnalyticsCustomModule>("security_health_analytics_custom_module"),
+    Field::one_item_list::<SecurityHealthAnalyticsModule>("security_health_analytics_module"),
 ];
 
 impl_struct!(

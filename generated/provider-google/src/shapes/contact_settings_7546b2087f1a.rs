@@ -85,9 +85,7 @@ impl<R1, R2, R3, R4> ContactSettingsBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<AdminContact>) -> V,
     ) -> ContactSettingsBuilder<R1, Provided, R3, R4> {
-        ContactSettingsBuilder(
-            self.0.set("admin_contact", build(AdminContact::builder())),
-        )
+        ContactSettingsBuilder(self.0.set("admin_contact", build(AdminContact::builder())))
     }
 
     /// Caution: Anyone with access to this email address, phone number, and/or postal address can
@@ -110,9 +108,7 @@ impl<R1, R2, R3, R4> ContactSettingsBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<RegistrantContact>) -> V,
     ) -> ContactSettingsBuilder<R1, R2, Provided, R4> {
-        ContactSettingsBuilder(
-            self.0.set("registrant_contact", build(RegistrantContact::builder())),
-        )
+        ContactSettingsBuilder(self.0.set("registrant_contact", build(RegistrantContact::builder())))
     }
 
     /// Caution: Anyone with access to this email address, phone number, and/or postal address can
@@ -135,9 +131,7 @@ impl<R1, R2, R3, R4> ContactSettingsBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<TechnicalContact>) -> V,
     ) -> ContactSettingsBuilder<R1, R2, R3, Provided> {
-        ContactSettingsBuilder(
-            self.0.set("technical_contact", build(TechnicalContact::builder())),
-        )
+        ContactSettingsBuilder(self.0.set("technical_contact", build(TechnicalContact::builder())))
     }
 }
 

@@ -29,17 +29,11 @@ impl ContainerdConfigBuilder {
     }
 
     /// Sets `private_registry_access_config`, from its builder.
-    pub fn private_registry_access_config_with<
-        V: IntoValue<PrivateRegistryAccessConfig>,
-    >(self, build: impl FnOnce(Builder<PrivateRegistryAccessConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "private_registry_access_config",
-                    build(PrivateRegistryAccessConfig::builder()),
-                ),
-        )
+    pub fn private_registry_access_config_with<V: IntoValue<PrivateRegistryAccessConfig>>(
+        self,
+        build: impl FnOnce(Builder<PrivateRegistryAccessConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("private_registry_access_config", build(PrivateRegistryAccessConfig::builder())))
     }
 }
 

@@ -145,14 +145,7 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<AwsServicesAuthentication>) -> V,
     ) -> ControlPlaneBuilder<R1, R2, R3, Provided, R5, R6> {
-        ControlPlaneBuilder(
-            self
-                .0
-                .set(
-                    "aws_services_authentication",
-                    build(AwsServicesAuthentication::builder()),
-                ),
-        )
+        ControlPlaneBuilder(self.0.set("aws_services_authentication", build(AwsServicesAuthentication::builder())))
     }
 
     /// The ARN of the AWS KMS key used to encrypt cluster configuration.
@@ -170,9 +163,7 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<ConfigEncryption>) -> V,
     ) -> ControlPlaneBuilder<R1, R2, R3, R4, Provided, R6> {
-        ControlPlaneBuilder(
-            self.0.set("config_encryption", build(ConfigEncryption::builder())),
-        )
+        ControlPlaneBuilder(self.0.set("config_encryption", build(ConfigEncryption::builder())))
     }
 
     /// The ARN of the AWS KMS key used to encrypt cluster secrets.
@@ -190,9 +181,7 @@ impl<R1, R2, R3, R4, R5, R6> ControlPlaneBuilder<R1, R2, R3, R4, R5, R6> {
         self,
         build: impl FnOnce(Builder<DatabaseEncryption>) -> V,
     ) -> ControlPlaneBuilder<R1, R2, R3, R4, R5, Provided> {
-        ControlPlaneBuilder(
-            self.0.set("database_encryption", build(DatabaseEncryption::builder())),
-        )
+        ControlPlaneBuilder(self.0.set("database_encryption", build(DatabaseEncryption::builder())))
     }
 
     /// Optional. Configuration related to the main volume provisioned for each control plane
@@ -348,8 +337,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("subnet_ids").required(),
     Field::attribute::<Map<String>>("tags"),
     Field::attribute::<String>("version").required(),
-    Field::one_item_list::<AwsServicesAuthentication>("aws_services_authentication")
-        .required(),
+    Field::one_item_list::<AwsServicesAuthentication>("aws_services_authentication").required(),
     Field::one_item_list::<ConfigEncryption>("config_encryption").required(),
     Field::one_item_list::<DatabaseEncryption>("database_encryption").required(),
     Field::one_item_list::<MainVolume>("main_volume"),

@@ -65,14 +65,7 @@ impl<R1> ControlPlaneBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ControlPlaneNodePoolConfig>) -> V,
     ) -> ControlPlaneBuilder<Provided> {
-        ControlPlaneBuilder(
-            self
-                .0
-                .set(
-                    "control_plane_node_pool_config",
-                    build(ControlPlaneNodePoolConfig::builder()),
-                ),
-        )
+        ControlPlaneBuilder(self.0.set("control_plane_node_pool_config", build(ControlPlaneNodePoolConfig::builder())))
     }
 }
 
@@ -99,8 +92,7 @@ impl ControlPlaneHandle {
 
 static FIELDS: &[Field] = &[
     Field::block::<List<ApiServerArgs>>("api_server_args"),
-    Field::one_item_list::<ControlPlaneNodePoolConfig>("control_plane_node_pool_config")
-        .required(),
+    Field::one_item_list::<ControlPlaneNodePoolConfig>("control_plane_node_pool_config").required(),
 ];
 
 impl_struct!(

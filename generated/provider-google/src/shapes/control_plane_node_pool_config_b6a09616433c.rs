@@ -37,9 +37,7 @@ impl<R1> ControlPlaneNodePoolConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodePoolConfig>) -> V,
     ) -> ControlPlaneNodePoolConfigBuilder<Provided> {
-        ControlPlaneNodePoolConfigBuilder(
-            self.0.set("node_pool_config", build(NodePoolConfig::builder())),
-        )
+        ControlPlaneNodePoolConfigBuilder(self.0.set("node_pool_config", build(NodePoolConfig::builder())))
     }
 }
 

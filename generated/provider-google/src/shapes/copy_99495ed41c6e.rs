@@ -116,20 +116,11 @@ impl<R1> CopyBuilder<R1> {
     }
 
     /// Sets `destination_encryption_configuration`, from its builder.
-    pub fn destination_encryption_configuration_with<
-        V: IntoValue<DestinationEncryptionConfiguration>,
-    >(
+    pub fn destination_encryption_configuration_with<V: IntoValue<DestinationEncryptionConfiguration>>(
         self,
         build: impl FnOnce(Builder<DestinationEncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "destination_encryption_configuration",
-                    build(DestinationEncryptionConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("destination_encryption_configuration", build(DestinationEncryptionConfiguration::builder())))
     }
 
     /// The destination table.
@@ -206,9 +197,7 @@ impl CopyHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("create_disposition"),
     Field::attribute::<String>("write_disposition"),
-    Field::one_item_list::<
-        DestinationEncryptionConfiguration,
-    >("destination_encryption_configuration"),
+    Field::one_item_list::<DestinationEncryptionConfiguration>("destination_encryption_configuration"),
     Field::one_item_list::<DestinationTable>("destination_table"),
     Field::block::<List<SourceTables>>("source_tables").required().min_items(1),
 ];

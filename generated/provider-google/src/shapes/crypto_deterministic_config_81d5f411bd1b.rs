@@ -115,9 +115,7 @@ impl<R1, R2> CryptoDeterministicConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> CryptoDeterministicConfigBuilder<Provided, R2> {
-        CryptoDeterministicConfigBuilder(
-            self.0.set("crypto_key", build(CryptoKey::builder())),
-        )
+        CryptoDeterministicConfigBuilder(self.0.set("crypto_key", build(CryptoKey::builder())))
     }
 
     /// The custom info type to annotate the surrogate with. This annotation will be applied to the
@@ -160,9 +158,7 @@ impl<R1, R2> CryptoDeterministicConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SurrogateInfoType>) -> V,
     ) -> CryptoDeterministicConfigBuilder<R1, Provided> {
-        CryptoDeterministicConfigBuilder(
-            self.0.set("surrogate_info_type", build(SurrogateInfoType::builder())),
-        )
+        CryptoDeterministicConfigBuilder(self.0.set("surrogate_info_type", build(SurrogateInfoType::builder())))
     }
 }
 

@@ -175,9 +175,7 @@ impl<R1> CryptoReplaceFfxFpeConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CryptoKey>) -> V,
     ) -> CryptoReplaceFfxFpeConfigBuilder<Provided> {
-        CryptoReplaceFfxFpeConfigBuilder(
-            self.0.set("crypto_key", build(CryptoKey::builder())),
-        )
+        CryptoReplaceFfxFpeConfigBuilder(self.0.set("crypto_key", build(CryptoKey::builder())))
     }
 
     /// The custom infoType to annotate the surrogate with. This annotation will be applied to the

@@ -58,14 +58,7 @@ impl<R1> CustomActionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<IncludeSkaffoldModules>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "include_skaffold_modules",
-                    build(IncludeSkaffoldModules::builder()),
-                ),
-        )
+        Self(self.0.push("include_skaffold_modules", build(IncludeSkaffoldModules::builder())))
     }
 }
 

@@ -35,9 +35,7 @@ impl<R1> CustomCanaryDeploymentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PhaseConfigs>) -> V,
     ) -> CustomCanaryDeploymentBuilder<Provided> {
-        CustomCanaryDeploymentBuilder(
-            self.0.push("phase_configs", build(PhaseConfigs::builder())),
-        )
+        CustomCanaryDeploymentBuilder(self.0.push("phase_configs", build(PhaseConfigs::builder())))
     }
 }
 

@@ -146,9 +146,7 @@ impl<R1, R2, R3, R4> CustomConfigBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ResourceSelector>) -> V,
     ) -> CustomConfigBuilder<R1, R2, R3, Provided> {
-        CustomConfigBuilder(
-            self.0.set("resource_selector", build(ResourceSelector::builder())),
-        )
+        CustomConfigBuilder(self.0.set("resource_selector", build(ResourceSelector::builder())))
     }
 }
 

@@ -37,14 +37,7 @@ impl<R1> DataRetentionConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TaskLogsRetentionConfig>) -> V,
     ) -> DataRetentionConfigBuilder<Provided> {
-        DataRetentionConfigBuilder(
-            self
-                .0
-                .push(
-                    "task_logs_retention_config",
-                    build(TaskLogsRetentionConfig::builder()),
-                ),
-        )
+        DataRetentionConfigBuilder(self.0.push("task_logs_retention_config", build(TaskLogsRetentionConfig::builder())))
     }
 }
 
@@ -64,9 +57,7 @@ impl DataRetentionConfigHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::block::<List<TaskLogsRetentionConfig>>("task_logs_retention_config")
-        .required()
-        .min_items(1),
+    Field::block::<List<TaskLogsRetentionConfig>>("task_logs_retention_config").required().min_items(1),
 ];
 
 impl_struct!(

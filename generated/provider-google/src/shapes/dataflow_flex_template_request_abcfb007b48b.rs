@@ -74,9 +74,7 @@ impl<R1, R2, R3> DataflowFlexTemplateRequestBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LaunchParameter>) -> V,
     ) -> DataflowFlexTemplateRequestBuilder<R1, R2, Provided> {
-        DataflowFlexTemplateRequestBuilder(
-            self.0.set("launch_parameter", build(LaunchParameter::builder())),
-        )
+        DataflowFlexTemplateRequestBuilder(self.0.set("launch_parameter", build(LaunchParameter::builder())))
     }
 }
 

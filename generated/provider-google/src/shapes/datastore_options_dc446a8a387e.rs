@@ -60,9 +60,7 @@ impl<R1, R2> DatastoreOptionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PartitionId>) -> V,
     ) -> DatastoreOptionsBuilder<R1, Provided> {
-        DatastoreOptionsBuilder(
-            self.0.set("partition_id", build(PartitionId::builder())),
-        )
+        DatastoreOptionsBuilder(self.0.set("partition_id", build(PartitionId::builder())))
     }
 }
 

@@ -142,14 +142,7 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Oauth2AuthorizationCode>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "oauth2_authorization_code",
-                    build(Oauth2AuthorizationCode::builder()),
-                ),
-        )
+        Self(self.0.set("oauth2_authorization_code", build(Oauth2AuthorizationCode::builder())))
     }
 
     /// OAuth2 client credentials.
@@ -171,14 +164,7 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Oauth2ClientCredentials>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "oauth2_client_credentials",
-                    build(Oauth2ClientCredentials::builder()),
-                ),
-        )
+        Self(self.0.set("oauth2_client_credentials", build(Oauth2ClientCredentials::builder())))
     }
 
     /// Google OIDC ID Token.
@@ -219,14 +205,7 @@ impl<R1> DecryptedCredentialBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServiceAccountCredentials>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "service_account_credentials",
-                    build(ServiceAccountCredentials::builder()),
-                ),
-        )
+        Self(self.0.set("service_account_credentials", build(ServiceAccountCredentials::builder())))
     }
 
     /// Username and password credential.

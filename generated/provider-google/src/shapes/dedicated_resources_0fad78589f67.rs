@@ -72,9 +72,7 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MachineSpec>) -> V,
     ) -> DedicatedResourcesBuilder<R1, Provided> {
-        DedicatedResourcesBuilder(
-            self.0.set("machine_spec", build(MachineSpec::builder())),
-        )
+        DedicatedResourcesBuilder(self.0.set("machine_spec", build(MachineSpec::builder())))
     }
 }
 

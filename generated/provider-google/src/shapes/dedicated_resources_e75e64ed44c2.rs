@@ -93,14 +93,7 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AutoscalingMetricSpecs>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "autoscaling_metric_specs",
-                    build(AutoscalingMetricSpecs::builder()),
-                ),
-        )
+        Self(self.0.push("autoscaling_metric_specs", build(AutoscalingMetricSpecs::builder())))
     }
 
     /// The specification of a single machine used by the prediction
@@ -118,9 +111,7 @@ impl<R1, R2> DedicatedResourcesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MachineSpec>) -> V,
     ) -> DedicatedResourcesBuilder<R1, Provided> {
-        DedicatedResourcesBuilder(
-            self.0.set("machine_spec", build(MachineSpec::builder())),
-        )
+        DedicatedResourcesBuilder(self.0.set("machine_spec", build(MachineSpec::builder())))
     }
 }
 

@@ -38,14 +38,7 @@ impl DefaultClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<BinaryAuthorizationConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "binary_authorization_config",
-                    build(BinaryAuthorizationConfig::builder()),
-                ),
-        )
+        Self(self.0.set("binary_authorization_config", build(BinaryAuthorizationConfig::builder())))
     }
 
     /// Enable/Disable Security Posture features for the cluster.
@@ -61,11 +54,7 @@ impl DefaultClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecurityPostureConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("security_posture_config", build(SecurityPostureConfig::builder())),
-        )
+        Self(self.0.set("security_posture_config", build(SecurityPostureConfig::builder())))
     }
 }
 

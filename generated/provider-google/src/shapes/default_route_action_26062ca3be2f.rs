@@ -179,9 +179,7 @@ impl DefaultRouteActionBuilder {
         self,
         build: impl FnOnce(Builder<FaultInjectionPolicy>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("fault_injection_policy", build(FaultInjectionPolicy::builder())),
-        )
+        Self(self.0.set("fault_injection_policy", build(FaultInjectionPolicy::builder())))
     }
 
     /// Specifies the policy on how requests intended for the route's backends are shadowed to a
@@ -313,14 +311,7 @@ impl DefaultRouteActionBuilder {
         self,
         build: impl FnOnce(Builder<WeightedBackendServices>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "weighted_backend_services",
-                    build(WeightedBackendServices::builder()),
-                ),
-        )
+        Self(self.0.push("weighted_backend_services", build(WeightedBackendServices::builder())))
     }
 }
 

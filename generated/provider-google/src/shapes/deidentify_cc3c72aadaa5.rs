@@ -127,20 +127,11 @@ impl<R1> DeidentifyBuilder<R1> {
     }
 
     /// Sets `transformation_details_storage_config`, from its builder.
-    pub fn transformation_details_storage_config_with<
-        V: IntoValue<TransformationDetailsStorageConfig>,
-    >(
+    pub fn transformation_details_storage_config_with<V: IntoValue<TransformationDetailsStorageConfig>>(
         self,
         build: impl FnOnce(Builder<TransformationDetailsStorageConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "transformation_details_storage_config",
-                    build(TransformationDetailsStorageConfig::builder()),
-                ),
-        )
+        Self(self.0.set("transformation_details_storage_config", build(TransformationDetailsStorageConfig::builder())))
     }
 }
 
@@ -181,9 +172,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("cloud_storage_output").required(),
     Field::attribute::<List<String>>("file_types_to_transform"),
     Field::one_item_list::<TransformationConfig>("transformation_config"),
-    Field::one_item_list::<
-        TransformationDetailsStorageConfig,
-    >("transformation_details_storage_config"),
+    Field::one_item_list::<TransformationDetailsStorageConfig>("transformation_details_storage_config"),
 ];
 
 impl_struct!(

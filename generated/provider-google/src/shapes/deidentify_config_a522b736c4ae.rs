@@ -81,14 +81,7 @@ impl DeidentifyConfigBuilder {
         self,
         build: impl FnOnce(Builder<InfoTypeTransformations>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "info_type_transformations",
-                    build(InfoTypeTransformations::builder()),
-                ),
-        )
+        Self(self.0.set("info_type_transformations", build(InfoTypeTransformations::builder())))
     }
 
     /// Treat the dataset as structured. Transformations can be applied to specific locations within
@@ -111,9 +104,7 @@ impl DeidentifyConfigBuilder {
         self,
         build: impl FnOnce(Builder<RecordTransformations>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("record_transformations", build(RecordTransformations::builder())),
-        )
+        Self(self.0.set("record_transformations", build(RecordTransformations::builder())))
     }
 }
 

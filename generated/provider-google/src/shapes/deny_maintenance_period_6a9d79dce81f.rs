@@ -63,9 +63,7 @@ impl<R1, R2, R3> DenyMaintenancePeriodBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StartDate>) -> V,
     ) -> DenyMaintenancePeriodBuilder<R1, Provided, R3> {
-        DenyMaintenancePeriodBuilder(
-            self.0.set("start_date", build(StartDate::builder())),
-        )
+        DenyMaintenancePeriodBuilder(self.0.set("start_date", build(StartDate::builder())))
     }
 
     /// Required. Start time of the window in UTC time.

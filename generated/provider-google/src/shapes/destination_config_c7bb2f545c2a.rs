@@ -66,14 +66,7 @@ impl<R1> DestinationConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BigqueryDestinationConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "bigquery_destination_config",
-                    build(BigqueryDestinationConfig::builder()),
-                ),
-        )
+        Self(self.0.set("bigquery_destination_config", build(BigqueryDestinationConfig::builder())))
     }
 
     /// A configuration for how data should be loaded to Cloud Storage.
@@ -95,9 +88,7 @@ impl<R1> DestinationConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GcsDestinationConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("gcs_destination_config", build(GcsDestinationConfig::builder())),
-        )
+        Self(self.0.set("gcs_destination_config", build(GcsDestinationConfig::builder())))
     }
 }
 

@@ -262,14 +262,7 @@ impl DiskBuilder {
         self,
         build: impl FnOnce(Builder<SourceImageEncryptionKey>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "source_image_encryption_key",
-                    build(SourceImageEncryptionKey::builder()),
-                ),
-        )
+        Self(self.0.set("source_image_encryption_key", build(SourceImageEncryptionKey::builder())))
     }
 
     /// The customer-supplied encryption key of the source snapshot.
@@ -281,17 +274,11 @@ impl DiskBuilder {
     }
 
     /// Sets `source_snapshot_encryption_key`, from its builder.
-    pub fn source_snapshot_encryption_key_with<
-        V: IntoValue<SourceSnapshotEncryptionKey>,
-    >(self, build: impl FnOnce(Builder<SourceSnapshotEncryptionKey>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "source_snapshot_encryption_key",
-                    build(SourceSnapshotEncryptionKey::builder()),
-                ),
-        )
+    pub fn source_snapshot_encryption_key_with<V: IntoValue<SourceSnapshotEncryptionKey>>(
+        self,
+        build: impl FnOnce(Builder<SourceSnapshotEncryptionKey>) -> V,
+    ) -> Self {
+        Self(self.0.set("source_snapshot_encryption_key", build(SourceSnapshotEncryptionKey::builder())))
     }
 }
 

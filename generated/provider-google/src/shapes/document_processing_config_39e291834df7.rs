@@ -67,9 +67,7 @@ impl DocumentProcessingConfigBuilder {
         self,
         build: impl FnOnce(Builder<DefaultParsingConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("default_parsing_config", build(DefaultParsingConfig::builder())),
-        )
+        Self(self.0.set("default_parsing_config", build(DefaultParsingConfig::builder())))
     }
 
     /// Map from file type to override the default parsing configuration based on the file type.
@@ -92,14 +90,7 @@ impl DocumentProcessingConfigBuilder {
         self,
         build: impl FnOnce(Builder<ParsingConfigOverrides>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .add(
-                    "parsing_config_overrides",
-                    build(ParsingConfigOverrides::builder()),
-                ),
-        )
+        Self(self.0.add("parsing_config_overrides", build(ParsingConfigOverrides::builder())))
     }
 }
 

@@ -110,14 +110,7 @@ impl<R1> EncryptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SecretManagerKeySource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "secret_manager_key_source",
-                    build(SecretManagerKeySource::builder()),
-                ),
-        )
+        Self(self.0.set("secret_manager_key_source", build(SecretManagerKeySource::builder())))
     }
 }
 

@@ -77,20 +77,11 @@ impl<R1> EventingConfigBuilder<R1> {
     }
 
     /// Sets `registration_destination_config`, from its builder.
-    pub fn registration_destination_config_with<
-        V: IntoValue<RegistrationDestinationConfig>,
-    >(
+    pub fn registration_destination_config_with<V: IntoValue<RegistrationDestinationConfig>>(
         self,
         build: impl FnOnce(Builder<RegistrationDestinationConfig>) -> V,
     ) -> EventingConfigBuilder<Provided> {
-        EventingConfigBuilder(
-            self
-                .0
-                .set(
-                    "registration_destination_config",
-                    build(RegistrationDestinationConfig::builder()),
-                ),
-        )
+        EventingConfigBuilder(self.0.set("registration_destination_config", build(RegistrationDestinationConfig::builder())))
     }
 }
 
@@ -133,10 +124,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("enrichment_enabled"),
     Field::block::<List<AdditionalVariable>>("additional_variable"),
     Field::one_item_list::<AuthConfig>("auth_config"),
-    Field::one_item_list::<
-        RegistrationDestinationConfig,
-    >("registration_destination_config")
-        .required(),
+    Field::one_item_list::<RegistrationDestinationConfig>("registration_destination_config").required(),
 ];
 
 impl_struct!(

@@ -48,9 +48,7 @@ impl<R1, R2> ExcludeByHotwordBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HotwordRegex>) -> V,
     ) -> ExcludeByHotwordBuilder<Provided, R2> {
-        ExcludeByHotwordBuilder(
-            self.0.set("hotword_regex", build(HotwordRegex::builder())),
-        )
+        ExcludeByHotwordBuilder(self.0.set("hotword_regex", build(HotwordRegex::builder())))
     }
 
     /// Proximity of the finding within which the entire hotword must reside. The total length of

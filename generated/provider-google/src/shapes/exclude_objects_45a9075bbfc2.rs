@@ -37,9 +37,7 @@ impl<R1> ExcludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MysqlDatabases>) -> V,
     ) -> ExcludeObjectsBuilder<Provided> {
-        ExcludeObjectsBuilder(
-            self.0.push("mysql_databases", build(MysqlDatabases::builder())),
-        )
+        ExcludeObjectsBuilder(self.0.push("mysql_databases", build(MysqlDatabases::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> ExcludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostgresqlSchemas>) -> V,
     ) -> ExcludeObjectsBuilder<Provided> {
-        ExcludeObjectsBuilder(
-            self.0.push("postgresql_schemas", build(PostgresqlSchemas::builder())),
-        )
+        ExcludeObjectsBuilder(self.0.push("postgresql_schemas", build(PostgresqlSchemas::builder())))
     }
 }
 

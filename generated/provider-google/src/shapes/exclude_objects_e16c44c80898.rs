@@ -37,9 +37,7 @@ impl<R1> ExcludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OracleSchemas>) -> V,
     ) -> ExcludeObjectsBuilder<Provided> {
-        ExcludeObjectsBuilder(
-            self.0.push("oracle_schemas", build(OracleSchemas::builder())),
-        )
+        ExcludeObjectsBuilder(self.0.push("oracle_schemas", build(OracleSchemas::builder())))
     }
 }
 

@@ -103,9 +103,7 @@ impl<R1, R2> ExclusionWindowsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<SingleOccurrenceDate>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("single_occurrence_date", build(SingleOccurrenceDate::builder())),
-        )
+        Self(self.0.set("single_occurrence_date", build(SingleOccurrenceDate::builder())))
     }
 
     /// Specifies the start time of the window using time of the day in UTC.

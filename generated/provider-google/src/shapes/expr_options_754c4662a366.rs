@@ -39,9 +39,7 @@ impl<R1> ExprOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RecaptchaOptions>) -> V,
     ) -> ExprOptionsBuilder<Provided> {
-        ExprOptionsBuilder(
-            self.0.set("recaptcha_options", build(RecaptchaOptions::builder())),
-        )
+        ExprOptionsBuilder(self.0.set("recaptcha_options", build(RecaptchaOptions::builder())))
     }
 }
 

@@ -92,9 +92,7 @@ impl<R1, R2, R3> ExtensionChainsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<MatchCondition>) -> V,
     ) -> ExtensionChainsBuilder<R1, R2, Provided> {
-        ExtensionChainsBuilder(
-            self.0.set("match_condition", build(MatchCondition::builder())),
-        )
+        ExtensionChainsBuilder(self.0.set("match_condition", build(MatchCondition::builder())))
     }
 }
 

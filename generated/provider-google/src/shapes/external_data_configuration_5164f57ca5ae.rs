@@ -348,14 +348,7 @@ impl<R1, R2> ExternalDataConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<HivePartitioningOptions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "hive_partitioning_options",
-                    build(HivePartitioningOptions::builder()),
-                ),
-        )
+        Self(self.0.set("hive_partitioning_options", build(HivePartitioningOptions::builder())))
     }
 
     /// Additional properties to set if sourceFormat is set to JSON.

@@ -119,9 +119,7 @@ impl<R1, R2, R3, R4> ExtraAttributesOauth2ClientBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<ClientSecret>) -> V,
     ) -> ExtraAttributesOauth2ClientBuilder<R1, R2, R3, Provided> {
-        ExtraAttributesOauth2ClientBuilder(
-            self.0.set("client_secret", build(ClientSecret::builder())),
-        )
+        ExtraAttributesOauth2ClientBuilder(self.0.set("client_secret", build(ClientSecret::builder())))
     }
 
     /// Represents the parameters to control which claims are fetched from an IdP.

@@ -44,9 +44,7 @@ impl<R1> FeatureRegistrySourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FeatureGroups>) -> V,
     ) -> FeatureRegistrySourceBuilder<Provided> {
-        FeatureRegistrySourceBuilder(
-            self.0.push("feature_groups", build(FeatureGroups::builder())),
-        )
+        FeatureRegistrySourceBuilder(self.0.push("feature_groups", build(FeatureGroups::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> FeedOutputConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PubsubDestination>) -> V,
     ) -> FeedOutputConfigBuilder<Provided> {
-        FeedOutputConfigBuilder(
-            self.0.set("pubsub_destination", build(PubsubDestination::builder())),
-        )
+        FeedOutputConfigBuilder(self.0.set("pubsub_destination", build(PubsubDestination::builder())))
     }
 }
 

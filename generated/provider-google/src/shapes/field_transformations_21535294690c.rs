@@ -102,14 +102,7 @@ impl<R1> FieldTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InfoTypeTransformations>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "info_type_transformations",
-                    build(InfoTypeTransformations::builder()),
-                ),
-        )
+        Self(self.0.set("info_type_transformations", build(InfoTypeTransformations::builder())))
     }
 
     /// Apply the transformation to the entire field.
@@ -128,14 +121,7 @@ impl<R1> FieldTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrimitiveTransformation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "primitive_transformation",
-                    build(PrimitiveTransformation::builder()),
-                ),
-        )
+        Self(self.0.set("primitive_transformation", build(PrimitiveTransformation::builder())))
     }
 }
 

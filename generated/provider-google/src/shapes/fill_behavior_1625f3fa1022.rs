@@ -61,14 +61,7 @@ impl FillBehaviorBuilder {
         self,
         build: impl FnOnce(Builder<InitialPromptFulfillment>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "initial_prompt_fulfillment",
-                    build(InitialPromptFulfillment::builder()),
-                ),
-        )
+        Self(self.0.set("initial_prompt_fulfillment", build(InitialPromptFulfillment::builder())))
     }
 
     /// The handlers for parameter-level events, used to provide reprompt for the parameter or
@@ -105,11 +98,7 @@ impl FillBehaviorBuilder {
         self,
         build: impl FnOnce(Builder<RepromptEventHandlers>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("reprompt_event_handlers", build(RepromptEventHandlers::builder())),
-        )
+        Self(self.0.push("reprompt_event_handlers", build(RepromptEventHandlers::builder())))
     }
 }
 

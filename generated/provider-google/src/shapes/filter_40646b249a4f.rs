@@ -56,14 +56,7 @@ impl FilterBuilder {
         self,
         build: impl FnOnce(Builder<DatabaseResourceReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "database_resource_reference",
-                    build(DatabaseResourceReference::builder()),
-                ),
-        )
+        Self(self.0.set("database_resource_reference", build(DatabaseResourceReference::builder())))
     }
 
     /// Catch-all. This should always be the last target in the list because anything above it will

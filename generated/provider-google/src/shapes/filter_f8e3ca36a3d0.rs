@@ -39,17 +39,11 @@ impl FilterBuilder {
     }
 
     /// Sets `cloud_storage_resource_reference`, from its builder.
-    pub fn cloud_storage_resource_reference_with<
-        V: IntoValue<CloudStorageResourceReference>,
-    >(self, build: impl FnOnce(Builder<CloudStorageResourceReference>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "cloud_storage_resource_reference",
-                    build(CloudStorageResourceReference::builder()),
-                ),
-        )
+    pub fn cloud_storage_resource_reference_with<V: IntoValue<CloudStorageResourceReference>>(
+        self,
+        build: impl FnOnce(Builder<CloudStorageResourceReference>) -> V,
+    ) -> Self {
+        Self(self.0.set("cloud_storage_resource_reference", build(CloudStorageResourceReference::builder())))
     }
 
     /// A specific set of buckets for this filter to apply to.
@@ -107,9 +101,7 @@ impl FilterHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::one_item_list::<
-        CloudStorageResourceReference,
-    >("cloud_storage_resource_reference"),
+    Field::one_item_list::<CloudStorageResourceReference>("cloud_storage_resource_reference"),
     Field::one_item_list::<Collection>("collection"),
     Field::one_item_list::<Others>("others"),
 ];

@@ -72,9 +72,7 @@ impl<R1, R2, R3> FixedSizeBucketingConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LowerBound>) -> V,
     ) -> FixedSizeBucketingConfigBuilder<R1, Provided, R3> {
-        FixedSizeBucketingConfigBuilder(
-            self.0.set("lower_bound", build(LowerBound::builder())),
-        )
+        FixedSizeBucketingConfigBuilder(self.0.set("lower_bound", build(LowerBound::builder())))
     }
 
     /// Upper bound value of buckets.
@@ -96,9 +94,7 @@ impl<R1, R2, R3> FixedSizeBucketingConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<UpperBound>) -> V,
     ) -> FixedSizeBucketingConfigBuilder<R1, R2, Provided> {
-        FixedSizeBucketingConfigBuilder(
-            self.0.set("upper_bound", build(UpperBound::builder())),
-        )
+        FixedSizeBucketingConfigBuilder(self.0.set("upper_bound", build(UpperBound::builder())))
     }
 }
 

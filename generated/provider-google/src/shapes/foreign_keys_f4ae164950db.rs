@@ -51,9 +51,7 @@ impl<R1, R2> ForeignKeysBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ColumnReferences>) -> V,
     ) -> ForeignKeysBuilder<Provided, R2> {
-        ForeignKeysBuilder(
-            self.0.set("column_references", build(ColumnReferences::builder())),
-        )
+        ForeignKeysBuilder(self.0.set("column_references", build(ColumnReferences::builder())))
     }
 
     /// The table that holds the primary key and is referenced by this foreign key.
@@ -71,9 +69,7 @@ impl<R1, R2> ForeignKeysBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ReferencedTable>) -> V,
     ) -> ForeignKeysBuilder<R1, Provided> {
-        ForeignKeysBuilder(
-            self.0.set("referenced_table", build(ReferencedTable::builder())),
-        )
+        ForeignKeysBuilder(self.0.set("referenced_table", build(ReferencedTable::builder())))
     }
 }
 

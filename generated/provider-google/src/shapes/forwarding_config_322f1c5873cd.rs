@@ -41,9 +41,7 @@ impl<R1> ForwardingConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TargetNameServers>) -> V,
     ) -> ForwardingConfigBuilder<Provided> {
-        ForwardingConfigBuilder(
-            self.0.add("target_name_servers", build(TargetNameServers::builder())),
-        )
+        ForwardingConfigBuilder(self.0.add("target_name_servers", build(TargetNameServers::builder())))
     }
 }
 

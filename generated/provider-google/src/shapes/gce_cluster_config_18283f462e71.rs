@@ -222,14 +222,7 @@ impl GceClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<ConfidentialInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "confidential_instance_config",
-                    build(ConfidentialInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("confidential_instance_config", build(ConfidentialInstanceConfig::builder())))
     }
 
     /// Node Group Affinity for sole-tenant clusters.
@@ -301,14 +294,7 @@ impl GceClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "shielded_instance_config",
-                    build(ShieldedInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("shielded_instance_config", build(ShieldedInstanceConfig::builder())))
     }
 }
 

@@ -212,14 +212,7 @@ impl GceSetupBuilder {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "shielded_instance_config",
-                    build(ShieldedInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("shielded_instance_config", build(ShieldedInstanceConfig::builder())))
     }
 
     /// Definition of a custom Compute Engine virtual machine image for starting

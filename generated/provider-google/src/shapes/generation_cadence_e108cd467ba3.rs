@@ -68,17 +68,11 @@ impl GenerationCadenceBuilder {
     }
 
     /// Sets `inspect_template_modified_cadence`, from its builder.
-    pub fn inspect_template_modified_cadence_with<
-        V: IntoValue<InspectTemplateModifiedCadence>,
-    >(self, build: impl FnOnce(Builder<InspectTemplateModifiedCadence>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "inspect_template_modified_cadence",
-                    build(InspectTemplateModifiedCadence::builder()),
-                ),
-        )
+    pub fn inspect_template_modified_cadence_with<V: IntoValue<InspectTemplateModifiedCadence>>(
+        self,
+        build: impl FnOnce(Builder<InspectTemplateModifiedCadence>) -> V,
+    ) -> Self {
+        Self(self.0.set("inspect_template_modified_cadence", build(InspectTemplateModifiedCadence::builder())))
     }
 
     /// Governs when to update data profiles when a schema is modified
@@ -94,11 +88,7 @@ impl GenerationCadenceBuilder {
         self,
         build: impl FnOnce(Builder<SchemaModifiedCadence>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("schema_modified_cadence", build(SchemaModifiedCadence::builder())),
-        )
+        Self(self.0.set("schema_modified_cadence", build(SchemaModifiedCadence::builder())))
     }
 }
 
@@ -131,9 +121,7 @@ impl GenerationCadenceHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("refresh_frequency"),
-    Field::one_item_list::<
-        InspectTemplateModifiedCadence,
-    >("inspect_template_modified_cadence"),
+    Field::one_item_list::<InspectTemplateModifiedCadence>("inspect_template_modified_cadence"),
     Field::one_item_list::<SchemaModifiedCadence>("schema_modified_cadence"),
 ];
 

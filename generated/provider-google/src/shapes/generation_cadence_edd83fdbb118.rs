@@ -63,17 +63,11 @@ impl GenerationCadenceBuilder {
     }
 
     /// Sets `inspect_template_modified_cadence`, from its builder.
-    pub fn inspect_template_modified_cadence_with<
-        V: IntoValue<InspectTemplateModifiedCadence>,
-    >(self, build: impl FnOnce(Builder<InspectTemplateModifiedCadence>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "inspect_template_modified_cadence",
-                    build(InspectTemplateModifiedCadence::builder()),
-                ),
-        )
+    pub fn inspect_template_modified_cadence_with<V: IntoValue<InspectTemplateModifiedCadence>>(
+        self,
+        build: impl FnOnce(Builder<InspectTemplateModifiedCadence>) -> V,
+    ) -> Self {
+        Self(self.0.set("inspect_template_modified_cadence", build(InspectTemplateModifiedCadence::builder())))
     }
 }
 
@@ -100,9 +94,7 @@ impl GenerationCadenceHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("refresh_frequency"),
-    Field::one_item_list::<
-        InspectTemplateModifiedCadence,
-    >("inspect_template_modified_cadence"),
+    Field::one_item_list::<InspectTemplateModifiedCadence>("inspect_template_modified_cadence"),
 ];
 
 impl_struct!(

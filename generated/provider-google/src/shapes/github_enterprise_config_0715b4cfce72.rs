@@ -110,14 +110,7 @@ impl<R1> GithubEnterpriseConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServiceDirectoryConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "service_directory_config",
-                    build(ServiceDirectoryConfig::builder()),
-                ),
-        )
+        Self(self.0.set("service_directory_config", build(ServiceDirectoryConfig::builder())))
     }
 }
 

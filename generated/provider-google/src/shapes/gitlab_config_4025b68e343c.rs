@@ -84,9 +84,7 @@ impl<R1, R2, R3> GitlabConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<AuthorizerCredential>) -> V,
     ) -> GitlabConfigBuilder<R1, Provided, R3> {
-        GitlabConfigBuilder(
-            self.0.set("authorizer_credential", build(AuthorizerCredential::builder())),
-        )
+        GitlabConfigBuilder(self.0.set("authorizer_credential", build(AuthorizerCredential::builder())))
     }
 
     /// Required. A GitLab personal access token with the minimum 'read_api' scope access.
@@ -104,14 +102,7 @@ impl<R1, R2, R3> GitlabConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ReadAuthorizerCredential>) -> V,
     ) -> GitlabConfigBuilder<R1, R2, Provided> {
-        GitlabConfigBuilder(
-            self
-                .0
-                .set(
-                    "read_authorizer_credential",
-                    build(ReadAuthorizerCredential::builder()),
-                ),
-        )
+        GitlabConfigBuilder(self.0.set("read_authorizer_credential", build(ReadAuthorizerCredential::builder())))
     }
 
     /// Configuration for using Service Directory to privately connect to a GitLab Enterprise
@@ -130,14 +121,7 @@ impl<R1, R2, R3> GitlabConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ServiceDirectoryConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "service_directory_config",
-                    build(ServiceDirectoryConfig::builder()),
-                ),
-        )
+        Self(self.0.set("service_directory_config", build(ServiceDirectoryConfig::builder())))
     }
 }
 
@@ -198,8 +182,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("ssl_ca"),
     Field::attribute::<String>("webhook_secret_secret_version").required(),
     Field::one_item_list::<AuthorizerCredential>("authorizer_credential").required(),
-    Field::one_item_list::<ReadAuthorizerCredential>("read_authorizer_credential")
-        .required(),
+    Field::one_item_list::<ReadAuthorizerCredential>("read_authorizer_credential").required(),
     Field::one_item_list::<ServiceDirectoryConfig>("service_directory_config"),
 ];
 

@@ -42,9 +42,7 @@ impl<R1, R2> GkeUpgradeOverridesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PostConditions>) -> V,
     ) -> GkeUpgradeOverridesBuilder<Provided, R2> {
-        GkeUpgradeOverridesBuilder(
-            self.0.set("post_conditions", build(PostConditions::builder())),
-        )
+        GkeUpgradeOverridesBuilder(self.0.set("post_conditions", build(PostConditions::builder())))
     }
 
     /// Which upgrade to override.

@@ -43,9 +43,7 @@ impl<R1, R2> GroupKindDependenciesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Requiring>) -> V,
     ) -> GroupKindDependenciesBuilder<Provided, R2> {
-        GroupKindDependenciesBuilder(
-            self.0.set("requiring", build(Requiring::builder())),
-        )
+        GroupKindDependenciesBuilder(self.0.set("requiring", build(Requiring::builder())))
     }
 
     /// The satisfying group kind must be restored first
@@ -64,9 +62,7 @@ impl<R1, R2> GroupKindDependenciesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Satisfying>) -> V,
     ) -> GroupKindDependenciesBuilder<R1, Provided> {
-        GroupKindDependenciesBuilder(
-            self.0.set("satisfying", build(Satisfying::builder())),
-        )
+        GroupKindDependenciesBuilder(self.0.set("satisfying", build(Satisfying::builder())))
     }
 }
 

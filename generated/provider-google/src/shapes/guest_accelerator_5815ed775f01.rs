@@ -77,17 +77,11 @@ impl<R1, R2> GuestAcceleratorBuilder<R1, R2> {
     }
 
     /// Sets `gpu_driver_installation_config`, from its builder.
-    pub fn gpu_driver_installation_config_with<
-        V: IntoValue<GpuDriverInstallationConfig>,
-    >(self, build: impl FnOnce(Builder<GpuDriverInstallationConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "gpu_driver_installation_config",
-                    build(GpuDriverInstallationConfig::builder()),
-                ),
-        )
+    pub fn gpu_driver_installation_config_with<V: IntoValue<GpuDriverInstallationConfig>>(
+        self,
+        build: impl FnOnce(Builder<GpuDriverInstallationConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("gpu_driver_installation_config", build(GpuDriverInstallationConfig::builder())))
     }
 
     /// Configuration for GPU sharing.
@@ -145,9 +139,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("count").required(),
     Field::attribute::<String>("gpu_partition_size"),
     Field::attribute::<String>("type").required(),
-    Field::one_item_list::<
-        GpuDriverInstallationConfig,
-    >("gpu_driver_installation_config"),
+    Field::one_item_list::<GpuDriverInstallationConfig>("gpu_driver_installation_config"),
     Field::one_item_list::<GpuSharingConfig>("gpu_sharing_config"),
 ];
 

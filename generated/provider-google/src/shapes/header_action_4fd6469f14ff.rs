@@ -33,11 +33,7 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestHeadersToAdds>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("request_headers_to_adds", build(RequestHeadersToAdds::builder())),
-        )
+        Self(self.0.push("request_headers_to_adds", build(RequestHeadersToAdds::builder())))
     }
 }
 

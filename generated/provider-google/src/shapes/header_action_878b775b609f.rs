@@ -82,14 +82,7 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestHeaderToRemove>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "request_header_to_remove",
-                    build(RequestHeaderToRemove::builder()),
-                ),
-        )
+        Self(self.0.push("request_header_to_remove", build(RequestHeaderToRemove::builder())))
     }
 
     /// Headers to add to the response prior to sending it back to the client.
@@ -110,9 +103,7 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<ResponseHeaderToAdd>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("response_header_to_add", build(ResponseHeaderToAdd::builder())),
-        )
+        Self(self.0.push("response_header_to_add", build(ResponseHeaderToAdd::builder())))
     }
 
     /// A list of header names for headers that need to be removed from the request prior to
@@ -131,14 +122,7 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<ResponseHeaderToRemove>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "response_header_to_remove",
-                    build(ResponseHeaderToRemove::builder()),
-                ),
-        )
+        Self(self.0.push("response_header_to_remove", build(ResponseHeaderToRemove::builder())))
     }
 }
 
@@ -175,11 +159,9 @@ impl HeaderActionHandle {
 
 static FIELDS: &[Field] = &[
     Field::block::<List<RequestHeaderToAdd>>("request_header_to_add").max_items(25),
-    Field::block::<List<RequestHeaderToRemove>>("request_header_to_remove")
-        .max_items(25),
+    Field::block::<List<RequestHeaderToRemove>>("request_header_to_remove").max_items(25),
     Field::block::<List<ResponseHeaderToAdd>>("response_header_to_add").max_items(25),
-    Field::block::<List<ResponseHeaderToRemove>>("response_header_to_remove")
-        .max_items(25),
+    Field::block::<List<ResponseHeaderToRemove>>("response_header_to_remove").max_items(25),
 ];
 
 impl_struct!(

@@ -37,11 +37,7 @@ impl<R1> HeaderActionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RequestHeadersToAdds>) -> V,
     ) -> HeaderActionBuilder<Provided> {
-        HeaderActionBuilder(
-            self
-                .0
-                .push("request_headers_to_adds", build(RequestHeadersToAdds::builder())),
-        )
+        HeaderActionBuilder(self.0.push("request_headers_to_adds", build(RequestHeadersToAdds::builder())))
     }
 }
 
@@ -59,9 +55,7 @@ impl HeaderActionHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::block::<List<RequestHeadersToAdds>>("request_headers_to_adds")
-        .required()
-        .min_items(1),
+    Field::block::<List<RequestHeadersToAdds>>("request_headers_to_adds").required().min_items(1),
 ];
 
 impl_struct!(HeaderAction, HeaderActionHandle, [request_headers_to_adds]);

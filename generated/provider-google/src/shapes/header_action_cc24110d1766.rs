@@ -41,9 +41,7 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestHeadersToAdd>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("request_headers_to_add", build(RequestHeadersToAdd::builder())),
-        )
+        Self(self.0.push("request_headers_to_add", build(RequestHeadersToAdd::builder())))
     }
 }
 

@@ -80,9 +80,7 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<RequestHeadersToAdd>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("request_headers_to_add", build(RequestHeadersToAdd::builder())),
-        )
+        Self(self.0.push("request_headers_to_add", build(RequestHeadersToAdd::builder())))
     }
 
     /// Headers to add the response prior to sending the response back to the client.
@@ -102,11 +100,7 @@ impl HeaderActionBuilder {
         self,
         build: impl FnOnce(Builder<ResponseHeadersToAdd>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("response_headers_to_add", build(ResponseHeadersToAdd::builder())),
-        )
+        Self(self.0.push("response_headers_to_add", build(ResponseHeadersToAdd::builder())))
     }
 }
 

@@ -37,11 +37,7 @@ impl<R1> HealthCheckedTargetsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InternalLoadBalancers>) -> V,
     ) -> HealthCheckedTargetsBuilder<Provided> {
-        HealthCheckedTargetsBuilder(
-            self
-                .0
-                .push("internal_load_balancers", build(InternalLoadBalancers::builder())),
-        )
+        HealthCheckedTargetsBuilder(self.0.push("internal_load_balancers", build(InternalLoadBalancers::builder())))
     }
 }
 
@@ -61,9 +57,7 @@ impl HealthCheckedTargetsHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::block::<List<InternalLoadBalancers>>("internal_load_balancers")
-        .required()
-        .min_items(1),
+    Field::block::<List<InternalLoadBalancers>>("internal_load_balancers").required().min_items(1),
 ];
 
 impl_struct!(

@@ -73,9 +73,7 @@ impl<R1, R2, R3> HotwordRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<LikelihoodAdjustment>) -> V,
     ) -> HotwordRuleBuilder<R1, Provided, R3> {
-        HotwordRuleBuilder(
-            self.0.set("likelihood_adjustment", build(LikelihoodAdjustment::builder())),
-        )
+        HotwordRuleBuilder(self.0.set("likelihood_adjustment", build(LikelihoodAdjustment::builder())))
     }
 
     /// Proximity of the finding within which the entire hotword must reside. The total length of

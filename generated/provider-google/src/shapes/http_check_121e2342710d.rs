@@ -228,17 +228,11 @@ impl HttpCheckBuilder {
     }
 
     /// Appends an item to `accepted_response_status_codes`, from its builder.
-    pub fn accepted_response_status_codes_with<
-        V: IntoValue<AcceptedResponseStatusCodes>,
-    >(self, build: impl FnOnce(Builder<AcceptedResponseStatusCodes>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "accepted_response_status_codes",
-                    build(AcceptedResponseStatusCodes::builder()),
-                ),
-        )
+    pub fn accepted_response_status_codes_with<V: IntoValue<AcceptedResponseStatusCodes>>(
+        self,
+        build: impl FnOnce(Builder<AcceptedResponseStatusCodes>) -> V,
+    ) -> Self {
+        Self(self.0.push("accepted_response_status_codes", build(AcceptedResponseStatusCodes::builder())))
     }
 
     /// The authentication information using username and password. Optional when creating an HTTP
@@ -288,14 +282,7 @@ impl HttpCheckBuilder {
         self,
         build: impl FnOnce(Builder<ServiceAgentAuthentication>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "service_agent_authentication",
-                    build(ServiceAgentAuthentication::builder()),
-                ),
-        )
+        Self(self.0.set("service_agent_authentication", build(ServiceAgentAuthentication::builder())))
     }
 }
 

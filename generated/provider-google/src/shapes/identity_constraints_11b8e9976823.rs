@@ -44,9 +44,7 @@ impl<R1, R2> IdentityConstraintsBuilder<R1, R2> {
         self,
         value: impl IntoValue<bool>,
     ) -> IdentityConstraintsBuilder<Provided, R2> {
-        IdentityConstraintsBuilder(
-            self.0.set("allow_subject_alt_names_passthrough", value),
-        )
+        IdentityConstraintsBuilder(self.0.set("allow_subject_alt_names_passthrough", value))
     }
 
     /// If this is set, the Subject field may be copied from a certificate request into the signed

@@ -72,9 +72,7 @@ impl<R1, R2, R3> IdpConfigBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<IdpCertificates>) -> V,
     ) -> IdpConfigBuilder<R1, R2, Provided> {
-        IdpConfigBuilder(
-            self.0.push("idp_certificates", build(IdpCertificates::builder())),
-        )
+        IdpConfigBuilder(self.0.push("idp_certificates", build(IdpCertificates::builder())))
     }
 }
 

@@ -35,9 +35,7 @@ impl<R1> ImageTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Transforms>) -> V,
     ) -> ImageTransformationsBuilder<Provided> {
-        ImageTransformationsBuilder(
-            self.0.push("transforms", build(Transforms::builder())),
-        )
+        ImageTransformationsBuilder(self.0.push("transforms", build(Transforms::builder())))
     }
 }
 

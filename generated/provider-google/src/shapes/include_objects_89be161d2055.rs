@@ -37,9 +37,7 @@ impl<R1> IncludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OracleSchemas>) -> V,
     ) -> IncludeObjectsBuilder<Provided> {
-        IncludeObjectsBuilder(
-            self.0.push("oracle_schemas", build(OracleSchemas::builder())),
-        )
+        IncludeObjectsBuilder(self.0.push("oracle_schemas", build(OracleSchemas::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> IncludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MysqlDatabases>) -> V,
     ) -> IncludeObjectsBuilder<Provided> {
-        IncludeObjectsBuilder(
-            self.0.push("mysql_databases", build(MysqlDatabases::builder())),
-        )
+        IncludeObjectsBuilder(self.0.push("mysql_databases", build(MysqlDatabases::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> IncludeObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostgresqlSchemas>) -> V,
     ) -> IncludeObjectsBuilder<Provided> {
-        IncludeObjectsBuilder(
-            self.0.push("postgresql_schemas", build(PostgresqlSchemas::builder())),
-        )
+        IncludeObjectsBuilder(self.0.push("postgresql_schemas", build(PostgresqlSchemas::builder())))
     }
 }
 

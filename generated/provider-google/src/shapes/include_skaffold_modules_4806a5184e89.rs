@@ -61,9 +61,7 @@ impl IncludeSkaffoldModulesBuilder {
         self,
         build: impl FnOnce(Builder<GoogleCloudBuildRepo>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("google_cloud_build_repo", build(GoogleCloudBuildRepo::builder())),
-        )
+        Self(self.0.set("google_cloud_build_repo", build(GoogleCloudBuildRepo::builder())))
     }
 
     /// Cloud Storage bucket containing Skaffold Config modules.

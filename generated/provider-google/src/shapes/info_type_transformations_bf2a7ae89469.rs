@@ -37,9 +37,7 @@ impl<R1> InfoTypeTransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Transformations>) -> V,
     ) -> InfoTypeTransformationsBuilder<Provided> {
-        InfoTypeTransformationsBuilder(
-            self.0.push("transformations", build(Transformations::builder())),
-        )
+        InfoTypeTransformationsBuilder(self.0.push("transformations", build(Transformations::builder())))
     }
 }
 

@@ -67,9 +67,7 @@ impl IngestionDataSourceSettingsBuilder {
         self,
         build: impl FnOnce(Builder<PlatformLogsSettings>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("platform_logs_settings", build(PlatformLogsSettings::builder())),
-        )
+        Self(self.0.set("platform_logs_settings", build(PlatformLogsSettings::builder())))
     }
 }
 

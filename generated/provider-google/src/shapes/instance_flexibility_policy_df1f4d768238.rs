@@ -53,11 +53,7 @@ impl InstanceFlexibilityPolicyBuilder {
         self,
         build: impl FnOnce(Builder<InstanceSelectionList>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("instance_selection_list", build(InstanceSelectionList::builder())),
-        )
+        Self(self.0.push("instance_selection_list", build(InstanceSelectionList::builder())))
     }
 
     /// Defines how Dataproc should create VMs with a mixture of provisioning models.
@@ -79,9 +75,7 @@ impl InstanceFlexibilityPolicyBuilder {
         self,
         build: impl FnOnce(Builder<ProvisioningModelMix>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("provisioning_model_mix", build(ProvisioningModelMix::builder())),
-        )
+        Self(self.0.set("provisioning_model_mix", build(ProvisioningModelMix::builder())))
     }
 }
 

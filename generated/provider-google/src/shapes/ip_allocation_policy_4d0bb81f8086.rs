@@ -129,14 +129,7 @@ impl IpAllocationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<AdditionalPodRangesConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "additional_pod_ranges_config",
-                    build(AdditionalPodRangesConfig::builder()),
-                ),
-        )
+        Self(self.0.set("additional_pod_ranges_config", build(AdditionalPodRangesConfig::builder())))
     }
 
     /// Configuration for cluster level pod cidr overprovision. Default is disabled=false.
@@ -152,14 +145,7 @@ impl IpAllocationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<PodCidrOverprovisionConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "pod_cidr_overprovision_config",
-                    build(PodCidrOverprovisionConfig::builder()),
-                ),
-        )
+        Self(self.0.set("pod_cidr_overprovision_config", build(PodCidrOverprovisionConfig::builder())))
     }
 }
 

@@ -73,9 +73,7 @@ impl IssuancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<AllowedIssuanceModes>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("allowed_issuance_modes", build(AllowedIssuanceModes::builder())),
-        )
+        Self(self.0.set("allowed_issuance_modes", build(AllowedIssuanceModes::builder())))
     }
 
     /// If any AllowedKeyType is specified, then the certificate request's public key must match one

@@ -71,14 +71,7 @@ impl KeyUsageBuilder {
         self,
         build: impl FnOnce(Builder<UnknownExtendedKeyUsages>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "unknown_extended_key_usages",
-                    build(UnknownExtendedKeyUsages::builder()),
-                ),
-        )
+        Self(self.0.push("unknown_extended_key_usages", build(UnknownExtendedKeyUsages::builder())))
     }
 }
 

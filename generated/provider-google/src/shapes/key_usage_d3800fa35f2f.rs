@@ -68,9 +68,7 @@ impl<R1, R2> KeyUsageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ExtendedKeyUsage>) -> V,
     ) -> KeyUsageBuilder<R1, Provided> {
-        KeyUsageBuilder(
-            self.0.set("extended_key_usage", build(ExtendedKeyUsage::builder())),
-        )
+        KeyUsageBuilder(self.0.set("extended_key_usage", build(ExtendedKeyUsage::builder())))
     }
 
     /// An ObjectId specifies an object identifier (OID). These provide context and describe types
@@ -87,14 +85,7 @@ impl<R1, R2> KeyUsageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<UnknownExtendedKeyUsages>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "unknown_extended_key_usages",
-                    build(UnknownExtendedKeyUsages::builder()),
-                ),
-        )
+        Self(self.0.push("unknown_extended_key_usages", build(UnknownExtendedKeyUsages::builder())))
     }
 }
 

@@ -61,9 +61,7 @@ impl<R1, R2> KubernetesClusterConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GkeClusterConfig>) -> V,
     ) -> KubernetesClusterConfigBuilder<Provided, R2> {
-        KubernetesClusterConfigBuilder(
-            self.0.set("gke_cluster_config", build(GkeClusterConfig::builder())),
-        )
+        KubernetesClusterConfigBuilder(self.0.set("gke_cluster_config", build(GkeClusterConfig::builder())))
     }
 
     /// The software configuration for this Dataproc cluster running on Kubernetes.
@@ -81,14 +79,7 @@ impl<R1, R2> KubernetesClusterConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<KubernetesSoftwareConfig>) -> V,
     ) -> KubernetesClusterConfigBuilder<R1, Provided> {
-        KubernetesClusterConfigBuilder(
-            self
-                .0
-                .set(
-                    "kubernetes_software_config",
-                    build(KubernetesSoftwareConfig::builder()),
-                ),
-        )
+        KubernetesClusterConfigBuilder(self.0.set("kubernetes_software_config", build(KubernetesSoftwareConfig::builder())))
     }
 }
 
@@ -123,8 +114,7 @@ impl KubernetesClusterConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("kubernetes_namespace"),
     Field::one_item_list::<GkeClusterConfig>("gke_cluster_config").required(),
-    Field::one_item_list::<KubernetesSoftwareConfig>("kubernetes_software_config")
-        .required(),
+    Field::one_item_list::<KubernetesSoftwareConfig>("kubernetes_software_config").required(),
 ];
 
 impl_struct!(

@@ -98,9 +98,7 @@ impl<R1> LargeCustomDictionaryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OutputPath>) -> V,
     ) -> LargeCustomDictionaryBuilder<Provided> {
-        LargeCustomDictionaryBuilder(
-            self.0.set("output_path", build(OutputPath::builder())),
-        )
+        LargeCustomDictionaryBuilder(self.0.set("output_path", build(OutputPath::builder())))
     }
 }
 

@@ -73,14 +73,7 @@ impl<R1, R2> LimitsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MaxFindingsPerInfoType>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "max_findings_per_info_type",
-                    build(MaxFindingsPerInfoType::builder()),
-                ),
-        )
+        Self(self.0.push("max_findings_per_info_type", build(MaxFindingsPerInfoType::builder())))
     }
 }
 

@@ -72,14 +72,7 @@ impl LimitsBuilder {
         self,
         build: impl FnOnce(Builder<MaxFindingsPerInfoType>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "max_findings_per_info_type",
-                    build(MaxFindingsPerInfoType::builder()),
-                ),
-        )
+        Self(self.0.push("max_findings_per_info_type", build(MaxFindingsPerInfoType::builder())))
     }
 }
 

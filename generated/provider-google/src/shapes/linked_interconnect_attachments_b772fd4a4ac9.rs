@@ -42,9 +42,7 @@ impl<R1, R2> LinkedInterconnectAttachmentsBuilder<R1, R2> {
         self,
         value: impl IntoValue<bool>,
     ) -> LinkedInterconnectAttachmentsBuilder<Provided, R2> {
-        LinkedInterconnectAttachmentsBuilder(
-            self.0.set("site_to_site_data_transfer", value),
-        )
+        LinkedInterconnectAttachmentsBuilder(self.0.set("site_to_site_data_transfer", value))
     }
 
     /// The URIs of linked interconnect attachment resources

@@ -44,9 +44,7 @@ impl<R1, R2> LinkedRouterApplianceInstancesBuilder<R1, R2> {
         self,
         value: impl IntoValue<bool>,
     ) -> LinkedRouterApplianceInstancesBuilder<Provided, R2> {
-        LinkedRouterApplianceInstancesBuilder(
-            self.0.set("site_to_site_data_transfer", value),
-        )
+        LinkedRouterApplianceInstancesBuilder(self.0.set("site_to_site_data_transfer", value))
     }
 
     /// The list of router appliance instances
@@ -64,9 +62,7 @@ impl<R1, R2> LinkedRouterApplianceInstancesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Instances>) -> V,
     ) -> LinkedRouterApplianceInstancesBuilder<R1, Provided> {
-        LinkedRouterApplianceInstancesBuilder(
-            self.0.push("instances", build(Instances::builder())),
-        )
+        LinkedRouterApplianceInstancesBuilder(self.0.push("instances", build(Instances::builder())))
     }
 }
 

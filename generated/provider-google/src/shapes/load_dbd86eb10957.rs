@@ -413,20 +413,11 @@ impl<R1, R2> LoadBuilder<R1, R2> {
     }
 
     /// Sets `destination_encryption_configuration`, from its builder.
-    pub fn destination_encryption_configuration_with<
-        V: IntoValue<DestinationEncryptionConfiguration>,
-    >(
+    pub fn destination_encryption_configuration_with<V: IntoValue<DestinationEncryptionConfiguration>>(
         self,
         build: impl FnOnce(Builder<DestinationEncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "destination_encryption_configuration",
-                    build(DestinationEncryptionConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("destination_encryption_configuration", build(DestinationEncryptionConfiguration::builder())))
     }
 
     /// The destination table to load the data into.
@@ -627,9 +618,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("source_format"),
     Field::attribute::<List<String>>("source_uris").required(),
     Field::attribute::<String>("write_disposition"),
-    Field::one_item_list::<
-        DestinationEncryptionConfiguration,
-    >("destination_encryption_configuration"),
+    Field::one_item_list::<DestinationEncryptionConfiguration>("destination_encryption_configuration"),
     Field::one_item_list::<DestinationTable>("destination_table").required(),
     Field::one_item_list::<ParquetOptions>("parquet_options"),
     Field::one_item_list::<TimePartitioning>("time_partitioning"),

@@ -51,9 +51,7 @@ impl LoggingConfigBuilder {
         self,
         build: impl FnOnce(Builder<FleetScopeLogsConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("fleet_scope_logs_config", build(FleetScopeLogsConfig::builder())),
-        )
+        Self(self.0.set("fleet_scope_logs_config", build(FleetScopeLogsConfig::builder())))
     }
 }
 

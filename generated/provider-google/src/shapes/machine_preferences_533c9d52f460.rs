@@ -35,9 +35,7 @@ impl MachinePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<AllowedMachineSeries>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("allowed_machine_series", build(AllowedMachineSeries::builder())),
-        )
+        Self(self.0.push("allowed_machine_series", build(AllowedMachineSeries::builder())))
     }
 }
 

@@ -58,14 +58,7 @@ impl<R1> MaintenancePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WeeklyMaintenanceWindow>) -> V,
     ) -> MaintenancePolicyBuilder<Provided> {
-        MaintenancePolicyBuilder(
-            self
-                .0
-                .push(
-                    "weekly_maintenance_window",
-                    build(WeeklyMaintenanceWindow::builder()),
-                ),
-        )
+        MaintenancePolicyBuilder(self.0.push("weekly_maintenance_window", build(WeeklyMaintenanceWindow::builder())))
     }
 }
 
@@ -108,9 +101,7 @@ impl MaintenancePolicyHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("description"),
-    Field::block::<List<WeeklyMaintenanceWindow>>("weekly_maintenance_window")
-        .required()
-        .min_items(1),
+    Field::block::<List<WeeklyMaintenanceWindow>>("weekly_maintenance_window").required().min_items(1),
 ];
 
 impl_struct!(

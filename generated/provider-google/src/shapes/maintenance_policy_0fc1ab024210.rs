@@ -42,11 +42,7 @@ impl<R1> MaintenancePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MaintenanceExclusions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("maintenance_exclusions", build(MaintenanceExclusions::builder())),
-        )
+        Self(self.0.push("maintenance_exclusions", build(MaintenanceExclusions::builder())))
     }
 
     /// Specifies the maintenance window in which maintenance may be performed.

@@ -37,14 +37,7 @@ impl MaintenancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<WeeklyMaintenanceWindow>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "weekly_maintenance_window",
-                    build(WeeklyMaintenanceWindow::builder()),
-                ),
-        )
+        Self(self.0.push("weekly_maintenance_window", build(WeeklyMaintenanceWindow::builder())))
     }
 }
 

@@ -60,14 +60,7 @@ impl MaintenancePolicyBuilder {
         self,
         build: impl FnOnce(Builder<DailyMaintenanceWindow>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "daily_maintenance_window",
-                    build(DailyMaintenanceWindow::builder()),
-                ),
-        )
+        Self(self.0.set("daily_maintenance_window", build(DailyMaintenanceWindow::builder())))
     }
 
     /// Exceptions to maintenance window. Non-emergency maintenance should not occur in these

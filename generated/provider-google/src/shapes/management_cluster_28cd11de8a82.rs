@@ -105,14 +105,7 @@ impl<R1> ManagementClusterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StretchedClusterConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "stretched_cluster_config",
-                    build(StretchedClusterConfig::builder()),
-                ),
-        )
+        Self(self.0.set("stretched_cluster_config", build(StretchedClusterConfig::builder())))
     }
 }
 

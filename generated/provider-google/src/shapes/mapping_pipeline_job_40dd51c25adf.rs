@@ -96,9 +96,7 @@ impl<R1> MappingPipelineJobBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MappingConfig>) -> V,
     ) -> MappingPipelineJobBuilder<Provided> {
-        MappingPipelineJobBuilder(
-            self.0.set("mapping_config", build(MappingConfig::builder())),
-        )
+        MappingPipelineJobBuilder(self.0.set("mapping_config", build(MappingConfig::builder())))
     }
 }
 

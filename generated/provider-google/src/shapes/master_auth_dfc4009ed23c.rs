@@ -37,14 +37,7 @@ impl<R1> MasterAuthBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClientCertificateConfig>) -> V,
     ) -> MasterAuthBuilder<Provided> {
-        MasterAuthBuilder(
-            self
-                .0
-                .set(
-                    "client_certificate_config",
-                    build(ClientCertificateConfig::builder()),
-                ),
-        )
+        MasterAuthBuilder(self.0.set("client_certificate_config", build(ClientCertificateConfig::builder())))
     }
 }
 
@@ -82,8 +75,7 @@ impl MasterAuthHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::one_item_list::<ClientCertificateConfig>("client_certificate_config")
-        .required(),
+    Field::one_item_list::<ClientCertificateConfig>("client_certificate_config").required(),
     Field::attribute::<String>("client_key").output().sensitive(),
 ];
 

@@ -171,11 +171,7 @@ impl MatchRulesBuilder {
         self,
         build: impl FnOnce(Builder<QueryParameterMatches>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("query_parameter_matches", build(QueryParameterMatches::builder())),
-        )
+        Self(self.0.push("query_parameter_matches", build(QueryParameterMatches::builder())))
     }
 }
 

@@ -44,9 +44,7 @@ impl<R1> MergeConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WhistleConfigSource>) -> V,
     ) -> MergeConfigBuilder<Provided> {
-        MergeConfigBuilder(
-            self.0.set("whistle_config_source", build(WhistleConfigSource::builder())),
-        )
+        MergeConfigBuilder(self.0.set("whistle_config_source", build(WhistleConfigSource::builder())))
     }
 }
 

@@ -169,11 +169,7 @@ impl MessagesBuilder {
         self,
         build: impl FnOnce(Builder<TelephonyTransferCall>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("telephony_transfer_call", build(TelephonyTransferCall::builder())),
-        )
+        Self(self.0.set("telephony_transfer_call", build(TelephonyTransferCall::builder())))
     }
 
     /// The text response message.

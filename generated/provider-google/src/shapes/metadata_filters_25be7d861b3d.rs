@@ -80,9 +80,7 @@ impl<R1, R2> MetadataFiltersBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<FilterLabels>) -> V,
     ) -> MetadataFiltersBuilder<R1, Provided> {
-        MetadataFiltersBuilder(
-            self.0.push("filter_labels", build(FilterLabels::builder())),
-        )
+        MetadataFiltersBuilder(self.0.push("filter_labels", build(FilterLabels::builder())))
     }
 }
 
@@ -110,10 +108,7 @@ impl MetadataFiltersHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("filter_match_criteria").required(),
-    Field::block::<List<FilterLabels>>("filter_labels")
-        .required()
-        .min_items(1)
-        .max_items(64),
+    Field::block::<List<FilterLabels>>("filter_labels").required().min_items(1).max_items(64),
 ];
 
 impl_struct!(

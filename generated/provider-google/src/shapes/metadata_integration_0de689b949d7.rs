@@ -37,9 +37,7 @@ impl<R1> MetadataIntegrationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DataCatalogConfig>) -> V,
     ) -> MetadataIntegrationBuilder<Provided> {
-        MetadataIntegrationBuilder(
-            self.0.set("data_catalog_config", build(DataCatalogConfig::builder())),
-        )
+        MetadataIntegrationBuilder(self.0.set("data_catalog_config", build(DataCatalogConfig::builder())))
     }
 }
 

@@ -44,9 +44,7 @@ impl<R1> MetalLbConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AddressPools>) -> V,
     ) -> MetalLbConfigBuilder<Provided> {
-        MetalLbConfigBuilder(
-            self.0.push("address_pools", build(AddressPools::builder())),
-        )
+        MetalLbConfigBuilder(self.0.push("address_pools", build(AddressPools::builder())))
     }
 
     /// Specifies the load balancer's node pool configuration.
@@ -62,14 +60,7 @@ impl<R1> MetalLbConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LoadBalancerNodePoolConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "load_balancer_node_pool_config",
-                    build(LoadBalancerNodePoolConfig::builder()),
-                ),
-        )
+        Self(self.0.set("load_balancer_node_pool_config", build(LoadBalancerNodePoolConfig::builder())))
     }
 }
 

@@ -39,9 +39,7 @@ impl<R1> MetalLbConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AddressPools>) -> V,
     ) -> MetalLbConfigBuilder<Provided> {
-        MetalLbConfigBuilder(
-            self.0.push("address_pools", build(AddressPools::builder())),
-        )
+        MetalLbConfigBuilder(self.0.push("address_pools", build(AddressPools::builder())))
     }
 }
 

@@ -54,14 +54,7 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<CategoricalThresholdConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "categorical_threshold_config",
-                    build(CategoricalThresholdConfig::builder()),
-                ),
-        )
+        Self(self.0.set("categorical_threshold_config", build(CategoricalThresholdConfig::builder())))
     }
 
     /// The config for ImportFeatures Analysis Based Feature Monitoring.
@@ -77,14 +70,7 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<ImportFeaturesAnalysis>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "import_features_analysis",
-                    build(ImportFeaturesAnalysis::builder()),
-                ),
-        )
+        Self(self.0.set("import_features_analysis", build(ImportFeaturesAnalysis::builder())))
     }
 
     /// Threshold for numerical features of anomaly detection. This is shared by all objectives of
@@ -102,14 +88,7 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<NumericalThresholdConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "numerical_threshold_config",
-                    build(NumericalThresholdConfig::builder()),
-                ),
-        )
+        Self(self.0.set("numerical_threshold_config", build(NumericalThresholdConfig::builder())))
     }
 
     /// The config for Snapshot Analysis Based Feature Monitoring.

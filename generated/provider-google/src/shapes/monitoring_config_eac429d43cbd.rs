@@ -33,14 +33,7 @@ impl MonitoringConfigBuilder {
         self,
         build: impl FnOnce(Builder<ManagedPrometheusConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "managed_prometheus_config",
-                    build(ManagedPrometheusConfig::builder()),
-                ),
-        )
+        Self(self.0.set("managed_prometheus_config", build(ManagedPrometheusConfig::builder())))
     }
 }
 

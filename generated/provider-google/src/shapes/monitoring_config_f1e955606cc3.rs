@@ -19,9 +19,7 @@ pub struct MonitoringConfig {
     /// KUBELET, CADVISOR and DCGM.
     pub enable_components: Value<List<String>>,
     /// Configuration of Advanced Datapath Observability features.
-    pub advanced_datapath_observability_config: Value<
-        AdvancedDatapathObservabilityConfig,
-    >,
+    pub advanced_datapath_observability_config: Value<AdvancedDatapathObservabilityConfig>,
     /// Configuration for Google Cloud Managed Services for Prometheus.
     pub managed_prometheus: Value<ManagedPrometheus>,
 }
@@ -47,20 +45,11 @@ impl MonitoringConfigBuilder {
     }
 
     /// Sets `advanced_datapath_observability_config`, from its builder.
-    pub fn advanced_datapath_observability_config_with<
-        V: IntoValue<AdvancedDatapathObservabilityConfig>,
-    >(
+    pub fn advanced_datapath_observability_config_with<V: IntoValue<AdvancedDatapathObservabilityConfig>>(
         self,
         build: impl FnOnce(Builder<AdvancedDatapathObservabilityConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "advanced_datapath_observability_config",
-                    build(AdvancedDatapathObservabilityConfig::builder()),
-                ),
-        )
+        Self(self.0.set("advanced_datapath_observability_config", build(AdvancedDatapathObservabilityConfig::builder())))
     }
 
     /// Configuration for Google Cloud Managed Services for Prometheus.
@@ -109,9 +98,7 @@ impl MonitoringConfigHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("enable_components"),
-    Field::one_item_list::<
-        AdvancedDatapathObservabilityConfig,
-    >("advanced_datapath_observability_config"),
+    Field::one_item_list::<AdvancedDatapathObservabilityConfig>("advanced_datapath_observability_config"),
     Field::one_item_list::<ManagedPrometheus>("managed_prometheus"),
 ];
 

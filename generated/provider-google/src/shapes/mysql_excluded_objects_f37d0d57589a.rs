@@ -37,9 +37,7 @@ impl<R1> MysqlExcludedObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<MysqlDatabases>) -> V,
     ) -> MysqlExcludedObjectsBuilder<Provided> {
-        MysqlExcludedObjectsBuilder(
-            self.0.push("mysql_databases", build(MysqlDatabases::builder())),
-        )
+        MysqlExcludedObjectsBuilder(self.0.push("mysql_databases", build(MysqlDatabases::builder())))
     }
 }
 

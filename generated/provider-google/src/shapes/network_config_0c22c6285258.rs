@@ -87,17 +87,11 @@ impl NetworkConfigBuilder {
     }
 
     /// Sets `private_service_connect_config`, from its builder.
-    pub fn private_service_connect_config_with<
-        V: IntoValue<PrivateServiceConnectConfig>,
-    >(self, build: impl FnOnce(Builder<PrivateServiceConnectConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "private_service_connect_config",
-                    build(PrivateServiceConnectConfig::builder()),
-                ),
-        )
+    pub fn private_service_connect_config_with<V: IntoValue<PrivateServiceConnectConfig>>(
+        self,
+        build: impl FnOnce(Builder<PrivateServiceConnectConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("private_service_connect_config", build(PrivateServiceConnectConfig::builder())))
     }
 }
 

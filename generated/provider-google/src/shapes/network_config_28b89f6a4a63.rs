@@ -93,9 +93,7 @@ impl<R1, R2> NetworkConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ControlPlaneV2Config>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("control_plane_v2_config", build(ControlPlaneV2Config::builder())),
-        )
+        Self(self.0.set("control_plane_v2_config", build(ControlPlaneV2Config::builder())))
     }
 
     /// Configuration settings for a DHCP IP configuration.

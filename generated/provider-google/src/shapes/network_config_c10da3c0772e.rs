@@ -64,14 +64,7 @@ impl NetworkConfigBuilder {
         self,
         build: impl FnOnce(Builder<AuthorizedExternalNetworks>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "authorized_external_networks",
-                    build(AuthorizedExternalNetworks::builder()),
-                ),
-        )
+        Self(self.0.push("authorized_external_networks", build(AuthorizedExternalNetworks::builder())))
     }
 }
 

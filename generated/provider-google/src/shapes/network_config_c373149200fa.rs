@@ -72,17 +72,11 @@ impl NetworkConfigBuilder {
     }
 
     /// Sets `multiple_network_interfaces_config`, from its builder.
-    pub fn multiple_network_interfaces_config_with<
-        V: IntoValue<MultipleNetworkInterfacesConfig>,
-    >(self, build: impl FnOnce(Builder<MultipleNetworkInterfacesConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "multiple_network_interfaces_config",
-                    build(MultipleNetworkInterfacesConfig::builder()),
-                ),
-        )
+    pub fn multiple_network_interfaces_config_with<V: IntoValue<MultipleNetworkInterfacesConfig>>(
+        self,
+        build: impl FnOnce(Builder<MultipleNetworkInterfacesConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("multiple_network_interfaces_config", build(MultipleNetworkInterfacesConfig::builder())))
     }
 
     /// Configuration for SR-IOV.
@@ -135,9 +129,7 @@ impl NetworkConfigHandle {
 static FIELDS: &[Field] = &[
     Field::attribute::<bool>("advanced_networking"),
     Field::one_item_list::<IslandModeCidr>("island_mode_cidr"),
-    Field::one_item_list::<
-        MultipleNetworkInterfacesConfig,
-    >("multiple_network_interfaces_config"),
+    Field::one_item_list::<MultipleNetworkInterfacesConfig>("multiple_network_interfaces_config"),
     Field::one_item_list::<SrIovConfig>("sr_iov_config"),
 ];
 

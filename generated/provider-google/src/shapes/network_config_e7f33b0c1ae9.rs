@@ -92,17 +92,11 @@ impl NetworkConfigBuilder {
     }
 
     /// Appends an item to `additional_node_network_configs`, from its builder.
-    pub fn additional_node_network_configs_with<
-        V: IntoValue<AdditionalNodeNetworkConfigs>,
-    >(self, build: impl FnOnce(Builder<AdditionalNodeNetworkConfigs>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "additional_node_network_configs",
-                    build(AdditionalNodeNetworkConfigs::builder()),
-                ),
-        )
+    pub fn additional_node_network_configs_with<V: IntoValue<AdditionalNodeNetworkConfigs>>(
+        self,
+        build: impl FnOnce(Builder<AdditionalNodeNetworkConfigs>) -> V,
+    ) -> Self {
+        Self(self.0.push("additional_node_network_configs", build(AdditionalNodeNetworkConfigs::builder())))
     }
 
     /// We specify the additional pod networks for this node pool using this list. Each pod network
@@ -115,17 +109,11 @@ impl NetworkConfigBuilder {
     }
 
     /// Appends an item to `additional_pod_network_configs`, from its builder.
-    pub fn additional_pod_network_configs_with<
-        V: IntoValue<AdditionalPodNetworkConfigs>,
-    >(self, build: impl FnOnce(Builder<AdditionalPodNetworkConfigs>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "additional_pod_network_configs",
-                    build(AdditionalPodNetworkConfigs::builder()),
-                ),
-        )
+    pub fn additional_pod_network_configs_with<V: IntoValue<AdditionalPodNetworkConfigs>>(
+        self,
+        build: impl FnOnce(Builder<AdditionalPodNetworkConfigs>) -> V,
+    ) -> Self {
+        Self(self.0.push("additional_pod_network_configs", build(AdditionalPodNetworkConfigs::builder())))
     }
 
     /// Network bandwidth tier configuration.
@@ -141,14 +129,7 @@ impl NetworkConfigBuilder {
         self,
         build: impl FnOnce(Builder<NetworkPerformanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "network_performance_config",
-                    build(NetworkPerformanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("network_performance_config", build(NetworkPerformanceConfig::builder())))
     }
 
     /// Configuration for node-pool level pod cidr overprovision. If not set, the cluster level
@@ -165,14 +146,7 @@ impl NetworkConfigBuilder {
         self,
         build: impl FnOnce(Builder<PodCidrOverprovisionConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "pod_cidr_overprovision_config",
-                    build(PodCidrOverprovisionConfig::builder()),
-                ),
-        )
+        Self(self.0.set("pod_cidr_overprovision_config", build(PodCidrOverprovisionConfig::builder())))
     }
 }
 
@@ -240,9 +214,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("enable_private_nodes"),
     Field::attribute::<String>("pod_ipv4_cidr_block"),
     Field::attribute::<String>("pod_range"),
-    Field::block::<
-        List<AdditionalNodeNetworkConfigs>,
-    >("additional_node_network_configs"),
+    Field::block::<List<AdditionalNodeNetworkConfigs>>("additional_node_network_configs"),
     Field::block::<List<AdditionalPodNetworkConfigs>>("additional_pod_network_configs"),
     Field::one_item_list::<NetworkPerformanceConfig>("network_performance_config"),
     Field::one_item_list::<PodCidrOverprovisionConfig>("pod_cidr_overprovision_config"),

@@ -330,14 +330,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<AdvancedMachineFeatures>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "advanced_machine_features",
-                    build(AdvancedMachineFeatures::builder()),
-                ),
-        )
+        Self(self.0.set("advanced_machine_features", build(AdvancedMachineFeatures::builder())))
     }
 
     /// Configuration for the confidential nodes feature, which makes nodes run on confidential VMs.
@@ -381,17 +374,11 @@ impl NodeConfigBuilder {
     }
 
     /// Sets `ephemeral_storage_local_ssd_config`, from its builder.
-    pub fn ephemeral_storage_local_ssd_config_with<
-        V: IntoValue<EphemeralStorageLocalSsdConfig>,
-    >(self, build: impl FnOnce(Builder<EphemeralStorageLocalSsdConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "ephemeral_storage_local_ssd_config",
-                    build(EphemeralStorageLocalSsdConfig::builder()),
-                ),
-        )
+    pub fn ephemeral_storage_local_ssd_config_with<V: IntoValue<EphemeralStorageLocalSsdConfig>>(
+        self,
+        build: impl FnOnce(Builder<EphemeralStorageLocalSsdConfig>) -> V,
+    ) -> Self {
+        Self(self.0.set("ephemeral_storage_local_ssd_config", build(EphemeralStorageLocalSsdConfig::builder())))
     }
 
     /// Enable or disable NCCL Fast Socket in the node pool.
@@ -462,11 +449,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<HostMaintenancePolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("host_maintenance_policy", build(HostMaintenancePolicy::builder())),
-        )
+        Self(self.0.set("host_maintenance_policy", build(HostMaintenancePolicy::builder())))
     }
 
     /// Node kubelet configs.
@@ -508,14 +491,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<LocalNvmeSsdBlockConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "local_nvme_ssd_block_config",
-                    build(LocalNvmeSsdBlockConfig::builder()),
-                ),
-        )
+        Self(self.0.set("local_nvme_ssd_block_config", build(LocalNvmeSsdBlockConfig::builder())))
     }
 
     /// The reservation affinity configuration for the node pool.
@@ -565,14 +541,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "shielded_instance_config",
-                    build(ShieldedInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("shielded_instance_config", build(ShieldedInstanceConfig::builder())))
     }
 
     /// Node affinity options for sole tenant node pools.
@@ -614,14 +583,7 @@ impl NodeConfigBuilder {
         self,
         build: impl FnOnce(Builder<WorkloadMetadataConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "workload_metadata_config",
-                    build(WorkloadMetadataConfig::builder()),
-                ),
-        )
+        Self(self.0.set("workload_metadata_config", build(WorkloadMetadataConfig::builder())))
     }
 }
 
@@ -899,9 +861,7 @@ static FIELDS: &[Field] = &[
     Field::one_item_list::<AdvancedMachineFeatures>("advanced_machine_features"),
     Field::one_item_list::<ConfidentialNodes>("confidential_nodes"),
     Field::one_item_list::<ContainerdConfig>("containerd_config"),
-    Field::one_item_list::<
-        EphemeralStorageLocalSsdConfig,
-    >("ephemeral_storage_local_ssd_config"),
+    Field::one_item_list::<EphemeralStorageLocalSsdConfig>("ephemeral_storage_local_ssd_config"),
     Field::one_item_list::<FastSocket>("fast_socket"),
     Field::one_item_list::<GcfsConfig>("gcfs_config"),
     Field::block::<List<GuestAccelerator>>("guest_accelerator"),

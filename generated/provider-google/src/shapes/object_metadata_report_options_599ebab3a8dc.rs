@@ -48,9 +48,7 @@ impl<R1, R2> ObjectMetadataReportOptionsBuilder<R1, R2> {
         self,
         value: impl IntoValue<StorageDestinationOptions>,
     ) -> ObjectMetadataReportOptionsBuilder<R1, Provided> {
-        ObjectMetadataReportOptionsBuilder(
-            self.0.set("storage_destination_options", value),
-        )
+        ObjectMetadataReportOptionsBuilder(self.0.set("storage_destination_options", value))
     }
 
     /// Sets `storage_destination_options`, from its builder.
@@ -58,14 +56,7 @@ impl<R1, R2> ObjectMetadataReportOptionsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<StorageDestinationOptions>) -> V,
     ) -> ObjectMetadataReportOptionsBuilder<R1, Provided> {
-        ObjectMetadataReportOptionsBuilder(
-            self
-                .0
-                .set(
-                    "storage_destination_options",
-                    build(StorageDestinationOptions::builder()),
-                ),
-        )
+        ObjectMetadataReportOptionsBuilder(self.0.set("storage_destination_options", build(StorageDestinationOptions::builder())))
     }
 
     /// A nested object resource.
@@ -112,8 +103,7 @@ impl ObjectMetadataReportOptionsHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<List<String>>("metadata_fields").required(),
-    Field::one_item_list::<StorageDestinationOptions>("storage_destination_options")
-        .required(),
+    Field::one_item_list::<StorageDestinationOptions>("storage_destination_options").required(),
     Field::one_item_list::<StorageFilters>("storage_filters"),
 ];
 

@@ -147,14 +147,7 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<ForwardSshConnectivity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "forward_ssh_connectivity",
-                    build(ForwardSshConnectivity::builder()),
-                ),
-        )
+        Self(self.0.set("forward_ssh_connectivity", build(ForwardSshConnectivity::builder())))
     }
 
     /// Configuration for using a private network to communicate with the source database
@@ -209,17 +202,11 @@ impl<R1, R2, R3, R4, R5> OracleBuilder<R1, R2, R3, R4, R5> {
     ///
     /// Rules:
     /// - Set at least one of `forward_ssh_connectivity`, `private_connectivity` and `static_service_ip_connectivity`.
-    pub fn static_service_ip_connectivity_with<
-        V: IntoValue<StaticServiceIpConnectivity>,
-    >(self, build: impl FnOnce(Builder<StaticServiceIpConnectivity>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "static_service_ip_connectivity",
-                    build(StaticServiceIpConnectivity::builder()),
-                ),
-        )
+    pub fn static_service_ip_connectivity_with<V: IntoValue<StaticServiceIpConnectivity>>(
+        self,
+        build: impl FnOnce(Builder<StaticServiceIpConnectivity>) -> V,
+    ) -> Self {
+        Self(self.0.set("static_service_ip_connectivity", build(StaticServiceIpConnectivity::builder())))
     }
 }
 

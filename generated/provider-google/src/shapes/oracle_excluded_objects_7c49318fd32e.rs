@@ -37,9 +37,7 @@ impl<R1> OracleExcludedObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<OracleSchemas>) -> V,
     ) -> OracleExcludedObjectsBuilder<Provided> {
-        OracleExcludedObjectsBuilder(
-            self.0.push("oracle_schemas", build(OracleSchemas::builder())),
-        )
+        OracleExcludedObjectsBuilder(self.0.push("oracle_schemas", build(OracleSchemas::builder())))
     }
 }
 

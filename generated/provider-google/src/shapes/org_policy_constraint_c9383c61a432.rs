@@ -49,9 +49,7 @@ impl<R1, R2> OrgPolicyConstraintBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PolicyRules>) -> V,
     ) -> OrgPolicyConstraintBuilder<R1, Provided> {
-        OrgPolicyConstraintBuilder(
-            self.0.push("policy_rules", build(PolicyRules::builder())),
-        )
+        OrgPolicyConstraintBuilder(self.0.push("policy_rules", build(PolicyRules::builder())))
     }
 }
 

@@ -53,9 +53,7 @@ impl<R1> OrgPolicyConstraintCustomBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PolicyRules>) -> V,
     ) -> OrgPolicyConstraintCustomBuilder<Provided> {
-        OrgPolicyConstraintCustomBuilder(
-            self.0.push("policy_rules", build(PolicyRules::builder())),
-        )
+        OrgPolicyConstraintCustomBuilder(self.0.push("policy_rules", build(PolicyRules::builder())))
     }
 }
 

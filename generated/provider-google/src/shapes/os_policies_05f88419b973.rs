@@ -120,9 +120,7 @@ impl<R1, R2, R3> OsPoliciesBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ResourceGroups>) -> V,
     ) -> OsPoliciesBuilder<R1, R2, Provided> {
-        OsPoliciesBuilder(
-            self.0.push("resource_groups", build(ResourceGroups::builder())),
-        )
+        OsPoliciesBuilder(self.0.push("resource_groups", build(ResourceGroups::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> OverridesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AutoscalingLimits>) -> V,
     ) -> OverridesBuilder<Provided> {
-        OverridesBuilder(
-            self.0.set("autoscaling_limits", build(AutoscalingLimits::builder())),
-        )
+        OverridesBuilder(self.0.set("autoscaling_limits", build(AutoscalingLimits::builder())))
     }
 }
 

@@ -53,9 +53,7 @@ impl<R1> ParsingConfigOverridesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DigitalParsingConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("digital_parsing_config", build(DigitalParsingConfig::builder())),
-        )
+        Self(self.0.set("digital_parsing_config", build(DigitalParsingConfig::builder())))
     }
 
     /// Configurations applied to layout parser.

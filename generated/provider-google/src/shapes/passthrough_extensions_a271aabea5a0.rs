@@ -44,9 +44,7 @@ impl PassthroughExtensionsBuilder {
         self,
         build: impl FnOnce(Builder<AdditionalExtensions>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("additional_extensions", build(AdditionalExtensions::builder())),
-        )
+        Self(self.0.push("additional_extensions", build(AdditionalExtensions::builder())))
     }
 }
 

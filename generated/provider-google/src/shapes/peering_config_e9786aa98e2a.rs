@@ -37,9 +37,7 @@ impl<R1> PeeringConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TargetNetwork>) -> V,
     ) -> PeeringConfigBuilder<Provided> {
-        PeeringConfigBuilder(
-            self.0.set("target_network", build(TargetNetwork::builder())),
-        )
+        PeeringConfigBuilder(self.0.set("target_network", build(TargetNetwork::builder())))
     }
 }
 

@@ -40,14 +40,7 @@ impl PeripheralsConfigBuilder {
         self,
         build: impl FnOnce(Builder<SparkHistoryServerConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "spark_history_server_config",
-                    build(SparkHistoryServerConfig::builder()),
-                ),
-        )
+        Self(self.0.set("spark_history_server_config", build(SparkHistoryServerConfig::builder())))
     }
 }
 

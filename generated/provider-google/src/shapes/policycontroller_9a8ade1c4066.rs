@@ -44,14 +44,7 @@ impl<R1> PolicycontrollerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PolicyControllerHubConfig>) -> V,
     ) -> PolicycontrollerBuilder<Provided> {
-        PolicycontrollerBuilder(
-            self
-                .0
-                .set(
-                    "policy_controller_hub_config",
-                    build(PolicyControllerHubConfig::builder()),
-                ),
-        )
+        PolicycontrollerBuilder(self.0.set("policy_controller_hub_config", build(PolicyControllerHubConfig::builder())))
     }
 }
 
@@ -78,8 +71,7 @@ impl PolicycontrollerHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<String>("version"),
-    Field::one_item_list::<PolicyControllerHubConfig>("policy_controller_hub_config")
-        .required(),
+    Field::one_item_list::<PolicyControllerHubConfig>("policy_controller_hub_config").required(),
 ];
 
 impl_struct!(

@@ -72,11 +72,7 @@ impl PostStepBuilder {
         self,
         build: impl FnOnce(Builder<WindowsExecStepConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("windows_exec_step_config", build(WindowsExecStepConfig::builder())),
-        )
+        Self(self.0.set("windows_exec_step_config", build(WindowsExecStepConfig::builder())))
     }
 }
 

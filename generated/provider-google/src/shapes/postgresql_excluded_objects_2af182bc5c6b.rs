@@ -37,9 +37,7 @@ impl<R1> PostgresqlExcludedObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostgresqlSchemas>) -> V,
     ) -> PostgresqlExcludedObjectsBuilder<Provided> {
-        PostgresqlExcludedObjectsBuilder(
-            self.0.push("postgresql_schemas", build(PostgresqlSchemas::builder())),
-        )
+        PostgresqlExcludedObjectsBuilder(self.0.push("postgresql_schemas", build(PostgresqlSchemas::builder())))
     }
 }
 

@@ -51,9 +51,7 @@ impl PredefinedValuesBuilder {
         self,
         build: impl FnOnce(Builder<AdditionalExtensions>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("additional_extensions", build(AdditionalExtensions::builder())),
-        )
+        Self(self.0.push("additional_extensions", build(AdditionalExtensions::builder())))
     }
 
     /// Optional. Describes options in this X509Parameters that are relevant in a CA certificate.

@@ -119,14 +119,7 @@ impl PreemptibleWorkerConfigBuilder {
         self,
         build: impl FnOnce(Builder<InstanceFlexibilityPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "instance_flexibility_policy",
-                    build(InstanceFlexibilityPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("instance_flexibility_policy", build(InstanceFlexibilityPolicy::builder())))
     }
 }
 

@@ -37,11 +37,7 @@ impl<R1> PrimaryBuilder<R1> {
         self,
         build: impl FnOnce(Builder<InternalLoadBalancers>) -> V,
     ) -> PrimaryBuilder<Provided> {
-        PrimaryBuilder(
-            self
-                .0
-                .push("internal_load_balancers", build(InternalLoadBalancers::builder())),
-        )
+        PrimaryBuilder(self.0.push("internal_load_balancers", build(InternalLoadBalancers::builder())))
     }
 }
 
@@ -59,9 +55,7 @@ impl PrimaryHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::block::<List<InternalLoadBalancers>>("internal_load_balancers")
-        .required()
-        .min_items(1),
+    Field::block::<List<InternalLoadBalancers>>("internal_load_balancers").required().min_items(1),
 ];
 
 impl_struct!(Primary, PrimaryHandle, [internal_load_balancers]);

@@ -67,9 +67,7 @@ impl<R1, R2> PrimaryInstanceSettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MachineConfig>) -> V,
     ) -> PrimaryInstanceSettingsBuilder<R1, Provided> {
-        PrimaryInstanceSettingsBuilder(
-            self.0.set("machine_config", build(MachineConfig::builder())),
-        )
+        PrimaryInstanceSettingsBuilder(self.0.set("machine_config", build(MachineConfig::builder())))
     }
 }
 

@@ -165,14 +165,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CryptoDeterministicConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "crypto_deterministic_config",
-                    build(CryptoDeterministicConfig::builder()),
-                ),
-        )
+        Self(self.0.set("crypto_deterministic_config", build(CryptoDeterministicConfig::builder())))
     }
 
     /// Pseudonymization method that generates surrogates via cryptographic hashing. Uses SHA-256.
@@ -215,14 +208,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<CryptoReplaceFfxFpeConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "crypto_replace_ffx_fpe_config",
-                    build(CryptoReplaceFfxFpeConfig::builder()),
-                ),
-        )
+        Self(self.0.set("crypto_replace_ffx_fpe_config", build(CryptoReplaceFfxFpeConfig::builder())))
     }
 
     /// Shifts dates by random number of days, with option to be consistent for the same context.
@@ -266,14 +252,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<FixedSizeBucketingConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "fixed_size_bucketing_config",
-                    build(FixedSizeBucketingConfig::builder()),
-                ),
-        )
+        Self(self.0.set("fixed_size_bucketing_config", build(FixedSizeBucketingConfig::builder())))
     }
 
     /// Redact a given value. For example, if used with an InfoTypeTransformation transforming
@@ -317,14 +296,7 @@ impl PrimitiveTransformationBuilder {
         self,
         build: impl FnOnce(Builder<ReplaceDictionaryConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "replace_dictionary_config",
-                    build(ReplaceDictionaryConfig::builder()),
-                ),
-        )
+        Self(self.0.set("replace_dictionary_config", build(ReplaceDictionaryConfig::builder())))
     }
 
     /// For use with Date, Timestamp, and TimeOfDay, extract or preserve a portion of the value.

@@ -37,9 +37,7 @@ impl<R1> PrincipalInfoBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ServiceAccount>) -> V,
     ) -> PrincipalInfoBuilder<Provided> {
-        PrincipalInfoBuilder(
-            self.0.set("service_account", build(ServiceAccount::builder())),
-        )
+        PrincipalInfoBuilder(self.0.set("service_account", build(ServiceAccount::builder())))
     }
 }
 

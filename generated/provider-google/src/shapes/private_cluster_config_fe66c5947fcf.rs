@@ -121,14 +121,7 @@ impl PrivateClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<MasterGlobalAccessConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "master_global_access_config",
-                    build(MasterGlobalAccessConfig::builder()),
-                ),
-        )
+        Self(self.0.set("master_global_access_config", build(MasterGlobalAccessConfig::builder())))
     }
 }
 

@@ -16,9 +16,7 @@ pub struct PrivateRegistryAccessConfig {
     /// Required.
     pub enabled: Value<bool>,
     /// Parameters for configuring CA certificate and domains.
-    pub certificate_authority_domain_config: Value<
-        List<CertificateAuthorityDomainConfig>,
-    >,
+    pub certificate_authority_domain_config: Value<List<CertificateAuthorityDomainConfig>>,
 }
 
 /// The builder of `PrivateRegistryAccessConfig`.
@@ -45,17 +43,11 @@ impl<R1> PrivateRegistryAccessConfigBuilder<R1> {
     }
 
     /// Appends an item to `certificate_authority_domain_config`, from its builder.
-    pub fn certificate_authority_domain_config_with<
-        V: IntoValue<CertificateAuthorityDomainConfig>,
-    >(self, build: impl FnOnce(Builder<CertificateAuthorityDomainConfig>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "certificate_authority_domain_config",
-                    build(CertificateAuthorityDomainConfig::builder()),
-                ),
-        )
+    pub fn certificate_authority_domain_config_with<V: IntoValue<CertificateAuthorityDomainConfig>>(
+        self,
+        build: impl FnOnce(Builder<CertificateAuthorityDomainConfig>) -> V,
+    ) -> Self {
+        Self(self.0.push("certificate_authority_domain_config", build(CertificateAuthorityDomainConfig::builder())))
     }
 }
 
@@ -84,9 +76,7 @@ impl PrivateRegistryAccessConfigHandle {
 
 static FIELDS: &[Field] = &[
     Field::attribute::<bool>("enabled").required(),
-    Field::block::<
-        List<CertificateAuthorityDomainConfig>,
-    >("certificate_authority_domain_config"),
+    Field::block::<List<CertificateAuthorityDomainConfig>>("certificate_authority_domain_config"),
 ];
 
 impl_struct!(

@@ -31,9 +31,7 @@ impl<R1> PrivateServiceConnectConfigBuilder<R1> {
         self,
         value: impl IntoValue<bool>,
     ) -> PrivateServiceConnectConfigBuilder<Provided> {
-        PrivateServiceConnectConfigBuilder(
-            self.0.set("enable_private_service_connect", value),
-        )
+        PrivateServiceConnectConfigBuilder(self.0.set("enable_private_service_connect", value))
     }
 
     /// If set to true, enable secure private service connect with IAM authorization. Otherwise,

@@ -29,9 +29,7 @@ impl<R1> PrivateServiceConnectConfigBuilder<R1> {
         self,
         value: impl IntoValue<bool>,
     ) -> PrivateServiceConnectConfigBuilder<Provided> {
-        PrivateServiceConnectConfigBuilder(
-            self.0.set("enable_private_service_connect", value),
-        )
+        PrivateServiceConnectConfigBuilder(self.0.set("enable_private_service_connect", value))
     }
 
     /// A list of Projects from which the forwarding rule will target the service attachment.

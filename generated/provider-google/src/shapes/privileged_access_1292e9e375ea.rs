@@ -39,9 +39,7 @@ impl<R1> PrivilegedAccessBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GcpIamAccess>) -> V,
     ) -> PrivilegedAccessBuilder<Provided> {
-        PrivilegedAccessBuilder(
-            self.0.set("gcp_iam_access", build(GcpIamAccess::builder())),
-        )
+        PrivilegedAccessBuilder(self.0.set("gcp_iam_access", build(GcpIamAccess::builder())))
     }
 }
 

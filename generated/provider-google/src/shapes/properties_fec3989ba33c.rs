@@ -192,17 +192,11 @@ impl<R1, R2> PropertiesBuilder<R1, R2> {
     }
 
     /// Sets `diagnostics_data_collection_options`, from its builder.
-    pub fn diagnostics_data_collection_options_with<
-        V: IntoValue<DiagnosticsDataCollectionOptions>,
-    >(self, build: impl FnOnce(Builder<DiagnosticsDataCollectionOptions>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diagnostics_data_collection_options",
-                    build(DiagnosticsDataCollectionOptions::builder()),
-                ),
-        )
+    pub fn diagnostics_data_collection_options_with<V: IntoValue<DiagnosticsDataCollectionOptions>>(
+        self,
+        build: impl FnOnce(Builder<DiagnosticsDataCollectionOptions>) -> V,
+    ) -> Self {
+        Self(self.0.set("diagnostics_data_collection_options", build(DiagnosticsDataCollectionOptions::builder())))
     }
 
     /// Represents a time zone from the
@@ -450,9 +444,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<Number>("ocpu_count"),
     Field::attribute::<bool>("sparse_diskgroup_enabled"),
     Field::attribute::<List<String>>("ssh_public_keys"),
-    Field::one_item_list::<
-        DiagnosticsDataCollectionOptions,
-    >("diagnostics_data_collection_options"),
+    Field::one_item_list::<DiagnosticsDataCollectionOptions>("diagnostics_data_collection_options"),
     Field::one_item_list::<TimeZone>("time_zone"),
 ];
 

@@ -276,9 +276,7 @@ impl<R1> PropertyDefinitionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TimestampTypeOptions>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("timestamp_type_options", build(TimestampTypeOptions::builder())),
-        )
+        Self(self.0.set("timestamp_type_options", build(TimestampTypeOptions::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> PropertyTypeOptionsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PropertyDefinitions>) -> V,
     ) -> PropertyTypeOptionsBuilder<Provided> {
-        PropertyTypeOptionsBuilder(
-            self.0.push("property_definitions", build(PropertyDefinitions::builder())),
-        )
+        PropertyTypeOptionsBuilder(self.0.push("property_definitions", build(PropertyDefinitions::builder())))
     }
 }
 
@@ -59,9 +57,7 @@ impl PropertyTypeOptionsHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::block::<List<PropertyDefinitions>>("property_definitions")
-        .required()
-        .min_items(1),
+    Field::block::<List<PropertyDefinitions>>("property_definitions").required().min_items(1),
 ];
 
 impl_struct!(PropertyTypeOptions, PropertyTypeOptionsHandle, [property_definitions]);

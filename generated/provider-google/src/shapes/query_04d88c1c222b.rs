@@ -298,20 +298,11 @@ impl<R1> QueryBuilder<R1> {
     }
 
     /// Sets `destination_encryption_configuration`, from its builder.
-    pub fn destination_encryption_configuration_with<
-        V: IntoValue<DestinationEncryptionConfiguration>,
-    >(
+    pub fn destination_encryption_configuration_with<V: IntoValue<DestinationEncryptionConfiguration>>(
         self,
         build: impl FnOnce(Builder<DestinationEncryptionConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "destination_encryption_configuration",
-                    build(DestinationEncryptionConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("destination_encryption_configuration", build(DestinationEncryptionConfiguration::builder())))
     }
 
     /// Describes the table where the query results should be stored.
@@ -352,17 +343,11 @@ impl<R1> QueryBuilder<R1> {
     }
 
     /// Appends an item to `user_defined_function_resources`, from its builder.
-    pub fn user_defined_function_resources_with<
-        V: IntoValue<UserDefinedFunctionResources>,
-    >(self, build: impl FnOnce(Builder<UserDefinedFunctionResources>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "user_defined_function_resources",
-                    build(UserDefinedFunctionResources::builder()),
-                ),
-        )
+    pub fn user_defined_function_resources_with<V: IntoValue<UserDefinedFunctionResources>>(
+        self,
+        build: impl FnOnce(Builder<UserDefinedFunctionResources>) -> V,
+    ) -> Self {
+        Self(self.0.push("user_defined_function_resources", build(UserDefinedFunctionResources::builder())))
     }
 }
 
@@ -493,9 +478,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("use_query_cache"),
     Field::attribute::<String>("write_disposition"),
     Field::one_item_list::<DefaultDataset>("default_dataset"),
-    Field::one_item_list::<
-        DestinationEncryptionConfiguration,
-    >("destination_encryption_configuration"),
+    Field::one_item_list::<DestinationEncryptionConfiguration>("destination_encryption_configuration"),
     Field::one_item_list::<DestinationTable>("destination_table"),
     Field::one_item_list::<ScriptOptions>("script_options"),
     Field::block::<List<UserDefinedFunctionResources>>("user_defined_function_resources"),

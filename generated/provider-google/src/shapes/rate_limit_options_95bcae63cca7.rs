@@ -207,9 +207,7 @@ impl RateLimitOptionsBuilder {
         self,
         build: impl FnOnce(Builder<EnforceOnKeyConfigs>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("enforce_on_key_configs", build(EnforceOnKeyConfigs::builder())),
-        )
+        Self(self.0.push("enforce_on_key_configs", build(EnforceOnKeyConfigs::builder())))
     }
 
     /// Parameters defining the redirect action that is used as the exceed action. Cannot be
@@ -227,11 +225,7 @@ impl RateLimitOptionsBuilder {
         self,
         build: impl FnOnce(Builder<ExceedRedirectOptions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("exceed_redirect_options", build(ExceedRedirectOptions::builder())),
-        )
+        Self(self.0.set("exceed_redirect_options", build(ExceedRedirectOptions::builder())))
     }
 
     /// Threshold at which to begin ratelimiting.

@@ -200,11 +200,7 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ExceedRedirectOptions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("exceed_redirect_options", build(ExceedRedirectOptions::builder())),
-        )
+        Self(self.0.set("exceed_redirect_options", build(ExceedRedirectOptions::builder())))
     }
 
     /// Threshold at which to begin ratelimiting.
@@ -222,9 +218,7 @@ impl<R1, R2, R3> RateLimitOptionsBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<RateLimitThreshold>) -> V,
     ) -> RateLimitOptionsBuilder<R1, R2, Provided> {
-        RateLimitOptionsBuilder(
-            self.0.set("rate_limit_threshold", build(RateLimitThreshold::builder())),
-        )
+        RateLimitOptionsBuilder(self.0.set("rate_limit_threshold", build(RateLimitThreshold::builder())))
     }
 }
 

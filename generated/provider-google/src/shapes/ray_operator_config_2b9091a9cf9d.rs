@@ -51,14 +51,7 @@ impl<R1> RayOperatorConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RayClusterLoggingConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "ray_cluster_logging_config",
-                    build(RayClusterLoggingConfig::builder()),
-                ),
-        )
+        Self(self.0.set("ray_cluster_logging_config", build(RayClusterLoggingConfig::builder())))
     }
 
     /// The status of Ray Cluster monitoring, which shows Ray cluster metrics in Cloud Console.
@@ -75,14 +68,7 @@ impl<R1> RayOperatorConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RayClusterMonitoringConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "ray_cluster_monitoring_config",
-                    build(RayClusterMonitoringConfig::builder()),
-                ),
-        )
+        Self(self.0.set("ray_cluster_monitoring_config", build(RayClusterMonitoringConfig::builder())))
     }
 }
 

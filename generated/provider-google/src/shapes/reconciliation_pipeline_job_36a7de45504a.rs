@@ -66,9 +66,7 @@ impl<R1, R2> ReconciliationPipelineJobBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<MergeConfig>) -> V,
     ) -> ReconciliationPipelineJobBuilder<R1, Provided> {
-        ReconciliationPipelineJobBuilder(
-            self.0.set("merge_config", build(MergeConfig::builder())),
-        )
+        ReconciliationPipelineJobBuilder(self.0.set("merge_config", build(MergeConfig::builder())))
     }
 }
 

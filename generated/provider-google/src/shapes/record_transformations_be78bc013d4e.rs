@@ -39,9 +39,7 @@ impl RecordTransformationsBuilder {
         self,
         build: impl FnOnce(Builder<FieldTransformations>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("field_transformations", build(FieldTransformations::builder())),
-        )
+        Self(self.0.push("field_transformations", build(FieldTransformations::builder())))
     }
 
     /// Configuration defining which records get suppressed entirely. Records that match any

@@ -42,14 +42,7 @@ impl RecoveryConfigBuilder {
         self,
         build: impl FnOnce(Builder<ScheduledSnapshotsConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "scheduled_snapshots_config",
-                    build(ScheduledSnapshotsConfig::builder()),
-                ),
-        )
+        Self(self.0.set("scheduled_snapshots_config", build(ScheduledSnapshotsConfig::builder())))
     }
 }
 

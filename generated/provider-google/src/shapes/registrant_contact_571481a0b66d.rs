@@ -72,9 +72,7 @@ impl<R1, R2, R3> RegistrantContactBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PostalAddress>) -> V,
     ) -> RegistrantContactBuilder<R1, R2, Provided> {
-        RegistrantContactBuilder(
-            self.0.set("postal_address", build(PostalAddress::builder())),
-        )
+        RegistrantContactBuilder(self.0.set("postal_address", build(PostalAddress::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> ReplaceDictionaryConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<WordList>) -> V,
     ) -> ReplaceDictionaryConfigBuilder<Provided> {
-        ReplaceDictionaryConfigBuilder(
-            self.0.set("word_list", build(WordList::builder())),
-        )
+        ReplaceDictionaryConfigBuilder(self.0.set("word_list", build(WordList::builder())))
     }
 }
 

@@ -44,14 +44,7 @@ impl<R1> ReplicasBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CustomerManagedEncryption>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "customer_managed_encryption",
-                    build(CustomerManagedEncryption::builder()),
-                ),
-        )
+        Self(self.0.set("customer_managed_encryption", build(CustomerManagedEncryption::builder())))
     }
 }
 

@@ -62,9 +62,7 @@ impl<R1> ResourceUsageExportConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BigqueryDestination>) -> V,
     ) -> ResourceUsageExportConfigBuilder<Provided> {
-        ResourceUsageExportConfigBuilder(
-            self.0.set("bigquery_destination", build(BigqueryDestination::builder())),
-        )
+        ResourceUsageExportConfigBuilder(self.0.set("bigquery_destination", build(BigqueryDestination::builder())))
     }
 }
 

@@ -114,9 +114,7 @@ pub struct RestoreConfig {
     /// A table that binds volumes by their scope to a restore policy. Bindings
     /// must have a unique scope. Any volumes not scoped in the bindings are
     /// subject to the policy defined in volume_data_restore_policy.
-    pub volume_data_restore_policy_bindings: Value<
-        List<VolumeDataRestorePolicyBindings>,
-    >,
+    pub volume_data_restore_policy_bindings: Value<List<VolumeDataRestorePolicyBindings>>,
 }
 
 impl RestoreConfig {
@@ -229,17 +227,11 @@ impl RestoreConfigBuilder {
     }
 
     /// Sets `cluster_resource_restore_scope`, from its builder.
-    pub fn cluster_resource_restore_scope_with<
-        V: IntoValue<ClusterResourceRestoreScope>,
-    >(self, build: impl FnOnce(Builder<ClusterResourceRestoreScope>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "cluster_resource_restore_scope",
-                    build(ClusterResourceRestoreScope::builder()),
-                ),
-        )
+    pub fn cluster_resource_restore_scope_with<V: IntoValue<ClusterResourceRestoreScope>>(
+        self,
+        build: impl FnOnce(Builder<ClusterResourceRestoreScope>) -> V,
+    ) -> Self {
+        Self(self.0.set("cluster_resource_restore_scope", build(ClusterResourceRestoreScope::builder())))
     }
 
     /// A list of selected namespaces excluded from restoration.
@@ -362,17 +354,11 @@ impl RestoreConfigBuilder {
     }
 
     /// Appends an item to `volume_data_restore_policy_bindings`, from its builder.
-    pub fn volume_data_restore_policy_bindings_with<
-        V: IntoValue<VolumeDataRestorePolicyBindings>,
-    >(self, build: impl FnOnce(Builder<VolumeDataRestorePolicyBindings>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "volume_data_restore_policy_bindings",
-                    build(VolumeDataRestorePolicyBindings::builder()),
-                ),
-        )
+    pub fn volume_data_restore_policy_bindings_with<V: IntoValue<VolumeDataRestorePolicyBindings>>(
+        self,
+        build: impl FnOnce(Builder<VolumeDataRestorePolicyBindings>) -> V,
+    ) -> Self {
+        Self(self.0.push("volume_data_restore_policy_bindings", build(VolumeDataRestorePolicyBindings::builder())))
     }
 }
 
@@ -463,17 +449,13 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("namespaced_resource_restore_mode"),
     Field::attribute::<bool>("no_namespaces"),
     Field::attribute::<String>("volume_data_restore_policy"),
-    Field::one_item_list::<
-        ClusterResourceRestoreScope,
-    >("cluster_resource_restore_scope"),
+    Field::one_item_list::<ClusterResourceRestoreScope>("cluster_resource_restore_scope"),
     Field::one_item_list::<ExcludedNamespaces>("excluded_namespaces"),
     Field::one_item_list::<RestoreOrder>("restore_order"),
     Field::one_item_list::<SelectedApplications>("selected_applications"),
     Field::one_item_list::<SelectedNamespaces>("selected_namespaces"),
     Field::block::<List<TransformationRules>>("transformation_rules"),
-    Field::block::<
-        List<VolumeDataRestorePolicyBindings>,
-    >("volume_data_restore_policy_bindings"),
+    Field::block::<List<VolumeDataRestorePolicyBindings>>("volume_data_restore_policy_bindings"),
 ];
 
 impl_struct!(

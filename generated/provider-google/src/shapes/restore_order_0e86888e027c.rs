@@ -41,11 +41,7 @@ impl<R1> RestoreOrderBuilder<R1> {
         self,
         build: impl FnOnce(Builder<GroupKindDependencies>) -> V,
     ) -> RestoreOrderBuilder<Provided> {
-        RestoreOrderBuilder(
-            self
-                .0
-                .push("group_kind_dependencies", build(GroupKindDependencies::builder())),
-        )
+        RestoreOrderBuilder(self.0.push("group_kind_dependencies", build(GroupKindDependencies::builder())))
     }
 }
 
@@ -63,9 +59,7 @@ impl RestoreOrderHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::block::<List<GroupKindDependencies>>("group_kind_dependencies")
-        .required()
-        .min_items(1),
+    Field::block::<List<GroupKindDependencies>>("group_kind_dependencies").required().min_items(1),
 ];
 
 impl_struct!(RestoreOrder, RestoreOrderHandle, [group_kind_dependencies]);

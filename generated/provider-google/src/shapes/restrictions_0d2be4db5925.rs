@@ -53,14 +53,7 @@ impl RestrictionsBuilder {
         self,
         build: impl FnOnce(Builder<AndroidKeyRestrictions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "android_key_restrictions",
-                    build(AndroidKeyRestrictions::builder()),
-                ),
-        )
+        Self(self.0.set("android_key_restrictions", build(AndroidKeyRestrictions::builder())))
     }
 
     /// A restriction for a specific service and optionally one or more specific methods. Requests
@@ -91,14 +84,7 @@ impl RestrictionsBuilder {
         self,
         build: impl FnOnce(Builder<BrowserKeyRestrictions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "browser_key_restrictions",
-                    build(BrowserKeyRestrictions::builder()),
-                ),
-        )
+        Self(self.0.set("browser_key_restrictions", build(BrowserKeyRestrictions::builder())))
     }
 
     /// The iOS apps that are allowed to use the key.
@@ -130,11 +116,7 @@ impl RestrictionsBuilder {
         self,
         build: impl FnOnce(Builder<ServerKeyRestrictions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("server_key_restrictions", build(ServerKeyRestrictions::builder())),
-        )
+        Self(self.0.set("server_key_restrictions", build(ServerKeyRestrictions::builder())))
     }
 }
 

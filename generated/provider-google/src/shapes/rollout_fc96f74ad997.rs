@@ -55,9 +55,7 @@ impl<R1, R2> RolloutBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<DisruptionBudget>) -> V,
     ) -> RolloutBuilder<R1, Provided> {
-        RolloutBuilder(
-            self.0.set("disruption_budget", build(DisruptionBudget::builder())),
-        )
+        RolloutBuilder(self.0.set("disruption_budget", build(DisruptionBudget::builder())))
     }
 }
 

@@ -96,9 +96,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<FaultInjectionPolicy>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("fault_injection_policy", build(FaultInjectionPolicy::builder())),
-        )
+        Self(self.0.set("fault_injection_policy", build(FaultInjectionPolicy::builder())))
     }
 
     /// Specifies the policy on how requests intended for the route's backends are
@@ -183,14 +181,7 @@ impl RouteActionBuilder {
         self,
         build: impl FnOnce(Builder<WeightedBackendServices>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "weighted_backend_services",
-                    build(WeightedBackendServices::builder()),
-                ),
-        )
+        Self(self.0.push("weighted_backend_services", build(WeightedBackendServices::builder())))
     }
 }
 

@@ -87,10 +87,7 @@ impl RoutingHandle {
 
 static FIELDS: &[Field] = &[
     Field::block::<List<HostRule>>("host_rule").required().min_items(1).max_items(50),
-    Field::block::<List<PathMatcher>>("path_matcher")
-        .required()
-        .min_items(1)
-        .max_items(50),
+    Field::block::<List<PathMatcher>>("path_matcher").required().min_items(1).max_items(50),
 ];
 
 impl_struct!(Routing, RoutingHandle, [host_rule, path_matcher]);

@@ -137,14 +137,7 @@ impl<R1, R2, R3> RuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PreconfiguredWafConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "preconfigured_waf_config",
-                    build(PreconfiguredWafConfig::builder()),
-                ),
-        )
+        Self(self.0.set("preconfigured_waf_config", build(PreconfiguredWafConfig::builder())))
     }
 
     /// Rate limit threshold for this security policy. Must be specified if the action is "rate_based_ban"

@@ -176,14 +176,7 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<RowConditionExpectation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "row_condition_expectation",
-                    build(RowConditionExpectation::builder()),
-                ),
-        )
+        Self(self.0.set("row_condition_expectation", build(RowConditionExpectation::builder())))
     }
 
     /// ColumnMap rule which evaluates whether each column value is contained by a specified set.
@@ -226,14 +219,7 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<StatisticRangeExpectation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "statistic_range_expectation",
-                    build(StatisticRangeExpectation::builder()),
-                ),
-        )
+        Self(self.0.set("statistic_range_expectation", build(StatisticRangeExpectation::builder())))
     }
 
     /// Table rule which evaluates whether the provided expression is true.
@@ -249,14 +235,7 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TableConditionExpectation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "table_condition_expectation",
-                    build(TableConditionExpectation::builder()),
-                ),
-        )
+        Self(self.0.set("table_condition_expectation", build(TableConditionExpectation::builder())))
     }
 
     /// Row-level rule which evaluates whether each column value is unique.
@@ -272,9 +251,7 @@ impl<R1> RulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<UniquenessExpectation>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("uniqueness_expectation", build(UniquenessExpectation::builder())),
-        )
+        Self(self.0.set("uniqueness_expectation", build(UniquenessExpectation::builder())))
     }
 }
 

@@ -86,9 +86,7 @@ impl<R1> ScheduleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ScheduleStartDate>) -> V,
     ) -> ScheduleBuilder<Provided> {
-        ScheduleBuilder(
-            self.0.set("schedule_start_date", build(ScheduleStartDate::builder())),
-        )
+        ScheduleBuilder(self.0.set("schedule_start_date", build(ScheduleStartDate::builder())))
     }
 
     /// The time in UTC at which the transfer will be scheduled to start in a day. Transfers may

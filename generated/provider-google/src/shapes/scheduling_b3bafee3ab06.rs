@@ -173,14 +173,7 @@ impl SchedulingBuilder {
         self,
         build: impl FnOnce(Builder<LocalSsdRecoveryTimeout>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "local_ssd_recovery_timeout",
-                    build(LocalSsdRecoveryTimeout::builder()),
-                ),
-        )
+        Self(self.0.push("local_ssd_recovery_timeout", build(LocalSsdRecoveryTimeout::builder())))
     }
 
     /// The timeout for new network connections to hosts.
@@ -247,9 +240,7 @@ impl SchedulingBuilder {
         self,
         build: impl FnOnce(Builder<OnInstanceStopAction>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("on_instance_stop_action", build(OnInstanceStopAction::builder())),
-        )
+        Self(self.0.set("on_instance_stop_action", build(OnInstanceStopAction::builder())))
     }
 }
 

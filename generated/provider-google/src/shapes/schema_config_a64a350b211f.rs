@@ -107,14 +107,7 @@ impl<R1> SchemaConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<LastUpdatedPartitionConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "last_updated_partition_config",
-                    build(LastUpdatedPartitionConfig::builder()),
-                ),
-        )
+        Self(self.0.set("last_updated_partition_config", build(LastUpdatedPartitionConfig::builder())))
     }
 }
 

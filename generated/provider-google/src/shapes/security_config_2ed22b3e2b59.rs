@@ -37,9 +37,7 @@ impl<R1> SecurityConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<KerberosConfig>) -> V,
     ) -> SecurityConfigBuilder<Provided> {
-        SecurityConfigBuilder(
-            self.0.set("kerberos_config", build(KerberosConfig::builder())),
-        )
+        SecurityConfigBuilder(self.0.set("kerberos_config", build(KerberosConfig::builder())))
     }
 }
 

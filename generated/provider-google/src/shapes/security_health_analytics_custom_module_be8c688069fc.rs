@@ -74,9 +74,7 @@ impl<R1> SecurityHealthAnalyticsCustomModuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Config>) -> V,
     ) -> SecurityHealthAnalyticsCustomModuleBuilder<Provided> {
-        SecurityHealthAnalyticsCustomModuleBuilder(
-            self.0.set("config", build(Config::builder())),
-        )
+        SecurityHealthAnalyticsCustomModuleBuilder(self.0.set("config", build(Config::builder())))
     }
 }
 

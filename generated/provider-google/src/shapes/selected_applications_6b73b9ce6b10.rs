@@ -37,9 +37,7 @@ impl<R1> SelectedApplicationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NamespacedNames>) -> V,
     ) -> SelectedApplicationsBuilder<Provided> {
-        SelectedApplicationsBuilder(
-            self.0.push("namespaced_names", build(NamespacedNames::builder())),
-        )
+        SelectedApplicationsBuilder(self.0.push("namespaced_names", build(NamespacedNames::builder())))
     }
 }
 

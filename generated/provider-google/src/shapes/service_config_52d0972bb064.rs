@@ -212,14 +212,7 @@ impl ServiceConfigBuilder {
         self,
         build: impl FnOnce(Builder<SecretEnvironmentVariables>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "secret_environment_variables",
-                    build(SecretEnvironmentVariables::builder()),
-                ),
-        )
+        Self(self.0.push("secret_environment_variables", build(SecretEnvironmentVariables::builder())))
     }
 
     /// Secret volumes configuration.

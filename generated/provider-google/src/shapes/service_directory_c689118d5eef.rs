@@ -51,9 +51,7 @@ impl<R1, R2> ServiceDirectoryBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<GenericWebService>) -> V,
     ) -> ServiceDirectoryBuilder<R1, Provided> {
-        ServiceDirectoryBuilder(
-            self.0.set("generic_web_service", build(GenericWebService::builder())),
-        )
+        ServiceDirectoryBuilder(self.0.set("generic_web_service", build(GenericWebService::builder())))
     }
 }
 

@@ -80,9 +80,7 @@ impl<R1, R2, R3> ServiceResolversBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<ServerCertificates>) -> V,
     ) -> ServiceResolversBuilder<R1, R2, Provided> {
-        ServiceResolversBuilder(
-            self.0.push("server_certificates", build(ServerCertificates::builder())),
-        )
+        ServiceResolversBuilder(self.0.push("server_certificates", build(ServerCertificates::builder())))
     }
 }
 
@@ -124,9 +122,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("endpoint_filter"),
     Field::attribute::<String>("hostname").required(),
     Field::attribute::<String>("service_directory_service").required(),
-    Field::block::<List<ServerCertificates>>("server_certificates")
-        .required()
-        .min_items(1),
+    Field::block::<List<ServerCertificates>>("server_certificates").required().min_items(1),
 ];
 
 impl_struct!(

@@ -288,11 +288,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ActiveDirectoryConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("active_directory_config", build(ActiveDirectoryConfig::builder())),
-        )
+        Self(self.0.set("active_directory_config", build(ActiveDirectoryConfig::builder())))
     }
 
     /// `advanced_machine_features`.
@@ -308,14 +304,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<AdvancedMachineFeatures>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "advanced_machine_features",
-                    build(AdvancedMachineFeatures::builder()),
-                ),
-        )
+        Self(self.0.set("advanced_machine_features", build(AdvancedMachineFeatures::builder())))
     }
 
     /// `backup_configuration`.
@@ -373,11 +362,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DenyMaintenancePeriod>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("deny_maintenance_period", build(DenyMaintenancePeriod::builder())),
-        )
+        Self(self.0.set("deny_maintenance_period", build(DenyMaintenancePeriod::builder())))
     }
 
     /// Configuration of Query Insights.
@@ -452,14 +437,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PasswordValidationPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "password_validation_policy",
-                    build(PasswordValidationPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("password_validation_policy", build(PasswordValidationPolicy::builder())))
     }
 
     /// `sql_server_audit_config`.
@@ -475,9 +453,7 @@ impl<R1> SettingsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SqlServerAuditConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("sql_server_audit_config", build(SqlServerAuditConfig::builder())),
-        )
+        Self(self.0.set("sql_server_audit_config", build(SqlServerAuditConfig::builder())))
     }
 }
 

@@ -85,14 +85,7 @@ impl<R1, R2> SettingsBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PrimaryInstanceSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "primary_instance_settings",
-                    build(PrimaryInstanceSettings::builder()),
-                ),
-        )
+        Self(self.0.set("primary_instance_settings", build(PrimaryInstanceSettings::builder())))
     }
 }
 

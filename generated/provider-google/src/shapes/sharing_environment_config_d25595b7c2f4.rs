@@ -72,11 +72,7 @@ impl SharingEnvironmentConfigBuilder {
         self,
         build: impl FnOnce(Builder<DefaultExchangeConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("default_exchange_config", build(DefaultExchangeConfig::builder())),
-        )
+        Self(self.0.set("default_exchange_config", build(DefaultExchangeConfig::builder())))
     }
 }
 

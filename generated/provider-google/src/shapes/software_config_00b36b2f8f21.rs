@@ -228,17 +228,11 @@ impl SoftwareConfigBuilder {
     /// Rules:
     /// - Set at least one of `airflow_config_overrides`, `cloud_data_lineage_integration`, `env_variables`, `image_version`, `pypi_packages`, `python_version`, `scheduler_count`
     ///   and `web_server_plugins_mode`.
-    pub fn cloud_data_lineage_integration_with<
-        V: IntoValue<CloudDataLineageIntegration>,
-    >(self, build: impl FnOnce(Builder<CloudDataLineageIntegration>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "cloud_data_lineage_integration",
-                    build(CloudDataLineageIntegration::builder()),
-                ),
-        )
+    pub fn cloud_data_lineage_integration_with<V: IntoValue<CloudDataLineageIntegration>>(
+        self,
+        build: impl FnOnce(Builder<CloudDataLineageIntegration>) -> V,
+    ) -> Self {
+        Self(self.0.set("cloud_data_lineage_integration", build(CloudDataLineageIntegration::builder())))
     }
 }
 

@@ -35,9 +35,7 @@ impl<R1> SoleTenantConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodeAffinity>) -> V,
     ) -> SoleTenantConfigBuilder<Provided> {
-        SoleTenantConfigBuilder(
-            self.0.add("node_affinity", build(NodeAffinity::builder())),
-        )
+        SoleTenantConfigBuilder(self.0.add("node_affinity", build(NodeAffinity::builder())))
     }
 }
 

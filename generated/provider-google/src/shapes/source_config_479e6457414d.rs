@@ -136,14 +136,7 @@ impl<R1> SourceConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PostgresqlSourceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "postgresql_source_config",
-                    build(PostgresqlSourceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("postgresql_source_config", build(PostgresqlSourceConfig::builder())))
     }
 
     /// SQL Server data source configuration.
@@ -167,11 +160,7 @@ impl<R1> SourceConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<SqlServerSourceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("sql_server_source_config", build(SqlServerSourceConfig::builder())),
-        )
+        Self(self.0.set("sql_server_source_config", build(SqlServerSourceConfig::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl<R1> SourceHierarchyDatasetsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<DatasetTemplate>) -> V,
     ) -> SourceHierarchyDatasetsBuilder<Provided> {
-        SourceHierarchyDatasetsBuilder(
-            self.0.set("dataset_template", build(DatasetTemplate::builder())),
-        )
+        SourceHierarchyDatasetsBuilder(self.0.set("dataset_template", build(DatasetTemplate::builder())))
     }
 }
 

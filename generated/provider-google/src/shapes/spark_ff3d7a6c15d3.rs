@@ -38,14 +38,7 @@ impl SparkBuilder {
         self,
         build: impl FnOnce(Builder<MetastoreServiceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "metastore_service_config",
-                    build(MetastoreServiceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("metastore_service_config", build(MetastoreServiceConfig::builder())))
     }
 
     /// Spark History Server configuration for the connection.
@@ -61,14 +54,7 @@ impl SparkBuilder {
         self,
         build: impl FnOnce(Builder<SparkHistoryServerConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "spark_history_server_config",
-                    build(SparkHistoryServerConfig::builder()),
-                ),
-        )
+        Self(self.0.set("spark_history_server_config", build(SparkHistoryServerConfig::builder())))
     }
 }
 

@@ -59,9 +59,7 @@ impl<R1, R2> SpecificReservationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<InstanceProperties>) -> V,
     ) -> SpecificReservationBuilder<R1, Provided> {
-        SpecificReservationBuilder(
-            self.0.set("instance_properties", build(InstanceProperties::builder())),
-        )
+        SpecificReservationBuilder(self.0.set("instance_properties", build(InstanceProperties::builder())))
     }
 }
 

@@ -35,9 +35,7 @@ impl<R1> SqlServerExcludedObjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Schemas>) -> V,
     ) -> SqlServerExcludedObjectsBuilder<Provided> {
-        SqlServerExcludedObjectsBuilder(
-            self.0.push("schemas", build(Schemas::builder())),
-        )
+        SqlServerExcludedObjectsBuilder(self.0.push("schemas", build(Schemas::builder())))
     }
 }
 

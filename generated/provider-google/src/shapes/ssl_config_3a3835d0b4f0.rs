@@ -194,9 +194,7 @@ impl<R1> SslConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<ClientPrivateKeyPass>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("client_private_key_pass", build(ClientPrivateKeyPass::builder())),
-        )
+        Self(self.0.set("client_private_key_pass", build(ClientPrivateKeyPass::builder())))
     }
 
     /// Private Server Certificate. Needs to be specified if trust model is PRIVATE.
@@ -212,14 +210,7 @@ impl<R1> SslConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrivateServerCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "private_server_certificate",
-                    build(PrivateServerCertificate::builder()),
-                ),
-        )
+        Self(self.0.set("private_server_certificate", build(PrivateServerCertificate::builder())))
     }
 }
 

@@ -158,11 +158,7 @@ impl StatusBuilder {
         self,
         build: impl FnOnce(Builder<VpcAccessibleServices>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("vpc_accessible_services", build(VpcAccessibleServices::builder())),
-        )
+        Self(self.0.set("vpc_accessible_services", build(VpcAccessibleServices::builder())))
     }
 }
 

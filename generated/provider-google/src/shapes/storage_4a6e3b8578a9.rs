@@ -50,9 +50,7 @@ impl<R1, R2> StorageBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<LvpNodeMountsConfig>) -> V,
     ) -> StorageBuilder<Provided, R2> {
-        StorageBuilder(
-            self.0.set("lvp_node_mounts_config", build(LvpNodeMountsConfig::builder())),
-        )
+        StorageBuilder(self.0.set("lvp_node_mounts_config", build(LvpNodeMountsConfig::builder())))
     }
 
     /// Specifies the config for local PersistentVolumes backed by

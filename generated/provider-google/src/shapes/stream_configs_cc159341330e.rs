@@ -68,9 +68,7 @@ impl<R1> StreamConfigsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<BigqueryDestination>) -> V,
     ) -> StreamConfigsBuilder<Provided> {
-        StreamConfigsBuilder(
-            self.0.set("bigquery_destination", build(BigqueryDestination::builder())),
-        )
+        StreamConfigsBuilder(self.0.set("bigquery_destination", build(BigqueryDestination::builder())))
     }
 }
 

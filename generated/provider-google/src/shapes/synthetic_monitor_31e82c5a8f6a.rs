@@ -37,9 +37,7 @@ impl<R1> SyntheticMonitorBuilder<R1> {
         self,
         build: impl FnOnce(Builder<CloudFunctionV2>) -> V,
     ) -> SyntheticMonitorBuilder<Provided> {
-        SyntheticMonitorBuilder(
-            self.0.set("cloud_function_v2", build(CloudFunctionV2::builder())),
-        )
+        SyntheticMonitorBuilder(self.0.set("cloud_function_v2", build(CloudFunctionV2::builder())))
     }
 }
 

@@ -72,9 +72,7 @@ impl<R1, R2, R3> TechnicalContactBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PostalAddress>) -> V,
     ) -> TechnicalContactBuilder<R1, R2, Provided> {
-        TechnicalContactBuilder(
-            self.0.set("postal_address", build(PostalAddress::builder())),
-        )
+        TechnicalContactBuilder(self.0.set("postal_address", build(PostalAddress::builder())))
     }
 }
 

@@ -165,14 +165,7 @@ impl<R1> ThresholdConfigsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<TrafficGranularityConfigs>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "traffic_granularity_configs",
-                    build(TrafficGranularityConfigs::builder()),
-                ),
-        )
+        Self(self.0.push("traffic_granularity_configs", build(TrafficGranularityConfigs::builder())))
     }
 }
 

@@ -149,14 +149,7 @@ impl TransferSpecBuilder {
         self,
         build: impl FnOnce(Builder<AzureBlobStorageDataSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "azure_blob_storage_data_source",
-                    build(AzureBlobStorageDataSource::builder()),
-                ),
-        )
+        Self(self.0.set("azure_blob_storage_data_source", build(AzureBlobStorageDataSource::builder())))
     }
 
     /// A Google Cloud Storage data sink.

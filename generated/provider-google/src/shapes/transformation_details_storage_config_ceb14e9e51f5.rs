@@ -35,9 +35,7 @@ impl<R1> TransformationDetailsStorageConfigBuilder<R1> {
         self,
         build: impl FnOnce(Builder<Table>) -> V,
     ) -> TransformationDetailsStorageConfigBuilder<Provided> {
-        TransformationDetailsStorageConfigBuilder(
-            self.0.set("table", build(Table::builder())),
-        )
+        TransformationDetailsStorageConfigBuilder(self.0.set("table", build(Table::builder())))
     }
 }
 

@@ -58,9 +58,7 @@ impl<R1> TransformationRulesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<FieldActions>) -> V,
     ) -> TransformationRulesBuilder<Provided> {
-        TransformationRulesBuilder(
-            self.0.push("field_actions", build(FieldActions::builder())),
-        )
+        TransformationRulesBuilder(self.0.push("field_actions", build(FieldActions::builder())))
     }
 
     /// This field is used to specify a set of fields that should be used to

@@ -61,14 +61,7 @@ impl<R1> TransformationsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<PrimitiveTransformation>) -> V,
     ) -> TransformationsBuilder<Provided> {
-        TransformationsBuilder(
-            self
-                .0
-                .set(
-                    "primitive_transformation",
-                    build(PrimitiveTransformation::builder()),
-                ),
-        )
+        TransformationsBuilder(self.0.set("primitive_transformation", build(PrimitiveTransformation::builder())))
     }
 }
 
@@ -95,8 +88,7 @@ impl TransformationsHandle {
 
 static FIELDS: &[Field] = &[
     Field::block::<List<InfoTypes>>("info_types"),
-    Field::one_item_list::<PrimitiveTransformation>("primitive_transformation")
-        .required(),
+    Field::one_item_list::<PrimitiveTransformation>("primitive_transformation").required(),
 ];
 
 impl_struct!(

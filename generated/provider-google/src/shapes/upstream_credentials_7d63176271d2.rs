@@ -33,14 +33,7 @@ impl UpstreamCredentialsBuilder {
         self,
         build: impl FnOnce(Builder<UsernamePasswordCredentials>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "username_password_credentials",
-                    build(UsernamePasswordCredentials::builder()),
-                ),
-        )
+        Self(self.0.set("username_password_credentials", build(UsernamePasswordCredentials::builder())))
     }
 }
 

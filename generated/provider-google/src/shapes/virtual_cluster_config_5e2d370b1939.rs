@@ -71,14 +71,7 @@ impl VirtualClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<AuxiliaryServicesConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "auxiliary_services_config",
-                    build(AuxiliaryServicesConfig::builder()),
-                ),
-        )
+        Self(self.0.set("auxiliary_services_config", build(AuxiliaryServicesConfig::builder())))
     }
 
     /// The configuration for running the Dataproc cluster on Kubernetes.
@@ -100,14 +93,7 @@ impl VirtualClusterConfigBuilder {
         self,
         build: impl FnOnce(Builder<KubernetesClusterConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "kubernetes_cluster_config",
-                    build(KubernetesClusterConfig::builder()),
-                ),
-        )
+        Self(self.0.set("kubernetes_cluster_config", build(KubernetesClusterConfig::builder())))
     }
 }
 

@@ -33,9 +33,7 @@ impl VirtualMachineBuilder {
         self,
         build: impl FnOnce(Builder<VirtualMachineConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("virtual_machine_config", build(VirtualMachineConfig::builder())),
-        )
+        Self(self.0.set("virtual_machine_config", build(VirtualMachineConfig::builder())))
     }
 }
 

@@ -275,14 +275,7 @@ impl<R1, R2> VirtualMachineConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ShieldedInstanceConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "shielded_instance_config",
-                    build(ShieldedInstanceConfig::builder()),
-                ),
-        )
+        Self(self.0.set("shielded_instance_config", build(ShieldedInstanceConfig::builder())))
     }
 }
 

@@ -81,14 +81,7 @@ impl VirtualMachinePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<ComputeEnginePreferences>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "compute_engine_preferences",
-                    build(ComputeEnginePreferences::builder()),
-                ),
-        )
+        Self(self.0.set("compute_engine_preferences", build(ComputeEnginePreferences::builder())))
     }
 
     /// The user preferences relating to target regions.
@@ -120,14 +113,7 @@ impl VirtualMachinePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<SoleTenancyPreferences>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "sole_tenancy_preferences",
-                    build(SoleTenancyPreferences::builder()),
-                ),
-        )
+        Self(self.0.set("sole_tenancy_preferences", build(SoleTenancyPreferences::builder())))
     }
 
     /// The user preferences relating to Google Cloud VMware Engine target platform.
@@ -143,14 +129,7 @@ impl VirtualMachinePreferencesBuilder {
         self,
         build: impl FnOnce(Builder<VmwareEnginePreferences>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "vmware_engine_preferences",
-                    build(VmwareEnginePreferences::builder()),
-                ),
-        )
+        Self(self.0.set("vmware_engine_preferences", build(VmwareEnginePreferences::builder())))
     }
 }
 

@@ -98,9 +98,7 @@ impl<R1, R2> WeeklyMaintenanceWindowBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<StartTime>) -> V,
     ) -> WeeklyMaintenanceWindowBuilder<R1, Provided> {
-        WeeklyMaintenanceWindowBuilder(
-            self.0.set("start_time", build(StartTime::builder())),
-        )
+        WeeklyMaintenanceWindowBuilder(self.0.set("start_time", build(StartTime::builder())))
     }
 }
 

@@ -114,9 +114,7 @@ impl<R1, R2, R3> WeeklyMaintenanceWindowBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<StartTime>) -> V,
     ) -> WeeklyMaintenanceWindowBuilder<R1, R2, Provided> {
-        WeeklyMaintenanceWindowBuilder(
-            self.0.set("start_time", build(StartTime::builder())),
-        )
+        WeeklyMaintenanceWindowBuilder(self.0.set("start_time", build(StartTime::builder())))
     }
 }
 

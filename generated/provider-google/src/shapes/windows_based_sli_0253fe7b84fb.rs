@@ -117,14 +117,7 @@ impl WindowsBasedSliBuilder {
         self,
         build: impl FnOnce(Builder<GoodTotalRatioThreshold>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "good_total_ratio_threshold",
-                    build(GoodTotalRatioThreshold::builder()),
-                ),
-        )
+        Self(self.0.set("good_total_ratio_threshold", build(GoodTotalRatioThreshold::builder())))
     }
 
     /// Criterion that describes a window as good if the metric's value

@@ -40,17 +40,11 @@ impl WorkloadBuilder {
     }
 
     /// Sets `dataflow_flex_template_request`, from its builder.
-    pub fn dataflow_flex_template_request_with<
-        V: IntoValue<DataflowFlexTemplateRequest>,
-    >(self, build: impl FnOnce(Builder<DataflowFlexTemplateRequest>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "dataflow_flex_template_request",
-                    build(DataflowFlexTemplateRequest::builder()),
-                ),
-        )
+    pub fn dataflow_flex_template_request_with<V: IntoValue<DataflowFlexTemplateRequest>>(
+        self,
+        build: impl FnOnce(Builder<DataflowFlexTemplateRequest>) -> V,
+    ) -> Self {
+        Self(self.0.set("dataflow_flex_template_request", build(DataflowFlexTemplateRequest::builder())))
     }
 
     /// Template information and additional parameters needed to launch a Dataflow job using the
@@ -64,17 +58,11 @@ impl WorkloadBuilder {
     }
 
     /// Sets `dataflow_launch_template_request`, from its builder.
-    pub fn dataflow_launch_template_request_with<
-        V: IntoValue<DataflowLaunchTemplateRequest>,
-    >(self, build: impl FnOnce(Builder<DataflowLaunchTemplateRequest>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "dataflow_launch_template_request",
-                    build(DataflowLaunchTemplateRequest::builder()),
-                ),
-        )
+    pub fn dataflow_launch_template_request_with<V: IntoValue<DataflowLaunchTemplateRequest>>(
+        self,
+        build: impl FnOnce(Builder<DataflowLaunchTemplateRequest>) -> V,
+    ) -> Self {
+        Self(self.0.set("dataflow_launch_template_request", build(DataflowLaunchTemplateRequest::builder())))
     }
 }
 
@@ -100,12 +88,8 @@ impl WorkloadHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::one_item_list::<
-        DataflowFlexTemplateRequest,
-    >("dataflow_flex_template_request"),
-    Field::one_item_list::<
-        DataflowLaunchTemplateRequest,
-    >("dataflow_launch_template_request"),
+    Field::one_item_list::<DataflowFlexTemplateRequest>("dataflow_flex_template_request"),
+    Field::one_item_list::<DataflowLaunchTemplateRequest>("dataflow_launch_template_request"),
 ];
 
 impl_struct!(

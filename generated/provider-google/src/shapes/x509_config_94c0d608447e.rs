@@ -62,9 +62,7 @@ impl<R1, R2> X509ConfigBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<AdditionalExtensions>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("additional_extensions", build(AdditionalExtensions::builder())),
-        )
+        Self(self.0.push("additional_extensions", build(AdditionalExtensions::builder())))
     }
 
     /// Describes values that are relevant in a CA certificate.

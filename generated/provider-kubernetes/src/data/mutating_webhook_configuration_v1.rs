@@ -48,9 +48,7 @@ impl<R1> MutatingWebhookConfigurationV1Builder<R1> {
         self,
         build: impl FnOnce(Builder<Metadata>) -> V,
     ) -> MutatingWebhookConfigurationV1Builder<Provided> {
-        MutatingWebhookConfigurationV1Builder(
-            self.0.set("metadata", build(Metadata::builder())),
-        )
+        MutatingWebhookConfigurationV1Builder(self.0.set("metadata", build(Metadata::builder())))
     }
 }
 

@@ -33,9 +33,7 @@ impl AggregationRuleBuilder {
         self,
         build: impl FnOnce(Builder<ClusterRoleSelectors>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("cluster_role_selectors", build(ClusterRoleSelectors::builder())),
-        )
+        Self(self.0.push("cluster_role_selectors", build(ClusterRoleSelectors::builder())))
     }
 }
 

@@ -33,11 +33,7 @@ impl AllowedTopologiesBuilder {
         self,
         build: impl FnOnce(Builder<MatchLabelExpressions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("match_label_expressions", build(MatchLabelExpressions::builder())),
-        )
+        Self(self.0.push("match_label_expressions", build(MatchLabelExpressions::builder())))
     }
 }
 

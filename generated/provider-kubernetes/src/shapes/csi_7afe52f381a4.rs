@@ -103,14 +103,7 @@ impl<R1, R2> CsiBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ControllerExpandSecretRef>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "controller_expand_secret_ref",
-                    build(ControllerExpandSecretRef::builder()),
-                ),
-        )
+        Self(self.0.set("controller_expand_secret_ref", build(ControllerExpandSecretRef::builder())))
     }
 
     /// A reference to the secret object containing sensitive information to pass to the CSI driver
@@ -127,14 +120,7 @@ impl<R1, R2> CsiBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<ControllerPublishSecretRef>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "controller_publish_secret_ref",
-                    build(ControllerPublishSecretRef::builder()),
-                ),
-        )
+        Self(self.0.set("controller_publish_secret_ref", build(ControllerPublishSecretRef::builder())))
     }
 
     /// A reference to the secret object containing sensitive information to pass to the CSI driver
@@ -151,9 +137,7 @@ impl<R1, R2> CsiBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<NodePublishSecretRef>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("node_publish_secret_ref", build(NodePublishSecretRef::builder())),
-        )
+        Self(self.0.set("node_publish_secret_ref", build(NodePublishSecretRef::builder())))
     }
 
     /// A reference to the secret object containing sensitive information to pass to the CSI driver

@@ -71,9 +71,7 @@ impl<R1> CsiBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodePublishSecretRef>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("node_publish_secret_ref", build(NodePublishSecretRef::builder())),
-        )
+        Self(self.0.set("node_publish_secret_ref", build(NodePublishSecretRef::builder())))
     }
 }
 

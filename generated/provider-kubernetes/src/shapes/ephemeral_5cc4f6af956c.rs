@@ -39,9 +39,7 @@ impl<R1> EphemeralBuilder<R1> {
         self,
         build: impl FnOnce(Builder<VolumeClaimTemplate>) -> V,
     ) -> EphemeralBuilder<Provided> {
-        EphemeralBuilder(
-            self.0.set("volume_claim_template", build(VolumeClaimTemplate::builder())),
-        )
+        EphemeralBuilder(self.0.set("volume_claim_template", build(VolumeClaimTemplate::builder())))
     }
 }
 

@@ -23,16 +23,12 @@ pub struct NodeAffinity {
     /// RequiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the
     /// elements of this field and adding 'weight' to the sum if the node matches the corresponding
     /// MatchExpressions; the node(s) with the highest sum are the most preferred.
-    pub preferred_during_scheduling_ignored_during_execution: Value<
-        List<PreferredDuringSchedulingIgnoredDuringExecution>,
-    >,
+    pub preferred_during_scheduling_ignored_during_execution: Value<List<PreferredDuringSchedulingIgnoredDuringExecution>>,
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
     /// will not be scheduled onto the node. If the affinity requirements specified by this field
     /// cease to be met at some point during pod execution (e.g. due to a node label update), the
     /// system may or may not try to eventually evict the pod from its node.
-    pub required_during_scheduling_ignored_during_execution: Value<
-        RequiredDuringSchedulingIgnoredDuringExecution,
-    >,
+    pub required_during_scheduling_ignored_during_execution: Value<RequiredDuringSchedulingIgnoredDuringExecution>,
 }
 
 /// The builder of `NodeAffinity`.
@@ -55,20 +51,11 @@ impl NodeAffinityBuilder {
     }
 
     /// Appends an item to `preferred_during_scheduling_ignored_during_execution`, from its builder.
-    pub fn preferred_during_scheduling_ignored_during_execution_with<
-        V: IntoValue<PreferredDuringSchedulingIgnoredDuringExecution>,
-    >(
+    pub fn preferred_during_scheduling_ignored_during_execution_with<V: IntoValue<PreferredDuringSchedulingIgnoredDuringExecution>>(
         self,
         build: impl FnOnce(Builder<PreferredDuringSchedulingIgnoredDuringExecution>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "preferred_during_scheduling_ignored_during_execution",
-                    build(PreferredDuringSchedulingIgnoredDuringExecution::builder()),
-                ),
-        )
+        Self(self.0.push("preferred_during_scheduling_ignored_during_execution", build(PreferredDuringSchedulingIgnoredDuringExecution::builder())))
     }
 
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
@@ -83,20 +70,11 @@ impl NodeAffinityBuilder {
     }
 
     /// Sets `required_during_scheduling_ignored_during_execution`, from its builder.
-    pub fn required_during_scheduling_ignored_during_execution_with<
-        V: IntoValue<RequiredDuringSchedulingIgnoredDuringExecution>,
-    >(
+    pub fn required_during_scheduling_ignored_during_execution_with<V: IntoValue<RequiredDuringSchedulingIgnoredDuringExecution>>(
         self,
         build: impl FnOnce(Builder<RequiredDuringSchedulingIgnoredDuringExecution>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "required_during_scheduling_ignored_during_execution",
-                    build(RequiredDuringSchedulingIgnoredDuringExecution::builder()),
-                ),
-        )
+        Self(self.0.set("required_during_scheduling_ignored_during_execution", build(RequiredDuringSchedulingIgnoredDuringExecution::builder())))
     }
 }
 
@@ -124,12 +102,8 @@ impl NodeAffinityHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::block::<
-        List<PreferredDuringSchedulingIgnoredDuringExecution>,
-    >("preferred_during_scheduling_ignored_during_execution"),
-    Field::one_item_list::<
-        RequiredDuringSchedulingIgnoredDuringExecution,
-    >("required_during_scheduling_ignored_during_execution"),
+    Field::block::<List<PreferredDuringSchedulingIgnoredDuringExecution>>("preferred_during_scheduling_ignored_during_execution"),
+    Field::one_item_list::<RequiredDuringSchedulingIgnoredDuringExecution>("required_during_scheduling_ignored_during_execution"),
 ];
 
 impl_struct!(

@@ -105,9 +105,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<AwsElasticBlockStore>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("aws_elastic_block_store", build(AwsElasticBlockStore::builder())),
-        )
+        Self(self.0.set("aws_elastic_block_store", build(AwsElasticBlockStore::builder())))
     }
 
     /// Represents an Azure Data Disk mount on the host and bind mount to the pod.
@@ -318,9 +316,7 @@ impl PersistentVolumeSourceBuilder {
         self,
         build: impl FnOnce(Builder<PhotonPersistentDisk>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("photon_persistent_disk", build(PhotonPersistentDisk::builder())),
-        )
+        Self(self.0.set("photon_persistent_disk", build(PhotonPersistentDisk::builder())))
     }
 
     /// Quobyte represents a Quobyte mount on the host that shares a pod's lifetime

@@ -23,18 +23,14 @@ pub struct PodAntiAffinity {
     /// RequiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating
     /// through the elements of this field and adding 'weight' to the sum if the node matches the
     /// corresponding MatchExpressions; the node(s) with the highest sum are the most preferred.
-    pub preferred_during_scheduling_ignored_during_execution: Value<
-        List<PreferredDuringSchedulingIgnoredDuringExecution>,
-    >,
+    pub preferred_during_scheduling_ignored_during_execution: Value<List<PreferredDuringSchedulingIgnoredDuringExecution>>,
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
     /// will not be scheduled onto the node. If the affinity requirements specified by this field
     /// cease to be met at some point during pod execution (e.g. due to a pod label update), the
     /// system may or may not try to eventually evict the pod from its node. When there are multiple
     /// elements, the lists of nodes corresponding to each PodAffinityTerm are intersected, i.e. all
     /// terms must be satisfied.
-    pub required_during_scheduling_ignored_during_execution: Value<
-        List<RequiredDuringSchedulingIgnoredDuringExecution>,
-    >,
+    pub required_during_scheduling_ignored_during_execution: Value<List<RequiredDuringSchedulingIgnoredDuringExecution>>,
 }
 
 /// The builder of `PodAntiAffinity`.
@@ -57,20 +53,11 @@ impl PodAntiAffinityBuilder {
     }
 
     /// Appends an item to `preferred_during_scheduling_ignored_during_execution`, from its builder.
-    pub fn preferred_during_scheduling_ignored_during_execution_with<
-        V: IntoValue<PreferredDuringSchedulingIgnoredDuringExecution>,
-    >(
+    pub fn preferred_during_scheduling_ignored_during_execution_with<V: IntoValue<PreferredDuringSchedulingIgnoredDuringExecution>>(
         self,
         build: impl FnOnce(Builder<PreferredDuringSchedulingIgnoredDuringExecution>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "preferred_during_scheduling_ignored_during_execution",
-                    build(PreferredDuringSchedulingIgnoredDuringExecution::builder()),
-                ),
-        )
+        Self(self.0.push("preferred_during_scheduling_ignored_during_execution", build(PreferredDuringSchedulingIgnoredDuringExecution::builder())))
     }
 
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
@@ -87,20 +74,11 @@ impl PodAntiAffinityBuilder {
     }
 
     /// Appends an item to `required_during_scheduling_ignored_during_execution`, from its builder.
-    pub fn required_during_scheduling_ignored_during_execution_with<
-        V: IntoValue<RequiredDuringSchedulingIgnoredDuringExecution>,
-    >(
+    pub fn required_during_scheduling_ignored_during_execution_with<V: IntoValue<RequiredDuringSchedulingIgnoredDuringExecution>>(
         self,
         build: impl FnOnce(Builder<RequiredDuringSchedulingIgnoredDuringExecution>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "required_during_scheduling_ignored_during_execution",
-                    build(RequiredDuringSchedulingIgnoredDuringExecution::builder()),
-                ),
-        )
+        Self(self.0.push("required_during_scheduling_ignored_during_execution", build(RequiredDuringSchedulingIgnoredDuringExecution::builder())))
     }
 }
 
@@ -128,12 +106,8 @@ impl PodAntiAffinityHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::block::<
-        List<PreferredDuringSchedulingIgnoredDuringExecution>,
-    >("preferred_during_scheduling_ignored_during_execution"),
-    Field::block::<
-        List<RequiredDuringSchedulingIgnoredDuringExecution>,
-    >("required_during_scheduling_ignored_during_execution"),
+    Field::block::<List<PreferredDuringSchedulingIgnoredDuringExecution>>("preferred_during_scheduling_ignored_during_execution"),
+    Field::block::<List<RequiredDuringSchedulingIgnoredDuringExecution>>("required_during_scheduling_ignored_during_execution"),
 ];
 
 impl_struct!(

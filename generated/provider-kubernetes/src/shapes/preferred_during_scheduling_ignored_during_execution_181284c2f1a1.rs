@@ -41,9 +41,7 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
         self,
         value: impl IntoValue<Number>,
     ) -> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<Provided, R2> {
-        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(
-            self.0.set("weight", value),
-        )
+        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(self.0.set("weight", value))
     }
 
     /// A pod affinity term, associated with the corresponding weight
@@ -53,9 +51,7 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
         self,
         value: impl IntoValue<PodAffinityTerm>,
     ) -> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, Provided> {
-        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(
-            self.0.set("pod_affinity_term", value),
-        )
+        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(self.0.set("pod_affinity_term", value))
     }
 
     /// Sets `pod_affinity_term`, from its builder.
@@ -63,9 +59,7 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<PodAffinityTerm>) -> V,
     ) -> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, Provided> {
-        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(
-            self.0.set("pod_affinity_term", build(PodAffinityTerm::builder())),
-        )
+        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(self.0.set("pod_affinity_term", build(PodAffinityTerm::builder())))
     }
 }
 

@@ -39,9 +39,7 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
         self,
         value: impl IntoValue<Number>,
     ) -> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<Provided, R2> {
-        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(
-            self.0.set("weight", value),
-        )
+        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(self.0.set("weight", value))
     }
 
     /// A node selector term, associated with the corresponding weight.
@@ -51,9 +49,7 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
         self,
         value: impl IntoValue<Preference>,
     ) -> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, Provided> {
-        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(
-            self.0.set("preference", value),
-        )
+        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(self.0.set("preference", value))
     }
 
     /// Sets `preference`, from its builder.
@@ -61,9 +57,7 @@ impl<R1, R2> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<Preference>) -> V,
     ) -> PreferredDuringSchedulingIgnoredDuringExecutionBuilder<R1, Provided> {
-        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(
-            self.0.set("preference", build(Preference::builder())),
-        )
+        PreferredDuringSchedulingIgnoredDuringExecutionBuilder(self.0.set("preference", build(Preference::builder())))
     }
 }
 

@@ -33,9 +33,7 @@ impl<R1> RequiredBuilder<R1> {
         self,
         build: impl FnOnce(Builder<NodeSelectorTerm>) -> V,
     ) -> RequiredBuilder<Provided> {
-        RequiredBuilder(
-            self.0.push("node_selector_term", build(NodeSelectorTerm::builder())),
-        )
+        RequiredBuilder(self.0.push("node_selector_term", build(NodeSelectorTerm::builder())))
     }
 }
 

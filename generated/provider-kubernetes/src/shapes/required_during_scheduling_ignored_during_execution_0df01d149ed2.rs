@@ -45,9 +45,7 @@ impl<R1> RequiredDuringSchedulingIgnoredDuringExecutionBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> RequiredDuringSchedulingIgnoredDuringExecutionBuilder<Provided> {
-        RequiredDuringSchedulingIgnoredDuringExecutionBuilder(
-            self.0.set("topology_key", value),
-        )
+        RequiredDuringSchedulingIgnoredDuringExecutionBuilder(self.0.set("topology_key", value))
     }
 
     /// A label query over a set of resources, in this case pods.

@@ -409,11 +409,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<SessionAffinityConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("session_affinity_config", build(SessionAffinityConfig::builder())),
-        )
+        Self(self.0.set("session_affinity_config", build(SessionAffinityConfig::builder())))
     }
 }
 

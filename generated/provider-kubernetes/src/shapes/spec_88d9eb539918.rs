@@ -193,14 +193,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<PersistentVolumeSource>) -> V,
     ) -> SpecBuilder<R1, R2, Provided> {
-        SpecBuilder(
-            self
-                .0
-                .set(
-                    "persistent_volume_source",
-                    build(PersistentVolumeSource::builder()),
-                ),
-        )
+        SpecBuilder(self.0.set("persistent_volume_source", build(PersistentVolumeSource::builder())))
     }
 }
 

@@ -345,9 +345,7 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<SupplementalGroups>) -> V,
     ) -> SpecBuilder<R1, R2, Provided> {
-        SpecBuilder(
-            self.0.set("supplemental_groups", build(SupplementalGroups::builder())),
-        )
+        SpecBuilder(self.0.set("supplemental_groups", build(SupplementalGroups::builder())))
     }
 }
 

@@ -464,14 +464,7 @@ impl SpecBuilder {
         self,
         build: impl FnOnce(Builder<TopologySpreadConstraint>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "topology_spread_constraint",
-                    build(TopologySpreadConstraint::builder()),
-                ),
-        )
+        Self(self.0.push("topology_spread_constraint", build(TopologySpreadConstraint::builder())))
     }
 
     /// List of volumes that can be mounted by containers belonging to the pod. More info: <https://kubernetes.io/docs/concepts/storage/volumes>

@@ -55,9 +55,7 @@ pub struct Spec {
     /// Required.
     pub service_name: Value<String>,
     /// The field controls if and how PVCs are deleted during the lifecycle of a StatefulSet.
-    pub persistent_volume_claim_retention_policy: Value<
-        List<PersistentVolumeClaimRetentionPolicy>,
-    >,
+    pub persistent_volume_claim_retention_policy: Value<List<PersistentVolumeClaimRetentionPolicy>>,
     /// A label query over pods that should match the replica count. It must match the pod
     /// template's labels.
     ///
@@ -148,20 +146,11 @@ impl<R1, R2, R3> SpecBuilder<R1, R2, R3> {
     }
 
     /// Appends an item to `persistent_volume_claim_retention_policy`, from its builder.
-    pub fn persistent_volume_claim_retention_policy_with<
-        V: IntoValue<PersistentVolumeClaimRetentionPolicy>,
-    >(
+    pub fn persistent_volume_claim_retention_policy_with<V: IntoValue<PersistentVolumeClaimRetentionPolicy>>(
         self,
         build: impl FnOnce(Builder<PersistentVolumeClaimRetentionPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "persistent_volume_claim_retention_policy",
-                    build(PersistentVolumeClaimRetentionPolicy::builder()),
-                ),
-        )
+        Self(self.0.push("persistent_volume_claim_retention_policy", build(PersistentVolumeClaimRetentionPolicy::builder())))
     }
 
     /// A label query over pods that should match the replica count. It must match the pod
@@ -311,9 +300,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("replicas"),
     Field::attribute::<Number>("revision_history_limit"),
     Field::attribute::<String>("service_name").required(),
-    Field::block::<
-        List<PersistentVolumeClaimRetentionPolicy>,
-    >("persistent_volume_claim_retention_policy"),
+    Field::block::<List<PersistentVolumeClaimRetentionPolicy>>("persistent_volume_claim_retention_policy"),
     Field::one_item_list::<Selector>("selector").required(),
     Field::one_item_list::<Template>("template").required(),
     Field::block::<List<UpdateStrategy>>("update_strategy"),

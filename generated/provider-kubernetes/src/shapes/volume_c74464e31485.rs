@@ -139,9 +139,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<AwsElasticBlockStore>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("aws_elastic_block_store", build(AwsElasticBlockStore::builder())),
-        )
+        Self(self.0.set("aws_elastic_block_store", build(AwsElasticBlockStore::builder())))
     }
 
     /// Represents an Azure Data Disk mount on the host and bind mount to the pod.
@@ -417,11 +415,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<PersistentVolumeClaim>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("persistent_volume_claim", build(PersistentVolumeClaim::builder())),
-        )
+        Self(self.0.set("persistent_volume_claim", build(PersistentVolumeClaim::builder())))
     }
 
     /// Represents a PhotonController persistent disk attached and mounted on kubelets host machine
@@ -437,9 +431,7 @@ impl VolumeBuilder {
         self,
         build: impl FnOnce(Builder<PhotonPersistentDisk>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("photon_persistent_disk", build(PhotonPersistentDisk::builder())),
-        )
+        Self(self.0.set("photon_persistent_disk", build(PhotonPersistentDisk::builder())))
     }
 
     /// Projected represents a single volume that projects several volume sources into the same

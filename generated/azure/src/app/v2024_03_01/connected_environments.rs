@@ -65,14 +65,7 @@ impl<R1, R2> ConnectedEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// ConnectedEnvironment resource specific properties
@@ -88,14 +81,7 @@ impl<R1, R2> ConnectedEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ConnectedEnvironmentProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ConnectedEnvironmentProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ConnectedEnvironmentProperties::builder())))
     }
 
     /// Resource tags.

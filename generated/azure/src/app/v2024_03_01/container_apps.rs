@@ -75,14 +75,7 @@ impl<R1, R2> ContainerAppBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// managed identities for the Container App to interact with other Azure services without
@@ -99,11 +92,7 @@ impl<R1, R2> ContainerAppBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::ManagedServiceIdentity::builder())))
     }
 
     /// The fully qualified resource ID of the resource that manages this resource. Indicates if
@@ -127,14 +116,7 @@ impl<R1, R2> ContainerAppBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ContainerAppProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ContainerAppProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ContainerAppProperties::builder())))
     }
 
     /// Resource tags.

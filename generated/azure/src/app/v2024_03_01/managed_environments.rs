@@ -73,14 +73,7 @@ impl<R1, R2> ManagedEnvironmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedEnvironmentProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ManagedEnvironmentProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ManagedEnvironmentProperties::builder())))
     }
 
     /// Resource tags.

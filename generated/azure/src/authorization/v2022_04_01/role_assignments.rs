@@ -57,14 +57,7 @@ impl<R1, R2> RoleAssignmentBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::RoleAssignmentProperties>) -> V,
     ) -> RoleAssignmentBuilder<R1, Provided> {
-        RoleAssignmentBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::RoleAssignmentProperties::builder()),
-                ),
-        )
+        RoleAssignmentBuilder(self.0.set("properties", build(super::models::RoleAssignmentProperties::builder())))
     }
 }
 

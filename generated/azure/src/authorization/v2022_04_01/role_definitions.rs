@@ -50,14 +50,7 @@ impl<R1> RoleDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::RoleDefinitionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::RoleDefinitionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::RoleDefinitionProperties::builder())))
     }
 }
 

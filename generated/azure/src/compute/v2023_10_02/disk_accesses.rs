@@ -61,11 +61,7 @@ impl<R1, R2> DiskAccessBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::DiskAccessProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::models::DiskAccessProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::DiskAccessProperties::builder())))
     }
 
     /// The extended location where the disk access will be created. Extended location cannot be
@@ -82,14 +78,7 @@ impl<R1, R2> DiskAccessBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Resource location

@@ -63,11 +63,7 @@ impl<R1, R2> DiskEncryptionSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::EncryptionSetIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::EncryptionSetIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::EncryptionSetIdentity::builder())))
     }
 
     /// `properties`.
@@ -83,14 +79,7 @@ impl<R1, R2> DiskEncryptionSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::EncryptionSetProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::EncryptionSetProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::EncryptionSetProperties::builder())))
     }
 
     /// Resource location

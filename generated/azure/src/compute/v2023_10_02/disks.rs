@@ -82,14 +82,7 @@ impl<R1, R2> DiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Disk resource properties.

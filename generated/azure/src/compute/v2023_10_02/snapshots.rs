@@ -79,14 +79,7 @@ impl<R1, R2> SnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Snapshot resource properties.
@@ -102,9 +95,7 @@ impl<R1, R2> SnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::SnapshotProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::models::SnapshotProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::SnapshotProperties::builder())))
     }
 
     /// Resource location

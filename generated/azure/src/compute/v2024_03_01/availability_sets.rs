@@ -63,14 +63,7 @@ impl<R1, R2> AvailabilitySetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::AvailabilitySetProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::AvailabilitySetProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::AvailabilitySetProperties::builder())))
     }
 
     /// Sku of the availability set, only name is required to be set. See AvailabilitySetSkuTypes

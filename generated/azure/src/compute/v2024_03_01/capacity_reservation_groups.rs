@@ -62,22 +62,11 @@ impl<R1, R2> CapacityReservationGroupBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::CapacityReservationGroupProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::CapacityReservationGroupProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::CapacityReservationGroupProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::CapacityReservationGroupProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::CapacityReservationGroupProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::CapacityReservationGroupProperties::builder())))
     }
 
     /// Availability Zones to use for this capacity reservation group. The zones can be assigned

@@ -62,14 +62,7 @@ impl<R1, R2> HostGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::DedicatedHostGroupProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::DedicatedHostGroupProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::DedicatedHostGroupProperties::builder())))
     }
 
     /// Availability Zone to use for this host group. Only single zone is supported. The zone can be

@@ -58,22 +58,11 @@ impl<R1, R2> ProximityPlacementGroupBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::ProximityPlacementGroupProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::ProximityPlacementGroupProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::ProximityPlacementGroupProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::ProximityPlacementGroupProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ProximityPlacementGroupProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ProximityPlacementGroupProperties::builder())))
     }
 
     /// Specifies the Availability Zone where virtual machine, virtual machine scale set or

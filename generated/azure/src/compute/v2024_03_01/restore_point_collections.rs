@@ -57,20 +57,11 @@ impl<R1, R2> RestorePointCollectionBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::RestorePointCollectionProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::RestorePointCollectionProperties>>(
         self,
         build: impl FnOnce(Builder<super::models::RestorePointCollectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::RestorePointCollectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::RestorePointCollectionProperties::builder())))
     }
 
     /// Resource location

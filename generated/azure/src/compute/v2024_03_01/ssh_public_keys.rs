@@ -59,14 +59,7 @@ impl<R1, R2> SshPublicKeyBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::SshPublicKeyResourceProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::SshPublicKeyResourceProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::SshPublicKeyResourceProperties::builder())))
     }
 
     /// Resource location

@@ -104,20 +104,11 @@ impl<R1, R2> VirtualMachineScaleSetBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::VirtualMachineScaleSetProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::VirtualMachineScaleSetProperties>>(
         self,
         build: impl FnOnce(Builder<super::models::VirtualMachineScaleSetProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::VirtualMachineScaleSetProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::VirtualMachineScaleSetProperties::builder())))
     }
 
     /// The identity of the virtual machine scale set, if configured.
@@ -133,14 +124,7 @@ impl<R1, R2> VirtualMachineScaleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualMachineScaleSetIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "identity",
-                    build(super::models::VirtualMachineScaleSetIdentity::builder()),
-                ),
-        )
+        Self(self.0.set("identity", build(super::models::VirtualMachineScaleSetIdentity::builder())))
     }
 
     /// The virtual machine scale set zones. NOTE: Availability zones can only be set when you
@@ -162,14 +146,7 @@ impl<R1, R2> VirtualMachineScaleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Resource location

@@ -91,14 +91,7 @@ impl<R1, R2> VirtualMachineBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualMachineProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::VirtualMachineProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::VirtualMachineProperties::builder())))
     }
 
     /// The identity of the virtual machine, if configured.
@@ -114,11 +107,7 @@ impl<R1, R2> VirtualMachineBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualMachineIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::VirtualMachineIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::VirtualMachineIdentity::builder())))
     }
 
     /// The virtual machine zones.
@@ -139,14 +128,7 @@ impl<R1, R2> VirtualMachineBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Resource location
@@ -279,8 +261,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<List<super::models::VirtualMachineExtension>>("resources")
-        .output(),
+    Field::attribute::<List<super::models::VirtualMachineExtension>>("resources").output(),
     Field::attribute::<String>("managedBy").output(),
     Field::attribute::<String>("etag").output(),
 ];

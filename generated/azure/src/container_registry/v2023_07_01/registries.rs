@@ -117,9 +117,7 @@ impl<R1, R2, R3> RegistryBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::models::RegistryProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::models::RegistryProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::RegistryProperties::builder())))
     }
 
     /// The location of the resource. This cannot be changed after the resource is created.

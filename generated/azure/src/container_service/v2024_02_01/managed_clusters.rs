@@ -97,14 +97,7 @@ impl<R1, R2> ManagedClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// The identity of the managed cluster, if configured.
@@ -120,11 +113,7 @@ impl<R1, R2> ManagedClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedClusterIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::ManagedClusterIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::ManagedClusterIdentity::builder())))
     }
 
     /// Properties of a managed cluster.
@@ -140,14 +129,7 @@ impl<R1, R2> ManagedClusterBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedClusterProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ManagedClusterProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ManagedClusterProperties::builder())))
     }
 
     /// Resource tags.

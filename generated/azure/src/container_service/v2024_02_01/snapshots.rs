@@ -66,9 +66,7 @@ impl<R1, R2> SnapshotBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::SnapshotProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::models::SnapshotProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::SnapshotProperties::builder())))
     }
 
     /// Resource tags.

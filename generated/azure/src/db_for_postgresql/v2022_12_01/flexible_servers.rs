@@ -92,9 +92,7 @@ impl<R1, R2> FlexibleServerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::UserAssignedIdentity>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("identity", build(super::models::UserAssignedIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::UserAssignedIdentity::builder())))
     }
 
     /// Properties of the server.

@@ -61,11 +61,7 @@ impl<R1> ManagedHsmBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedHsmProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::models::ManagedHsmProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::ManagedHsmProperties::builder())))
     }
 
     /// The supported Azure location where the managed HSM Pool should be created.
@@ -104,11 +100,7 @@ impl<R1> ManagedHsmBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::ManagedServiceIdentity::builder())))
     }
 }
 

@@ -86,9 +86,7 @@ impl<R1, R2, R3> VaultBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::models::VaultProperties>) -> V,
     ) -> VaultBuilder<R1, R2, Provided> {
-        VaultBuilder(
-            self.0.set("properties", build(super::models::VaultProperties::builder())),
-        )
+        VaultBuilder(self.0.set("properties", build(super::models::VaultProperties::builder())))
     }
 }
 

@@ -69,14 +69,7 @@ impl<R1, R2, R3, R4> ConnectedClusterBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::models::ConnectedClusterIdentity>) -> V,
     ) -> ConnectedClusterBuilder<R1, Provided, R3, R4> {
-        ConnectedClusterBuilder(
-            self
-                .0
-                .set(
-                    "identity",
-                    build(super::models::ConnectedClusterIdentity::builder()),
-                ),
-        )
+        ConnectedClusterBuilder(self.0.set("identity", build(super::models::ConnectedClusterIdentity::builder())))
     }
 
     /// The kind of connected cluster.
@@ -99,14 +92,7 @@ impl<R1, R2, R3, R4> ConnectedClusterBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::models::ConnectedClusterProperties>) -> V,
     ) -> ConnectedClusterBuilder<R1, R2, Provided, R4> {
-        ConnectedClusterBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ConnectedClusterProperties::builder()),
-                ),
-        )
+        ConnectedClusterBuilder(self.0.set("properties", build(super::models::ConnectedClusterProperties::builder())))
     }
 
     /// Resource tags.
@@ -206,8 +192,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("parent_id"),
     Field::property::<super::models::ConnectedClusterIdentity>("identity").required(),
     Field::property::<Kind>("kind"),
-    Field::property::<super::models::ConnectedClusterProperties>("properties")
-        .required(),
+    Field::property::<super::models::ConnectedClusterProperties>("properties").required(),
     Field::property::<Map<String>>("tags"),
     Field::property::<String>("location").required(),
     Field::unknown(),

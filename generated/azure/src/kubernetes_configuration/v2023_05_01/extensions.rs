@@ -59,11 +59,7 @@ impl<R1, R2> ExtensionBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtensionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::models::ExtensionProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::ExtensionProperties::builder())))
     }
 
     /// Identity of the Extension resource

@@ -58,14 +58,7 @@ impl<R1, R2> FluxConfigurationBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::FluxConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::FluxConfigurationProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::FluxConfigurationProperties::builder())))
     }
 }
 

@@ -54,22 +54,11 @@ impl<R1, R2> SourceControlConfigurationBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::SourceControlConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::SourceControlConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::SourceControlConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::SourceControlConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::SourceControlConfigurationProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::SourceControlConfigurationProperties::builder())))
     }
 }
 

@@ -56,9 +56,7 @@ impl<R1> BgpPeerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::BgpPeerProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::models::BgpPeerProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::BgpPeerProperties::builder())))
     }
 }
 

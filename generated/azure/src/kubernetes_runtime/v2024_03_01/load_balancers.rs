@@ -56,14 +56,7 @@ impl<R1> LoadBalancerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::LoadBalancerProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::LoadBalancerProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::LoadBalancerProperties::builder())))
     }
 }
 

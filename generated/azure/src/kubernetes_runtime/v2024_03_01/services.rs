@@ -56,9 +56,7 @@ impl<R1> ServiceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ServiceProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::models::ServiceProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::ServiceProperties::builder())))
     }
 }
 

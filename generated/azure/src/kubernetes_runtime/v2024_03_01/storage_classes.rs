@@ -56,14 +56,7 @@ impl<R1> StorageClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::StorageClassProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::StorageClassProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::StorageClassProperties::builder())))
     }
 }
 

@@ -96,8 +96,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
     Field::attribute::<String>("location").output(),
     Field::attribute::<Map<String>>("tags").output(),
-    Field::attribute::<super::models::SystemAssignedIdentityProperties>("properties")
-        .output(),
+    Field::attribute::<super::models::SystemAssignedIdentityProperties>("properties").output(),
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 

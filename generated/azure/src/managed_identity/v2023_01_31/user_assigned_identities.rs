@@ -134,8 +134,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<super::models::UserAssignedIdentityProperties>("properties")
-        .output(),
+    Field::attribute::<super::models::UserAssignedIdentityProperties>("properties").output(),
     Field::attribute::<super::models::SystemData>("systemData").output(),
 ];
 

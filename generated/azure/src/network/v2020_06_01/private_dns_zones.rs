@@ -71,14 +71,7 @@ impl<R1> PrivateDnsZoneBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PrivateZoneProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::PrivateZoneProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::PrivateZoneProperties::builder())))
     }
 
     /// Resource tags.

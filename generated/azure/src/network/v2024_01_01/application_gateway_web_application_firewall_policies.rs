@@ -53,32 +53,17 @@ impl<R1> ApplicationGatewayWebApplicationFirewallPolicyBuilder<R1> {
     /// Properties of the web application firewall policy.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::models::WebApplicationFirewallPolicyPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::models::WebApplicationFirewallPolicyPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::WebApplicationFirewallPolicyPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::WebApplicationFirewallPolicyPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::WebApplicationFirewallPolicyPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::WebApplicationFirewallPolicyPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::WebApplicationFirewallPolicyPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::WebApplicationFirewallPolicyPropertiesFormat::builder())))
     }
 
     /// Resource location.
@@ -163,9 +148,7 @@ impl ApplicationGatewayWebApplicationFirewallPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
-    Field::property::<
-        super::models::WebApplicationFirewallPolicyPropertiesFormat,
-    >("properties"),
+    Field::property::<super::models::WebApplicationFirewallPolicyPropertiesFormat>("properties"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

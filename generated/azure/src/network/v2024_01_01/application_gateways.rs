@@ -59,22 +59,11 @@ impl<R1> ApplicationGatewayBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::ApplicationGatewayPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::ApplicationGatewayPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::ApplicationGatewayPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::ApplicationGatewayPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ApplicationGatewayPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ApplicationGatewayPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting where the resource needs to come from.
@@ -95,11 +84,7 @@ impl<R1> ApplicationGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::ManagedServiceIdentity::builder())))
     }
 
     /// Resource location.

@@ -53,24 +53,11 @@ impl<R1> ApplicationSecurityGroupBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::ApplicationSecurityGroupPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::ApplicationSecurityGroupPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::ApplicationSecurityGroupPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::ApplicationSecurityGroupPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::ApplicationSecurityGroupPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ApplicationSecurityGroupPropertiesFormat::builder())))
     }
 
     /// Resource location.
@@ -150,9 +137,7 @@ impl ApplicationSecurityGroupHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
-    Field::property::<
-        super::models::ApplicationSecurityGroupPropertiesFormat,
-    >("properties"),
+    Field::property::<super::models::ApplicationSecurityGroupPropertiesFormat>("properties"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

@@ -64,14 +64,7 @@ impl<R1> AzureFirewallBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::AzureFirewallPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::AzureFirewallPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::AzureFirewallPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting where the resource needs to come from.

@@ -58,14 +58,7 @@ impl<R1> BastionHostBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::BastionHostPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::BastionHostPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::BastionHostPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting where the resource needs to come from.

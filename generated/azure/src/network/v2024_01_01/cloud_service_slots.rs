@@ -45,14 +45,7 @@ impl<R1> CloudServiceSlotBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::SwapResourceProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::SwapResourceProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::SwapResourceProperties::builder())))
     }
 }
 

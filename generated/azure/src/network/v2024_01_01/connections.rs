@@ -17,9 +17,7 @@ pub struct Connection {
     /// Properties of the virtual network gateway connection.
     ///
     /// Required.
-    pub properties: Value<
-        super::models::VirtualNetworkGatewayConnectionPropertiesFormat,
-    >,
+    pub properties: Value<super::models::VirtualNetworkGatewayConnectionPropertiesFormat>,
     /// Resource location.
     pub location: Value<String>,
     /// Resource tags.
@@ -50,32 +48,17 @@ impl<R1, R2> ConnectionBuilder<R1, R2> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            super::models::VirtualNetworkGatewayConnectionPropertiesFormat,
-        >,
+        value: impl IntoValue<super::models::VirtualNetworkGatewayConnectionPropertiesFormat>,
     ) -> ConnectionBuilder<R1, Provided> {
         ConnectionBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::VirtualNetworkGatewayConnectionPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::VirtualNetworkGatewayConnectionPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::VirtualNetworkGatewayConnectionPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::VirtualNetworkGatewayConnectionPropertiesFormat>) -> V,
     ) -> ConnectionBuilder<R1, Provided> {
-        ConnectionBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::VirtualNetworkGatewayConnectionPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        ConnectionBuilder(self.0.set("properties", build(super::models::VirtualNetworkGatewayConnectionPropertiesFormat::builder())))
     }
 
     /// Resource location.
@@ -155,10 +138,7 @@ impl ConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
-    Field::property::<
-        super::models::VirtualNetworkGatewayConnectionPropertiesFormat,
-    >("properties")
-        .required(),
+    Field::property::<super::models::VirtualNetworkGatewayConnectionPropertiesFormat>("properties").required(),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

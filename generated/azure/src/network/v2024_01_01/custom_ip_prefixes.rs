@@ -58,14 +58,7 @@ impl<R1> CustomIpPrefixBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Custom IP prefix properties.
@@ -81,14 +74,7 @@ impl<R1> CustomIpPrefixBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::CustomIpPrefixPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::CustomIpPrefixPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::CustomIpPrefixPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting the IP allocated for the resource needs to come from.

@@ -53,20 +53,11 @@ impl<R1> DdosCustomPolicyBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::DdosCustomPolicyPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::DdosCustomPolicyPropertiesFormat>>(
         self,
         build: impl FnOnce(Builder<super::models::DdosCustomPolicyPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::DdosCustomPolicyPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::DdosCustomPolicyPropertiesFormat::builder())))
     }
 
     /// Resource location.

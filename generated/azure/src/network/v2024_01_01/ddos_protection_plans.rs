@@ -63,22 +63,11 @@ impl<R1> DdosProtectionPlanBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::DdosProtectionPlanPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::DdosProtectionPlanPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::DdosProtectionPlanPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::DdosProtectionPlanPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::DdosProtectionPlanPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::DdosProtectionPlanPropertiesFormat::builder())))
     }
 }
 

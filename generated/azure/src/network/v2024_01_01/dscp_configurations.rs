@@ -53,22 +53,11 @@ impl<R1> DscpConfigurationBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::DscpConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::DscpConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::DscpConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::DscpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::DscpConfigurationPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::DscpConfigurationPropertiesFormat::builder())))
     }
 
     /// Resource location.

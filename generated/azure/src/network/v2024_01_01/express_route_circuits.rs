@@ -74,22 +74,11 @@ impl<R1> ExpressRouteCircuitBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::ExpressRouteCircuitPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::ExpressRouteCircuitPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::ExpressRouteCircuitPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::ExpressRouteCircuitPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ExpressRouteCircuitPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ExpressRouteCircuitPropertiesFormat::builder())))
     }
 
     /// Resource location.

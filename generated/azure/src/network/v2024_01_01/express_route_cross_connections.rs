@@ -55,24 +55,11 @@ impl<R1> ExpressRouteCrossConnectionBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::ExpressRouteCrossConnectionProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::ExpressRouteCrossConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::ExpressRouteCrossConnectionProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::ExpressRouteCrossConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::ExpressRouteCrossConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ExpressRouteCrossConnectionProperties::builder())))
     }
 
     /// Resource location.
@@ -154,9 +141,7 @@ impl ExpressRouteCrossConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
-    Field::property::<
-        super::models::ExpressRouteCrossConnectionProperties,
-    >("properties"),
+    Field::property::<super::models::ExpressRouteCrossConnectionProperties>("properties"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

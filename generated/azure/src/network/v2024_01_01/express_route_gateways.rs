@@ -59,14 +59,7 @@ impl<R1> ExpressRouteGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExpressRouteGatewayProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ExpressRouteGatewayProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ExpressRouteGatewayProperties::builder())))
     }
 
     /// Resource location.

@@ -58,20 +58,11 @@ impl<R1> ExpressRoutePortBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::ExpressRoutePortPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::ExpressRoutePortPropertiesFormat>>(
         self,
         build: impl FnOnce(Builder<super::models::ExpressRoutePortPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ExpressRoutePortPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ExpressRoutePortPropertiesFormat::builder())))
     }
 
     /// The identity of ExpressRoutePort, if configured.
@@ -87,11 +78,7 @@ impl<R1> ExpressRoutePortBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::ManagedServiceIdentity::builder())))
     }
 
     /// Resource location.

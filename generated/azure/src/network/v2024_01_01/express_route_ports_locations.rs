@@ -105,10 +105,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        super::models::ExpressRoutePortsLocationPropertiesFormat,
-    >("properties")
-        .output(),
+    Field::attribute::<super::models::ExpressRoutePortsLocationPropertiesFormat>("properties").output(),
     Field::attribute::<String>("location").output(),
     Field::attribute::<Map<String>>("tags").output(),
 ];

@@ -107,8 +107,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<super::models::ExpressRouteProviderPortProperties>("properties")
-        .output(),
+    Field::attribute::<super::models::ExpressRouteProviderPortProperties>("properties").output(),
     Field::attribute::<String>("etag").output(),
     Field::attribute::<String>("location").output(),
     Field::attribute::<Map<String>>("tags").output(),

@@ -60,14 +60,7 @@ impl<R1> FirewallPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::FirewallPolicyPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::FirewallPolicyPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::FirewallPolicyPropertiesFormat::builder())))
     }
 
     /// The identity of the firewall policy.
@@ -83,11 +76,7 @@ impl<R1> FirewallPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::ManagedServiceIdentity::builder())))
     }
 
     /// Resource location.

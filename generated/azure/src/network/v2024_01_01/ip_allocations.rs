@@ -54,14 +54,7 @@ impl<R1> IpAllocationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::IpAllocationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::IpAllocationPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::IpAllocationPropertiesFormat::builder())))
     }
 
     /// Resource location.

@@ -54,14 +54,7 @@ impl<R1> IpGroupBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::IpGroupPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::IpGroupPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::IpGroupPropertiesFormat::builder())))
     }
 
     /// Resource location.

@@ -65,14 +65,7 @@ impl<R1> LoadBalancerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// The load balancer SKU.
@@ -101,14 +94,7 @@ impl<R1> LoadBalancerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::LoadBalancerPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::LoadBalancerPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::LoadBalancerPropertiesFormat::builder())))
     }
 
     /// Resource location.

@@ -63,22 +63,11 @@ impl<R1, R2> LocalNetworkGatewayBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::LocalNetworkGatewayPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::LocalNetworkGatewayPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::LocalNetworkGatewayPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::LocalNetworkGatewayPropertiesFormat>) -> V,
     ) -> LocalNetworkGatewayBuilder<R1, Provided> {
-        LocalNetworkGatewayBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::LocalNetworkGatewayPropertiesFormat::builder()),
-                ),
-        )
+        LocalNetworkGatewayBuilder(self.0.set("properties", build(super::models::LocalNetworkGatewayPropertiesFormat::builder())))
     }
 
     /// Resource location.
@@ -160,8 +149,7 @@ impl LocalNetworkGatewayHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
-    Field::property::<super::models::LocalNetworkGatewayPropertiesFormat>("properties")
-        .required(),
+    Field::property::<super::models::LocalNetworkGatewayPropertiesFormat>("properties").required(),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

@@ -71,14 +71,7 @@ impl<R1> NatGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::NatGatewayPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::NatGatewayPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::NatGatewayPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting the zone in which Nat Gateway should be deployed.

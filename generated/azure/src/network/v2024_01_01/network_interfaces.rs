@@ -62,14 +62,7 @@ impl<R1> NetworkInterfaceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Properties of the network interface.
@@ -81,20 +74,11 @@ impl<R1> NetworkInterfaceBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::NetworkInterfacePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::NetworkInterfacePropertiesFormat>>(
         self,
         build: impl FnOnce(Builder<super::models::NetworkInterfacePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::NetworkInterfacePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::NetworkInterfacePropertiesFormat::builder())))
     }
 
     /// Resource location.

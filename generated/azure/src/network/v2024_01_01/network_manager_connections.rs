@@ -49,22 +49,11 @@ impl<R1> NetworkManagerConnectionBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::NetworkManagerConnectionProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::NetworkManagerConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::NetworkManagerConnectionProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::NetworkManagerConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::NetworkManagerConnectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::NetworkManagerConnectionProperties::builder())))
     }
 }
 

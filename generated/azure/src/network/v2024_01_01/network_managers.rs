@@ -59,14 +59,7 @@ impl<R1> NetworkManagerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::NetworkManagerProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::NetworkManagerProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::NetworkManagerProperties::builder())))
     }
 
     /// Resource location.

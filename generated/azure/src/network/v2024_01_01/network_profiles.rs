@@ -54,14 +54,7 @@ impl<R1> NetworkProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::NetworkProfilePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::NetworkProfilePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::NetworkProfilePropertiesFormat::builder())))
     }
 
     /// Resource location.

@@ -56,22 +56,11 @@ impl<R1> NetworkSecurityGroupBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::NetworkSecurityGroupPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::NetworkSecurityGroupPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::NetworkSecurityGroupPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::NetworkSecurityGroupPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::NetworkSecurityGroupPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::NetworkSecurityGroupPropertiesFormat::builder())))
     }
 
     /// Resource location.

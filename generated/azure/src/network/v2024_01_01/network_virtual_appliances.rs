@@ -59,24 +59,11 @@ impl<R1> NetworkVirtualApplianceBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::NetworkVirtualAppliancePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::NetworkVirtualAppliancePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::NetworkVirtualAppliancePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::NetworkVirtualAppliancePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::NetworkVirtualAppliancePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::NetworkVirtualAppliancePropertiesFormat::builder())))
     }
 
     /// The service principal that has read access to cloud-init and config blob.
@@ -92,11 +79,7 @@ impl<R1> NetworkVirtualApplianceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::ManagedServiceIdentity::builder())))
     }
 
     /// Resource location.
@@ -182,9 +165,7 @@ impl NetworkVirtualApplianceHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
-    Field::property::<
-        super::models::NetworkVirtualAppliancePropertiesFormat,
-    >("properties"),
+    Field::property::<super::models::NetworkVirtualAppliancePropertiesFormat>("properties"),
     Field::property::<super::models::ManagedServiceIdentity>("identity"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),

@@ -58,14 +58,7 @@ impl<R1> NetworkWatcherBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::NetworkWatcherPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::NetworkWatcherPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::NetworkWatcherPropertiesFormat::builder())))
     }
 
     /// Resource location.

@@ -54,14 +54,7 @@ impl<R1> P2svpnGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::P2sVpnGatewayProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::P2sVpnGatewayProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::P2sVpnGatewayProperties::builder())))
     }
 
     /// Resource location.

@@ -61,14 +61,7 @@ impl<R1> PrivateEndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Properties of the private endpoint.
@@ -84,14 +77,7 @@ impl<R1> PrivateEndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PrivateEndpointProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::PrivateEndpointProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::PrivateEndpointProperties::builder())))
     }
 
     /// Resource location.

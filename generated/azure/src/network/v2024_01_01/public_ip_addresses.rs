@@ -63,14 +63,7 @@ impl<R1> PublicIpAddressBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// The public IP address SKU.
@@ -102,14 +95,7 @@ impl<R1> PublicIpAddressBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PublicIpAddressPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::PublicIpAddressPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::PublicIpAddressPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting the IP allocated for the resource needs to come from.

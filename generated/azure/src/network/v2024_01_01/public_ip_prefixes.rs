@@ -60,14 +60,7 @@ impl<R1> PublicIpPrefixBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// The public IP prefix SKU.
@@ -99,14 +92,7 @@ impl<R1> PublicIpPrefixBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::PublicIpPrefixPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::PublicIpPrefixPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::PublicIpPrefixPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting the IP allocated for the resource needs to come from.

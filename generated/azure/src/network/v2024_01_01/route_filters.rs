@@ -56,14 +56,7 @@ impl<R1> RouteFilterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::RouteFilterPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::RouteFilterPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::RouteFilterPropertiesFormat::builder())))
     }
 
     /// Resource location.

@@ -56,14 +56,7 @@ impl<R1> RouteTableBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::RouteTablePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::RouteTablePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::RouteTablePropertiesFormat::builder())))
     }
 
     /// Resource location.

@@ -53,24 +53,11 @@ impl<R1> SecurityPartnerProviderBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::SecurityPartnerProviderPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::SecurityPartnerProviderPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::SecurityPartnerProviderPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::SecurityPartnerProviderPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::SecurityPartnerProviderPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::SecurityPartnerProviderPropertiesFormat::builder())))
     }
 
     /// Resource location.
@@ -150,9 +137,7 @@ impl SecurityPartnerProviderHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
-    Field::property::<
-        super::models::SecurityPartnerProviderPropertiesFormat,
-    >("properties"),
+    Field::property::<super::models::SecurityPartnerProviderPropertiesFormat>("properties"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

@@ -55,24 +55,11 @@ impl<R1> ServiceEndpointPolicyBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::ServiceEndpointPolicyPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::ServiceEndpointPolicyPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::ServiceEndpointPolicyPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::ServiceEndpointPolicyPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::ServiceEndpointPolicyPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ServiceEndpointPolicyPropertiesFormat::builder())))
     }
 
     /// Resource location.
@@ -158,9 +145,7 @@ impl ServiceEndpointPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
-    Field::property::<
-        super::models::ServiceEndpointPolicyPropertiesFormat,
-    >("properties"),
+    Field::property::<super::models::ServiceEndpointPolicyPropertiesFormat>("properties"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

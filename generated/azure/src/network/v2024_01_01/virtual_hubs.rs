@@ -62,11 +62,7 @@ impl<R1> VirtualHubBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualHubProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::models::VirtualHubProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::VirtualHubProperties::builder())))
     }
 
     /// Resource location.

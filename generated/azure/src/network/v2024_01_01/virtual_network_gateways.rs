@@ -63,24 +63,11 @@ impl<R1, R2> VirtualNetworkGatewayBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::VirtualNetworkGatewayPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::VirtualNetworkGatewayPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::VirtualNetworkGatewayPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::VirtualNetworkGatewayPropertiesFormat>) -> V,
     ) -> VirtualNetworkGatewayBuilder<R1, Provided> {
-        VirtualNetworkGatewayBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::VirtualNetworkGatewayPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        VirtualNetworkGatewayBuilder(self.0.set("properties", build(super::models::VirtualNetworkGatewayPropertiesFormat::builder())))
     }
 
     /// The extended location of type local virtual network gateway.
@@ -96,14 +83,7 @@ impl<R1, R2> VirtualNetworkGatewayBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// The identity of the virtual network gateway, if configured.
@@ -119,11 +99,7 @@ impl<R1, R2> VirtualNetworkGatewayBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("identity", build(super::models::ManagedServiceIdentity::builder())),
-        )
+        Self(self.0.set("identity", build(super::models::ManagedServiceIdentity::builder())))
     }
 
     /// Resource location.
@@ -217,8 +193,7 @@ impl VirtualNetworkGatewayHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
-    Field::property::<super::models::VirtualNetworkGatewayPropertiesFormat>("properties")
-        .required(),
+    Field::property::<super::models::VirtualNetworkGatewayPropertiesFormat>("properties").required(),
     Field::property::<super::models::ExtendedLocation>("extendedLocation"),
     Field::property::<super::models::ManagedServiceIdentity>("identity"),
     Field::property::<String>("location"),

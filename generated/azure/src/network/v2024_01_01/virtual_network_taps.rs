@@ -53,22 +53,11 @@ impl<R1> VirtualNetworkTapBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::VirtualNetworkTapPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::VirtualNetworkTapPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::VirtualNetworkTapPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::VirtualNetworkTapPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::VirtualNetworkTapPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::VirtualNetworkTapPropertiesFormat::builder())))
     }
 
     /// Resource location.

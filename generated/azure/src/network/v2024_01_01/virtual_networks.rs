@@ -59,14 +59,7 @@ impl<R1> VirtualNetworkBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Properties of the virtual network.
@@ -82,14 +75,7 @@ impl<R1> VirtualNetworkBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualNetworkPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::VirtualNetworkPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::VirtualNetworkPropertiesFormat::builder())))
     }
 
     /// Resource location.

@@ -56,14 +56,7 @@ impl<R1> VirtualRouterBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualRouterPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::VirtualRouterPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::VirtualRouterPropertiesFormat::builder())))
     }
 
     /// Resource location.

@@ -54,11 +54,7 @@ impl<R1> VirtualWanBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VirtualWanProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::models::VirtualWanProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::VirtualWanProperties::builder())))
     }
 
     /// Resource location.

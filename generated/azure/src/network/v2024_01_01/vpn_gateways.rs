@@ -57,11 +57,7 @@ impl<R1> VpnGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VpnGatewayProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::models::VpnGatewayProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::VpnGatewayProperties::builder())))
     }
 
     /// Resource location.

@@ -55,20 +55,11 @@ impl<R1> VpnServerConfigurationBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::VpnServerConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::VpnServerConfigurationProperties>>(
         self,
         build: impl FnOnce(Builder<super::models::VpnServerConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::VpnServerConfigurationProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::VpnServerConfigurationProperties::builder())))
     }
 
     /// Resource location.

@@ -56,9 +56,7 @@ impl<R1> VpnSiteBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::VpnSiteProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::models::VpnSiteProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::VpnSiteProperties::builder())))
     }
 
     /// Resource location.

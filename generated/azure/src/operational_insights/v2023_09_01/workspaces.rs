@@ -70,11 +70,7 @@ impl<R1, R2> WorkspaceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::WorkspaceProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::models::WorkspaceProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::models::WorkspaceProperties::builder())))
     }
 
     /// The identity of the resource.

@@ -79,14 +79,7 @@ impl<R1> DeploymentStackBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::models::DeploymentStackProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::DeploymentStackProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::DeploymentStackProperties::builder())))
     }
 }
 

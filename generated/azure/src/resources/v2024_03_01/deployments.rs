@@ -24,9 +24,7 @@ pub struct Deployment {
     /// The deployment properties.
     ///
     /// Required.
-    pub properties: Value<
-        super::models::DeploymentPropertiesOrDeploymentPropertiesExtended,
-    >,
+    pub properties: Value<super::models::DeploymentPropertiesOrDeploymentPropertiesExtended>,
     /// Deployment tags
     pub tags: Value<Map<String>>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -65,32 +63,17 @@ impl<R1, R2> DeploymentBuilder<R1, R2> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            super::models::DeploymentPropertiesOrDeploymentPropertiesExtended,
-        >,
+        value: impl IntoValue<super::models::DeploymentPropertiesOrDeploymentPropertiesExtended>,
     ) -> DeploymentBuilder<R1, Provided> {
         DeploymentBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::models::DeploymentPropertiesOrDeploymentPropertiesExtended>,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::DeploymentPropertiesOrDeploymentPropertiesExtended>>(
         self,
-        build: impl FnOnce(
-            Builder<super::models::DeploymentPropertiesOrDeploymentPropertiesExtended>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::DeploymentPropertiesOrDeploymentPropertiesExtended>) -> V,
     ) -> DeploymentBuilder<R1, Provided> {
-        DeploymentBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::DeploymentPropertiesOrDeploymentPropertiesExtended::builder(),
-                    ),
-                ),
-        )
+        DeploymentBuilder(self.0.set("properties", build(super::models::DeploymentPropertiesOrDeploymentPropertiesExtended::builder())))
     }
 
     /// Deployment tags
@@ -160,10 +143,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id"),
     Field::property::<String>("location"),
-    Field::property::<
-        super::models::DeploymentPropertiesOrDeploymentPropertiesExtended,
-    >("properties")
-        .required(),
+    Field::property::<super::models::DeploymentPropertiesOrDeploymentPropertiesExtended>("properties").required(),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),

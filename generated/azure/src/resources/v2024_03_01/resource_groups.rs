@@ -72,14 +72,7 @@ impl<R1, R2> ResourceGroupBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::models::ResourceGroupProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::models::ResourceGroupProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::ResourceGroupProperties::builder())))
     }
 
     /// The location of the resource group. It cannot be changed after the resource group has been

@@ -59,9 +59,7 @@ pub struct StorageAccount {
     /// The identity of the resource.
     pub identity: Value<super::models::Identity>,
     /// The parameters used to create the storage account.
-    pub properties: Value<
-        super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties,
-    >,
+    pub properties: Value<super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -147,14 +145,7 @@ impl<R1, R2, R3, R4> StorageAccountBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::models::ExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedLocation",
-                    build(super::models::ExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.set("extendedLocation", build(super::models::ExtendedLocation::builder())))
     }
 
     /// Gets or sets a list of key value pairs that describe the resource. These tags can be used
@@ -181,36 +172,17 @@ impl<R1, R2, R3, R4> StorageAccountBuilder<R1, R2, R3, R4> {
     /// The parameters used to create the storage account.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties,
-        >,
+        value: impl IntoOptional<super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties::builder())))
     }
 }
 
@@ -290,9 +262,7 @@ impl StorageAccountHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties,
-    > {
+    ) -> Expr<super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties> {
         self.0.field("properties")
     }
 }
@@ -306,9 +276,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::models::ExtendedLocation>("extendedLocation"),
     Field::property::<Map<String>>("tags"),
     Field::property::<super::models::Identity>("identity"),
-    Field::property::<
-        super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties,
-    >("properties"),
+    Field::property::<super::models::StorageAccountPropertiesCreateParametersOrStorageAccountProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -110,14 +110,7 @@ impl MatchResourcesBuilder {
         self,
         build: impl FnOnce(Builder<super::NamedRuleWithOperations>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "excludeResourceRules",
-                    build(super::NamedRuleWithOperations::builder()),
-                ),
-        )
+        Self(self.0.push("excludeResourceRules", build(super::NamedRuleWithOperations::builder())))
     }
 
     /// matchPolicy defines how the "MatchResources" list is used to match incoming requests.
@@ -195,14 +188,7 @@ impl MatchResourcesBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "namespaceSelector",
-                    build(crate::meta::v1::LabelSelector::builder()),
-                ),
-        )
+        Self(self.0.set("namespaceSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// ObjectSelector decides whether to run the validation based on if the object has matching
@@ -225,11 +211,7 @@ impl MatchResourcesBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("objectSelector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        Self(self.0.set("objectSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// ResourceRules describes what operations on what resources/subresources the
@@ -247,11 +229,7 @@ impl MatchResourcesBuilder {
         self,
         build: impl FnOnce(Builder<super::NamedRuleWithOperations>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("resourceRules", build(super::NamedRuleWithOperations::builder())),
-        )
+        Self(self.0.push("resourceRules", build(super::NamedRuleWithOperations::builder())))
     }
 }
 

@@ -200,9 +200,7 @@ impl<R1, R2, R3, R4> MutatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::WebhookClientConfig>) -> V,
     ) -> MutatingWebhookBuilder<R1, Provided, R3, R4> {
-        MutatingWebhookBuilder(
-            self.0.set("clientConfig", build(super::WebhookClientConfig::builder())),
-        )
+        MutatingWebhookBuilder(self.0.set("clientConfig", build(super::WebhookClientConfig::builder())))
     }
 
     /// FailurePolicy defines how unrecognized errors from the admission endpoint are handled -
@@ -327,14 +325,7 @@ impl<R1, R2, R3, R4> MutatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "namespaceSelector",
-                    build(crate::meta::v1::LabelSelector::builder()),
-                ),
-        )
+        Self(self.0.set("namespaceSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// ObjectSelector decides whether to run the webhook based on if the object has matching
@@ -357,11 +348,7 @@ impl<R1, R2, R3, R4> MutatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("objectSelector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        Self(self.0.set("objectSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// reinvocationPolicy indicates whether this webhook should be called multiple times as part of

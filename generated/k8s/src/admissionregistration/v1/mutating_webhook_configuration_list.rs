@@ -53,9 +53,7 @@ impl<R1> MutatingWebhookConfigurationListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::MutatingWebhookConfiguration>) -> V,
     ) -> MutatingWebhookConfigurationListBuilder<Provided> {
-        MutatingWebhookConfigurationListBuilder(
-            self.0.push("items", build(super::MutatingWebhookConfiguration::builder())),
-        )
+        MutatingWebhookConfigurationListBuilder(self.0.push("items", build(super::MutatingWebhookConfiguration::builder())))
     }
 }
 

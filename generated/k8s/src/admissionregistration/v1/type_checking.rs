@@ -31,9 +31,7 @@ impl TypeCheckingBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressionWarning>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("expressionWarnings", build(super::ExpressionWarning::builder())),
-        )
+        Self(self.0.push("expressionWarnings", build(super::ExpressionWarning::builder())))
     }
 }
 

@@ -73,11 +73,7 @@ impl ValidatingAdmissionPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::ValidatingAdmissionPolicyStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("status", build(super::ValidatingAdmissionPolicyStatus::builder())),
-        )
+        Self(self.0.set("status", build(super::ValidatingAdmissionPolicyStatus::builder())))
     }
 }
 

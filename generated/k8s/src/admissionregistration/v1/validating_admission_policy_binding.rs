@@ -63,14 +63,7 @@ impl ValidatingAdmissionPolicyBindingBuilder {
         self,
         build: impl FnOnce(Builder<super::ValidatingAdmissionPolicyBindingSpec>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "spec",
-                    build(super::ValidatingAdmissionPolicyBindingSpec::builder()),
-                ),
-        )
+        Self(self.0.set("spec", build(super::ValidatingAdmissionPolicyBindingSpec::builder())))
     }
 }
 

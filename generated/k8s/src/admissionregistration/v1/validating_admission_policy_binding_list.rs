@@ -53,11 +53,7 @@ impl<R1> ValidatingAdmissionPolicyBindingListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ValidatingAdmissionPolicyBinding>) -> V,
     ) -> ValidatingAdmissionPolicyBindingListBuilder<Provided> {
-        ValidatingAdmissionPolicyBindingListBuilder(
-            self
-                .0
-                .push("items", build(super::ValidatingAdmissionPolicyBinding::builder())),
-        )
+        ValidatingAdmissionPolicyBindingListBuilder(self.0.push("items", build(super::ValidatingAdmissionPolicyBinding::builder())))
     }
 }
 

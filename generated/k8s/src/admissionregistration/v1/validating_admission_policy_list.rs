@@ -53,9 +53,7 @@ impl<R1> ValidatingAdmissionPolicyListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ValidatingAdmissionPolicy>) -> V,
     ) -> ValidatingAdmissionPolicyListBuilder<Provided> {
-        ValidatingAdmissionPolicyListBuilder(
-            self.0.push("items", build(super::ValidatingAdmissionPolicy::builder())),
-        )
+        ValidatingAdmissionPolicyListBuilder(self.0.push("items", build(super::ValidatingAdmissionPolicy::builder())))
     }
 }
 

@@ -183,9 +183,7 @@ impl<R1, R2, R3, R4> ValidatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::WebhookClientConfig>) -> V,
     ) -> ValidatingWebhookBuilder<R1, Provided, R3, R4> {
-        ValidatingWebhookBuilder(
-            self.0.set("clientConfig", build(super::WebhookClientConfig::builder())),
-        )
+        ValidatingWebhookBuilder(self.0.set("clientConfig", build(super::WebhookClientConfig::builder())))
     }
 
     /// FailurePolicy defines how unrecognized errors from the admission endpoint are handled -
@@ -310,14 +308,7 @@ impl<R1, R2, R3, R4> ValidatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "namespaceSelector",
-                    build(crate::meta::v1::LabelSelector::builder()),
-                ),
-        )
+        Self(self.0.set("namespaceSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// ObjectSelector decides whether to run the webhook based on if the object has matching
@@ -340,11 +331,7 @@ impl<R1, R2, R3, R4> ValidatingWebhookBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("objectSelector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        Self(self.0.set("objectSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// Rules describes what operations on what resources/subresources the webhook cares about. The

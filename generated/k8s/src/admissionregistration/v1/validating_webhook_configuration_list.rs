@@ -53,9 +53,7 @@ impl<R1> ValidatingWebhookConfigurationListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ValidatingWebhookConfiguration>) -> V,
     ) -> ValidatingWebhookConfigurationListBuilder<Provided> {
-        ValidatingWebhookConfigurationListBuilder(
-            self.0.push("items", build(super::ValidatingWebhookConfiguration::builder())),
-        )
+        ValidatingWebhookConfigurationListBuilder(self.0.push("items", build(super::ValidatingWebhookConfiguration::builder())))
     }
 }
 

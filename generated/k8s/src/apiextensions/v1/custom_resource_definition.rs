@@ -59,9 +59,7 @@ impl<R1> CustomResourceDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionSpec>) -> V,
     ) -> CustomResourceDefinitionBuilder<Provided> {
-        CustomResourceDefinitionBuilder(
-            self.0.set("spec", build(super::CustomResourceDefinitionSpec::builder())),
-        )
+        CustomResourceDefinitionBuilder(self.0.set("spec", build(super::CustomResourceDefinitionSpec::builder())))
     }
 
     /// status indicates the actual state of the CustomResourceDefinition
@@ -77,9 +75,7 @@ impl<R1> CustomResourceDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionStatus>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("status", build(super::CustomResourceDefinitionStatus::builder())),
-        )
+        Self(self.0.set("status", build(super::CustomResourceDefinitionStatus::builder())))
     }
 }
 

@@ -53,9 +53,7 @@ impl<R1> CustomResourceDefinitionListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinition>) -> V,
     ) -> CustomResourceDefinitionListBuilder<Provided> {
-        CustomResourceDefinitionListBuilder(
-            self.0.push("items", build(super::CustomResourceDefinition::builder())),
-        )
+        CustomResourceDefinitionListBuilder(self.0.push("items", build(super::CustomResourceDefinition::builder())))
     }
 }
 

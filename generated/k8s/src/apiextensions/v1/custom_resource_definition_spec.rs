@@ -91,9 +91,7 @@ impl<R1, R2, R3, R4> CustomResourceDefinitionSpecBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionNames>) -> V,
     ) -> CustomResourceDefinitionSpecBuilder<R1, Provided, R3, R4> {
-        CustomResourceDefinitionSpecBuilder(
-            self.0.set("names", build(super::CustomResourceDefinitionNames::builder())),
-        )
+        CustomResourceDefinitionSpecBuilder(self.0.set("names", build(super::CustomResourceDefinitionNames::builder())))
     }
 
     /// preserveUnknownFields indicates that object fields which are not specified in the OpenAPI
@@ -139,14 +137,7 @@ impl<R1, R2, R3, R4> CustomResourceDefinitionSpecBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionVersion>) -> V,
     ) -> CustomResourceDefinitionSpecBuilder<R1, R2, R3, Provided> {
-        CustomResourceDefinitionSpecBuilder(
-            self
-                .0
-                .push(
-                    "versions",
-                    build(super::CustomResourceDefinitionVersion::builder()),
-                ),
-        )
+        CustomResourceDefinitionSpecBuilder(self.0.push("versions", build(super::CustomResourceDefinitionVersion::builder())))
     }
 }
 
@@ -202,8 +193,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::CustomResourceDefinitionNames>("names").required(),
     Field::property::<bool>("preserveUnknownFields"),
     Field::property::<String>("scope").required(),
-    Field::property::<List<super::CustomResourceDefinitionVersion>>("versions")
-        .required(),
+    Field::property::<List<super::CustomResourceDefinitionVersion>>("versions").required(),
     Field::unknown(),
 ];
 

@@ -40,14 +40,7 @@ impl CustomResourceDefinitionStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionNames>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "acceptedNames",
-                    build(super::CustomResourceDefinitionNames::builder()),
-                ),
-        )
+        Self(self.0.set("acceptedNames", build(super::CustomResourceDefinitionNames::builder())))
     }
 
     /// conditions indicate state for particular aspects of a CustomResourceDefinition
@@ -63,14 +56,7 @@ impl CustomResourceDefinitionStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomResourceDefinitionCondition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "conditions",
-                    build(super::CustomResourceDefinitionCondition::builder()),
-                ),
-        )
+        Self(self.0.push("conditions", build(super::CustomResourceDefinitionCondition::builder())))
     }
 
     /// storedVersions lists all versions of CustomResources that were ever persisted. Tracking

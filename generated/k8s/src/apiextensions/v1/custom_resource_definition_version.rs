@@ -60,20 +60,11 @@ impl<R1, R2, R3> CustomResourceDefinitionVersionBuilder<R1, R2, R3> {
     }
 
     /// Appends an item to `additionalPrinterColumns`, from its builder.
-    pub fn additional_printer_columns_with<
-        V: IntoValue<super::CustomResourceColumnDefinition>,
-    >(
+    pub fn additional_printer_columns_with<V: IntoValue<super::CustomResourceColumnDefinition>>(
         self,
         build: impl FnOnce(Builder<super::CustomResourceColumnDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "additionalPrinterColumns",
-                    build(super::CustomResourceColumnDefinition::builder()),
-                ),
-        )
+        Self(self.0.push("additionalPrinterColumns", build(super::CustomResourceColumnDefinition::builder())))
     }
 
     /// deprecated indicates this version of the custom resource API is deprecated. When set to
@@ -169,11 +160,7 @@ impl<R1, R2, R3> CustomResourceDefinitionVersionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::CustomResourceSubresources>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("subresources", build(super::CustomResourceSubresources::builder())),
-        )
+        Self(self.0.set("subresources", build(super::CustomResourceSubresources::builder())))
     }
 }
 
@@ -244,9 +231,7 @@ impl CustomResourceDefinitionVersionHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::CustomResourceColumnDefinition>,
-    >("additionalPrinterColumns"),
+    Field::property::<List<super::CustomResourceColumnDefinition>>("additionalPrinterColumns"),
     Field::property::<bool>("deprecated"),
     Field::property::<String>("deprecationWarning"),
     Field::property::<String>("name").required(),

@@ -37,9 +37,7 @@ impl CustomResourceSubresourcesBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomResourceSubresourceScale>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("scale", build(super::CustomResourceSubresourceScale::builder())),
-        )
+        Self(self.0.set("scale", build(super::CustomResourceSubresourceScale::builder())))
     }
 
     /// status indicates the custom resource should serve a `/status` subresource. When enabled: 1.

@@ -434,15 +434,7 @@ impl JsonSchemaPropsBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::JsonSchemaProps>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "patternProperties",
-                    key,
-                    build(super::JsonSchemaProps::builder()),
-                ),
-        )
+        Self(self.0.insert("patternProperties", key, build(super::JsonSchemaProps::builder())))
     }
 
     /// `properties`.
@@ -580,14 +572,7 @@ impl JsonSchemaPropsBuilder {
         self,
         build: impl FnOnce(Builder<super::ValidationRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "x-kubernetes-validations",
-                    build(super::ValidationRule::builder()),
-                ),
-        )
+        Self(self.0.push("x-kubernetes-validations", build(super::ValidationRule::builder())))
     }
 }
 

@@ -53,9 +53,7 @@ impl<R1> ControllerRevisionListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ControllerRevision>) -> V,
     ) -> ControllerRevisionListBuilder<Provided> {
-        ControllerRevisionListBuilder(
-            self.0.push("items", build(super::ControllerRevision::builder())),
-        )
+        ControllerRevisionListBuilder(self.0.push("items", build(super::ControllerRevision::builder())))
     }
 }
 

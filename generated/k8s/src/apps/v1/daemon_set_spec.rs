@@ -65,9 +65,7 @@ impl<R1, R2> DaemonSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> DaemonSetSpecBuilder<Provided, R2> {
-        DaemonSetSpecBuilder(
-            self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        DaemonSetSpecBuilder(self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// An object that describes the pod that will be created. The DaemonSet will create exactly one
@@ -88,9 +86,7 @@ impl<R1, R2> DaemonSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PodTemplateSpec>) -> V,
     ) -> DaemonSetSpecBuilder<R1, Provided> {
-        DaemonSetSpecBuilder(
-            self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())),
-        )
+        DaemonSetSpecBuilder(self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())))
     }
 
     /// An update strategy to replace existing DaemonSet pods with new pods.
@@ -106,11 +102,7 @@ impl<R1, R2> DaemonSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::DaemonSetUpdateStrategy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("updateStrategy", build(super::DaemonSetUpdateStrategy::builder())),
-        )
+        Self(self.0.set("updateStrategy", build(super::DaemonSetUpdateStrategy::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl DaemonSetUpdateStrategyBuilder {
         self,
         build: impl FnOnce(Builder<super::RollingUpdateDaemonSet>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("rollingUpdate", build(super::RollingUpdateDaemonSet::builder())),
-        )
+        Self(self.0.set("rollingUpdate", build(super::RollingUpdateDaemonSet::builder())))
     }
 
     /// Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate.

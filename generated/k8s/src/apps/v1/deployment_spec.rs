@@ -92,9 +92,7 @@ impl<R1, R2> DeploymentSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> DeploymentSpecBuilder<Provided, R2> {
-        DeploymentSpecBuilder(
-            self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        DeploymentSpecBuilder(self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// The deployment strategy to use to replace existing pods with new ones.
@@ -126,9 +124,7 @@ impl<R1, R2> DeploymentSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PodTemplateSpec>) -> V,
     ) -> DeploymentSpecBuilder<R1, Provided> {
-        DeploymentSpecBuilder(
-            self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())),
-        )
+        DeploymentSpecBuilder(self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl DeploymentStrategyBuilder {
         self,
         build: impl FnOnce(Builder<super::RollingUpdateDeployment>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("rollingUpdate", build(super::RollingUpdateDeployment::builder())),
-        )
+        Self(self.0.set("rollingUpdate", build(super::RollingUpdateDeployment::builder())))
     }
 
     /// Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate.

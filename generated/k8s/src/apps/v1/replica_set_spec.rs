@@ -61,9 +61,7 @@ impl<R1> ReplicaSetSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> ReplicaSetSpecBuilder<Provided> {
-        ReplicaSetSpecBuilder(
-            self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        ReplicaSetSpecBuilder(self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// Template is the object that describes the pod that will be created if insufficient replicas

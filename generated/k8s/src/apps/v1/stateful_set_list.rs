@@ -53,9 +53,7 @@ impl<R1> StatefulSetListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::StatefulSet>) -> V,
     ) -> StatefulSetListBuilder<Provided> {
-        StatefulSetListBuilder(
-            self.0.push("items", build(super::StatefulSet::builder())),
-        )
+        StatefulSetListBuilder(self.0.push("items", build(super::StatefulSet::builder())))
     }
 }
 

@@ -20,9 +20,7 @@ pub struct StatefulSetSpec {
     /// needed and retained until manually deleted. This policy allows the lifecycle to be altered,
     /// for example by deleting persistent volume claims when their stateful set is deleted, or when
     /// their pod is scaled down.
-    pub persistent_volume_claim_retention_policy: Value<
-        super::StatefulSetPersistentVolumeClaimRetentionPolicy,
-    >,
+    pub persistent_volume_claim_retention_policy: Value<super::StatefulSetPersistentVolumeClaimRetentionPolicy>,
     /// podManagementPolicy controls how pods are created during initial scale up, when replacing
     /// pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are
     /// created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each
@@ -116,24 +114,11 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
     }
 
     /// Sets `persistentVolumeClaimRetentionPolicy`, from its builder.
-    pub fn persistent_volume_claim_retention_policy_with<
-        V: IntoValue<super::StatefulSetPersistentVolumeClaimRetentionPolicy>,
-    >(
+    pub fn persistent_volume_claim_retention_policy_with<V: IntoValue<super::StatefulSetPersistentVolumeClaimRetentionPolicy>>(
         self,
-        build: impl FnOnce(
-            Builder<super::StatefulSetPersistentVolumeClaimRetentionPolicy>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::StatefulSetPersistentVolumeClaimRetentionPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "persistentVolumeClaimRetentionPolicy",
-                    build(
-                        super::StatefulSetPersistentVolumeClaimRetentionPolicy::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("persistentVolumeClaimRetentionPolicy", build(super::StatefulSetPersistentVolumeClaimRetentionPolicy::builder())))
     }
 
     /// podManagementPolicy controls how pods are created during initial scale up, when replacing
@@ -186,9 +171,7 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> StatefulSetSpecBuilder<Provided, R2> {
-        StatefulSetSpecBuilder(
-            self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        StatefulSetSpecBuilder(self.0.set("selector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// serviceName is the name of the service that governs this StatefulSet. This service must
@@ -219,9 +202,7 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PodTemplateSpec>) -> V,
     ) -> StatefulSetSpecBuilder<R1, Provided> {
-        StatefulSetSpecBuilder(
-            self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())),
-        )
+        StatefulSetSpecBuilder(self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())))
     }
 
     /// updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods
@@ -238,14 +219,7 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::StatefulSetUpdateStrategy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "updateStrategy",
-                    build(super::StatefulSetUpdateStrategy::builder()),
-                ),
-        )
+        Self(self.0.set("updateStrategy", build(super::StatefulSetUpdateStrategy::builder())))
     }
 
     /// volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet
@@ -261,20 +235,11 @@ impl<R1, R2> StatefulSetSpecBuilder<R1, R2> {
     }
 
     /// Appends an item to `volumeClaimTemplates`, from its builder.
-    pub fn volume_claim_templates_with<
-        V: IntoValue<crate::core::v1::PersistentVolumeClaim>,
-    >(
+    pub fn volume_claim_templates_with<V: IntoValue<crate::core::v1::PersistentVolumeClaim>>(
         self,
         build: impl FnOnce(Builder<crate::core::v1::PersistentVolumeClaim>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "volumeClaimTemplates",
-                    build(crate::core::v1::PersistentVolumeClaim::builder()),
-                ),
-        )
+        Self(self.0.push("volumeClaimTemplates", build(crate::core::v1::PersistentVolumeClaim::builder())))
     }
 }
 
@@ -358,9 +323,7 @@ impl StatefulSetSpecHandle {
 static FIELDS: &[Field] = &[
     Field::property::<i32>("minReadySeconds"),
     Field::property::<super::StatefulSetOrdinals>("ordinals"),
-    Field::property::<
-        super::StatefulSetPersistentVolumeClaimRetentionPolicy,
-    >("persistentVolumeClaimRetentionPolicy"),
+    Field::property::<super::StatefulSetPersistentVolumeClaimRetentionPolicy>("persistentVolumeClaimRetentionPolicy"),
     Field::property::<PodManagementPolicy>("podManagementPolicy"),
     Field::property::<i32>("replicas"),
     Field::property::<i32>("revisionHistoryLimit"),
@@ -368,9 +331,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("serviceName"),
     Field::property::<crate::core::v1::PodTemplateSpec>("template").required(),
     Field::property::<super::StatefulSetUpdateStrategy>("updateStrategy"),
-    Field::property::<
-        List<crate::core::v1::PersistentVolumeClaim>,
-    >("volumeClaimTemplates"),
+    Field::property::<List<crate::core::v1::PersistentVolumeClaim>>("volumeClaimTemplates"),
     Field::unknown(),
 ];
 

@@ -46,14 +46,7 @@ impl StatefulSetUpdateStrategyBuilder {
         self,
         build: impl FnOnce(Builder<super::RollingUpdateStatefulSetStrategy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "rollingUpdate",
-                    build(super::RollingUpdateStatefulSetStrategy::builder()),
-                ),
-        )
+        Self(self.0.set("rollingUpdate", build(super::RollingUpdateStatefulSetStrategy::builder())))
     }
 
     /// Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate.

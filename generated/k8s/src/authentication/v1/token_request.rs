@@ -58,9 +58,7 @@ impl<R1> TokenRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::TokenRequestSpec>) -> V,
     ) -> TokenRequestBuilder<Provided> {
-        TokenRequestBuilder(
-            self.0.set("spec", build(super::TokenRequestSpec::builder())),
-        )
+        TokenRequestBuilder(self.0.set("spec", build(super::TokenRequestSpec::builder())))
     }
 
     /// Status is filled in by the server and indicates whether the token can be authenticated.

@@ -61,14 +61,7 @@ impl FieldSelectorAttributesBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::FieldSelectorRequirement>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "requirements",
-                    build(crate::meta::v1::FieldSelectorRequirement::builder()),
-                ),
-        )
+        Self(self.0.push("requirements", build(crate::meta::v1::FieldSelectorRequirement::builder())))
     }
 }
 

@@ -61,14 +61,7 @@ impl LabelSelectorAttributesBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelectorRequirement>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "requirements",
-                    build(crate::meta::v1::LabelSelectorRequirement::builder()),
-                ),
-        )
+        Self(self.0.push("requirements", build(crate::meta::v1::LabelSelectorRequirement::builder())))
     }
 }
 

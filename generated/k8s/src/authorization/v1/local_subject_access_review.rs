@@ -62,9 +62,7 @@ impl<R1> LocalSubjectAccessReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubjectAccessReviewSpec>) -> V,
     ) -> LocalSubjectAccessReviewBuilder<Provided> {
-        LocalSubjectAccessReviewBuilder(
-            self.0.set("spec", build(super::SubjectAccessReviewSpec::builder())),
-        )
+        LocalSubjectAccessReviewBuilder(self.0.set("spec", build(super::SubjectAccessReviewSpec::builder())))
     }
 
     /// Status is filled in by the server and indicates whether the request is allowed or not

@@ -55,9 +55,7 @@ impl ResourceAttributesBuilder {
         self,
         build: impl FnOnce(Builder<super::FieldSelectorAttributes>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("fieldSelector", build(super::FieldSelectorAttributes::builder())),
-        )
+        Self(self.0.set("fieldSelector", build(super::FieldSelectorAttributes::builder())))
     }
 
     /// Group is the API Group of the Resource. "\*" means all.
@@ -79,9 +77,7 @@ impl ResourceAttributesBuilder {
         self,
         build: impl FnOnce(Builder<super::LabelSelectorAttributes>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("labelSelector", build(super::LabelSelectorAttributes::builder())),
-        )
+        Self(self.0.set("labelSelector", build(super::LabelSelectorAttributes::builder())))
     }
 
     /// Name is the name of the resource being requested for a "get" or deleted for a "delete". "" (empty)

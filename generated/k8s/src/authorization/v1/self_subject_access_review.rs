@@ -60,9 +60,7 @@ impl<R1> SelfSubjectAccessReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SelfSubjectAccessReviewSpec>) -> V,
     ) -> SelfSubjectAccessReviewBuilder<Provided> {
-        SelfSubjectAccessReviewBuilder(
-            self.0.set("spec", build(super::SelfSubjectAccessReviewSpec::builder())),
-        )
+        SelfSubjectAccessReviewBuilder(self.0.set("spec", build(super::SelfSubjectAccessReviewSpec::builder())))
     }
 
     /// Status is filled in by the server and indicates whether the request is allowed or not

@@ -33,14 +33,7 @@ impl SelfSubjectAccessReviewSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::NonResourceAttributes>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "nonResourceAttributes",
-                    build(super::NonResourceAttributes::builder()),
-                ),
-        )
+        Self(self.0.set("nonResourceAttributes", build(super::NonResourceAttributes::builder())))
     }
 
     /// ResourceAuthorizationAttributes describes information for a resource access request
@@ -56,9 +49,7 @@ impl SelfSubjectAccessReviewSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceAttributes>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("resourceAttributes", build(super::ResourceAttributes::builder())),
-        )
+        Self(self.0.set("resourceAttributes", build(super::ResourceAttributes::builder())))
     }
 }
 

@@ -65,9 +65,7 @@ impl<R1> SelfSubjectRulesReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SelfSubjectRulesReviewSpec>) -> V,
     ) -> SelfSubjectRulesReviewBuilder<Provided> {
-        SelfSubjectRulesReviewBuilder(
-            self.0.set("spec", build(super::SelfSubjectRulesReviewSpec::builder())),
-        )
+        SelfSubjectRulesReviewBuilder(self.0.set("spec", build(super::SelfSubjectRulesReviewSpec::builder())))
     }
 
     /// Status is filled in by the server and indicates the set of actions a user can perform.

@@ -58,9 +58,7 @@ impl<R1> SubjectAccessReviewBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SubjectAccessReviewSpec>) -> V,
     ) -> SubjectAccessReviewBuilder<Provided> {
-        SubjectAccessReviewBuilder(
-            self.0.set("spec", build(super::SubjectAccessReviewSpec::builder())),
-        )
+        SubjectAccessReviewBuilder(self.0.set("spec", build(super::SubjectAccessReviewSpec::builder())))
     }
 
     /// Status is filled in by the server and indicates whether the request is allowed or not

@@ -54,14 +54,7 @@ impl SubjectAccessReviewSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::NonResourceAttributes>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "nonResourceAttributes",
-                    build(super::NonResourceAttributes::builder()),
-                ),
-        )
+        Self(self.0.set("nonResourceAttributes", build(super::NonResourceAttributes::builder())))
     }
 
     /// ResourceAuthorizationAttributes describes information for a resource access request
@@ -77,9 +70,7 @@ impl SubjectAccessReviewSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceAttributes>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("resourceAttributes", build(super::ResourceAttributes::builder())),
-        )
+        Self(self.0.set("resourceAttributes", build(super::ResourceAttributes::builder())))
     }
 
     /// UID information about the requesting user.

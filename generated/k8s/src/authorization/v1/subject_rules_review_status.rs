@@ -73,9 +73,7 @@ impl<R1, R2, R3> SubjectRulesReviewStatusBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::NonResourceRule>) -> V,
     ) -> SubjectRulesReviewStatusBuilder<R1, Provided, R3> {
-        SubjectRulesReviewStatusBuilder(
-            self.0.push("nonResourceRules", build(super::NonResourceRule::builder())),
-        )
+        SubjectRulesReviewStatusBuilder(self.0.push("nonResourceRules", build(super::NonResourceRule::builder())))
     }
 
     /// ResourceRules is the list of actions the subject is allowed to perform on resources. The
@@ -94,9 +92,7 @@ impl<R1, R2, R3> SubjectRulesReviewStatusBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::ResourceRule>) -> V,
     ) -> SubjectRulesReviewStatusBuilder<R1, R2, Provided> {
-        SubjectRulesReviewStatusBuilder(
-            self.0.push("resourceRules", build(super::ResourceRule::builder())),
-        )
+        SubjectRulesReviewStatusBuilder(self.0.push("resourceRules", build(super::ResourceRule::builder())))
     }
 }
 

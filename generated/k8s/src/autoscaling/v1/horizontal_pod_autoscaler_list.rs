@@ -53,9 +53,7 @@ impl<R1> HorizontalPodAutoscalerListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::HorizontalPodAutoscaler>) -> V,
     ) -> HorizontalPodAutoscalerListBuilder<Provided> {
-        HorizontalPodAutoscalerListBuilder(
-            self.0.push("items", build(super::HorizontalPodAutoscaler::builder())),
-        )
+        HorizontalPodAutoscalerListBuilder(self.0.push("items", build(super::HorizontalPodAutoscaler::builder())))
     }
 }
 

@@ -69,14 +69,7 @@ impl<R1, R2> HorizontalPodAutoscalerSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::CrossVersionObjectReference>) -> V,
     ) -> HorizontalPodAutoscalerSpecBuilder<R1, Provided> {
-        HorizontalPodAutoscalerSpecBuilder(
-            self
-                .0
-                .set(
-                    "scaleTargetRef",
-                    build(super::CrossVersionObjectReference::builder()),
-                ),
-        )
+        HorizontalPodAutoscalerSpecBuilder(self.0.set("scaleTargetRef", build(super::CrossVersionObjectReference::builder())))
     }
 
     /// targetCPUUtilizationPercentage is the target average CPU utilization (represented as a

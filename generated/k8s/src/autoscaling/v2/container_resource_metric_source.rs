@@ -67,9 +67,7 @@ impl<R1, R2, R3> ContainerResourceMetricSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::MetricTarget>) -> V,
     ) -> ContainerResourceMetricSourceBuilder<R1, R2, Provided> {
-        ContainerResourceMetricSourceBuilder(
-            self.0.set("target", build(super::MetricTarget::builder())),
-        )
+        ContainerResourceMetricSourceBuilder(self.0.set("target", build(super::MetricTarget::builder())))
     }
 }
 

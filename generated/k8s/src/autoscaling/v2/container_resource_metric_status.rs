@@ -56,9 +56,7 @@ impl<R1, R2, R3> ContainerResourceMetricStatusBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::MetricValueStatus>) -> V,
     ) -> ContainerResourceMetricStatusBuilder<R1, Provided, R3> {
-        ContainerResourceMetricStatusBuilder(
-            self.0.set("current", build(super::MetricValueStatus::builder())),
-        )
+        ContainerResourceMetricStatusBuilder(self.0.set("current", build(super::MetricValueStatus::builder())))
     }
 
     /// name is the name of the resource in question.

@@ -40,9 +40,7 @@ impl<R1, R2> ExternalMetricSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricIdentifier>) -> V,
     ) -> ExternalMetricSourceBuilder<Provided, R2> {
-        ExternalMetricSourceBuilder(
-            self.0.set("metric", build(super::MetricIdentifier::builder())),
-        )
+        ExternalMetricSourceBuilder(self.0.set("metric", build(super::MetricIdentifier::builder())))
     }
 
     /// target specifies the target value for the given metric
@@ -60,9 +58,7 @@ impl<R1, R2> ExternalMetricSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricTarget>) -> V,
     ) -> ExternalMetricSourceBuilder<R1, Provided> {
-        ExternalMetricSourceBuilder(
-            self.0.set("target", build(super::MetricTarget::builder())),
-        )
+        ExternalMetricSourceBuilder(self.0.set("target", build(super::MetricTarget::builder())))
     }
 }
 

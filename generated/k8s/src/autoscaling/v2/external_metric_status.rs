@@ -39,9 +39,7 @@ impl<R1, R2> ExternalMetricStatusBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricValueStatus>) -> V,
     ) -> ExternalMetricStatusBuilder<Provided, R2> {
-        ExternalMetricStatusBuilder(
-            self.0.set("current", build(super::MetricValueStatus::builder())),
-        )
+        ExternalMetricStatusBuilder(self.0.set("current", build(super::MetricValueStatus::builder())))
     }
 
     /// metric identifies the target metric by name and selector
@@ -59,9 +57,7 @@ impl<R1, R2> ExternalMetricStatusBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricIdentifier>) -> V,
     ) -> ExternalMetricStatusBuilder<R1, Provided> {
-        ExternalMetricStatusBuilder(
-            self.0.set("metric", build(super::MetricIdentifier::builder())),
-        )
+        ExternalMetricStatusBuilder(self.0.set("metric", build(super::MetricIdentifier::builder())))
     }
 }
 

@@ -72,9 +72,7 @@ impl HorizontalPodAutoscalerBuilder {
         self,
         build: impl FnOnce(Builder<super::HorizontalPodAutoscalerStatus>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("status", build(super::HorizontalPodAutoscalerStatus::builder())),
-        )
+        Self(self.0.set("status", build(super::HorizontalPodAutoscalerStatus::builder())))
     }
 }
 

@@ -58,14 +58,7 @@ impl<R1, R2> HorizontalPodAutoscalerSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::HorizontalPodAutoscalerBehavior>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "behavior",
-                    build(super::HorizontalPodAutoscalerBehavior::builder()),
-                ),
-        )
+        Self(self.0.set("behavior", build(super::HorizontalPodAutoscalerBehavior::builder())))
     }
 
     /// maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale
@@ -122,14 +115,7 @@ impl<R1, R2> HorizontalPodAutoscalerSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::CrossVersionObjectReference>) -> V,
     ) -> HorizontalPodAutoscalerSpecBuilder<R1, Provided> {
-        HorizontalPodAutoscalerSpecBuilder(
-            self
-                .0
-                .set(
-                    "scaleTargetRef",
-                    build(super::CrossVersionObjectReference::builder()),
-                ),
-        )
+        HorizontalPodAutoscalerSpecBuilder(self.0.set("scaleTargetRef", build(super::CrossVersionObjectReference::builder())))
     }
 }
 

@@ -47,14 +47,7 @@ impl<R1> HorizontalPodAutoscalerStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::HorizontalPodAutoscalerCondition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "conditions",
-                    build(super::HorizontalPodAutoscalerCondition::builder()),
-                ),
-        )
+        Self(self.0.push("conditions", build(super::HorizontalPodAutoscalerCondition::builder())))
     }
 
     /// currentMetrics is the last read state of the metrics used by this autoscaler.

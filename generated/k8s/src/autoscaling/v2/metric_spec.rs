@@ -59,14 +59,7 @@ impl<R1> MetricSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerResourceMetricSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "containerResource",
-                    build(super::ContainerResourceMetricSource::builder()),
-                ),
-        )
+        Self(self.0.set("containerResource", build(super::ContainerResourceMetricSource::builder())))
     }
 
     /// external refers to a global metric that is not associated with any Kubernetes object. It

@@ -58,14 +58,7 @@ impl<R1> MetricStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerResourceMetricStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "containerResource",
-                    build(super::ContainerResourceMetricStatus::builder()),
-                ),
-        )
+        Self(self.0.set("containerResource", build(super::ContainerResourceMetricStatus::builder())))
     }
 
     /// external refers to a global metric that is not associated with any Kubernetes object. It

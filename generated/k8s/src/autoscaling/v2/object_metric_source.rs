@@ -43,14 +43,7 @@ impl<R1, R2, R3> ObjectMetricSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::CrossVersionObjectReference>) -> V,
     ) -> ObjectMetricSourceBuilder<Provided, R2, R3> {
-        ObjectMetricSourceBuilder(
-            self
-                .0
-                .set(
-                    "describedObject",
-                    build(super::CrossVersionObjectReference::builder()),
-                ),
-        )
+        ObjectMetricSourceBuilder(self.0.set("describedObject", build(super::CrossVersionObjectReference::builder())))
     }
 
     /// metric identifies the target metric by name and selector
@@ -68,9 +61,7 @@ impl<R1, R2, R3> ObjectMetricSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::MetricIdentifier>) -> V,
     ) -> ObjectMetricSourceBuilder<R1, Provided, R3> {
-        ObjectMetricSourceBuilder(
-            self.0.set("metric", build(super::MetricIdentifier::builder())),
-        )
+        ObjectMetricSourceBuilder(self.0.set("metric", build(super::MetricIdentifier::builder())))
     }
 
     /// target specifies the target value for the given metric
@@ -88,9 +79,7 @@ impl<R1, R2, R3> ObjectMetricSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::MetricTarget>) -> V,
     ) -> ObjectMetricSourceBuilder<R1, R2, Provided> {
-        ObjectMetricSourceBuilder(
-            self.0.set("target", build(super::MetricTarget::builder())),
-        )
+        ObjectMetricSourceBuilder(self.0.set("target", build(super::MetricTarget::builder())))
     }
 }
 

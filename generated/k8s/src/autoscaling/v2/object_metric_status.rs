@@ -43,9 +43,7 @@ impl<R1, R2, R3> ObjectMetricStatusBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::MetricValueStatus>) -> V,
     ) -> ObjectMetricStatusBuilder<Provided, R2, R3> {
-        ObjectMetricStatusBuilder(
-            self.0.set("current", build(super::MetricValueStatus::builder())),
-        )
+        ObjectMetricStatusBuilder(self.0.set("current", build(super::MetricValueStatus::builder())))
     }
 
     /// DescribedObject specifies the descriptions of a object,such as kind,name apiVersion
@@ -63,14 +61,7 @@ impl<R1, R2, R3> ObjectMetricStatusBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::CrossVersionObjectReference>) -> V,
     ) -> ObjectMetricStatusBuilder<R1, Provided, R3> {
-        ObjectMetricStatusBuilder(
-            self
-                .0
-                .set(
-                    "describedObject",
-                    build(super::CrossVersionObjectReference::builder()),
-                ),
-        )
+        ObjectMetricStatusBuilder(self.0.set("describedObject", build(super::CrossVersionObjectReference::builder())))
     }
 
     /// metric identifies the target metric by name and selector
@@ -88,9 +79,7 @@ impl<R1, R2, R3> ObjectMetricStatusBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::MetricIdentifier>) -> V,
     ) -> ObjectMetricStatusBuilder<R1, R2, Provided> {
-        ObjectMetricStatusBuilder(
-            self.0.set("metric", build(super::MetricIdentifier::builder())),
-        )
+        ObjectMetricStatusBuilder(self.0.set("metric", build(super::MetricIdentifier::builder())))
     }
 }
 

@@ -40,9 +40,7 @@ impl<R1, R2> PodsMetricSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricIdentifier>) -> V,
     ) -> PodsMetricSourceBuilder<Provided, R2> {
-        PodsMetricSourceBuilder(
-            self.0.set("metric", build(super::MetricIdentifier::builder())),
-        )
+        PodsMetricSourceBuilder(self.0.set("metric", build(super::MetricIdentifier::builder())))
     }
 
     /// target specifies the target value for the given metric
@@ -60,9 +58,7 @@ impl<R1, R2> PodsMetricSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricTarget>) -> V,
     ) -> PodsMetricSourceBuilder<R1, Provided> {
-        PodsMetricSourceBuilder(
-            self.0.set("target", build(super::MetricTarget::builder())),
-        )
+        PodsMetricSourceBuilder(self.0.set("target", build(super::MetricTarget::builder())))
     }
 }
 

@@ -39,9 +39,7 @@ impl<R1, R2> PodsMetricStatusBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricValueStatus>) -> V,
     ) -> PodsMetricStatusBuilder<Provided, R2> {
-        PodsMetricStatusBuilder(
-            self.0.set("current", build(super::MetricValueStatus::builder())),
-        )
+        PodsMetricStatusBuilder(self.0.set("current", build(super::MetricValueStatus::builder())))
     }
 
     /// metric identifies the target metric by name and selector
@@ -59,9 +57,7 @@ impl<R1, R2> PodsMetricStatusBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricIdentifier>) -> V,
     ) -> PodsMetricStatusBuilder<R1, Provided> {
-        PodsMetricStatusBuilder(
-            self.0.set("metric", build(super::MetricIdentifier::builder())),
-        )
+        PodsMetricStatusBuilder(self.0.set("metric", build(super::MetricIdentifier::builder())))
     }
 }
 

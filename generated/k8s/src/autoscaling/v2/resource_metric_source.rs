@@ -53,9 +53,7 @@ impl<R1, R2> ResourceMetricSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricTarget>) -> V,
     ) -> ResourceMetricSourceBuilder<R1, Provided> {
-        ResourceMetricSourceBuilder(
-            self.0.set("target", build(super::MetricTarget::builder())),
-        )
+        ResourceMetricSourceBuilder(self.0.set("target", build(super::MetricTarget::builder())))
     }
 }
 

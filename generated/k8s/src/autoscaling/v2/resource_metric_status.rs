@@ -41,9 +41,7 @@ impl<R1, R2> ResourceMetricStatusBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::MetricValueStatus>) -> V,
     ) -> ResourceMetricStatusBuilder<Provided, R2> {
-        ResourceMetricStatusBuilder(
-            self.0.set("current", build(super::MetricValueStatus::builder())),
-        )
+        ResourceMetricStatusBuilder(self.0.set("current", build(super::MetricValueStatus::builder())))
     }
 
     /// name is the name of the resource in question.

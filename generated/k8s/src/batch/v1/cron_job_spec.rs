@@ -94,9 +94,7 @@ impl<R1, R2> CronJobSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::JobTemplateSpec>) -> V,
     ) -> CronJobSpecBuilder<Provided, R2> {
-        CronJobSpecBuilder(
-            self.0.set("jobTemplate", build(super::JobTemplateSpec::builder())),
-        )
+        CronJobSpecBuilder(self.0.set("jobTemplate", build(super::JobTemplateSpec::builder())))
     }
 
     /// The schedule in Cron format, see <https://en.wikipedia.org/wiki/Cron>.

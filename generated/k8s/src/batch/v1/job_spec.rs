@@ -340,9 +340,7 @@ impl<R1> JobSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PodTemplateSpec>) -> V,
     ) -> JobSpecBuilder<Provided> {
-        JobSpecBuilder(
-            self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())),
-        )
+        JobSpecBuilder(self.0.set("template", build(crate::core::v1::PodTemplateSpec::builder())))
     }
 
     /// ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either

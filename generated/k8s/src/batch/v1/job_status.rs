@@ -209,14 +209,7 @@ impl JobStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::UncountedTerminatedPods>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "uncountedTerminatedPods",
-                    build(super::UncountedTerminatedPods::builder()),
-                ),
-        )
+        Self(self.0.set("uncountedTerminatedPods", build(super::UncountedTerminatedPods::builder())))
     }
 }
 

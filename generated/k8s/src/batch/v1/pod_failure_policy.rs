@@ -40,9 +40,7 @@ impl<R1> PodFailurePolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodFailurePolicyRule>) -> V,
     ) -> PodFailurePolicyBuilder<Provided> {
-        PodFailurePolicyBuilder(
-            self.0.push("rules", build(super::PodFailurePolicyRule::builder())),
-        )
+        PodFailurePolicyBuilder(self.0.push("rules", build(super::PodFailurePolicyRule::builder())))
     }
 }
 

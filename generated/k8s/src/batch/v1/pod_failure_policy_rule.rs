@@ -95,20 +95,11 @@ impl<R1> PodFailurePolicyRuleBuilder<R1> {
     }
 
     /// Sets `onExitCodes`, from its builder.
-    pub fn on_exit_codes_with<
-        V: IntoValue<super::PodFailurePolicyOnExitCodesRequirement>,
-    >(
+    pub fn on_exit_codes_with<V: IntoValue<super::PodFailurePolicyOnExitCodesRequirement>>(
         self,
         build: impl FnOnce(Builder<super::PodFailurePolicyOnExitCodesRequirement>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "onExitCodes",
-                    build(super::PodFailurePolicyOnExitCodesRequirement::builder()),
-                ),
-        )
+        Self(self.0.set("onExitCodes", build(super::PodFailurePolicyOnExitCodesRequirement::builder())))
     }
 
     /// Represents the requirement on the pod conditions. The requirement is represented as a list
@@ -122,20 +113,11 @@ impl<R1> PodFailurePolicyRuleBuilder<R1> {
     }
 
     /// Appends an item to `onPodConditions`, from its builder.
-    pub fn on_pod_conditions_with<
-        V: IntoValue<super::PodFailurePolicyOnPodConditionsPattern>,
-    >(
+    pub fn on_pod_conditions_with<V: IntoValue<super::PodFailurePolicyOnPodConditionsPattern>>(
         self,
         build: impl FnOnce(Builder<super::PodFailurePolicyOnPodConditionsPattern>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "onPodConditions",
-                    build(super::PodFailurePolicyOnPodConditionsPattern::builder()),
-                ),
-        )
+        Self(self.0.push("onPodConditions", build(super::PodFailurePolicyOnPodConditionsPattern::builder())))
     }
 }
 
@@ -169,9 +151,7 @@ impl PodFailurePolicyRuleHandle {
 static FIELDS: &[Field] = &[
     Field::property::<Action>("action").required(),
     Field::property::<super::PodFailurePolicyOnExitCodesRequirement>("onExitCodes"),
-    Field::property::<
-        List<super::PodFailurePolicyOnPodConditionsPattern>,
-    >("onPodConditions"),
+    Field::property::<List<super::PodFailurePolicyOnPodConditionsPattern>>("onPodConditions"),
     Field::unknown(),
 ];
 

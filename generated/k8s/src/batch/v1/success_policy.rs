@@ -43,9 +43,7 @@ impl<R1> SuccessPolicyBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SuccessPolicyRule>) -> V,
     ) -> SuccessPolicyBuilder<Provided> {
-        SuccessPolicyBuilder(
-            self.0.push("rules", build(super::SuccessPolicyRule::builder())),
-        )
+        SuccessPolicyBuilder(self.0.push("rules", build(super::SuccessPolicyRule::builder())))
     }
 }
 

@@ -76,9 +76,7 @@ impl<R1> CertificateSigningRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CertificateSigningRequestSpec>) -> V,
     ) -> CertificateSigningRequestBuilder<Provided> {
-        CertificateSigningRequestBuilder(
-            self.0.set("spec", build(super::CertificateSigningRequestSpec::builder())),
-        )
+        CertificateSigningRequestBuilder(self.0.set("spec", build(super::CertificateSigningRequestSpec::builder())))
     }
 
     /// status contains information about whether the request is approved or denied, and the
@@ -95,11 +93,7 @@ impl<R1> CertificateSigningRequestBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CertificateSigningRequestStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("status", build(super::CertificateSigningRequestStatus::builder())),
-        )
+        Self(self.0.set("status", build(super::CertificateSigningRequestStatus::builder())))
     }
 }
 

@@ -55,9 +55,7 @@ impl<R1> CertificateSigningRequestListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CertificateSigningRequest>) -> V,
     ) -> CertificateSigningRequestListBuilder<Provided> {
-        CertificateSigningRequestListBuilder(
-            self.0.push("items", build(super::CertificateSigningRequest::builder())),
-        )
+        CertificateSigningRequestListBuilder(self.0.push("items", build(super::CertificateSigningRequest::builder())))
     }
 }
 

@@ -96,14 +96,7 @@ impl CertificateSigningRequestStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::CertificateSigningRequestCondition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "conditions",
-                    build(super::CertificateSigningRequestCondition::builder()),
-                ),
-        )
+        Self(self.0.push("conditions", build(super::CertificateSigningRequestCondition::builder())))
     }
 }
 

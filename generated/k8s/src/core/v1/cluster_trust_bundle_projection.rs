@@ -50,9 +50,7 @@ impl<R1> ClusterTrustBundleProjectionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("labelSelector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        Self(self.0.set("labelSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// Select a single ClusterTrustBundle by object name. Mutually-exclusive with signerName and

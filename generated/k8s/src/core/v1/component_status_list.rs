@@ -55,9 +55,7 @@ impl<R1> ComponentStatusListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ComponentStatus>) -> V,
     ) -> ComponentStatusListBuilder<Provided> {
-        ComponentStatusListBuilder(
-            self.0.push("items", build(super::ComponentStatus::builder())),
-        )
+        ComponentStatusListBuilder(self.0.push("items", build(super::ComponentStatus::builder())))
     }
 }
 

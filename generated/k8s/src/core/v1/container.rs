@@ -349,14 +349,7 @@ impl<R1> ContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerRestartRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "restartPolicyRules",
-                    build(super::ContainerRestartRule::builder()),
-                ),
-        )
+        Self(self.0.push("restartPolicyRules", build(super::ContainerRestartRule::builder())))
     }
 
     /// SecurityContext defines the security options the container should be run with. If set, the

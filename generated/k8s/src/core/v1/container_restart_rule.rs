@@ -46,14 +46,7 @@ impl<R1> ContainerRestartRuleBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerRestartRuleOnExitCodes>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "exitCodes",
-                    build(super::ContainerRestartRuleOnExitCodes::builder()),
-                ),
-        )
+        Self(self.0.set("exitCodes", build(super::ContainerRestartRuleOnExitCodes::builder())))
     }
 }
 

@@ -164,14 +164,7 @@ impl<R1, R2, R3, R4, R5> ContainerStatusBuilder<R1, R2, R3, R4, R5> {
         self,
         build: impl FnOnce(Builder<super::ResourceStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "allocatedResourcesStatus",
-                    build(super::ResourceStatus::builder()),
-                ),
-        )
+        Self(self.0.push("allocatedResourcesStatus", build(super::ResourceStatus::builder())))
     }
 
     /// ContainerID is the ID of the container in the format '\<type>://\<container_id>'. Where type

@@ -71,14 +71,7 @@ impl<R1, R2> CsiPersistentVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "controllerExpandSecretRef",
-                    build(super::SecretReference::builder()),
-                ),
-        )
+        Self(self.0.set("controllerExpandSecretRef", build(super::SecretReference::builder())))
     }
 
     /// controllerPublishSecretRef is a reference to the secret object containing sensitive
@@ -97,14 +90,7 @@ impl<R1, R2> CsiPersistentVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "controllerPublishSecretRef",
-                    build(super::SecretReference::builder()),
-                ),
-        )
+        Self(self.0.set("controllerPublishSecretRef", build(super::SecretReference::builder())))
     }
 
     /// driver is the name of the driver to use for this volume. Required.
@@ -157,9 +143,7 @@ impl<R1, R2> CsiPersistentVolumeSourceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("nodePublishSecretRef", build(super::SecretReference::builder())),
-        )
+        Self(self.0.set("nodePublishSecretRef", build(super::SecretReference::builder())))
     }
 
     /// nodeStageSecretRef is a reference to the secret object containing sensitive information to

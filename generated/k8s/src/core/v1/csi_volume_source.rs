@@ -66,14 +66,7 @@ impl<R1> CsiVolumeSourceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "nodePublishSecretRef",
-                    build(super::LocalObjectReference::builder()),
-                ),
-        )
+        Self(self.0.set("nodePublishSecretRef", build(super::LocalObjectReference::builder())))
     }
 
     /// readOnly specifies a read-only configuration for the volume. Defaults to false (read/write).

@@ -85,11 +85,7 @@ impl<R1> DownwardApiVolumeFileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceFieldSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("resourceFieldRef", build(super::ResourceFieldSelector::builder())),
-        )
+        Self(self.0.set("resourceFieldRef", build(super::ResourceFieldSelector::builder())))
     }
 }
 

@@ -41,9 +41,7 @@ impl EnvVarSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::ConfigMapKeySelector>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("configMapKeyRef", build(super::ConfigMapKeySelector::builder())),
-        )
+        Self(self.0.set("configMapKeyRef", build(super::ConfigMapKeySelector::builder())))
     }
 
     /// Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`,
@@ -91,11 +89,7 @@ impl EnvVarSourceBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceFieldSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("resourceFieldRef", build(super::ResourceFieldSelector::builder())),
-        )
+        Self(self.0.set("resourceFieldRef", build(super::ResourceFieldSelector::builder())))
     }
 
     /// Selects a key of a secret in the pod's namespace

@@ -318,14 +318,7 @@ impl<R1> EphemeralContainerBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerRestartRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "restartPolicyRules",
-                    build(super::ContainerRestartRule::builder()),
-                ),
-        )
+        Self(self.0.push("restartPolicyRules", build(super::ContainerRestartRule::builder())))
     }
 
     /// Optional: SecurityContext defines the security options the ephemeral container should be run

@@ -56,20 +56,11 @@ impl EphemeralVolumeSourceBuilder {
     }
 
     /// Sets `volumeClaimTemplate`, from its builder.
-    pub fn volume_claim_template_with<
-        V: IntoValue<super::PersistentVolumeClaimTemplate>,
-    >(
+    pub fn volume_claim_template_with<V: IntoValue<super::PersistentVolumeClaimTemplate>>(
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimTemplate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "volumeClaimTemplate",
-                    build(super::PersistentVolumeClaimTemplate::builder()),
-                ),
-        )
+        Self(self.0.set("volumeClaimTemplate", build(super::PersistentVolumeClaimTemplate::builder())))
     }
 }
 

@@ -73,9 +73,7 @@ impl<R1, R2> EventBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::ObjectMeta>) -> V,
     ) -> EventBuilder<Provided, R2> {
-        EventBuilder(
-            self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())),
-        )
+        EventBuilder(self.0.set("metadata", build(crate::meta::v1::ObjectMeta::builder())))
     }
 
     /// What action was taken/failed regarding to the Regarding object.
@@ -113,9 +111,7 @@ impl<R1, R2> EventBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ObjectReference>) -> V,
     ) -> EventBuilder<R1, Provided> {
-        EventBuilder(
-            self.0.set("involvedObject", build(super::ObjectReference::builder())),
-        )
+        EventBuilder(self.0.set("involvedObject", build(super::ObjectReference::builder())))
     }
 
     /// The time at which the most recent occurrence of this event was recorded.

@@ -34,9 +34,7 @@ impl<R1> LimitRangeSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LimitRangeItem>) -> V,
     ) -> LimitRangeSpecBuilder<Provided> {
-        LimitRangeSpecBuilder(
-            self.0.push("limits", build(super::LimitRangeItem::builder())),
-        )
+        LimitRangeSpecBuilder(self.0.push("limits", build(super::LimitRangeItem::builder())))
     }
 }
 

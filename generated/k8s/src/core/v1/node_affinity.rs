@@ -14,9 +14,7 @@ pub struct NodeAffinity {
     /// requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the
     /// elements of this field and adding "weight" to the sum if the node matches the corresponding
     /// matchExpressions; the node(s) with the highest sum are the most preferred.
-    pub preferred_during_scheduling_ignored_during_execution: Value<
-        List<super::PreferredSchedulingTerm>,
-    >,
+    pub preferred_during_scheduling_ignored_during_execution: Value<List<super::PreferredSchedulingTerm>>,
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
     /// will not be scheduled onto the node. If the affinity requirements specified by this field
     /// cease to be met at some point during pod execution (e.g. due to an update), the system may
@@ -45,17 +43,11 @@ impl NodeAffinityBuilder {
     }
 
     /// Appends an item to `preferredDuringSchedulingIgnoredDuringExecution`, from its builder.
-    pub fn preferred_during_scheduling_ignored_during_execution_with<
-        V: IntoValue<super::PreferredSchedulingTerm>,
-    >(self, build: impl FnOnce(Builder<super::PreferredSchedulingTerm>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "preferredDuringSchedulingIgnoredDuringExecution",
-                    build(super::PreferredSchedulingTerm::builder()),
-                ),
-        )
+    pub fn preferred_during_scheduling_ignored_during_execution_with<V: IntoValue<super::PreferredSchedulingTerm>>(
+        self,
+        build: impl FnOnce(Builder<super::PreferredSchedulingTerm>) -> V,
+    ) -> Self {
+        Self(self.0.push("preferredDuringSchedulingIgnoredDuringExecution", build(super::PreferredSchedulingTerm::builder())))
     }
 
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
@@ -70,17 +62,11 @@ impl NodeAffinityBuilder {
     }
 
     /// Sets `requiredDuringSchedulingIgnoredDuringExecution`, from its builder.
-    pub fn required_during_scheduling_ignored_during_execution_with<
-        V: IntoValue<super::NodeSelector>,
-    >(self, build: impl FnOnce(Builder<super::NodeSelector>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "requiredDuringSchedulingIgnoredDuringExecution",
-                    build(super::NodeSelector::builder()),
-                ),
-        )
+    pub fn required_during_scheduling_ignored_during_execution_with<V: IntoValue<super::NodeSelector>>(
+        self,
+        build: impl FnOnce(Builder<super::NodeSelector>) -> V,
+    ) -> Self {
+        Self(self.0.set("requiredDuringSchedulingIgnoredDuringExecution", build(super::NodeSelector::builder())))
     }
 }
 
@@ -108,12 +94,8 @@ impl NodeAffinityHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::PreferredSchedulingTerm>,
-    >("preferredDuringSchedulingIgnoredDuringExecution"),
-    Field::property::<
-        super::NodeSelector,
-    >("requiredDuringSchedulingIgnoredDuringExecution"),
+    Field::property::<List<super::PreferredSchedulingTerm>>("preferredDuringSchedulingIgnoredDuringExecution"),
+    Field::property::<super::NodeSelector>("requiredDuringSchedulingIgnoredDuringExecution"),
     Field::unknown(),
 ];
 

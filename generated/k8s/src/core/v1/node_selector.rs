@@ -36,9 +36,7 @@ impl<R1> NodeSelectorBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::NodeSelectorTerm>) -> V,
     ) -> NodeSelectorBuilder<Provided> {
-        NodeSelectorBuilder(
-            self.0.push("nodeSelectorTerms", build(super::NodeSelectorTerm::builder())),
-        )
+        NodeSelectorBuilder(self.0.push("nodeSelectorTerms", build(super::NodeSelectorTerm::builder())))
     }
 }
 

@@ -33,14 +33,7 @@ impl NodeSelectorTermBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeSelectorRequirement>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "matchExpressions",
-                    build(super::NodeSelectorRequirement::builder()),
-                ),
-        )
+        Self(self.0.push("matchExpressions", build(super::NodeSelectorRequirement::builder())))
     }
 
     /// A list of node selector requirements by node's fields.
@@ -56,9 +49,7 @@ impl NodeSelectorTermBuilder {
         self,
         build: impl FnOnce(Builder<super::NodeSelectorRequirement>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("matchFields", build(super::NodeSelectorRequirement::builder())),
-        )
+        Self(self.0.push("matchFields", build(super::NodeSelectorRequirement::builder())))
     }
 }
 

@@ -62,18 +62,7 @@ pub struct NodeSystemInfoBuilder<R1, R2, R3, R4, R5, R6, R7, R8, R9, R10>(
     Draft<(R1, R2, R3, R4, R5, R6, R7, R8, R9, R10)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-    R5,
-    R6,
-    R7,
-    R8,
-    R9,
-    R10,
-> NodeSystemInfoBuilder<R1, R2, R3, R4, R5, R6, R7, R8, R9, R10> {
+impl<R1, R2, R3, R4, R5, R6, R7, R8, R9, R10> NodeSystemInfoBuilder<R1, R2, R3, R4, R5, R6, R7, R8, R9, R10> {
     /// The Architecture reported by the node
     ///
     /// Required.

@@ -53,9 +53,7 @@ impl<R1> PersistentVolumeClaimListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaim>) -> V,
     ) -> PersistentVolumeClaimListBuilder<Provided> {
-        PersistentVolumeClaimListBuilder(
-            self.0.push("items", build(super::PersistentVolumeClaim::builder())),
-        )
+        PersistentVolumeClaimListBuilder(self.0.push("items", build(super::PersistentVolumeClaim::builder())))
     }
 }
 

@@ -101,9 +101,7 @@ impl PersistentVolumeClaimSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::TypedLocalObjectReference>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("dataSource", build(super::TypedLocalObjectReference::builder())),
-        )
+        Self(self.0.set("dataSource", build(super::TypedLocalObjectReference::builder())))
     }
 
     /// dataSourceRef specifies the object from which to populate the volume with data, if a
@@ -158,9 +156,7 @@ impl PersistentVolumeClaimSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::VolumeResourceRequirements>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("resources", build(super::VolumeResourceRequirements::builder())),
-        )
+        Self(self.0.set("resources", build(super::VolumeResourceRequirements::builder())))
     }
 
     /// selector is a label query over volumes to consider for binding.

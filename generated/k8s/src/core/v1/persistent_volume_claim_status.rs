@@ -192,14 +192,7 @@ impl PersistentVolumeClaimStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimCondition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "conditions",
-                    build(super::PersistentVolumeClaimCondition::builder()),
-                ),
-        )
+        Self(self.0.push("conditions", build(super::PersistentVolumeClaimCondition::builder())))
     }
 
     /// currentVolumeAttributesClassName is the current name of the VolumeAttributesClass the PVC is
@@ -225,9 +218,7 @@ impl PersistentVolumeClaimStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ModifyVolumeStatus>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("modifyVolumeStatus", build(super::ModifyVolumeStatus::builder())),
-        )
+        Self(self.0.set("modifyVolumeStatus", build(super::ModifyVolumeStatus::builder())))
     }
 
     /// phase represents the current phase of PersistentVolumeClaim.

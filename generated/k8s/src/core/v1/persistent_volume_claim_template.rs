@@ -59,9 +59,7 @@ impl<R1> PersistentVolumeClaimTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimSpec>) -> V,
     ) -> PersistentVolumeClaimTemplateBuilder<Provided> {
-        PersistentVolumeClaimTemplateBuilder(
-            self.0.set("spec", build(super::PersistentVolumeClaimSpec::builder())),
-        )
+        PersistentVolumeClaimTemplateBuilder(self.0.set("spec", build(super::PersistentVolumeClaimSpec::builder())))
     }
 }
 

@@ -53,9 +53,7 @@ impl<R1> PersistentVolumeListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PersistentVolume>) -> V,
     ) -> PersistentVolumeListBuilder<Provided> {
-        PersistentVolumeListBuilder(
-            self.0.push("items", build(super::PersistentVolume::builder())),
-        )
+        PersistentVolumeListBuilder(self.0.push("items", build(super::PersistentVolume::builder())))
     }
 }
 

@@ -173,20 +173,11 @@ impl PersistentVolumeSpecBuilder {
 
     /// Sets `awsElasticBlockStore`, from its builder.
     #[deprecated = "AWSElasticBlockStore is deprecated. All operations for the in-tree awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore"]
-    pub fn aws_elastic_block_store_with<
-        V: IntoValue<super::AwsElasticBlockStoreVolumeSource>,
-    >(
+    pub fn aws_elastic_block_store_with<V: IntoValue<super::AwsElasticBlockStoreVolumeSource>>(
         self,
         build: impl FnOnce(Builder<super::AwsElasticBlockStoreVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "awsElasticBlockStore",
-                    build(super::AwsElasticBlockStoreVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("awsElasticBlockStore", build(super::AwsElasticBlockStoreVolumeSource::builder())))
     }
 
     /// azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod.
@@ -226,14 +217,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFilePersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "azureFile",
-                    build(super::AzureFilePersistentVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("azureFile", build(super::AzureFilePersistentVolumeSource::builder())))
     }
 
     /// capacity is the description of the persistent volume's resources and capacity. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#capacity>
@@ -341,9 +325,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::FlexPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("flexVolume", build(super::FlexPersistentVolumeSource::builder())),
-        )
+        Self(self.0.set("flexVolume", build(super::FlexPersistentVolumeSource::builder())))
     }
 
     /// flocker represents a Flocker volume attached to a kubelet's host machine and exposed to the
@@ -381,14 +363,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::GcePersistentDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "gcePersistentDisk",
-                    build(super::GcePersistentDiskVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("gcePersistentDisk", build(super::GcePersistentDiskVolumeSource::builder())))
     }
 
     /// glusterfs represents a Glusterfs volume that is attached to a host and exposed to the pod.
@@ -408,14 +383,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::GlusterfsPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "glusterfs",
-                    build(super::GlusterfsPersistentVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("glusterfs", build(super::GlusterfsPersistentVolumeSource::builder())))
     }
 
     /// hostPath represents a directory on the host. Provisioned by a developer or tester. This is
@@ -534,20 +502,11 @@ impl PersistentVolumeSpecBuilder {
 
     /// Sets `photonPersistentDisk`, from its builder.
     #[deprecated = "PhotonPersistentDisk is deprecated and the in-tree photonPersistentDisk type is no longer supported."]
-    pub fn photon_persistent_disk_with<
-        V: IntoValue<super::PhotonPersistentDiskVolumeSource>,
-    >(
+    pub fn photon_persistent_disk_with<V: IntoValue<super::PhotonPersistentDiskVolumeSource>>(
         self,
         build: impl FnOnce(Builder<super::PhotonPersistentDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "photonPersistentDisk",
-                    build(super::PhotonPersistentDiskVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("photonPersistentDisk", build(super::PhotonPersistentDiskVolumeSource::builder())))
     }
 
     /// portworxVolume represents a portworx volume attached and mounted on kubelets host machine.
@@ -622,9 +581,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::ScaleIoPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("scaleIO", build(super::ScaleIoPersistentVolumeSource::builder())),
-        )
+        Self(self.0.set("scaleIO", build(super::ScaleIoPersistentVolumeSource::builder())))
     }
 
     /// storageClassName is the name of StorageClass to which this persistent volume belongs. Empty
@@ -650,14 +607,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::StorageOsPersistentVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "storageos",
-                    build(super::StorageOsPersistentVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("storageos", build(super::StorageOsPersistentVolumeSource::builder())))
     }
 
     /// Name of VolumeAttributesClass to which this persistent volume belongs. Empty value is not
@@ -698,14 +648,7 @@ impl PersistentVolumeSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::VsphereVirtualDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "vsphereVolume",
-                    build(super::VsphereVirtualDiskVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("vsphereVolume", build(super::VsphereVirtualDiskVolumeSource::builder())))
     }
 }
 

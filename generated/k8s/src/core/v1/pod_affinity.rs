@@ -14,18 +14,14 @@ pub struct PodAffinity {
     /// requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the
     /// elements of this field and adding "weight" to the sum if the node has pods which matches the
     /// corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
-    pub preferred_during_scheduling_ignored_during_execution: Value<
-        List<super::WeightedPodAffinityTerm>,
-    >,
+    pub preferred_during_scheduling_ignored_during_execution: Value<List<super::WeightedPodAffinityTerm>>,
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
     /// will not be scheduled onto the node. If the affinity requirements specified by this field
     /// cease to be met at some point during pod execution (e.g. due to a pod label update), the
     /// system may or may not try to eventually evict the pod from its node. When there are multiple
     /// elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all
     /// terms must be satisfied.
-    pub required_during_scheduling_ignored_during_execution: Value<
-        List<super::PodAffinityTerm>,
-    >,
+    pub required_during_scheduling_ignored_during_execution: Value<List<super::PodAffinityTerm>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -49,17 +45,11 @@ impl PodAffinityBuilder {
     }
 
     /// Appends an item to `preferredDuringSchedulingIgnoredDuringExecution`, from its builder.
-    pub fn preferred_during_scheduling_ignored_during_execution_with<
-        V: IntoValue<super::WeightedPodAffinityTerm>,
-    >(self, build: impl FnOnce(Builder<super::WeightedPodAffinityTerm>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "preferredDuringSchedulingIgnoredDuringExecution",
-                    build(super::WeightedPodAffinityTerm::builder()),
-                ),
-        )
+    pub fn preferred_during_scheduling_ignored_during_execution_with<V: IntoValue<super::WeightedPodAffinityTerm>>(
+        self,
+        build: impl FnOnce(Builder<super::WeightedPodAffinityTerm>) -> V,
+    ) -> Self {
+        Self(self.0.push("preferredDuringSchedulingIgnoredDuringExecution", build(super::WeightedPodAffinityTerm::builder())))
     }
 
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod
@@ -76,17 +66,11 @@ impl PodAffinityBuilder {
     }
 
     /// Appends an item to `requiredDuringSchedulingIgnoredDuringExecution`, from its builder.
-    pub fn required_during_scheduling_ignored_during_execution_with<
-        V: IntoValue<super::PodAffinityTerm>,
-    >(self, build: impl FnOnce(Builder<super::PodAffinityTerm>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "requiredDuringSchedulingIgnoredDuringExecution",
-                    build(super::PodAffinityTerm::builder()),
-                ),
-        )
+    pub fn required_during_scheduling_ignored_during_execution_with<V: IntoValue<super::PodAffinityTerm>>(
+        self,
+        build: impl FnOnce(Builder<super::PodAffinityTerm>) -> V,
+    ) -> Self {
+        Self(self.0.push("requiredDuringSchedulingIgnoredDuringExecution", build(super::PodAffinityTerm::builder())))
     }
 }
 
@@ -114,12 +98,8 @@ impl PodAffinityHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::WeightedPodAffinityTerm>,
-    >("preferredDuringSchedulingIgnoredDuringExecution"),
-    Field::property::<
-        List<super::PodAffinityTerm>,
-    >("requiredDuringSchedulingIgnoredDuringExecution"),
+    Field::property::<List<super::WeightedPodAffinityTerm>>("preferredDuringSchedulingIgnoredDuringExecution"),
+    Field::property::<List<super::PodAffinityTerm>>("requiredDuringSchedulingIgnoredDuringExecution"),
     Field::unknown(),
 ];
 

@@ -68,9 +68,7 @@ impl<R1> PodAffinityTermBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("labelSelector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        Self(self.0.set("labelSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// MatchLabelKeys is a set of pod label keys to select which pods will be taken into
@@ -111,14 +109,7 @@ impl<R1> PodAffinityTermBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "namespaceSelector",
-                    build(crate::meta::v1::LabelSelector::builder()),
-                ),
-        )
+        Self(self.0.set("namespaceSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// namespaces specifies a static list of namespace names that the term applies to. The term is

@@ -43,14 +43,7 @@ impl<R1, R2> PodExtendedResourceClaimStatusBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ContainerExtendedResourceRequest>) -> V,
     ) -> PodExtendedResourceClaimStatusBuilder<Provided, R2> {
-        PodExtendedResourceClaimStatusBuilder(
-            self
-                .0
-                .push(
-                    "requestMappings",
-                    build(super::ContainerExtendedResourceRequest::builder()),
-                ),
-        )
+        PodExtendedResourceClaimStatusBuilder(self.0.push("requestMappings", build(super::ContainerExtendedResourceRequest::builder())))
     }
 
     /// ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the
@@ -90,8 +83,7 @@ impl PodExtendedResourceClaimStatusHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<List<super::ContainerExtendedResourceRequest>>("requestMappings")
-        .required(),
+    Field::property::<List<super::ContainerExtendedResourceRequest>>("requestMappings").required(),
     Field::property::<String>("resourceClaimName").required(),
     Field::unknown(),
 ];

@@ -329,14 +329,7 @@ impl PodSecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::WindowsSecurityContextOptions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "windowsOptions",
-                    build(super::WindowsSecurityContextOptions::builder()),
-                ),
-        )
+        Self(self.0.set("windowsOptions", build(super::WindowsSecurityContextOptions::builder())))
     }
 }
 

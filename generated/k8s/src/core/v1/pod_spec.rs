@@ -349,11 +349,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EphemeralContainer>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("ephemeralContainers", build(super::EphemeralContainer::builder())),
-        )
+        Self(self.0.push("ephemeralContainers", build(super::EphemeralContainer::builder())))
     }
 
     /// HostAliases is an optional list of hosts and IPs that will be injected into the pod's hosts
@@ -432,11 +428,7 @@ impl<R1> PodSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("imagePullSecrets", build(super::LocalObjectReference::builder())),
-        )
+        Self(self.0.push("imagePullSecrets", build(super::LocalObjectReference::builder())))
     }
 
     /// List of initialization containers belonging to the pod. Init containers are executed in
@@ -750,17 +742,11 @@ impl<R1> PodSpecBuilder<R1> {
     }
 
     /// Appends an item to `topologySpreadConstraints`, from its builder.
-    pub fn topology_spread_constraints_with<
-        V: IntoValue<super::TopologySpreadConstraint>,
-    >(self, build: impl FnOnce(Builder<super::TopologySpreadConstraint>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "topologySpreadConstraints",
-                    build(super::TopologySpreadConstraint::builder()),
-                ),
-        )
+    pub fn topology_spread_constraints_with<V: IntoValue<super::TopologySpreadConstraint>>(
+        self,
+        build: impl FnOnce(Builder<super::TopologySpreadConstraint>) -> V,
+    ) -> Self {
+        Self(self.0.push("topologySpreadConstraints", build(super::TopologySpreadConstraint::builder())))
     }
 
     /// List of volumes that can be mounted by containers belonging to the pod. More info: <https://kubernetes.io/docs/concepts/storage/volumes>
@@ -1073,9 +1059,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("subdomain"),
     Field::property::<i64>("terminationGracePeriodSeconds"),
     Field::property::<List<super::Toleration>>("tolerations"),
-    Field::property::<
-        List<super::TopologySpreadConstraint>,
-    >("topologySpreadConstraints"),
+    Field::property::<List<super::TopologySpreadConstraint>>("topologySpreadConstraints"),
     Field::property::<List<super::Volume>>("volumes"),
     Field::unknown(),
 ];

@@ -177,14 +177,7 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ephemeralContainerStatuses",
-                    build(super::ContainerStatus::builder()),
-                ),
-        )
+        Self(self.0.push("ephemeralContainerStatuses", build(super::ContainerStatus::builder())))
     }
 
     /// Status of extended resource claim backed by DRA.
@@ -196,20 +189,11 @@ impl PodStatusBuilder {
     }
 
     /// Sets `extendedResourceClaimStatus`, from its builder.
-    pub fn extended_resource_claim_status_with<
-        V: IntoValue<super::PodExtendedResourceClaimStatus>,
-    >(
+    pub fn extended_resource_claim_status_with<V: IntoValue<super::PodExtendedResourceClaimStatus>>(
         self,
         build: impl FnOnce(Builder<super::PodExtendedResourceClaimStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extendedResourceClaimStatus",
-                    build(super::PodExtendedResourceClaimStatus::builder()),
-                ),
-        )
+        Self(self.0.set("extendedResourceClaimStatus", build(super::PodExtendedResourceClaimStatus::builder())))
     }
 
     /// hostIP holds the IP address of the host to which the pod is assigned. Empty if the pod has
@@ -254,11 +238,7 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("initContainerStatuses", build(super::ContainerStatus::builder())),
-        )
+        Self(self.0.push("initContainerStatuses", build(super::ContainerStatus::builder())))
     }
 
     /// A human readable message indicating details about why the pod is in this condition.
@@ -378,14 +358,7 @@ impl PodStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::PodResourceClaimStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "resourceClaimStatuses",
-                    build(super::PodResourceClaimStatus::builder()),
-                ),
-        )
+        Self(self.0.push("resourceClaimStatuses", build(super::PodResourceClaimStatus::builder())))
     }
 
     /// RFC 3339 date and time at which the object was acknowledged by the Kubelet. This is before
@@ -516,9 +489,7 @@ static FIELDS: &[Field] = &[
     Field::property::<List<super::PodCondition>>("conditions"),
     Field::property::<List<super::ContainerStatus>>("containerStatuses"),
     Field::property::<List<super::ContainerStatus>>("ephemeralContainerStatuses"),
-    Field::property::<
-        super::PodExtendedResourceClaimStatus,
-    >("extendedResourceClaimStatus"),
+    Field::property::<super::PodExtendedResourceClaimStatus>("extendedResourceClaimStatus"),
     Field::property::<String>("hostIP"),
     Field::property::<List<super::HostIp>>("hostIPs"),
     Field::property::<List<super::ContainerStatus>>("initContainerStatuses"),

@@ -53,9 +53,7 @@ impl<R1> PodTemplateListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodTemplate>) -> V,
     ) -> PodTemplateListBuilder<Provided> {
-        PodTemplateListBuilder(
-            self.0.push("items", build(super::PodTemplate::builder())),
-        )
+        PodTemplateListBuilder(self.0.push("items", build(super::PodTemplate::builder())))
     }
 }
 

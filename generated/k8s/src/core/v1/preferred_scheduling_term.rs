@@ -39,9 +39,7 @@ impl<R1, R2> PreferredSchedulingTermBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::NodeSelectorTerm>) -> V,
     ) -> PreferredSchedulingTermBuilder<Provided, R2> {
-        PreferredSchedulingTermBuilder(
-            self.0.set("preference", build(super::NodeSelectorTerm::builder())),
-        )
+        PreferredSchedulingTermBuilder(self.0.set("preference", build(super::NodeSelectorTerm::builder())))
     }
 
     /// Weight associated with matching the corresponding nodeSelectorTerm, in the range 1-100.

@@ -53,9 +53,7 @@ impl<R1> ReplicationControllerListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ReplicationController>) -> V,
     ) -> ReplicationControllerListBuilder<Provided> {
-        ReplicationControllerListBuilder(
-            self.0.push("items", build(super::ReplicationController::builder())),
-        )
+        ReplicationControllerListBuilder(self.0.push("items", build(super::ReplicationController::builder())))
     }
 }
 

@@ -51,14 +51,7 @@ impl<R1> ReplicationControllerStatusBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ReplicationControllerCondition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "conditions",
-                    build(super::ReplicationControllerCondition::builder()),
-                ),
-        )
+        Self(self.0.push("conditions", build(super::ReplicationControllerCondition::builder())))
     }
 
     /// The number of pods that have labels matching the labels of the pod template of the

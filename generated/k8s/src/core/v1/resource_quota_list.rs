@@ -53,9 +53,7 @@ impl<R1> ResourceQuotaListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceQuota>) -> V,
     ) -> ResourceQuotaListBuilder<Provided> {
-        ResourceQuotaListBuilder(
-            self.0.push("items", build(super::ResourceQuota::builder())),
-        )
+        ResourceQuotaListBuilder(self.0.push("items", build(super::ResourceQuota::builder())))
     }
 }
 

@@ -95,9 +95,7 @@ impl<R1, R2, R3> ScaleIoPersistentVolumeSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::SecretReference>) -> V,
     ) -> ScaleIoPersistentVolumeSourceBuilder<R1, Provided, R3> {
-        ScaleIoPersistentVolumeSourceBuilder(
-            self.0.set("secretRef", build(super::SecretReference::builder())),
-        )
+        ScaleIoPersistentVolumeSourceBuilder(self.0.set("secretRef", build(super::SecretReference::builder())))
     }
 
     /// sslEnabled is the flag to enable/disable SSL communication with Gateway, default false

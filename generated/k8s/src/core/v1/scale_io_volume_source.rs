@@ -95,9 +95,7 @@ impl<R1, R2, R3> ScaleIoVolumeSourceBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> ScaleIoVolumeSourceBuilder<R1, Provided, R3> {
-        ScaleIoVolumeSourceBuilder(
-            self.0.set("secretRef", build(super::LocalObjectReference::builder())),
-        )
+        ScaleIoVolumeSourceBuilder(self.0.set("secretRef", build(super::LocalObjectReference::builder())))
     }
 
     /// sslEnabled Flag enable/disable SSL communication with Gateway, default false

@@ -27,20 +27,11 @@ impl ScopeSelectorBuilder {
     }
 
     /// Appends an item to `matchExpressions`, from its builder.
-    pub fn match_expressions_with<
-        V: IntoValue<super::ScopedResourceSelectorRequirement>,
-    >(
+    pub fn match_expressions_with<V: IntoValue<super::ScopedResourceSelectorRequirement>>(
         self,
         build: impl FnOnce(Builder<super::ScopedResourceSelectorRequirement>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "matchExpressions",
-                    build(super::ScopedResourceSelectorRequirement::builder()),
-                ),
-        )
+        Self(self.0.push("matchExpressions", build(super::ScopedResourceSelectorRequirement::builder())))
     }
 }
 
@@ -60,9 +51,7 @@ impl ScopeSelectorHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::ScopedResourceSelectorRequirement>,
-    >("matchExpressions"),
+    Field::property::<List<super::ScopedResourceSelectorRequirement>>("matchExpressions"),
     Field::unknown(),
 ];
 

@@ -228,14 +228,7 @@ impl SecurityContextBuilder {
         self,
         build: impl FnOnce(Builder<super::WindowsSecurityContextOptions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "windowsOptions",
-                    build(super::WindowsSecurityContextOptions::builder()),
-                ),
-        )
+        Self(self.0.set("windowsOptions", build(super::WindowsSecurityContextOptions::builder())))
     }
 }
 

@@ -80,11 +80,7 @@ impl ServiceAccountBuilder {
         self,
         build: impl FnOnce(Builder<super::LocalObjectReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("imagePullSecrets", build(super::LocalObjectReference::builder())),
-        )
+        Self(self.0.push("imagePullSecrets", build(super::LocalObjectReference::builder())))
     }
 
     /// Secrets is a list of the secrets in the same namespace that pods running using this

@@ -53,9 +53,7 @@ impl<R1> ServiceAccountListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ServiceAccount>) -> V,
     ) -> ServiceAccountListBuilder<Provided> {
-        ServiceAccountListBuilder(
-            self.0.push("items", build(super::ServiceAccount::builder())),
-        )
+        ServiceAccountListBuilder(self.0.push("items", build(super::ServiceAccount::builder())))
     }
 }
 

@@ -466,14 +466,7 @@ impl ServiceSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::SessionAffinityConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "sessionAffinityConfig",
-                    build(super::SessionAffinityConfig::builder()),
-                ),
-        )
+        Self(self.0.set("sessionAffinityConfig", build(super::SessionAffinityConfig::builder())))
     }
 
     /// TrafficDistribution offers a way to express preferences for how traffic is distributed to

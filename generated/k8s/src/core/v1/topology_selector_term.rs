@@ -28,20 +28,11 @@ impl TopologySelectorTermBuilder {
     }
 
     /// Appends an item to `matchLabelExpressions`, from its builder.
-    pub fn match_label_expressions_with<
-        V: IntoValue<super::TopologySelectorLabelRequirement>,
-    >(
+    pub fn match_label_expressions_with<V: IntoValue<super::TopologySelectorLabelRequirement>>(
         self,
         build: impl FnOnce(Builder<super::TopologySelectorLabelRequirement>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "matchLabelExpressions",
-                    build(super::TopologySelectorLabelRequirement::builder()),
-                ),
-        )
+        Self(self.0.push("matchLabelExpressions", build(super::TopologySelectorLabelRequirement::builder())))
     }
 }
 
@@ -61,9 +52,7 @@ impl TopologySelectorTermHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::TopologySelectorLabelRequirement>,
-    >("matchLabelExpressions"),
+    Field::property::<List<super::TopologySelectorLabelRequirement>>("matchLabelExpressions"),
     Field::unknown(),
 ];
 

@@ -128,9 +128,7 @@ impl<R1, R2, R3> TopologySpreadConstraintBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("labelSelector", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        Self(self.0.set("labelSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be

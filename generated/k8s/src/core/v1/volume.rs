@@ -188,20 +188,11 @@ impl<R1> VolumeBuilder<R1> {
 
     /// Sets `awsElasticBlockStore`, from its builder.
     #[deprecated = "AWSElasticBlockStore is deprecated. All operations for the in-tree awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore"]
-    pub fn aws_elastic_block_store_with<
-        V: IntoValue<super::AwsElasticBlockStoreVolumeSource>,
-    >(
+    pub fn aws_elastic_block_store_with<V: IntoValue<super::AwsElasticBlockStoreVolumeSource>>(
         self,
         build: impl FnOnce(Builder<super::AwsElasticBlockStoreVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "awsElasticBlockStore",
-                    build(super::AwsElasticBlockStoreVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("awsElasticBlockStore", build(super::AwsElasticBlockStoreVolumeSource::builder())))
     }
 
     /// azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod.
@@ -439,14 +430,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::GcePersistentDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "gcePersistentDisk",
-                    build(super::GcePersistentDiskVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("gcePersistentDisk", build(super::GcePersistentDiskVolumeSource::builder())))
     }
 
     /// gitRepo represents a git repository at a particular revision. Deprecated: GitRepo is
@@ -583,20 +567,11 @@ impl<R1> VolumeBuilder<R1> {
     }
 
     /// Sets `persistentVolumeClaim`, from its builder.
-    pub fn persistent_volume_claim_with<
-        V: IntoValue<super::PersistentVolumeClaimVolumeSource>,
-    >(
+    pub fn persistent_volume_claim_with<V: IntoValue<super::PersistentVolumeClaimVolumeSource>>(
         self,
         build: impl FnOnce(Builder<super::PersistentVolumeClaimVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "persistentVolumeClaim",
-                    build(super::PersistentVolumeClaimVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("persistentVolumeClaim", build(super::PersistentVolumeClaimVolumeSource::builder())))
     }
 
     /// photonPersistentDisk represents a PhotonController persistent disk attached and mounted on
@@ -612,20 +587,11 @@ impl<R1> VolumeBuilder<R1> {
 
     /// Sets `photonPersistentDisk`, from its builder.
     #[deprecated = "PhotonPersistentDisk is deprecated and the in-tree photonPersistentDisk type is no longer supported."]
-    pub fn photon_persistent_disk_with<
-        V: IntoValue<super::PhotonPersistentDiskVolumeSource>,
-    >(
+    pub fn photon_persistent_disk_with<V: IntoValue<super::PhotonPersistentDiskVolumeSource>>(
         self,
         build: impl FnOnce(Builder<super::PhotonPersistentDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "photonPersistentDisk",
-                    build(super::PhotonPersistentDiskVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("photonPersistentDisk", build(super::PhotonPersistentDiskVolumeSource::builder())))
     }
 
     /// portworxVolume represents a portworx volume attached and mounted on kubelets host machine.
@@ -762,14 +728,7 @@ impl<R1> VolumeBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VsphereVirtualDiskVolumeSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "vsphereVolume",
-                    build(super::VsphereVirtualDiskVolumeSource::builder()),
-                ),
-        )
+        Self(self.0.set("vsphereVolume", build(super::VsphereVirtualDiskVolumeSource::builder())))
     }
 }
 

@@ -88,14 +88,7 @@ impl VolumeProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::ClusterTrustBundleProjection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "clusterTrustBundle",
-                    build(super::ClusterTrustBundleProjection::builder()),
-                ),
-        )
+        Self(self.0.set("clusterTrustBundle", build(super::ClusterTrustBundleProjection::builder())))
     }
 
     /// configMap information about the configMap data to project
@@ -168,11 +161,7 @@ impl VolumeProjectionBuilder {
         self,
         build: impl FnOnce(Builder<super::PodCertificateProjection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("podCertificate", build(super::PodCertificateProjection::builder())),
-        )
+        Self(self.0.set("podCertificate", build(super::PodCertificateProjection::builder())))
     }
 
     /// secret information about the secret data to project
@@ -197,20 +186,11 @@ impl VolumeProjectionBuilder {
     }
 
     /// Sets `serviceAccountToken`, from its builder.
-    pub fn service_account_token_with<
-        V: IntoValue<super::ServiceAccountTokenProjection>,
-    >(
+    pub fn service_account_token_with<V: IntoValue<super::ServiceAccountTokenProjection>>(
         self,
         build: impl FnOnce(Builder<super::ServiceAccountTokenProjection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "serviceAccountToken",
-                    build(super::ServiceAccountTokenProjection::builder()),
-                ),
-        )
+        Self(self.0.set("serviceAccountToken", build(super::ServiceAccountTokenProjection::builder())))
     }
 }
 

@@ -39,9 +39,7 @@ impl<R1, R2> WeightedPodAffinityTermBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::PodAffinityTerm>) -> V,
     ) -> WeightedPodAffinityTermBuilder<Provided, R2> {
-        WeightedPodAffinityTermBuilder(
-            self.0.set("podAffinityTerm", build(super::PodAffinityTerm::builder())),
-        )
+        WeightedPodAffinityTermBuilder(self.0.set("podAffinityTerm", build(super::PodAffinityTerm::builder())))
     }
 
     /// weight associated with matching the corresponding podAffinityTerm, in the range 1-100.

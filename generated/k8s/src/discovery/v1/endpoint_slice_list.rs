@@ -53,9 +53,7 @@ impl<R1> EndpointSliceListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EndpointSlice>) -> V,
     ) -> EndpointSliceListBuilder<Provided> {
-        EndpointSliceListBuilder(
-            self.0.push("items", build(super::EndpointSlice::builder())),
-        )
+        EndpointSliceListBuilder(self.0.push("items", build(super::EndpointSlice::builder())))
     }
 }
 

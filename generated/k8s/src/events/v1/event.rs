@@ -125,11 +125,7 @@ impl<R1> EventBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::EventSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("deprecatedSource", build(crate::core::v1::EventSource::builder())),
-        )
+        Self(self.0.set("deprecatedSource", build(crate::core::v1::EventSource::builder())))
     }
 
     /// eventTime is the time when this Event was first observed. It is required.

@@ -49,14 +49,7 @@ impl<R1> FlowSchemaSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::FlowDistinguisherMethod>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "distinguisherMethod",
-                    build(super::FlowDistinguisherMethod::builder()),
-                ),
-        )
+        Self(self.0.set("distinguisherMethod", build(super::FlowDistinguisherMethod::builder())))
     }
 
     /// `matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The
@@ -80,20 +73,11 @@ impl<R1> FlowSchemaSpecBuilder<R1> {
     }
 
     /// Sets `priorityLevelConfiguration`, from its builder.
-    pub fn priority_level_configuration_with<
-        V: IntoValue<super::PriorityLevelConfigurationReference>,
-    >(
+    pub fn priority_level_configuration_with<V: IntoValue<super::PriorityLevelConfigurationReference>>(
         self,
         build: impl FnOnce(Builder<super::PriorityLevelConfigurationReference>) -> V,
     ) -> FlowSchemaSpecBuilder<Provided> {
-        FlowSchemaSpecBuilder(
-            self
-                .0
-                .set(
-                    "priorityLevelConfiguration",
-                    build(super::PriorityLevelConfigurationReference::builder()),
-                ),
-        )
+        FlowSchemaSpecBuilder(self.0.set("priorityLevelConfiguration", build(super::PriorityLevelConfigurationReference::builder())))
     }
 
     /// `rules` describes which requests will match this flow schema. This FlowSchema matches a
@@ -153,10 +137,7 @@ impl FlowSchemaSpecHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::FlowDistinguisherMethod>("distinguisherMethod"),
     Field::property::<i32>("matchingPrecedence"),
-    Field::property::<
-        super::PriorityLevelConfigurationReference,
-    >("priorityLevelConfiguration")
-        .required(),
+    Field::property::<super::PriorityLevelConfigurationReference>("priorityLevelConfiguration").required(),
     Field::property::<List<super::PolicyRulesWithSubjects>>("rules"),
     Field::unknown(),
 ];

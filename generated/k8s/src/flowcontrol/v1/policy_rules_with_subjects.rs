@@ -46,11 +46,7 @@ impl<R1> PolicyRulesWithSubjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::NonResourcePolicyRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("nonResourceRules", build(super::NonResourcePolicyRule::builder())),
-        )
+        Self(self.0.push("nonResourceRules", build(super::NonResourcePolicyRule::builder())))
     }
 
     /// `resourceRules` is a slice of ResourcePolicyRules that identify matching requests according
@@ -88,9 +84,7 @@ impl<R1> PolicyRulesWithSubjectsBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::Subject>) -> V,
     ) -> PolicyRulesWithSubjectsBuilder<Provided> {
-        PolicyRulesWithSubjectsBuilder(
-            self.0.push("subjects", build(super::Subject::builder())),
-        )
+        PolicyRulesWithSubjectsBuilder(self.0.push("subjects", build(super::Subject::builder())))
     }
 }
 

@@ -70,11 +70,7 @@ impl PriorityLevelConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::PriorityLevelConfigurationStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("status", build(super::PriorityLevelConfigurationStatus::builder())),
-        )
+        Self(self.0.set("status", build(super::PriorityLevelConfigurationStatus::builder())))
     }
 }
 

@@ -53,9 +53,7 @@ impl<R1> PriorityLevelConfigurationListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PriorityLevelConfiguration>) -> V,
     ) -> PriorityLevelConfigurationListBuilder<Provided> {
-        PriorityLevelConfigurationListBuilder(
-            self.0.push("items", build(super::PriorityLevelConfiguration::builder())),
-        )
+        PriorityLevelConfigurationListBuilder(self.0.push("items", build(super::PriorityLevelConfiguration::builder())))
     }
 }
 

@@ -48,11 +48,7 @@ impl<R1> PriorityLevelConfigurationSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExemptPriorityLevelConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("exempt", build(super::ExemptPriorityLevelConfiguration::builder())),
-        )
+        Self(self.0.set("exempt", build(super::ExemptPriorityLevelConfiguration::builder())))
     }
 
     /// `limited` specifies how requests are handled for a Limited priority level. This field must
@@ -69,14 +65,7 @@ impl<R1> PriorityLevelConfigurationSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LimitedPriorityLevelConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "limited",
-                    build(super::LimitedPriorityLevelConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("limited", build(super::LimitedPriorityLevelConfiguration::builder())))
     }
 
     /// `type` indicates whether this priority level is subject to limitation on request execution.

@@ -30,14 +30,7 @@ impl PriorityLevelConfigurationStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::PriorityLevelConfigurationCondition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "conditions",
-                    build(super::PriorityLevelConfigurationCondition::builder()),
-                ),
-        )
+        Self(self.0.push("conditions", build(super::PriorityLevelConfigurationCondition::builder())))
     }
 }
 

@@ -59,9 +59,7 @@ impl<R1> SubjectBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ServiceAccountSubject>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("serviceAccount", build(super::ServiceAccountSubject::builder())),
-        )
+        Self(self.0.set("serviceAccount", build(super::ServiceAccountSubject::builder())))
     }
 
     /// `user` matches based on username.

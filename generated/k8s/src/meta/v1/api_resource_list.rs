@@ -53,9 +53,7 @@ impl<R1, R2> ApiResourceListBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ApiResource>) -> V,
     ) -> ApiResourceListBuilder<R1, Provided> {
-        ApiResourceListBuilder(
-            self.0.push("resources", build(super::ApiResource::builder())),
-        )
+        ApiResourceListBuilder(self.0.push("resources", build(super::ApiResource::builder())))
     }
 }
 

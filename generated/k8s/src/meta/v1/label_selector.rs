@@ -36,14 +36,7 @@ impl LabelSelectorBuilder {
         self,
         build: impl FnOnce(Builder<super::LabelSelectorRequirement>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "matchExpressions",
-                    build(super::LabelSelectorRequirement::builder()),
-                ),
-        )
+        Self(self.0.push("matchExpressions", build(super::LabelSelectorRequirement::builder())))
     }
 
     /// matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is

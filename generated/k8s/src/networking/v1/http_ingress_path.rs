@@ -70,9 +70,7 @@ impl<R1, R2> HttpIngressPathBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::IngressBackend>) -> V,
     ) -> HttpIngressPathBuilder<Provided, R2> {
-        HttpIngressPathBuilder(
-            self.0.set("backend", build(super::IngressBackend::builder())),
-        )
+        HttpIngressPathBuilder(self.0.set("backend", build(super::IngressBackend::builder())))
     }
 
     /// path is matched against the path of an incoming request. Currently it can contain characters

@@ -37,9 +37,7 @@ impl<R1> HttpIngressRuleValueBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::HttpIngressPath>) -> V,
     ) -> HttpIngressRuleValueBuilder<Provided> {
-        HttpIngressRuleValueBuilder(
-            self.0.push("paths", build(super::HttpIngressPath::builder())),
-        )
+        HttpIngressRuleValueBuilder(self.0.push("paths", build(super::HttpIngressPath::builder())))
     }
 }
 

@@ -36,14 +36,7 @@ impl IngressBackendBuilder {
         self,
         build: impl FnOnce(Builder<crate::core::v1::TypedLocalObjectReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "resource",
-                    build(crate::core::v1::TypedLocalObjectReference::builder()),
-                ),
-        )
+        Self(self.0.set("resource", build(crate::core::v1::TypedLocalObjectReference::builder())))
     }
 
     /// service references a service as a backend. This is a mutually exclusive setting with "Resource".

@@ -53,9 +53,7 @@ impl<R1> IngressClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::IngressClass>) -> V,
     ) -> IngressClassListBuilder<Provided> {
-        IngressClassListBuilder(
-            self.0.push("items", build(super::IngressClass::builder())),
-        )
+        IngressClassListBuilder(self.0.push("items", build(super::IngressClass::builder())))
     }
 }
 

@@ -47,14 +47,7 @@ impl IngressClassSpecBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressClassParametersReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "parameters",
-                    build(super::IngressClassParametersReference::builder()),
-                ),
-        )
+        Self(self.0.set("parameters", build(super::IngressClassParametersReference::builder())))
     }
 }
 

@@ -30,11 +30,7 @@ impl IngressStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressLoadBalancerStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("loadBalancer", build(super::IngressLoadBalancerStatus::builder())),
-        )
+        Self(self.0.set("loadBalancer", build(super::IngressLoadBalancerStatus::builder())))
     }
 }
 

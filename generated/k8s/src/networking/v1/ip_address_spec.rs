@@ -36,9 +36,7 @@ impl<R1> IpAddressSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ParentReference>) -> V,
     ) -> IpAddressSpecBuilder<Provided> {
-        IpAddressSpecBuilder(
-            self.0.set("parentRef", build(super::ParentReference::builder())),
-        )
+        IpAddressSpecBuilder(self.0.set("parentRef", build(super::ParentReference::builder())))
     }
 }
 

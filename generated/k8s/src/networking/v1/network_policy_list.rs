@@ -53,9 +53,7 @@ impl<R1> NetworkPolicyListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::NetworkPolicy>) -> V,
     ) -> NetworkPolicyListBuilder<Provided> {
-        NetworkPolicyListBuilder(
-            self.0.push("items", build(super::NetworkPolicy::builder())),
-        )
+        NetworkPolicyListBuilder(self.0.push("items", build(super::NetworkPolicy::builder())))
     }
 }
 

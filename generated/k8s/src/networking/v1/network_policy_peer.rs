@@ -65,14 +65,7 @@ impl NetworkPolicyPeerBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "namespaceSelector",
-                    build(crate::meta::v1::LabelSelector::builder()),
-                ),
-        )
+        Self(self.0.set("namespaceSelector", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// podSelector is a label selector which selects pods. This field follows standard label

@@ -53,9 +53,7 @@ impl<R1> ServiceCidrListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ServiceCidr>) -> V,
     ) -> ServiceCidrListBuilder<Provided> {
-        ServiceCidrListBuilder(
-            self.0.push("items", build(super::ServiceCidr::builder())),
-        )
+        ServiceCidrListBuilder(self.0.push("items", build(super::ServiceCidr::builder())))
     }
 }
 

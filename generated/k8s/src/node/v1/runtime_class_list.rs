@@ -53,9 +53,7 @@ impl<R1> RuntimeClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RuntimeClass>) -> V,
     ) -> RuntimeClassListBuilder<Provided> {
-        RuntimeClassListBuilder(
-            self.0.push("items", build(super::RuntimeClass::builder())),
-        )
+        RuntimeClassListBuilder(self.0.push("items", build(super::RuntimeClass::builder())))
     }
 }
 

@@ -54,9 +54,7 @@ impl EvictionBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::DeleteOptions>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("deleteOptions", build(crate::meta::v1::DeleteOptions::builder())),
-        )
+        Self(self.0.set("deleteOptions", build(crate::meta::v1::DeleteOptions::builder())))
     }
 }
 

@@ -53,9 +53,7 @@ impl<R1> PodDisruptionBudgetListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PodDisruptionBudget>) -> V,
     ) -> PodDisruptionBudgetListBuilder<Provided> {
-        PodDisruptionBudgetListBuilder(
-            self.0.push("items", build(super::PodDisruptionBudget::builder())),
-        )
+        PodDisruptionBudgetListBuilder(self.0.push("items", build(super::PodDisruptionBudget::builder())))
     }
 }
 

@@ -34,14 +34,7 @@ impl AggregationRuleBuilder {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "clusterRoleSelectors",
-                    build(crate::meta::v1::LabelSelector::builder()),
-                ),
-        )
+        Self(self.0.push("clusterRoleSelectors", build(crate::meta::v1::LabelSelector::builder())))
     }
 }
 

@@ -61,9 +61,7 @@ impl<R1> ClusterRoleBindingBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RoleRef>) -> V,
     ) -> ClusterRoleBindingBuilder<Provided> {
-        ClusterRoleBindingBuilder(
-            self.0.set("roleRef", build(super::RoleRef::builder())),
-        )
+        ClusterRoleBindingBuilder(self.0.set("roleRef", build(super::RoleRef::builder())))
     }
 
     /// Subjects holds references to the objects the role applies to.

@@ -53,9 +53,7 @@ impl<R1> ClusterRoleBindingListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ClusterRoleBinding>) -> V,
     ) -> ClusterRoleBindingListBuilder<Provided> {
-        ClusterRoleBindingListBuilder(
-            self.0.push("items", build(super::ClusterRoleBinding::builder())),
-        )
+        ClusterRoleBindingListBuilder(self.0.push("items", build(super::ClusterRoleBinding::builder())))
     }
 }
 

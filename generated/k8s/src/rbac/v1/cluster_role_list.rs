@@ -53,9 +53,7 @@ impl<R1> ClusterRoleListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ClusterRole>) -> V,
     ) -> ClusterRoleListBuilder<Provided> {
-        ClusterRoleListBuilder(
-            self.0.push("items", build(super::ClusterRole::builder())),
-        )
+        ClusterRoleListBuilder(self.0.push("items", build(super::ClusterRole::builder())))
     }
 }
 

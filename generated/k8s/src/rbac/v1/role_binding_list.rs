@@ -53,9 +53,7 @@ impl<R1> RoleBindingListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RoleBinding>) -> V,
     ) -> RoleBindingListBuilder<Provided> {
-        RoleBindingListBuilder(
-            self.0.push("items", build(super::RoleBinding::builder())),
-        )
+        RoleBindingListBuilder(self.0.push("items", build(super::RoleBinding::builder())))
     }
 }
 

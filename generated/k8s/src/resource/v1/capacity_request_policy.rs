@@ -71,9 +71,7 @@ impl CapacityRequestPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::CapacityRequestPolicyRange>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("validRange", build(super::CapacityRequestPolicyRange::builder())),
-        )
+        Self(self.0.set("validRange", build(super::CapacityRequestPolicyRange::builder())))
     }
 
     /// ValidValues defines a set of acceptable quantity values in consuming requests.

@@ -50,9 +50,7 @@ impl<R1, R2> CounterSetBuilder<R1, R2> {
         key: &str,
         build: impl FnOnce(Builder<super::Counter>) -> V,
     ) -> CounterSetBuilder<Provided, R2> {
-        CounterSetBuilder(
-            self.0.insert("counters", key, build(super::Counter::builder())),
-        )
+        CounterSetBuilder(self.0.insert("counters", key, build(super::Counter::builder())))
     }
 
     /// Name defines the name of the counter set. It must be a DNS label.

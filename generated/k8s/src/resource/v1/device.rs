@@ -215,14 +215,7 @@ impl<R1> DeviceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DeviceCounterConsumption>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "consumesCounters",
-                    build(super::DeviceCounterConsumption::builder()),
-                ),
-        )
+        Self(self.0.push("consumesCounters", build(super::DeviceCounterConsumption::builder())))
     }
 
     /// Name is unique identifier among all devices managed by the driver in the pool. It must be a

@@ -42,9 +42,7 @@ impl DeviceAllocationResultBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceAllocationConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("config", build(super::DeviceAllocationConfiguration::builder())),
-        )
+        Self(self.0.push("config", build(super::DeviceAllocationConfiguration::builder())))
     }
 
     /// Results lists all allocated devices.
@@ -60,11 +58,7 @@ impl DeviceAllocationResultBuilder {
         self,
         build: impl FnOnce(Builder<super::DeviceRequestAllocationResult>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("results", build(super::DeviceRequestAllocationResult::builder())),
-        )
+        Self(self.0.push("results", build(super::DeviceRequestAllocationResult::builder())))
     }
 }
 

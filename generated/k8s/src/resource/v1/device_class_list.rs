@@ -53,9 +53,7 @@ impl<R1> DeviceClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DeviceClass>) -> V,
     ) -> DeviceClassListBuilder<Provided> {
-        DeviceClassListBuilder(
-            self.0.push("items", build(super::DeviceClass::builder())),
-        )
+        DeviceClassListBuilder(self.0.push("items", build(super::DeviceClass::builder())))
     }
 }
 

@@ -56,9 +56,7 @@ impl<R1, R2> DeviceCounterConsumptionBuilder<R1, R2> {
         key: &str,
         build: impl FnOnce(Builder<super::Counter>) -> V,
     ) -> DeviceCounterConsumptionBuilder<R1, Provided> {
-        DeviceCounterConsumptionBuilder(
-            self.0.insert("counters", key, build(super::Counter::builder())),
-        )
+        DeviceCounterConsumptionBuilder(self.0.insert("counters", key, build(super::Counter::builder())))
     }
 }
 

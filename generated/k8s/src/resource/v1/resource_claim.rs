@@ -63,9 +63,7 @@ impl<R1> ResourceClaimBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimSpec>) -> V,
     ) -> ResourceClaimBuilder<Provided> {
-        ResourceClaimBuilder(
-            self.0.set("spec", build(super::ResourceClaimSpec::builder())),
-        )
+        ResourceClaimBuilder(self.0.set("spec", build(super::ResourceClaimSpec::builder())))
     }
 
     /// Status describes whether the claim is ready to use and what has been allocated.

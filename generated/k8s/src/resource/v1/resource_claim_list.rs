@@ -53,9 +53,7 @@ impl<R1> ResourceClaimListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaim>) -> V,
     ) -> ResourceClaimListBuilder<Provided> {
-        ResourceClaimListBuilder(
-            self.0.push("items", build(super::ResourceClaim::builder())),
-        )
+        ResourceClaimListBuilder(self.0.push("items", build(super::ResourceClaim::builder())))
     }
 }
 

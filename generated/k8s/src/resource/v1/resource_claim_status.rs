@@ -96,14 +96,7 @@ impl ResourceClaimStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimConsumerReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "reservedFor",
-                    build(super::ResourceClaimConsumerReference::builder()),
-                ),
-        )
+        Self(self.0.push("reservedFor", build(super::ResourceClaimConsumerReference::builder())))
     }
 }
 

@@ -64,9 +64,7 @@ impl<R1> ResourceClaimTemplateBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimTemplateSpec>) -> V,
     ) -> ResourceClaimTemplateBuilder<Provided> {
-        ResourceClaimTemplateBuilder(
-            self.0.set("spec", build(super::ResourceClaimTemplateSpec::builder())),
-        )
+        ResourceClaimTemplateBuilder(self.0.set("spec", build(super::ResourceClaimTemplateSpec::builder())))
     }
 }
 

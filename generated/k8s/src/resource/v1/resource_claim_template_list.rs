@@ -53,9 +53,7 @@ impl<R1> ResourceClaimTemplateListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimTemplate>) -> V,
     ) -> ResourceClaimTemplateListBuilder<Provided> {
-        ResourceClaimTemplateListBuilder(
-            self.0.push("items", build(super::ResourceClaimTemplate::builder())),
-        )
+        ResourceClaimTemplateListBuilder(self.0.push("items", build(super::ResourceClaimTemplate::builder())))
     }
 }
 

@@ -58,9 +58,7 @@ impl<R1> ResourceClaimTemplateSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceClaimSpec>) -> V,
     ) -> ResourceClaimTemplateSpecBuilder<Provided> {
-        ResourceClaimTemplateSpecBuilder(
-            self.0.set("spec", build(super::ResourceClaimSpec::builder())),
-        )
+        ResourceClaimTemplateSpecBuilder(self.0.set("spec", build(super::ResourceClaimSpec::builder())))
     }
 }
 

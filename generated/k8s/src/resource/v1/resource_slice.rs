@@ -81,9 +81,7 @@ impl<R1> ResourceSliceBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceSliceSpec>) -> V,
     ) -> ResourceSliceBuilder<Provided> {
-        ResourceSliceBuilder(
-            self.0.set("spec", build(super::ResourceSliceSpec::builder())),
-        )
+        ResourceSliceBuilder(self.0.set("spec", build(super::ResourceSliceSpec::builder())))
     }
 }
 

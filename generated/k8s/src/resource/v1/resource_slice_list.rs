@@ -53,9 +53,7 @@ impl<R1> ResourceSliceListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceSlice>) -> V,
     ) -> ResourceSliceListBuilder<Provided> {
-        ResourceSliceListBuilder(
-            self.0.push("items", build(super::ResourceSlice::builder())),
-        )
+        ResourceSliceListBuilder(self.0.push("items", build(super::ResourceSlice::builder())))
     }
 }
 

@@ -159,9 +159,7 @@ impl<R1, R2> ResourceSliceSpecBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ResourcePool>) -> V,
     ) -> ResourceSliceSpecBuilder<R1, Provided> {
-        ResourceSliceSpecBuilder(
-            self.0.set("pool", build(super::ResourcePool::builder())),
-        )
+        ResourceSliceSpecBuilder(self.0.set("pool", build(super::ResourcePool::builder())))
     }
 
     /// SharedCounters defines a list of counter sets, each of which has a name and a list of

@@ -53,9 +53,7 @@ impl<R1> PriorityClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::PriorityClass>) -> V,
     ) -> PriorityClassListBuilder<Provided> {
-        PriorityClassListBuilder(
-            self.0.push("items", build(super::PriorityClass::builder())),
-        )
+        PriorityClassListBuilder(self.0.push("items", build(super::PriorityClass::builder())))
     }
 }
 

@@ -36,9 +36,7 @@ impl<R1> CsiNodeSpecBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CsiNodeDriver>) -> V,
     ) -> CsiNodeSpecBuilder<Provided> {
-        CsiNodeSpecBuilder(
-            self.0.push("drivers", build(super::CsiNodeDriver::builder())),
-        )
+        CsiNodeSpecBuilder(self.0.push("drivers", build(super::CsiNodeDriver::builder())))
     }
 }
 

@@ -132,9 +132,7 @@ impl<R1> CsiStorageCapacityBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::meta::v1::LabelSelector>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("nodeTopology", build(crate::meta::v1::LabelSelector::builder())),
-        )
+        Self(self.0.set("nodeTopology", build(crate::meta::v1::LabelSelector::builder())))
     }
 
     /// storageClassName represents the name of the StorageClass that the reported capacity applies

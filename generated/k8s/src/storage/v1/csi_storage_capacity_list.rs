@@ -53,9 +53,7 @@ impl<R1> CsiStorageCapacityListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CsiStorageCapacity>) -> V,
     ) -> CsiStorageCapacityListBuilder<Provided> {
-        CsiStorageCapacityListBuilder(
-            self.0.push("items", build(super::CsiStorageCapacity::builder())),
-        )
+        CsiStorageCapacityListBuilder(self.0.push("items", build(super::CsiStorageCapacity::builder())))
     }
 }
 

@@ -102,14 +102,7 @@ impl<R1> StorageClassBuilder<R1> {
         self,
         build: impl FnOnce(Builder<crate::core::v1::TopologySelectorTerm>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "allowedTopologies",
-                    build(crate::core::v1::TopologySelectorTerm::builder()),
-                ),
-        )
+        Self(self.0.push("allowedTopologies", build(crate::core::v1::TopologySelectorTerm::builder())))
     }
 
     /// mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this

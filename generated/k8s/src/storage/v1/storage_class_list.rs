@@ -53,9 +53,7 @@ impl<R1> StorageClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::StorageClass>) -> V,
     ) -> StorageClassListBuilder<Provided> {
-        StorageClassListBuilder(
-            self.0.push("items", build(super::StorageClass::builder())),
-        )
+        StorageClassListBuilder(self.0.push("items", build(super::StorageClass::builder())))
     }
 }
 

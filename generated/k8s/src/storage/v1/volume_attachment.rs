@@ -64,9 +64,7 @@ impl<R1> VolumeAttachmentBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeAttachmentSpec>) -> V,
     ) -> VolumeAttachmentBuilder<Provided> {
-        VolumeAttachmentBuilder(
-            self.0.set("spec", build(super::VolumeAttachmentSpec::builder())),
-        )
+        VolumeAttachmentBuilder(self.0.set("spec", build(super::VolumeAttachmentSpec::builder())))
     }
 
     /// status represents status of the VolumeAttachment request. Populated by the entity completing

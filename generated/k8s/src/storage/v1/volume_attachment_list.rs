@@ -53,9 +53,7 @@ impl<R1> VolumeAttachmentListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeAttachment>) -> V,
     ) -> VolumeAttachmentListBuilder<Provided> {
-        VolumeAttachmentListBuilder(
-            self.0.push("items", build(super::VolumeAttachment::builder())),
-        )
+        VolumeAttachmentListBuilder(self.0.push("items", build(super::VolumeAttachment::builder())))
     }
 }
 

@@ -42,14 +42,7 @@ impl VolumeAttachmentSourceBuilder {
         self,
         build: impl FnOnce(Builder<crate::core::v1::PersistentVolumeSpec>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "inlineVolumeSpec",
-                    build(crate::core::v1::PersistentVolumeSpec::builder()),
-                ),
-        )
+        Self(self.0.set("inlineVolumeSpec", build(crate::core::v1::PersistentVolumeSpec::builder())))
     }
 
     /// persistentVolumeName represents the name of the persistent volume to attach.

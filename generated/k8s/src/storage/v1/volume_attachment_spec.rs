@@ -64,9 +64,7 @@ impl<R1, R2, R3> VolumeAttachmentSpecBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::VolumeAttachmentSource>) -> V,
     ) -> VolumeAttachmentSpecBuilder<R1, R2, Provided> {
-        VolumeAttachmentSpecBuilder(
-            self.0.set("source", build(super::VolumeAttachmentSource::builder())),
-        )
+        VolumeAttachmentSpecBuilder(self.0.set("source", build(super::VolumeAttachmentSource::builder())))
     }
 }
 

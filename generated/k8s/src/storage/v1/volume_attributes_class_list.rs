@@ -53,9 +53,7 @@ impl<R1> VolumeAttributesClassListBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VolumeAttributesClass>) -> V,
     ) -> VolumeAttributesClassListBuilder<Provided> {
-        VolumeAttributesClassListBuilder(
-            self.0.push("items", build(super::VolumeAttributesClass::builder())),
-        )
+        VolumeAttributesClassListBuilder(self.0.push("items", build(super::VolumeAttributesClass::builder())))
     }
 }
 

@@ -16,9 +16,7 @@ pub struct Storage {
     /// Required.
     pub parent_id: Value<String>,
     /// Storage properties
-    pub properties: Value<
-        crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties,
-    >,
+    pub properties: Value<crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -47,36 +45,17 @@ impl<R1, R2> StorageBuilder<R1, R2> {
     /// Storage properties
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties,
-        >,
+        value: impl IntoOptional<crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties::builder())))
     }
 }
 
@@ -134,15 +113,12 @@ impl StorageHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties,
-    >("properties"),
+    Field::property::<crate::app::v2024_03_01::models::ConnectedEnvironmentStorageProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(Storage, StorageHandle, [name, parent_id, properties, unknown_fields]);

@@ -51,24 +51,11 @@ impl<R1, R2> AuthConfigBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::app::v2024_03_01::models::AuthConfigProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::app::v2024_03_01::models::AuthConfigProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::app::v2024_03_01::models::AuthConfigProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::app::v2024_03_01::models::AuthConfigProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::app::v2024_03_01::models::AuthConfigProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::app::v2024_03_01::models::AuthConfigProperties::builder())))
     }
 }
 
@@ -126,15 +113,12 @@ impl AuthConfigHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::app::v2024_03_01::models::AuthConfigProperties,
-    >("properties"),
+    Field::property::<crate::app::v2024_03_01::models::AuthConfigProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

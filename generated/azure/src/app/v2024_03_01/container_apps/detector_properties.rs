@@ -129,23 +129,13 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::app::v2024_03_01::models::ExtendedLocation,
-    >("extendedLocation")
-        .output(),
-    Field::attribute::<
-        crate::app::v2024_03_01::models::ManagedServiceIdentity,
-    >("identity")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::ExtendedLocation>("extendedLocation").output(),
+    Field::attribute::<crate::app::v2024_03_01::models::ManagedServiceIdentity>("identity").output(),
     Field::attribute::<String>("managedBy").output(),
-    Field::attribute::<
-        crate::app::v2024_03_01::models::ContainerAppProperties,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::ContainerAppProperties>("properties").output(),
     Field::attribute::<Map<String>>("tags").output(),
     Field::attribute::<String>("location").output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

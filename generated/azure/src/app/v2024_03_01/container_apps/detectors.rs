@@ -99,12 +99,8 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::app::v2024_03_01::models::DiagnosticsProperties,
-    >("properties")
-        .output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::DiagnosticsProperties>("properties").output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(Detector, DetectorHandle, [name, parent_id, unknown_fields]);

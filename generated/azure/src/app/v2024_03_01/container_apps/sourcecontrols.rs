@@ -48,32 +48,17 @@ impl<R1, R2> SourcecontrolBuilder<R1, R2> {
     /// SourceControl resource specific properties
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::app::v2024_03_01::models::SourceControlProperties,
-        >,
+        value: impl IntoOptional<crate::app::v2024_03_01::models::SourceControlProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::app::v2024_03_01::models::SourceControlProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::app::v2024_03_01::models::SourceControlProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::app::v2024_03_01::models::SourceControlProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::app::v2024_03_01::models::SourceControlProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::app::v2024_03_01::models::SourceControlProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::app::v2024_03_01::models::SourceControlProperties::builder())))
     }
 }
 
@@ -131,15 +116,12 @@ impl SourcecontrolHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::app::v2024_03_01::models::SourceControlProperties,
-    >("properties"),
+    Field::property::<crate::app::v2024_03_01::models::SourceControlProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

@@ -105,12 +105,8 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::app::v2024_03_01::models::DiagnosticsProperties,
-    >("properties")
-        .output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::DiagnosticsProperties>("properties").output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

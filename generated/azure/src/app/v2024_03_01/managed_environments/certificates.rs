@@ -60,24 +60,11 @@ impl<R1, R2, R3> CertificateBuilder<R1, R2, R3> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::app::v2024_03_01::models::CertificateProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::app::v2024_03_01::models::CertificateProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::app::v2024_03_01::models::CertificateProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::app::v2024_03_01::models::CertificateProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::app::v2024_03_01::models::CertificateProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::app::v2024_03_01::models::CertificateProperties::builder())))
     }
 
     /// Resource tags.
@@ -162,17 +149,14 @@ impl CertificateHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::app::v2024_03_01::models::CertificateProperties,
-    >("properties"),
+    Field::property::<crate::app::v2024_03_01::models::CertificateProperties>("properties"),
     Field::property::<Map<String>>("tags"),
     Field::property::<String>("location").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

@@ -108,14 +108,10 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
     Field::attribute::<String>("kind").output(),
-    Field::attribute::<
-        crate::app::v2024_03_01::models::ManagedEnvironmentProperties,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::ManagedEnvironmentProperties>("properties").output(),
     Field::attribute::<Map<String>>("tags").output(),
     Field::attribute::<String>("location").output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

@@ -54,32 +54,17 @@ impl<R1, R2, R3> ManagedCertificateBuilder<R1, R2, R3> {
     /// Certificate resource specific properties
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::app::v2024_03_01::models::ManagedCertificateProperties,
-        >,
+        value: impl IntoOptional<crate::app::v2024_03_01::models::ManagedCertificateProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::app::v2024_03_01::models::ManagedCertificateProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::app::v2024_03_01::models::ManagedCertificateProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::app::v2024_03_01::models::ManagedCertificateProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::app::v2024_03_01::models::ManagedCertificateProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::app::v2024_03_01::models::ManagedCertificateProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::app::v2024_03_01::models::ManagedCertificateProperties::builder())))
     }
 
     /// Resource tags.
@@ -166,17 +151,14 @@ impl ManagedCertificateHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::app::v2024_03_01::models::ManagedCertificateProperties,
-    >("properties"),
+    Field::property::<crate::app::v2024_03_01::models::ManagedCertificateProperties>("properties"),
     Field::property::<Map<String>>("tags"),
     Field::property::<String>("location").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

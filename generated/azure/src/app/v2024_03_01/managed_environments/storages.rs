@@ -16,9 +16,7 @@ pub struct Storage {
     /// Required.
     pub parent_id: Value<String>,
     /// Storage properties
-    pub properties: Value<
-        crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties,
-    >,
+    pub properties: Value<crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -47,34 +45,17 @@ impl<R1, R2> StorageBuilder<R1, R2> {
     /// Storage properties
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties,
-        >,
+        value: impl IntoOptional<crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties::builder())))
     }
 }
 
@@ -132,15 +113,12 @@ impl StorageHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties,
-    >("properties"),
+    Field::property::<crate::app::v2024_03_01::models::ManagedEnvironmentStorageProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(Storage, StorageHandle, [name, parent_id, properties, unknown_fields]);

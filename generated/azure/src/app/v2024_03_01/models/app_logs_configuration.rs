@@ -33,17 +33,11 @@ impl AppLogsConfigurationBuilder {
     }
 
     /// Sets `logAnalyticsConfiguration`, from its builder.
-    pub fn log_analytics_configuration_with<
-        V: IntoValue<super::LogAnalyticsConfiguration>,
-    >(self, build: impl FnOnce(Builder<super::LogAnalyticsConfiguration>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "logAnalyticsConfiguration",
-                    build(super::LogAnalyticsConfiguration::builder()),
-                ),
-        )
+    pub fn log_analytics_configuration_with<V: IntoValue<super::LogAnalyticsConfiguration>>(
+        self,
+        build: impl FnOnce(Builder<super::LogAnalyticsConfiguration>) -> V,
+    ) -> Self {
+        Self(self.0.set("logAnalyticsConfiguration", build(super::LogAnalyticsConfiguration::builder())))
     }
 }
 

@@ -123,9 +123,7 @@ impl AuthConfigPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionSettings>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("encryptionSettings", build(super::EncryptionSettings::builder())),
-        )
+        Self(self.0.set("encryptionSettings", build(super::EncryptionSettings::builder())))
     }
 }
 

@@ -49,14 +49,7 @@ impl AzureActiveDirectoryBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureActiveDirectoryRegistration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "registration",
-                    build(super::AzureActiveDirectoryRegistration::builder()),
-                ),
-        )
+        Self(self.0.set("registration", build(super::AzureActiveDirectoryRegistration::builder())))
     }
 
     /// The configuration settings of the Azure Active Directory login flow.
@@ -88,14 +81,7 @@ impl AzureActiveDirectoryBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureActiveDirectoryValidation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "validation",
-                    build(super::AzureActiveDirectoryValidation::builder()),
-                ),
-        )
+        Self(self.0.set("validation", build(super::AzureActiveDirectoryValidation::builder())))
     }
 
     /// Gets a value indicating whether the Azure AD configuration was auto-provisioned using 1st

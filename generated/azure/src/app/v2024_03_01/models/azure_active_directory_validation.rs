@@ -53,20 +53,11 @@ impl AzureActiveDirectoryValidationBuilder {
     }
 
     /// Sets `defaultAuthorizationPolicy`, from its builder.
-    pub fn default_authorization_policy_with<
-        V: IntoValue<super::DefaultAuthorizationPolicy>,
-    >(
+    pub fn default_authorization_policy_with<V: IntoValue<super::DefaultAuthorizationPolicy>>(
         self,
         build: impl FnOnce(Builder<super::DefaultAuthorizationPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "defaultAuthorizationPolicy",
-                    build(super::DefaultAuthorizationPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("defaultAuthorizationPolicy", build(super::DefaultAuthorizationPolicy::builder())))
     }
 }
 

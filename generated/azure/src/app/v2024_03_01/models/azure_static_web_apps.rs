@@ -39,14 +39,7 @@ impl AzureStaticWebAppsBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureStaticWebAppsRegistration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "registration",
-                    build(super::AzureStaticWebAppsRegistration::builder()),
-                ),
-        )
+        Self(self.0.set("registration", build(super::AzureStaticWebAppsRegistration::builder())))
     }
 }
 

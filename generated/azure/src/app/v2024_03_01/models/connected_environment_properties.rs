@@ -46,17 +46,11 @@ impl ConnectedEnvironmentPropertiesBuilder {
     }
 
     /// Sets `customDomainConfiguration`, from its builder.
-    pub fn custom_domain_configuration_with<
-        V: IntoValue<super::CustomDomainConfiguration>,
-    >(self, build: impl FnOnce(Builder<super::CustomDomainConfiguration>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "customDomainConfiguration",
-                    build(super::CustomDomainConfiguration::builder()),
-                ),
-        )
+    pub fn custom_domain_configuration_with<V: IntoValue<super::CustomDomainConfiguration>>(
+        self,
+        build: impl FnOnce(Builder<super::CustomDomainConfiguration>) -> V,
+    ) -> Self {
+        Self(self.0.set("customDomainConfiguration", build(super::CustomDomainConfiguration::builder())))
     }
 }
 

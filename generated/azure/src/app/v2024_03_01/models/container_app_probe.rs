@@ -99,9 +99,7 @@ impl ContainerAppProbeBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerAppProbeTcpSocket>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("tcpSocket", build(super::ContainerAppProbeTcpSocket::builder())),
-        )
+        Self(self.0.set("tcpSocket", build(super::ContainerAppProbeTcpSocket::builder())))
     }
 
     /// Optional duration in seconds the pod needs to terminate gracefully upon probe failure. The

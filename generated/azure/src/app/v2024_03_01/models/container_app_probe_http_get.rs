@@ -44,20 +44,11 @@ impl<R1> ContainerAppProbeHttpGetBuilder<R1> {
     }
 
     /// Appends an item to `httpHeaders`, from its builder.
-    pub fn http_headers_with<
-        V: IntoValue<super::ContainerAppProbeHttpGetHttpHeadersItem>,
-    >(
+    pub fn http_headers_with<V: IntoValue<super::ContainerAppProbeHttpGetHttpHeadersItem>>(
         self,
         build: impl FnOnce(Builder<super::ContainerAppProbeHttpGetHttpHeadersItem>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "httpHeaders",
-                    build(super::ContainerAppProbeHttpGetHttpHeadersItem::builder()),
-                ),
-        )
+        Self(self.0.push("httpHeaders", build(super::ContainerAppProbeHttpGetHttpHeadersItem::builder())))
     }
 
     /// Path to access on the HTTP server.
@@ -123,9 +114,7 @@ impl ContainerAppProbeHttpGetHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("host"),
-    Field::property::<
-        List<super::ContainerAppProbeHttpGetHttpHeadersItem>,
-    >("httpHeaders"),
+    Field::property::<List<super::ContainerAppProbeHttpGetHttpHeadersItem>>("httpHeaders"),
     Field::property::<String>("path"),
     Field::property::<i64>("port").required(),
     Field::property::<Scheme>("scheme"),

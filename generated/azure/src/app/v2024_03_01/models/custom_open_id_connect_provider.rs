@@ -41,11 +41,7 @@ impl CustomOpenIdConnectProviderBuilder {
         self,
         build: impl FnOnce(Builder<super::OpenIdConnectRegistration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("registration", build(super::OpenIdConnectRegistration::builder())),
-        )
+        Self(self.0.set("registration", build(super::OpenIdConnectRegistration::builder())))
     }
 
     /// The configuration settings of the login flow of the custom Open ID Connect provider.

@@ -27,32 +27,17 @@ impl DiagnosticDataProviderMetadataBuilder {
     /// Collection of properties
     pub fn property_bag(
         self,
-        value: impl IntoOptional<
-            List<super::DiagnosticDataProviderMetadataPropertyBagItem>,
-        >,
+        value: impl IntoOptional<List<super::DiagnosticDataProviderMetadataPropertyBagItem>>,
     ) -> Self {
         Self(self.0.set("propertyBag", value))
     }
 
     /// Appends an item to `propertyBag`, from its builder.
-    pub fn property_bag_with<
-        V: IntoValue<super::DiagnosticDataProviderMetadataPropertyBagItem>,
-    >(
+    pub fn property_bag_with<V: IntoValue<super::DiagnosticDataProviderMetadataPropertyBagItem>>(
         self,
-        build: impl FnOnce(
-            Builder<super::DiagnosticDataProviderMetadataPropertyBagItem>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::DiagnosticDataProviderMetadataPropertyBagItem>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "propertyBag",
-                    build(
-                        super::DiagnosticDataProviderMetadataPropertyBagItem::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.push("propertyBag", build(super::DiagnosticDataProviderMetadataPropertyBagItem::builder())))
     }
 }
 
@@ -79,9 +64,7 @@ impl DiagnosticDataProviderMetadataHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("providerName"),
-    Field::property::<
-        List<super::DiagnosticDataProviderMetadataPropertyBagItem>,
-    >("propertyBag"),
+    Field::property::<List<super::DiagnosticDataProviderMetadataPropertyBagItem>>("propertyBag"),
     Field::unknown(),
 ];
 

@@ -39,14 +39,7 @@ impl DiagnosticDataTableResponseObjectBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticDataTableResponseColumn>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "columns",
-                    build(super::DiagnosticDataTableResponseColumn::builder()),
-                ),
-        )
+        Self(self.0.push("columns", build(super::DiagnosticDataTableResponseColumn::builder())))
     }
 
     /// Rows in the table

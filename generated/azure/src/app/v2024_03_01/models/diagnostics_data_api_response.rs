@@ -32,11 +32,7 @@ impl DiagnosticsDataApiResponseBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticDataTableResponseObject>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("table", build(super::DiagnosticDataTableResponseObject::builder())),
-        )
+        Self(self.0.set("table", build(super::DiagnosticDataTableResponseObject::builder())))
     }
 
     /// Details of the table response
@@ -52,11 +48,7 @@ impl DiagnosticsDataApiResponseBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticRendering>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("renderingProperties", build(super::DiagnosticRendering::builder())),
-        )
+        Self(self.0.set("renderingProperties", build(super::DiagnosticRendering::builder())))
     }
 }
 

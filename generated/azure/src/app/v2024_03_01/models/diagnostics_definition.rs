@@ -32,14 +32,7 @@ impl DiagnosticsDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticSupportTopic>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "supportTopicList",
-                    build(super::DiagnosticSupportTopic::builder()),
-                ),
-        )
+        Self(self.0.push("supportTopicList", build(super::DiagnosticSupportTopic::builder())))
     }
 
     /// List of analysis types

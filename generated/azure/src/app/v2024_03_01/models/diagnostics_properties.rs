@@ -77,20 +77,11 @@ impl DiagnosticsPropertiesBuilder {
     }
 
     /// Sets `dataProviderMetadata`, from its builder.
-    pub fn data_provider_metadata_with<
-        V: IntoValue<super::DiagnosticDataProviderMetadata>,
-    >(
+    pub fn data_provider_metadata_with<V: IntoValue<super::DiagnosticDataProviderMetadata>>(
         self,
         build: impl FnOnce(Builder<super::DiagnosticDataProviderMetadata>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "dataProviderMetadata",
-                    build(super::DiagnosticDataProviderMetadata::builder()),
-                ),
-        )
+        Self(self.0.set("dataProviderMetadata", build(super::DiagnosticDataProviderMetadata::builder())))
     }
 }
 

@@ -72,9 +72,7 @@ impl GoogleBuilder {
         self,
         build: impl FnOnce(Builder<super::AllowedAudiencesValidation>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("validation", build(super::AllowedAudiencesValidation::builder())),
-        )
+        Self(self.0.set("validation", build(super::AllowedAudiencesValidation::builder())))
     }
 }
 

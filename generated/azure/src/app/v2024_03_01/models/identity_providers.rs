@@ -45,14 +45,7 @@ impl IdentityProvidersBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureActiveDirectory>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "azureActiveDirectory",
-                    build(super::AzureActiveDirectory::builder()),
-                ),
-        )
+        Self(self.0.set("azureActiveDirectory", build(super::AzureActiveDirectory::builder())))
     }
 
     /// The configuration settings of the Facebook provider.
@@ -133,9 +126,7 @@ impl IdentityProvidersBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureStaticWebApps>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("azureStaticWebApps", build(super::AzureStaticWebApps::builder())),
-        )
+        Self(self.0.set("azureStaticWebApps", build(super::AzureStaticWebApps::builder())))
     }
 
     /// The map of the name of the alias of each custom Open ID Connect provider to the
@@ -148,22 +139,12 @@ impl IdentityProvidersBuilder {
     }
 
     /// Sets a key of `customOpenIdConnectProviders`, from its builder.
-    pub fn custom_open_id_connect_providers_with<
-        V: IntoValue<super::CustomOpenIdConnectProvider>,
-    >(
+    pub fn custom_open_id_connect_providers_with<V: IntoValue<super::CustomOpenIdConnectProvider>>(
         self,
         key: &str,
         build: impl FnOnce(Builder<super::CustomOpenIdConnectProvider>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "customOpenIdConnectProviders",
-                    key,
-                    build(super::CustomOpenIdConnectProvider::builder()),
-                ),
-        )
+        Self(self.0.insert("customOpenIdConnectProviders", key, build(super::CustomOpenIdConnectProvider::builder())))
     }
 }
 
@@ -232,9 +213,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::Twitter>("twitter"),
     Field::property::<super::Apple>("apple"),
     Field::property::<super::AzureStaticWebApps>("azureStaticWebApps"),
-    Field::property::<
-        Map<super::CustomOpenIdConnectProvider>,
-    >("customOpenIdConnectProviders"),
+    Field::property::<Map<super::CustomOpenIdConnectProvider>>("customOpenIdConnectProviders"),
     Field::unknown(),
 ];
 

@@ -110,14 +110,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::IpSecurityRestrictionRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipSecurityRestrictions",
-                    build(super::IpSecurityRestrictionRule::builder()),
-                ),
-        )
+        Self(self.0.push("ipSecurityRestrictions", build(super::IpSecurityRestrictionRule::builder())))
     }
 
     /// Sticky Sessions for Single Revision Mode
@@ -133,9 +126,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressStickySessions>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("stickySessions", build(super::IngressStickySessions::builder())),
-        )
+        Self(self.0.set("stickySessions", build(super::IngressStickySessions::builder())))
     }
 
     /// Client certificate mode for mTLS authentication. Ignore indicates server drops client
@@ -174,14 +165,7 @@ impl IngressBuilder {
         self,
         build: impl FnOnce(Builder<super::IngressPortMapping>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "additionalPortMappings",
-                    build(super::IngressPortMapping::builder()),
-                ),
-        )
+        Self(self.0.push("additionalPortMappings", build(super::IngressPortMapping::builder())))
     }
 }
 

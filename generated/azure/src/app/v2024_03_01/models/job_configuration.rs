@@ -85,20 +85,11 @@ impl<R1, R2> JobConfigurationBuilder<R1, R2> {
     }
 
     /// Sets `manualTriggerConfig`, from its builder.
-    pub fn manual_trigger_config_with<
-        V: IntoValue<super::JobConfigurationManualTriggerConfig>,
-    >(
+    pub fn manual_trigger_config_with<V: IntoValue<super::JobConfigurationManualTriggerConfig>>(
         self,
         build: impl FnOnce(Builder<super::JobConfigurationManualTriggerConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "manualTriggerConfig",
-                    build(super::JobConfigurationManualTriggerConfig::builder()),
-                ),
-        )
+        Self(self.0.set("manualTriggerConfig", build(super::JobConfigurationManualTriggerConfig::builder())))
     }
 
     /// Cron formatted repeating trigger schedule ("\* \* \* \* \*") for cronjobs. Properties
@@ -111,20 +102,11 @@ impl<R1, R2> JobConfigurationBuilder<R1, R2> {
     }
 
     /// Sets `scheduleTriggerConfig`, from its builder.
-    pub fn schedule_trigger_config_with<
-        V: IntoValue<super::JobConfigurationScheduleTriggerConfig>,
-    >(
+    pub fn schedule_trigger_config_with<V: IntoValue<super::JobConfigurationScheduleTriggerConfig>>(
         self,
         build: impl FnOnce(Builder<super::JobConfigurationScheduleTriggerConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "scheduleTriggerConfig",
-                    build(super::JobConfigurationScheduleTriggerConfig::builder()),
-                ),
-        )
+        Self(self.0.set("scheduleTriggerConfig", build(super::JobConfigurationScheduleTriggerConfig::builder())))
     }
 
     /// Trigger configuration of an event driven job.
@@ -136,20 +118,11 @@ impl<R1, R2> JobConfigurationBuilder<R1, R2> {
     }
 
     /// Sets `eventTriggerConfig`, from its builder.
-    pub fn event_trigger_config_with<
-        V: IntoValue<super::JobConfigurationEventTriggerConfig>,
-    >(
+    pub fn event_trigger_config_with<V: IntoValue<super::JobConfigurationEventTriggerConfig>>(
         self,
         build: impl FnOnce(Builder<super::JobConfigurationEventTriggerConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "eventTriggerConfig",
-                    build(super::JobConfigurationEventTriggerConfig::builder()),
-                ),
-        )
+        Self(self.0.set("eventTriggerConfig", build(super::JobConfigurationEventTriggerConfig::builder())))
     }
 
     /// Collection of private container registry credentials used by a Container apps job
@@ -238,9 +211,7 @@ static FIELDS: &[Field] = &[
     Field::property::<i64>("replicaTimeout").required(),
     Field::property::<i64>("replicaRetryLimit"),
     Field::property::<super::JobConfigurationManualTriggerConfig>("manualTriggerConfig"),
-    Field::property::<
-        super::JobConfigurationScheduleTriggerConfig,
-    >("scheduleTriggerConfig"),
+    Field::property::<super::JobConfigurationScheduleTriggerConfig>("scheduleTriggerConfig"),
     Field::property::<super::JobConfigurationEventTriggerConfig>("eventTriggerConfig"),
     Field::property::<List<super::RegistryCredentials>>("registries"),
     Field::unknown(),

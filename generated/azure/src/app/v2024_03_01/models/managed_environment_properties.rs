@@ -38,13 +38,9 @@ pub struct ManagedEnvironmentProperties {
     /// the same subscription as the subnet.
     pub infrastructure_resource_group: Value<String>,
     /// Peer authentication settings for the Managed Environment
-    pub peer_authentication: Value<
-        super::ManagedEnvironmentPropertiesPeerAuthentication,
-    >,
+    pub peer_authentication: Value<super::ManagedEnvironmentPropertiesPeerAuthentication>,
     /// Peer traffic settings for the Managed Environment
-    pub peer_traffic_configuration: Value<
-        super::ManagedEnvironmentPropertiesPeerTrafficConfiguration,
-    >,
+    pub peer_traffic_configuration: Value<super::ManagedEnvironmentPropertiesPeerTrafficConfiguration>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -100,14 +96,7 @@ impl ManagedEnvironmentPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AppLogsConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "appLogsConfiguration",
-                    build(super::AppLogsConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("appLogsConfiguration", build(super::AppLogsConfiguration::builder())))
     }
 
     /// Whether or not this Managed Environment is zone-redundant.
@@ -124,17 +113,11 @@ impl ManagedEnvironmentPropertiesBuilder {
     }
 
     /// Sets `customDomainConfiguration`, from its builder.
-    pub fn custom_domain_configuration_with<
-        V: IntoValue<super::CustomDomainConfiguration>,
-    >(self, build: impl FnOnce(Builder<super::CustomDomainConfiguration>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "customDomainConfiguration",
-                    build(super::CustomDomainConfiguration::builder()),
-                ),
-        )
+    pub fn custom_domain_configuration_with<V: IntoValue<super::CustomDomainConfiguration>>(
+        self,
+        build: impl FnOnce(Builder<super::CustomDomainConfiguration>) -> V,
+    ) -> Self {
+        Self(self.0.set("customDomainConfiguration", build(super::CustomDomainConfiguration::builder())))
     }
 
     /// Workload profiles configured for the Managed Environment.
@@ -204,55 +187,27 @@ impl ManagedEnvironmentPropertiesBuilder {
     }
 
     /// Sets `peerAuthentication`, from its builder.
-    pub fn peer_authentication_with<
-        V: IntoValue<super::ManagedEnvironmentPropertiesPeerAuthentication>,
-    >(
+    pub fn peer_authentication_with<V: IntoValue<super::ManagedEnvironmentPropertiesPeerAuthentication>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedEnvironmentPropertiesPeerAuthentication>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedEnvironmentPropertiesPeerAuthentication>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "peerAuthentication",
-                    build(
-                        super::ManagedEnvironmentPropertiesPeerAuthentication::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("peerAuthentication", build(super::ManagedEnvironmentPropertiesPeerAuthentication::builder())))
     }
 
     /// Peer traffic settings for the Managed Environment
     pub fn peer_traffic_configuration(
         self,
-        value: impl IntoOptional<
-            super::ManagedEnvironmentPropertiesPeerTrafficConfiguration,
-        >,
+        value: impl IntoOptional<super::ManagedEnvironmentPropertiesPeerTrafficConfiguration>,
     ) -> Self {
         Self(self.0.set("peerTrafficConfiguration", value))
     }
 
     /// Sets `peerTrafficConfiguration`, from its builder.
-    pub fn peer_traffic_configuration_with<
-        V: IntoValue<super::ManagedEnvironmentPropertiesPeerTrafficConfiguration>,
-    >(
+    pub fn peer_traffic_configuration_with<V: IntoValue<super::ManagedEnvironmentPropertiesPeerTrafficConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedEnvironmentPropertiesPeerTrafficConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedEnvironmentPropertiesPeerTrafficConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "peerTrafficConfiguration",
-                    build(
-                        super::ManagedEnvironmentPropertiesPeerTrafficConfiguration::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("peerTrafficConfiguration", build(super::ManagedEnvironmentPropertiesPeerTrafficConfiguration::builder())))
     }
 }
 
@@ -380,12 +335,8 @@ static FIELDS: &[Field] = &[
     Field::property::<super::KedaConfiguration>("kedaConfiguration"),
     Field::property::<super::DaprConfiguration>("daprConfiguration"),
     Field::property::<String>("infrastructureResourceGroup"),
-    Field::property::<
-        super::ManagedEnvironmentPropertiesPeerAuthentication,
-    >("peerAuthentication"),
-    Field::property::<
-        super::ManagedEnvironmentPropertiesPeerTrafficConfiguration,
-    >("peerTrafficConfiguration"),
+    Field::property::<super::ManagedEnvironmentPropertiesPeerAuthentication>("peerAuthentication"),
+    Field::property::<super::ManagedEnvironmentPropertiesPeerTrafficConfiguration>("peerTrafficConfiguration"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<String>("deploymentErrors").output(),

@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ManagedEnvironmentPropertiesPeerTrafficConfiguration {
     /// Peer traffic encryption settings for the Managed Environment
-    pub encryption: Value<
-        super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption,
-    >,
+    pub encryption: Value<super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -22,36 +20,17 @@ impl ManagedEnvironmentPropertiesPeerTrafficConfigurationBuilder {
     /// Peer traffic encryption settings for the Managed Environment
     pub fn encryption(
         self,
-        value: impl IntoOptional<
-            super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption,
-        >,
+        value: impl IntoOptional<super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption>,
     ) -> Self {
         Self(self.0.set("encryption", value))
     }
 
     /// Sets `encryption`, from its builder.
-    pub fn encryption_with<
-        V: IntoValue<
-                super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption,
-            >,
-    >(
+    pub fn encryption_with<V: IntoValue<super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "encryption",
-                    build(
-                        super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("encryption", build(super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption::builder())))
     }
 }
 
@@ -76,9 +55,7 @@ impl ManagedEnvironmentPropertiesPeerTrafficConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption,
-    >("encryption"),
+    Field::property::<super::ManagedEnvironmentPropertiesPeerTrafficConfigurationEncryption>("encryption"),
     Field::unknown(),
 ];
 

@@ -39,14 +39,7 @@ impl OpenIdConnectRegistrationBuilder {
         self,
         build: impl FnOnce(Builder<super::OpenIdConnectClientCredential>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "clientCredential",
-                    build(super::OpenIdConnectClientCredential::builder()),
-                ),
-        )
+        Self(self.0.set("clientCredential", build(super::OpenIdConnectClientCredential::builder())))
     }
 
     /// The configuration settings of the endpoints used for the custom Open ID Connect provider.
@@ -62,14 +55,7 @@ impl OpenIdConnectRegistrationBuilder {
         self,
         build: impl FnOnce(Builder<super::OpenIdConnectConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "openIdConnectConfiguration",
-                    build(super::OpenIdConnectConfig::builder()),
-                ),
-        )
+        Self(self.0.set("openIdConnectConfiguration", build(super::OpenIdConnectConfig::builder())))
     }
 }
 

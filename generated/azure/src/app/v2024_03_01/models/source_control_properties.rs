@@ -44,17 +44,11 @@ impl SourceControlPropertiesBuilder {
     }
 
     /// Sets `githubActionConfiguration`, from its builder.
-    pub fn github_action_configuration_with<
-        V: IntoValue<super::GithubActionConfiguration>,
-    >(self, build: impl FnOnce(Builder<super::GithubActionConfiguration>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "githubActionConfiguration",
-                    build(super::GithubActionConfiguration::builder()),
-                ),
-        )
+    pub fn github_action_configuration_with<V: IntoValue<super::GithubActionConfiguration>>(
+        self,
+        build: impl FnOnce(Builder<super::GithubActionConfiguration>) -> V,
+    ) -> Self {
+        Self(self.0.set("githubActionConfiguration", build(super::GithubActionConfiguration::builder())))
     }
 }
 

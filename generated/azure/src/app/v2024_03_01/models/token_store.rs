@@ -50,11 +50,7 @@ impl TokenStoreBuilder {
         self,
         build: impl FnOnce(Builder<super::BlobStorageTokenStore>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("azureBlobStorage", build(super::BlobStorageTokenStore::builder())),
-        )
+        Self(self.0.set("azureBlobStorage", build(super::BlobStorageTokenStore::builder())))
     }
 }
 

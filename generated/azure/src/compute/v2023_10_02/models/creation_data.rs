@@ -99,14 +99,7 @@ impl<R1> CreationDataBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ImageDiskReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "galleryImageReference",
-                    build(super::ImageDiskReference::builder()),
-                ),
-        )
+        Self(self.0.set("galleryImageReference", build(super::ImageDiskReference::builder())))
     }
 
     /// If createOption is Import, this is the URI of a blob to be imported into a managed disk.

@@ -43,10 +43,7 @@ impl DiskAccessPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::unknown(),
-    Field::attribute::<
-        List<super::PrivateEndpointConnection>,
-    >("privateEndpointConnections")
-        .output(),
+    Field::attribute::<List<super::PrivateEndpointConnection>>("privateEndpointConnections").output(),
     Field::attribute::<String>("provisioningState").output(),
     Field::attribute::<String>("timeCreated").output(),
 ];

@@ -119,14 +119,7 @@ impl<R1> DiskPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SupportedCapabilities>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "supportedCapabilities",
-                    build(super::SupportedCapabilities::builder()),
-                ),
-        )
+        Self(self.0.set("supportedCapabilities", build(super::SupportedCapabilities::builder())))
     }
 
     /// Disk source information. CreationData information cannot be changed after the disk has been
@@ -145,9 +138,7 @@ impl<R1> DiskPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CreationData>) -> V,
     ) -> DiskPropertiesBuilder<Provided> {
-        DiskPropertiesBuilder(
-            self.0.set("creationData", build(super::CreationData::builder())),
-        )
+        DiskPropertiesBuilder(self.0.set("creationData", build(super::CreationData::builder())))
     }
 
     /// If creationData.createOption is Empty, this field is mandatory and it indicates the size of
@@ -168,20 +159,11 @@ impl<R1> DiskPropertiesBuilder<R1> {
     }
 
     /// Sets `encryptionSettingsCollection`, from its builder.
-    pub fn encryption_settings_collection_with<
-        V: IntoValue<super::EncryptionSettingsCollection>,
-    >(
+    pub fn encryption_settings_collection_with<V: IntoValue<super::EncryptionSettingsCollection>>(
         self,
         build: impl FnOnce(Builder<super::EncryptionSettingsCollection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "encryptionSettingsCollection",
-                    build(super::EncryptionSettingsCollection::builder()),
-                ),
-        )
+        Self(self.0.set("encryptionSettingsCollection", build(super::EncryptionSettingsCollection::builder())))
     }
 
     /// The number of IOPS allowed for this disk; only settable for UltraSSD disks. One operation
@@ -519,9 +501,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::SupportedCapabilities>("supportedCapabilities"),
     Field::property::<super::CreationData>("creationData").required(),
     Field::property::<i64>("diskSizeGB"),
-    Field::property::<
-        super::EncryptionSettingsCollection,
-    >("encryptionSettingsCollection"),
+    Field::property::<super::EncryptionSettingsCollection>("encryptionSettingsCollection"),
     Field::property::<i64>("diskIOPSReadWrite"),
     Field::property::<i64>("diskMBpsReadWrite"),
     Field::property::<i64>("diskIOPSReadOnly"),
@@ -546,8 +526,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<DiskState>("diskState").output(),
     Field::attribute::<List<super::ShareInfoElement>>("shareInfo").output(),
     Field::attribute::<String>("burstingEnabledTime").output(),
-    Field::attribute::<super::PropertyUpdatesInProgress>("propertyUpdatesInProgress")
-        .output(),
+    Field::attribute::<super::PropertyUpdatesInProgress>("propertyUpdatesInProgress").output(),
     Field::attribute::<String>("LastOwnershipUpdateTime").output(),
 ];
 

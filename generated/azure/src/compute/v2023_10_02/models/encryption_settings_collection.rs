@@ -54,14 +54,7 @@ impl<R1> EncryptionSettingsCollectionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::EncryptionSettingsElement>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "encryptionSettings",
-                    build(super::EncryptionSettingsElement::builder()),
-                ),
-        )
+        Self(self.0.push("encryptionSettings", build(super::EncryptionSettingsElement::builder())))
     }
 
     /// Describes what type of encryption is used for the disks. Once this field is set, it cannot

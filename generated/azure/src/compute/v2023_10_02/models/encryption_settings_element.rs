@@ -33,14 +33,7 @@ impl EncryptionSettingsElementBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultAndSecretReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskEncryptionKey",
-                    build(super::KeyVaultAndSecretReference::builder()),
-                ),
-        )
+        Self(self.0.set("diskEncryptionKey", build(super::KeyVaultAndSecretReference::builder())))
     }
 
     /// Key Vault Key Url and vault id of the key encryption key. KeyEncryptionKey is optional and
@@ -57,14 +50,7 @@ impl EncryptionSettingsElementBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultAndKeyReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "keyEncryptionKey",
-                    build(super::KeyVaultAndKeyReference::builder()),
-                ),
-        )
+        Self(self.0.set("keyEncryptionKey", build(super::KeyVaultAndKeyReference::builder())))
     }
 }
 

@@ -38,9 +38,7 @@ impl<R1, R2> KeyVaultAndKeyReferenceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SourceVault>) -> V,
     ) -> KeyVaultAndKeyReferenceBuilder<Provided, R2> {
-        KeyVaultAndKeyReferenceBuilder(
-            self.0.set("sourceVault", build(super::SourceVault::builder())),
-        )
+        KeyVaultAndKeyReferenceBuilder(self.0.set("sourceVault", build(super::SourceVault::builder())))
     }
 
     /// Url pointing to a key or secret in KeyVault

@@ -38,9 +38,7 @@ impl<R1, R2> KeyVaultAndSecretReferenceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SourceVault>) -> V,
     ) -> KeyVaultAndSecretReferenceBuilder<Provided, R2> {
-        KeyVaultAndSecretReferenceBuilder(
-            self.0.set("sourceVault", build(super::SourceVault::builder())),
-        )
+        KeyVaultAndSecretReferenceBuilder(self.0.set("sourceVault", build(super::SourceVault::builder())))
     }
 
     /// Url pointing to a key or secret in KeyVault

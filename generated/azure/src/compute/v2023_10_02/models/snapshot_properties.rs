@@ -100,14 +100,7 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::SupportedCapabilities>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "supportedCapabilities",
-                    build(super::SupportedCapabilities::builder()),
-                ),
-        )
+        Self(self.0.set("supportedCapabilities", build(super::SupportedCapabilities::builder())))
     }
 
     /// Disk source information. CreationData information cannot be changed after the disk has been
@@ -126,9 +119,7 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CreationData>) -> V,
     ) -> SnapshotPropertiesBuilder<Provided> {
-        SnapshotPropertiesBuilder(
-            self.0.set("creationData", build(super::CreationData::builder())),
-        )
+        SnapshotPropertiesBuilder(self.0.set("creationData", build(super::CreationData::builder())))
     }
 
     /// If creationData.createOption is Empty, this field is mandatory and it indicates the size of
@@ -149,20 +140,11 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
     }
 
     /// Sets `encryptionSettingsCollection`, from its builder.
-    pub fn encryption_settings_collection_with<
-        V: IntoValue<super::EncryptionSettingsCollection>,
-    >(
+    pub fn encryption_settings_collection_with<V: IntoValue<super::EncryptionSettingsCollection>>(
         self,
         build: impl FnOnce(Builder<super::EncryptionSettingsCollection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "encryptionSettingsCollection",
-                    build(super::EncryptionSettingsCollection::builder()),
-                ),
-        )
+        Self(self.0.set("encryptionSettingsCollection", build(super::EncryptionSettingsCollection::builder())))
     }
 
     /// Whether a snapshot is incremental. Incremental snapshots on the same disk occupy less space
@@ -247,11 +229,7 @@ impl<R1> SnapshotPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::CopyCompletionError>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("copyCompletionError", build(super::CopyCompletionError::builder())),
-        )
+        Self(self.0.set("copyCompletionError", build(super::CopyCompletionError::builder())))
     }
 
     /// Additional authentication requirements when exporting or uploading to a disk or snapshot.
@@ -418,9 +396,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::SupportedCapabilities>("supportedCapabilities"),
     Field::property::<super::CreationData>("creationData").required(),
     Field::property::<i64>("diskSizeGB"),
-    Field::property::<
-        super::EncryptionSettingsCollection,
-    >("encryptionSettingsCollection"),
+    Field::property::<super::EncryptionSettingsCollection>("encryptionSettingsCollection"),
     Field::property::<bool>("incremental"),
     Field::property::<super::Encryption>("encryption"),
     Field::property::<NetworkAccessPolicy>("networkAccessPolicy"),

@@ -16,9 +16,7 @@ pub struct CapacityReservation {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the Capacity reservation.
-    pub properties: Value<
-        crate::compute::v2024_03_01::models::CapacityReservationProperties,
-    >,
+    pub properties: Value<crate::compute::v2024_03_01::models::CapacityReservationProperties>,
     /// SKU of the resource for which capacity needs be reserved. The SKU name and capacity is
     /// required to be set. Currently VM Skus with the capability called 'CapacityReservationSupported'
     /// set to true are supported. Refer to List Microsoft.Compute SKUs in a region (<https://docs.microsoft.com/rest/api/compute/resourceskus/list>)
@@ -69,32 +67,17 @@ impl<R1, R2, R3, R4> CapacityReservationBuilder<R1, R2, R3, R4> {
     /// Properties of the Capacity reservation.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::compute::v2024_03_01::models::CapacityReservationProperties,
-        >,
+        value: impl IntoOptional<crate::compute::v2024_03_01::models::CapacityReservationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::compute::v2024_03_01::models::CapacityReservationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::compute::v2024_03_01::models::CapacityReservationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::compute::v2024_03_01::models::CapacityReservationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::CapacityReservationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::compute::v2024_03_01::models::CapacityReservationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::compute::v2024_03_01::models::CapacityReservationProperties::builder())))
     }
 
     /// SKU of the resource for which capacity needs be reserved. The SKU name and capacity is
@@ -115,9 +98,7 @@ impl<R1, R2, R3, R4> CapacityReservationBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::Sku>) -> V,
     ) -> CapacityReservationBuilder<R1, R2, Provided, R4> {
-        CapacityReservationBuilder(
-            self.0.set("sku", build(crate::compute::v2024_03_01::models::Sku::builder())),
-        )
+        CapacityReservationBuilder(self.0.set("sku", build(crate::compute::v2024_03_01::models::Sku::builder())))
     }
 
     /// Availability Zone to use for this capacity reservation. The zone has to be single value and
@@ -220,9 +201,7 @@ impl CapacityReservationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::compute::v2024_03_01::models::CapacityReservationProperties,
-    >("properties"),
+    Field::property::<crate::compute::v2024_03_01::models::CapacityReservationProperties>("properties"),
     Field::property::<crate::compute::v2024_03_01::models::Sku>("sku").required(),
     Field::property::<List<String>>("zones"),
     Field::property::<String>("location").required(),

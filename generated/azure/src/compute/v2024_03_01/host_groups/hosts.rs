@@ -59,32 +59,17 @@ impl<R1, R2, R3, R4> HostBuilder<R1, R2, R3, R4> {
     /// Properties of the dedicated host.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::compute::v2024_03_01::models::DedicatedHostProperties,
-        >,
+        value: impl IntoOptional<crate::compute::v2024_03_01::models::DedicatedHostProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::compute::v2024_03_01::models::DedicatedHostProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::compute::v2024_03_01::models::DedicatedHostProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::compute::v2024_03_01::models::DedicatedHostProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::DedicatedHostProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::compute::v2024_03_01::models::DedicatedHostProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::compute::v2024_03_01::models::DedicatedHostProperties::builder())))
     }
 
     /// SKU of the dedicated host for Hardware Generation and VM family. Only name is required to be
@@ -103,9 +88,7 @@ impl<R1, R2, R3, R4> HostBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::Sku>) -> V,
     ) -> HostBuilder<R1, R2, Provided, R4> {
-        HostBuilder(
-            self.0.set("sku", build(crate::compute::v2024_03_01::models::Sku::builder())),
-        )
+        HostBuilder(self.0.set("sku", build(crate::compute::v2024_03_01::models::Sku::builder())))
     }
 
     /// Resource location
@@ -190,9 +173,7 @@ impl HostHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::compute::v2024_03_01::models::DedicatedHostProperties,
-    >("properties"),
+    Field::property::<crate::compute::v2024_03_01::models::DedicatedHostProperties>("properties"),
     Field::property::<crate::compute::v2024_03_01::models::Sku>("sku").required(),
     Field::property::<String>("location").required(),
     Field::property::<Map<String>>("tags"),

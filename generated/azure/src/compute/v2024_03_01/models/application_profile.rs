@@ -30,14 +30,7 @@ impl ApplicationProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VmGalleryApplication>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "galleryApplications",
-                    build(super::VmGalleryApplication::builder()),
-                ),
-        )
+        Self(self.0.push("galleryApplications", build(super::VmGalleryApplication::builder())))
     }
 }
 

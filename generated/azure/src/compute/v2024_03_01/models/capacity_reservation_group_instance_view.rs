@@ -42,12 +42,8 @@ impl CapacityReservationGroupInstanceViewHandle {
 
 static FIELDS: &[Field] = &[
     Field::unknown(),
-    Field::attribute::<
-        List<super::CapacityReservationInstanceViewWithName>,
-    >("capacityReservations")
-        .output(),
-    Field::attribute::<List<super::SubResourceReadOnly>>("sharedSubscriptionIds")
-        .output(),
+    Field::attribute::<List<super::CapacityReservationInstanceViewWithName>>("capacityReservations").output(),
+    Field::attribute::<List<super::SubResourceReadOnly>>("sharedSubscriptionIds").output(),
 ];
 
 impl_struct!(

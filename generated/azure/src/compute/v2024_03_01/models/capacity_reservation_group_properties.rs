@@ -40,9 +40,7 @@ impl CapacityReservationGroupPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceSharingProfile>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("sharingProfile", build(super::ResourceSharingProfile::builder())),
-        )
+        Self(self.0.set("sharingProfile", build(super::ResourceSharingProfile::builder())))
     }
 }
 
@@ -85,12 +83,9 @@ impl CapacityReservationGroupPropertiesHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::ResourceSharingProfile>("sharingProfile"),
     Field::unknown(),
-    Field::attribute::<List<super::SubResourceReadOnly>>("capacityReservations")
-        .output(),
-    Field::attribute::<List<super::SubResourceReadOnly>>("virtualMachinesAssociated")
-        .output(),
-    Field::attribute::<super::CapacityReservationGroupInstanceView>("instanceView")
-        .output(),
+    Field::attribute::<List<super::SubResourceReadOnly>>("capacityReservations").output(),
+    Field::attribute::<List<super::SubResourceReadOnly>>("virtualMachinesAssociated").output(),
+    Field::attribute::<super::CapacityReservationGroupInstanceView>("instanceView").output(),
 ];
 
 impl_struct!(

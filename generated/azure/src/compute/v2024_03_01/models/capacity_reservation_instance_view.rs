@@ -32,14 +32,7 @@ impl CapacityReservationInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::CapacityReservationUtilization>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "utilizationInfo",
-                    build(super::CapacityReservationUtilization::builder()),
-                ),
-        )
+        Self(self.0.set("utilizationInfo", build(super::CapacityReservationUtilization::builder())))
     }
 
     /// The resource status information.

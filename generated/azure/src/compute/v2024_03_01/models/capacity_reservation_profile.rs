@@ -34,9 +34,7 @@ impl CapacityReservationProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("capacityReservationGroup", build(super::SubResource::builder())),
-        )
+        Self(self.0.set("capacityReservationGroup", build(super::SubResource::builder())))
     }
 }
 

@@ -72,8 +72,7 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
     Field::attribute::<String>("reservationId").output(),
     Field::attribute::<i64>("platformFaultDomainCount").output(),
-    Field::attribute::<List<super::SubResourceReadOnly>>("virtualMachinesAssociated")
-        .output(),
+    Field::attribute::<List<super::SubResourceReadOnly>>("virtualMachinesAssociated").output(),
     Field::attribute::<String>("provisioningTime").output(),
     Field::attribute::<String>("provisioningState").output(),
     Field::attribute::<super::CapacityReservationInstanceView>("instanceView").output(),

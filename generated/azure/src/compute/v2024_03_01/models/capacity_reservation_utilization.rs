@@ -36,8 +36,7 @@ impl CapacityReservationUtilizationHandle {
 static FIELDS: &[Field] = &[
     Field::unknown(),
     Field::attribute::<i64>("currentCapacity").output(),
-    Field::attribute::<List<super::SubResourceReadOnly>>("virtualMachinesAllocated")
-        .output(),
+    Field::attribute::<List<super::SubResourceReadOnly>>("virtualMachinesAllocated").output(),
 ];
 
 impl_struct!(

@@ -32,14 +32,7 @@ impl DedicatedHostAvailableCapacityBuilder {
         self,
         build: impl FnOnce(Builder<super::DedicatedHostAllocatableVm>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "allocatableVMs",
-                    build(super::DedicatedHostAllocatableVm::builder()),
-                ),
-        )
+        Self(self.0.push("allocatableVMs", build(super::DedicatedHostAllocatableVm::builder())))
     }
 }
 

@@ -30,14 +30,7 @@ impl DedicatedHostGroupInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DedicatedHostInstanceViewWithName>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "hosts",
-                    build(super::DedicatedHostInstanceViewWithName::builder()),
-                ),
-        )
+        Self(self.0.push("hosts", build(super::DedicatedHostInstanceViewWithName::builder())))
     }
 }
 

@@ -20,9 +20,7 @@ pub struct DedicatedHostGroupProperties {
     /// when not provided. Minimum api-version: 2020-06-01.
     pub support_automatic_placement: Value<bool>,
     /// Enables or disables a capability on the dedicated host group. Minimum api-version: 2022-03-01.
-    pub additional_capabilities: Value<
-        super::DedicatedHostGroupPropertiesAdditionalCapabilities,
-    >,
+    pub additional_capabilities: Value<super::DedicatedHostGroupPropertiesAdditionalCapabilities>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -41,9 +39,7 @@ impl<R1> DedicatedHostGroupPropertiesBuilder<R1> {
         self,
         value: impl IntoValue<i64>,
     ) -> DedicatedHostGroupPropertiesBuilder<Provided> {
-        DedicatedHostGroupPropertiesBuilder(
-            self.0.set("platformFaultDomainCount", value),
-        )
+        DedicatedHostGroupPropertiesBuilder(self.0.set("platformFaultDomainCount", value))
     }
 
     /// Specifies whether virtual machines or virtual machine scale sets can be placed automatically
@@ -57,32 +53,17 @@ impl<R1> DedicatedHostGroupPropertiesBuilder<R1> {
     /// Enables or disables a capability on the dedicated host group. Minimum api-version: 2022-03-01.
     pub fn additional_capabilities(
         self,
-        value: impl IntoOptional<
-            super::DedicatedHostGroupPropertiesAdditionalCapabilities,
-        >,
+        value: impl IntoOptional<super::DedicatedHostGroupPropertiesAdditionalCapabilities>,
     ) -> Self {
         Self(self.0.set("additionalCapabilities", value))
     }
 
     /// Sets `additionalCapabilities`, from its builder.
-    pub fn additional_capabilities_with<
-        V: IntoValue<super::DedicatedHostGroupPropertiesAdditionalCapabilities>,
-    >(
+    pub fn additional_capabilities_with<V: IntoValue<super::DedicatedHostGroupPropertiesAdditionalCapabilities>>(
         self,
-        build: impl FnOnce(
-            Builder<super::DedicatedHostGroupPropertiesAdditionalCapabilities>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::DedicatedHostGroupPropertiesAdditionalCapabilities>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "additionalCapabilities",
-                    build(
-                        super::DedicatedHostGroupPropertiesAdditionalCapabilities::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("additionalCapabilities", build(super::DedicatedHostGroupPropertiesAdditionalCapabilities::builder())))
     }
 }
 
@@ -132,9 +113,7 @@ impl DedicatedHostGroupPropertiesHandle {
 static FIELDS: &[Field] = &[
     Field::property::<i64>("platformFaultDomainCount").required(),
     Field::property::<bool>("supportAutomaticPlacement"),
-    Field::property::<
-        super::DedicatedHostGroupPropertiesAdditionalCapabilities,
-    >("additionalCapabilities"),
+    Field::property::<super::DedicatedHostGroupPropertiesAdditionalCapabilities>("additionalCapabilities"),
     Field::unknown(),
     Field::attribute::<List<super::SubResourceReadOnly>>("hosts").output(),
     Field::attribute::<super::DedicatedHostGroupInstanceView>("instanceView").output(),

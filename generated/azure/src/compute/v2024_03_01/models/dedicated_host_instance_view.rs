@@ -32,14 +32,7 @@ impl DedicatedHostInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DedicatedHostAvailableCapacity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "availableCapacity",
-                    build(super::DedicatedHostAvailableCapacity::builder()),
-                ),
-        )
+        Self(self.0.set("availableCapacity", build(super::DedicatedHostAvailableCapacity::builder())))
     }
 
     /// The resource status information.

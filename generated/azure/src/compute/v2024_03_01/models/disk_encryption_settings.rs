@@ -34,14 +34,7 @@ impl DiskEncryptionSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultSecretReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskEncryptionKey",
-                    build(super::KeyVaultSecretReference::builder()),
-                ),
-        )
+        Self(self.0.set("diskEncryptionKey", build(super::KeyVaultSecretReference::builder())))
     }
 
     /// Specifies the location of the key encryption key in Key Vault.
@@ -57,9 +50,7 @@ impl DiskEncryptionSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultKeyReference>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("keyEncryptionKey", build(super::KeyVaultKeyReference::builder())),
-        )
+        Self(self.0.set("keyEncryptionKey", build(super::KeyVaultKeyReference::builder())))
     }
 
     /// Specifies whether disk encryption should be enabled on the virtual machine.

@@ -39,14 +39,7 @@ impl DiskInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "encryptionSettings",
-                    build(super::DiskEncryptionSettings::builder()),
-                ),
-        )
+        Self(self.0.push("encryptionSettings", build(super::DiskEncryptionSettings::builder())))
     }
 
     /// The resource status information.

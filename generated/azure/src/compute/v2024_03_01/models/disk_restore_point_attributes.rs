@@ -50,14 +50,7 @@ impl DiskRestorePointAttributesBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiEntityReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "sourceDiskRestorePoint",
-                    build(super::ApiEntityReference::builder()),
-                ),
-        )
+        Self(self.0.set("sourceDiskRestorePoint", build(super::ApiEntityReference::builder())))
     }
 }
 

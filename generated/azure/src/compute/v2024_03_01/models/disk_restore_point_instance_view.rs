@@ -33,20 +33,11 @@ impl DiskRestorePointInstanceViewBuilder {
     }
 
     /// Sets `replicationStatus`, from its builder.
-    pub fn replication_status_with<
-        V: IntoValue<super::DiskRestorePointReplicationStatus>,
-    >(
+    pub fn replication_status_with<V: IntoValue<super::DiskRestorePointReplicationStatus>>(
         self,
         build: impl FnOnce(Builder<super::DiskRestorePointReplicationStatus>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "replicationStatus",
-                    build(super::DiskRestorePointReplicationStatus::builder()),
-                ),
-        )
+        Self(self.0.set("replicationStatus", build(super::DiskRestorePointReplicationStatus::builder())))
     }
 }
 

@@ -110,14 +110,7 @@ impl<R1> ImageDataDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskEncryptionSet",
-                    build(super::DiskEncryptionSetParameters::builder()),
-                ),
-        )
+        Self(self.0.set("diskEncryptionSet", build(super::DiskEncryptionSetParameters::builder())))
     }
 }
 

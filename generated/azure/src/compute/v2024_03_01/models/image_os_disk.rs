@@ -127,14 +127,7 @@ impl<R1, R2> ImageOsDiskBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskEncryptionSet",
-                    build(super::DiskEncryptionSetParameters::builder()),
-                ),
-        )
+        Self(self.0.set("diskEncryptionSet", build(super::DiskEncryptionSetParameters::builder())))
     }
 }
 

@@ -48,9 +48,7 @@ impl<R1, R2> KeyVaultKeyReferenceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> KeyVaultKeyReferenceBuilder<R1, Provided> {
-        KeyVaultKeyReferenceBuilder(
-            self.0.set("sourceVault", build(super::SubResource::builder())),
-        )
+        KeyVaultKeyReferenceBuilder(self.0.set("sourceVault", build(super::SubResource::builder())))
     }
 }
 

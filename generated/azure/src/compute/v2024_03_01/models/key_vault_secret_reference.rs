@@ -48,9 +48,7 @@ impl<R1, R2> KeyVaultSecretReferenceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> KeyVaultSecretReferenceBuilder<R1, Provided> {
-        KeyVaultSecretReferenceBuilder(
-            self.0.set("sourceVault", build(super::SubResource::builder())),
-        )
+        KeyVaultSecretReferenceBuilder(self.0.set("sourceVault", build(super::SubResource::builder())))
     }
 }
 

@@ -22,9 +22,7 @@ pub struct LinuxPatchSettings {
     pub assessment_mode: Value<AssessmentMode>,
     /// Specifies additional settings for patch mode AutomaticByPlatform in VM Guest Patching on
     /// Linux.
-    pub automatic_by_platform_settings: Value<
-        super::LinuxVmGuestPatchAutomaticByPlatformSettings,
-    >,
+    pub automatic_by_platform_settings: Value<super::LinuxVmGuestPatchAutomaticByPlatformSettings>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -62,22 +60,11 @@ impl LinuxPatchSettingsBuilder {
     }
 
     /// Sets `automaticByPlatformSettings`, from its builder.
-    pub fn automatic_by_platform_settings_with<
-        V: IntoValue<super::LinuxVmGuestPatchAutomaticByPlatformSettings>,
-    >(
+    pub fn automatic_by_platform_settings_with<V: IntoValue<super::LinuxVmGuestPatchAutomaticByPlatformSettings>>(
         self,
-        build: impl FnOnce(
-            Builder<super::LinuxVmGuestPatchAutomaticByPlatformSettings>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::LinuxVmGuestPatchAutomaticByPlatformSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "automaticByPlatformSettings",
-                    build(super::LinuxVmGuestPatchAutomaticByPlatformSettings::builder()),
-                ),
-        )
+        Self(self.0.set("automaticByPlatformSettings", build(super::LinuxVmGuestPatchAutomaticByPlatformSettings::builder())))
     }
 }
 
@@ -111,9 +98,7 @@ impl LinuxPatchSettingsHandle {
 static FIELDS: &[Field] = &[
     Field::property::<PatchMode>("patchMode"),
     Field::property::<AssessmentMode>("assessmentMode"),
-    Field::property::<
-        super::LinuxVmGuestPatchAutomaticByPlatformSettings,
-    >("automaticByPlatformSettings"),
+    Field::property::<super::LinuxVmGuestPatchAutomaticByPlatformSettings>("automaticByPlatformSettings"),
     Field::unknown(),
 ];
 

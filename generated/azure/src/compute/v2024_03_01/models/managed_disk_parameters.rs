@@ -46,14 +46,7 @@ impl ManagedDiskParametersBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskEncryptionSet",
-                    build(super::DiskEncryptionSetParameters::builder()),
-                ),
-        )
+        Self(self.0.set("diskEncryptionSet", build(super::DiskEncryptionSetParameters::builder())))
     }
 
     /// Specifies the security profile for the managed disk.
@@ -69,9 +62,7 @@ impl ManagedDiskParametersBuilder {
         self,
         build: impl FnOnce(Builder<super::VmDiskSecurityProfile>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("securityProfile", build(super::VmDiskSecurityProfile::builder())),
-        )
+        Self(self.0.set("securityProfile", build(super::VmDiskSecurityProfile::builder())))
     }
 
     /// Resource Id

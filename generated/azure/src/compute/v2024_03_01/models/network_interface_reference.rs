@@ -32,14 +32,7 @@ impl NetworkInterfaceReferenceBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceReferenceProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::NetworkInterfaceReferenceProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::NetworkInterfaceReferenceProperties::builder())))
     }
 
     /// Resource Id

@@ -15,9 +15,7 @@ pub struct NetworkProfile {
     pub network_api_version: Value<NetworkApiVersion>,
     /// Specifies the networking configurations that will be used to create the virtual machine
     /// networking resources.
-    pub network_interface_configurations: Value<
-        List<super::VirtualMachineNetworkInterfaceConfiguration>,
-    >,
+    pub network_interface_configurations: Value<List<super::VirtualMachineNetworkInterfaceConfiguration>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -40,14 +38,7 @@ impl NetworkProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "networkInterfaces",
-                    build(super::NetworkInterfaceReference::builder()),
-                ),
-        )
+        Self(self.0.push("networkInterfaces", build(super::NetworkInterfaceReference::builder())))
     }
 
     /// specifies the Microsoft.Network API version used when creating networking resources in the
@@ -63,30 +54,17 @@ impl NetworkProfileBuilder {
     /// networking resources.
     pub fn network_interface_configurations(
         self,
-        value: impl IntoOptional<
-            List<super::VirtualMachineNetworkInterfaceConfiguration>,
-        >,
+        value: impl IntoOptional<List<super::VirtualMachineNetworkInterfaceConfiguration>>,
     ) -> Self {
         Self(self.0.set("networkInterfaceConfigurations", value))
     }
 
     /// Appends an item to `networkInterfaceConfigurations`, from its builder.
-    pub fn network_interface_configurations_with<
-        V: IntoValue<super::VirtualMachineNetworkInterfaceConfiguration>,
-    >(
+    pub fn network_interface_configurations_with<V: IntoValue<super::VirtualMachineNetworkInterfaceConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineNetworkInterfaceConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineNetworkInterfaceConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "networkInterfaceConfigurations",
-                    build(super::VirtualMachineNetworkInterfaceConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("networkInterfaceConfigurations", build(super::VirtualMachineNetworkInterfaceConfiguration::builder())))
     }
 }
 
@@ -120,9 +98,7 @@ impl NetworkProfileHandle {
 static FIELDS: &[Field] = &[
     Field::property::<List<super::NetworkInterfaceReference>>("networkInterfaces"),
     Field::property::<NetworkApiVersion>("networkApiVersion"),
-    Field::property::<
-        List<super::VirtualMachineNetworkInterfaceConfiguration>,
-    >("networkInterfaceConfigurations"),
+    Field::property::<List<super::VirtualMachineNetworkInterfaceConfiguration>>("networkInterfaceConfigurations"),
     Field::unknown(),
 ];
 

@@ -76,14 +76,7 @@ impl<R1> OsDiskBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "encryptionSettings",
-                    build(super::DiskEncryptionSettings::builder()),
-                ),
-        )
+        Self(self.0.set("encryptionSettings", build(super::DiskEncryptionSettings::builder())))
     }
 
     /// The disk name.

@@ -130,14 +130,7 @@ impl OsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::WindowsConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "windowsConfiguration",
-                    build(super::WindowsConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("windowsConfiguration", build(super::WindowsConfiguration::builder())))
     }
 
     /// Specifies the Linux operating system settings on the virtual machine. For a list of
@@ -155,9 +148,7 @@ impl OsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::LinuxConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("linuxConfiguration", build(super::LinuxConfiguration::builder())),
-        )
+        Self(self.0.set("linuxConfiguration", build(super::LinuxConfiguration::builder())))
     }
 
     /// Specifies set of certificates that should be installed onto the virtual machine. To install

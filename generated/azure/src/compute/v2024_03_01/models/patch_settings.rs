@@ -27,9 +27,7 @@ pub struct PatchSettings {
     pub assessment_mode: Value<AssessmentMode>,
     /// Specifies additional settings for patch mode AutomaticByPlatform in VM Guest Patching on
     /// Windows.
-    pub automatic_by_platform_settings: Value<
-        super::WindowsVmGuestPatchAutomaticByPlatformSettings,
-    >,
+    pub automatic_by_platform_settings: Value<super::WindowsVmGuestPatchAutomaticByPlatformSettings>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -75,24 +73,11 @@ impl PatchSettingsBuilder {
     }
 
     /// Sets `automaticByPlatformSettings`, from its builder.
-    pub fn automatic_by_platform_settings_with<
-        V: IntoValue<super::WindowsVmGuestPatchAutomaticByPlatformSettings>,
-    >(
+    pub fn automatic_by_platform_settings_with<V: IntoValue<super::WindowsVmGuestPatchAutomaticByPlatformSettings>>(
         self,
-        build: impl FnOnce(
-            Builder<super::WindowsVmGuestPatchAutomaticByPlatformSettings>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::WindowsVmGuestPatchAutomaticByPlatformSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "automaticByPlatformSettings",
-                    build(
-                        super::WindowsVmGuestPatchAutomaticByPlatformSettings::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("automaticByPlatformSettings", build(super::WindowsVmGuestPatchAutomaticByPlatformSettings::builder())))
     }
 }
 
@@ -133,9 +118,7 @@ static FIELDS: &[Field] = &[
     Field::property::<PatchMode>("patchMode"),
     Field::property::<bool>("enableHotpatching"),
     Field::property::<AssessmentMode>("assessmentMode"),
-    Field::property::<
-        super::WindowsVmGuestPatchAutomaticByPlatformSettings,
-    >("automaticByPlatformSettings"),
+    Field::property::<super::WindowsVmGuestPatchAutomaticByPlatformSettings>("automaticByPlatformSettings"),
     Field::unknown(),
 ];
 

@@ -62,14 +62,7 @@ impl ProximityPlacementGroupPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ProximityPlacementGroupPropertiesIntent>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "intent",
-                    build(super::ProximityPlacementGroupPropertiesIntent::builder()),
-                ),
-        )
+        Self(self.0.set("intent", build(super::ProximityPlacementGroupPropertiesIntent::builder())))
     }
 }
 
@@ -131,14 +124,9 @@ static FIELDS: &[Field] = &[
     Field::property::<super::InstanceViewStatus>("colocationStatus"),
     Field::property::<super::ProximityPlacementGroupPropertiesIntent>("intent"),
     Field::unknown(),
-    Field::attribute::<List<super::SubResourceWithColocationStatus>>("virtualMachines")
-        .output(),
-    Field::attribute::<
-        List<super::SubResourceWithColocationStatus>,
-    >("virtualMachineScaleSets")
-        .output(),
-    Field::attribute::<List<super::SubResourceWithColocationStatus>>("availabilitySets")
-        .output(),
+    Field::attribute::<List<super::SubResourceWithColocationStatus>>("virtualMachines").output(),
+    Field::attribute::<List<super::SubResourceWithColocationStatus>>("virtualMachineScaleSets").output(),
+    Field::attribute::<List<super::SubResourceWithColocationStatus>>("availabilitySets").output(),
 ];
 
 impl_struct!(

@@ -28,17 +28,11 @@ impl ResiliencyPolicyBuilder {
     }
 
     /// Sets `resilientVMCreationPolicy`, from its builder.
-    pub fn resilient_vm_creation_policy_with<
-        V: IntoValue<super::ResilientVmCreationPolicy>,
-    >(self, build: impl FnOnce(Builder<super::ResilientVmCreationPolicy>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "resilientVMCreationPolicy",
-                    build(super::ResilientVmCreationPolicy::builder()),
-                ),
-        )
+    pub fn resilient_vm_creation_policy_with<V: IntoValue<super::ResilientVmCreationPolicy>>(
+        self,
+        build: impl FnOnce(Builder<super::ResilientVmCreationPolicy>) -> V,
+    ) -> Self {
+        Self(self.0.set("resilientVMCreationPolicy", build(super::ResilientVmCreationPolicy::builder())))
     }
 
     /// The configuration parameters used while performing resilient VM deletion.
@@ -50,17 +44,11 @@ impl ResiliencyPolicyBuilder {
     }
 
     /// Sets `resilientVMDeletionPolicy`, from its builder.
-    pub fn resilient_vm_deletion_policy_with<
-        V: IntoValue<super::ResilientVmDeletionPolicy>,
-    >(self, build: impl FnOnce(Builder<super::ResilientVmDeletionPolicy>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "resilientVMDeletionPolicy",
-                    build(super::ResilientVmDeletionPolicy::builder()),
-                ),
-        )
+    pub fn resilient_vm_deletion_policy_with<V: IntoValue<super::ResilientVmDeletionPolicy>>(
+        self,
+        build: impl FnOnce(Builder<super::ResilientVmDeletionPolicy>) -> V,
+    ) -> Self {
+        Self(self.0.set("resilientVMDeletionPolicy", build(super::ResilientVmDeletionPolicy::builder())))
     }
 }
 

@@ -30,14 +30,7 @@ impl RestorePointCollectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointCollectionSourceProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "source",
-                    build(super::RestorePointCollectionSourceProperties::builder()),
-                ),
-        )
+        Self(self.0.set("source", build(super::RestorePointCollectionSourceProperties::builder())))
     }
 }
 

@@ -36,14 +36,7 @@ impl RestorePointEncryptionBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskEncryptionSet",
-                    build(super::DiskEncryptionSetParameters::builder()),
-                ),
-        )
+        Self(self.0.set("diskEncryptionSet", build(super::DiskEncryptionSetParameters::builder())))
     }
 
     /// The type of key used to encrypt the data of the disk restore point.

@@ -32,14 +32,7 @@ impl RestorePointInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskRestorePointInstanceView>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "diskRestorePoints",
-                    build(super::DiskRestorePointInstanceView::builder()),
-                ),
-        )
+        Self(self.0.push("diskRestorePoints", build(super::DiskRestorePointInstanceView::builder())))
     }
 
     /// The resource status information.

@@ -58,14 +58,7 @@ impl RestorePointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointSourceMetadata>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "sourceMetadata",
-                    build(super::RestorePointSourceMetadata::builder()),
-                ),
-        )
+        Self(self.0.set("sourceMetadata", build(super::RestorePointSourceMetadata::builder())))
     }
 
     /// ConsistencyMode of the RestorePoint. Can be specified in the input while creating a restore
@@ -93,9 +86,7 @@ impl RestorePointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ApiEntityReference>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("sourceRestorePoint", build(super::ApiEntityReference::builder())),
-        )
+        Self(self.0.set("sourceRestorePoint", build(super::ApiEntityReference::builder())))
     }
 }
 

@@ -30,14 +30,7 @@ impl RestorePointSourceMetadataBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointSourceVmStorageProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "storageProfile",
-                    build(super::RestorePointSourceVmStorageProfile::builder()),
-                ),
-        )
+        Self(self.0.set("storageProfile", build(super::RestorePointSourceVmStorageProfile::builder())))
     }
 }
 

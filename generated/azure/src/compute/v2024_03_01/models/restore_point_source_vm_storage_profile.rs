@@ -48,11 +48,7 @@ impl RestorePointSourceVmStorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePointSourceVmDataDisk>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("dataDisks", build(super::RestorePointSourceVmDataDisk::builder())),
-        )
+        Self(self.0.push("dataDisks", build(super::RestorePointSourceVmDataDisk::builder())))
     }
 }
 

@@ -48,14 +48,7 @@ impl RestorePointSourceVmosDiskBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskRestorePointAttributes>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskRestorePoint",
-                    build(super::DiskRestorePointAttributes::builder()),
-                ),
-        )
+        Self(self.0.set("diskRestorePoint", build(super::DiskRestorePointAttributes::builder())))
     }
 }
 

@@ -28,17 +28,11 @@ impl ScheduledEventsAdditionalPublishingTargetsBuilder {
     }
 
     /// Sets `eventGridAndResourceGraph`, from its builder.
-    pub fn event_grid_and_resource_graph_with<
-        V: IntoValue<super::EventGridAndResourceGraph>,
-    >(self, build: impl FnOnce(Builder<super::EventGridAndResourceGraph>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "eventGridAndResourceGraph",
-                    build(super::EventGridAndResourceGraph::builder()),
-                ),
-        )
+    pub fn event_grid_and_resource_graph_with<V: IntoValue<super::EventGridAndResourceGraph>>(
+        self,
+        build: impl FnOnce(Builder<super::EventGridAndResourceGraph>) -> V,
+    ) -> Self {
+        Self(self.0.set("eventGridAndResourceGraph", build(super::EventGridAndResourceGraph::builder())))
     }
 }
 

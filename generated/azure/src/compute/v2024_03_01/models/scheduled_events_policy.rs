@@ -15,9 +15,7 @@ pub struct ScheduledEventsPolicy {
     pub user_initiated_reboot: Value<super::UserInitiatedReboot>,
     /// The configuration parameters used while publishing
     /// scheduledEventsAdditionalPublishingTargets.
-    pub scheduled_events_additional_publishing_targets: Value<
-        super::ScheduledEventsAdditionalPublishingTargets,
-    >,
+    pub scheduled_events_additional_publishing_targets: Value<super::ScheduledEventsAdditionalPublishingTargets>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -40,14 +38,7 @@ impl ScheduledEventsPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::UserInitiatedRedeploy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "userInitiatedRedeploy",
-                    build(super::UserInitiatedRedeploy::builder()),
-                ),
-        )
+        Self(self.0.set("userInitiatedRedeploy", build(super::UserInitiatedRedeploy::builder())))
     }
 
     /// The configuration parameters used while creating userInitiatedReboot scheduled event setting
@@ -64,11 +55,7 @@ impl ScheduledEventsPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::UserInitiatedReboot>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("userInitiatedReboot", build(super::UserInitiatedReboot::builder())),
-        )
+        Self(self.0.set("userInitiatedReboot", build(super::UserInitiatedReboot::builder())))
     }
 
     /// The configuration parameters used while publishing
@@ -81,22 +68,11 @@ impl ScheduledEventsPolicyBuilder {
     }
 
     /// Sets `scheduledEventsAdditionalPublishingTargets`, from its builder.
-    pub fn scheduled_events_additional_publishing_targets_with<
-        V: IntoValue<super::ScheduledEventsAdditionalPublishingTargets>,
-    >(
+    pub fn scheduled_events_additional_publishing_targets_with<V: IntoValue<super::ScheduledEventsAdditionalPublishingTargets>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ScheduledEventsAdditionalPublishingTargets>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ScheduledEventsAdditionalPublishingTargets>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "scheduledEventsAdditionalPublishingTargets",
-                    build(super::ScheduledEventsAdditionalPublishingTargets::builder()),
-                ),
-        )
+        Self(self.0.set("scheduledEventsAdditionalPublishingTargets", build(super::ScheduledEventsAdditionalPublishingTargets::builder())))
     }
 }
 
@@ -130,9 +106,7 @@ impl ScheduledEventsPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::UserInitiatedRedeploy>("userInitiatedRedeploy"),
     Field::property::<super::UserInitiatedReboot>("userInitiatedReboot"),
-    Field::property::<
-        super::ScheduledEventsAdditionalPublishingTargets,
-    >("scheduledEventsAdditionalPublishingTargets"),
+    Field::property::<super::ScheduledEventsAdditionalPublishingTargets>("scheduledEventsAdditionalPublishingTargets"),
     Field::unknown(),
 ];
 

@@ -28,20 +28,11 @@ impl ScheduledEventsProfileBuilder {
     }
 
     /// Sets `terminateNotificationProfile`, from its builder.
-    pub fn terminate_notification_profile_with<
-        V: IntoValue<super::TerminateNotificationProfile>,
-    >(
+    pub fn terminate_notification_profile_with<V: IntoValue<super::TerminateNotificationProfile>>(
         self,
         build: impl FnOnce(Builder<super::TerminateNotificationProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "terminateNotificationProfile",
-                    build(super::TerminateNotificationProfile::builder()),
-                ),
-        )
+        Self(self.0.set("terminateNotificationProfile", build(super::TerminateNotificationProfile::builder())))
     }
 
     /// Specifies OS Image Scheduled Event related configurations.
@@ -53,20 +44,11 @@ impl ScheduledEventsProfileBuilder {
     }
 
     /// Sets `osImageNotificationProfile`, from its builder.
-    pub fn os_image_notification_profile_with<
-        V: IntoValue<super::OsImageNotificationProfile>,
-    >(
+    pub fn os_image_notification_profile_with<V: IntoValue<super::OsImageNotificationProfile>>(
         self,
         build: impl FnOnce(Builder<super::OsImageNotificationProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "osImageNotificationProfile",
-                    build(super::OsImageNotificationProfile::builder()),
-                ),
-        )
+        Self(self.0.set("osImageNotificationProfile", build(super::OsImageNotificationProfile::builder())))
     }
 }
 
@@ -94,9 +76,7 @@ impl ScheduledEventsProfileHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::TerminateNotificationProfile,
-    >("terminateNotificationProfile"),
+    Field::property::<super::TerminateNotificationProfile>("terminateNotificationProfile"),
     Field::property::<super::OsImageNotificationProfile>("osImageNotificationProfile"),
     Field::unknown(),
 ];

@@ -73,9 +73,7 @@ impl SecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::EncryptionIdentity>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("encryptionIdentity", build(super::EncryptionIdentity::builder())),
-        )
+        Self(self.0.set("encryptionIdentity", build(super::EncryptionIdentity::builder())))
     }
 
     /// Specifies ProxyAgent settings while creating the virtual machine. Minimum api-version: 2024-03-01.
@@ -91,9 +89,7 @@ impl SecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ProxyAgentSettings>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("proxyAgentSettings", build(super::ProxyAgentSettings::builder())),
-        )
+        Self(self.0.set("proxyAgentSettings", build(super::ProxyAgentSettings::builder())))
     }
 }
 

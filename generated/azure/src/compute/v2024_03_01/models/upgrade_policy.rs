@@ -45,14 +45,7 @@ impl UpgradePolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::RollingUpgradePolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "rollingUpgradePolicy",
-                    build(super::RollingUpgradePolicy::builder()),
-                ),
-        )
+        Self(self.0.set("rollingUpgradePolicy", build(super::RollingUpgradePolicy::builder())))
     }
 
     /// Configuration parameters used for performing automatic OS Upgrade.
@@ -64,17 +57,11 @@ impl UpgradePolicyBuilder {
     }
 
     /// Sets `automaticOSUpgradePolicy`, from its builder.
-    pub fn automatic_os_upgrade_policy_with<
-        V: IntoValue<super::AutomaticOsUpgradePolicy>,
-    >(self, build: impl FnOnce(Builder<super::AutomaticOsUpgradePolicy>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "automaticOSUpgradePolicy",
-                    build(super::AutomaticOsUpgradePolicy::builder()),
-                ),
-        )
+    pub fn automatic_os_upgrade_policy_with<V: IntoValue<super::AutomaticOsUpgradePolicy>>(
+        self,
+        build: impl FnOnce(Builder<super::AutomaticOsUpgradePolicy>) -> V,
+    ) -> Self {
+        Self(self.0.set("automaticOSUpgradePolicy", build(super::AutomaticOsUpgradePolicy::builder())))
     }
 }
 

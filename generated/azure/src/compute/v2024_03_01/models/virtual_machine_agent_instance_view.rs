@@ -10,9 +10,7 @@ pub struct VirtualMachineAgentInstanceView {
     /// The VM Agent full version.
     pub vm_agent_version: Value<String>,
     /// The virtual machine extension handler instance view.
-    pub extension_handlers: Value<
-        List<super::VirtualMachineExtensionHandlerInstanceView>,
-    >,
+    pub extension_handlers: Value<List<super::VirtualMachineExtensionHandlerInstanceView>>,
     /// The resource status information.
     pub statuses: Value<List<super::InstanceViewStatus>>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -37,22 +35,11 @@ impl VirtualMachineAgentInstanceViewBuilder {
     }
 
     /// Appends an item to `extensionHandlers`, from its builder.
-    pub fn extension_handlers_with<
-        V: IntoValue<super::VirtualMachineExtensionHandlerInstanceView>,
-    >(
+    pub fn extension_handlers_with<V: IntoValue<super::VirtualMachineExtensionHandlerInstanceView>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineExtensionHandlerInstanceView>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineExtensionHandlerInstanceView>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "extensionHandlers",
-                    build(super::VirtualMachineExtensionHandlerInstanceView::builder()),
-                ),
-        )
+        Self(self.0.push("extensionHandlers", build(super::VirtualMachineExtensionHandlerInstanceView::builder())))
     }
 
     /// The resource status information.
@@ -101,9 +88,7 @@ impl VirtualMachineAgentInstanceViewHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("vmAgentVersion"),
-    Field::property::<
-        List<super::VirtualMachineExtensionHandlerInstanceView>,
-    >("extensionHandlers"),
+    Field::property::<List<super::VirtualMachineExtensionHandlerInstanceView>>("extensionHandlers"),
     Field::property::<List<super::InstanceViewStatus>>("statuses"),
     Field::unknown(),
 ];

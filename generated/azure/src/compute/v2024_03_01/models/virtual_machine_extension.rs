@@ -34,14 +34,7 @@ impl VirtualMachineExtensionBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineExtensionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VirtualMachineExtensionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualMachineExtensionProperties::builder())))
     }
 
     /// Resource location

@@ -43,9 +43,7 @@ impl<R1, R2, R3> VirtualMachineExtensionImagePropertiesBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> VirtualMachineExtensionImagePropertiesBuilder<Provided, R2, R3> {
-        VirtualMachineExtensionImagePropertiesBuilder(
-            self.0.set("operatingSystem", value),
-        )
+        VirtualMachineExtensionImagePropertiesBuilder(self.0.set("operatingSystem", value))
     }
 
     /// The type of role (IaaS or PaaS) this extension supports.

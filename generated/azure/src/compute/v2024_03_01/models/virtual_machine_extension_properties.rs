@@ -108,14 +108,7 @@ impl VirtualMachineExtensionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineExtensionInstanceView>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "instanceView",
-                    build(super::VirtualMachineExtensionInstanceView::builder()),
-                ),
-        )
+        Self(self.0.set("instanceView", build(super::VirtualMachineExtensionInstanceView::builder())))
     }
 
     /// Indicates whether failures stemming from the extension will be suppressed (Operational
@@ -134,17 +127,11 @@ impl VirtualMachineExtensionPropertiesBuilder {
     }
 
     /// Sets `protectedSettingsFromKeyVault`, from its builder.
-    pub fn protected_settings_from_key_vault_with<
-        V: IntoValue<super::KeyVaultSecretReference>,
-    >(self, build: impl FnOnce(Builder<super::KeyVaultSecretReference>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "protectedSettingsFromKeyVault",
-                    build(super::KeyVaultSecretReference::builder()),
-                ),
-        )
+    pub fn protected_settings_from_key_vault_with<V: IntoValue<super::KeyVaultSecretReference>>(
+        self,
+        build: impl FnOnce(Builder<super::KeyVaultSecretReference>) -> V,
+    ) -> Self {
+        Self(self.0.set("protectedSettingsFromKeyVault", build(super::KeyVaultSecretReference::builder())))
     }
 
     /// Collection of extension names after which this extension needs to be provisioned.

@@ -39,22 +39,12 @@ impl VirtualMachineIdentityBuilder {
     }
 
     /// Sets a key of `userAssignedIdentities`, from its builder.
-    pub fn user_assigned_identities_with<
-        V: IntoValue<super::UserAssignedIdentitiesValue>,
-    >(
+    pub fn user_assigned_identities_with<V: IntoValue<super::UserAssignedIdentitiesValue>>(
         self,
         key: &str,
         build: impl FnOnce(Builder<super::UserAssignedIdentitiesValue>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "userAssignedIdentities",
-                    key,
-                    build(super::UserAssignedIdentitiesValue::builder()),
-                ),
-        )
+        Self(self.0.insert("userAssignedIdentities", key, build(super::UserAssignedIdentitiesValue::builder())))
     }
 }
 

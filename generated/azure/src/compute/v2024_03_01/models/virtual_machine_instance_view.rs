@@ -93,11 +93,7 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineAgentInstanceView>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("vmAgent", build(super::VirtualMachineAgentInstanceView::builder())),
-        )
+        Self(self.0.set("vmAgent", build(super::VirtualMachineAgentInstanceView::builder())))
     }
 
     /// The Maintenance Operation status on the virtual machine.
@@ -109,17 +105,11 @@ impl VirtualMachineInstanceViewBuilder {
     }
 
     /// Sets `maintenanceRedeployStatus`, from its builder.
-    pub fn maintenance_redeploy_status_with<
-        V: IntoValue<super::MaintenanceRedeployStatus>,
-    >(self, build: impl FnOnce(Builder<super::MaintenanceRedeployStatus>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "maintenanceRedeployStatus",
-                    build(super::MaintenanceRedeployStatus::builder()),
-                ),
-        )
+    pub fn maintenance_redeploy_status_with<V: IntoValue<super::MaintenanceRedeployStatus>>(
+        self,
+        build: impl FnOnce(Builder<super::MaintenanceRedeployStatus>) -> V,
+    ) -> Self {
+        Self(self.0.set("maintenanceRedeployStatus", build(super::MaintenanceRedeployStatus::builder())))
     }
 
     /// The virtual machine disk information.
@@ -148,14 +138,7 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineExtensionInstanceView>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "extensions",
-                    build(super::VirtualMachineExtensionInstanceView::builder()),
-                ),
-        )
+        Self(self.0.push("extensions", build(super::VirtualMachineExtensionInstanceView::builder())))
     }
 
     /// Boot Diagnostics is a debugging feature which allows you to view Console Output and
@@ -173,14 +156,7 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::BootDiagnosticsInstanceView>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "bootDiagnostics",
-                    build(super::BootDiagnosticsInstanceView::builder()),
-                ),
-        )
+        Self(self.0.set("bootDiagnostics", build(super::BootDiagnosticsInstanceView::builder())))
     }
 
     /// The resource status information.
@@ -212,9 +188,7 @@ impl VirtualMachineInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachinePatchStatus>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("patchStatus", build(super::VirtualMachinePatchStatus::builder())),
-        )
+        Self(self.0.set("patchStatus", build(super::VirtualMachinePatchStatus::builder())))
     }
 }
 

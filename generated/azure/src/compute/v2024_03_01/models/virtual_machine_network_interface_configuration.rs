@@ -34,32 +34,17 @@ impl<R1> VirtualMachineNetworkInterfaceConfigurationBuilder<R1> {
     /// Describes a virtual machine network profile's IP configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachineNetworkInterfaceConfigurationProperties,
-        >,
+        value: impl IntoOptional<super::VirtualMachineNetworkInterfaceConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualMachineNetworkInterfaceConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualMachineNetworkInterfaceConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineNetworkInterfaceConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineNetworkInterfaceConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::VirtualMachineNetworkInterfaceConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualMachineNetworkInterfaceConfigurationProperties::builder())))
     }
 }
 
@@ -91,9 +76,7 @@ impl VirtualMachineNetworkInterfaceConfigurationHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
-    Field::property::<
-        super::VirtualMachineNetworkInterfaceConfigurationProperties,
-    >("properties"),
+    Field::property::<super::VirtualMachineNetworkInterfaceConfigurationProperties>("properties"),
     Field::unknown(),
 ];
 

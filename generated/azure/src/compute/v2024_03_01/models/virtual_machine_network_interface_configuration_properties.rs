@@ -23,15 +23,11 @@ pub struct VirtualMachineNetworkInterfaceConfigurationProperties {
     /// The network security group.
     pub network_security_group: Value<super::SubResource>,
     /// The dns settings to be applied on the network interfaces.
-    pub dns_settings: Value<
-        super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration,
-    >,
+    pub dns_settings: Value<super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration>,
     /// Specifies the IP configurations of the network interface.
     ///
     /// Required.
-    pub ip_configurations: Value<
-        List<super::VirtualMachineNetworkInterfaceIpConfiguration>,
-    >,
+    pub ip_configurations: Value<List<super::VirtualMachineNetworkInterfaceIpConfiguration>>,
     /// `dscpConfiguration`.
     pub dscp_configuration: Value<super::SubResource>,
     /// Specifies whether the Auxiliary mode is enabled for the Network Interface resource.
@@ -98,32 +94,17 @@ impl<R1> VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder<R1> {
     /// The dns settings to be applied on the network interfaces.
     pub fn dns_settings(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration,
-        >,
+        value: impl IntoOptional<super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration>,
     ) -> Self {
         Self(self.0.set("dnsSettings", value))
     }
 
     /// Sets `dnsSettings`, from its builder.
-    pub fn dns_settings_with<
-        V: IntoValue<super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration>,
-    >(
+    pub fn dns_settings_with<V: IntoValue<super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "dnsSettings",
-                    build(
-                        super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("dnsSettings", build(super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration::builder())))
     }
 
     /// Specifies the IP configurations of the network interface.
@@ -133,30 +114,15 @@ impl<R1> VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder<R1> {
         self,
         value: impl IntoValue<List<super::VirtualMachineNetworkInterfaceIpConfiguration>>,
     ) -> VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder<Provided> {
-        VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder(
-            self.0.set("ipConfigurations", value),
-        )
+        VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder(self.0.set("ipConfigurations", value))
     }
 
     /// Appends an item to `ipConfigurations`, from its builder.
-    pub fn ip_configurations_with<
-        V: IntoValue<super::VirtualMachineNetworkInterfaceIpConfiguration>,
-    >(
+    pub fn ip_configurations_with<V: IntoValue<super::VirtualMachineNetworkInterfaceIpConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineNetworkInterfaceIpConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineNetworkInterfaceIpConfiguration>) -> V,
     ) -> VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder<Provided> {
-        VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(
-                        super::VirtualMachineNetworkInterfaceIpConfiguration::builder(),
-                    ),
-                ),
-        )
+        VirtualMachineNetworkInterfaceConfigurationPropertiesBuilder(self.0.push("ipConfigurations", build(super::VirtualMachineNetworkInterfaceIpConfiguration::builder())))
     }
 
     /// `dscpConfiguration`.
@@ -283,13 +249,8 @@ static FIELDS: &[Field] = &[
     Field::property::<bool>("enableFpga"),
     Field::property::<bool>("enableIPForwarding"),
     Field::property::<super::SubResource>("networkSecurityGroup"),
-    Field::property::<
-        super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration,
-    >("dnsSettings"),
-    Field::property::<
-        List<super::VirtualMachineNetworkInterfaceIpConfiguration>,
-    >("ipConfigurations")
-        .required(),
+    Field::property::<super::VirtualMachineNetworkInterfaceDnsSettingsConfiguration>("dnsSettings"),
+    Field::property::<List<super::VirtualMachineNetworkInterfaceIpConfiguration>>("ipConfigurations").required(),
     Field::property::<super::SubResource>("dscpConfiguration"),
     Field::property::<AuxiliaryMode>("auxiliaryMode"),
     Field::property::<AuxiliarySku>("auxiliarySku"),

@@ -12,9 +12,7 @@ pub struct VirtualMachineNetworkInterfaceIpConfiguration {
     /// Required.
     pub name: Value<String>,
     /// Describes a virtual machine network interface IP configuration properties.
-    pub properties: Value<
-        super::VirtualMachineNetworkInterfaceIpConfigurationProperties,
-    >,
+    pub properties: Value<super::VirtualMachineNetworkInterfaceIpConfigurationProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -36,32 +34,17 @@ impl<R1> VirtualMachineNetworkInterfaceIpConfigurationBuilder<R1> {
     /// Describes a virtual machine network interface IP configuration properties.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachineNetworkInterfaceIpConfigurationProperties,
-        >,
+        value: impl IntoOptional<super::VirtualMachineNetworkInterfaceIpConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualMachineNetworkInterfaceIpConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualMachineNetworkInterfaceIpConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineNetworkInterfaceIpConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineNetworkInterfaceIpConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::VirtualMachineNetworkInterfaceIpConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualMachineNetworkInterfaceIpConfigurationProperties::builder())))
     }
 }
 
@@ -93,9 +76,7 @@ impl VirtualMachineNetworkInterfaceIpConfigurationHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
-    Field::property::<
-        super::VirtualMachineNetworkInterfaceIpConfigurationProperties,
-    >("properties"),
+    Field::property::<super::VirtualMachineNetworkInterfaceIpConfigurationProperties>("properties"),
     Field::unknown(),
 ];
 

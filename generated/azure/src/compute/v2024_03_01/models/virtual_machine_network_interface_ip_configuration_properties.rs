@@ -13,9 +13,7 @@ pub struct VirtualMachineNetworkInterfaceIpConfigurationProperties {
     /// interface.
     pub primary: Value<bool>,
     /// The publicIPAddressConfiguration.
-    pub public_ip_address_configuration: Value<
-        super::VirtualMachinePublicIpAddressConfiguration,
-    >,
+    pub public_ip_address_configuration: Value<super::VirtualMachinePublicIpAddressConfiguration>,
     /// Available from Api-Version 2017-03-30 onwards, it represents whether the specific
     /// ipconfiguration is IPv4 or IPv6. Default is taken as IPv4. Possible values are: 'IPv4' and 'IPv6'.
     pub private_ip_address_version: Value<PrivateIpAddressVersion>,
@@ -65,22 +63,11 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesBuilder {
     }
 
     /// Sets `publicIPAddressConfiguration`, from its builder.
-    pub fn public_ip_address_configuration_with<
-        V: IntoValue<super::VirtualMachinePublicIpAddressConfiguration>,
-    >(
+    pub fn public_ip_address_configuration_with<V: IntoValue<super::VirtualMachinePublicIpAddressConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachinePublicIpAddressConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachinePublicIpAddressConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "publicIPAddressConfiguration",
-                    build(super::VirtualMachinePublicIpAddressConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("publicIPAddressConfiguration", build(super::VirtualMachinePublicIpAddressConfiguration::builder())))
     }
 
     /// Available from Api-Version 2017-03-30 onwards, it represents whether the specific
@@ -105,11 +92,7 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("applicationSecurityGroups", build(super::SubResource::builder())),
-        )
+        Self(self.0.push("applicationSecurityGroups", build(super::SubResource::builder())))
     }
 
     /// Specifies an array of references to backend address pools of application gateways. A virtual
@@ -123,17 +106,11 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesBuilder {
     }
 
     /// Appends an item to `applicationGatewayBackendAddressPools`, from its builder.
-    pub fn application_gateway_backend_address_pools_with<
-        V: IntoValue<super::SubResource>,
-    >(self, build: impl FnOnce(Builder<super::SubResource>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "applicationGatewayBackendAddressPools",
-                    build(super::SubResource::builder()),
-                ),
-        )
+    pub fn application_gateway_backend_address_pools_with<V: IntoValue<super::SubResource>>(
+        self,
+        build: impl FnOnce(Builder<super::SubResource>) -> V,
+    ) -> Self {
+        Self(self.0.push("applicationGatewayBackendAddressPools", build(super::SubResource::builder())))
     }
 
     /// Specifies an array of references to backend address pools of load balancers. A virtual
@@ -151,14 +128,7 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "loadBalancerBackendAddressPools",
-                    build(super::SubResource::builder()),
-                ),
-        )
+        Self(self.0.push("loadBalancerBackendAddressPools", build(super::SubResource::builder())))
     }
 }
 
@@ -223,9 +193,7 @@ impl VirtualMachineNetworkInterfaceIpConfigurationPropertiesHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::SubResource>("subnet"),
     Field::property::<bool>("primary"),
-    Field::property::<
-        super::VirtualMachinePublicIpAddressConfiguration,
-    >("publicIPAddressConfiguration"),
+    Field::property::<super::VirtualMachinePublicIpAddressConfiguration>("publicIPAddressConfiguration"),
     Field::property::<PrivateIpAddressVersion>("privateIPAddressVersion"),
     Field::property::<List<super::SubResource>>("applicationSecurityGroups"),
     Field::property::<List<super::SubResource>>("applicationGatewayBackendAddressPools"),

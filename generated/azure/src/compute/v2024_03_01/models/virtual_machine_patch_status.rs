@@ -32,14 +32,7 @@ impl VirtualMachinePatchStatusBuilder {
         self,
         build: impl FnOnce(Builder<super::AvailablePatchSummary>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "availablePatchSummary",
-                    build(super::AvailablePatchSummary::builder()),
-                ),
-        )
+        Self(self.0.set("availablePatchSummary", build(super::AvailablePatchSummary::builder())))
     }
 
     /// The installation summary of the latest installation operation for the virtual machine.
@@ -51,20 +44,11 @@ impl VirtualMachinePatchStatusBuilder {
     }
 
     /// Sets `lastPatchInstallationSummary`, from its builder.
-    pub fn last_patch_installation_summary_with<
-        V: IntoValue<super::LastPatchInstallationSummary>,
-    >(
+    pub fn last_patch_installation_summary_with<V: IntoValue<super::LastPatchInstallationSummary>>(
         self,
         build: impl FnOnce(Builder<super::LastPatchInstallationSummary>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "lastPatchInstallationSummary",
-                    build(super::LastPatchInstallationSummary::builder()),
-                ),
-        )
+        Self(self.0.set("lastPatchInstallationSummary", build(super::LastPatchInstallationSummary::builder())))
     }
 }
 
@@ -97,9 +81,7 @@ impl VirtualMachinePatchStatusHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::AvailablePatchSummary>("availablePatchSummary"),
-    Field::property::<
-        super::LastPatchInstallationSummary,
-    >("lastPatchInstallationSummary"),
+    Field::property::<super::LastPatchInstallationSummary>("lastPatchInstallationSummary"),
     Field::unknown(),
     Field::attribute::<List<super::InstanceViewStatus>>("configurationStatuses").output(),
 ];

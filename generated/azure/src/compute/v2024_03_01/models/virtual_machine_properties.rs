@@ -132,14 +132,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ScheduledEventsPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "scheduledEventsPolicy",
-                    build(super::ScheduledEventsPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("scheduledEventsPolicy", build(super::ScheduledEventsPolicy::builder())))
     }
 
     /// Specifies the storage settings for the virtual machine disks.
@@ -171,14 +164,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AdditionalCapabilities>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "additionalCapabilities",
-                    build(super::AdditionalCapabilities::builder()),
-                ),
-        )
+        Self(self.0.set("additionalCapabilities", build(super::AdditionalCapabilities::builder())))
     }
 
     /// Specifies the operating system settings used while creating the virtual machine. Some of the
@@ -240,9 +226,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticsProfile>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("diagnosticsProfile", build(super::DiagnosticsProfile::builder())),
-        )
+        Self(self.0.set("diagnosticsProfile", build(super::DiagnosticsProfile::builder())))
     }
 
     /// Specifies information about the availability set that the virtual machine should be assigned
@@ -407,14 +391,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ScheduledEventsProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "scheduledEventsProfile",
-                    build(super::ScheduledEventsProfile::builder()),
-                ),
-        )
+        Self(self.0.set("scheduledEventsProfile", build(super::ScheduledEventsProfile::builder())))
     }
 
     /// UserData for the VM, which must be base-64 encoded. Customer should not pass any secrets in
@@ -437,14 +414,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CapacityReservationProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "capacityReservation",
-                    build(super::CapacityReservationProfile::builder()),
-                ),
-        )
+        Self(self.0.set("capacityReservation", build(super::CapacityReservationProfile::builder())))
     }
 
     /// Specifies the gallery applications that should be made available to the VM/VMSS.
@@ -460,9 +430,7 @@ impl VirtualMachinePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationProfile>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("applicationProfile", build(super::ApplicationProfile::builder())),
-        )
+        Self(self.0.set("applicationProfile", build(super::ApplicationProfile::builder())))
     }
 }
 

@@ -36,32 +36,17 @@ impl<R1> VirtualMachinePublicIpAddressConfigurationBuilder<R1> {
     /// Describes a virtual machines IP Configuration's PublicIPAddress configuration
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachinePublicIpAddressConfigurationProperties,
-        >,
+        value: impl IntoOptional<super::VirtualMachinePublicIpAddressConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualMachinePublicIpAddressConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualMachinePublicIpAddressConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachinePublicIpAddressConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachinePublicIpAddressConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::VirtualMachinePublicIpAddressConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualMachinePublicIpAddressConfigurationProperties::builder())))
     }
 
     /// Describes the public IP Sku. It can only be set with OrchestrationMode as Flexible.
@@ -112,9 +97,7 @@ impl VirtualMachinePublicIpAddressConfigurationHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
-    Field::property::<
-        super::VirtualMachinePublicIpAddressConfigurationProperties,
-    >("properties"),
+    Field::property::<super::VirtualMachinePublicIpAddressConfigurationProperties>("properties"),
     Field::property::<super::PublicIpAddressSku>("sku"),
     Field::unknown(),
 ];

@@ -12,9 +12,7 @@ pub struct VirtualMachinePublicIpAddressConfigurationProperties {
     /// Specify what happens to the public IP address when the VM is deleted
     pub delete_option: Value<DeleteOption>,
     /// The dns settings to be applied on the publicIP addresses .
-    pub dns_settings: Value<
-        super::VirtualMachinePublicIpAddressDnsSettingsConfiguration,
-    >,
+    pub dns_settings: Value<super::VirtualMachinePublicIpAddressDnsSettingsConfiguration>,
     /// The list of IP tags associated with the public IP address.
     pub ip_tags: Value<List<super::VirtualMachineIpTag>>,
     /// The PublicIPPrefix from which to allocate publicIP addresses.
@@ -45,32 +43,17 @@ impl VirtualMachinePublicIpAddressConfigurationPropertiesBuilder {
     /// The dns settings to be applied on the publicIP addresses .
     pub fn dns_settings(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachinePublicIpAddressDnsSettingsConfiguration,
-        >,
+        value: impl IntoOptional<super::VirtualMachinePublicIpAddressDnsSettingsConfiguration>,
     ) -> Self {
         Self(self.0.set("dnsSettings", value))
     }
 
     /// Sets `dnsSettings`, from its builder.
-    pub fn dns_settings_with<
-        V: IntoValue<super::VirtualMachinePublicIpAddressDnsSettingsConfiguration>,
-    >(
+    pub fn dns_settings_with<V: IntoValue<super::VirtualMachinePublicIpAddressDnsSettingsConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachinePublicIpAddressDnsSettingsConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachinePublicIpAddressDnsSettingsConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "dnsSettings",
-                    build(
-                        super::VirtualMachinePublicIpAddressDnsSettingsConfiguration::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("dnsSettings", build(super::VirtualMachinePublicIpAddressDnsSettingsConfiguration::builder())))
     }
 
     /// The list of IP tags associated with the public IP address.
@@ -179,9 +162,7 @@ impl VirtualMachinePublicIpAddressConfigurationPropertiesHandle {
 static FIELDS: &[Field] = &[
     Field::property::<i64>("idleTimeoutInMinutes"),
     Field::property::<DeleteOption>("deleteOption"),
-    Field::property::<
-        super::VirtualMachinePublicIpAddressDnsSettingsConfiguration,
-    >("dnsSettings"),
+    Field::property::<super::VirtualMachinePublicIpAddressDnsSettingsConfiguration>("dnsSettings"),
     Field::property::<List<super::VirtualMachineIpTag>>("ipTags"),
     Field::property::<super::SubResource>("publicIPPrefix"),
     Field::property::<PublicIpAddressVersion>("publicIPAddressVersion"),

@@ -36,9 +36,7 @@ impl<R1> VirtualMachinePublicIpAddressDnsSettingsConfigurationBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> VirtualMachinePublicIpAddressDnsSettingsConfigurationBuilder<Provided> {
-        VirtualMachinePublicIpAddressDnsSettingsConfigurationBuilder(
-            self.0.set("domainNameLabel", value),
-        )
+        VirtualMachinePublicIpAddressDnsSettingsConfigurationBuilder(self.0.set("domainNameLabel", value))
     }
 
     /// The Domain name label scope of the PublicIPAddress resources that will be created. The

@@ -71,14 +71,7 @@ impl VirtualMachineRunCommandPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineRunCommandScriptSource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "source",
-                    build(super::VirtualMachineRunCommandScriptSource::builder()),
-                ),
-        )
+        Self(self.0.set("source", build(super::VirtualMachineRunCommandScriptSource::builder())))
     }
 
     /// The parameters used by the script.
@@ -94,9 +87,7 @@ impl VirtualMachineRunCommandPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RunCommandInputParameter>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("parameters", build(super::RunCommandInputParameter::builder())),
-        )
+        Self(self.0.push("parameters", build(super::RunCommandInputParameter::builder())))
     }
 
     /// The parameters used by the script.
@@ -112,14 +103,7 @@ impl VirtualMachineRunCommandPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RunCommandInputParameter>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "protectedParameters",
-                    build(super::RunCommandInputParameter::builder()),
-                ),
-        )
+        Self(self.0.push("protectedParameters", build(super::RunCommandInputParameter::builder())))
     }
 
     /// Optional. If set to true, provisioning will complete as soon as the script starts and will
@@ -172,17 +156,11 @@ impl VirtualMachineRunCommandPropertiesBuilder {
     }
 
     /// Sets `outputBlobManagedIdentity`, from its builder.
-    pub fn output_blob_managed_identity_with<
-        V: IntoValue<super::RunCommandManagedIdentity>,
-    >(self, build: impl FnOnce(Builder<super::RunCommandManagedIdentity>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "outputBlobManagedIdentity",
-                    build(super::RunCommandManagedIdentity::builder()),
-                ),
-        )
+    pub fn output_blob_managed_identity_with<V: IntoValue<super::RunCommandManagedIdentity>>(
+        self,
+        build: impl FnOnce(Builder<super::RunCommandManagedIdentity>) -> V,
+    ) -> Self {
+        Self(self.0.set("outputBlobManagedIdentity", build(super::RunCommandManagedIdentity::builder())))
     }
 
     /// User-assigned managed identity that has access to errorBlobUri storage blob. Use an empty
@@ -198,17 +176,11 @@ impl VirtualMachineRunCommandPropertiesBuilder {
     }
 
     /// Sets `errorBlobManagedIdentity`, from its builder.
-    pub fn error_blob_managed_identity_with<
-        V: IntoValue<super::RunCommandManagedIdentity>,
-    >(self, build: impl FnOnce(Builder<super::RunCommandManagedIdentity>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "errorBlobManagedIdentity",
-                    build(super::RunCommandManagedIdentity::builder()),
-                ),
-        )
+    pub fn error_blob_managed_identity_with<V: IntoValue<super::RunCommandManagedIdentity>>(
+        self,
+        build: impl FnOnce(Builder<super::RunCommandManagedIdentity>) -> V,
+    ) -> Self {
+        Self(self.0.set("errorBlobManagedIdentity", build(super::RunCommandManagedIdentity::builder())))
     }
 
     /// Optional. If set to true, any failure in the script will fail the deployment and
@@ -342,8 +314,7 @@ static FIELDS: &[Field] = &[
     Field::property::<bool>("treatFailureAsDeploymentFailure"),
     Field::unknown(),
     Field::attribute::<String>("provisioningState").output(),
-    Field::attribute::<super::VirtualMachineRunCommandInstanceView>("instanceView")
-        .output(),
+    Field::attribute::<super::VirtualMachineRunCommandInstanceView>("instanceView").output(),
 ];
 
 impl_struct!(

@@ -59,17 +59,11 @@ impl VirtualMachineRunCommandScriptSourceBuilder {
     }
 
     /// Sets `scriptUriManagedIdentity`, from its builder.
-    pub fn script_uri_managed_identity_with<
-        V: IntoValue<super::RunCommandManagedIdentity>,
-    >(self, build: impl FnOnce(Builder<super::RunCommandManagedIdentity>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "scriptUriManagedIdentity",
-                    build(super::RunCommandManagedIdentity::builder()),
-                ),
-        )
+    pub fn script_uri_managed_identity_with<V: IntoValue<super::RunCommandManagedIdentity>>(
+        self,
+        build: impl FnOnce(Builder<super::RunCommandManagedIdentity>) -> V,
+    ) -> Self {
+        Self(self.0.set("scriptUriManagedIdentity", build(super::RunCommandManagedIdentity::builder())))
     }
 }
 

@@ -104,22 +104,11 @@ impl<R1, R2> VirtualMachineScaleSetDataDiskBuilder<R1, R2> {
     }
 
     /// Sets `managedDisk`, from its builder.
-    pub fn managed_disk_with<
-        V: IntoValue<super::VirtualMachineScaleSetManagedDiskParameters>,
-    >(
+    pub fn managed_disk_with<V: IntoValue<super::VirtualMachineScaleSetManagedDiskParameters>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetManagedDiskParameters>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetManagedDiskParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "managedDisk",
-                    build(super::VirtualMachineScaleSetManagedDiskParameters::builder()),
-                ),
-        )
+        Self(self.0.set("managedDisk", build(super::VirtualMachineScaleSetManagedDiskParameters::builder())))
     }
 
     /// Specifies the Read-Write IOPS for the managed disk. Should be used only when

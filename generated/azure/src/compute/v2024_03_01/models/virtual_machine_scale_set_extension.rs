@@ -33,22 +33,11 @@ impl VirtualMachineScaleSetExtensionBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualMachineScaleSetExtensionProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualMachineScaleSetExtensionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetExtensionProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetExtensionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VirtualMachineScaleSetExtensionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualMachineScaleSetExtensionProperties::builder())))
     }
 }
 

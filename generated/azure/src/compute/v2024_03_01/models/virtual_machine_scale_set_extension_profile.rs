@@ -34,14 +34,7 @@ impl VirtualMachineScaleSetExtensionProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetExtension>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "extensions",
-                    build(super::VirtualMachineScaleSetExtension::builder()),
-                ),
-        )
+        Self(self.0.push("extensions", build(super::VirtualMachineScaleSetExtension::builder())))
     }
 
     /// Specifies the time alloted for all extensions to start. The time duration should be between 15

@@ -117,17 +117,11 @@ impl VirtualMachineScaleSetExtensionPropertiesBuilder {
     }
 
     /// Sets `protectedSettingsFromKeyVault`, from its builder.
-    pub fn protected_settings_from_key_vault_with<
-        V: IntoValue<super::KeyVaultSecretReference>,
-    >(self, build: impl FnOnce(Builder<super::KeyVaultSecretReference>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "protectedSettingsFromKeyVault",
-                    build(super::KeyVaultSecretReference::builder()),
-                ),
-        )
+    pub fn protected_settings_from_key_vault_with<V: IntoValue<super::KeyVaultSecretReference>>(
+        self,
+        build: impl FnOnce(Builder<super::KeyVaultSecretReference>) -> V,
+    ) -> Self {
+        Self(self.0.set("protectedSettingsFromKeyVault", build(super::KeyVaultSecretReference::builder())))
     }
 }
 

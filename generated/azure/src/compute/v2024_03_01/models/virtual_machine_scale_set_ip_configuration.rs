@@ -40,24 +40,11 @@ impl<R1> VirtualMachineScaleSetIpConfigurationBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualMachineScaleSetIpConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualMachineScaleSetIpConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetIpConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetIpConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::VirtualMachineScaleSetIpConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualMachineScaleSetIpConfigurationProperties::builder())))
     }
 }
 
@@ -89,9 +76,7 @@ impl VirtualMachineScaleSetIpConfigurationHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
-    Field::property::<
-        super::VirtualMachineScaleSetIpConfigurationProperties,
-    >("properties"),
+    Field::property::<super::VirtualMachineScaleSetIpConfigurationProperties>("properties"),
     Field::unknown(),
 ];
 

@@ -13,9 +13,7 @@ pub struct VirtualMachineScaleSetIpConfigurationProperties {
     /// interface.
     pub primary: Value<bool>,
     /// The publicIPAddressConfiguration.
-    pub public_ip_address_configuration: Value<
-        super::VirtualMachineScaleSetPublicIpAddressConfiguration,
-    >,
+    pub public_ip_address_configuration: Value<super::VirtualMachineScaleSetPublicIpAddressConfiguration>,
     /// Available from Api-Version 2017-03-30 onwards, it represents whether the specific
     /// ipconfiguration is IPv4 or IPv6. Default is taken as IPv4. Possible values are: 'IPv4' and 'IPv6'.
     pub private_ip_address_version: Value<PrivateIpAddressVersion>,
@@ -63,32 +61,17 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
     /// The publicIPAddressConfiguration.
     pub fn public_ip_address_configuration(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachineScaleSetPublicIpAddressConfiguration,
-        >,
+        value: impl IntoOptional<super::VirtualMachineScaleSetPublicIpAddressConfiguration>,
     ) -> Self {
         Self(self.0.set("publicIPAddressConfiguration", value))
     }
 
     /// Sets `publicIPAddressConfiguration`, from its builder.
-    pub fn public_ip_address_configuration_with<
-        V: IntoValue<super::VirtualMachineScaleSetPublicIpAddressConfiguration>,
-    >(
+    pub fn public_ip_address_configuration_with<V: IntoValue<super::VirtualMachineScaleSetPublicIpAddressConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetPublicIpAddressConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetPublicIpAddressConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "publicIPAddressConfiguration",
-                    build(
-                        super::VirtualMachineScaleSetPublicIpAddressConfiguration::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("publicIPAddressConfiguration", build(super::VirtualMachineScaleSetPublicIpAddressConfiguration::builder())))
     }
 
     /// Available from Api-Version 2017-03-30 onwards, it represents whether the specific
@@ -111,17 +94,11 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
     }
 
     /// Appends an item to `applicationGatewayBackendAddressPools`, from its builder.
-    pub fn application_gateway_backend_address_pools_with<
-        V: IntoValue<super::SubResource>,
-    >(self, build: impl FnOnce(Builder<super::SubResource>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "applicationGatewayBackendAddressPools",
-                    build(super::SubResource::builder()),
-                ),
-        )
+    pub fn application_gateway_backend_address_pools_with<V: IntoValue<super::SubResource>>(
+        self,
+        build: impl FnOnce(Builder<super::SubResource>) -> V,
+    ) -> Self {
+        Self(self.0.push("applicationGatewayBackendAddressPools", build(super::SubResource::builder())))
     }
 
     /// Specifies an array of references to application security group.
@@ -137,11 +114,7 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("applicationSecurityGroups", build(super::SubResource::builder())),
-        )
+        Self(self.0.push("applicationSecurityGroups", build(super::SubResource::builder())))
     }
 
     /// Specifies an array of references to backend address pools of load balancers. A scale set can
@@ -159,14 +132,7 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "loadBalancerBackendAddressPools",
-                    build(super::SubResource::builder()),
-                ),
-        )
+        Self(self.0.push("loadBalancerBackendAddressPools", build(super::SubResource::builder())))
     }
 
     /// Specifies an array of references to inbound Nat pools of the load balancers. A scale set can
@@ -184,14 +150,7 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "loadBalancerInboundNatPools",
-                    build(super::SubResource::builder()),
-                ),
-        )
+        Self(self.0.push("loadBalancerInboundNatPools", build(super::SubResource::builder())))
     }
 }
 
@@ -262,9 +221,7 @@ impl VirtualMachineScaleSetIpConfigurationPropertiesHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::ApiEntityReference>("subnet"),
     Field::property::<bool>("primary"),
-    Field::property::<
-        super::VirtualMachineScaleSetPublicIpAddressConfiguration,
-    >("publicIPAddressConfiguration"),
+    Field::property::<super::VirtualMachineScaleSetPublicIpAddressConfiguration>("publicIPAddressConfiguration"),
     Field::property::<PrivateIpAddressVersion>("privateIPAddressVersion"),
     Field::property::<List<super::SubResource>>("applicationGatewayBackendAddressPools"),
     Field::property::<List<super::SubResource>>("applicationSecurityGroups"),

@@ -44,14 +44,7 @@ impl VirtualMachineScaleSetManagedDiskParametersBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskEncryptionSet",
-                    build(super::DiskEncryptionSetParameters::builder()),
-                ),
-        )
+        Self(self.0.set("diskEncryptionSet", build(super::DiskEncryptionSetParameters::builder())))
     }
 
     /// Specifies the security profile for the managed disk.
@@ -67,9 +60,7 @@ impl VirtualMachineScaleSetManagedDiskParametersBuilder {
         self,
         build: impl FnOnce(Builder<super::VmDiskSecurityProfile>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("securityProfile", build(super::VmDiskSecurityProfile::builder())),
-        )
+        Self(self.0.set("securityProfile", build(super::VmDiskSecurityProfile::builder())))
     }
 }
 

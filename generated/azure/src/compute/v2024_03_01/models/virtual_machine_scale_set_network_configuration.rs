@@ -34,32 +34,17 @@ impl<R1> VirtualMachineScaleSetNetworkConfigurationBuilder<R1> {
     /// Describes a virtual machine scale set network profile's IP configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachineScaleSetNetworkConfigurationProperties,
-        >,
+        value: impl IntoOptional<super::VirtualMachineScaleSetNetworkConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualMachineScaleSetNetworkConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualMachineScaleSetNetworkConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetNetworkConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetNetworkConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::VirtualMachineScaleSetNetworkConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualMachineScaleSetNetworkConfigurationProperties::builder())))
     }
 }
 
@@ -91,9 +76,7 @@ impl VirtualMachineScaleSetNetworkConfigurationHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
-    Field::property::<
-        super::VirtualMachineScaleSetNetworkConfigurationProperties,
-    >("properties"),
+    Field::property::<super::VirtualMachineScaleSetNetworkConfigurationProperties>("properties"),
     Field::unknown(),
 ];
 

@@ -19,9 +19,7 @@ pub struct VirtualMachineScaleSetNetworkConfigurationProperties {
     /// The network security group.
     pub network_security_group: Value<super::SubResource>,
     /// The dns settings to be applied on the network interfaces.
-    pub dns_settings: Value<
-        super::VirtualMachineScaleSetNetworkConfigurationDnsSettings,
-    >,
+    pub dns_settings: Value<super::VirtualMachineScaleSetNetworkConfigurationDnsSettings>,
     /// Specifies the IP configurations of the network interface.
     ///
     /// Required.
@@ -82,32 +80,17 @@ impl<R1> VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder<R1> {
     /// The dns settings to be applied on the network interfaces.
     pub fn dns_settings(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachineScaleSetNetworkConfigurationDnsSettings,
-        >,
+        value: impl IntoOptional<super::VirtualMachineScaleSetNetworkConfigurationDnsSettings>,
     ) -> Self {
         Self(self.0.set("dnsSettings", value))
     }
 
     /// Sets `dnsSettings`, from its builder.
-    pub fn dns_settings_with<
-        V: IntoValue<super::VirtualMachineScaleSetNetworkConfigurationDnsSettings>,
-    >(
+    pub fn dns_settings_with<V: IntoValue<super::VirtualMachineScaleSetNetworkConfigurationDnsSettings>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetNetworkConfigurationDnsSettings>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetNetworkConfigurationDnsSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "dnsSettings",
-                    build(
-                        super::VirtualMachineScaleSetNetworkConfigurationDnsSettings::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("dnsSettings", build(super::VirtualMachineScaleSetNetworkConfigurationDnsSettings::builder())))
     }
 
     /// Specifies the IP configurations of the network interface.
@@ -117,26 +100,15 @@ impl<R1> VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder<R1> {
         self,
         value: impl IntoValue<List<super::VirtualMachineScaleSetIpConfiguration>>,
     ) -> VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder<Provided> {
-        VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder(
-            self.0.set("ipConfigurations", value),
-        )
+        VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder(self.0.set("ipConfigurations", value))
     }
 
     /// Appends an item to `ipConfigurations`, from its builder.
-    pub fn ip_configurations_with<
-        V: IntoValue<super::VirtualMachineScaleSetIpConfiguration>,
-    >(
+    pub fn ip_configurations_with<V: IntoValue<super::VirtualMachineScaleSetIpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetIpConfiguration>) -> V,
     ) -> VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder<Provided> {
-        VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::VirtualMachineScaleSetIpConfiguration::builder()),
-                ),
-        )
+        VirtualMachineScaleSetNetworkConfigurationPropertiesBuilder(self.0.push("ipConfigurations", build(super::VirtualMachineScaleSetIpConfiguration::builder())))
     }
 
     /// Whether IP forwarding enabled on this NIC.
@@ -249,13 +221,8 @@ static FIELDS: &[Field] = &[
     Field::property::<bool>("disableTcpStateTracking"),
     Field::property::<bool>("enableFpga"),
     Field::property::<super::SubResource>("networkSecurityGroup"),
-    Field::property::<
-        super::VirtualMachineScaleSetNetworkConfigurationDnsSettings,
-    >("dnsSettings"),
-    Field::property::<
-        List<super::VirtualMachineScaleSetIpConfiguration>,
-    >("ipConfigurations")
-        .required(),
+    Field::property::<super::VirtualMachineScaleSetNetworkConfigurationDnsSettings>("dnsSettings"),
+    Field::property::<List<super::VirtualMachineScaleSetIpConfiguration>>("ipConfigurations").required(),
     Field::property::<bool>("enableIPForwarding"),
     Field::property::<DeleteOption>("deleteOption"),
     Field::property::<AuxiliaryMode>("auxiliaryMode"),

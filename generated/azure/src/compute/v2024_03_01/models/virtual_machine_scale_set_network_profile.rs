@@ -11,9 +11,7 @@ pub struct VirtualMachineScaleSetNetworkProfile {
     /// virtual machine scale set. The reference will be in the form: '/subscriptions/{subscriptionId}/resourceGroups/{resourceGroupName}/providers/Microsoft.Network/loadBalancers/{loadBalancerName}/probes/{probeName}'.
     pub health_probe: Value<super::ApiEntityReference>,
     /// The list of network configurations.
-    pub network_interface_configurations: Value<
-        List<super::VirtualMachineScaleSetNetworkConfiguration>,
-    >,
+    pub network_interface_configurations: Value<List<super::VirtualMachineScaleSetNetworkConfiguration>>,
     /// specifies the Microsoft.Network API version used when creating networking resources in the
     /// Network Interface Configurations for Virtual Machine Scale Set with orchestration mode 'Flexible'
     pub network_api_version: Value<NetworkApiVersion>,
@@ -51,22 +49,11 @@ impl VirtualMachineScaleSetNetworkProfileBuilder {
     }
 
     /// Appends an item to `networkInterfaceConfigurations`, from its builder.
-    pub fn network_interface_configurations_with<
-        V: IntoValue<super::VirtualMachineScaleSetNetworkConfiguration>,
-    >(
+    pub fn network_interface_configurations_with<V: IntoValue<super::VirtualMachineScaleSetNetworkConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetNetworkConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetNetworkConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "networkInterfaceConfigurations",
-                    build(super::VirtualMachineScaleSetNetworkConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("networkInterfaceConfigurations", build(super::VirtualMachineScaleSetNetworkConfiguration::builder())))
     }
 
     /// specifies the Microsoft.Network API version used when creating networking resources in the
@@ -112,9 +99,7 @@ impl VirtualMachineScaleSetNetworkProfileHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::ApiEntityReference>("healthProbe"),
-    Field::property::<
-        List<super::VirtualMachineScaleSetNetworkConfiguration>,
-    >("networkInterfaceConfigurations"),
+    Field::property::<List<super::VirtualMachineScaleSetNetworkConfiguration>>("networkInterfaceConfigurations"),
     Field::property::<NetworkApiVersion>("networkApiVersion"),
     Field::unknown(),
 ];

@@ -143,22 +143,11 @@ impl<R1> VirtualMachineScaleSetOsDiskBuilder<R1> {
     }
 
     /// Sets `managedDisk`, from its builder.
-    pub fn managed_disk_with<
-        V: IntoValue<super::VirtualMachineScaleSetManagedDiskParameters>,
-    >(
+    pub fn managed_disk_with<V: IntoValue<super::VirtualMachineScaleSetManagedDiskParameters>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetManagedDiskParameters>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetManagedDiskParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "managedDisk",
-                    build(super::VirtualMachineScaleSetManagedDiskParameters::builder()),
-                ),
-        )
+        Self(self.0.set("managedDisk", build(super::VirtualMachineScaleSetManagedDiskParameters::builder())))
     }
 
     /// Specifies whether OS Disk should be deleted or detached upon VMSS Flex deletion (This

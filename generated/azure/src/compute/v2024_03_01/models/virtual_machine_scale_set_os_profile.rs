@@ -117,14 +117,7 @@ impl VirtualMachineScaleSetOsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::WindowsConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "windowsConfiguration",
-                    build(super::WindowsConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("windowsConfiguration", build(super::WindowsConfiguration::builder())))
     }
 
     /// Specifies the Linux operating system settings on the virtual machine. For a list of
@@ -142,9 +135,7 @@ impl VirtualMachineScaleSetOsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::LinuxConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("linuxConfiguration", build(super::LinuxConfiguration::builder())),
-        )
+        Self(self.0.set("linuxConfiguration", build(super::LinuxConfiguration::builder())))
     }
 
     /// Specifies set of certificates that should be installed onto the virtual machines in the

@@ -90,14 +90,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ScheduledEventsPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "scheduledEventsPolicy",
-                    build(super::ScheduledEventsPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("scheduledEventsPolicy", build(super::ScheduledEventsPolicy::builder())))
     }
 
     /// Policy for automatic repairs.
@@ -113,14 +106,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AutomaticRepairsPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "automaticRepairsPolicy",
-                    build(super::AutomaticRepairsPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("automaticRepairsPolicy", build(super::AutomaticRepairsPolicy::builder())))
     }
 
     /// The virtual machine profile.
@@ -132,20 +118,11 @@ impl VirtualMachineScaleSetPropertiesBuilder {
     }
 
     /// Sets `virtualMachineProfile`, from its builder.
-    pub fn virtual_machine_profile_with<
-        V: IntoValue<super::VirtualMachineScaleSetVmProfile>,
-    >(
+    pub fn virtual_machine_profile_with<V: IntoValue<super::VirtualMachineScaleSetVmProfile>>(
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetVmProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "virtualMachineProfile",
-                    build(super::VirtualMachineScaleSetVmProfile::builder()),
-                ),
-        )
+        Self(self.0.set("virtualMachineProfile", build(super::VirtualMachineScaleSetVmProfile::builder())))
     }
 
     /// Specifies whether the Virtual Machine Scale Set should be overprovisioned.
@@ -229,14 +206,7 @@ impl VirtualMachineScaleSetPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AdditionalCapabilities>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "additionalCapabilities",
-                    build(super::AdditionalCapabilities::builder()),
-                ),
-        )
+        Self(self.0.set("additionalCapabilities", build(super::AdditionalCapabilities::builder())))
     }
 
     /// Specifies the policies applied when scaling in Virtual Machines in the Virtual Machine Scale

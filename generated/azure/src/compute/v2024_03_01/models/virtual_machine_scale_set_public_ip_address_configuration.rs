@@ -12,9 +12,7 @@ pub struct VirtualMachineScaleSetPublicIpAddressConfiguration {
     /// Required.
     pub name: Value<String>,
     /// Describes a virtual machines scale set IP Configuration's PublicIPAddress configuration
-    pub properties: Value<
-        super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties,
-    >,
+    pub properties: Value<super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties>,
     /// Describes the public IP Sku. It can only be set with OrchestrationMode as Flexible.
     pub sku: Value<super::PublicIpAddressSku>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -32,40 +30,23 @@ impl<R1> VirtualMachineScaleSetPublicIpAddressConfigurationBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> VirtualMachineScaleSetPublicIpAddressConfigurationBuilder<Provided> {
-        VirtualMachineScaleSetPublicIpAddressConfigurationBuilder(
-            self.0.set("name", value),
-        )
+        VirtualMachineScaleSetPublicIpAddressConfigurationBuilder(self.0.set("name", value))
     }
 
     /// Describes a virtual machines scale set IP Configuration's PublicIPAddress configuration
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties,
-        >,
+        value: impl IntoOptional<super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties::builder())))
     }
 
     /// Describes the public IP Sku. It can only be set with OrchestrationMode as Flexible.
@@ -116,9 +97,7 @@ impl VirtualMachineScaleSetPublicIpAddressConfigurationHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
-    Field::property::<
-        super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties,
-    >("properties"),
+    Field::property::<super::VirtualMachineScaleSetPublicIpAddressConfigurationProperties>("properties"),
     Field::property::<super::PublicIpAddressSku>("sku"),
     Field::unknown(),
 ];

@@ -34,9 +34,7 @@ impl<R1> VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettingsBuilder<R1
         self,
         value: impl IntoValue<String>,
     ) -> VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettingsBuilder<Provided> {
-        VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettingsBuilder(
-            self.0.set("domainNameLabel", value),
-        )
+        VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettingsBuilder(self.0.set("domainNameLabel", value))
     }
 
     /// The Domain name label scope.The concatenation of the hashed domain name label that generated

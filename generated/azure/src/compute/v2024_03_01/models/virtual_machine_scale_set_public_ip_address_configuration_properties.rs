@@ -10,9 +10,7 @@ pub struct VirtualMachineScaleSetPublicIpAddressConfigurationProperties {
     /// The idle timeout of the public IP address.
     pub idle_timeout_in_minutes: Value<i64>,
     /// The dns settings to be applied on the publicIP addresses .
-    pub dns_settings: Value<
-        super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings,
-    >,
+    pub dns_settings: Value<super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings>,
     /// The list of IP tags associated with the public IP address.
     pub ip_tags: Value<List<super::VirtualMachineScaleSetIpTag>>,
     /// The PublicIPPrefix from which to allocate publicIP addresses.
@@ -38,34 +36,17 @@ impl VirtualMachineScaleSetPublicIpAddressConfigurationPropertiesBuilder {
     /// The dns settings to be applied on the publicIP addresses .
     pub fn dns_settings(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings,
-        >,
+        value: impl IntoOptional<super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings>,
     ) -> Self {
         Self(self.0.set("dnsSettings", value))
     }
 
     /// Sets `dnsSettings`, from its builder.
-    pub fn dns_settings_with<
-        V: IntoValue<
-                super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings,
-            >,
-    >(
+    pub fn dns_settings_with<V: IntoValue<super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "dnsSettings",
-                    build(
-                        super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("dnsSettings", build(super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings::builder())))
     }
 
     /// The list of IP tags associated with the public IP address.
@@ -164,9 +145,7 @@ impl VirtualMachineScaleSetPublicIpAddressConfigurationPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<i64>("idleTimeoutInMinutes"),
-    Field::property::<
-        super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings,
-    >("dnsSettings"),
+    Field::property::<super::VirtualMachineScaleSetPublicIpAddressConfigurationDnsSettings>("dnsSettings"),
     Field::property::<List<super::VirtualMachineScaleSetIpTag>>("ipTags"),
     Field::property::<super::SubResource>("publicIPPrefix"),
     Field::property::<PublicIpAddressVersion>("publicIPAddressVersion"),

@@ -82,14 +82,7 @@ impl VirtualMachineScaleSetStorageProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetDataDisk>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "dataDisks",
-                    build(super::VirtualMachineScaleSetDataDisk::builder()),
-                ),
-        )
+        Self(self.0.push("dataDisks", build(super::VirtualMachineScaleSetDataDisk::builder())))
     }
 
     /// `diskControllerType`.

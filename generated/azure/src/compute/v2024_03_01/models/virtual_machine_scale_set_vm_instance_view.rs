@@ -78,11 +78,7 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineAgentInstanceView>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("vmAgent", build(super::VirtualMachineAgentInstanceView::builder())),
-        )
+        Self(self.0.set("vmAgent", build(super::VirtualMachineAgentInstanceView::builder())))
     }
 
     /// The Maintenance Operation status on the virtual machine.
@@ -94,17 +90,11 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
     }
 
     /// Sets `maintenanceRedeployStatus`, from its builder.
-    pub fn maintenance_redeploy_status_with<
-        V: IntoValue<super::MaintenanceRedeployStatus>,
-    >(self, build: impl FnOnce(Builder<super::MaintenanceRedeployStatus>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "maintenanceRedeployStatus",
-                    build(super::MaintenanceRedeployStatus::builder()),
-                ),
-        )
+    pub fn maintenance_redeploy_status_with<V: IntoValue<super::MaintenanceRedeployStatus>>(
+        self,
+        build: impl FnOnce(Builder<super::MaintenanceRedeployStatus>) -> V,
+    ) -> Self {
+        Self(self.0.set("maintenanceRedeployStatus", build(super::MaintenanceRedeployStatus::builder())))
     }
 
     /// The disks information.
@@ -133,14 +123,7 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineExtensionInstanceView>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "extensions",
-                    build(super::VirtualMachineExtensionInstanceView::builder()),
-                ),
-        )
+        Self(self.0.push("extensions", build(super::VirtualMachineExtensionInstanceView::builder())))
     }
 
     /// Boot Diagnostics is a debugging feature which allows you to view Console Output and
@@ -158,14 +141,7 @@ impl VirtualMachineScaleSetVmInstanceViewBuilder {
         self,
         build: impl FnOnce(Builder<super::BootDiagnosticsInstanceView>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "bootDiagnostics",
-                    build(super::BootDiagnosticsInstanceView::builder()),
-                ),
-        )
+        Self(self.0.set("bootDiagnostics", build(super::BootDiagnosticsInstanceView::builder())))
     }
 
     /// The resource status information.

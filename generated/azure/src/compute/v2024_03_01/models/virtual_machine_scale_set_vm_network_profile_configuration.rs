@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct VirtualMachineScaleSetVmNetworkProfileConfiguration {
     /// The list of network configurations.
-    pub network_interface_configurations: Value<
-        List<super::VirtualMachineScaleSetNetworkConfiguration>,
-    >,
+    pub network_interface_configurations: Value<List<super::VirtualMachineScaleSetNetworkConfiguration>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -28,22 +26,11 @@ impl VirtualMachineScaleSetVmNetworkProfileConfigurationBuilder {
     }
 
     /// Appends an item to `networkInterfaceConfigurations`, from its builder.
-    pub fn network_interface_configurations_with<
-        V: IntoValue<super::VirtualMachineScaleSetNetworkConfiguration>,
-    >(
+    pub fn network_interface_configurations_with<V: IntoValue<super::VirtualMachineScaleSetNetworkConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetNetworkConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetNetworkConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "networkInterfaceConfigurations",
-                    build(super::VirtualMachineScaleSetNetworkConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("networkInterfaceConfigurations", build(super::VirtualMachineScaleSetNetworkConfiguration::builder())))
     }
 }
 
@@ -68,9 +55,7 @@ impl VirtualMachineScaleSetVmNetworkProfileConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::VirtualMachineScaleSetNetworkConfiguration>,
-    >("networkInterfaceConfigurations"),
+    Field::property::<List<super::VirtualMachineScaleSetNetworkConfiguration>>("networkInterfaceConfigurations"),
     Field::unknown(),
 ];
 

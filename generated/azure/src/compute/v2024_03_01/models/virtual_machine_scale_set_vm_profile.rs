@@ -76,14 +76,7 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetOsProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "osProfile",
-                    build(super::VirtualMachineScaleSetOsProfile::builder()),
-                ),
-        )
+        Self(self.0.set("osProfile", build(super::VirtualMachineScaleSetOsProfile::builder())))
     }
 
     /// Specifies the storage settings for the virtual machine disks.
@@ -95,20 +88,11 @@ impl VirtualMachineScaleSetVmProfileBuilder {
     }
 
     /// Sets `storageProfile`, from its builder.
-    pub fn storage_profile_with<
-        V: IntoValue<super::VirtualMachineScaleSetStorageProfile>,
-    >(
+    pub fn storage_profile_with<V: IntoValue<super::VirtualMachineScaleSetStorageProfile>>(
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetStorageProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "storageProfile",
-                    build(super::VirtualMachineScaleSetStorageProfile::builder()),
-                ),
-        )
+        Self(self.0.set("storageProfile", build(super::VirtualMachineScaleSetStorageProfile::builder())))
     }
 
     /// Specifies properties of the network interfaces of the virtual machines in the scale set.
@@ -120,20 +104,11 @@ impl VirtualMachineScaleSetVmProfileBuilder {
     }
 
     /// Sets `networkProfile`, from its builder.
-    pub fn network_profile_with<
-        V: IntoValue<super::VirtualMachineScaleSetNetworkProfile>,
-    >(
+    pub fn network_profile_with<V: IntoValue<super::VirtualMachineScaleSetNetworkProfile>>(
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetNetworkProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "networkProfile",
-                    build(super::VirtualMachineScaleSetNetworkProfile::builder()),
-                ),
-        )
+        Self(self.0.set("networkProfile", build(super::VirtualMachineScaleSetNetworkProfile::builder())))
     }
 
     /// Specifies the Security related profile settings for the virtual machines in the scale set.
@@ -165,9 +140,7 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticsProfile>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("diagnosticsProfile", build(super::DiagnosticsProfile::builder())),
-        )
+        Self(self.0.set("diagnosticsProfile", build(super::DiagnosticsProfile::builder())))
     }
 
     /// Specifies a collection of settings for extensions installed on virtual machines in the scale
@@ -180,20 +153,11 @@ impl VirtualMachineScaleSetVmProfileBuilder {
     }
 
     /// Sets `extensionProfile`, from its builder.
-    pub fn extension_profile_with<
-        V: IntoValue<super::VirtualMachineScaleSetExtensionProfile>,
-    >(
+    pub fn extension_profile_with<V: IntoValue<super::VirtualMachineScaleSetExtensionProfile>>(
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetExtensionProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "extensionProfile",
-                    build(super::VirtualMachineScaleSetExtensionProfile::builder()),
-                ),
-        )
+        Self(self.0.set("extensionProfile", build(super::VirtualMachineScaleSetExtensionProfile::builder())))
     }
 
     /// Specifies that the image or disk that is being used was licensed on-premises. \<br>\<br>
@@ -251,14 +215,7 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ScheduledEventsProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "scheduledEventsProfile",
-                    build(super::ScheduledEventsProfile::builder()),
-                ),
-        )
+        Self(self.0.set("scheduledEventsProfile", build(super::ScheduledEventsProfile::builder())))
     }
 
     /// UserData for the virtual machines in the scale set, which must be base-64 encoded. Customer
@@ -280,14 +237,7 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::CapacityReservationProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "capacityReservation",
-                    build(super::CapacityReservationProfile::builder()),
-                ),
-        )
+        Self(self.0.set("capacityReservation", build(super::CapacityReservationProfile::builder())))
     }
 
     /// Specifies the gallery applications that should be made available to the VM/VMSS
@@ -303,9 +253,7 @@ impl VirtualMachineScaleSetVmProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationProfile>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("applicationProfile", build(super::ApplicationProfile::builder())),
-        )
+        Self(self.0.set("applicationProfile", build(super::ApplicationProfile::builder())))
     }
 
     /// Specifies the hardware profile related details of a scale set. Minimum api-version: 2021-11-01.
@@ -317,20 +265,11 @@ impl VirtualMachineScaleSetVmProfileBuilder {
     }
 
     /// Sets `hardwareProfile`, from its builder.
-    pub fn hardware_profile_with<
-        V: IntoValue<super::VirtualMachineScaleSetHardwareProfile>,
-    >(
+    pub fn hardware_profile_with<V: IntoValue<super::VirtualMachineScaleSetHardwareProfile>>(
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetHardwareProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "hardwareProfile",
-                    build(super::VirtualMachineScaleSetHardwareProfile::builder()),
-                ),
-        )
+        Self(self.0.set("hardwareProfile", build(super::VirtualMachineScaleSetHardwareProfile::builder())))
     }
 
     /// Specifies the service artifact reference id used to set same image version for all virtual
@@ -343,17 +282,11 @@ impl VirtualMachineScaleSetVmProfileBuilder {
     }
 
     /// Sets `serviceArtifactReference`, from its builder.
-    pub fn service_artifact_reference_with<
-        V: IntoValue<super::ServiceArtifactReference>,
-    >(self, build: impl FnOnce(Builder<super::ServiceArtifactReference>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "serviceArtifactReference",
-                    build(super::ServiceArtifactReference::builder()),
-                ),
-        )
+    pub fn service_artifact_reference_with<V: IntoValue<super::ServiceArtifactReference>>(
+        self,
+        build: impl FnOnce(Builder<super::ServiceArtifactReference>) -> V,
+    ) -> Self {
+        Self(self.0.set("serviceArtifactReference", build(super::ServiceArtifactReference::builder())))
     }
 
     /// Specifies the security posture to be used in the scale set. Minimum api-version: 2023-03-01
@@ -365,17 +298,11 @@ impl VirtualMachineScaleSetVmProfileBuilder {
     }
 
     /// Sets `securityPostureReference`, from its builder.
-    pub fn security_posture_reference_with<
-        V: IntoValue<super::SecurityPostureReference>,
-    >(self, build: impl FnOnce(Builder<super::SecurityPostureReference>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "securityPostureReference",
-                    build(super::SecurityPostureReference::builder()),
-                ),
-        )
+    pub fn security_posture_reference_with<V: IntoValue<super::SecurityPostureReference>>(
+        self,
+        build: impl FnOnce(Builder<super::SecurityPostureReference>) -> V,
+    ) -> Self {
+        Self(self.0.set("securityPostureReference", build(super::SecurityPostureReference::builder())))
     }
 }
 

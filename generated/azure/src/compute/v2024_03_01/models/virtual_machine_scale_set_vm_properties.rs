@@ -22,9 +22,7 @@ pub struct VirtualMachineScaleSetVmProperties {
     /// Specifies the network interfaces of the virtual machine.
     pub network_profile: Value<super::NetworkProfile>,
     /// Specifies the network profile configuration of the virtual machine.
-    pub network_profile_configuration: Value<
-        super::VirtualMachineScaleSetVmNetworkProfileConfiguration,
-    >,
+    pub network_profile_configuration: Value<super::VirtualMachineScaleSetVmNetworkProfileConfiguration>,
     /// Specifies the boot diagnostic settings state. Minimum api-version: 2015-06-15.
     pub diagnostics_profile: Value<super::DiagnosticsProfile>,
     /// Specifies information about the availability set that the virtual machine should be assigned
@@ -107,14 +105,7 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AdditionalCapabilities>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "additionalCapabilities",
-                    build(super::AdditionalCapabilities::builder()),
-                ),
-        )
+        Self(self.0.set("additionalCapabilities", build(super::AdditionalCapabilities::builder())))
     }
 
     /// Specifies the operating system settings for the virtual machine.
@@ -165,32 +156,17 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
     /// Specifies the network profile configuration of the virtual machine.
     pub fn network_profile_configuration(
         self,
-        value: impl IntoOptional<
-            super::VirtualMachineScaleSetVmNetworkProfileConfiguration,
-        >,
+        value: impl IntoOptional<super::VirtualMachineScaleSetVmNetworkProfileConfiguration>,
     ) -> Self {
         Self(self.0.set("networkProfileConfiguration", value))
     }
 
     /// Sets `networkProfileConfiguration`, from its builder.
-    pub fn network_profile_configuration_with<
-        V: IntoValue<super::VirtualMachineScaleSetVmNetworkProfileConfiguration>,
-    >(
+    pub fn network_profile_configuration_with<V: IntoValue<super::VirtualMachineScaleSetVmNetworkProfileConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualMachineScaleSetVmNetworkProfileConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualMachineScaleSetVmNetworkProfileConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "networkProfileConfiguration",
-                    build(
-                        super::VirtualMachineScaleSetVmNetworkProfileConfiguration::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("networkProfileConfiguration", build(super::VirtualMachineScaleSetVmNetworkProfileConfiguration::builder())))
     }
 
     /// Specifies the boot diagnostic settings state. Minimum api-version: 2015-06-15.
@@ -206,9 +182,7 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DiagnosticsProfile>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("diagnosticsProfile", build(super::DiagnosticsProfile::builder())),
-        )
+        Self(self.0.set("diagnosticsProfile", build(super::DiagnosticsProfile::builder())))
     }
 
     /// Specifies information about the availability set that the virtual machine should be assigned
@@ -254,20 +228,11 @@ impl VirtualMachineScaleSetVmPropertiesBuilder {
     }
 
     /// Sets `protectionPolicy`, from its builder.
-    pub fn protection_policy_with<
-        V: IntoValue<super::VirtualMachineScaleSetVmProtectionPolicy>,
-    >(
+    pub fn protection_policy_with<V: IntoValue<super::VirtualMachineScaleSetVmProtectionPolicy>>(
         self,
         build: impl FnOnce(Builder<super::VirtualMachineScaleSetVmProtectionPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "protectionPolicy",
-                    build(super::VirtualMachineScaleSetVmProtectionPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("protectionPolicy", build(super::VirtualMachineScaleSetVmProtectionPolicy::builder())))
     }
 
     /// UserData for the VM, which must be base-64 encoded. Customer should not pass any secrets in
@@ -409,21 +374,16 @@ static FIELDS: &[Field] = &[
     Field::property::<super::OsProfile>("osProfile"),
     Field::property::<super::SecurityProfile>("securityProfile"),
     Field::property::<super::NetworkProfile>("networkProfile"),
-    Field::property::<
-        super::VirtualMachineScaleSetVmNetworkProfileConfiguration,
-    >("networkProfileConfiguration"),
+    Field::property::<super::VirtualMachineScaleSetVmNetworkProfileConfiguration>("networkProfileConfiguration"),
     Field::property::<super::DiagnosticsProfile>("diagnosticsProfile"),
     Field::property::<super::SubResource>("availabilitySet"),
     Field::property::<String>("licenseType"),
-    Field::property::<
-        super::VirtualMachineScaleSetVmProtectionPolicy,
-    >("protectionPolicy"),
+    Field::property::<super::VirtualMachineScaleSetVmProtectionPolicy>("protectionPolicy"),
     Field::property::<String>("userData"),
     Field::unknown(),
     Field::attribute::<bool>("latestModelApplied").output(),
     Field::attribute::<String>("vmId").output(),
-    Field::attribute::<super::VirtualMachineScaleSetVmInstanceView>("instanceView")
-        .output(),
+    Field::attribute::<super::VirtualMachineScaleSetVmInstanceView>("instanceView").output(),
     Field::attribute::<String>("provisioningState").output(),
     Field::attribute::<String>("modelDefinitionApplied").output(),
     Field::attribute::<String>("timeCreated").output(),

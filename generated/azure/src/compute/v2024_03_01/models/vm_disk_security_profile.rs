@@ -48,14 +48,7 @@ impl VmDiskSecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::DiskEncryptionSetParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskEncryptionSet",
-                    build(super::DiskEncryptionSetParameters::builder()),
-                ),
-        )
+        Self(self.0.set("diskEncryptionSet", build(super::DiskEncryptionSetParameters::builder())))
     }
 }
 

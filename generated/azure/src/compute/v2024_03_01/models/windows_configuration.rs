@@ -68,17 +68,11 @@ impl WindowsConfigurationBuilder {
     }
 
     /// Appends an item to `additionalUnattendContent`, from its builder.
-    pub fn additional_unattend_content_with<
-        V: IntoValue<super::AdditionalUnattendContent>,
-    >(self, build: impl FnOnce(Builder<super::AdditionalUnattendContent>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "additionalUnattendContent",
-                    build(super::AdditionalUnattendContent::builder()),
-                ),
-        )
+    pub fn additional_unattend_content_with<V: IntoValue<super::AdditionalUnattendContent>>(
+        self,
+        build: impl FnOnce(Builder<super::AdditionalUnattendContent>) -> V,
+    ) -> Self {
+        Self(self.0.push("additionalUnattendContent", build(super::AdditionalUnattendContent::builder())))
     }
 
     /// \[Preview Feature\] Specifies settings related to VM Guest Patching on Windows.
@@ -172,9 +166,7 @@ static FIELDS: &[Field] = &[
     Field::property::<bool>("provisionVMAgent"),
     Field::property::<bool>("enableAutomaticUpdates"),
     Field::property::<String>("timeZone"),
-    Field::property::<
-        List<super::AdditionalUnattendContent>,
-    >("additionalUnattendContent"),
+    Field::property::<List<super::AdditionalUnattendContent>>("additionalUnattendContent"),
     Field::property::<super::PatchSettings>("patchSettings"),
     Field::property::<super::WinRmConfiguration>("winRM"),
     Field::property::<bool>("enableVMAgentPlatformUpdates"),

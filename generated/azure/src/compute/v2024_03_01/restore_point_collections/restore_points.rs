@@ -48,32 +48,17 @@ impl<R1, R2> RestorePointBuilder<R1, R2> {
     /// The restore point properties.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::compute::v2024_03_01::models::RestorePointProperties,
-        >,
+        value: impl IntoOptional<crate::compute::v2024_03_01::models::RestorePointProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::compute::v2024_03_01::models::RestorePointProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::compute::v2024_03_01::models::RestorePointProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::compute::v2024_03_01::models::RestorePointProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::RestorePointProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::compute::v2024_03_01::models::RestorePointProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::compute::v2024_03_01::models::RestorePointProperties::builder())))
     }
 }
 
@@ -125,9 +110,7 @@ impl RestorePointHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::compute::v2024_03_01::models::RestorePointProperties,
-    >("properties"),
+    Field::property::<crate::compute::v2024_03_01::models::RestorePointProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct Extension {
     /// Required.
     pub parent_id: Value<String>,
     /// Describes the properties of a Virtual Machine Scale Set Extension.
-    pub properties: Value<
-        crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties,
-    >,
+    pub properties: Value<crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -47,36 +45,17 @@ impl<R1, R2> ExtensionBuilder<R1, R2> {
     /// Describes the properties of a Virtual Machine Scale Set Extension.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties,
-        >,
+        value: impl IntoOptional<crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties::builder())))
     }
 }
 
@@ -120,9 +99,7 @@ impl ExtensionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties,
-    > {
+    ) -> Expr<crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties> {
         self.0.field("properties")
     }
 }
@@ -130,9 +107,7 @@ impl ExtensionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties,
-    >("properties"),
+    Field::property::<crate::compute::v2024_03_01::models::VirtualMachineScaleSetExtensionProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -95,10 +95,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::compute::v2024_03_01::models::RollingUpgradeStatusInfoProperties,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::compute::v2024_03_01::models::RollingUpgradeStatusInfoProperties>("properties").output(),
     Field::attribute::<String>("location").output(),
     Field::attribute::<Map<String>>("tags").output(),
 ];

@@ -19,9 +19,7 @@ pub struct VirtualMachine {
     /// Required.
     pub parent_id: Value<String>,
     /// Describes the properties of a virtual machine scale set virtual machine.
-    pub properties: Value<
-        crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties,
-    >,
+    pub properties: Value<crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties>,
     /// Specifies information about the marketplace image used to create the virtual machine. This
     /// element is only used for marketplace images. Before you can use a marketplace image from an
     /// API, you must enable the image for programmatic use. In the Azure portal, find the
@@ -67,36 +65,17 @@ impl<R1, R2, R3> VirtualMachineBuilder<R1, R2, R3> {
     /// Describes the properties of a virtual machine scale set virtual machine.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties,
-        >,
+        value: impl IntoOptional<crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties::builder())))
     }
 
     /// Specifies information about the marketplace image used to create the virtual machine. This
@@ -116,42 +95,23 @@ impl<R1, R2, R3> VirtualMachineBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::Plan>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("plan", build(crate::compute::v2024_03_01::models::Plan::builder())),
-        )
+        Self(self.0.set("plan", build(crate::compute::v2024_03_01::models::Plan::builder())))
     }
 
     /// The identity of the virtual machine, if configured.
     pub fn identity(
         self,
-        value: impl IntoOptional<
-            crate::compute::v2024_03_01::models::VirtualMachineIdentity,
-        >,
+        value: impl IntoOptional<crate::compute::v2024_03_01::models::VirtualMachineIdentity>,
     ) -> Self {
         Self(self.0.set("identity", value))
     }
 
     /// Sets `identity`, from its builder.
-    pub fn identity_with<
-        V: IntoValue<crate::compute::v2024_03_01::models::VirtualMachineIdentity>,
-    >(
+    pub fn identity_with<V: IntoValue<crate::compute::v2024_03_01::models::VirtualMachineIdentity>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::compute::v2024_03_01::models::VirtualMachineIdentity>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::VirtualMachineIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "identity",
-                    build(
-                        crate::compute::v2024_03_01::models::VirtualMachineIdentity::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("identity", build(crate::compute::v2024_03_01::models::VirtualMachineIdentity::builder())))
     }
 
     /// Resource location
@@ -277,13 +237,9 @@ impl VirtualMachineHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties,
-    >("properties"),
+    Field::property::<crate::compute::v2024_03_01::models::VirtualMachineScaleSetVmProperties>("properties"),
     Field::property::<crate::compute::v2024_03_01::models::Plan>("plan"),
-    Field::property::<
-        crate::compute::v2024_03_01::models::VirtualMachineIdentity,
-    >("identity"),
+    Field::property::<crate::compute::v2024_03_01::models::VirtualMachineIdentity>("identity"),
     Field::property::<String>("location").required(),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),
@@ -292,10 +248,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("apiVersion").output(),
     Field::attribute::<String>("instanceId").output(),
     Field::attribute::<crate::compute::v2024_03_01::models::Sku>("sku").output(),
-    Field::attribute::<
-        List<crate::compute::v2024_03_01::models::VirtualMachineExtension>,
-    >("resources")
-        .output(),
+    Field::attribute::<List<crate::compute::v2024_03_01::models::VirtualMachineExtension>>("resources").output(),
     Field::attribute::<List<String>>("zones").output(),
     Field::attribute::<String>("etag").output(),
 ];

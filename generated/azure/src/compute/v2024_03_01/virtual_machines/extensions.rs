@@ -16,9 +16,7 @@ pub struct Extension {
     /// Required.
     pub parent_id: Value<String>,
     /// Describes the properties of a Virtual Machine Extension.
-    pub properties: Value<
-        crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-    >,
+    pub properties: Value<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>,
     /// Resource location
     pub location: Value<String>,
     /// Resource tags
@@ -51,36 +49,17 @@ impl<R1, R2> ExtensionBuilder<R1, R2> {
     /// Describes the properties of a Virtual Machine Extension.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-        >,
+        value: impl IntoOptional<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties::builder())))
     }
 
     /// Resource location
@@ -154,9 +133,7 @@ impl ExtensionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-    >("properties"),
+    Field::property::<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>("properties"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

@@ -37,9 +37,7 @@ impl EncryptionPropertyBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("keyVaultProperties", build(super::KeyVaultProperties::builder())),
-        )
+        Self(self.0.set("keyVaultProperties", build(super::KeyVaultProperties::builder())))
     }
 }
 

@@ -11,9 +11,7 @@ pub struct PrivateEndpointConnectionProperties {
     pub private_endpoint: Value<super::PrivateEndpoint>,
     /// A collection of information about the state of the connection between service consumer and
     /// provider.
-    pub private_link_service_connection_state: Value<
-        super::PrivateLinkServiceConnectionState,
-    >,
+    pub private_link_service_connection_state: Value<super::PrivateLinkServiceConnectionState>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -48,20 +46,11 @@ impl PrivateEndpointConnectionPropertiesBuilder {
     }
 
     /// Sets `privateLinkServiceConnectionState`, from its builder.
-    pub fn private_link_service_connection_state_with<
-        V: IntoValue<super::PrivateLinkServiceConnectionState>,
-    >(
+    pub fn private_link_service_connection_state_with<V: IntoValue<super::PrivateLinkServiceConnectionState>>(
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionState>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "privateLinkServiceConnectionState",
-                    build(super::PrivateLinkServiceConnectionState::builder()),
-                ),
-        )
+        Self(self.0.set("privateLinkServiceConnectionState", build(super::PrivateLinkServiceConnectionState::builder())))
     }
 }
 
@@ -98,9 +87,7 @@ impl PrivateEndpointConnectionPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::PrivateEndpoint>("privateEndpoint"),
-    Field::property::<
-        super::PrivateLinkServiceConnectionState,
-    >("privateLinkServiceConnectionState"),
+    Field::property::<super::PrivateLinkServiceConnectionState>("privateLinkServiceConnectionState"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

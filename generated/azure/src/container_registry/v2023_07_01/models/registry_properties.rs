@@ -216,10 +216,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<super::Status>("status").output(),
     Field::attribute::<List<String>>("dataEndpointHostNames").output(),
-    Field::attribute::<
-        List<super::PrivateEndpointConnection>,
-    >("privateEndpointConnections")
-        .output(),
+    Field::attribute::<List<super::PrivateEndpointConnection>>("privateEndpointConnections").output(),
 ];
 
 impl_struct!(

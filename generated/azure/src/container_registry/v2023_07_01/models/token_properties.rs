@@ -39,11 +39,7 @@ impl TokenPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TokenCredentialsProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("credentials", build(super::TokenCredentialsProperties::builder())),
-        )
+        Self(self.0.set("credentials", build(super::TokenCredentialsProperties::builder())))
     }
 
     /// The status of the token example enabled or disabled.

@@ -42,9 +42,7 @@ impl<R1, R2> WebhookPropertiesCreateParametersOrWebhookPropertiesBuilder<R1, R2>
         self,
         value: impl IntoValue<String>,
     ) -> WebhookPropertiesCreateParametersOrWebhookPropertiesBuilder<Provided, R2> {
-        WebhookPropertiesCreateParametersOrWebhookPropertiesBuilder(
-            self.0.set("serviceUri", value),
-        )
+        WebhookPropertiesCreateParametersOrWebhookPropertiesBuilder(self.0.set("serviceUri", value))
     }
 
     /// Custom headers that will be added to the webhook notifications.
@@ -73,9 +71,7 @@ impl<R1, R2> WebhookPropertiesCreateParametersOrWebhookPropertiesBuilder<R1, R2>
         self,
         value: impl IntoValue<List<Actions>>,
     ) -> WebhookPropertiesCreateParametersOrWebhookPropertiesBuilder<R1, Provided> {
-        WebhookPropertiesCreateParametersOrWebhookPropertiesBuilder(
-            self.0.set("actions", value),
-        )
+        WebhookPropertiesCreateParametersOrWebhookPropertiesBuilder(self.0.set("actions", value))
     }
 }
 

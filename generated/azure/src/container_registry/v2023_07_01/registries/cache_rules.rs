@@ -21,9 +21,7 @@ pub struct CacheRule {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the cache rule.
-    pub properties: Value<
-        crate::container_registry::v2023_07_01::models::CacheRuleProperties,
-    >,
+    pub properties: Value<crate::container_registry::v2023_07_01::models::CacheRuleProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -57,32 +55,17 @@ impl<R1, R2> CacheRuleBuilder<R1, R2> {
     /// The properties of the cache rule.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::container_registry::v2023_07_01::models::CacheRuleProperties,
-        >,
+        value: impl IntoOptional<crate::container_registry::v2023_07_01::models::CacheRuleProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::container_registry::v2023_07_01::models::CacheRuleProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_registry::v2023_07_01::models::CacheRuleProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::container_registry::v2023_07_01::models::CacheRuleProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_registry::v2023_07_01::models::CacheRuleProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_registry::v2023_07_01::models::CacheRuleProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::container_registry::v2023_07_01::models::CacheRuleProperties::builder())))
     }
 }
 
@@ -142,17 +125,12 @@ impl CacheRuleHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::container_registry::v2023_07_01::models::CacheRuleProperties,
-    >("properties"),
+    Field::property::<crate::container_registry::v2023_07_01::models::CacheRuleProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_registry::v2023_07_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_registry::v2023_07_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

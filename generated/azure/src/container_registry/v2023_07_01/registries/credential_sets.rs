@@ -21,13 +21,9 @@ pub struct CredentialSet {
     /// Required.
     pub parent_id: Value<String>,
     /// Identities associated with the resource. This is used to access the KeyVault secrets.
-    pub identity: Value<
-        crate::container_registry::v2023_07_01::models::IdentityProperties,
-    >,
+    pub identity: Value<crate::container_registry::v2023_07_01::models::IdentityProperties>,
     /// The properties of the credential set.
-    pub properties: Value<
-        crate::container_registry::v2023_07_01::models::CredentialSetProperties,
-    >,
+    pub properties: Value<crate::container_registry::v2023_07_01::models::CredentialSetProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -64,67 +60,33 @@ impl<R1, R2> CredentialSetBuilder<R1, R2> {
     /// Identities associated with the resource. This is used to access the KeyVault secrets.
     pub fn identity(
         self,
-        value: impl IntoOptional<
-            crate::container_registry::v2023_07_01::models::IdentityProperties,
-        >,
+        value: impl IntoOptional<crate::container_registry::v2023_07_01::models::IdentityProperties>,
     ) -> Self {
         Self(self.0.set("identity", value))
     }
 
     /// Sets `identity`, from its builder.
-    pub fn identity_with<
-        V: IntoValue<crate::container_registry::v2023_07_01::models::IdentityProperties>,
-    >(
+    pub fn identity_with<V: IntoValue<crate::container_registry::v2023_07_01::models::IdentityProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::container_registry::v2023_07_01::models::IdentityProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_registry::v2023_07_01::models::IdentityProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "identity",
-                    build(
-                        crate::container_registry::v2023_07_01::models::IdentityProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("identity", build(crate::container_registry::v2023_07_01::models::IdentityProperties::builder())))
     }
 
     /// The properties of the credential set.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::container_registry::v2023_07_01::models::CredentialSetProperties,
-        >,
+        value: impl IntoOptional<crate::container_registry::v2023_07_01::models::CredentialSetProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::container_registry::v2023_07_01::models::CredentialSetProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_registry::v2023_07_01::models::CredentialSetProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::container_registry::v2023_07_01::models::CredentialSetProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_registry::v2023_07_01::models::CredentialSetProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_registry::v2023_07_01::models::CredentialSetProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::container_registry::v2023_07_01::models::CredentialSetProperties::builder())))
     }
 }
 
@@ -192,20 +154,13 @@ impl CredentialSetHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::container_registry::v2023_07_01::models::IdentityProperties,
-    >("identity"),
-    Field::property::<
-        crate::container_registry::v2023_07_01::models::CredentialSetProperties,
-    >("properties"),
+    Field::property::<crate::container_registry::v2023_07_01::models::IdentityProperties>("identity"),
+    Field::property::<crate::container_registry::v2023_07_01::models::CredentialSetProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_registry::v2023_07_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_registry::v2023_07_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

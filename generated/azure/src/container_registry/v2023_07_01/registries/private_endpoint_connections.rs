@@ -16,9 +16,7 @@ pub struct PrivateEndpointConnection {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of a private endpoint connection.
-    pub properties: Value<
-        crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties,
-    >,
+    pub properties: Value<crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
     /// The properties of a private endpoint connection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties,
-        >,
+        value: impl IntoOptional<crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties::builder())))
     }
 }
 
@@ -125,9 +104,7 @@ impl PrivateEndpointConnectionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties,
-    > {
+    ) -> Expr<crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties> {
         self.0.field("properties")
     }
 
@@ -143,17 +120,12 @@ impl PrivateEndpointConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties,
-    >("properties"),
+    Field::property::<crate::container_registry::v2023_07_01::models::PrivateEndpointConnectionProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_registry::v2023_07_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_registry::v2023_07_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

@@ -21,9 +21,7 @@ pub struct Replication {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the replication.
-    pub properties: Value<
-        crate::container_registry::v2023_07_01::models::ReplicationProperties,
-    >,
+    pub properties: Value<crate::container_registry::v2023_07_01::models::ReplicationProperties>,
     /// The location of the resource. This cannot be changed after the resource is created.
     ///
     /// Required.
@@ -66,36 +64,17 @@ impl<R1, R2, R3> ReplicationBuilder<R1, R2, R3> {
     /// The properties of the replication.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::container_registry::v2023_07_01::models::ReplicationProperties,
-        >,
+        value: impl IntoOptional<crate::container_registry::v2023_07_01::models::ReplicationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::container_registry::v2023_07_01::models::ReplicationProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_registry::v2023_07_01::models::ReplicationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::container_registry::v2023_07_01::models::ReplicationProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_registry::v2023_07_01::models::ReplicationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_registry::v2023_07_01::models::ReplicationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::container_registry::v2023_07_01::models::ReplicationProperties::builder())))
     }
 
     /// The location of the resource. This cannot be changed after the resource is created.
@@ -182,19 +161,14 @@ impl ReplicationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::container_registry::v2023_07_01::models::ReplicationProperties,
-    >("properties"),
+    Field::property::<crate::container_registry::v2023_07_01::models::ReplicationProperties>("properties"),
     Field::property::<String>("location").required(),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_registry::v2023_07_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_registry::v2023_07_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

@@ -21,9 +21,7 @@ pub struct ScopeMap {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the scope map.
-    pub properties: Value<
-        crate::container_registry::v2023_07_01::models::ScopeMapProperties,
-    >,
+    pub properties: Value<crate::container_registry::v2023_07_01::models::ScopeMapProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -57,32 +55,17 @@ impl<R1, R2> ScopeMapBuilder<R1, R2> {
     /// The properties of the scope map.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::container_registry::v2023_07_01::models::ScopeMapProperties,
-        >,
+        value: impl IntoOptional<crate::container_registry::v2023_07_01::models::ScopeMapProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::container_registry::v2023_07_01::models::ScopeMapProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_registry::v2023_07_01::models::ScopeMapProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::container_registry::v2023_07_01::models::ScopeMapProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_registry::v2023_07_01::models::ScopeMapProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_registry::v2023_07_01::models::ScopeMapProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::container_registry::v2023_07_01::models::ScopeMapProperties::builder())))
     }
 }
 
@@ -142,17 +125,12 @@ impl ScopeMapHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::container_registry::v2023_07_01::models::ScopeMapProperties,
-    >("properties"),
+    Field::property::<crate::container_registry::v2023_07_01::models::ScopeMapProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_registry::v2023_07_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_registry::v2023_07_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

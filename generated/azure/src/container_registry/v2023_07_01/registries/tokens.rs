@@ -21,9 +21,7 @@ pub struct Token {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the token.
-    pub properties: Value<
-        crate::container_registry::v2023_07_01::models::TokenProperties,
-    >,
+    pub properties: Value<crate::container_registry::v2023_07_01::models::TokenProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -54,32 +52,17 @@ impl<R1, R2> TokenBuilder<R1, R2> {
     /// The properties of the token.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::container_registry::v2023_07_01::models::TokenProperties,
-        >,
+        value: impl IntoOptional<crate::container_registry::v2023_07_01::models::TokenProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::container_registry::v2023_07_01::models::TokenProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_registry::v2023_07_01::models::TokenProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::container_registry::v2023_07_01::models::TokenProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_registry::v2023_07_01::models::TokenProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_registry::v2023_07_01::models::TokenProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::container_registry::v2023_07_01::models::TokenProperties::builder())))
     }
 }
 
@@ -139,17 +122,12 @@ impl TokenHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::container_registry::v2023_07_01::models::TokenProperties,
-    >("properties"),
+    Field::property::<crate::container_registry::v2023_07_01::models::TokenProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_registry::v2023_07_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_registry::v2023_07_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

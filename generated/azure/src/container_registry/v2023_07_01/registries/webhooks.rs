@@ -27,9 +27,7 @@ pub struct Webhook {
     /// Required.
     pub location: Value<String>,
     /// The properties that the webhook will be created with.
-    pub properties: Value<
-        crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties,
-    >,
+    pub properties: Value<crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -81,36 +79,17 @@ impl<R1, R2, R3> WebhookBuilder<R1, R2, R3> {
     /// The properties that the webhook will be created with.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties,
-        >,
+        value: impl IntoOptional<crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties::builder())))
     }
 }
 
@@ -166,9 +145,7 @@ impl WebhookHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties,
-    > {
+    ) -> Expr<crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties> {
         self.0.field("properties")
     }
 
@@ -186,17 +163,12 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("parent_id").required(),
     Field::property::<Map<String>>("tags"),
     Field::property::<String>("location").required(),
-    Field::property::<
-        crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties,
-    >("properties"),
+    Field::property::<crate::container_registry::v2023_07_01::models::WebhookPropertiesCreateParametersOrWebhookProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_registry::v2023_07_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_registry::v2023_07_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

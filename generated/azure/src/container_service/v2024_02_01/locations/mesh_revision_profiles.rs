@@ -94,9 +94,7 @@ impl MeshRevisionProfileHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::container_service::v2024_02_01::models::MeshRevisionProfileProperties,
-    > {
+    ) -> Expr<crate::container_service::v2024_02_01::models::MeshRevisionProfileProperties> {
         self.0.field("properties")
     }
 
@@ -116,14 +114,8 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_service::v2024_02_01::models::MeshRevisionProfileProperties,
-    >("properties")
-        .output(),
-    Field::attribute::<
-        crate::container_service::v2024_02_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_service::v2024_02_01::models::MeshRevisionProfileProperties>("properties").output(),
+    Field::attribute::<crate::container_service::v2024_02_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

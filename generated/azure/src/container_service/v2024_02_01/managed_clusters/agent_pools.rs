@@ -21,9 +21,7 @@ pub struct AgentPool {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of an agent pool.
-    pub properties: Value<
-        crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties,
-    >,
+    pub properties: Value<crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -57,36 +55,17 @@ impl<R1, R2> AgentPoolBuilder<R1, R2> {
     /// Properties of an agent pool.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties,
-        >,
+        value: impl IntoOptional<crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties::builder())))
     }
 }
 
@@ -130,9 +109,7 @@ impl AgentPoolHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties,
-    > {
+    ) -> Expr<crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties> {
         self.0.field("properties")
     }
 }
@@ -140,9 +117,7 @@ impl AgentPoolHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties,
-    >("properties"),
+    Field::property::<crate::container_service::v2024_02_01::models::ManagedClusterAgentPoolProfileProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

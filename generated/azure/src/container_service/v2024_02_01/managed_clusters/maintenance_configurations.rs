@@ -16,9 +16,7 @@ pub struct MaintenanceConfiguration {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of a default maintenance configuration.
-    pub properties: Value<
-        crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties,
-    >,
+    pub properties: Value<crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> MaintenanceConfigurationBuilder<R1, R2> {
     /// Properties of a default maintenance configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties,
-        >,
+        value: impl IntoOptional<crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties::builder())))
     }
 }
 
@@ -133,9 +112,7 @@ impl MaintenanceConfigurationHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties,
-    > {
+    ) -> Expr<crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties> {
         self.0.field("properties")
     }
 }
@@ -143,17 +120,12 @@ impl MaintenanceConfigurationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties,
-    >("properties"),
+    Field::property::<crate::container_service::v2024_02_01::models::MaintenanceConfigurationProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_service::v2024_02_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_service::v2024_02_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

@@ -23,9 +23,7 @@ pub struct TrustedAccessRoleBinding {
     /// Properties for trusted access role binding
     ///
     /// Required.
-    pub properties: Value<
-        crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties,
-    >,
+    pub properties: Value<crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -64,36 +62,17 @@ impl<R1, R2, R3> TrustedAccessRoleBindingBuilder<R1, R2, R3> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties,
-        >,
+        value: impl IntoValue<crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties>,
     ) -> TrustedAccessRoleBindingBuilder<R1, R2, Provided> {
         TrustedAccessRoleBindingBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties>) -> V,
     ) -> TrustedAccessRoleBindingBuilder<R1, R2, Provided> {
-        TrustedAccessRoleBindingBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties::builder(),
-                    ),
-                ),
-        )
+        TrustedAccessRoleBindingBuilder(self.0.set("properties", build(crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties::builder())))
     }
 }
 
@@ -140,9 +119,7 @@ impl TrustedAccessRoleBindingHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties,
-    > {
+    ) -> Expr<crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties> {
         self.0.field("properties")
     }
 
@@ -158,18 +135,12 @@ impl TrustedAccessRoleBindingHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties,
-    >("properties")
-        .required(),
+    Field::property::<crate::container_service::v2024_02_01::models::TrustedAccessRoleBindingProperties>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::container_service::v2024_02_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::container_service::v2024_02_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

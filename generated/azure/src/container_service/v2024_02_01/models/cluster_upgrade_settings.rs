@@ -30,14 +30,7 @@ impl ClusterUpgradeSettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::UpgradeOverrideSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "overrideSettings",
-                    build(super::UpgradeOverrideSettings::builder()),
-                ),
-        )
+        Self(self.0.set("overrideSettings", build(super::UpgradeOverrideSettings::builder())))
     }
 }
 

@@ -54,9 +54,7 @@ impl<R1, R2> ContainerServiceLinuxProfileBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ContainerServiceSshConfiguration>) -> V,
     ) -> ContainerServiceLinuxProfileBuilder<R1, Provided> {
-        ContainerServiceLinuxProfileBuilder(
-            self.0.set("ssh", build(super::ContainerServiceSshConfiguration::builder())),
-        )
+        ContainerServiceLinuxProfileBuilder(self.0.set("ssh", build(super::ContainerServiceSshConfiguration::builder())))
     }
 }
 

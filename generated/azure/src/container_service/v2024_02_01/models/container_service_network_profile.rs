@@ -140,20 +140,11 @@ impl ContainerServiceNetworkProfileBuilder {
     }
 
     /// Sets `loadBalancerProfile`, from its builder.
-    pub fn load_balancer_profile_with<
-        V: IntoValue<super::ManagedClusterLoadBalancerProfile>,
-    >(
+    pub fn load_balancer_profile_with<V: IntoValue<super::ManagedClusterLoadBalancerProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterLoadBalancerProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "loadBalancerProfile",
-                    build(super::ManagedClusterLoadBalancerProfile::builder()),
-                ),
-        )
+        Self(self.0.set("loadBalancerProfile", build(super::ManagedClusterLoadBalancerProfile::builder())))
     }
 
     /// Profile of the cluster NAT gateway.
@@ -165,20 +156,11 @@ impl ContainerServiceNetworkProfileBuilder {
     }
 
     /// Sets `natGatewayProfile`, from its builder.
-    pub fn nat_gateway_profile_with<
-        V: IntoValue<super::ManagedClusterNatGatewayProfile>,
-    >(
+    pub fn nat_gateway_profile_with<V: IntoValue<super::ManagedClusterNatGatewayProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterNatGatewayProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "natGatewayProfile",
-                    build(super::ManagedClusterNatGatewayProfile::builder()),
-                ),
-        )
+        Self(self.0.set("natGatewayProfile", build(super::ManagedClusterNatGatewayProfile::builder())))
     }
 
     /// One IPv4 CIDR is expected for single-stack networking. Two CIDRs, one for each IP family (IPv4/IPv6),

@@ -36,14 +36,7 @@ impl<R1> ContainerServiceSshConfigurationBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ContainerServiceSshPublicKey>) -> V,
     ) -> ContainerServiceSshConfigurationBuilder<Provided> {
-        ContainerServiceSshConfigurationBuilder(
-            self
-                .0
-                .push(
-                    "publicKeys",
-                    build(super::ContainerServiceSshPublicKey::builder()),
-                ),
-        )
+        ContainerServiceSshConfigurationBuilder(self.0.push("publicKeys", build(super::ContainerServiceSshPublicKey::builder())))
     }
 }
 
@@ -66,8 +59,7 @@ impl ContainerServiceSshConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<List<super::ContainerServiceSshPublicKey>>("publicKeys")
-        .required(),
+    Field::property::<List<super::ContainerServiceSshPublicKey>>("publicKeys").required(),
     Field::unknown(),
 ];
 

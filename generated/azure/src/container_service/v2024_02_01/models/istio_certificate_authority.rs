@@ -30,11 +30,7 @@ impl IstioCertificateAuthorityBuilder {
         self,
         build: impl FnOnce(Builder<super::IstioPluginCertificateAuthority>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("plugin", build(super::IstioPluginCertificateAuthority::builder())),
-        )
+        Self(self.0.set("plugin", build(super::IstioPluginCertificateAuthority::builder())))
     }
 }
 

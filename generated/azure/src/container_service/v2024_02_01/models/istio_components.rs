@@ -32,9 +32,7 @@ impl IstioComponentsBuilder {
         self,
         build: impl FnOnce(Builder<super::IstioIngressGateway>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("ingressGateways", build(super::IstioIngressGateway::builder())),
-        )
+        Self(self.0.push("ingressGateways", build(super::IstioIngressGateway::builder())))
     }
 
     /// Istio egress gateways.

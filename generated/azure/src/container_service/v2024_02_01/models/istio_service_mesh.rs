@@ -53,14 +53,7 @@ impl IstioServiceMeshBuilder {
         self,
         build: impl FnOnce(Builder<super::IstioCertificateAuthority>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "certificateAuthority",
-                    build(super::IstioCertificateAuthority::builder()),
-                ),
-        )
+        Self(self.0.set("certificateAuthority", build(super::IstioCertificateAuthority::builder())))
     }
 
     /// The list of revisions of the Istio control plane. When an upgrade is not in progress, this

@@ -64,9 +64,7 @@ impl<R1, R2, R3> MaintenanceWindowBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::Schedule>) -> V,
     ) -> MaintenanceWindowBuilder<Provided, R2, R3> {
-        MaintenanceWindowBuilder(
-            self.0.set("schedule", build(super::Schedule::builder())),
-        )
+        MaintenanceWindowBuilder(self.0.set("schedule", build(super::Schedule::builder())))
     }
 
     /// Length of maintenance window range from 4 to 24 hours.

@@ -295,14 +295,7 @@ impl<R1> ManagedClusterAgentPoolProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::AgentPoolUpgradeSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "upgradeSettings",
-                    build(super::AgentPoolUpgradeSettings::builder()),
-                ),
-        )
+        Self(self.0.set("upgradeSettings", build(super::AgentPoolUpgradeSettings::builder())))
     }
 
     /// When an Agent Pool is first created it is initially Running. The Agent Pool can be stopped
@@ -481,11 +474,7 @@ impl<R1> ManagedClusterAgentPoolProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::AgentPoolNetworkProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("networkProfile", build(super::AgentPoolNetworkProfile::builder())),
-        )
+        Self(self.0.set("networkProfile", build(super::AgentPoolNetworkProfile::builder())))
     }
 
     /// The Windows agent pool's specific profile.
@@ -501,11 +490,7 @@ impl<R1> ManagedClusterAgentPoolProfileBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::AgentPoolWindowsProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("windowsProfile", build(super::AgentPoolWindowsProfile::builder())),
-        )
+        Self(self.0.set("windowsProfile", build(super::AgentPoolWindowsProfile::builder())))
     }
 }
 

@@ -275,14 +275,7 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AgentPoolUpgradeSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "upgradeSettings",
-                    build(super::AgentPoolUpgradeSettings::builder()),
-                ),
-        )
+        Self(self.0.set("upgradeSettings", build(super::AgentPoolUpgradeSettings::builder())))
     }
 
     /// When an Agent Pool is first created it is initially Running. The Agent Pool can be stopped
@@ -461,11 +454,7 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AgentPoolNetworkProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("networkProfile", build(super::AgentPoolNetworkProfile::builder())),
-        )
+        Self(self.0.set("networkProfile", build(super::AgentPoolNetworkProfile::builder())))
     }
 
     /// The Windows agent pool's specific profile.
@@ -481,11 +470,7 @@ impl ManagedClusterAgentPoolProfilePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::AgentPoolWindowsProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("windowsProfile", build(super::AgentPoolWindowsProfile::builder())),
-        )
+        Self(self.0.set("windowsProfile", build(super::AgentPoolWindowsProfile::builder())))
     }
 }
 

@@ -36,14 +36,7 @@ impl ManagedClusterAzureMonitorProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterAzureMonitorProfileMetrics>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "metrics",
-                    build(super::ManagedClusterAzureMonitorProfileMetrics::builder()),
-                ),
-        )
+        Self(self.0.set("metrics", build(super::ManagedClusterAzureMonitorProfileMetrics::builder())))
     }
 }
 

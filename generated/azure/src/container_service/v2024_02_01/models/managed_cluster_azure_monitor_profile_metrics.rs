@@ -15,9 +15,7 @@ pub struct ManagedClusterAzureMonitorProfileMetrics {
     /// Kube State Metrics profile for the Azure Managed Prometheus addon. These optional settings
     /// are for the kube-state-metrics pod that is deployed with the addon. See
     /// aka.ms/AzureManagedPrometheus-optional-parameters for details.
-    pub kube_state_metrics: Value<
-        super::ManagedClusterAzureMonitorProfileKubeStateMetrics,
-    >,
+    pub kube_state_metrics: Value<super::ManagedClusterAzureMonitorProfileKubeStateMetrics>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -42,32 +40,17 @@ impl<R1> ManagedClusterAzureMonitorProfileMetricsBuilder<R1> {
     /// aka.ms/AzureManagedPrometheus-optional-parameters for details.
     pub fn kube_state_metrics(
         self,
-        value: impl IntoOptional<
-            super::ManagedClusterAzureMonitorProfileKubeStateMetrics,
-        >,
+        value: impl IntoOptional<super::ManagedClusterAzureMonitorProfileKubeStateMetrics>,
     ) -> Self {
         Self(self.0.set("kubeStateMetrics", value))
     }
 
     /// Sets `kubeStateMetrics`, from its builder.
-    pub fn kube_state_metrics_with<
-        V: IntoValue<super::ManagedClusterAzureMonitorProfileKubeStateMetrics>,
-    >(
+    pub fn kube_state_metrics_with<V: IntoValue<super::ManagedClusterAzureMonitorProfileKubeStateMetrics>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterAzureMonitorProfileKubeStateMetrics>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterAzureMonitorProfileKubeStateMetrics>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "kubeStateMetrics",
-                    build(
-                        super::ManagedClusterAzureMonitorProfileKubeStateMetrics::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("kubeStateMetrics", build(super::ManagedClusterAzureMonitorProfileKubeStateMetrics::builder())))
     }
 }
 
@@ -99,9 +82,7 @@ impl ManagedClusterAzureMonitorProfileMetricsHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<bool>("enabled").required(),
-    Field::property::<
-        super::ManagedClusterAzureMonitorProfileKubeStateMetrics,
-    >("kubeStateMetrics"),
+    Field::property::<super::ManagedClusterAzureMonitorProfileKubeStateMetrics>("kubeStateMetrics"),
     Field::unknown(),
 ];
 

@@ -15,9 +15,7 @@ pub struct ManagedClusterIdentity {
     /// resource. Internal use only.
     pub delegated_resources: Value<Map<super::DelegatedResource>>,
     /// The keys must be ARM resource IDs in the form: '/subscriptions/{subscriptionId}/resourceGroups/{resourceGroupName}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{identityName}'.
-    pub user_assigned_identities: Value<
-        Map<super::ManagedServiceIdentityUserAssignedIdentitiesValue>,
-    >,
+    pub user_assigned_identities: Value<Map<super::ManagedServiceIdentityUserAssignedIdentitiesValue>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -48,48 +46,24 @@ impl ManagedClusterIdentityBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::DelegatedResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "delegatedResources",
-                    key,
-                    build(super::DelegatedResource::builder()),
-                ),
-        )
+        Self(self.0.insert("delegatedResources", key, build(super::DelegatedResource::builder())))
     }
 
     /// The keys must be ARM resource IDs in the form: '/subscriptions/{subscriptionId}/resourceGroups/{resourceGroupName}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{identityName}'.
     pub fn user_assigned_identities(
         self,
-        value: impl IntoOptional<
-            Map<super::ManagedServiceIdentityUserAssignedIdentitiesValue>,
-        >,
+        value: impl IntoOptional<Map<super::ManagedServiceIdentityUserAssignedIdentitiesValue>>,
     ) -> Self {
         Self(self.0.set("userAssignedIdentities", value))
     }
 
     /// Sets a key of `userAssignedIdentities`, from its builder.
-    pub fn user_assigned_identities_with<
-        V: IntoValue<super::ManagedServiceIdentityUserAssignedIdentitiesValue>,
-    >(
+    pub fn user_assigned_identities_with<V: IntoValue<super::ManagedServiceIdentityUserAssignedIdentitiesValue>>(
         self,
         key: &str,
-        build: impl FnOnce(
-            Builder<super::ManagedServiceIdentityUserAssignedIdentitiesValue>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedServiceIdentityUserAssignedIdentitiesValue>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "userAssignedIdentities",
-                    key,
-                    build(
-                        super::ManagedServiceIdentityUserAssignedIdentitiesValue::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.insert("userAssignedIdentities", key, build(super::ManagedServiceIdentityUserAssignedIdentitiesValue::builder())))
     }
 }
 
@@ -135,9 +109,7 @@ impl ManagedClusterIdentityHandle {
 static FIELDS: &[Field] = &[
     Field::property::<Type>("type"),
     Field::property::<Map<super::DelegatedResource>>("delegatedResources"),
-    Field::property::<
-        Map<super::ManagedServiceIdentityUserAssignedIdentitiesValue>,
-    >("userAssignedIdentities"),
+    Field::property::<Map<super::ManagedServiceIdentityUserAssignedIdentitiesValue>>("userAssignedIdentities"),
     Field::unknown(),
     Field::attribute::<String>("principalId").output(),
     Field::attribute::<String>("tenantId").output(),

@@ -28,22 +28,11 @@ impl ManagedClusterIngressProfileBuilder {
     }
 
     /// Sets `webAppRouting`, from its builder.
-    pub fn web_app_routing_with<
-        V: IntoValue<super::ManagedClusterIngressProfileWebAppRouting>,
-    >(
+    pub fn web_app_routing_with<V: IntoValue<super::ManagedClusterIngressProfileWebAppRouting>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterIngressProfileWebAppRouting>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterIngressProfileWebAppRouting>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "webAppRouting",
-                    build(super::ManagedClusterIngressProfileWebAppRouting::builder()),
-                ),
-        )
+        Self(self.0.set("webAppRouting", build(super::ManagedClusterIngressProfileWebAppRouting::builder())))
     }
 }
 

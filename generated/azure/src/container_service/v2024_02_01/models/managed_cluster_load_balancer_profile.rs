@@ -8,13 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ManagedClusterLoadBalancerProfile {
     /// Desired managed outbound IPs for the cluster load balancer.
-    pub managed_outbound_ips: Value<
-        super::ManagedClusterLoadBalancerProfileManagedOutboundIps,
-    >,
+    pub managed_outbound_ips: Value<super::ManagedClusterLoadBalancerProfileManagedOutboundIps>,
     /// Desired outbound IP Prefix resources for the cluster load balancer.
-    pub outbound_ip_prefixes: Value<
-        super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes,
-    >,
+    pub outbound_ip_prefixes: Value<super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes>,
     /// Desired outbound IP resources for the cluster load balancer.
     pub outbound_ips: Value<super::ManagedClusterLoadBalancerProfileOutboundIps>,
     /// The effective outbound IP resources of the cluster load balancer.
@@ -48,63 +44,33 @@ impl ManagedClusterLoadBalancerProfileBuilder {
     /// Desired managed outbound IPs for the cluster load balancer.
     pub fn managed_outbound_ips(
         self,
-        value: impl IntoOptional<
-            super::ManagedClusterLoadBalancerProfileManagedOutboundIps,
-        >,
+        value: impl IntoOptional<super::ManagedClusterLoadBalancerProfileManagedOutboundIps>,
     ) -> Self {
         Self(self.0.set("managedOutboundIPs", value))
     }
 
     /// Sets `managedOutboundIPs`, from its builder.
-    pub fn managed_outbound_ips_with<
-        V: IntoValue<super::ManagedClusterLoadBalancerProfileManagedOutboundIps>,
-    >(
+    pub fn managed_outbound_ips_with<V: IntoValue<super::ManagedClusterLoadBalancerProfileManagedOutboundIps>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterLoadBalancerProfileManagedOutboundIps>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterLoadBalancerProfileManagedOutboundIps>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "managedOutboundIPs",
-                    build(
-                        super::ManagedClusterLoadBalancerProfileManagedOutboundIps::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("managedOutboundIPs", build(super::ManagedClusterLoadBalancerProfileManagedOutboundIps::builder())))
     }
 
     /// Desired outbound IP Prefix resources for the cluster load balancer.
     pub fn outbound_ip_prefixes(
         self,
-        value: impl IntoOptional<
-            super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes,
-        >,
+        value: impl IntoOptional<super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes>,
     ) -> Self {
         Self(self.0.set("outboundIPPrefixes", value))
     }
 
     /// Sets `outboundIPPrefixes`, from its builder.
-    pub fn outbound_ip_prefixes_with<
-        V: IntoValue<super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes>,
-    >(
+    pub fn outbound_ip_prefixes_with<V: IntoValue<super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "outboundIPPrefixes",
-                    build(
-                        super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("outboundIPPrefixes", build(super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes::builder())))
     }
 
     /// Desired outbound IP resources for the cluster load balancer.
@@ -116,22 +82,11 @@ impl ManagedClusterLoadBalancerProfileBuilder {
     }
 
     /// Sets `outboundIPs`, from its builder.
-    pub fn outbound_ips_with<
-        V: IntoValue<super::ManagedClusterLoadBalancerProfileOutboundIps>,
-    >(
+    pub fn outbound_ips_with<V: IntoValue<super::ManagedClusterLoadBalancerProfileOutboundIps>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterLoadBalancerProfileOutboundIps>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterLoadBalancerProfileOutboundIps>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "outboundIPs",
-                    build(super::ManagedClusterLoadBalancerProfileOutboundIps::builder()),
-                ),
-        )
+        Self(self.0.set("outboundIPs", build(super::ManagedClusterLoadBalancerProfileOutboundIps::builder())))
     }
 
     /// The effective outbound IP resources of the cluster load balancer.
@@ -147,11 +102,7 @@ impl ManagedClusterLoadBalancerProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("effectiveOutboundIPs", build(super::ResourceReference::builder())),
-        )
+        Self(self.0.push("effectiveOutboundIPs", build(super::ResourceReference::builder())))
     }
 
     /// The desired number of allocated SNAT ports per VM. Allowed values are in the range of 0 to 64000 (inclusive).
@@ -254,15 +205,9 @@ impl ManagedClusterLoadBalancerProfileHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ManagedClusterLoadBalancerProfileManagedOutboundIps,
-    >("managedOutboundIPs"),
-    Field::property::<
-        super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes,
-    >("outboundIPPrefixes"),
-    Field::property::<
-        super::ManagedClusterLoadBalancerProfileOutboundIps,
-    >("outboundIPs"),
+    Field::property::<super::ManagedClusterLoadBalancerProfileManagedOutboundIps>("managedOutboundIPs"),
+    Field::property::<super::ManagedClusterLoadBalancerProfileOutboundIpPrefixes>("outboundIPPrefixes"),
+    Field::property::<super::ManagedClusterLoadBalancerProfileOutboundIps>("outboundIPs"),
     Field::property::<List<super::ResourceReference>>("effectiveOutboundIPs"),
     Field::property::<i64>("allocatedOutboundPorts"),
     Field::property::<i64>("idleTimeoutInMinutes"),

@@ -30,11 +30,7 @@ impl ManagedClusterMetricsProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterCostAnalysis>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("costAnalysis", build(super::ManagedClusterCostAnalysis::builder())),
-        )
+        Self(self.0.set("costAnalysis", build(super::ManagedClusterCostAnalysis::builder())))
     }
 }
 

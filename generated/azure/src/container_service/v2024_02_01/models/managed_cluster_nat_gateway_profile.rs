@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ManagedClusterNatGatewayProfile {
     /// Profile of the managed outbound IP resources of the cluster NAT gateway.
-    pub managed_outbound_ip_profile: Value<
-        super::ManagedClusterManagedOutboundIpProfile,
-    >,
+    pub managed_outbound_ip_profile: Value<super::ManagedClusterManagedOutboundIpProfile>,
     /// The effective outbound IP resources of the cluster NAT gateway.
     pub effective_outbound_ips: Value<List<super::ResourceReference>>,
     /// Desired outbound flow idle timeout in minutes. Allowed values are in the range of 4 to 120 (inclusive).
@@ -37,20 +35,11 @@ impl ManagedClusterNatGatewayProfileBuilder {
     }
 
     /// Sets `managedOutboundIPProfile`, from its builder.
-    pub fn managed_outbound_ip_profile_with<
-        V: IntoValue<super::ManagedClusterManagedOutboundIpProfile>,
-    >(
+    pub fn managed_outbound_ip_profile_with<V: IntoValue<super::ManagedClusterManagedOutboundIpProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterManagedOutboundIpProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "managedOutboundIPProfile",
-                    build(super::ManagedClusterManagedOutboundIpProfile::builder()),
-                ),
-        )
+        Self(self.0.set("managedOutboundIPProfile", build(super::ManagedClusterManagedOutboundIpProfile::builder())))
     }
 
     /// The effective outbound IP resources of the cluster NAT gateway.
@@ -66,11 +55,7 @@ impl ManagedClusterNatGatewayProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("effectiveOutboundIPs", build(super::ResourceReference::builder())),
-        )
+        Self(self.0.push("effectiveOutboundIPs", build(super::ResourceReference::builder())))
     }
 
     /// Desired outbound flow idle timeout in minutes. Allowed values are in the range of 4 to 120 (inclusive).
@@ -112,9 +97,7 @@ impl ManagedClusterNatGatewayProfileHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ManagedClusterManagedOutboundIpProfile,
-    >("managedOutboundIPProfile"),
+    Field::property::<super::ManagedClusterManagedOutboundIpProfile>("managedOutboundIPProfile"),
     Field::property::<List<super::ResourceReference>>("effectiveOutboundIPs"),
     Field::property::<i64>("idleTimeoutInMinutes"),
     Field::unknown(),

@@ -69,9 +69,7 @@ impl<R1, R2, R3> ManagedClusterPodIdentityBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::UserAssignedIdentity>) -> V,
     ) -> ManagedClusterPodIdentityBuilder<R1, R2, Provided> {
-        ManagedClusterPodIdentityBuilder(
-            self.0.set("identity", build(super::UserAssignedIdentity::builder())),
-        )
+        ManagedClusterPodIdentityBuilder(self.0.set("identity", build(super::UserAssignedIdentity::builder())))
     }
 }
 
@@ -130,10 +128,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::UserAssignedIdentity>("identity").required(),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
-    Field::attribute::<
-        super::ManagedClusterPodIdentityProvisioningInfo,
-    >("provisioningInfo")
-        .output(),
+    Field::attribute::<super::ManagedClusterPodIdentityProvisioningInfo>("provisioningInfo").output(),
 ];
 
 impl_struct!(

@@ -17,9 +17,7 @@ pub struct ManagedClusterPodIdentityProfile {
     /// The pod identities to use in the cluster.
     pub user_assigned_identities: Value<List<super::ManagedClusterPodIdentity>>,
     /// The pod identity exceptions to allow.
-    pub user_assigned_identity_exceptions: Value<
-        List<super::ManagedClusterPodIdentityException>,
-    >,
+    pub user_assigned_identity_exceptions: Value<List<super::ManagedClusterPodIdentityException>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -54,14 +52,7 @@ impl ManagedClusterPodIdentityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterPodIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "userAssignedIdentities",
-                    build(super::ManagedClusterPodIdentity::builder()),
-                ),
-        )
+        Self(self.0.push("userAssignedIdentities", build(super::ManagedClusterPodIdentity::builder())))
     }
 
     /// The pod identity exceptions to allow.
@@ -73,20 +64,11 @@ impl ManagedClusterPodIdentityProfileBuilder {
     }
 
     /// Appends an item to `userAssignedIdentityExceptions`, from its builder.
-    pub fn user_assigned_identity_exceptions_with<
-        V: IntoValue<super::ManagedClusterPodIdentityException>,
-    >(
+    pub fn user_assigned_identity_exceptions_with<V: IntoValue<super::ManagedClusterPodIdentityException>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterPodIdentityException>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "userAssignedIdentityExceptions",
-                    build(super::ManagedClusterPodIdentityException::builder()),
-                ),
-        )
+        Self(self.0.push("userAssignedIdentityExceptions", build(super::ManagedClusterPodIdentityException::builder())))
     }
 }
 
@@ -131,9 +113,7 @@ static FIELDS: &[Field] = &[
     Field::property::<bool>("enabled"),
     Field::property::<bool>("allowNetworkPluginKubenet"),
     Field::property::<List<super::ManagedClusterPodIdentity>>("userAssignedIdentities"),
-    Field::property::<
-        List<super::ManagedClusterPodIdentityException>,
-    >("userAssignedIdentityExceptions"),
+    Field::property::<List<super::ManagedClusterPodIdentityException>>("userAssignedIdentityExceptions"),
     Field::unknown(),
 ];
 

@@ -26,24 +26,11 @@ impl ManagedClusterPodIdentityProvisioningErrorBuilder {
     }
 
     /// Sets `error`, from its builder.
-    pub fn error_with<
-        V: IntoValue<super::ManagedClusterPodIdentityProvisioningErrorBody>,
-    >(
+    pub fn error_with<V: IntoValue<super::ManagedClusterPodIdentityProvisioningErrorBody>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterPodIdentityProvisioningErrorBody>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterPodIdentityProvisioningErrorBody>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "error",
-                    build(
-                        super::ManagedClusterPodIdentityProvisioningErrorBody::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("error", build(super::ManagedClusterPodIdentityProvisioningErrorBody::builder())))
     }
 }
 

@@ -43,32 +43,17 @@ impl ManagedClusterPodIdentityProvisioningErrorBodyBuilder {
     /// A list of additional details about the error.
     pub fn details(
         self,
-        value: impl IntoOptional<
-            List<super::ManagedClusterPodIdentityProvisioningErrorBody>,
-        >,
+        value: impl IntoOptional<List<super::ManagedClusterPodIdentityProvisioningErrorBody>>,
     ) -> Self {
         Self(self.0.set("details", value))
     }
 
     /// Appends an item to `details`, from its builder.
-    pub fn details_with<
-        V: IntoValue<super::ManagedClusterPodIdentityProvisioningErrorBody>,
-    >(
+    pub fn details_with<V: IntoValue<super::ManagedClusterPodIdentityProvisioningErrorBody>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterPodIdentityProvisioningErrorBody>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterPodIdentityProvisioningErrorBody>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "details",
-                    build(
-                        super::ManagedClusterPodIdentityProvisioningErrorBody::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.push("details", build(super::ManagedClusterPodIdentityProvisioningErrorBody::builder())))
     }
 }
 
@@ -114,9 +99,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("code"),
     Field::property::<String>("message"),
     Field::property::<String>("target"),
-    Field::property::<
-        List<super::ManagedClusterPodIdentityProvisioningErrorBody>,
-    >("details"),
+    Field::property::<List<super::ManagedClusterPodIdentityProvisioningErrorBody>>("details"),
     Field::unknown(),
 ];
 

@@ -28,18 +28,9 @@ impl ManagedClusterPodIdentityProvisioningInfoBuilder {
     /// Sets `error`, from its builder.
     pub fn error_with<V: IntoValue<super::ManagedClusterPodIdentityProvisioningError>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterPodIdentityProvisioningError>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterPodIdentityProvisioningError>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "error",
-                    build(super::ManagedClusterPodIdentityProvisioningError::builder()),
-                ),
-        )
+        Self(self.0.set("error", build(super::ManagedClusterPodIdentityProvisioningError::builder())))
     }
 }
 

@@ -79,9 +79,7 @@ pub struct ManagedClusterProperties {
     /// Allow or deny public network access for AKS
     pub public_network_access: Value<PublicNetworkAccess>,
     /// Workload Auto-scaler profile for the managed cluster.
-    pub workload_auto_scaler_profile: Value<
-        super::ManagedClusterWorkloadAutoScalerProfile,
-    >,
+    pub workload_auto_scaler_profile: Value<super::ManagedClusterWorkloadAutoScalerProfile>,
     /// Azure Monitor addon profiles for monitoring the managed cluster.
     pub azure_monitor_profile: Value<super::ManagedClusterAzureMonitorProfile>,
     /// Service mesh profile for a managed cluster.
@@ -131,14 +129,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterAgentPoolProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "agentPoolProfiles",
-                    build(super::ManagedClusterAgentPoolProfile::builder()),
-                ),
-        )
+        Self(self.0.push("agentPoolProfiles", build(super::ManagedClusterAgentPoolProfile::builder())))
     }
 
     /// The profile for Linux VMs in the Managed Cluster.
@@ -154,14 +145,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerServiceLinuxProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "linuxProfile",
-                    build(super::ContainerServiceLinuxProfile::builder()),
-                ),
-        )
+        Self(self.0.set("linuxProfile", build(super::ContainerServiceLinuxProfile::builder())))
     }
 
     /// The profile for Windows VMs in the Managed Cluster.
@@ -177,14 +161,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterWindowsProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "windowsProfile",
-                    build(super::ManagedClusterWindowsProfile::builder()),
-                ),
-        )
+        Self(self.0.set("windowsProfile", build(super::ManagedClusterWindowsProfile::builder())))
     }
 
     /// Information about a service principal identity for the cluster to use for manipulating Azure
@@ -197,20 +174,11 @@ impl ManagedClusterPropertiesBuilder {
     }
 
     /// Sets `servicePrincipalProfile`, from its builder.
-    pub fn service_principal_profile_with<
-        V: IntoValue<super::ManagedClusterServicePrincipalProfile>,
-    >(
+    pub fn service_principal_profile_with<V: IntoValue<super::ManagedClusterServicePrincipalProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterServicePrincipalProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "servicePrincipalProfile",
-                    build(super::ManagedClusterServicePrincipalProfile::builder()),
-                ),
-        )
+        Self(self.0.set("servicePrincipalProfile", build(super::ManagedClusterServicePrincipalProfile::builder())))
     }
 
     /// The profile of managed cluster add-on.
@@ -227,15 +195,7 @@ impl ManagedClusterPropertiesBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::ManagedClusterAddonProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "addonProfiles",
-                    key,
-                    build(super::ManagedClusterAddonProfile::builder()),
-                ),
-        )
+        Self(self.0.insert("addonProfiles", key, build(super::ManagedClusterAddonProfile::builder())))
     }
 
     /// See [use AAD pod identity](https://docs.microsoft.com/azure/aks/use-azure-ad-pod-identity)
@@ -248,20 +208,11 @@ impl ManagedClusterPropertiesBuilder {
     }
 
     /// Sets `podIdentityProfile`, from its builder.
-    pub fn pod_identity_profile_with<
-        V: IntoValue<super::ManagedClusterPodIdentityProfile>,
-    >(
+    pub fn pod_identity_profile_with<V: IntoValue<super::ManagedClusterPodIdentityProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterPodIdentityProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "podIdentityProfile",
-                    build(super::ManagedClusterPodIdentityProfile::builder()),
-                ),
-        )
+        Self(self.0.set("podIdentityProfile", build(super::ManagedClusterPodIdentityProfile::builder())))
     }
 
     /// The OIDC issuer profile of the Managed Cluster.
@@ -273,20 +224,11 @@ impl ManagedClusterPropertiesBuilder {
     }
 
     /// Sets `oidcIssuerProfile`, from its builder.
-    pub fn oidc_issuer_profile_with<
-        V: IntoValue<super::ManagedClusterOidcIssuerProfile>,
-    >(
+    pub fn oidc_issuer_profile_with<V: IntoValue<super::ManagedClusterOidcIssuerProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterOidcIssuerProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "oidcIssuerProfile",
-                    build(super::ManagedClusterOidcIssuerProfile::builder()),
-                ),
-        )
+        Self(self.0.set("oidcIssuerProfile", build(super::ManagedClusterOidcIssuerProfile::builder())))
     }
 
     /// The name of the resource group containing agent pool nodes.
@@ -324,14 +266,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ContainerServiceNetworkProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "networkProfile",
-                    build(super::ContainerServiceNetworkProfile::builder()),
-                ),
-        )
+        Self(self.0.set("networkProfile", build(super::ContainerServiceNetworkProfile::builder())))
     }
 
     /// The Azure Active Directory configuration.
@@ -359,20 +294,11 @@ impl ManagedClusterPropertiesBuilder {
     }
 
     /// Sets `autoUpgradeProfile`, from its builder.
-    pub fn auto_upgrade_profile_with<
-        V: IntoValue<super::ManagedClusterAutoUpgradeProfile>,
-    >(
+    pub fn auto_upgrade_profile_with<V: IntoValue<super::ManagedClusterAutoUpgradeProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterAutoUpgradeProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "autoUpgradeProfile",
-                    build(super::ManagedClusterAutoUpgradeProfile::builder()),
-                ),
-        )
+        Self(self.0.set("autoUpgradeProfile", build(super::ManagedClusterAutoUpgradeProfile::builder())))
     }
 
     /// Settings for upgrading a cluster.
@@ -388,11 +314,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ClusterUpgradeSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("upgradeSettings", build(super::ClusterUpgradeSettings::builder())),
-        )
+        Self(self.0.set("upgradeSettings", build(super::ClusterUpgradeSettings::builder())))
     }
 
     /// Parameters to be applied to the cluster-autoscaler when enabled
@@ -404,22 +326,11 @@ impl ManagedClusterPropertiesBuilder {
     }
 
     /// Sets `autoScalerProfile`, from its builder.
-    pub fn auto_scaler_profile_with<
-        V: IntoValue<super::ManagedClusterPropertiesAutoScalerProfile>,
-    >(
+    pub fn auto_scaler_profile_with<V: IntoValue<super::ManagedClusterPropertiesAutoScalerProfile>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterPropertiesAutoScalerProfile>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterPropertiesAutoScalerProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "autoScalerProfile",
-                    build(super::ManagedClusterPropertiesAutoScalerProfile::builder()),
-                ),
-        )
+        Self(self.0.set("autoScalerProfile", build(super::ManagedClusterPropertiesAutoScalerProfile::builder())))
     }
 
     /// The access profile for managed cluster API server.
@@ -431,20 +342,11 @@ impl ManagedClusterPropertiesBuilder {
     }
 
     /// Sets `apiServerAccessProfile`, from its builder.
-    pub fn api_server_access_profile_with<
-        V: IntoValue<super::ManagedClusterApiServerAccessProfile>,
-    >(
+    pub fn api_server_access_profile_with<V: IntoValue<super::ManagedClusterApiServerAccessProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterApiServerAccessProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "apiServerAccessProfile",
-                    build(super::ManagedClusterApiServerAccessProfile::builder()),
-                ),
-        )
+        Self(self.0.set("apiServerAccessProfile", build(super::ManagedClusterApiServerAccessProfile::builder())))
     }
 
     /// This is of the form: '/subscriptions/{subscriptionId}/resourceGroups/{resourceGroupName}/providers/Microsoft.Compute/diskEncryptionSets/{encryptionSetName}'
@@ -466,15 +368,7 @@ impl ManagedClusterPropertiesBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::UserAssignedIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "identityProfile",
-                    key,
-                    build(super::UserAssignedIdentity::builder()),
-                ),
-        )
+        Self(self.0.insert("identityProfile", key, build(super::UserAssignedIdentity::builder())))
     }
 
     /// Private link resources associated with the cluster.
@@ -490,14 +384,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "privateLinkResources",
-                    build(super::PrivateLinkResource::builder()),
-                ),
-        )
+        Self(self.0.push("privateLinkResources", build(super::PrivateLinkResource::builder())))
     }
 
     /// If set to true, getting static credentials will be disabled for this cluster. This must only
@@ -520,14 +407,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterHttpProxyConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "httpProxyConfig",
-                    build(super::ManagedClusterHttpProxyConfig::builder()),
-                ),
-        )
+        Self(self.0.set("httpProxyConfig", build(super::ManagedClusterHttpProxyConfig::builder())))
     }
 
     /// Security profile for the managed cluster.
@@ -543,14 +423,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterSecurityProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "securityProfile",
-                    build(super::ManagedClusterSecurityProfile::builder()),
-                ),
-        )
+        Self(self.0.set("securityProfile", build(super::ManagedClusterSecurityProfile::builder())))
     }
 
     /// Storage profile for the managed cluster.
@@ -566,14 +439,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterStorageProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "storageProfile",
-                    build(super::ManagedClusterStorageProfile::builder()),
-                ),
-        )
+        Self(self.0.set("storageProfile", build(super::ManagedClusterStorageProfile::builder())))
     }
 
     /// Ingress profile for the managed cluster.
@@ -589,14 +455,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterIngressProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "ingressProfile",
-                    build(super::ManagedClusterIngressProfile::builder()),
-                ),
-        )
+        Self(self.0.set("ingressProfile", build(super::ManagedClusterIngressProfile::builder())))
     }
 
     /// Allow or deny public network access for AKS
@@ -616,20 +475,11 @@ impl ManagedClusterPropertiesBuilder {
     }
 
     /// Sets `workloadAutoScalerProfile`, from its builder.
-    pub fn workload_auto_scaler_profile_with<
-        V: IntoValue<super::ManagedClusterWorkloadAutoScalerProfile>,
-    >(
+    pub fn workload_auto_scaler_profile_with<V: IntoValue<super::ManagedClusterWorkloadAutoScalerProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterWorkloadAutoScalerProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "workloadAutoScalerProfile",
-                    build(super::ManagedClusterWorkloadAutoScalerProfile::builder()),
-                ),
-        )
+        Self(self.0.set("workloadAutoScalerProfile", build(super::ManagedClusterWorkloadAutoScalerProfile::builder())))
     }
 
     /// Azure Monitor addon profiles for monitoring the managed cluster.
@@ -641,20 +491,11 @@ impl ManagedClusterPropertiesBuilder {
     }
 
     /// Sets `azureMonitorProfile`, from its builder.
-    pub fn azure_monitor_profile_with<
-        V: IntoValue<super::ManagedClusterAzureMonitorProfile>,
-    >(
+    pub fn azure_monitor_profile_with<V: IntoValue<super::ManagedClusterAzureMonitorProfile>>(
         self,
         build: impl FnOnce(Builder<super::ManagedClusterAzureMonitorProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "azureMonitorProfile",
-                    build(super::ManagedClusterAzureMonitorProfile::builder()),
-                ),
-        )
+        Self(self.0.set("azureMonitorProfile", build(super::ManagedClusterAzureMonitorProfile::builder())))
     }
 
     /// Service mesh profile for a managed cluster.
@@ -670,9 +511,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceMeshProfile>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("serviceMeshProfile", build(super::ServiceMeshProfile::builder())),
-        )
+        Self(self.0.set("serviceMeshProfile", build(super::ServiceMeshProfile::builder())))
     }
 
     /// Optional cluster metrics configuration.
@@ -688,14 +527,7 @@ impl ManagedClusterPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterMetricsProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "metricsProfile",
-                    build(super::ManagedClusterMetricsProfile::builder()),
-                ),
-        )
+        Self(self.0.set("metricsProfile", build(super::ManagedClusterMetricsProfile::builder())))
     }
 }
 
@@ -976,9 +808,7 @@ static FIELDS: &[Field] = &[
     Field::property::<List<super::ManagedClusterAgentPoolProfile>>("agentPoolProfiles"),
     Field::property::<super::ContainerServiceLinuxProfile>("linuxProfile"),
     Field::property::<super::ManagedClusterWindowsProfile>("windowsProfile"),
-    Field::property::<
-        super::ManagedClusterServicePrincipalProfile,
-    >("servicePrincipalProfile"),
+    Field::property::<super::ManagedClusterServicePrincipalProfile>("servicePrincipalProfile"),
     Field::property::<Map<super::ManagedClusterAddonProfile>>("addonProfiles"),
     Field::property::<super::ManagedClusterPodIdentityProfile>("podIdentityProfile"),
     Field::property::<super::ManagedClusterOidcIssuerProfile>("oidcIssuerProfile"),
@@ -990,12 +820,8 @@ static FIELDS: &[Field] = &[
     Field::property::<super::ManagedClusterAadProfile>("aadProfile"),
     Field::property::<super::ManagedClusterAutoUpgradeProfile>("autoUpgradeProfile"),
     Field::property::<super::ClusterUpgradeSettings>("upgradeSettings"),
-    Field::property::<
-        super::ManagedClusterPropertiesAutoScalerProfile,
-    >("autoScalerProfile"),
-    Field::property::<
-        super::ManagedClusterApiServerAccessProfile,
-    >("apiServerAccessProfile"),
+    Field::property::<super::ManagedClusterPropertiesAutoScalerProfile>("autoScalerProfile"),
+    Field::property::<super::ManagedClusterApiServerAccessProfile>("apiServerAccessProfile"),
     Field::property::<String>("diskEncryptionSetID"),
     Field::property::<Map<super::UserAssignedIdentity>>("identityProfile"),
     Field::property::<List<super::PrivateLinkResource>>("privateLinkResources"),
@@ -1005,9 +831,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::ManagedClusterStorageProfile>("storageProfile"),
     Field::property::<super::ManagedClusterIngressProfile>("ingressProfile"),
     Field::property::<PublicNetworkAccess>("publicNetworkAccess"),
-    Field::property::<
-        super::ManagedClusterWorkloadAutoScalerProfile,
-    >("workloadAutoScalerProfile"),
+    Field::property::<super::ManagedClusterWorkloadAutoScalerProfile>("workloadAutoScalerProfile"),
     Field::property::<super::ManagedClusterAzureMonitorProfile>("azureMonitorProfile"),
     Field::property::<super::ServiceMeshProfile>("serviceMeshProfile"),
     Field::property::<super::ManagedClusterMetricsProfile>("metricsProfile"),

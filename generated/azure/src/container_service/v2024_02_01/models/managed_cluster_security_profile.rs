@@ -40,14 +40,7 @@ impl ManagedClusterSecurityProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedClusterSecurityProfileDefender>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "defender",
-                    build(super::ManagedClusterSecurityProfileDefender::builder()),
-                ),
-        )
+        Self(self.0.set("defender", build(super::ManagedClusterSecurityProfileDefender::builder())))
     }
 
     /// Azure Key Vault [key management
@@ -79,24 +72,11 @@ impl ManagedClusterSecurityProfileBuilder {
     }
 
     /// Sets `workloadIdentity`, from its builder.
-    pub fn workload_identity_with<
-        V: IntoValue<super::ManagedClusterSecurityProfileWorkloadIdentity>,
-    >(
+    pub fn workload_identity_with<V: IntoValue<super::ManagedClusterSecurityProfileWorkloadIdentity>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterSecurityProfileWorkloadIdentity>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterSecurityProfileWorkloadIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "workloadIdentity",
-                    build(
-                        super::ManagedClusterSecurityProfileWorkloadIdentity::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("workloadIdentity", build(super::ManagedClusterSecurityProfileWorkloadIdentity::builder())))
     }
 
     /// Image Cleaner settings for the security profile.
@@ -108,22 +88,11 @@ impl ManagedClusterSecurityProfileBuilder {
     }
 
     /// Sets `imageCleaner`, from its builder.
-    pub fn image_cleaner_with<
-        V: IntoValue<super::ManagedClusterSecurityProfileImageCleaner>,
-    >(
+    pub fn image_cleaner_with<V: IntoValue<super::ManagedClusterSecurityProfileImageCleaner>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterSecurityProfileImageCleaner>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterSecurityProfileImageCleaner>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "imageCleaner",
-                    build(super::ManagedClusterSecurityProfileImageCleaner::builder()),
-                ),
-        )
+        Self(self.0.set("imageCleaner", build(super::ManagedClusterSecurityProfileImageCleaner::builder())))
     }
 }
 
@@ -165,9 +134,7 @@ impl ManagedClusterSecurityProfileHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::ManagedClusterSecurityProfileDefender>("defender"),
     Field::property::<super::AzureKeyVaultKms>("azureKeyVaultKms"),
-    Field::property::<
-        super::ManagedClusterSecurityProfileWorkloadIdentity,
-    >("workloadIdentity"),
+    Field::property::<super::ManagedClusterSecurityProfileWorkloadIdentity>("workloadIdentity"),
     Field::property::<super::ManagedClusterSecurityProfileImageCleaner>("imageCleaner"),
     Field::unknown(),
 ];

@@ -12,9 +12,7 @@ pub struct ManagedClusterSecurityProfileDefender {
     /// ID. When Microsoft Defender is disabled, leave the field empty.
     pub log_analytics_workspace_resource_id: Value<String>,
     /// Microsoft Defender threat detection for Cloud settings for the security profile.
-    pub security_monitoring: Value<
-        super::ManagedClusterSecurityProfileDefenderSecurityMonitoring,
-    >,
+    pub security_monitoring: Value<super::ManagedClusterSecurityProfileDefenderSecurityMonitoring>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -36,32 +34,17 @@ impl ManagedClusterSecurityProfileDefenderBuilder {
     /// Microsoft Defender threat detection for Cloud settings for the security profile.
     pub fn security_monitoring(
         self,
-        value: impl IntoOptional<
-            super::ManagedClusterSecurityProfileDefenderSecurityMonitoring,
-        >,
+        value: impl IntoOptional<super::ManagedClusterSecurityProfileDefenderSecurityMonitoring>,
     ) -> Self {
         Self(self.0.set("securityMonitoring", value))
     }
 
     /// Sets `securityMonitoring`, from its builder.
-    pub fn security_monitoring_with<
-        V: IntoValue<super::ManagedClusterSecurityProfileDefenderSecurityMonitoring>,
-    >(
+    pub fn security_monitoring_with<V: IntoValue<super::ManagedClusterSecurityProfileDefenderSecurityMonitoring>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterSecurityProfileDefenderSecurityMonitoring>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterSecurityProfileDefenderSecurityMonitoring>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "securityMonitoring",
-                    build(
-                        super::ManagedClusterSecurityProfileDefenderSecurityMonitoring::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("securityMonitoring", build(super::ManagedClusterSecurityProfileDefenderSecurityMonitoring::builder())))
     }
 }
 
@@ -92,9 +75,7 @@ impl ManagedClusterSecurityProfileDefenderHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("logAnalyticsWorkspaceResourceId"),
-    Field::property::<
-        super::ManagedClusterSecurityProfileDefenderSecurityMonitoring,
-    >("securityMonitoring"),
+    Field::property::<super::ManagedClusterSecurityProfileDefenderSecurityMonitoring>("securityMonitoring"),
     Field::unknown(),
 ];
 

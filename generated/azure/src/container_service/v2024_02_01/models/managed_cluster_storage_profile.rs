@@ -12,9 +12,7 @@ pub struct ManagedClusterStorageProfile {
     /// AzureFile CSI Driver settings for the storage profile.
     pub file_csi_driver: Value<super::ManagedClusterStorageProfileFileCsiDriver>,
     /// Snapshot Controller settings for the storage profile.
-    pub snapshot_controller: Value<
-        super::ManagedClusterStorageProfileSnapshotController,
-    >,
+    pub snapshot_controller: Value<super::ManagedClusterStorageProfileSnapshotController>,
     /// AzureBlob CSI Driver settings for the storage profile.
     pub blob_csi_driver: Value<super::ManagedClusterStorageProfileBlobCsiDriver>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -34,22 +32,11 @@ impl ManagedClusterStorageProfileBuilder {
     }
 
     /// Sets `diskCSIDriver`, from its builder.
-    pub fn disk_csi_driver_with<
-        V: IntoValue<super::ManagedClusterStorageProfileDiskCsiDriver>,
-    >(
+    pub fn disk_csi_driver_with<V: IntoValue<super::ManagedClusterStorageProfileDiskCsiDriver>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterStorageProfileDiskCsiDriver>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterStorageProfileDiskCsiDriver>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "diskCSIDriver",
-                    build(super::ManagedClusterStorageProfileDiskCsiDriver::builder()),
-                ),
-        )
+        Self(self.0.set("diskCSIDriver", build(super::ManagedClusterStorageProfileDiskCsiDriver::builder())))
     }
 
     /// AzureFile CSI Driver settings for the storage profile.
@@ -61,22 +48,11 @@ impl ManagedClusterStorageProfileBuilder {
     }
 
     /// Sets `fileCSIDriver`, from its builder.
-    pub fn file_csi_driver_with<
-        V: IntoValue<super::ManagedClusterStorageProfileFileCsiDriver>,
-    >(
+    pub fn file_csi_driver_with<V: IntoValue<super::ManagedClusterStorageProfileFileCsiDriver>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterStorageProfileFileCsiDriver>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterStorageProfileFileCsiDriver>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "fileCSIDriver",
-                    build(super::ManagedClusterStorageProfileFileCsiDriver::builder()),
-                ),
-        )
+        Self(self.0.set("fileCSIDriver", build(super::ManagedClusterStorageProfileFileCsiDriver::builder())))
     }
 
     /// Snapshot Controller settings for the storage profile.
@@ -88,24 +64,11 @@ impl ManagedClusterStorageProfileBuilder {
     }
 
     /// Sets `snapshotController`, from its builder.
-    pub fn snapshot_controller_with<
-        V: IntoValue<super::ManagedClusterStorageProfileSnapshotController>,
-    >(
+    pub fn snapshot_controller_with<V: IntoValue<super::ManagedClusterStorageProfileSnapshotController>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterStorageProfileSnapshotController>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterStorageProfileSnapshotController>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "snapshotController",
-                    build(
-                        super::ManagedClusterStorageProfileSnapshotController::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("snapshotController", build(super::ManagedClusterStorageProfileSnapshotController::builder())))
     }
 
     /// AzureBlob CSI Driver settings for the storage profile.
@@ -117,22 +80,11 @@ impl ManagedClusterStorageProfileBuilder {
     }
 
     /// Sets `blobCSIDriver`, from its builder.
-    pub fn blob_csi_driver_with<
-        V: IntoValue<super::ManagedClusterStorageProfileBlobCsiDriver>,
-    >(
+    pub fn blob_csi_driver_with<V: IntoValue<super::ManagedClusterStorageProfileBlobCsiDriver>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterStorageProfileBlobCsiDriver>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterStorageProfileBlobCsiDriver>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "blobCSIDriver",
-                    build(super::ManagedClusterStorageProfileBlobCsiDriver::builder()),
-                ),
-        )
+        Self(self.0.set("blobCSIDriver", build(super::ManagedClusterStorageProfileBlobCsiDriver::builder())))
     }
 }
 
@@ -178,9 +130,7 @@ impl ManagedClusterStorageProfileHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::ManagedClusterStorageProfileDiskCsiDriver>("diskCSIDriver"),
     Field::property::<super::ManagedClusterStorageProfileFileCsiDriver>("fileCSIDriver"),
-    Field::property::<
-        super::ManagedClusterStorageProfileSnapshotController,
-    >("snapshotController"),
+    Field::property::<super::ManagedClusterStorageProfileSnapshotController>("snapshotController"),
     Field::property::<super::ManagedClusterStorageProfileBlobCsiDriver>("blobCSIDriver"),
     Field::unknown(),
 ];

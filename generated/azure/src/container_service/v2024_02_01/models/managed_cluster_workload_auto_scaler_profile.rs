@@ -10,9 +10,7 @@ pub struct ManagedClusterWorkloadAutoScalerProfile {
     /// KEDA (Kubernetes Event-driven Autoscaling) settings for the workload auto-scaler profile.
     pub keda: Value<super::ManagedClusterWorkloadAutoScalerProfileKeda>,
     /// VPA (Vertical Pod Autoscaler) settings for the workload auto-scaler profile.
-    pub vertical_pod_autoscaler: Value<
-        super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler,
-    >,
+    pub vertical_pod_autoscaler: Value<super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -32,49 +30,25 @@ impl ManagedClusterWorkloadAutoScalerProfileBuilder {
     /// Sets `keda`, from its builder.
     pub fn keda_with<V: IntoValue<super::ManagedClusterWorkloadAutoScalerProfileKeda>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterWorkloadAutoScalerProfileKeda>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterWorkloadAutoScalerProfileKeda>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "keda",
-                    build(super::ManagedClusterWorkloadAutoScalerProfileKeda::builder()),
-                ),
-        )
+        Self(self.0.set("keda", build(super::ManagedClusterWorkloadAutoScalerProfileKeda::builder())))
     }
 
     /// VPA (Vertical Pod Autoscaler) settings for the workload auto-scaler profile.
     pub fn vertical_pod_autoscaler(
         self,
-        value: impl IntoOptional<
-            super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler,
-        >,
+        value: impl IntoOptional<super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler>,
     ) -> Self {
         Self(self.0.set("verticalPodAutoscaler", value))
     }
 
     /// Sets `verticalPodAutoscaler`, from its builder.
-    pub fn vertical_pod_autoscaler_with<
-        V: IntoValue<super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler>,
-    >(
+    pub fn vertical_pod_autoscaler_with<V: IntoValue<super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "verticalPodAutoscaler",
-                    build(
-                        super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("verticalPodAutoscaler", build(super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler::builder())))
     }
 }
 
@@ -106,9 +80,7 @@ impl ManagedClusterWorkloadAutoScalerProfileHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::ManagedClusterWorkloadAutoScalerProfileKeda>("keda"),
-    Field::property::<
-        super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler,
-    >("verticalPodAutoscaler"),
+    Field::property::<super::ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscaler>("verticalPodAutoscaler"),
     Field::unknown(),
 ];
 

@@ -28,9 +28,7 @@ impl<R1> ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscalerBuilder<R1>
         self,
         value: impl IntoValue<bool>,
     ) -> ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscalerBuilder<Provided> {
-        ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscalerBuilder(
-            self.0.set("enabled", value),
-        )
+        ManagedClusterWorkloadAutoScalerProfileVerticalPodAutoscalerBuilder(self.0.set("enabled", value))
     }
 }
 

@@ -13,9 +13,7 @@ pub struct PrivateEndpointConnectionProperties {
     /// provider.
     ///
     /// Required.
-    pub private_link_service_connection_state: Value<
-        super::PrivateLinkServiceConnectionState,
-    >,
+    pub private_link_service_connection_state: Value<super::PrivateLinkServiceConnectionState>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -48,26 +46,15 @@ impl<R1> PrivateEndpointConnectionPropertiesBuilder<R1> {
         self,
         value: impl IntoValue<super::PrivateLinkServiceConnectionState>,
     ) -> PrivateEndpointConnectionPropertiesBuilder<Provided> {
-        PrivateEndpointConnectionPropertiesBuilder(
-            self.0.set("privateLinkServiceConnectionState", value),
-        )
+        PrivateEndpointConnectionPropertiesBuilder(self.0.set("privateLinkServiceConnectionState", value))
     }
 
     /// Sets `privateLinkServiceConnectionState`, from its builder.
-    pub fn private_link_service_connection_state_with<
-        V: IntoValue<super::PrivateLinkServiceConnectionState>,
-    >(
+    pub fn private_link_service_connection_state_with<V: IntoValue<super::PrivateLinkServiceConnectionState>>(
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionState>) -> V,
     ) -> PrivateEndpointConnectionPropertiesBuilder<Provided> {
-        PrivateEndpointConnectionPropertiesBuilder(
-            self
-                .0
-                .set(
-                    "privateLinkServiceConnectionState",
-                    build(super::PrivateLinkServiceConnectionState::builder()),
-                ),
-        )
+        PrivateEndpointConnectionPropertiesBuilder(self.0.set("privateLinkServiceConnectionState", build(super::PrivateLinkServiceConnectionState::builder())))
     }
 }
 
@@ -105,10 +92,7 @@ impl PrivateEndpointConnectionPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::PrivateEndpoint>("privateEndpoint"),
-    Field::property::<
-        super::PrivateLinkServiceConnectionState,
-    >("privateLinkServiceConnectionState")
-        .required(),
+    Field::property::<super::PrivateLinkServiceConnectionState>("privateLinkServiceConnectionState").required(),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

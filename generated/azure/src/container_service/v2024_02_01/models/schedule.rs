@@ -63,11 +63,7 @@ impl ScheduleBuilder {
         self,
         build: impl FnOnce(Builder<super::AbsoluteMonthlySchedule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("absoluteMonthly", build(super::AbsoluteMonthlySchedule::builder())),
-        )
+        Self(self.0.set("absoluteMonthly", build(super::AbsoluteMonthlySchedule::builder())))
     }
 
     /// For schedules like: 'recur every month on the first Monday' or 'recur every 3 months on last
@@ -84,11 +80,7 @@ impl ScheduleBuilder {
         self,
         build: impl FnOnce(Builder<super::RelativeMonthlySchedule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("relativeMonthly", build(super::RelativeMonthlySchedule::builder())),
-        )
+        Self(self.0.set("relativeMonthly", build(super::RelativeMonthlySchedule::builder())))
     }
 }
 

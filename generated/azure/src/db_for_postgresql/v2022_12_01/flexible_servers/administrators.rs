@@ -16,9 +16,7 @@ pub struct Administrator {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the active directory administrator.
-    pub properties: Value<
-        crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties,
-    >,
+    pub properties: Value<crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> AdministratorBuilder<R1, R2> {
     /// Properties of the active directory administrator.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties,
-        >,
+        value: impl IntoOptional<crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties::builder())))
     }
 }
 
@@ -123,9 +102,7 @@ impl AdministratorHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties,
-    > {
+    ) -> Expr<crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties> {
         self.0.field("properties")
     }
 
@@ -141,17 +118,12 @@ impl AdministratorHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties,
-    >("properties"),
+    Field::property::<crate::db_for_postgresql::v2022_12_01::models::AdministratorPropertiesForAddOrAdministratorProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::db_for_postgresql::v2022_12_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::db_for_postgresql::v2022_12_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

@@ -109,14 +109,8 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::db_for_postgresql::v2022_12_01::models::ServerBackupProperties,
-    >("properties")
-        .output(),
-    Field::attribute::<
-        crate::db_for_postgresql::v2022_12_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::db_for_postgresql::v2022_12_01::models::ServerBackupProperties>("properties").output(),
+    Field::attribute::<crate::db_for_postgresql::v2022_12_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

@@ -20,9 +20,7 @@ pub struct Configuration {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of a configuration.
-    pub properties: Value<
-        crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties,
-    >,
+    pub properties: Value<crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -58,36 +56,17 @@ impl<R1, R2> ConfigurationBuilder<R1, R2> {
     /// The properties of a configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties,
-        >,
+        value: impl IntoOptional<crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties::builder())))
     }
 }
 
@@ -147,17 +126,12 @@ impl ConfigurationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties,
-    >("properties"),
+    Field::property::<crate::db_for_postgresql::v2022_12_01::models::ConfigurationProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::db_for_postgresql::v2022_12_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::db_for_postgresql::v2022_12_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

@@ -20,9 +20,7 @@ pub struct Database {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of a database.
-    pub properties: Value<
-        crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties,
-    >,
+    pub properties: Value<crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -55,32 +53,17 @@ impl<R1, R2> DatabaseBuilder<R1, R2> {
     /// The properties of a database.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties,
-        >,
+        value: impl IntoOptional<crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties::builder())))
     }
 }
 
@@ -140,17 +123,12 @@ impl DatabaseHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties,
-    >("properties"),
+    Field::property::<crate::db_for_postgresql::v2022_12_01::models::DatabaseProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::db_for_postgresql::v2022_12_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::db_for_postgresql::v2022_12_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

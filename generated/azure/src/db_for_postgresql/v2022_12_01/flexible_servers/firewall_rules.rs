@@ -22,9 +22,7 @@ pub struct FirewallRule {
     /// The properties of a firewall rule.
     ///
     /// Required.
-    pub properties: Value<
-        crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties,
-    >,
+    pub properties: Value<crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -62,36 +60,17 @@ impl<R1, R2, R3> FirewallRuleBuilder<R1, R2, R3> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties,
-        >,
+        value: impl IntoValue<crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties>,
     ) -> FirewallRuleBuilder<R1, R2, Provided> {
         FirewallRuleBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties>) -> V,
     ) -> FirewallRuleBuilder<R1, R2, Provided> {
-        FirewallRuleBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties::builder(),
-                    ),
-                ),
-        )
+        FirewallRuleBuilder(self.0.set("properties", build(crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties::builder())))
     }
 }
 
@@ -151,18 +130,12 @@ impl FirewallRuleHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties,
-    >("properties")
-        .required(),
+    Field::property::<crate::db_for_postgresql::v2022_12_01::models::FirewallRuleProperties>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::db_for_postgresql::v2022_12_01::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::db_for_postgresql::v2022_12_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

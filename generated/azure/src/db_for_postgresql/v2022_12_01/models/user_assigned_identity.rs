@@ -36,15 +36,7 @@ impl<R1> UserAssignedIdentityBuilder<R1> {
         key: &str,
         build: impl FnOnce(Builder<super::UserIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "userAssignedIdentities",
-                    key,
-                    build(super::UserIdentity::builder()),
-                ),
-        )
+        Self(self.0.insert("userAssignedIdentities", key, build(super::UserIdentity::builder())))
     }
 
     /// the types of identities associated with this resource; currently restricted to 'None and

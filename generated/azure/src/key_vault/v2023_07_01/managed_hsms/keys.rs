@@ -25,9 +25,7 @@ pub struct Key {
     /// The properties of the key to be created.
     ///
     /// Required.
-    pub properties: Value<
-        crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties,
-    >,
+    pub properties: Value<crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -66,32 +64,17 @@ impl<R1, R2, R3> KeyBuilder<R1, R2, R3> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties,
-        >,
+        value: impl IntoValue<crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties>,
     ) -> KeyBuilder<R1, R2, Provided> {
         KeyBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties>) -> V,
     ) -> KeyBuilder<R1, R2, Provided> {
-        KeyBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties::builder(),
-                    ),
-                ),
-        )
+        KeyBuilder(self.0.set("properties", build(crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties::builder())))
     }
 }
 
@@ -150,10 +133,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
     Field::property::<Map<String>>("tags"),
-    Field::property::<
-        crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties,
-    >("properties")
-        .required(),
+    Field::property::<crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct PrivateEndpointConnection {
     /// Required.
     pub parent_id: Value<String>,
     /// Resource properties.
-    pub properties: Value<
-        crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties,
-    >,
+    pub properties: Value<crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties>,
     /// Modified whenever there is a change in the state of private endpoint connection.
     pub etag: Value<String>,
     /// The supported Azure location where the managed HSM Pool should be created.
@@ -60,36 +58,17 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
     /// Resource properties.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties,
-        >,
+        value: impl IntoOptional<crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties::builder())))
     }
 
     /// Modified whenever there is a change in the state of private endpoint connection.
@@ -113,20 +92,9 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
     /// Sets `sku`, from its builder.
     pub fn sku_with<V: IntoValue<crate::key_vault::v2023_07_01::models::ManagedHsmSku>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::key_vault::v2023_07_01::models::ManagedHsmSku>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::key_vault::v2023_07_01::models::ManagedHsmSku>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "sku",
-                    build(
-                        crate::key_vault::v2023_07_01::models::ManagedHsmSku::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("sku", build(crate::key_vault::v2023_07_01::models::ManagedHsmSku::builder())))
     }
 
     /// Resource tags
@@ -137,32 +105,17 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
     /// Managed service identity (system assigned and/or user assigned identities)
     pub fn identity(
         self,
-        value: impl IntoOptional<
-            crate::key_vault::v2023_07_01::models::ManagedServiceIdentity,
-        >,
+        value: impl IntoOptional<crate::key_vault::v2023_07_01::models::ManagedServiceIdentity>,
     ) -> Self {
         Self(self.0.set("identity", value))
     }
 
     /// Sets `identity`, from its builder.
-    pub fn identity_with<
-        V: IntoValue<crate::key_vault::v2023_07_01::models::ManagedServiceIdentity>,
-    >(
+    pub fn identity_with<V: IntoValue<crate::key_vault::v2023_07_01::models::ManagedServiceIdentity>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::key_vault::v2023_07_01::models::ManagedServiceIdentity>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::key_vault::v2023_07_01::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "identity",
-                    build(
-                        crate::key_vault::v2023_07_01::models::ManagedServiceIdentity::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("identity", build(crate::key_vault::v2023_07_01::models::ManagedServiceIdentity::builder())))
     }
 }
 
@@ -208,9 +161,7 @@ impl PrivateEndpointConnectionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties,
-    > {
+    ) -> Expr<crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties> {
         self.0.field("properties")
     }
 
@@ -258,22 +209,17 @@ impl PrivateEndpointConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties,
-    >("properties"),
+    Field::property::<crate::key_vault::v2023_07_01::models::MhsmPrivateEndpointConnectionProperties>("properties"),
     Field::property::<String>("etag"),
     Field::property::<String>("location"),
     Field::property::<crate::key_vault::v2023_07_01::models::ManagedHsmSku>("sku"),
     Field::property::<Map<String>>("tags"),
-    Field::property::<
-        crate::key_vault::v2023_07_01::models::ManagedServiceIdentity,
-    >("identity"),
+    Field::property::<crate::key_vault::v2023_07_01::models::ManagedServiceIdentity>("identity"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::key_vault::v2023_07_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::key_vault::v2023_07_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

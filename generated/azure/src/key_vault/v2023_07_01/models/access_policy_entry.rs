@@ -93,9 +93,7 @@ impl<R1, R2, R3> AccessPolicyEntryBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::Permissions>) -> V,
     ) -> AccessPolicyEntryBuilder<R1, R2, Provided> {
-        AccessPolicyEntryBuilder(
-            self.0.set("permissions", build(super::Permissions::builder())),
-        )
+        AccessPolicyEntryBuilder(self.0.set("permissions", build(super::Permissions::builder())))
     }
 }
 

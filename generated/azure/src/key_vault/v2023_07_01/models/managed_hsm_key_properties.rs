@@ -78,11 +78,7 @@ impl ManagedHsmKeyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmRotationPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("rotationPolicy", build(super::ManagedHsmRotationPolicy::builder())),
-        )
+        Self(self.0.set("rotationPolicy", build(super::ManagedHsmRotationPolicy::builder())))
     }
 
     /// Key release policy in response. It will be used for both output and input. Omitted if empty
@@ -98,14 +94,7 @@ impl ManagedHsmKeyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmKeyReleasePolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "release_policy",
-                    build(super::ManagedHsmKeyReleasePolicy::builder()),
-                ),
-        )
+        Self(self.0.set("release_policy", build(super::ManagedHsmKeyReleasePolicy::builder())))
     }
 }
 

@@ -246,15 +246,9 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("hsmUri").output(),
     Field::attribute::<String>("statusMessage").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
-    Field::attribute::<
-        List<super::MhsmPrivateEndpointConnectionItem>,
-    >("privateEndpointConnections")
-        .output(),
+    Field::attribute::<List<super::MhsmPrivateEndpointConnectionItem>>("privateEndpointConnections").output(),
     Field::attribute::<String>("scheduledPurgeDate").output(),
-    Field::attribute::<
-        super::ManagedHsmSecurityDomainProperties,
-    >("securityDomainProperties")
-        .output(),
+    Field::attribute::<super::ManagedHsmSecurityDomainProperties>("securityDomainProperties").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

@@ -32,14 +32,7 @@ impl ManagedHsmRotationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmKeyRotationPolicyAttributes>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "attributes",
-                    build(super::ManagedHsmKeyRotationPolicyAttributes::builder()),
-                ),
-        )
+        Self(self.0.set("attributes", build(super::ManagedHsmKeyRotationPolicyAttributes::builder())))
     }
 
     /// The lifetimeActions for key rotation action.
@@ -55,14 +48,7 @@ impl ManagedHsmRotationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedHsmLifetimeAction>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "lifetimeActions",
-                    build(super::ManagedHsmLifetimeAction::builder()),
-                ),
-        )
+        Self(self.0.push("lifetimeActions", build(super::ManagedHsmLifetimeAction::builder())))
     }
 }
 

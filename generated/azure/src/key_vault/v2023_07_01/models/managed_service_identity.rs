@@ -51,15 +51,7 @@ impl<R1> ManagedServiceIdentityBuilder<R1> {
         key: &str,
         build: impl FnOnce(Builder<super::UserAssignedIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "userAssignedIdentities",
-                    key,
-                    build(super::UserAssignedIdentity::builder()),
-                ),
-        )
+        Self(self.0.insert("userAssignedIdentities", key, build(super::UserAssignedIdentity::builder())))
     }
 }
 

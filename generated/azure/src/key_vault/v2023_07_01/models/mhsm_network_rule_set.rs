@@ -63,14 +63,7 @@ impl MhsmNetworkRuleSetBuilder {
         self,
         build: impl FnOnce(Builder<super::MhsmVirtualNetworkRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "virtualNetworkRules",
-                    build(super::MhsmVirtualNetworkRule::builder()),
-                ),
-        )
+        Self(self.0.push("virtualNetworkRules", build(super::MhsmVirtualNetworkRule::builder())))
     }
 }
 

@@ -44,14 +44,7 @@ impl MhsmPrivateEndpointConnectionItemBuilder {
         self,
         build: impl FnOnce(Builder<super::MhsmPrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::MhsmPrivateEndpointConnectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::MhsmPrivateEndpointConnectionProperties::builder())))
     }
 }
 

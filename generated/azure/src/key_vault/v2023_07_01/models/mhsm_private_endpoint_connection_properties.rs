@@ -10,9 +10,7 @@ pub struct MhsmPrivateEndpointConnectionProperties {
     /// Properties of the private endpoint object.
     pub private_endpoint: Value<super::MhsmPrivateEndpoint>,
     /// Approval state of the private link connection.
-    pub private_link_service_connection_state: Value<
-        super::MhsmPrivateLinkServiceConnectionState,
-    >,
+    pub private_link_service_connection_state: Value<super::MhsmPrivateLinkServiceConnectionState>,
     /// Provisioning state of the private endpoint connection.
     pub provisioning_state: Value<ProvisioningState>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -48,20 +46,11 @@ impl MhsmPrivateEndpointConnectionPropertiesBuilder {
     }
 
     /// Sets `privateLinkServiceConnectionState`, from its builder.
-    pub fn private_link_service_connection_state_with<
-        V: IntoValue<super::MhsmPrivateLinkServiceConnectionState>,
-    >(
+    pub fn private_link_service_connection_state_with<V: IntoValue<super::MhsmPrivateLinkServiceConnectionState>>(
         self,
         build: impl FnOnce(Builder<super::MhsmPrivateLinkServiceConnectionState>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "privateLinkServiceConnectionState",
-                    build(super::MhsmPrivateLinkServiceConnectionState::builder()),
-                ),
-        )
+        Self(self.0.set("privateLinkServiceConnectionState", build(super::MhsmPrivateLinkServiceConnectionState::builder())))
     }
 
     /// Provisioning state of the private endpoint connection.
@@ -107,9 +96,7 @@ impl MhsmPrivateEndpointConnectionPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::MhsmPrivateEndpoint>("privateEndpoint"),
-    Field::property::<
-        super::MhsmPrivateLinkServiceConnectionState,
-    >("privateLinkServiceConnectionState"),
+    Field::property::<super::MhsmPrivateLinkServiceConnectionState>("privateLinkServiceConnectionState"),
     Field::property::<ProvisioningState>("provisioningState"),
     Field::unknown(),
 ];

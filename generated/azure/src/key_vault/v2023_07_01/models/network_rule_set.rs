@@ -63,11 +63,7 @@ impl NetworkRuleSetBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("virtualNetworkRules", build(super::VirtualNetworkRule::builder())),
-        )
+        Self(self.0.push("virtualNetworkRules", build(super::VirtualNetworkRule::builder())))
     }
 }
 

@@ -44,14 +44,7 @@ impl PrivateEndpointConnectionItemBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::PrivateEndpointConnectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::PrivateEndpointConnectionProperties::builder())))
     }
 }
 

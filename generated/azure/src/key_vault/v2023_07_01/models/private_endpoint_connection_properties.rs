@@ -10,9 +10,7 @@ pub struct PrivateEndpointConnectionProperties {
     /// Properties of the private endpoint object.
     pub private_endpoint: Value<super::PrivateEndpoint>,
     /// Approval state of the private link connection.
-    pub private_link_service_connection_state: Value<
-        super::PrivateLinkServiceConnectionState,
-    >,
+    pub private_link_service_connection_state: Value<super::PrivateLinkServiceConnectionState>,
     /// Provisioning state of the private endpoint connection.
     pub provisioning_state: Value<ProvisioningState>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -48,20 +46,11 @@ impl PrivateEndpointConnectionPropertiesBuilder {
     }
 
     /// Sets `privateLinkServiceConnectionState`, from its builder.
-    pub fn private_link_service_connection_state_with<
-        V: IntoValue<super::PrivateLinkServiceConnectionState>,
-    >(
+    pub fn private_link_service_connection_state_with<V: IntoValue<super::PrivateLinkServiceConnectionState>>(
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionState>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "privateLinkServiceConnectionState",
-                    build(super::PrivateLinkServiceConnectionState::builder()),
-                ),
-        )
+        Self(self.0.set("privateLinkServiceConnectionState", build(super::PrivateLinkServiceConnectionState::builder())))
     }
 
     /// Provisioning state of the private endpoint connection.
@@ -106,9 +95,7 @@ impl PrivateEndpointConnectionPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::PrivateEndpoint>("privateEndpoint"),
-    Field::property::<
-        super::PrivateLinkServiceConnectionState,
-    >("privateLinkServiceConnectionState"),
+    Field::property::<super::PrivateLinkServiceConnectionState>("privateLinkServiceConnectionState"),
     Field::property::<ProvisioningState>("provisioningState"),
     Field::unknown(),
 ];

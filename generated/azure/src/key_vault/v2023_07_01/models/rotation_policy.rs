@@ -32,11 +32,7 @@ impl RotationPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyRotationPolicyAttributes>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("attributes", build(super::KeyRotationPolicyAttributes::builder())),
-        )
+        Self(self.0.set("attributes", build(super::KeyRotationPolicyAttributes::builder())))
     }
 
     /// The lifetimeActions for key rotation action.

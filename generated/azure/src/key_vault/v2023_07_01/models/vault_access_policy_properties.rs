@@ -36,9 +36,7 @@ impl<R1> VaultAccessPolicyPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::AccessPolicyEntry>) -> V,
     ) -> VaultAccessPolicyPropertiesBuilder<Provided> {
-        VaultAccessPolicyPropertiesBuilder(
-            self.0.push("accessPolicies", build(super::AccessPolicyEntry::builder())),
-        )
+        VaultAccessPolicyPropertiesBuilder(self.0.push("accessPolicies", build(super::AccessPolicyEntry::builder())))
     }
 }
 

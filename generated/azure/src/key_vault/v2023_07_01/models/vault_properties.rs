@@ -345,10 +345,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("publicNetworkAccess"),
     Field::unknown(),
     Field::attribute::<String>("hsmPoolResourceId").output(),
-    Field::attribute::<
-        List<super::PrivateEndpointConnectionItem>,
-    >("privateEndpointConnections")
-        .output(),
+    Field::attribute::<List<super::PrivateEndpointConnectionItem>>("privateEndpointConnections").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

@@ -18,9 +18,7 @@ pub struct AccessPolicy {
     /// Properties of the access policy
     ///
     /// Required.
-    pub properties: Value<
-        crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties,
-    >,
+    pub properties: Value<crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -54,32 +52,17 @@ impl<R1, R2, R3> AccessPolicyBuilder<R1, R2, R3> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties,
-        >,
+        value: impl IntoValue<crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties>,
     ) -> AccessPolicyBuilder<R1, R2, Provided> {
         AccessPolicyBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties>) -> V,
     ) -> AccessPolicyBuilder<R1, R2, Provided> {
-        AccessPolicyBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties::builder(),
-                    ),
-                ),
-        )
+        AccessPolicyBuilder(self.0.set("properties", build(crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties::builder())))
     }
 }
 
@@ -137,10 +120,7 @@ impl AccessPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::property::<Name>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties,
-    >("properties")
-        .required(),
+    Field::property::<crate::key_vault::v2023_07_01::models::VaultAccessPolicyProperties>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -70,24 +70,11 @@ impl<R1, R2, R3> KeyBuilder<R1, R2, R3> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::key_vault::v2023_07_01::models::KeyProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::key_vault::v2023_07_01::models::KeyProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::key_vault::v2023_07_01::models::KeyProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::key_vault::v2023_07_01::models::KeyProperties>) -> V,
     ) -> KeyBuilder<R1, R2, Provided> {
-        KeyBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::key_vault::v2023_07_01::models::KeyProperties::builder(),
-                    ),
-                ),
-        )
+        KeyBuilder(self.0.set("properties", build(crate::key_vault::v2023_07_01::models::KeyProperties::builder())))
     }
 }
 
@@ -152,8 +139,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
     Field::property::<Map<String>>("tags"),
-    Field::property::<crate::key_vault::v2023_07_01::models::KeyProperties>("properties")
-        .required(),
+    Field::property::<crate::key_vault::v2023_07_01::models::KeyProperties>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct PrivateEndpointConnection {
     /// Required.
     pub parent_id: Value<String>,
     /// Resource properties.
-    pub properties: Value<
-        crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties,
-    >,
+    pub properties: Value<crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties>,
     /// Modified whenever there is a change in the state of private endpoint connection.
     pub etag: Value<String>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -52,36 +50,17 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
     /// Resource properties.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties,
-        >,
+        value: impl IntoOptional<crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties::builder())))
     }
 
     /// Modified whenever there is a change in the state of private endpoint connection.
@@ -132,9 +111,7 @@ impl PrivateEndpointConnectionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties,
-    > {
+    ) -> Expr<crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties> {
         self.0.field("properties")
     }
 
@@ -160,9 +137,7 @@ impl PrivateEndpointConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties,
-    >("properties"),
+    Field::property::<crate::key_vault::v2023_07_01::models::PrivateEndpointConnectionProperties>("properties"),
     Field::property::<String>("etag"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),

@@ -68,24 +68,11 @@ impl<R1, R2, R3> SecretBuilder<R1, R2, R3> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::key_vault::v2023_07_01::models::SecretProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::key_vault::v2023_07_01::models::SecretProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::key_vault::v2023_07_01::models::SecretProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::key_vault::v2023_07_01::models::SecretProperties>) -> V,
     ) -> SecretBuilder<R1, R2, Provided> {
-        SecretBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::key_vault::v2023_07_01::models::SecretProperties::builder(),
-                    ),
-                ),
-        )
+        SecretBuilder(self.0.set("properties", build(crate::key_vault::v2023_07_01::models::SecretProperties::builder())))
     }
 }
 
@@ -150,10 +137,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
     Field::property::<Map<String>>("tags"),
-    Field::property::<
-        crate::key_vault::v2023_07_01::models::SecretProperties,
-    >("properties")
-        .required(),
+    Field::property::<crate::key_vault::v2023_07_01::models::SecretProperties>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

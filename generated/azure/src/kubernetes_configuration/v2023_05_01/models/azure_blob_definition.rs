@@ -71,14 +71,7 @@ impl AzureBlobDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::ServicePrincipalDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "servicePrincipal",
-                    build(super::ServicePrincipalDefinition::builder()),
-                ),
-        )
+        Self(self.0.set("servicePrincipal", build(super::ServicePrincipalDefinition::builder())))
     }
 
     /// The account key (shared key) to access the storage account
@@ -108,14 +101,7 @@ impl AzureBlobDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::ManagedIdentityDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "managedIdentity",
-                    build(super::ManagedIdentityDefinition::builder()),
-                ),
-        )
+        Self(self.0.set("managedIdentity", build(super::ManagedIdentityDefinition::builder())))
     }
 
     /// Name of a local secret on the Kubernetes cluster to use as the authentication secret rather

@@ -114,20 +114,11 @@ impl ExtensionPropertiesBuilder {
     }
 
     /// Sets `aksAssignedIdentity`, from its builder.
-    pub fn aks_assigned_identity_with<
-        V: IntoValue<super::ExtensionPropertiesAksAssignedIdentity>,
-    >(
+    pub fn aks_assigned_identity_with<V: IntoValue<super::ExtensionPropertiesAksAssignedIdentity>>(
         self,
         build: impl FnOnce(Builder<super::ExtensionPropertiesAksAssignedIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "aksAssignedIdentity",
-                    build(super::ExtensionPropertiesAksAssignedIdentity::builder()),
-                ),
-        )
+        Self(self.0.set("aksAssignedIdentity", build(super::ExtensionPropertiesAksAssignedIdentity::builder())))
     }
 }
 
@@ -239,9 +230,7 @@ static FIELDS: &[Field] = &[
     Field::property::<Map<String>>("configurationSettings"),
     Field::property::<Map<String>>("configurationProtectedSettings"),
     Field::property::<List<super::ExtensionStatus>>("statuses"),
-    Field::property::<
-        super::ExtensionPropertiesAksAssignedIdentity,
-    >("aksAssignedIdentity"),
+    Field::property::<super::ExtensionPropertiesAksAssignedIdentity>("aksAssignedIdentity"),
     Field::unknown(),
     Field::attribute::<String>("currentVersion").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),

@@ -76,9 +76,7 @@ impl FluxConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::GitRepositoryDefinition>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("gitRepository", build(super::GitRepositoryDefinition::builder())),
-        )
+        Self(self.0.set("gitRepository", build(super::GitRepositoryDefinition::builder())))
     }
 
     /// Parameters to reconcile to the Bucket source kind type.
@@ -125,15 +123,7 @@ impl FluxConfigurationPropertiesBuilder {
         key: &str,
         build: impl FnOnce(Builder<super::KustomizationDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "kustomizations",
-                    key,
-                    build(super::KustomizationDefinition::builder()),
-                ),
-        )
+        Self(self.0.insert("kustomizations", key, build(super::KustomizationDefinition::builder())))
     }
 
     /// Key-value pairs of protected configuration settings for the configuration

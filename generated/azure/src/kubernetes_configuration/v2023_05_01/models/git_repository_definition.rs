@@ -62,9 +62,7 @@ impl GitRepositoryDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::RepositoryRefDefinition>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("repositoryRef", build(super::RepositoryRefDefinition::builder())),
-        )
+        Self(self.0.set("repositoryRef", build(super::RepositoryRefDefinition::builder())))
     }
 
     /// Base64-encoded known_hosts value containing public SSH keys required to access private git

@@ -43,11 +43,7 @@ impl HelmReleasePropertiesDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::ObjectReferenceDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("helmChartRef", build(super::ObjectReferenceDefinition::builder())),
-        )
+        Self(self.0.set("helmChartRef", build(super::ObjectReferenceDefinition::builder())))
     }
 
     /// Total number of times that the HelmRelease failed to install or upgrade

@@ -80,14 +80,7 @@ impl ObjectStatusDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::ObjectStatusConditionDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "statusConditions",
-                    build(super::ObjectStatusConditionDefinition::builder()),
-                ),
-        )
+        Self(self.0.push("statusConditions", build(super::ObjectStatusConditionDefinition::builder())))
     }
 
     /// Additional properties that are provided from objects of the HelmRelease kind
@@ -99,20 +92,11 @@ impl ObjectStatusDefinitionBuilder {
     }
 
     /// Sets `helmReleaseProperties`, from its builder.
-    pub fn helm_release_properties_with<
-        V: IntoValue<super::HelmReleasePropertiesDefinition>,
-    >(
+    pub fn helm_release_properties_with<V: IntoValue<super::HelmReleasePropertiesDefinition>>(
         self,
         build: impl FnOnce(Builder<super::HelmReleasePropertiesDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "helmReleaseProperties",
-                    build(super::HelmReleasePropertiesDefinition::builder()),
-                ),
-        )
+        Self(self.0.set("helmReleaseProperties", build(super::HelmReleasePropertiesDefinition::builder())))
     }
 }
 

@@ -37,14 +37,7 @@ impl PostBuildDefinitionBuilder {
         self,
         build: impl FnOnce(Builder<super::SubstituteFromDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "substituteFrom",
-                    build(super::SubstituteFromDefinition::builder()),
-                ),
-        )
+        Self(self.0.push("substituteFrom", build(super::SubstituteFromDefinition::builder())))
     }
 }
 

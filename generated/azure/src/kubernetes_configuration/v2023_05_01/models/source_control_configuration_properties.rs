@@ -100,14 +100,7 @@ impl SourceControlConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::HelmOperatorProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "helmOperatorProperties",
-                    build(super::HelmOperatorProperties::builder()),
-                ),
-        )
+        Self(self.0.set("helmOperatorProperties", build(super::HelmOperatorProperties::builder())))
     }
 }
 

@@ -31,9 +31,7 @@ impl<R1, R2> BlobStorageClassTypePropertiesBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> BlobStorageClassTypePropertiesBuilder<Provided, R2> {
-        BlobStorageClassTypePropertiesBuilder(
-            self.0.set("azureStorageAccountName", value),
-        )
+        BlobStorageClassTypePropertiesBuilder(self.0.set("azureStorageAccountName", value))
     }
 
     /// Azure Storage Account Key
@@ -43,9 +41,7 @@ impl<R1, R2> BlobStorageClassTypePropertiesBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> BlobStorageClassTypePropertiesBuilder<R1, Provided> {
-        BlobStorageClassTypePropertiesBuilder(
-            self.0.set("azureStorageAccountKey", value),
-        )
+        BlobStorageClassTypePropertiesBuilder(self.0.set("azureStorageAccountKey", value))
     }
 }
 

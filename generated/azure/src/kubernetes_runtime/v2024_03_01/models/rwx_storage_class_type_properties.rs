@@ -27,9 +27,7 @@ impl<R1> RwxStorageClassTypePropertiesBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> RwxStorageClassTypePropertiesBuilder<Provided> {
-        RwxStorageClassTypePropertiesBuilder(
-            self.0.set("backingStorageClassName", value),
-        )
+        RwxStorageClassTypePropertiesBuilder(self.0.set("backingStorageClassName", value))
     }
 }
 

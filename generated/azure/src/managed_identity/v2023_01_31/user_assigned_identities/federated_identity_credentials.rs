@@ -19,9 +19,7 @@ pub struct FederatedIdentityCredential {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties associated with the federated identity credential.
-    pub properties: Value<
-        crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties,
-    >,
+    pub properties: Value<crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -56,36 +54,17 @@ impl<R1, R2> FederatedIdentityCredentialBuilder<R1, R2> {
     /// The properties associated with the federated identity credential.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties,
-        >,
+        value: impl IntoOptional<crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties::builder())))
     }
 }
 
@@ -132,9 +111,7 @@ impl FederatedIdentityCredentialHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties,
-    > {
+    ) -> Expr<crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties> {
         self.0.field("properties")
     }
 
@@ -150,17 +127,12 @@ impl FederatedIdentityCredentialHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties,
-    >("properties"),
+    Field::property::<crate::managed_identity::v2023_01_31::models::FederatedIdentityCredentialProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::managed_identity::v2023_01_31::models::SystemData,
-    >("systemData")
-        .output(),
+    Field::attribute::<crate::managed_identity::v2023_01_31::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

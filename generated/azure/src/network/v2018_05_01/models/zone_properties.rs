@@ -42,14 +42,7 @@ impl ZonePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "registrationVirtualNetworks",
-                    build(super::SubResource::builder()),
-                ),
-        )
+        Self(self.0.push("registrationVirtualNetworks", build(super::SubResource::builder())))
     }
 
     /// A list of references to virtual networks that resolve records in this DNS zone. This is a
@@ -66,11 +59,7 @@ impl ZonePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("resolutionVirtualNetworks", build(super::SubResource::builder())),
-        )
+        Self(self.0.push("resolutionVirtualNetworks", build(super::SubResource::builder())))
     }
 }
 

@@ -49,32 +49,17 @@ impl<R1, R2> SrvBuilder<R1, R2> {
     /// The properties of the record set.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2020_06_01::models::RecordSetProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2020_06_01::models::RecordSetProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2020_06_01::models::RecordSetProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2020_06_01::models::RecordSetProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2020_06_01::models::RecordSetProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2020_06_01::models::RecordSetProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2020_06_01::models::RecordSetProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2020_06_01::models::RecordSetProperties::builder())))
     }
 }
 
@@ -133,9 +118,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
     Field::property::<String>("etag"),
-    Field::property::<
-        crate::network::v2020_06_01::models::RecordSetProperties,
-    >("properties"),
+    Field::property::<crate::network::v2020_06_01::models::RecordSetProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -18,9 +18,7 @@ pub struct VirtualNetworkLink {
     /// The ETag of the virtual network link.
     pub etag: Value<String>,
     /// Properties of the virtual network link to the Private DNS zone.
-    pub properties: Value<
-        crate::network::v2020_06_01::models::VirtualNetworkLinkProperties,
-    >,
+    pub properties: Value<crate::network::v2020_06_01::models::VirtualNetworkLinkProperties>,
     /// Resource tags.
     pub tags: Value<Map<String>>,
     /// The Azure Region where the resource lives
@@ -61,32 +59,17 @@ impl<R1, R2> VirtualNetworkLinkBuilder<R1, R2> {
     /// Properties of the virtual network link to the Private DNS zone.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2020_06_01::models::VirtualNetworkLinkProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2020_06_01::models::VirtualNetworkLinkProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2020_06_01::models::VirtualNetworkLinkProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2020_06_01::models::VirtualNetworkLinkProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2020_06_01::models::VirtualNetworkLinkProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2020_06_01::models::VirtualNetworkLinkProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2020_06_01::models::VirtualNetworkLinkProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2020_06_01::models::VirtualNetworkLinkProperties::builder())))
     }
 
     /// Resource tags.
@@ -167,9 +150,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
     Field::property::<String>("etag"),
-    Field::property::<
-        crate::network::v2020_06_01::models::VirtualNetworkLinkProperties,
-    >("properties"),
+    Field::property::<crate::network::v2020_06_01::models::VirtualNetworkLinkProperties>("properties"),
     Field::property::<Map<String>>("tags"),
     Field::property::<String>("location"),
     Field::unknown(),

@@ -84,9 +84,7 @@ impl PredefinedPolicyHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::ApplicationGatewaySslPredefinedPolicyPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::ApplicationGatewaySslPredefinedPolicyPropertiesFormat> {
         self.0.field("properties")
     }
 }
@@ -98,10 +96,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::network::v2024_01_01::models::ApplicationGatewaySslPredefinedPolicyPropertiesFormat,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::ApplicationGatewaySslPredefinedPolicyPropertiesFormat>("properties").output(),
 ];
 
 impl_struct!(

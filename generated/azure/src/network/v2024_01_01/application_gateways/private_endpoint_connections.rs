@@ -16,9 +16,7 @@ pub struct PrivateEndpointConnection {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the application gateway private endpoint connection.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
     /// Properties of the application gateway private endpoint connection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties::builder())))
     }
 }
 
@@ -125,9 +104,7 @@ impl PrivateEndpointConnectionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties> {
         self.0.field("properties")
     }
 
@@ -141,9 +118,7 @@ impl PrivateEndpointConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ApplicationGatewayPrivateEndpointConnectionProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct Authorization {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the express route circuit authorization.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::AuthorizationPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::AuthorizationPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,32 +48,17 @@ impl<R1, R2> AuthorizationBuilder<R1, R2> {
     /// Properties of the express route circuit authorization.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::AuthorizationPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::AuthorizationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::AuthorizationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::AuthorizationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::AuthorizationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::AuthorizationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::AuthorizationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::AuthorizationPropertiesFormat::builder())))
     }
 }
 
@@ -133,9 +116,7 @@ impl AuthorizationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::AuthorizationPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::AuthorizationPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

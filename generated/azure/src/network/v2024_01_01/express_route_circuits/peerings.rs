@@ -19,9 +19,7 @@ pub struct Peering {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the express route circuit peering.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> PeeringBuilder<R1, R2> {
     /// Properties of the express route circuit peering.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat::builder())))
     }
 }
 
@@ -123,9 +102,7 @@ impl PeeringHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -139,9 +116,7 @@ impl PeeringHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ExpressRouteCircuitPeeringPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

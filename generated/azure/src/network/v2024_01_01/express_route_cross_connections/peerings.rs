@@ -16,9 +16,7 @@ pub struct Peering {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the express route cross connection peering.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -47,36 +45,17 @@ impl<R1, R2> PeeringBuilder<R1, R2> {
     /// Properties of the express route cross connection peering.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties::builder())))
     }
 }
 
@@ -120,9 +99,7 @@ impl PeeringHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties> {
         self.0.field("properties")
     }
 
@@ -136,9 +113,7 @@ impl PeeringHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ExpressRouteCrossConnectionPeeringProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct ExpressRouteConnection {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the express route connection.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ExpressRouteConnectionProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ExpressRouteConnectionProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> ExpressRouteConnectionBuilder<R1, R2> {
     /// Properties of the express route connection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ExpressRouteConnectionProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ExpressRouteConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::ExpressRouteConnectionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ExpressRouteConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::ExpressRouteConnectionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ExpressRouteConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ExpressRouteConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::ExpressRouteConnectionProperties::builder())))
     }
 }
 
@@ -133,9 +112,7 @@ impl ExpressRouteConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::ExpressRouteConnectionProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ExpressRouteConnectionProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct Authorization {
     /// Required.
     pub parent_id: Value<String>,
     /// ExpressRoutePort properties.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> AuthorizationBuilder<R1, R2> {
     /// ExpressRoutePort properties.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat::builder())))
     }
 }
 
@@ -123,9 +102,7 @@ impl AuthorizationHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -139,9 +116,7 @@ impl AuthorizationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ExpressRoutePortAuthorizationPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

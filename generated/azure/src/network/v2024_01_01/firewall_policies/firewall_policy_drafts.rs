@@ -13,9 +13,7 @@ pub struct FirewallPolicyDraft {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the firewall policy.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::FirewallPolicyDraftProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::FirewallPolicyDraftProperties>,
     /// Resource location.
     pub location: Value<String>,
     /// Resource tags.
@@ -41,32 +39,17 @@ impl<R1> FirewallPolicyDraftBuilder<R1> {
     /// Properties of the firewall policy.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::FirewallPolicyDraftProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::FirewallPolicyDraftProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::FirewallPolicyDraftProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::FirewallPolicyDraftProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::FirewallPolicyDraftProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::FirewallPolicyDraftProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::FirewallPolicyDraftProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::FirewallPolicyDraftProperties::builder())))
     }
 
     /// Resource location.
@@ -140,9 +123,7 @@ impl FirewallPolicyDraftHandle {
 static FIELDS: &[Field] = &[
     Field::constant("name", "default"),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::FirewallPolicyDraftProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::FirewallPolicyDraftProperties>("properties"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

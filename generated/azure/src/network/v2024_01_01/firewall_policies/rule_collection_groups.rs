@@ -18,9 +18,7 @@ pub struct RuleCollectionGroup {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the firewall policy rule collection group.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -52,36 +50,17 @@ impl<R1, R2> RuleCollectionGroupBuilder<R1, R2> {
     /// The properties of the firewall policy rule collection group.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties::builder())))
     }
 }
 
@@ -125,9 +104,7 @@ impl RuleCollectionGroupHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties> {
         self.0.field("properties")
     }
 
@@ -141,9 +118,7 @@ impl RuleCollectionGroupHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -13,9 +13,7 @@ pub struct SignatureOverride {
     /// Required.
     pub parent_id: Value<String>,
     /// Will contain the properties of the resource (the actual signature overrides)
-    pub properties: Value<
-        crate::network::v2024_01_01::models::SignaturesOverridesProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::SignaturesOverridesProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -37,32 +35,17 @@ impl<R1> SignatureOverrideBuilder<R1> {
     /// Will contain the properties of the resource (the actual signature overrides)
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::SignaturesOverridesProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::SignaturesOverridesProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::SignaturesOverridesProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::SignaturesOverridesProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::SignaturesOverridesProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::SignaturesOverridesProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::SignaturesOverridesProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::SignaturesOverridesProperties::builder())))
     }
 }
 
@@ -114,9 +97,7 @@ impl SignatureOverrideHandle {
 static FIELDS: &[Field] = &[
     Field::constant("name", "default"),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::SignaturesOverridesProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::SignaturesOverridesProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct BackendAddressPool {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of load balancer backend address pool.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> BackendAddressPoolBuilder<R1, R2> {
     /// Properties of load balancer backend address pool.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat::builder())))
     }
 }
 
@@ -137,9 +116,7 @@ impl BackendAddressPoolHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::BackendAddressPoolPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -86,9 +86,7 @@ impl FrontendIpConfigurationHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::FrontendIpConfigurationPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::FrontendIpConfigurationPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -112,10 +110,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::network::v2024_01_01::models::FrontendIpConfigurationPropertiesFormat,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::FrontendIpConfigurationPropertiesFormat>("properties").output(),
     Field::attribute::<String>("etag").output(),
     Field::attribute::<List<String>>("zones").output(),
 ];

@@ -16,9 +16,7 @@ pub struct InboundNatRule {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of load balancer inbound NAT rule.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,32 +48,17 @@ impl<R1, R2> InboundNatRuleBuilder<R1, R2> {
     /// Properties of load balancer inbound NAT rule.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat::builder())))
     }
 }
 
@@ -133,9 +116,7 @@ impl InboundNatRuleHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::InboundNatRulePropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

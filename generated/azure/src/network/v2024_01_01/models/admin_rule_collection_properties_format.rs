@@ -41,14 +41,7 @@ impl<R1> AdminRuleCollectionPropertiesFormatBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::NetworkManagerSecurityGroupItem>) -> V,
     ) -> AdminRuleCollectionPropertiesFormatBuilder<Provided> {
-        AdminRuleCollectionPropertiesFormatBuilder(
-            self
-                .0
-                .push(
-                    "appliesToGroups",
-                    build(super::NetworkManagerSecurityGroupItem::builder()),
-                ),
-        )
+        AdminRuleCollectionPropertiesFormatBuilder(self.0.push("appliesToGroups", build(super::NetworkManagerSecurityGroupItem::builder())))
     }
 }
 
@@ -92,8 +85,7 @@ impl AdminRuleCollectionPropertiesFormatHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("description"),
-    Field::property::<List<super::NetworkManagerSecurityGroupItem>>("appliesToGroups")
-        .required(),
+    Field::property::<List<super::NetworkManagerSecurityGroupItem>>("appliesToGroups").required(),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<String>("resourceGuid").output(),

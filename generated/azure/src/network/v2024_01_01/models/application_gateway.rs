@@ -40,14 +40,7 @@ impl ApplicationGatewayBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ApplicationGatewayPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting where the resource needs to come from.

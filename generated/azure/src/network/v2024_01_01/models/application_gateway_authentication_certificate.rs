@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayAuthenticationCertificate {
     /// Properties of the application gateway authentication certificate.
-    pub properties: Value<
-        super::ApplicationGatewayAuthenticationCertificatePropertiesFormat,
-    >,
+    pub properties: Value<super::ApplicationGatewayAuthenticationCertificatePropertiesFormat>,
     /// Name of the authentication certificate that is unique within an Application Gateway.
     pub name: Value<String>,
     /// Resource ID.
@@ -26,32 +24,17 @@ impl ApplicationGatewayAuthenticationCertificateBuilder {
     /// Properties of the application gateway authentication certificate.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayAuthenticationCertificatePropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayAuthenticationCertificatePropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayAuthenticationCertificatePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayAuthenticationCertificatePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayAuthenticationCertificatePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayAuthenticationCertificatePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayAuthenticationCertificatePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayAuthenticationCertificatePropertiesFormat::builder())))
     }
 
     /// Name of the authentication certificate that is unique within an Application Gateway.
@@ -110,9 +93,7 @@ impl ApplicationGatewayAuthenticationCertificateHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayAuthenticationCertificatePropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayAuthenticationCertificatePropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

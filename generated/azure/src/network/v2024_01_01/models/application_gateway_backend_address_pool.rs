@@ -24,32 +24,17 @@ impl ApplicationGatewayBackendAddressPoolBuilder {
     /// Properties of the application gateway backend address pool.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayBackendAddressPoolPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayBackendAddressPoolPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayBackendAddressPoolPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayBackendAddressPoolPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayBackendAddressPoolPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayBackendAddressPoolPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayBackendAddressPoolPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayBackendAddressPoolPropertiesFormat::builder())))
     }
 
     /// Name of the backend address pool that is unique within an Application Gateway.
@@ -107,9 +92,7 @@ impl ApplicationGatewayBackendAddressPoolHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayBackendAddressPoolPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayBackendAddressPoolPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

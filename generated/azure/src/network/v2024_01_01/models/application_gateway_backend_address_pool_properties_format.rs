@@ -30,14 +30,7 @@ impl ApplicationGatewayBackendAddressPoolPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendAddress>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "backendAddresses",
-                    build(super::ApplicationGatewayBackendAddress::builder()),
-                ),
-        )
+        Self(self.0.push("backendAddresses", build(super::ApplicationGatewayBackendAddress::builder())))
     }
 }
 
@@ -78,10 +71,7 @@ impl ApplicationGatewayBackendAddressPoolPropertiesFormatHandle {
 static FIELDS: &[Field] = &[
     Field::property::<List<super::ApplicationGatewayBackendAddress>>("backendAddresses"),
     Field::unknown(),
-    Field::attribute::<
-        List<super::NetworkInterfaceIpConfiguration>,
-    >("backendIPConfigurations")
-        .output(),
+    Field::attribute::<List<super::NetworkInterfaceIpConfiguration>>("backendIPConfigurations").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 

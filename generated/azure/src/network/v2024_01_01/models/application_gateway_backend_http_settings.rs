@@ -24,32 +24,17 @@ impl ApplicationGatewayBackendHttpSettingsBuilder {
     /// Properties of the application gateway backend HTTP settings.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayBackendHttpSettingsPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayBackendHttpSettingsPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayBackendHttpSettingsPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayBackendHttpSettingsPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayBackendHttpSettingsPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayBackendHttpSettingsPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayBackendHttpSettingsPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayBackendHttpSettingsPropertiesFormat::builder())))
     }
 
     /// Name of the backend http settings that is unique within an Application Gateway.
@@ -107,9 +92,7 @@ impl ApplicationGatewayBackendHttpSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayBackendHttpSettingsPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayBackendHttpSettingsPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

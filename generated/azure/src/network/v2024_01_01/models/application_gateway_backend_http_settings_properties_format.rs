@@ -94,11 +94,7 @@ impl ApplicationGatewayBackendHttpSettingsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("authenticationCertificates", build(super::SubResource::builder())),
-        )
+        Self(self.0.push("authenticationCertificates", build(super::SubResource::builder())))
     }
 
     /// Array of references to application gateway trusted root certificates.
@@ -114,9 +110,7 @@ impl ApplicationGatewayBackendHttpSettingsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("trustedRootCertificates", build(super::SubResource::builder())),
-        )
+        Self(self.0.push("trustedRootCertificates", build(super::SubResource::builder())))
     }
 
     /// Connection draining of the backend http settings resource.
@@ -128,20 +122,11 @@ impl ApplicationGatewayBackendHttpSettingsPropertiesFormatBuilder {
     }
 
     /// Sets `connectionDraining`, from its builder.
-    pub fn connection_draining_with<
-        V: IntoValue<super::ApplicationGatewayConnectionDraining>,
-    >(
+    pub fn connection_draining_with<V: IntoValue<super::ApplicationGatewayConnectionDraining>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayConnectionDraining>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "connectionDraining",
-                    build(super::ApplicationGatewayConnectionDraining::builder()),
-                ),
-        )
+        Self(self.0.set("connectionDraining", build(super::ApplicationGatewayConnectionDraining::builder())))
     }
 
     /// Host header to be sent to the backend servers.

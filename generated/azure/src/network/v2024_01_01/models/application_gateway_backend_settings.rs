@@ -24,32 +24,17 @@ impl ApplicationGatewayBackendSettingsBuilder {
     /// Properties of the application gateway backend settings.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayBackendSettingsPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayBackendSettingsPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayBackendSettingsPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayBackendSettingsPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayBackendSettingsPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayBackendSettingsPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayBackendSettingsPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayBackendSettingsPropertiesFormat::builder())))
     }
 
     /// Name of the backend settings that is unique within an Application Gateway.
@@ -107,9 +92,7 @@ impl ApplicationGatewayBackendSettingsHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayBackendSettingsPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayBackendSettingsPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -73,9 +73,7 @@ impl ApplicationGatewayBackendSettingsPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("trustedRootCertificates", build(super::SubResource::builder())),
-        )
+        Self(self.0.push("trustedRootCertificates", build(super::SubResource::builder())))
     }
 
     /// Server name indication to be sent to the backend servers for Tls protocol.

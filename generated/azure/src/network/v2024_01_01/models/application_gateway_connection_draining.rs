@@ -50,9 +50,7 @@ impl<R1, R2> ApplicationGatewayConnectionDrainingBuilder<R1, R2> {
         self,
         value: impl IntoValue<i64>,
     ) -> ApplicationGatewayConnectionDrainingBuilder<R1, Provided> {
-        ApplicationGatewayConnectionDrainingBuilder(
-            self.0.set("drainTimeoutInSec", value),
-        )
+        ApplicationGatewayConnectionDrainingBuilder(self.0.set("drainTimeoutInSec", value))
     }
 }
 

@@ -29,9 +29,7 @@ impl<R1> ApplicationGatewayFirewallDisabledRuleGroupBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> ApplicationGatewayFirewallDisabledRuleGroupBuilder<Provided> {
-        ApplicationGatewayFirewallDisabledRuleGroupBuilder(
-            self.0.set("ruleGroupName", value),
-        )
+        ApplicationGatewayFirewallDisabledRuleGroupBuilder(self.0.set("ruleGroupName", value))
     }
 
     /// The list of rules that will be disabled. If null, all rules of the rule group will be

@@ -47,9 +47,7 @@ impl<R1, R2, R3> ApplicationGatewayFirewallExclusionBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<String>,
     ) -> ApplicationGatewayFirewallExclusionBuilder<R1, Provided, R3> {
-        ApplicationGatewayFirewallExclusionBuilder(
-            self.0.set("selectorMatchOperator", value),
-        )
+        ApplicationGatewayFirewallExclusionBuilder(self.0.set("selectorMatchOperator", value))
     }
 
     /// When matchVariable is a collection, operator used to specify which elements in the

@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayFrontendIpConfiguration {
     /// Properties of the application gateway frontend IP configuration.
-    pub properties: Value<
-        super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat,
-    >,
+    pub properties: Value<super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat>,
     /// Name of the frontend IP configuration that is unique within an Application Gateway.
     pub name: Value<String>,
     /// Resource ID.
@@ -26,32 +24,17 @@ impl ApplicationGatewayFrontendIpConfigurationBuilder {
     /// Properties of the application gateway frontend IP configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat::builder())))
     }
 
     /// Name of the frontend IP configuration that is unique within an Application Gateway.
@@ -110,9 +93,7 @@ impl ApplicationGatewayFrontendIpConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayFrontendIpConfigurationPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -80,9 +80,7 @@ impl ApplicationGatewayFrontendIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("privateLinkConfiguration", build(super::SubResource::builder())),
-        )
+        Self(self.0.set("privateLinkConfiguration", build(super::SubResource::builder())))
     }
 }
 

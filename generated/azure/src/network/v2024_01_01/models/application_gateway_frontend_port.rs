@@ -30,24 +30,11 @@ impl ApplicationGatewayFrontendPortBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayFrontendPortPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayFrontendPortPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayFrontendPortPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayFrontendPortPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayFrontendPortPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayFrontendPortPropertiesFormat::builder())))
     }
 
     /// Name of the frontend port that is unique within an Application Gateway.
@@ -101,9 +88,7 @@ impl ApplicationGatewayFrontendPortHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayFrontendPortPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayFrontendPortPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

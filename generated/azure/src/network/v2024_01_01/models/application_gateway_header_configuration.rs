@@ -43,9 +43,7 @@ impl ApplicationGatewayHeaderConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::HeaderValueMatcher>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("headerValueMatcher", build(super::HeaderValueMatcher::builder())),
-        )
+        Self(self.0.set("headerValueMatcher", build(super::HeaderValueMatcher::builder())))
     }
 
     /// Header value of the header configuration.

@@ -30,24 +30,11 @@ impl ApplicationGatewayHttpListenerBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayHttpListenerPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayHttpListenerPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayHttpListenerPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayHttpListenerPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayHttpListenerPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayHttpListenerPropertiesFormat::builder())))
     }
 
     /// Name of the HTTP listener that is unique within an Application Gateway.
@@ -101,9 +88,7 @@ impl ApplicationGatewayHttpListenerHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayHttpListenerPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayHttpListenerPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

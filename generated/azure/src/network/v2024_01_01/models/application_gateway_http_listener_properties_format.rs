@@ -114,20 +114,11 @@ impl ApplicationGatewayHttpListenerPropertiesFormatBuilder {
     }
 
     /// Appends an item to `customErrorConfigurations`, from its builder.
-    pub fn custom_error_configurations_with<
-        V: IntoValue<super::ApplicationGatewayCustomError>,
-    >(
+    pub fn custom_error_configurations_with<V: IntoValue<super::ApplicationGatewayCustomError>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayCustomError>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "customErrorConfigurations",
-                    build(super::ApplicationGatewayCustomError::builder()),
-                ),
-        )
+        Self(self.0.push("customErrorConfigurations", build(super::ApplicationGatewayCustomError::builder())))
     }
 
     /// Reference to the FirewallPolicy resource.
@@ -237,9 +228,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::SubResource>("sslCertificate"),
     Field::property::<super::SubResource>("sslProfile"),
     Field::property::<bool>("requireServerNameIndication"),
-    Field::property::<
-        List<super::ApplicationGatewayCustomError>,
-    >("customErrorConfigurations"),
+    Field::property::<List<super::ApplicationGatewayCustomError>>("customErrorConfigurations"),
     Field::property::<super::SubResource>("firewallPolicy"),
     Field::property::<List<String>>("hostNames"),
     Field::unknown(),

@@ -24,32 +24,17 @@ impl ApplicationGatewayIpConfigurationBuilder {
     /// Properties of the application gateway IP configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayIpConfigurationPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayIpConfigurationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayIpConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayIpConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayIpConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayIpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayIpConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayIpConfigurationPropertiesFormat::builder())))
     }
 
     /// Name of the IP configuration that is unique within an Application Gateway.
@@ -107,9 +92,7 @@ impl ApplicationGatewayIpConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayIpConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayIpConfigurationPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

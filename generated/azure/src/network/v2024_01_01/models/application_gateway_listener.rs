@@ -30,22 +30,11 @@ impl ApplicationGatewayListenerBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayListenerPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayListenerPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayListenerPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayListenerPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ApplicationGatewayListenerPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayListenerPropertiesFormat::builder())))
     }
 
     /// Name of the listener that is unique within an Application Gateway.

@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayLoadDistributionPolicy {
     /// Properties of the application gateway load distribution policy.
-    pub properties: Value<
-        super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat,
-    >,
+    pub properties: Value<super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat>,
     /// Name of the load distribution policy that is unique within an Application Gateway.
     pub name: Value<String>,
     /// Resource ID.
@@ -26,32 +24,17 @@ impl ApplicationGatewayLoadDistributionPolicyBuilder {
     /// Properties of the application gateway load distribution policy.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat::builder())))
     }
 
     /// Name of the load distribution policy that is unique within an Application Gateway.
@@ -110,9 +93,7 @@ impl ApplicationGatewayLoadDistributionPolicyHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayLoadDistributionPolicyPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayLoadDistributionPolicyPropertiesFormat {
     /// Load Distribution Targets resource of an application gateway.
-    pub load_distribution_targets: Value<
-        List<super::ApplicationGatewayLoadDistributionTarget>,
-    >,
+    pub load_distribution_targets: Value<List<super::ApplicationGatewayLoadDistributionTarget>>,
     /// Load Distribution Targets resource of an application gateway.
     pub load_distribution_algorithm: Value<LoadDistributionAlgorithm>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -30,20 +28,11 @@ impl ApplicationGatewayLoadDistributionPolicyPropertiesFormatBuilder {
     }
 
     /// Appends an item to `loadDistributionTargets`, from its builder.
-    pub fn load_distribution_targets_with<
-        V: IntoValue<super::ApplicationGatewayLoadDistributionTarget>,
-    >(
+    pub fn load_distribution_targets_with<V: IntoValue<super::ApplicationGatewayLoadDistributionTarget>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayLoadDistributionTarget>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "loadDistributionTargets",
-                    build(super::ApplicationGatewayLoadDistributionTarget::builder()),
-                ),
-        )
+        Self(self.0.push("loadDistributionTargets", build(super::ApplicationGatewayLoadDistributionTarget::builder())))
     }
 
     /// Load Distribution Targets resource of an application gateway.
@@ -88,9 +77,7 @@ impl ApplicationGatewayLoadDistributionPolicyPropertiesFormatHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::ApplicationGatewayLoadDistributionTarget>,
-    >("loadDistributionTargets"),
+    Field::property::<List<super::ApplicationGatewayLoadDistributionTarget>>("loadDistributionTargets"),
     Field::property::<LoadDistributionAlgorithm>("loadDistributionAlgorithm"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),

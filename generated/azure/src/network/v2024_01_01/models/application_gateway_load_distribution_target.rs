@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayLoadDistributionTarget {
     /// Properties of the application gateway load distribution target.
-    pub properties: Value<
-        super::ApplicationGatewayLoadDistributionTargetPropertiesFormat,
-    >,
+    pub properties: Value<super::ApplicationGatewayLoadDistributionTargetPropertiesFormat>,
     /// Name of the load distribution policy that is unique within an Application Gateway.
     pub name: Value<String>,
     /// Resource ID.
@@ -26,32 +24,17 @@ impl ApplicationGatewayLoadDistributionTargetBuilder {
     /// Properties of the application gateway load distribution target.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayLoadDistributionTargetPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayLoadDistributionTargetPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayLoadDistributionTargetPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayLoadDistributionTargetPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayLoadDistributionTargetPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayLoadDistributionTargetPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayLoadDistributionTargetPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayLoadDistributionTargetPropertiesFormat::builder())))
     }
 
     /// Name of the load distribution policy that is unique within an Application Gateway.
@@ -110,9 +93,7 @@ impl ApplicationGatewayLoadDistributionTargetHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayLoadDistributionTargetPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayLoadDistributionTargetPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

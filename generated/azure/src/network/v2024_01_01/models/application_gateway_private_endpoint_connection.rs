@@ -24,32 +24,17 @@ impl ApplicationGatewayPrivateEndpointConnectionBuilder {
     /// Properties of the application gateway private endpoint connection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayPrivateEndpointConnectionProperties,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayPrivateEndpointConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayPrivateEndpointConnectionProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayPrivateEndpointConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayPrivateEndpointConnectionProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayPrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayPrivateEndpointConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayPrivateEndpointConnectionProperties::builder())))
     }
 
     /// Name of the private endpoint connection on an application gateway.
@@ -108,9 +93,7 @@ impl ApplicationGatewayPrivateEndpointConnectionHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayPrivateEndpointConnectionProperties,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayPrivateEndpointConnectionProperties>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

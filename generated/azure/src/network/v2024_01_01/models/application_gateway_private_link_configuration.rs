@@ -24,32 +24,17 @@ impl ApplicationGatewayPrivateLinkConfigurationBuilder {
     /// Properties of the application gateway private link configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayPrivateLinkConfigurationProperties,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayPrivateLinkConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayPrivateLinkConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayPrivateLinkConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayPrivateLinkConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayPrivateLinkConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayPrivateLinkConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayPrivateLinkConfigurationProperties::builder())))
     }
 
     /// Name of the private link configuration that is unique within an Application Gateway.
@@ -108,9 +93,7 @@ impl ApplicationGatewayPrivateLinkConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayPrivateLinkConfigurationProperties,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayPrivateLinkConfigurationProperties>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

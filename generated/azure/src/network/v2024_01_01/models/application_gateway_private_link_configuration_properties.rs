@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayPrivateLinkConfigurationProperties {
     /// An array of application gateway private link ip configurations.
-    pub ip_configurations: Value<
-        List<super::ApplicationGatewayPrivateLinkIpConfiguration>,
-    >,
+    pub ip_configurations: Value<List<super::ApplicationGatewayPrivateLinkIpConfiguration>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -22,30 +20,17 @@ impl ApplicationGatewayPrivateLinkConfigurationPropertiesBuilder {
     /// An array of application gateway private link ip configurations.
     pub fn ip_configurations(
         self,
-        value: impl IntoOptional<
-            List<super::ApplicationGatewayPrivateLinkIpConfiguration>,
-        >,
+        value: impl IntoOptional<List<super::ApplicationGatewayPrivateLinkIpConfiguration>>,
     ) -> Self {
         Self(self.0.set("ipConfigurations", value))
     }
 
     /// Appends an item to `ipConfigurations`, from its builder.
-    pub fn ip_configurations_with<
-        V: IntoValue<super::ApplicationGatewayPrivateLinkIpConfiguration>,
-    >(
+    pub fn ip_configurations_with<V: IntoValue<super::ApplicationGatewayPrivateLinkIpConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayPrivateLinkIpConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayPrivateLinkIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::ApplicationGatewayPrivateLinkIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("ipConfigurations", build(super::ApplicationGatewayPrivateLinkIpConfiguration::builder())))
     }
 }
 
@@ -76,9 +61,7 @@ impl ApplicationGatewayPrivateLinkConfigurationPropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::ApplicationGatewayPrivateLinkIpConfiguration>,
-    >("ipConfigurations"),
+    Field::property::<List<super::ApplicationGatewayPrivateLinkIpConfiguration>>("ipConfigurations"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

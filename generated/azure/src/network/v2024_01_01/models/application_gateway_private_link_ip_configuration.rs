@@ -24,32 +24,17 @@ impl ApplicationGatewayPrivateLinkIpConfigurationBuilder {
     /// Properties of an application gateway private link ip configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayPrivateLinkIpConfigurationProperties,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayPrivateLinkIpConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayPrivateLinkIpConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayPrivateLinkIpConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayPrivateLinkIpConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayPrivateLinkIpConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayPrivateLinkIpConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayPrivateLinkIpConfigurationProperties::builder())))
     }
 
     /// The name of application gateway private link ip configuration.
@@ -108,9 +93,7 @@ impl ApplicationGatewayPrivateLinkIpConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayPrivateLinkIpConfigurationProperties,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayPrivateLinkIpConfigurationProperties>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -34,14 +34,7 @@ impl ApplicationGatewayProbeBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayProbePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ApplicationGatewayProbePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayProbePropertiesFormat::builder())))
     }
 
     /// Name of the probe that is unique within an Application Gateway.

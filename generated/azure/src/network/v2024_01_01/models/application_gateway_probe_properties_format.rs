@@ -115,18 +115,9 @@ impl ApplicationGatewayProbePropertiesFormatBuilder {
     /// Sets `match`, from its builder.
     pub fn match_with<V: IntoValue<super::ApplicationGatewayProbeHealthResponseMatch>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayProbeHealthResponseMatch>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayProbeHealthResponseMatch>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "match",
-                    build(super::ApplicationGatewayProbeHealthResponseMatch::builder()),
-                ),
-        )
+        Self(self.0.set("match", build(super::ApplicationGatewayProbeHealthResponseMatch::builder())))
     }
 
     /// Custom port which will be used for probing the backend servers. The valid value ranges from 1

@@ -17,21 +17,15 @@ pub struct ApplicationGatewayPropertiesFormat {
     /// Authentication certificates of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
-    pub authentication_certificates: Value<
-        List<super::ApplicationGatewayAuthenticationCertificate>,
-    >,
+    pub authentication_certificates: Value<List<super::ApplicationGatewayAuthenticationCertificate>>,
     /// Trusted Root certificates of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
-    pub trusted_root_certificates: Value<
-        List<super::ApplicationGatewayTrustedRootCertificate>,
-    >,
+    pub trusted_root_certificates: Value<List<super::ApplicationGatewayTrustedRootCertificate>>,
     /// Trusted client certificates of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
-    pub trusted_client_certificates: Value<
-        List<super::ApplicationGatewayTrustedClientCertificate>,
-    >,
+    pub trusted_client_certificates: Value<List<super::ApplicationGatewayTrustedClientCertificate>>,
     /// SSL certificates of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
@@ -39,9 +33,7 @@ pub struct ApplicationGatewayPropertiesFormat {
     /// Frontend IP addresses of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
-    pub frontend_ip_configurations: Value<
-        List<super::ApplicationGatewayFrontendIpConfiguration>,
-    >,
+    pub frontend_ip_configurations: Value<List<super::ApplicationGatewayFrontendIpConfiguration>>,
     /// Frontend ports of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
@@ -55,15 +47,11 @@ pub struct ApplicationGatewayPropertiesFormat {
     /// Backend http settings of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
-    pub backend_http_settings_collection: Value<
-        List<super::ApplicationGatewayBackendHttpSettings>,
-    >,
+    pub backend_http_settings_collection: Value<List<super::ApplicationGatewayBackendHttpSettings>>,
     /// Backend settings of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
-    pub backend_settings_collection: Value<
-        List<super::ApplicationGatewayBackendSettings>,
-    >,
+    pub backend_settings_collection: Value<List<super::ApplicationGatewayBackendSettings>>,
     /// Http listeners of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
@@ -88,13 +76,9 @@ pub struct ApplicationGatewayPropertiesFormat {
     /// Redirect configurations of the application gateway resource. For default limits, see [Application
     /// Gateway
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
-    pub redirect_configurations: Value<
-        List<super::ApplicationGatewayRedirectConfiguration>,
-    >,
+    pub redirect_configurations: Value<List<super::ApplicationGatewayRedirectConfiguration>>,
     /// Web application firewall configuration.
-    pub web_application_firewall_configuration: Value<
-        super::ApplicationGatewayWebApplicationFirewallConfiguration,
-    >,
+    pub web_application_firewall_configuration: Value<super::ApplicationGatewayWebApplicationFirewallConfiguration>,
     /// Reference to the FirewallPolicy resource.
     pub firewall_policy: Value<super::SubResource>,
     /// Whether HTTP2 is enabled on the application gateway resource.
@@ -104,18 +88,14 @@ pub struct ApplicationGatewayPropertiesFormat {
     /// Autoscale Configuration.
     pub autoscale_configuration: Value<super::ApplicationGatewayAutoscaleConfiguration>,
     /// PrivateLink configurations on application gateway.
-    pub private_link_configurations: Value<
-        List<super::ApplicationGatewayPrivateLinkConfiguration>,
-    >,
+    pub private_link_configurations: Value<List<super::ApplicationGatewayPrivateLinkConfiguration>>,
     /// Custom error configurations of the application gateway resource.
     pub custom_error_configurations: Value<List<super::ApplicationGatewayCustomError>>,
     /// If true, associates a firewall policy with an application gateway regardless whether the
     /// policy differs from the WAF Config.
     pub force_firewall_policy_association: Value<bool>,
     /// Load distribution policies of the application gateway resource.
-    pub load_distribution_policies: Value<
-        List<super::ApplicationGatewayLoadDistributionPolicy>,
-    >,
+    pub load_distribution_policies: Value<List<super::ApplicationGatewayLoadDistributionPolicy>>,
     /// Global Configuration.
     pub global_configuration: Value<super::ApplicationGatewayGlobalConfiguration>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -152,9 +132,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewaySslPolicy>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("sslPolicy", build(super::ApplicationGatewaySslPolicy::builder())),
-        )
+        Self(self.0.set("sslPolicy", build(super::ApplicationGatewaySslPolicy::builder())))
     }
 
     /// Subnets of the application gateway resource. For default limits, see [Application Gateway
@@ -167,20 +145,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `gatewayIPConfigurations`, from its builder.
-    pub fn gateway_ip_configurations_with<
-        V: IntoValue<super::ApplicationGatewayIpConfiguration>,
-    >(
+    pub fn gateway_ip_configurations_with<V: IntoValue<super::ApplicationGatewayIpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "gatewayIPConfigurations",
-                    build(super::ApplicationGatewayIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("gatewayIPConfigurations", build(super::ApplicationGatewayIpConfiguration::builder())))
     }
 
     /// Authentication certificates of the application gateway resource. For default limits, see [Application
@@ -188,30 +157,17 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     /// limits](https://docs.microsoft.com/azure/azure-subscription-service-limits#application-gateway-limits).
     pub fn authentication_certificates(
         self,
-        value: impl IntoOptional<
-            List<super::ApplicationGatewayAuthenticationCertificate>,
-        >,
+        value: impl IntoOptional<List<super::ApplicationGatewayAuthenticationCertificate>>,
     ) -> Self {
         Self(self.0.set("authenticationCertificates", value))
     }
 
     /// Appends an item to `authenticationCertificates`, from its builder.
-    pub fn authentication_certificates_with<
-        V: IntoValue<super::ApplicationGatewayAuthenticationCertificate>,
-    >(
+    pub fn authentication_certificates_with<V: IntoValue<super::ApplicationGatewayAuthenticationCertificate>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayAuthenticationCertificate>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayAuthenticationCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "authenticationCertificates",
-                    build(super::ApplicationGatewayAuthenticationCertificate::builder()),
-                ),
-        )
+        Self(self.0.push("authenticationCertificates", build(super::ApplicationGatewayAuthenticationCertificate::builder())))
     }
 
     /// Trusted Root certificates of the application gateway resource. For default limits, see [Application
@@ -225,20 +181,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `trustedRootCertificates`, from its builder.
-    pub fn trusted_root_certificates_with<
-        V: IntoValue<super::ApplicationGatewayTrustedRootCertificate>,
-    >(
+    pub fn trusted_root_certificates_with<V: IntoValue<super::ApplicationGatewayTrustedRootCertificate>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayTrustedRootCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "trustedRootCertificates",
-                    build(super::ApplicationGatewayTrustedRootCertificate::builder()),
-                ),
-        )
+        Self(self.0.push("trustedRootCertificates", build(super::ApplicationGatewayTrustedRootCertificate::builder())))
     }
 
     /// Trusted client certificates of the application gateway resource. For default limits, see [Application
@@ -252,22 +199,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `trustedClientCertificates`, from its builder.
-    pub fn trusted_client_certificates_with<
-        V: IntoValue<super::ApplicationGatewayTrustedClientCertificate>,
-    >(
+    pub fn trusted_client_certificates_with<V: IntoValue<super::ApplicationGatewayTrustedClientCertificate>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayTrustedClientCertificate>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayTrustedClientCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "trustedClientCertificates",
-                    build(super::ApplicationGatewayTrustedClientCertificate::builder()),
-                ),
-        )
+        Self(self.0.push("trustedClientCertificates", build(super::ApplicationGatewayTrustedClientCertificate::builder())))
     }
 
     /// SSL certificates of the application gateway resource. For default limits, see [Application
@@ -285,14 +221,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewaySslCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "sslCertificates",
-                    build(super::ApplicationGatewaySslCertificate::builder()),
-                ),
-        )
+        Self(self.0.push("sslCertificates", build(super::ApplicationGatewaySslCertificate::builder())))
     }
 
     /// Frontend IP addresses of the application gateway resource. For default limits, see [Application
@@ -306,22 +235,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `frontendIPConfigurations`, from its builder.
-    pub fn frontend_ip_configurations_with<
-        V: IntoValue<super::ApplicationGatewayFrontendIpConfiguration>,
-    >(
+    pub fn frontend_ip_configurations_with<V: IntoValue<super::ApplicationGatewayFrontendIpConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayFrontendIpConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayFrontendIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "frontendIPConfigurations",
-                    build(super::ApplicationGatewayFrontendIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("frontendIPConfigurations", build(super::ApplicationGatewayFrontendIpConfiguration::builder())))
     }
 
     /// Frontend ports of the application gateway resource. For default limits, see [Application
@@ -339,14 +257,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayFrontendPort>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "frontendPorts",
-                    build(super::ApplicationGatewayFrontendPort::builder()),
-                ),
-        )
+        Self(self.0.push("frontendPorts", build(super::ApplicationGatewayFrontendPort::builder())))
     }
 
     /// Probes of the application gateway resource.
@@ -376,20 +287,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `backendAddressPools`, from its builder.
-    pub fn backend_address_pools_with<
-        V: IntoValue<super::ApplicationGatewayBackendAddressPool>,
-    >(
+    pub fn backend_address_pools_with<V: IntoValue<super::ApplicationGatewayBackendAddressPool>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendAddressPool>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "backendAddressPools",
-                    build(super::ApplicationGatewayBackendAddressPool::builder()),
-                ),
-        )
+        Self(self.0.push("backendAddressPools", build(super::ApplicationGatewayBackendAddressPool::builder())))
     }
 
     /// Backend http settings of the application gateway resource. For default limits, see [Application
@@ -403,20 +305,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `backendHttpSettingsCollection`, from its builder.
-    pub fn backend_http_settings_collection_with<
-        V: IntoValue<super::ApplicationGatewayBackendHttpSettings>,
-    >(
+    pub fn backend_http_settings_collection_with<V: IntoValue<super::ApplicationGatewayBackendHttpSettings>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendHttpSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "backendHttpSettingsCollection",
-                    build(super::ApplicationGatewayBackendHttpSettings::builder()),
-                ),
-        )
+        Self(self.0.push("backendHttpSettingsCollection", build(super::ApplicationGatewayBackendHttpSettings::builder())))
     }
 
     /// Backend settings of the application gateway resource. For default limits, see [Application
@@ -430,20 +323,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `backendSettingsCollection`, from its builder.
-    pub fn backend_settings_collection_with<
-        V: IntoValue<super::ApplicationGatewayBackendSettings>,
-    >(
+    pub fn backend_settings_collection_with<V: IntoValue<super::ApplicationGatewayBackendSettings>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "backendSettingsCollection",
-                    build(super::ApplicationGatewayBackendSettings::builder()),
-                ),
-        )
+        Self(self.0.push("backendSettingsCollection", build(super::ApplicationGatewayBackendSettings::builder())))
     }
 
     /// Http listeners of the application gateway resource. For default limits, see [Application
@@ -461,14 +345,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayHttpListener>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "httpListeners",
-                    build(super::ApplicationGatewayHttpListener::builder()),
-                ),
-        )
+        Self(self.0.push("httpListeners", build(super::ApplicationGatewayHttpListener::builder())))
     }
 
     /// Listeners of the application gateway resource. For default limits, see [Application Gateway
@@ -485,9 +362,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayListener>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("listeners", build(super::ApplicationGatewayListener::builder())),
-        )
+        Self(self.0.push("listeners", build(super::ApplicationGatewayListener::builder())))
     }
 
     /// SSL profiles of the application gateway resource. For default limits, see [Application
@@ -505,14 +380,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewaySslProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "sslProfiles",
-                    build(super::ApplicationGatewaySslProfile::builder()),
-                ),
-        )
+        Self(self.0.push("sslProfiles", build(super::ApplicationGatewaySslProfile::builder())))
     }
 
     /// URL path map of the application gateway resource. For default limits, see [Application
@@ -530,14 +398,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayUrlPathMap>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "urlPathMaps",
-                    build(super::ApplicationGatewayUrlPathMap::builder()),
-                ),
-        )
+        Self(self.0.push("urlPathMaps", build(super::ApplicationGatewayUrlPathMap::builder())))
     }
 
     /// Request routing rules of the application gateway resource.
@@ -549,20 +410,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `requestRoutingRules`, from its builder.
-    pub fn request_routing_rules_with<
-        V: IntoValue<super::ApplicationGatewayRequestRoutingRule>,
-    >(
+    pub fn request_routing_rules_with<V: IntoValue<super::ApplicationGatewayRequestRoutingRule>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRequestRoutingRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "requestRoutingRules",
-                    build(super::ApplicationGatewayRequestRoutingRule::builder()),
-                ),
-        )
+        Self(self.0.push("requestRoutingRules", build(super::ApplicationGatewayRequestRoutingRule::builder())))
     }
 
     /// Routing rules of the application gateway resource.
@@ -578,14 +430,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRoutingRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "routingRules",
-                    build(super::ApplicationGatewayRoutingRule::builder()),
-                ),
-        )
+        Self(self.0.push("routingRules", build(super::ApplicationGatewayRoutingRule::builder())))
     }
 
     /// Rewrite rules for the application gateway resource.
@@ -601,14 +446,7 @@ impl ApplicationGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRewriteRuleSet>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "rewriteRuleSets",
-                    build(super::ApplicationGatewayRewriteRuleSet::builder()),
-                ),
-        )
+        Self(self.0.push("rewriteRuleSets", build(super::ApplicationGatewayRewriteRuleSet::builder())))
     }
 
     /// Redirect configurations of the application gateway resource. For default limits, see [Application
@@ -622,51 +460,27 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `redirectConfigurations`, from its builder.
-    pub fn redirect_configurations_with<
-        V: IntoValue<super::ApplicationGatewayRedirectConfiguration>,
-    >(
+    pub fn redirect_configurations_with<V: IntoValue<super::ApplicationGatewayRedirectConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRedirectConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "redirectConfigurations",
-                    build(super::ApplicationGatewayRedirectConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("redirectConfigurations", build(super::ApplicationGatewayRedirectConfiguration::builder())))
     }
 
     /// Web application firewall configuration.
     pub fn web_application_firewall_configuration(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayWebApplicationFirewallConfiguration,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayWebApplicationFirewallConfiguration>,
     ) -> Self {
         Self(self.0.set("webApplicationFirewallConfiguration", value))
     }
 
     /// Sets `webApplicationFirewallConfiguration`, from its builder.
-    pub fn web_application_firewall_configuration_with<
-        V: IntoValue<super::ApplicationGatewayWebApplicationFirewallConfiguration>,
-    >(
+    pub fn web_application_firewall_configuration_with<V: IntoValue<super::ApplicationGatewayWebApplicationFirewallConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayWebApplicationFirewallConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayWebApplicationFirewallConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "webApplicationFirewallConfiguration",
-                    build(
-                        super::ApplicationGatewayWebApplicationFirewallConfiguration::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("webApplicationFirewallConfiguration", build(super::ApplicationGatewayWebApplicationFirewallConfiguration::builder())))
     }
 
     /// Reference to the FirewallPolicy resource.
@@ -701,20 +515,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Sets `autoscaleConfiguration`, from its builder.
-    pub fn autoscale_configuration_with<
-        V: IntoValue<super::ApplicationGatewayAutoscaleConfiguration>,
-    >(
+    pub fn autoscale_configuration_with<V: IntoValue<super::ApplicationGatewayAutoscaleConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayAutoscaleConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "autoscaleConfiguration",
-                    build(super::ApplicationGatewayAutoscaleConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("autoscaleConfiguration", build(super::ApplicationGatewayAutoscaleConfiguration::builder())))
     }
 
     /// PrivateLink configurations on application gateway.
@@ -726,22 +531,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `privateLinkConfigurations`, from its builder.
-    pub fn private_link_configurations_with<
-        V: IntoValue<super::ApplicationGatewayPrivateLinkConfiguration>,
-    >(
+    pub fn private_link_configurations_with<V: IntoValue<super::ApplicationGatewayPrivateLinkConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayPrivateLinkConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayPrivateLinkConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "privateLinkConfigurations",
-                    build(super::ApplicationGatewayPrivateLinkConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("privateLinkConfigurations", build(super::ApplicationGatewayPrivateLinkConfiguration::builder())))
     }
 
     /// Custom error configurations of the application gateway resource.
@@ -753,20 +547,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `customErrorConfigurations`, from its builder.
-    pub fn custom_error_configurations_with<
-        V: IntoValue<super::ApplicationGatewayCustomError>,
-    >(
+    pub fn custom_error_configurations_with<V: IntoValue<super::ApplicationGatewayCustomError>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayCustomError>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "customErrorConfigurations",
-                    build(super::ApplicationGatewayCustomError::builder()),
-                ),
-        )
+        Self(self.0.push("customErrorConfigurations", build(super::ApplicationGatewayCustomError::builder())))
     }
 
     /// If true, associates a firewall policy with an application gateway regardless whether the
@@ -787,20 +572,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `loadDistributionPolicies`, from its builder.
-    pub fn load_distribution_policies_with<
-        V: IntoValue<super::ApplicationGatewayLoadDistributionPolicy>,
-    >(
+    pub fn load_distribution_policies_with<V: IntoValue<super::ApplicationGatewayLoadDistributionPolicy>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayLoadDistributionPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "loadDistributionPolicies",
-                    build(super::ApplicationGatewayLoadDistributionPolicy::builder()),
-                ),
-        )
+        Self(self.0.push("loadDistributionPolicies", build(super::ApplicationGatewayLoadDistributionPolicy::builder())))
     }
 
     /// Global Configuration.
@@ -812,20 +588,11 @@ impl ApplicationGatewayPropertiesFormatBuilder {
     }
 
     /// Sets `globalConfiguration`, from its builder.
-    pub fn global_configuration_with<
-        V: IntoValue<super::ApplicationGatewayGlobalConfiguration>,
-    >(
+    pub fn global_configuration_with<V: IntoValue<super::ApplicationGatewayGlobalConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayGlobalConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "globalConfiguration",
-                    build(super::ApplicationGatewayGlobalConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("globalConfiguration", build(super::ApplicationGatewayGlobalConfiguration::builder())))
     }
 }
 
@@ -1097,73 +864,38 @@ impl ApplicationGatewayPropertiesFormatHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::ApplicationGatewaySku>("sku"),
     Field::property::<super::ApplicationGatewaySslPolicy>("sslPolicy"),
-    Field::property::<
-        List<super::ApplicationGatewayIpConfiguration>,
-    >("gatewayIPConfigurations"),
-    Field::property::<
-        List<super::ApplicationGatewayAuthenticationCertificate>,
-    >("authenticationCertificates"),
-    Field::property::<
-        List<super::ApplicationGatewayTrustedRootCertificate>,
-    >("trustedRootCertificates"),
-    Field::property::<
-        List<super::ApplicationGatewayTrustedClientCertificate>,
-    >("trustedClientCertificates"),
+    Field::property::<List<super::ApplicationGatewayIpConfiguration>>("gatewayIPConfigurations"),
+    Field::property::<List<super::ApplicationGatewayAuthenticationCertificate>>("authenticationCertificates"),
+    Field::property::<List<super::ApplicationGatewayTrustedRootCertificate>>("trustedRootCertificates"),
+    Field::property::<List<super::ApplicationGatewayTrustedClientCertificate>>("trustedClientCertificates"),
     Field::property::<List<super::ApplicationGatewaySslCertificate>>("sslCertificates"),
-    Field::property::<
-        List<super::ApplicationGatewayFrontendIpConfiguration>,
-    >("frontendIPConfigurations"),
+    Field::property::<List<super::ApplicationGatewayFrontendIpConfiguration>>("frontendIPConfigurations"),
     Field::property::<List<super::ApplicationGatewayFrontendPort>>("frontendPorts"),
     Field::property::<List<super::ApplicationGatewayProbe>>("probes"),
-    Field::property::<
-        List<super::ApplicationGatewayBackendAddressPool>,
-    >("backendAddressPools"),
-    Field::property::<
-        List<super::ApplicationGatewayBackendHttpSettings>,
-    >("backendHttpSettingsCollection"),
-    Field::property::<
-        List<super::ApplicationGatewayBackendSettings>,
-    >("backendSettingsCollection"),
+    Field::property::<List<super::ApplicationGatewayBackendAddressPool>>("backendAddressPools"),
+    Field::property::<List<super::ApplicationGatewayBackendHttpSettings>>("backendHttpSettingsCollection"),
+    Field::property::<List<super::ApplicationGatewayBackendSettings>>("backendSettingsCollection"),
     Field::property::<List<super::ApplicationGatewayHttpListener>>("httpListeners"),
     Field::property::<List<super::ApplicationGatewayListener>>("listeners"),
     Field::property::<List<super::ApplicationGatewaySslProfile>>("sslProfiles"),
     Field::property::<List<super::ApplicationGatewayUrlPathMap>>("urlPathMaps"),
-    Field::property::<
-        List<super::ApplicationGatewayRequestRoutingRule>,
-    >("requestRoutingRules"),
+    Field::property::<List<super::ApplicationGatewayRequestRoutingRule>>("requestRoutingRules"),
     Field::property::<List<super::ApplicationGatewayRoutingRule>>("routingRules"),
     Field::property::<List<super::ApplicationGatewayRewriteRuleSet>>("rewriteRuleSets"),
-    Field::property::<
-        List<super::ApplicationGatewayRedirectConfiguration>,
-    >("redirectConfigurations"),
-    Field::property::<
-        super::ApplicationGatewayWebApplicationFirewallConfiguration,
-    >("webApplicationFirewallConfiguration"),
+    Field::property::<List<super::ApplicationGatewayRedirectConfiguration>>("redirectConfigurations"),
+    Field::property::<super::ApplicationGatewayWebApplicationFirewallConfiguration>("webApplicationFirewallConfiguration"),
     Field::property::<super::SubResource>("firewallPolicy"),
     Field::property::<bool>("enableHttp2"),
     Field::property::<bool>("enableFips"),
-    Field::property::<
-        super::ApplicationGatewayAutoscaleConfiguration,
-    >("autoscaleConfiguration"),
-    Field::property::<
-        List<super::ApplicationGatewayPrivateLinkConfiguration>,
-    >("privateLinkConfigurations"),
-    Field::property::<
-        List<super::ApplicationGatewayCustomError>,
-    >("customErrorConfigurations"),
+    Field::property::<super::ApplicationGatewayAutoscaleConfiguration>("autoscaleConfiguration"),
+    Field::property::<List<super::ApplicationGatewayPrivateLinkConfiguration>>("privateLinkConfigurations"),
+    Field::property::<List<super::ApplicationGatewayCustomError>>("customErrorConfigurations"),
     Field::property::<bool>("forceFirewallPolicyAssociation"),
-    Field::property::<
-        List<super::ApplicationGatewayLoadDistributionPolicy>,
-    >("loadDistributionPolicies"),
-    Field::property::<
-        super::ApplicationGatewayGlobalConfiguration,
-    >("globalConfiguration"),
+    Field::property::<List<super::ApplicationGatewayLoadDistributionPolicy>>("loadDistributionPolicies"),
+    Field::property::<super::ApplicationGatewayGlobalConfiguration>("globalConfiguration"),
     Field::unknown(),
     Field::attribute::<OperationalState>("operationalState").output(),
-    Field::attribute::<
-        List<super::ApplicationGatewayPrivateEndpointConnection>,
-    >("privateEndpointConnections")
-        .output(),
+    Field::attribute::<List<super::ApplicationGatewayPrivateEndpointConnection>>("privateEndpointConnections").output(),
     Field::attribute::<String>("resourceGuid").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<DefaultPredefinedSslPolicy>("defaultPredefinedSslPolicy").output(),

@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayRedirectConfiguration {
     /// Properties of the application gateway redirect configuration.
-    pub properties: Value<
-        super::ApplicationGatewayRedirectConfigurationPropertiesFormat,
-    >,
+    pub properties: Value<super::ApplicationGatewayRedirectConfigurationPropertiesFormat>,
     /// Name of the redirect configuration that is unique within an Application Gateway.
     pub name: Value<String>,
     /// Resource ID.
@@ -26,32 +24,17 @@ impl ApplicationGatewayRedirectConfigurationBuilder {
     /// Properties of the application gateway redirect configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayRedirectConfigurationPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayRedirectConfigurationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayRedirectConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayRedirectConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayRedirectConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayRedirectConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayRedirectConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayRedirectConfigurationPropertiesFormat::builder())))
     }
 
     /// Name of the redirect configuration that is unique within an Application Gateway.
@@ -110,9 +93,7 @@ impl ApplicationGatewayRedirectConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayRedirectConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayRedirectConfigurationPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -24,32 +24,17 @@ impl ApplicationGatewayRequestRoutingRuleBuilder {
     /// Properties of the application gateway request routing rule.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayRequestRoutingRulePropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayRequestRoutingRulePropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayRequestRoutingRulePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayRequestRoutingRulePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayRequestRoutingRulePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayRequestRoutingRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayRequestRoutingRulePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayRequestRoutingRulePropertiesFormat::builder())))
     }
 
     /// Name of the request routing rule that is unique within an Application Gateway.
@@ -107,9 +92,7 @@ impl ApplicationGatewayRequestRoutingRuleHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayRequestRoutingRulePropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayRequestRoutingRulePropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -48,14 +48,7 @@ impl ApplicationGatewayRewriteRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRewriteRuleCondition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "conditions",
-                    build(super::ApplicationGatewayRewriteRuleCondition::builder()),
-                ),
-        )
+        Self(self.0.push("conditions", build(super::ApplicationGatewayRewriteRuleCondition::builder())))
     }
 
     /// Set of actions to be done as part of the rewrite Rule.
@@ -71,14 +64,7 @@ impl ApplicationGatewayRewriteRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRewriteRuleActionSet>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "actionSet",
-                    build(super::ApplicationGatewayRewriteRuleActionSet::builder()),
-                ),
-        )
+        Self(self.0.set("actionSet", build(super::ApplicationGatewayRewriteRuleActionSet::builder())))
     }
 }
 

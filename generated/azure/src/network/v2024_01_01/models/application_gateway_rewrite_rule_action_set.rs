@@ -8,13 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayRewriteRuleActionSet {
     /// Request Header Actions in the Action Set.
-    pub request_header_configurations: Value<
-        List<super::ApplicationGatewayHeaderConfiguration>,
-    >,
+    pub request_header_configurations: Value<List<super::ApplicationGatewayHeaderConfiguration>>,
     /// Response Header Actions in the Action Set.
-    pub response_header_configurations: Value<
-        List<super::ApplicationGatewayHeaderConfiguration>,
-    >,
+    pub response_header_configurations: Value<List<super::ApplicationGatewayHeaderConfiguration>>,
     /// Url Configuration Action in the Action Set.
     pub url_configuration: Value<super::ApplicationGatewayUrlConfiguration>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -34,20 +30,11 @@ impl ApplicationGatewayRewriteRuleActionSetBuilder {
     }
 
     /// Appends an item to `requestHeaderConfigurations`, from its builder.
-    pub fn request_header_configurations_with<
-        V: IntoValue<super::ApplicationGatewayHeaderConfiguration>,
-    >(
+    pub fn request_header_configurations_with<V: IntoValue<super::ApplicationGatewayHeaderConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayHeaderConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "requestHeaderConfigurations",
-                    build(super::ApplicationGatewayHeaderConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("requestHeaderConfigurations", build(super::ApplicationGatewayHeaderConfiguration::builder())))
     }
 
     /// Response Header Actions in the Action Set.
@@ -59,20 +46,11 @@ impl ApplicationGatewayRewriteRuleActionSetBuilder {
     }
 
     /// Appends an item to `responseHeaderConfigurations`, from its builder.
-    pub fn response_header_configurations_with<
-        V: IntoValue<super::ApplicationGatewayHeaderConfiguration>,
-    >(
+    pub fn response_header_configurations_with<V: IntoValue<super::ApplicationGatewayHeaderConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayHeaderConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "responseHeaderConfigurations",
-                    build(super::ApplicationGatewayHeaderConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("responseHeaderConfigurations", build(super::ApplicationGatewayHeaderConfiguration::builder())))
     }
 
     /// Url Configuration Action in the Action Set.
@@ -84,20 +62,11 @@ impl ApplicationGatewayRewriteRuleActionSetBuilder {
     }
 
     /// Sets `urlConfiguration`, from its builder.
-    pub fn url_configuration_with<
-        V: IntoValue<super::ApplicationGatewayUrlConfiguration>,
-    >(
+    pub fn url_configuration_with<V: IntoValue<super::ApplicationGatewayUrlConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayUrlConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "urlConfiguration",
-                    build(super::ApplicationGatewayUrlConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("urlConfiguration", build(super::ApplicationGatewayUrlConfiguration::builder())))
     }
 }
 
@@ -135,12 +104,8 @@ impl ApplicationGatewayRewriteRuleActionSetHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::ApplicationGatewayHeaderConfiguration>,
-    >("requestHeaderConfigurations"),
-    Field::property::<
-        List<super::ApplicationGatewayHeaderConfiguration>,
-    >("responseHeaderConfigurations"),
+    Field::property::<List<super::ApplicationGatewayHeaderConfiguration>>("requestHeaderConfigurations"),
+    Field::property::<List<super::ApplicationGatewayHeaderConfiguration>>("responseHeaderConfigurations"),
     Field::property::<super::ApplicationGatewayUrlConfiguration>("urlConfiguration"),
     Field::unknown(),
 ];

@@ -30,24 +30,11 @@ impl ApplicationGatewayRewriteRuleSetBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayRewriteRuleSetPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayRewriteRuleSetPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayRewriteRuleSetPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayRewriteRuleSetPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayRewriteRuleSetPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayRewriteRuleSetPropertiesFormat::builder())))
     }
 
     /// Name of the rewrite rule set that is unique within an Application Gateway.
@@ -97,9 +84,7 @@ impl ApplicationGatewayRewriteRuleSetHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayRewriteRuleSetPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayRewriteRuleSetPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

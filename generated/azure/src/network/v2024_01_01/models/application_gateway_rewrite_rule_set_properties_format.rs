@@ -30,14 +30,7 @@ impl ApplicationGatewayRewriteRuleSetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayRewriteRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "rewriteRules",
-                    build(super::ApplicationGatewayRewriteRule::builder()),
-                ),
-        )
+        Self(self.0.push("rewriteRules", build(super::ApplicationGatewayRewriteRule::builder())))
     }
 }
 

@@ -30,24 +30,11 @@ impl ApplicationGatewayRoutingRuleBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayRoutingRulePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayRoutingRulePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayRoutingRulePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayRoutingRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayRoutingRulePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayRoutingRulePropertiesFormat::builder())))
     }
 
     /// Name of the routing rule that is unique within an Application Gateway.
@@ -101,9 +88,7 @@ impl ApplicationGatewayRoutingRuleHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayRoutingRulePropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayRoutingRulePropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

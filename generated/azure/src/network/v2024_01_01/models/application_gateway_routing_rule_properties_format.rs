@@ -47,9 +47,7 @@ impl<R1> ApplicationGatewayRoutingRulePropertiesFormatBuilder<R1> {
         self,
         value: impl IntoValue<i64>,
     ) -> ApplicationGatewayRoutingRulePropertiesFormatBuilder<Provided> {
-        ApplicationGatewayRoutingRulePropertiesFormatBuilder(
-            self.0.set("priority", value),
-        )
+        ApplicationGatewayRoutingRulePropertiesFormatBuilder(self.0.set("priority", value))
     }
 
     /// Backend address pool resource of the application gateway.

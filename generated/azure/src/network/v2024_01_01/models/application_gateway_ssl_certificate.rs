@@ -30,24 +30,11 @@ impl ApplicationGatewaySslCertificateBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewaySslCertificatePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewaySslCertificatePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewaySslCertificatePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewaySslCertificatePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewaySslCertificatePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewaySslCertificatePropertiesFormat::builder())))
     }
 
     /// Name of the SSL certificate that is unique within an Application Gateway.
@@ -103,9 +90,7 @@ impl ApplicationGatewaySslCertificateHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewaySslCertificatePropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewaySslCertificatePropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -30,22 +30,11 @@ impl ApplicationGatewaySslProfileBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewaySslProfilePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewaySslProfilePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewaySslProfilePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewaySslProfilePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ApplicationGatewaySslProfilePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewaySslProfilePropertiesFormat::builder())))
     }
 
     /// Name of the SSL profile that is unique within an Application Gateway.

@@ -12,9 +12,7 @@ pub struct ApplicationGatewaySslProfilePropertiesFormat {
     /// SSL policy of the application gateway resource.
     pub ssl_policy: Value<super::ApplicationGatewaySslPolicy>,
     /// Client authentication configuration of the application gateway resource.
-    pub client_auth_configuration: Value<
-        super::ApplicationGatewayClientAuthConfiguration,
-    >,
+    pub client_auth_configuration: Value<super::ApplicationGatewayClientAuthConfiguration>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -36,11 +34,7 @@ impl ApplicationGatewaySslProfilePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("trustedClientCertificates", build(super::SubResource::builder())),
-        )
+        Self(self.0.push("trustedClientCertificates", build(super::SubResource::builder())))
     }
 
     /// SSL policy of the application gateway resource.
@@ -56,9 +50,7 @@ impl ApplicationGatewaySslProfilePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewaySslPolicy>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("sslPolicy", build(super::ApplicationGatewaySslPolicy::builder())),
-        )
+        Self(self.0.set("sslPolicy", build(super::ApplicationGatewaySslPolicy::builder())))
     }
 
     /// Client authentication configuration of the application gateway resource.
@@ -70,22 +62,11 @@ impl ApplicationGatewaySslProfilePropertiesFormatBuilder {
     }
 
     /// Sets `clientAuthConfiguration`, from its builder.
-    pub fn client_auth_configuration_with<
-        V: IntoValue<super::ApplicationGatewayClientAuthConfiguration>,
-    >(
+    pub fn client_auth_configuration_with<V: IntoValue<super::ApplicationGatewayClientAuthConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayClientAuthConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayClientAuthConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "clientAuthConfiguration",
-                    build(super::ApplicationGatewayClientAuthConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("clientAuthConfiguration", build(super::ApplicationGatewayClientAuthConfiguration::builder())))
     }
 }
 
@@ -130,9 +111,7 @@ impl ApplicationGatewaySslProfilePropertiesFormatHandle {
 static FIELDS: &[Field] = &[
     Field::property::<List<super::SubResource>>("trustedClientCertificates"),
     Field::property::<super::ApplicationGatewaySslPolicy>("sslPolicy"),
-    Field::property::<
-        super::ApplicationGatewayClientAuthConfiguration,
-    >("clientAuthConfiguration"),
+    Field::property::<super::ApplicationGatewayClientAuthConfiguration>("clientAuthConfiguration"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

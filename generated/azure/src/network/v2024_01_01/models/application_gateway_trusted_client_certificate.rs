@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayTrustedClientCertificate {
     /// Properties of the application gateway trusted client certificate.
-    pub properties: Value<
-        super::ApplicationGatewayTrustedClientCertificatePropertiesFormat,
-    >,
+    pub properties: Value<super::ApplicationGatewayTrustedClientCertificatePropertiesFormat>,
     /// Name of the trusted client certificate that is unique within an Application Gateway.
     pub name: Value<String>,
     /// Resource ID.
@@ -26,32 +24,17 @@ impl ApplicationGatewayTrustedClientCertificateBuilder {
     /// Properties of the application gateway trusted client certificate.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayTrustedClientCertificatePropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayTrustedClientCertificatePropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayTrustedClientCertificatePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayTrustedClientCertificatePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayTrustedClientCertificatePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayTrustedClientCertificatePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayTrustedClientCertificatePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayTrustedClientCertificatePropertiesFormat::builder())))
     }
 
     /// Name of the trusted client certificate that is unique within an Application Gateway.
@@ -110,9 +93,7 @@ impl ApplicationGatewayTrustedClientCertificateHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayTrustedClientCertificatePropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayTrustedClientCertificatePropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

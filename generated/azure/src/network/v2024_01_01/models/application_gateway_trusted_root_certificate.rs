@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ApplicationGatewayTrustedRootCertificate {
     /// Properties of the application gateway trusted root certificate.
-    pub properties: Value<
-        super::ApplicationGatewayTrustedRootCertificatePropertiesFormat,
-    >,
+    pub properties: Value<super::ApplicationGatewayTrustedRootCertificatePropertiesFormat>,
     /// Name of the trusted root certificate that is unique within an Application Gateway.
     pub name: Value<String>,
     /// Resource ID.
@@ -26,32 +24,17 @@ impl ApplicationGatewayTrustedRootCertificateBuilder {
     /// Properties of the application gateway trusted root certificate.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ApplicationGatewayTrustedRootCertificatePropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ApplicationGatewayTrustedRootCertificatePropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayTrustedRootCertificatePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayTrustedRootCertificatePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayTrustedRootCertificatePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayTrustedRootCertificatePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ApplicationGatewayTrustedRootCertificatePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayTrustedRootCertificatePropertiesFormat::builder())))
     }
 
     /// Name of the trusted root certificate that is unique within an Application Gateway.
@@ -110,9 +93,7 @@ impl ApplicationGatewayTrustedRootCertificateHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ApplicationGatewayTrustedRootCertificatePropertiesFormat,
-    >("properties"),
+    Field::property::<super::ApplicationGatewayTrustedRootCertificatePropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -30,22 +30,11 @@ impl ApplicationGatewayUrlPathMapBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationGatewayUrlPathMapPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationGatewayUrlPathMapPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayUrlPathMapPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayUrlPathMapPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ApplicationGatewayUrlPathMapPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationGatewayUrlPathMapPropertiesFormat::builder())))
     }
 
     /// Name of the URL path map that is unique within an Application Gateway.

@@ -40,9 +40,7 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("defaultBackendAddressPool", build(super::SubResource::builder())),
-        )
+        Self(self.0.set("defaultBackendAddressPool", build(super::SubResource::builder())))
     }
 
     /// Default backend http settings resource of URL path map.
@@ -58,11 +56,7 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("defaultBackendHttpSettings", build(super::SubResource::builder())),
-        )
+        Self(self.0.set("defaultBackendHttpSettings", build(super::SubResource::builder())))
     }
 
     /// Default Rewrite rule set resource of URL path map.
@@ -94,14 +88,7 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "defaultRedirectConfiguration",
-                    build(super::SubResource::builder()),
-                ),
-        )
+        Self(self.0.set("defaultRedirectConfiguration", build(super::SubResource::builder())))
     }
 
     /// Default Load Distribution Policy resource of URL path map.
@@ -117,14 +104,7 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "defaultLoadDistributionPolicy",
-                    build(super::SubResource::builder()),
-                ),
-        )
+        Self(self.0.set("defaultLoadDistributionPolicy", build(super::SubResource::builder())))
     }
 
     /// Path rule of URL path map resource.
@@ -140,9 +120,7 @@ impl ApplicationGatewayUrlPathMapPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayPathRule>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("pathRules", build(super::ApplicationGatewayPathRule::builder())),
-        )
+        Self(self.0.push("pathRules", build(super::ApplicationGatewayPathRule::builder())))
     }
 }
 

@@ -24,9 +24,7 @@ pub struct ApplicationGatewayWebApplicationFirewallConfiguration {
     /// Required.
     pub rule_set_version: Value<String>,
     /// The disabled rule groups.
-    pub disabled_rule_groups: Value<
-        List<super::ApplicationGatewayFirewallDisabledRuleGroup>,
-    >,
+    pub disabled_rule_groups: Value<List<super::ApplicationGatewayFirewallDisabledRuleGroup>>,
     /// Whether allow WAF to check request Body.
     pub request_body_check: Value<bool>,
     /// Maximum request body size for WAF.
@@ -57,27 +55,15 @@ pub struct ApplicationGatewayWebApplicationFirewallConfigurationBuilder<R1, R2, 
     Draft<(R1, R2, R3, R4)>,
 );
 
-impl<
-    R1,
-    R2,
-    R3,
-    R4,
-> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<R1, R2, R3, R4> {
+impl<R1, R2, R3, R4> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<R1, R2, R3, R4> {
     /// Whether the web application firewall is enabled or not.
     ///
     /// Required.
     pub fn enabled(
         self,
         value: impl IntoValue<bool>,
-    ) -> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<
-        Provided,
-        R2,
-        R3,
-        R4,
-    > {
-        ApplicationGatewayWebApplicationFirewallConfigurationBuilder(
-            self.0.set("enabled", value),
-        )
+    ) -> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<Provided, R2, R3, R4> {
+        ApplicationGatewayWebApplicationFirewallConfigurationBuilder(self.0.set("enabled", value))
     }
 
     /// Web application firewall mode.
@@ -86,15 +72,8 @@ impl<
     pub fn firewall_mode(
         self,
         value: impl IntoValue<FirewallMode>,
-    ) -> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<
-        R1,
-        Provided,
-        R3,
-        R4,
-    > {
-        ApplicationGatewayWebApplicationFirewallConfigurationBuilder(
-            self.0.set("firewallMode", value),
-        )
+    ) -> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<R1, Provided, R3, R4> {
+        ApplicationGatewayWebApplicationFirewallConfigurationBuilder(self.0.set("firewallMode", value))
     }
 
     /// The type of the web application firewall rule set. Possible values are: 'OWASP'.
@@ -103,15 +82,8 @@ impl<
     pub fn rule_set_type(
         self,
         value: impl IntoValue<String>,
-    ) -> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<
-        R1,
-        R2,
-        Provided,
-        R4,
-    > {
-        ApplicationGatewayWebApplicationFirewallConfigurationBuilder(
-            self.0.set("ruleSetType", value),
-        )
+    ) -> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<R1, R2, Provided, R4> {
+        ApplicationGatewayWebApplicationFirewallConfigurationBuilder(self.0.set("ruleSetType", value))
     }
 
     /// The version of the rule set type.
@@ -120,44 +92,24 @@ impl<
     pub fn rule_set_version(
         self,
         value: impl IntoValue<String>,
-    ) -> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<
-        R1,
-        R2,
-        R3,
-        Provided,
-    > {
-        ApplicationGatewayWebApplicationFirewallConfigurationBuilder(
-            self.0.set("ruleSetVersion", value),
-        )
+    ) -> ApplicationGatewayWebApplicationFirewallConfigurationBuilder<R1, R2, R3, Provided> {
+        ApplicationGatewayWebApplicationFirewallConfigurationBuilder(self.0.set("ruleSetVersion", value))
     }
 
     /// The disabled rule groups.
     pub fn disabled_rule_groups(
         self,
-        value: impl IntoOptional<
-            List<super::ApplicationGatewayFirewallDisabledRuleGroup>,
-        >,
+        value: impl IntoOptional<List<super::ApplicationGatewayFirewallDisabledRuleGroup>>,
     ) -> Self {
         Self(self.0.set("disabledRuleGroups", value))
     }
 
     /// Appends an item to `disabledRuleGroups`, from its builder.
-    pub fn disabled_rule_groups_with<
-        V: IntoValue<super::ApplicationGatewayFirewallDisabledRuleGroup>,
-    >(
+    pub fn disabled_rule_groups_with<V: IntoValue<super::ApplicationGatewayFirewallDisabledRuleGroup>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ApplicationGatewayFirewallDisabledRuleGroup>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ApplicationGatewayFirewallDisabledRuleGroup>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "disabledRuleGroups",
-                    build(super::ApplicationGatewayFirewallDisabledRuleGroup::builder()),
-                ),
-        )
+        Self(self.0.push("disabledRuleGroups", build(super::ApplicationGatewayFirewallDisabledRuleGroup::builder())))
     }
 
     /// Whether allow WAF to check request Body.
@@ -204,14 +156,7 @@ impl<
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayFirewallExclusion>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "exclusions",
-                    build(super::ApplicationGatewayFirewallExclusion::builder()),
-                ),
-        )
+        Self(self.0.push("exclusions", build(super::ApplicationGatewayFirewallExclusion::builder())))
     }
 }
 
@@ -295,9 +240,7 @@ static FIELDS: &[Field] = &[
     Field::property::<FirewallMode>("firewallMode").required(),
     Field::property::<String>("ruleSetType").required(),
     Field::property::<String>("ruleSetVersion").required(),
-    Field::property::<
-        List<super::ApplicationGatewayFirewallDisabledRuleGroup>,
-    >("disabledRuleGroups"),
+    Field::property::<List<super::ApplicationGatewayFirewallDisabledRuleGroup>>("disabledRuleGroups"),
     Field::property::<bool>("requestBodyCheck"),
     Field::property::<i64>("maxRequestBodySize"),
     Field::property::<i64>("maxRequestBodySizeInKb"),

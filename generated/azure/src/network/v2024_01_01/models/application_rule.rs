@@ -73,14 +73,7 @@ impl ApplicationRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyRuleApplicationProtocol>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "protocols",
-                    build(super::FirewallPolicyRuleApplicationProtocol::builder()),
-                ),
-        )
+        Self(self.0.push("protocols", build(super::FirewallPolicyRuleApplicationProtocol::builder())))
     }
 
     /// List of FQDNs for this rule.
@@ -122,20 +115,11 @@ impl ApplicationRuleBuilder {
     }
 
     /// Appends an item to `httpHeadersToInsert`, from its builder.
-    pub fn http_headers_to_insert_with<
-        V: IntoValue<super::FirewallPolicyHttpHeaderToInsert>,
-    >(
+    pub fn http_headers_to_insert_with<V: IntoValue<super::FirewallPolicyHttpHeaderToInsert>>(
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyHttpHeaderToInsert>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "httpHeadersToInsert",
-                    build(super::FirewallPolicyHttpHeaderToInsert::builder()),
-                ),
-        )
+        Self(self.0.push("httpHeadersToInsert", build(super::FirewallPolicyHttpHeaderToInsert::builder())))
     }
 }
 
@@ -239,9 +223,7 @@ static FIELDS: &[Field] = &[
     Field::property::<List<String>>("sourceIpGroups"),
     Field::property::<bool>("terminateTLS"),
     Field::property::<List<String>>("webCategories"),
-    Field::property::<
-        List<super::FirewallPolicyHttpHeaderToInsert>,
-    >("httpHeadersToInsert"),
+    Field::property::<List<super::FirewallPolicyHttpHeaderToInsert>>("httpHeadersToInsert"),
     Field::unknown(),
 ];
 

@@ -32,20 +32,11 @@ impl ApplicationSecurityGroupBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ApplicationSecurityGroupPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ApplicationSecurityGroupPropertiesFormat>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationSecurityGroupPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ApplicationSecurityGroupPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ApplicationSecurityGroupPropertiesFormat::builder())))
     }
 
     /// Resource ID.

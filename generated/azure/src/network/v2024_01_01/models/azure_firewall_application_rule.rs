@@ -57,14 +57,7 @@ impl AzureFirewallApplicationRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallApplicationRuleProtocol>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "protocols",
-                    build(super::AzureFirewallApplicationRuleProtocol::builder()),
-                ),
-        )
+        Self(self.0.push("protocols", build(super::AzureFirewallApplicationRuleProtocol::builder())))
     }
 
     /// List of FQDNs for this rule.

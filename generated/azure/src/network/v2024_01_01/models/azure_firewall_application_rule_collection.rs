@@ -25,32 +25,17 @@ impl AzureFirewallApplicationRuleCollectionBuilder {
     /// Properties of the azure firewall application rule collection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::AzureFirewallApplicationRuleCollectionPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::AzureFirewallApplicationRuleCollectionPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::AzureFirewallApplicationRuleCollectionPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::AzureFirewallApplicationRuleCollectionPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::AzureFirewallApplicationRuleCollectionPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::AzureFirewallApplicationRuleCollectionPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::AzureFirewallApplicationRuleCollectionPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::AzureFirewallApplicationRuleCollectionPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within the Azure firewall. This name can be used to
@@ -103,9 +88,7 @@ impl AzureFirewallApplicationRuleCollectionHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::AzureFirewallApplicationRuleCollectionPropertiesFormat,
-    >("properties"),
+    Field::property::<super::AzureFirewallApplicationRuleCollectionPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -31,22 +31,11 @@ impl AzureFirewallIpConfigurationBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::AzureFirewallIpConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::AzureFirewallIpConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::AzureFirewallIpConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::AzureFirewallIpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::AzureFirewallIpConfigurationPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::AzureFirewallIpConfigurationPropertiesFormat::builder())))
     }
 
     /// Name of the resource that is unique within a resource group. This name can be used to access

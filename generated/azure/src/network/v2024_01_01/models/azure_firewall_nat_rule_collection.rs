@@ -31,20 +31,11 @@ impl AzureFirewallNatRuleCollectionBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::AzureFirewallNatRuleCollectionProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::AzureFirewallNatRuleCollectionProperties>>(
         self,
         build: impl FnOnce(Builder<super::AzureFirewallNatRuleCollectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::AzureFirewallNatRuleCollectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::AzureFirewallNatRuleCollectionProperties::builder())))
     }
 
     /// The name of the resource that is unique within the Azure firewall. This name can be used to

@@ -25,32 +25,17 @@ impl AzureFirewallNetworkRuleCollectionBuilder {
     /// Properties of the azure firewall network rule collection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::AzureFirewallNetworkRuleCollectionPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::AzureFirewallNetworkRuleCollectionPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::AzureFirewallNetworkRuleCollectionPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::AzureFirewallNetworkRuleCollectionPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::AzureFirewallNetworkRuleCollectionPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::AzureFirewallNetworkRuleCollectionPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::AzureFirewallNetworkRuleCollectionPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::AzureFirewallNetworkRuleCollectionPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within the Azure firewall. This name can be used to
@@ -103,9 +88,7 @@ impl AzureFirewallNetworkRuleCollectionHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::AzureFirewallNetworkRuleCollectionPropertiesFormat,
-    >("properties"),
+    Field::property::<super::AzureFirewallNetworkRuleCollectionPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

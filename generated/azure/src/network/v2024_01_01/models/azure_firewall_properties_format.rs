@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct AzureFirewallPropertiesFormat {
     /// Collection of application rule collections used by Azure Firewall.
-    pub application_rule_collections: Value<
-        List<super::AzureFirewallApplicationRuleCollection>,
-    >,
+    pub application_rule_collections: Value<List<super::AzureFirewallApplicationRuleCollection>>,
     /// Collection of NAT rule collections used by Azure Firewall.
     pub nat_rule_collections: Value<List<super::AzureFirewallNatRuleCollection>>,
     /// Collection of network rule collections used by Azure Firewall.
@@ -48,20 +46,11 @@ impl AzureFirewallPropertiesFormatBuilder {
     }
 
     /// Appends an item to `applicationRuleCollections`, from its builder.
-    pub fn application_rule_collections_with<
-        V: IntoValue<super::AzureFirewallApplicationRuleCollection>,
-    >(
+    pub fn application_rule_collections_with<V: IntoValue<super::AzureFirewallApplicationRuleCollection>>(
         self,
         build: impl FnOnce(Builder<super::AzureFirewallApplicationRuleCollection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "applicationRuleCollections",
-                    build(super::AzureFirewallApplicationRuleCollection::builder()),
-                ),
-        )
+        Self(self.0.push("applicationRuleCollections", build(super::AzureFirewallApplicationRuleCollection::builder())))
     }
 
     /// Collection of NAT rule collections used by Azure Firewall.
@@ -73,20 +62,11 @@ impl AzureFirewallPropertiesFormatBuilder {
     }
 
     /// Appends an item to `natRuleCollections`, from its builder.
-    pub fn nat_rule_collections_with<
-        V: IntoValue<super::AzureFirewallNatRuleCollection>,
-    >(
+    pub fn nat_rule_collections_with<V: IntoValue<super::AzureFirewallNatRuleCollection>>(
         self,
         build: impl FnOnce(Builder<super::AzureFirewallNatRuleCollection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "natRuleCollections",
-                    build(super::AzureFirewallNatRuleCollection::builder()),
-                ),
-        )
+        Self(self.0.push("natRuleCollections", build(super::AzureFirewallNatRuleCollection::builder())))
     }
 
     /// Collection of network rule collections used by Azure Firewall.
@@ -98,20 +78,11 @@ impl AzureFirewallPropertiesFormatBuilder {
     }
 
     /// Appends an item to `networkRuleCollections`, from its builder.
-    pub fn network_rule_collections_with<
-        V: IntoValue<super::AzureFirewallNetworkRuleCollection>,
-    >(
+    pub fn network_rule_collections_with<V: IntoValue<super::AzureFirewallNetworkRuleCollection>>(
         self,
         build: impl FnOnce(Builder<super::AzureFirewallNetworkRuleCollection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "networkRuleCollections",
-                    build(super::AzureFirewallNetworkRuleCollection::builder()),
-                ),
-        )
+        Self(self.0.push("networkRuleCollections", build(super::AzureFirewallNetworkRuleCollection::builder())))
     }
 
     /// IP configuration of the Azure Firewall resource.
@@ -127,14 +98,7 @@ impl AzureFirewallPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::AzureFirewallIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("ipConfigurations", build(super::AzureFirewallIpConfiguration::builder())))
     }
 
     /// IP configuration of the Azure Firewall used for management traffic.
@@ -146,20 +110,11 @@ impl AzureFirewallPropertiesFormatBuilder {
     }
 
     /// Sets `managementIpConfiguration`, from its builder.
-    pub fn management_ip_configuration_with<
-        V: IntoValue<super::AzureFirewallIpConfiguration>,
-    >(
+    pub fn management_ip_configuration_with<V: IntoValue<super::AzureFirewallIpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::AzureFirewallIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "managementIpConfiguration",
-                    build(super::AzureFirewallIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("managementIpConfiguration", build(super::AzureFirewallIpConfiguration::builder())))
     }
 
     /// The operation mode for Threat Intelligence.
@@ -322,13 +277,9 @@ impl AzureFirewallPropertiesFormatHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::AzureFirewallApplicationRuleCollection>,
-    >("applicationRuleCollections"),
+    Field::property::<List<super::AzureFirewallApplicationRuleCollection>>("applicationRuleCollections"),
     Field::property::<List<super::AzureFirewallNatRuleCollection>>("natRuleCollections"),
-    Field::property::<
-        List<super::AzureFirewallNetworkRuleCollection>,
-    >("networkRuleCollections"),
+    Field::property::<List<super::AzureFirewallNetworkRuleCollection>>("networkRuleCollections"),
     Field::property::<List<super::AzureFirewallIpConfiguration>>("ipConfigurations"),
     Field::property::<super::AzureFirewallIpConfiguration>("managementIpConfiguration"),
     Field::property::<ThreatIntelMode>("threatIntelMode"),

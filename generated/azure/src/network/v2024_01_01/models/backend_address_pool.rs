@@ -35,14 +35,7 @@ impl BackendAddressPoolBuilder {
         self,
         build: impl FnOnce(Builder<super::BackendAddressPoolPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::BackendAddressPoolPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::BackendAddressPoolPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within the set of backend address pools used by the

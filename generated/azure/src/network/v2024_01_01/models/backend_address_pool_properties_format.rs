@@ -42,20 +42,11 @@ impl BackendAddressPoolPropertiesFormatBuilder {
     }
 
     /// Appends an item to `tunnelInterfaces`, from its builder.
-    pub fn tunnel_interfaces_with<
-        V: IntoValue<super::GatewayLoadBalancerTunnelInterface>,
-    >(
+    pub fn tunnel_interfaces_with<V: IntoValue<super::GatewayLoadBalancerTunnelInterface>>(
         self,
         build: impl FnOnce(Builder<super::GatewayLoadBalancerTunnelInterface>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "tunnelInterfaces",
-                    build(super::GatewayLoadBalancerTunnelInterface::builder()),
-                ),
-        )
+        Self(self.0.push("tunnelInterfaces", build(super::GatewayLoadBalancerTunnelInterface::builder())))
     }
 
     /// An array of backend addresses.
@@ -67,20 +58,11 @@ impl BackendAddressPoolPropertiesFormatBuilder {
     }
 
     /// Appends an item to `loadBalancerBackendAddresses`, from its builder.
-    pub fn load_balancer_backend_addresses_with<
-        V: IntoValue<super::LoadBalancerBackendAddress>,
-    >(
+    pub fn load_balancer_backend_addresses_with<V: IntoValue<super::LoadBalancerBackendAddress>>(
         self,
         build: impl FnOnce(Builder<super::LoadBalancerBackendAddress>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "loadBalancerBackendAddresses",
-                    build(super::LoadBalancerBackendAddress::builder()),
-                ),
-        )
+        Self(self.0.push("loadBalancerBackendAddresses", build(super::LoadBalancerBackendAddress::builder())))
     }
 
     /// Amount of seconds Load Balancer waits for before sending RESET to client and backend
@@ -199,20 +181,13 @@ impl BackendAddressPoolPropertiesFormatHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("location"),
-    Field::property::<
-        List<super::GatewayLoadBalancerTunnelInterface>,
-    >("tunnelInterfaces"),
-    Field::property::<
-        List<super::LoadBalancerBackendAddress>,
-    >("loadBalancerBackendAddresses"),
+    Field::property::<List<super::GatewayLoadBalancerTunnelInterface>>("tunnelInterfaces"),
+    Field::property::<List<super::LoadBalancerBackendAddress>>("loadBalancerBackendAddresses"),
     Field::property::<i64>("drainPeriodInSeconds"),
     Field::property::<super::SubResource>("virtualNetwork"),
     Field::property::<SyncMode>("syncMode"),
     Field::unknown(),
-    Field::attribute::<
-        List<super::NetworkInterfaceIpConfiguration>,
-    >("backendIPConfigurations")
-        .output(),
+    Field::attribute::<List<super::NetworkInterfaceIpConfiguration>>("backendIPConfigurations").output(),
     Field::attribute::<List<super::SubResource>>("loadBalancingRules").output(),
     Field::attribute::<super::SubResource>("outboundRule").output(),
     Field::attribute::<List<super::SubResource>>("outboundRules").output(),

@@ -31,22 +31,11 @@ impl BastionHostIpConfigurationBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::BastionHostIpConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::BastionHostIpConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::BastionHostIpConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::BastionHostIpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::BastionHostIpConfigurationPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::BastionHostIpConfigurationPropertiesFormat::builder())))
     }
 
     /// Name of the resource that is unique within a resource group. This name can be used to access

@@ -40,9 +40,7 @@ impl<R1, R2> BastionHostIpConfigurationPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> BastionHostIpConfigurationPropertiesFormatBuilder<Provided, R2> {
-        BastionHostIpConfigurationPropertiesFormatBuilder(
-            self.0.set("subnet", build(super::SubResource::builder())),
-        )
+        BastionHostIpConfigurationPropertiesFormatBuilder(self.0.set("subnet", build(super::SubResource::builder())))
     }
 
     /// Reference of the PublicIP resource.
@@ -52,9 +50,7 @@ impl<R1, R2> BastionHostIpConfigurationPropertiesFormatBuilder<R1, R2> {
         self,
         value: impl IntoValue<super::SubResource>,
     ) -> BastionHostIpConfigurationPropertiesFormatBuilder<R1, Provided> {
-        BastionHostIpConfigurationPropertiesFormatBuilder(
-            self.0.set("publicIPAddress", value),
-        )
+        BastionHostIpConfigurationPropertiesFormatBuilder(self.0.set("publicIPAddress", value))
     }
 
     /// Sets `publicIPAddress`, from its builder.
@@ -62,9 +58,7 @@ impl<R1, R2> BastionHostIpConfigurationPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> BastionHostIpConfigurationPropertiesFormatBuilder<R1, Provided> {
-        BastionHostIpConfigurationPropertiesFormatBuilder(
-            self.0.set("publicIPAddress", build(super::SubResource::builder())),
-        )
+        BastionHostIpConfigurationPropertiesFormatBuilder(self.0.set("publicIPAddress", build(super::SubResource::builder())))
     }
 
     /// Private IP allocation method.

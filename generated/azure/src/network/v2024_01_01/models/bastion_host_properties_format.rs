@@ -56,14 +56,7 @@ impl BastionHostPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::BastionHostIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::BastionHostIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("ipConfigurations", build(super::BastionHostIpConfiguration::builder())))
     }
 
     /// FQDN for the endpoint on which bastion host is accessible.
@@ -93,20 +86,11 @@ impl BastionHostPropertiesFormatBuilder {
     }
 
     /// Sets `networkAcls`, from its builder.
-    pub fn network_acls_with<
-        V: IntoValue<super::BastionHostPropertiesFormatNetworkAcls>,
-    >(
+    pub fn network_acls_with<V: IntoValue<super::BastionHostPropertiesFormatNetworkAcls>>(
         self,
         build: impl FnOnce(Builder<super::BastionHostPropertiesFormatNetworkAcls>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "networkAcls",
-                    build(super::BastionHostPropertiesFormatNetworkAcls::builder()),
-                ),
-        )
+        Self(self.0.set("networkAcls", build(super::BastionHostPropertiesFormatNetworkAcls::builder())))
     }
 
     /// The scale units for the Bastion Host resource.

@@ -52,11 +52,7 @@ impl BgpConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("hubVirtualNetworkConnection", build(super::SubResource::builder())),
-        )
+        Self(self.0.set("hubVirtualNetworkConnection", build(super::SubResource::builder())))
     }
 }
 

@@ -55,20 +55,11 @@ impl BgpSettingsBuilder {
     }
 
     /// Appends an item to `bgpPeeringAddresses`, from its builder.
-    pub fn bgp_peering_addresses_with<
-        V: IntoValue<super::IpConfigurationBgpPeeringAddress>,
-    >(
+    pub fn bgp_peering_addresses_with<V: IntoValue<super::IpConfigurationBgpPeeringAddress>>(
         self,
         build: impl FnOnce(Builder<super::IpConfigurationBgpPeeringAddress>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "bgpPeeringAddresses",
-                    build(super::IpConfigurationBgpPeeringAddress::builder()),
-                ),
-        )
+        Self(self.0.push("bgpPeeringAddresses", build(super::IpConfigurationBgpPeeringAddress::builder())))
     }
 }
 
@@ -109,9 +100,7 @@ static FIELDS: &[Field] = &[
     Field::property::<i64>("asn"),
     Field::property::<String>("bgpPeeringAddress"),
     Field::property::<i64>("peerWeight"),
-    Field::property::<
-        List<super::IpConfigurationBgpPeeringAddress>,
-    >("bgpPeeringAddresses"),
+    Field::property::<List<super::IpConfigurationBgpPeeringAddress>>("bgpPeeringAddresses"),
     Field::unknown(),
 ];
 

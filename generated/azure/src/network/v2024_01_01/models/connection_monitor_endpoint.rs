@@ -82,11 +82,7 @@ impl<R1> ConnectionMonitorEndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointFilter>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("filter", build(super::ConnectionMonitorEndpointFilter::builder())),
-        )
+        Self(self.0.set("filter", build(super::ConnectionMonitorEndpointFilter::builder())))
     }
 
     /// Endpoint scope defines which target resource to monitor in case of compound resource
@@ -103,9 +99,7 @@ impl<R1> ConnectionMonitorEndpointBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointScope>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("scope", build(super::ConnectionMonitorEndpointScope::builder())),
-        )
+        Self(self.0.set("scope", build(super::ConnectionMonitorEndpointScope::builder())))
     }
 
     /// Test coverage for the endpoint.
@@ -123,20 +117,11 @@ impl<R1> ConnectionMonitorEndpointBuilder<R1> {
     }
 
     /// Sets `locationDetails`, from its builder.
-    pub fn location_details_with<
-        V: IntoValue<super::ConnectionMonitorEndpointLocationDetails>,
-    >(
+    pub fn location_details_with<V: IntoValue<super::ConnectionMonitorEndpointLocationDetails>>(
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointLocationDetails>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "locationDetails",
-                    build(super::ConnectionMonitorEndpointLocationDetails::builder()),
-                ),
-        )
+        Self(self.0.set("locationDetails", build(super::ConnectionMonitorEndpointLocationDetails::builder())))
     }
 
     /// Subscription ID for connection monitor endpoint. It's an optional parameter which is being
@@ -219,9 +204,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::ConnectionMonitorEndpointFilter>("filter"),
     Field::property::<super::ConnectionMonitorEndpointScope>("scope"),
     Field::property::<CoverageLevel>("coverageLevel"),
-    Field::property::<
-        super::ConnectionMonitorEndpointLocationDetails,
-    >("locationDetails"),
+    Field::property::<super::ConnectionMonitorEndpointLocationDetails>("locationDetails"),
     Field::property::<String>("subscriptionId"),
     Field::unknown(),
 ];

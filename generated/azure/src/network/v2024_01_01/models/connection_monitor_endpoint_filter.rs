@@ -37,14 +37,7 @@ impl ConnectionMonitorEndpointFilterBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointFilterItem>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "items",
-                    build(super::ConnectionMonitorEndpointFilterItem::builder()),
-                ),
-        )
+        Self(self.0.push("items", build(super::ConnectionMonitorEndpointFilterItem::builder())))
     }
 }
 

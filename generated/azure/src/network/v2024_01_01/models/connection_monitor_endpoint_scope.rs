@@ -32,14 +32,7 @@ impl ConnectionMonitorEndpointScopeBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointScopeItem>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "include",
-                    build(super::ConnectionMonitorEndpointScopeItem::builder()),
-                ),
-        )
+        Self(self.0.push("include", build(super::ConnectionMonitorEndpointScopeItem::builder())))
     }
 
     /// List of items which needs to be excluded from the endpoint scope.
@@ -55,14 +48,7 @@ impl ConnectionMonitorEndpointScopeBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpointScopeItem>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "exclude",
-                    build(super::ConnectionMonitorEndpointScopeItem::builder()),
-                ),
-        )
+        Self(self.0.push("exclude", build(super::ConnectionMonitorEndpointScopeItem::builder())))
     }
 }
 

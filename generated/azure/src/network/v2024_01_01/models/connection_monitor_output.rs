@@ -33,20 +33,11 @@ impl ConnectionMonitorOutputBuilder {
     }
 
     /// Sets `workspaceSettings`, from its builder.
-    pub fn workspace_settings_with<
-        V: IntoValue<super::ConnectionMonitorWorkspaceSettings>,
-    >(
+    pub fn workspace_settings_with<V: IntoValue<super::ConnectionMonitorWorkspaceSettings>>(
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorWorkspaceSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "workspaceSettings",
-                    build(super::ConnectionMonitorWorkspaceSettings::builder()),
-                ),
-        )
+        Self(self.0.set("workspaceSettings", build(super::ConnectionMonitorWorkspaceSettings::builder())))
     }
 }
 

@@ -66,14 +66,7 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorDestination>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "destination",
-                    build(super::ConnectionMonitorDestination::builder()),
-                ),
-        )
+        Self(self.0.set("destination", build(super::ConnectionMonitorDestination::builder())))
     }
 
     /// Determines if the connection monitor will start automatically once created.
@@ -103,9 +96,7 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorEndpoint>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("endpoints", build(super::ConnectionMonitorEndpoint::builder())),
-        )
+        Self(self.0.push("endpoints", build(super::ConnectionMonitorEndpoint::builder())))
     }
 
     /// List of connection monitor test configurations.
@@ -117,20 +108,11 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
     }
 
     /// Appends an item to `testConfigurations`, from its builder.
-    pub fn test_configurations_with<
-        V: IntoValue<super::ConnectionMonitorTestConfiguration>,
-    >(
+    pub fn test_configurations_with<V: IntoValue<super::ConnectionMonitorTestConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorTestConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "testConfigurations",
-                    build(super::ConnectionMonitorTestConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("testConfigurations", build(super::ConnectionMonitorTestConfiguration::builder())))
     }
 
     /// List of connection monitor test groups.
@@ -146,11 +128,7 @@ impl ConnectionMonitorParametersOrConnectionMonitorResultPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorTestGroup>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("testGroups", build(super::ConnectionMonitorTestGroup::builder())),
-        )
+        Self(self.0.push("testGroups", build(super::ConnectionMonitorTestGroup::builder())))
     }
 
     /// List of connection monitor outputs.
@@ -273,9 +251,7 @@ static FIELDS: &[Field] = &[
     Field::property::<bool>("autoStart"),
     Field::property::<i64>("monitoringIntervalInSeconds"),
     Field::property::<List<super::ConnectionMonitorEndpoint>>("endpoints"),
-    Field::property::<
-        List<super::ConnectionMonitorTestConfiguration>,
-    >("testConfigurations"),
+    Field::property::<List<super::ConnectionMonitorTestConfiguration>>("testConfigurations"),
     Field::property::<List<super::ConnectionMonitorTestGroup>>("testGroups"),
     Field::property::<List<super::ConnectionMonitorOutput>>("outputs"),
     Field::property::<String>("notes"),

@@ -79,20 +79,11 @@ impl<R1, R2> ConnectionMonitorTestConfigurationBuilder<R1, R2> {
     }
 
     /// Sets `httpConfiguration`, from its builder.
-    pub fn http_configuration_with<
-        V: IntoValue<super::ConnectionMonitorHttpConfiguration>,
-    >(
+    pub fn http_configuration_with<V: IntoValue<super::ConnectionMonitorHttpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorHttpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "httpConfiguration",
-                    build(super::ConnectionMonitorHttpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("httpConfiguration", build(super::ConnectionMonitorHttpConfiguration::builder())))
     }
 
     /// The parameters used to perform test evaluation over TCP.
@@ -104,20 +95,11 @@ impl<R1, R2> ConnectionMonitorTestConfigurationBuilder<R1, R2> {
     }
 
     /// Sets `tcpConfiguration`, from its builder.
-    pub fn tcp_configuration_with<
-        V: IntoValue<super::ConnectionMonitorTcpConfiguration>,
-    >(
+    pub fn tcp_configuration_with<V: IntoValue<super::ConnectionMonitorTcpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorTcpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "tcpConfiguration",
-                    build(super::ConnectionMonitorTcpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("tcpConfiguration", build(super::ConnectionMonitorTcpConfiguration::builder())))
     }
 
     /// The parameters used to perform test evaluation over ICMP.
@@ -129,20 +111,11 @@ impl<R1, R2> ConnectionMonitorTestConfigurationBuilder<R1, R2> {
     }
 
     /// Sets `icmpConfiguration`, from its builder.
-    pub fn icmp_configuration_with<
-        V: IntoValue<super::ConnectionMonitorIcmpConfiguration>,
-    >(
+    pub fn icmp_configuration_with<V: IntoValue<super::ConnectionMonitorIcmpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorIcmpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "icmpConfiguration",
-                    build(super::ConnectionMonitorIcmpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("icmpConfiguration", build(super::ConnectionMonitorIcmpConfiguration::builder())))
     }
 
     /// The threshold for declaring a test successful.
@@ -154,20 +127,11 @@ impl<R1, R2> ConnectionMonitorTestConfigurationBuilder<R1, R2> {
     }
 
     /// Sets `successThreshold`, from its builder.
-    pub fn success_threshold_with<
-        V: IntoValue<super::ConnectionMonitorSuccessThreshold>,
-    >(
+    pub fn success_threshold_with<V: IntoValue<super::ConnectionMonitorSuccessThreshold>>(
         self,
         build: impl FnOnce(Builder<super::ConnectionMonitorSuccessThreshold>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "successThreshold",
-                    build(super::ConnectionMonitorSuccessThreshold::builder()),
-                ),
-        )
+        Self(self.0.set("successThreshold", build(super::ConnectionMonitorSuccessThreshold::builder())))
     }
 }
 

@@ -43,9 +43,7 @@ impl<R1, R2> ConnectivityConfigurationPropertiesBuilder<R1, R2> {
         self,
         value: impl IntoValue<ConnectivityTopology>,
     ) -> ConnectivityConfigurationPropertiesBuilder<Provided, R2> {
-        ConnectivityConfigurationPropertiesBuilder(
-            self.0.set("connectivityTopology", value),
-        )
+        ConnectivityConfigurationPropertiesBuilder(self.0.set("connectivityTopology", value))
     }
 
     /// List of hubItems
@@ -81,11 +79,7 @@ impl<R1, R2> ConnectivityConfigurationPropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ConnectivityGroupItem>) -> V,
     ) -> ConnectivityConfigurationPropertiesBuilder<R1, Provided> {
-        ConnectivityConfigurationPropertiesBuilder(
-            self
-                .0
-                .push("appliesToGroups", build(super::ConnectivityGroupItem::builder())),
-        )
+        ConnectivityConfigurationPropertiesBuilder(self.0.push("appliesToGroups", build(super::ConnectivityGroupItem::builder())))
     }
 
     /// Flag if need to remove current existing peerings.

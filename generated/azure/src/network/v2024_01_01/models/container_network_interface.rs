@@ -30,22 +30,11 @@ impl ContainerNetworkInterfaceBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ContainerNetworkInterfacePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ContainerNetworkInterfacePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ContainerNetworkInterfacePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ContainerNetworkInterfacePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ContainerNetworkInterfacePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ContainerNetworkInterfacePropertiesFormat::builder())))
     }
 
     /// The name of the resource. This name can be used to access the resource.

@@ -24,32 +24,17 @@ impl ContainerNetworkInterfaceConfigurationBuilder {
     /// Container network interface configuration properties.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ContainerNetworkInterfaceConfigurationPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ContainerNetworkInterfaceConfigurationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ContainerNetworkInterfaceConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ContainerNetworkInterfaceConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ContainerNetworkInterfaceConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ContainerNetworkInterfaceConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ContainerNetworkInterfaceConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ContainerNetworkInterfaceConfigurationPropertiesFormat::builder())))
     }
 
     /// The name of the resource. This name can be used to access the resource.
@@ -107,9 +92,7 @@ impl ContainerNetworkInterfaceConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ContainerNetworkInterfaceConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ContainerNetworkInterfaceConfigurationPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -33,14 +33,7 @@ impl ContainerNetworkInterfaceConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::IpConfigurationProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::IpConfigurationProfile::builder()),
-                ),
-        )
+        Self(self.0.push("ipConfigurations", build(super::IpConfigurationProfile::builder())))
     }
 
     /// A list of container network interfaces created from this container network interface
@@ -57,11 +50,7 @@ impl ContainerNetworkInterfaceConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("containerNetworkInterfaces", build(super::SubResource::builder())),
-        )
+        Self(self.0.push("containerNetworkInterfaces", build(super::SubResource::builder())))
     }
 }
 

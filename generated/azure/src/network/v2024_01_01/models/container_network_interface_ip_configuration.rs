@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ContainerNetworkInterfaceIpConfiguration {
     /// Properties of the container network interface IP configuration.
-    pub properties: Value<
-        super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat,
-    >,
+    pub properties: Value<super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat>,
     /// The name of the resource. This name can be used to access the resource.
     pub name: Value<String>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -24,32 +22,17 @@ impl ContainerNetworkInterfaceIpConfigurationBuilder {
     /// Properties of the container network interface IP configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat::builder())))
     }
 
     /// The name of the resource. This name can be used to access the resource.
@@ -97,9 +80,7 @@ impl ContainerNetworkInterfaceIpConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ContainerNetworkInterfaceIpConfigurationPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::unknown(),
     Field::attribute::<String>("type").output(),

@@ -75,14 +75,8 @@ impl ContainerNetworkInterfacePropertiesFormatHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::Container>("container"),
     Field::unknown(),
-    Field::attribute::<
-        super::ContainerNetworkInterfaceConfiguration,
-    >("containerNetworkInterfaceConfiguration")
-        .output(),
-    Field::attribute::<
-        List<super::ContainerNetworkInterfaceIpConfiguration>,
-    >("ipConfigurations")
-        .output(),
+    Field::attribute::<super::ContainerNetworkInterfaceConfiguration>("containerNetworkInterfaceConfiguration").output(),
+    Field::attribute::<List<super::ContainerNetworkInterfaceIpConfiguration>>("ipConfigurations").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 

@@ -37,14 +37,7 @@ impl DelegationBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceDelegationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ServiceDelegationPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ServiceDelegationPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a subnet. This name can be used to access the

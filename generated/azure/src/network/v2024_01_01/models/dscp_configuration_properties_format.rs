@@ -116,11 +116,7 @@ impl DscpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::QosDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("qosDefinitionCollection", build(super::QosDefinition::builder())),
-        )
+        Self(self.0.push("qosDefinitionCollection", build(super::QosDefinition::builder())))
     }
 }
 
@@ -211,8 +207,7 @@ static FIELDS: &[Field] = &[
     Field::property::<List<super::QosDefinition>>("qosDefinitionCollection"),
     Field::unknown(),
     Field::attribute::<String>("qosCollectionId").output(),
-    Field::attribute::<List<super::NetworkInterface>>("associatedNetworkInterfaces")
-        .output(),
+    Field::attribute::<List<super::NetworkInterface>>("associatedNetworkInterfaces").output(),
     Field::attribute::<String>("resourceGuid").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

@@ -58,9 +58,7 @@ impl<R1, R2> ExclusionManagedRuleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ExclusionManagedRuleGroup>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("ruleGroups", build(super::ExclusionManagedRuleGroup::builder())),
-        )
+        Self(self.0.push("ruleGroups", build(super::ExclusionManagedRuleGroup::builder())))
     }
 }
 

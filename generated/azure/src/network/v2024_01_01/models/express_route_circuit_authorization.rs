@@ -35,14 +35,7 @@ impl ExpressRouteCircuitAuthorizationBuilder {
         self,
         build: impl FnOnce(Builder<super::AuthorizationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::AuthorizationPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::AuthorizationPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -31,24 +31,11 @@ impl ExpressRouteCircuitConnectionBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ExpressRouteCircuitConnectionPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ExpressRouteCircuitConnectionPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ExpressRouteCircuitConnectionPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ExpressRouteCircuitConnectionPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ExpressRouteCircuitConnectionPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ExpressRouteCircuitConnectionPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to
@@ -103,9 +90,7 @@ impl ExpressRouteCircuitConnectionHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ExpressRouteCircuitConnectionPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ExpressRouteCircuitConnectionPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

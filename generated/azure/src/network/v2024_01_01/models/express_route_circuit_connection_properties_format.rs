@@ -42,11 +42,7 @@ impl ExpressRouteCircuitConnectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("expressRouteCircuitPeering", build(super::SubResource::builder())),
-        )
+        Self(self.0.set("expressRouteCircuitPeering", build(super::SubResource::builder())))
     }
 
     /// Reference to Express Route Circuit Private Peering Resource of the peered circuit.
@@ -62,14 +58,7 @@ impl ExpressRouteCircuitConnectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "peerExpressRouteCircuitPeering",
-                    build(super::SubResource::builder()),
-                ),
-        )
+        Self(self.0.set("peerExpressRouteCircuitPeering", build(super::SubResource::builder())))
     }
 
     /// /29 IP address space to carve out Customer addresses for tunnels.
@@ -93,20 +82,11 @@ impl ExpressRouteCircuitConnectionPropertiesFormatBuilder {
     }
 
     /// Sets `ipv6CircuitConnectionConfig`, from its builder.
-    pub fn ipv6_circuit_connection_config_with<
-        V: IntoValue<super::Ipv6CircuitConnectionConfig>,
-    >(
+    pub fn ipv6_circuit_connection_config_with<V: IntoValue<super::Ipv6CircuitConnectionConfig>>(
         self,
         build: impl FnOnce(Builder<super::Ipv6CircuitConnectionConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "ipv6CircuitConnectionConfig",
-                    build(super::Ipv6CircuitConnectionConfig::builder()),
-                ),
-        )
+        Self(self.0.set("ipv6CircuitConnectionConfig", build(super::Ipv6CircuitConnectionConfig::builder())))
     }
 }
 

@@ -31,22 +31,11 @@ impl ExpressRouteCircuitPeeringBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ExpressRouteCircuitPeeringPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ExpressRouteCircuitPeeringPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ExpressRouteCircuitPeeringPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ExpressRouteCircuitPeeringPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ExpressRouteCircuitPeeringPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ExpressRouteCircuitPeeringPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

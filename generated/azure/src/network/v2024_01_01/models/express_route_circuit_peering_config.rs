@@ -108,8 +108,7 @@ static FIELDS: &[Field] = &[
     Field::property::<i64>("customerASN"),
     Field::property::<String>("routingRegistryName"),
     Field::unknown(),
-    Field::attribute::<AdvertisedPublicPrefixesState>("advertisedPublicPrefixesState")
-        .output(),
+    Field::attribute::<AdvertisedPublicPrefixesState>("advertisedPublicPrefixesState").output(),
 ];
 
 impl_struct!(

@@ -123,20 +123,11 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
     }
 
     /// Sets `microsoftPeeringConfig`, from its builder.
-    pub fn microsoft_peering_config_with<
-        V: IntoValue<super::ExpressRouteCircuitPeeringConfig>,
-    >(
+    pub fn microsoft_peering_config_with<V: IntoValue<super::ExpressRouteCircuitPeeringConfig>>(
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "microsoftPeeringConfig",
-                    build(super::ExpressRouteCircuitPeeringConfig::builder()),
-                ),
-        )
+        Self(self.0.set("microsoftPeeringConfig", build(super::ExpressRouteCircuitPeeringConfig::builder())))
     }
 
     /// The peering stats of express route circuit.
@@ -182,20 +173,11 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
     }
 
     /// Sets `ipv6PeeringConfig`, from its builder.
-    pub fn ipv6_peering_config_with<
-        V: IntoValue<super::Ipv6ExpressRouteCircuitPeeringConfig>,
-    >(
+    pub fn ipv6_peering_config_with<V: IntoValue<super::Ipv6ExpressRouteCircuitPeeringConfig>>(
         self,
         build: impl FnOnce(Builder<super::Ipv6ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "ipv6PeeringConfig",
-                    build(super::Ipv6ExpressRouteCircuitPeeringConfig::builder()),
-                ),
-        )
+        Self(self.0.set("ipv6PeeringConfig", build(super::Ipv6ExpressRouteCircuitPeeringConfig::builder())))
     }
 
     /// The ExpressRoute connection.
@@ -211,14 +193,7 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteConnectionId>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "expressRouteConnection",
-                    build(super::ExpressRouteConnectionId::builder()),
-                ),
-        )
+        Self(self.0.set("expressRouteConnection", build(super::ExpressRouteConnectionId::builder())))
     }
 
     /// The list of circuit connections associated with Azure Private Peering for this circuit.
@@ -234,14 +209,7 @@ impl ExpressRouteCircuitPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitConnection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "connections",
-                    build(super::ExpressRouteCircuitConnection::builder()),
-                ),
-        )
+        Self(self.0.push("connections", build(super::ExpressRouteCircuitConnection::builder())))
     }
 }
 
@@ -405,10 +373,7 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<String>("lastModifiedBy").output(),
-    Field::attribute::<
-        List<super::PeerExpressRouteCircuitConnection>,
-    >("peeredConnections")
-        .output(),
+    Field::attribute::<List<super::PeerExpressRouteCircuitConnection>>("peeredConnections").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

@@ -22,9 +22,7 @@ pub struct ExpressRouteCircuitPropertiesFormat {
     /// The ServiceProviderNotes.
     pub service_provider_notes: Value<String>,
     /// The ServiceProviderProperties.
-    pub service_provider_properties: Value<
-        super::ExpressRouteCircuitServiceProviderProperties,
-    >,
+    pub service_provider_properties: Value<super::ExpressRouteCircuitServiceProviderProperties>,
     /// The reference to the ExpressRoutePort resource when the circuit is provisioned on an
     /// ExpressRoutePort resource.
     pub express_route_port: Value<super::SubResource>,
@@ -80,14 +78,7 @@ impl ExpressRouteCircuitPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitAuthorization>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "authorizations",
-                    build(super::ExpressRouteCircuitAuthorization::builder()),
-                ),
-        )
+        Self(self.0.push("authorizations", build(super::ExpressRouteCircuitAuthorization::builder())))
     }
 
     /// The list of peerings.
@@ -103,9 +94,7 @@ impl ExpressRouteCircuitPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeering>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("peerings", build(super::ExpressRouteCircuitPeering::builder())),
-        )
+        Self(self.0.push("peerings", build(super::ExpressRouteCircuitPeering::builder())))
     }
 
     /// The ServiceKey.
@@ -127,22 +116,11 @@ impl ExpressRouteCircuitPropertiesFormatBuilder {
     }
 
     /// Sets `serviceProviderProperties`, from its builder.
-    pub fn service_provider_properties_with<
-        V: IntoValue<super::ExpressRouteCircuitServiceProviderProperties>,
-    >(
+    pub fn service_provider_properties_with<V: IntoValue<super::ExpressRouteCircuitServiceProviderProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ExpressRouteCircuitServiceProviderProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ExpressRouteCircuitServiceProviderProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "serviceProviderProperties",
-                    build(super::ExpressRouteCircuitServiceProviderProperties::builder()),
-                ),
-        )
+        Self(self.0.set("serviceProviderProperties", build(super::ExpressRouteCircuitServiceProviderProperties::builder())))
     }
 
     /// The reference to the ExpressRoutePort resource when the circuit is provisioned on an
@@ -311,16 +289,12 @@ impl ExpressRouteCircuitPropertiesFormatHandle {
 static FIELDS: &[Field] = &[
     Field::property::<bool>("allowClassicOperations"),
     Field::property::<String>("circuitProvisioningState"),
-    Field::property::<
-        ServiceProviderProvisioningState,
-    >("serviceProviderProvisioningState"),
+    Field::property::<ServiceProviderProvisioningState>("serviceProviderProvisioningState"),
     Field::property::<List<super::ExpressRouteCircuitAuthorization>>("authorizations"),
     Field::property::<List<super::ExpressRouteCircuitPeering>>("peerings"),
     Field::property::<String>("serviceKey"),
     Field::property::<String>("serviceProviderNotes"),
-    Field::property::<
-        super::ExpressRouteCircuitServiceProviderProperties,
-    >("serviceProviderProperties"),
+    Field::property::<super::ExpressRouteCircuitServiceProviderProperties>("serviceProviderProperties"),
     Field::property::<super::SubResource>("expressRoutePort"),
     Field::property::<i64>("bandwidthInGbps"),
     Field::property::<String>("gatewayManagerEtag"),

@@ -36,14 +36,7 @@ impl<R1> ExpressRouteConnectionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ExpressRouteConnectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ExpressRouteConnectionProperties::builder())))
     }
 
     /// The name of the resource.

@@ -42,26 +42,15 @@ impl<R1> ExpressRouteConnectionPropertiesBuilder<R1> {
         self,
         value: impl IntoValue<super::ExpressRouteCircuitPeeringId>,
     ) -> ExpressRouteConnectionPropertiesBuilder<Provided> {
-        ExpressRouteConnectionPropertiesBuilder(
-            self.0.set("expressRouteCircuitPeering", value),
-        )
+        ExpressRouteConnectionPropertiesBuilder(self.0.set("expressRouteCircuitPeering", value))
     }
 
     /// Sets `expressRouteCircuitPeering`, from its builder.
-    pub fn express_route_circuit_peering_with<
-        V: IntoValue<super::ExpressRouteCircuitPeeringId>,
-    >(
+    pub fn express_route_circuit_peering_with<V: IntoValue<super::ExpressRouteCircuitPeeringId>>(
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeeringId>) -> V,
     ) -> ExpressRouteConnectionPropertiesBuilder<Provided> {
-        ExpressRouteConnectionPropertiesBuilder(
-            self
-                .0
-                .set(
-                    "expressRouteCircuitPeering",
-                    build(super::ExpressRouteCircuitPeeringId::builder()),
-                ),
-        )
+        ExpressRouteConnectionPropertiesBuilder(self.0.set("expressRouteCircuitPeering", build(super::ExpressRouteCircuitPeeringId::builder())))
     }
 
     /// Authorization key to establish the connection.
@@ -106,14 +95,7 @@ impl<R1> ExpressRouteConnectionPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "routingConfiguration",
-                    build(super::RoutingConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("routingConfiguration", build(super::RoutingConfiguration::builder())))
     }
 }
 
@@ -180,8 +162,7 @@ impl ExpressRouteConnectionPropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<super::ExpressRouteCircuitPeeringId>("expressRouteCircuitPeering")
-        .required(),
+    Field::property::<super::ExpressRouteCircuitPeeringId>("expressRouteCircuitPeering").required(),
     Field::property::<String>("authorizationKey").sensitive(),
     Field::property::<i64>("routingWeight"),
     Field::property::<bool>("enableInternetSecurity"),

@@ -31,22 +31,11 @@ impl ExpressRouteCrossConnectionPeeringBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ExpressRouteCrossConnectionPeeringProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ExpressRouteCrossConnectionPeeringProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ExpressRouteCrossConnectionPeeringProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ExpressRouteCrossConnectionPeeringProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ExpressRouteCrossConnectionPeeringProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ExpressRouteCrossConnectionPeeringProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

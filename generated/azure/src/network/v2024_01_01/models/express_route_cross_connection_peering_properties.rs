@@ -94,20 +94,11 @@ impl ExpressRouteCrossConnectionPeeringPropertiesBuilder {
     }
 
     /// Sets `microsoftPeeringConfig`, from its builder.
-    pub fn microsoft_peering_config_with<
-        V: IntoValue<super::ExpressRouteCircuitPeeringConfig>,
-    >(
+    pub fn microsoft_peering_config_with<V: IntoValue<super::ExpressRouteCircuitPeeringConfig>>(
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "microsoftPeeringConfig",
-                    build(super::ExpressRouteCircuitPeeringConfig::builder()),
-                ),
-        )
+        Self(self.0.set("microsoftPeeringConfig", build(super::ExpressRouteCircuitPeeringConfig::builder())))
     }
 
     /// The GatewayManager Etag.
@@ -124,20 +115,11 @@ impl ExpressRouteCrossConnectionPeeringPropertiesBuilder {
     }
 
     /// Sets `ipv6PeeringConfig`, from its builder.
-    pub fn ipv6_peering_config_with<
-        V: IntoValue<super::Ipv6ExpressRouteCircuitPeeringConfig>,
-    >(
+    pub fn ipv6_peering_config_with<V: IntoValue<super::Ipv6ExpressRouteCircuitPeeringConfig>>(
         self,
         build: impl FnOnce(Builder<super::Ipv6ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "ipv6PeeringConfig",
-                    build(super::Ipv6ExpressRouteCircuitPeeringConfig::builder()),
-                ),
-        )
+        Self(self.0.set("ipv6PeeringConfig", build(super::Ipv6ExpressRouteCircuitPeeringConfig::builder())))
     }
 }
 

@@ -36,14 +36,7 @@ impl ExpressRouteCrossConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitReference>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "expressRouteCircuit",
-                    build(super::ExpressRouteCircuitReference::builder()),
-                ),
-        )
+        Self(self.0.set("expressRouteCircuit", build(super::ExpressRouteCircuitReference::builder())))
     }
 
     /// The provisioning state of the circuit in the connectivity provider system.
@@ -72,14 +65,7 @@ impl ExpressRouteCrossConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCrossConnectionPeering>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "peerings",
-                    build(super::ExpressRouteCrossConnectionPeering::builder()),
-                ),
-        )
+        Self(self.0.push("peerings", build(super::ExpressRouteCrossConnectionPeering::builder())))
     }
 }
 
@@ -158,9 +144,7 @@ impl ExpressRouteCrossConnectionPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::ExpressRouteCircuitReference>("expressRouteCircuit"),
-    Field::property::<
-        ServiceProviderProvisioningState,
-    >("serviceProviderProvisioningState"),
+    Field::property::<ServiceProviderProvisioningState>("serviceProviderProvisioningState"),
     Field::property::<String>("serviceProviderNotes"),
     Field::property::<List<super::ExpressRouteCrossConnectionPeering>>("peerings"),
     Field::unknown(),

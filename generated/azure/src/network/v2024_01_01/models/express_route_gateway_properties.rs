@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ExpressRouteGatewayProperties {
     /// Configuration for auto scaling.
-    pub auto_scale_configuration: Value<
-        super::ExpressRouteGatewayPropertiesAutoScaleConfiguration,
-    >,
+    pub auto_scale_configuration: Value<super::ExpressRouteGatewayPropertiesAutoScaleConfiguration>,
     /// List of ExpressRoute connections to the ExpressRoute gateway.
     pub express_route_connections: Value<List<super::ExpressRouteConnection>>,
     /// The Virtual Hub where the ExpressRoute gateway is or will be deployed.
@@ -30,32 +28,17 @@ impl<R1> ExpressRouteGatewayPropertiesBuilder<R1> {
     /// Configuration for auto scaling.
     pub fn auto_scale_configuration(
         self,
-        value: impl IntoOptional<
-            super::ExpressRouteGatewayPropertiesAutoScaleConfiguration,
-        >,
+        value: impl IntoOptional<super::ExpressRouteGatewayPropertiesAutoScaleConfiguration>,
     ) -> Self {
         Self(self.0.set("autoScaleConfiguration", value))
     }
 
     /// Sets `autoScaleConfiguration`, from its builder.
-    pub fn auto_scale_configuration_with<
-        V: IntoValue<super::ExpressRouteGatewayPropertiesAutoScaleConfiguration>,
-    >(
+    pub fn auto_scale_configuration_with<V: IntoValue<super::ExpressRouteGatewayPropertiesAutoScaleConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ExpressRouteGatewayPropertiesAutoScaleConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ExpressRouteGatewayPropertiesAutoScaleConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "autoScaleConfiguration",
-                    build(
-                        super::ExpressRouteGatewayPropertiesAutoScaleConfiguration::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("autoScaleConfiguration", build(super::ExpressRouteGatewayPropertiesAutoScaleConfiguration::builder())))
     }
 
     /// List of ExpressRoute connections to the ExpressRoute gateway.
@@ -71,14 +54,7 @@ impl<R1> ExpressRouteGatewayPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteConnection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "expressRouteConnections",
-                    build(super::ExpressRouteConnection::builder()),
-                ),
-        )
+        Self(self.0.push("expressRouteConnections", build(super::ExpressRouteConnection::builder())))
     }
 
     /// The Virtual Hub where the ExpressRoute gateway is or will be deployed.
@@ -96,9 +72,7 @@ impl<R1> ExpressRouteGatewayPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VirtualHubId>) -> V,
     ) -> ExpressRouteGatewayPropertiesBuilder<Provided> {
-        ExpressRouteGatewayPropertiesBuilder(
-            self.0.set("virtualHub", build(super::VirtualHubId::builder())),
-        )
+        ExpressRouteGatewayPropertiesBuilder(self.0.set("virtualHub", build(super::VirtualHubId::builder())))
     }
 
     /// Configures this gateway to accept traffic from non Virtual WAN networks.
@@ -152,9 +126,7 @@ impl ExpressRouteGatewayPropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ExpressRouteGatewayPropertiesAutoScaleConfiguration,
-    >("autoScaleConfiguration"),
+    Field::property::<super::ExpressRouteGatewayPropertiesAutoScaleConfiguration>("autoScaleConfiguration"),
     Field::property::<List<super::ExpressRouteConnection>>("expressRouteConnections"),
     Field::property::<super::VirtualHubId>("virtualHub").required(),
     Field::property::<bool>("allowNonVirtualWanTraffic"),

@@ -20,32 +20,17 @@ impl ExpressRouteGatewayPropertiesAutoScaleConfigurationBuilder {
     /// Minimum and maximum number of scale units to deploy.
     pub fn bounds(
         self,
-        value: impl IntoOptional<
-            super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds,
-        >,
+        value: impl IntoOptional<super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds>,
     ) -> Self {
         Self(self.0.set("bounds", value))
     }
 
     /// Sets `bounds`, from its builder.
-    pub fn bounds_with<
-        V: IntoValue<super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds>,
-    >(
+    pub fn bounds_with<V: IntoValue<super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "bounds",
-                    build(
-                        super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("bounds", build(super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds::builder())))
     }
 }
 
@@ -70,9 +55,7 @@ impl ExpressRouteGatewayPropertiesAutoScaleConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds,
-    >("bounds"),
+    Field::property::<super::ExpressRouteGatewayPropertiesAutoScaleConfigurationBounds>("bounds"),
     Field::unknown(),
 ];
 

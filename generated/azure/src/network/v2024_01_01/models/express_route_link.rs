@@ -34,14 +34,7 @@ impl ExpressRouteLinkBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteLinkPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ExpressRouteLinkPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ExpressRouteLinkPropertiesFormat::builder())))
     }
 
     /// Name of child port resource that is unique among child port resources of the parent.

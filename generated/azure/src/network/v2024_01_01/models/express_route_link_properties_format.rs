@@ -37,14 +37,7 @@ impl ExpressRouteLinkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ExpressRouteLinkMacSecConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "macSecConfig",
-                    build(super::ExpressRouteLinkMacSecConfig::builder()),
-                ),
-        )
+        Self(self.0.set("macSecConfig", build(super::ExpressRouteLinkMacSecConfig::builder())))
     }
 }
 

@@ -26,20 +26,11 @@ impl ExpressRoutePortsLocationPropertiesFormatBuilder {
     }
 
     /// Appends an item to `availableBandwidths`, from its builder.
-    pub fn available_bandwidths_with<
-        V: IntoValue<super::ExpressRoutePortsLocationBandwidths>,
-    >(
+    pub fn available_bandwidths_with<V: IntoValue<super::ExpressRoutePortsLocationBandwidths>>(
         self,
         build: impl FnOnce(Builder<super::ExpressRoutePortsLocationBandwidths>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "availableBandwidths",
-                    build(super::ExpressRoutePortsLocationBandwidths::builder()),
-                ),
-        )
+        Self(self.0.push("availableBandwidths", build(super::ExpressRoutePortsLocationBandwidths::builder())))
     }
 }
 
@@ -82,9 +73,7 @@ impl ExpressRoutePortsLocationPropertiesFormatHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::ExpressRoutePortsLocationBandwidths>,
-    >("availableBandwidths"),
+    Field::property::<List<super::ExpressRoutePortsLocationBandwidths>>("availableBandwidths"),
     Field::unknown(),
     Field::attribute::<String>("address").output(),
     Field::attribute::<String>("contact").output(),

@@ -60,20 +60,11 @@ impl FirewallPolicyDraftPropertiesBuilder {
     }
 
     /// Sets `threatIntelWhitelist`, from its builder.
-    pub fn threat_intel_whitelist_with<
-        V: IntoValue<super::FirewallPolicyThreatIntelWhitelist>,
-    >(
+    pub fn threat_intel_whitelist_with<V: IntoValue<super::FirewallPolicyThreatIntelWhitelist>>(
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyThreatIntelWhitelist>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "threatIntelWhitelist",
-                    build(super::FirewallPolicyThreatIntelWhitelist::builder()),
-                ),
-        )
+        Self(self.0.set("threatIntelWhitelist", build(super::FirewallPolicyThreatIntelWhitelist::builder())))
     }
 
     /// Insights on Firewall Policy.
@@ -153,20 +144,11 @@ impl FirewallPolicyDraftPropertiesBuilder {
     }
 
     /// Sets `intrusionDetection`, from its builder.
-    pub fn intrusion_detection_with<
-        V: IntoValue<super::FirewallPolicyIntrusionDetection>,
-    >(
+    pub fn intrusion_detection_with<V: IntoValue<super::FirewallPolicyIntrusionDetection>>(
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyIntrusionDetection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "intrusionDetection",
-                    build(super::FirewallPolicyIntrusionDetection::builder()),
-                ),
-        )
+        Self(self.0.set("intrusionDetection", build(super::FirewallPolicyIntrusionDetection::builder())))
     }
 }
 

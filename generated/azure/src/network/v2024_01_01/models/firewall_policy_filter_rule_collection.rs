@@ -55,14 +55,7 @@ impl FirewallPolicyFilterRuleCollectionBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyFilterRuleCollectionAction>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "action",
-                    build(super::FirewallPolicyFilterRuleCollectionAction::builder()),
-                ),
-        )
+        Self(self.0.set("action", build(super::FirewallPolicyFilterRuleCollectionAction::builder())))
     }
 
     /// List of rules included in a rule collection.

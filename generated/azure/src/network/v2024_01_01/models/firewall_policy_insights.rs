@@ -40,20 +40,11 @@ impl FirewallPolicyInsightsBuilder {
     }
 
     /// Sets `logAnalyticsResources`, from its builder.
-    pub fn log_analytics_resources_with<
-        V: IntoValue<super::FirewallPolicyLogAnalyticsResources>,
-    >(
+    pub fn log_analytics_resources_with<V: IntoValue<super::FirewallPolicyLogAnalyticsResources>>(
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyLogAnalyticsResources>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "logAnalyticsResources",
-                    build(super::FirewallPolicyLogAnalyticsResources::builder()),
-                ),
-        )
+        Self(self.0.set("logAnalyticsResources", build(super::FirewallPolicyLogAnalyticsResources::builder())))
     }
 }
 
@@ -87,9 +78,7 @@ impl FirewallPolicyInsightsHandle {
 static FIELDS: &[Field] = &[
     Field::property::<bool>("isEnabled"),
     Field::property::<i64>("retentionDays"),
-    Field::property::<
-        super::FirewallPolicyLogAnalyticsResources,
-    >("logAnalyticsResources"),
+    Field::property::<super::FirewallPolicyLogAnalyticsResources>("logAnalyticsResources"),
     Field::unknown(),
 ];
 

@@ -44,24 +44,11 @@ impl FirewallPolicyIntrusionDetectionBuilder {
     }
 
     /// Sets `configuration`, from its builder.
-    pub fn configuration_with<
-        V: IntoValue<super::FirewallPolicyIntrusionDetectionConfiguration>,
-    >(
+    pub fn configuration_with<V: IntoValue<super::FirewallPolicyIntrusionDetectionConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::FirewallPolicyIntrusionDetectionConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::FirewallPolicyIntrusionDetectionConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "configuration",
-                    build(
-                        super::FirewallPolicyIntrusionDetectionConfiguration::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("configuration", build(super::FirewallPolicyIntrusionDetectionConfiguration::builder())))
     }
 }
 
@@ -97,9 +84,7 @@ impl FirewallPolicyIntrusionDetectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<Mode>("mode"),
     Field::property::<Profile>("profile"),
-    Field::property::<
-        super::FirewallPolicyIntrusionDetectionConfiguration,
-    >("configuration"),
+    Field::property::<super::FirewallPolicyIntrusionDetectionConfiguration>("configuration"),
     Field::unknown(),
 ];
 

@@ -8,13 +8,9 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct FirewallPolicyIntrusionDetectionConfiguration {
     /// List of specific signatures states.
-    pub signature_overrides: Value<
-        List<super::FirewallPolicyIntrusionDetectionSignatureSpecification>,
-    >,
+    pub signature_overrides: Value<List<super::FirewallPolicyIntrusionDetectionSignatureSpecification>>,
     /// List of rules for traffic to bypass.
-    pub bypass_traffic_settings: Value<
-        List<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>,
-    >,
+    pub bypass_traffic_settings: Value<List<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>>,
     /// IDPS Private IP address ranges are used to identify traffic direction (i.e. inbound,
     /// outbound, etc.). By default, only ranges defined by IANA RFC 1918 are considered private IP
     /// addresses. To modify default ranges, specify your Private IP address ranges with this
@@ -31,63 +27,33 @@ impl FirewallPolicyIntrusionDetectionConfigurationBuilder {
     /// List of specific signatures states.
     pub fn signature_overrides(
         self,
-        value: impl IntoOptional<
-            List<super::FirewallPolicyIntrusionDetectionSignatureSpecification>,
-        >,
+        value: impl IntoOptional<List<super::FirewallPolicyIntrusionDetectionSignatureSpecification>>,
     ) -> Self {
         Self(self.0.set("signatureOverrides", value))
     }
 
     /// Appends an item to `signatureOverrides`, from its builder.
-    pub fn signature_overrides_with<
-        V: IntoValue<super::FirewallPolicyIntrusionDetectionSignatureSpecification>,
-    >(
+    pub fn signature_overrides_with<V: IntoValue<super::FirewallPolicyIntrusionDetectionSignatureSpecification>>(
         self,
-        build: impl FnOnce(
-            Builder<super::FirewallPolicyIntrusionDetectionSignatureSpecification>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::FirewallPolicyIntrusionDetectionSignatureSpecification>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "signatureOverrides",
-                    build(
-                        super::FirewallPolicyIntrusionDetectionSignatureSpecification::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.push("signatureOverrides", build(super::FirewallPolicyIntrusionDetectionSignatureSpecification::builder())))
     }
 
     /// List of rules for traffic to bypass.
     pub fn bypass_traffic_settings(
         self,
-        value: impl IntoOptional<
-            List<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>,
-        >,
+        value: impl IntoOptional<List<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>>,
     ) -> Self {
         Self(self.0.set("bypassTrafficSettings", value))
     }
 
     /// Appends an item to `bypassTrafficSettings`, from its builder.
-    pub fn bypass_traffic_settings_with<
-        V: IntoValue<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>,
-    >(
+    pub fn bypass_traffic_settings_with<V: IntoValue<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>>(
         self,
-        build: impl FnOnce(
-            Builder<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "bypassTrafficSettings",
-                    build(
-                        super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.push("bypassTrafficSettings", build(super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications::builder())))
     }
 
     /// IDPS Private IP address ranges are used to identify traffic direction (i.e. inbound,
@@ -134,12 +100,8 @@ impl FirewallPolicyIntrusionDetectionConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::FirewallPolicyIntrusionDetectionSignatureSpecification>,
-    >("signatureOverrides"),
-    Field::property::<
-        List<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>,
-    >("bypassTrafficSettings"),
+    Field::property::<List<super::FirewallPolicyIntrusionDetectionSignatureSpecification>>("signatureOverrides"),
+    Field::property::<List<super::FirewallPolicyIntrusionDetectionBypassTrafficSpecifications>>("bypassTrafficSettings"),
     Field::property::<List<String>>("privateRanges"),
     Field::unknown(),
 ];

@@ -32,14 +32,7 @@ impl FirewallPolicyLogAnalyticsResourcesBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyLogAnalyticsWorkspace>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "workspaces",
-                    build(super::FirewallPolicyLogAnalyticsWorkspace::builder()),
-                ),
-        )
+        Self(self.0.push("workspaces", build(super::FirewallPolicyLogAnalyticsWorkspace::builder())))
     }
 
     /// The default workspace Id for Firewall Policy Insights.

@@ -55,14 +55,7 @@ impl FirewallPolicyNatRuleCollectionBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyNatRuleCollectionAction>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "action",
-                    build(super::FirewallPolicyNatRuleCollectionAction::builder()),
-                ),
-        )
+        Self(self.0.set("action", build(super::FirewallPolicyNatRuleCollectionAction::builder())))
     }
 
     /// List of rules included in a rule collection.

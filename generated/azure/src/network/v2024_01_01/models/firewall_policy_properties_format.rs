@@ -64,20 +64,11 @@ impl FirewallPolicyPropertiesFormatBuilder {
     }
 
     /// Sets `threatIntelWhitelist`, from its builder.
-    pub fn threat_intel_whitelist_with<
-        V: IntoValue<super::FirewallPolicyThreatIntelWhitelist>,
-    >(
+    pub fn threat_intel_whitelist_with<V: IntoValue<super::FirewallPolicyThreatIntelWhitelist>>(
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyThreatIntelWhitelist>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "threatIntelWhitelist",
-                    build(super::FirewallPolicyThreatIntelWhitelist::builder()),
-                ),
-        )
+        Self(self.0.set("threatIntelWhitelist", build(super::FirewallPolicyThreatIntelWhitelist::builder())))
     }
 
     /// Insights on Firewall Policy.
@@ -157,20 +148,11 @@ impl FirewallPolicyPropertiesFormatBuilder {
     }
 
     /// Sets `intrusionDetection`, from its builder.
-    pub fn intrusion_detection_with<
-        V: IntoValue<super::FirewallPolicyIntrusionDetection>,
-    >(
+    pub fn intrusion_detection_with<V: IntoValue<super::FirewallPolicyIntrusionDetection>>(
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyIntrusionDetection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "intrusionDetection",
-                    build(super::FirewallPolicyIntrusionDetection::builder()),
-                ),
-        )
+        Self(self.0.set("intrusionDetection", build(super::FirewallPolicyIntrusionDetection::builder())))
     }
 
     /// TLS Configuration definition.
@@ -186,14 +168,7 @@ impl FirewallPolicyPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyTransportSecurity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "transportSecurity",
-                    build(super::FirewallPolicyTransportSecurity::builder()),
-                ),
-        )
+        Self(self.0.set("transportSecurity", build(super::FirewallPolicyTransportSecurity::builder())))
     }
 
     /// The Firewall Policy SKU.

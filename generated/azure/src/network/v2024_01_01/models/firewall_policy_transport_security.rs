@@ -26,20 +26,11 @@ impl FirewallPolicyTransportSecurityBuilder {
     }
 
     /// Sets `certificateAuthority`, from its builder.
-    pub fn certificate_authority_with<
-        V: IntoValue<super::FirewallPolicyCertificateAuthority>,
-    >(
+    pub fn certificate_authority_with<V: IntoValue<super::FirewallPolicyCertificateAuthority>>(
         self,
         build: impl FnOnce(Builder<super::FirewallPolicyCertificateAuthority>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "certificateAuthority",
-                    build(super::FirewallPolicyCertificateAuthority::builder()),
-                ),
-        )
+        Self(self.0.set("certificateAuthority", build(super::FirewallPolicyCertificateAuthority::builder())))
     }
 }
 

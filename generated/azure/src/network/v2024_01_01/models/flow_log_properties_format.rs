@@ -69,14 +69,7 @@ impl<R1, R2> FlowLogPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::RetentionPolicyParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "retentionPolicy",
-                    build(super::RetentionPolicyParameters::builder()),
-                ),
-        )
+        Self(self.0.set("retentionPolicy", build(super::RetentionPolicyParameters::builder())))
     }
 
     /// Parameters that define the flow log format.
@@ -104,20 +97,11 @@ impl<R1, R2> FlowLogPropertiesFormatBuilder<R1, R2> {
     }
 
     /// Sets `flowAnalyticsConfiguration`, from its builder.
-    pub fn flow_analytics_configuration_with<
-        V: IntoValue<super::TrafficAnalyticsProperties>,
-    >(
+    pub fn flow_analytics_configuration_with<V: IntoValue<super::TrafficAnalyticsProperties>>(
         self,
         build: impl FnOnce(Builder<super::TrafficAnalyticsProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "flowAnalyticsConfiguration",
-                    build(super::TrafficAnalyticsProperties::builder()),
-                ),
-        )
+        Self(self.0.set("flowAnalyticsConfiguration", build(super::TrafficAnalyticsProperties::builder())))
     }
 }
 

@@ -37,14 +37,7 @@ impl FrontendIpConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::FrontendIpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::FrontendIpConfigurationPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::FrontendIpConfigurationPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within the set of frontend IP configurations used by

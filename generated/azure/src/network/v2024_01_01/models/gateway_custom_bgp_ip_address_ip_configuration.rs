@@ -30,9 +30,7 @@ impl<R1, R2> GatewayCustomBgpIpAddressIpConfigurationBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> GatewayCustomBgpIpAddressIpConfigurationBuilder<Provided, R2> {
-        GatewayCustomBgpIpAddressIpConfigurationBuilder(
-            self.0.set("ipConfigurationId", value),
-        )
+        GatewayCustomBgpIpAddressIpConfigurationBuilder(self.0.set("ipConfigurationId", value))
     }
 
     /// The custom BgpPeeringAddress which belongs to IpconfigurationId.
@@ -42,9 +40,7 @@ impl<R1, R2> GatewayCustomBgpIpAddressIpConfigurationBuilder<R1, R2> {
         self,
         value: impl IntoValue<String>,
     ) -> GatewayCustomBgpIpAddressIpConfigurationBuilder<R1, Provided> {
-        GatewayCustomBgpIpAddressIpConfigurationBuilder(
-            self.0.set("customBgpIpAddress", value),
-        )
+        GatewayCustomBgpIpAddressIpConfigurationBuilder(self.0.set("customBgpIpAddress", value))
     }
 }
 

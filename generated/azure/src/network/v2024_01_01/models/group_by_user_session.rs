@@ -34,9 +34,7 @@ impl<R1> GroupByUserSessionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::GroupByVariable>) -> V,
     ) -> GroupByUserSessionBuilder<Provided> {
-        GroupByUserSessionBuilder(
-            self.0.push("groupByVariables", build(super::GroupByVariable::builder())),
-        )
+        GroupByUserSessionBuilder(self.0.push("groupByVariables", build(super::GroupByVariable::builder())))
     }
 }
 

@@ -34,11 +34,7 @@ impl HubPublicIpAddressesBuilder {
         self,
         build: impl FnOnce(Builder<super::AzureFirewallPublicIpAddress>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("addresses", build(super::AzureFirewallPublicIpAddress::builder())),
-        )
+        Self(self.0.push("addresses", build(super::AzureFirewallPublicIpAddress::builder())))
     }
 
     /// The number of Public IP addresses associated with azure firewall.

@@ -77,14 +77,7 @@ impl HubVirtualNetworkConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "routingConfiguration",
-                    build(super::RoutingConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("routingConfiguration", build(super::RoutingConfiguration::builder())))
     }
 }
 

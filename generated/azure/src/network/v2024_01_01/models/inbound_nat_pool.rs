@@ -35,14 +35,7 @@ impl InboundNatPoolBuilder {
         self,
         build: impl FnOnce(Builder<super::InboundNatPoolPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::InboundNatPoolPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::InboundNatPoolPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within the set of inbound NAT pools used by the load

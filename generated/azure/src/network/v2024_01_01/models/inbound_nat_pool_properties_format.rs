@@ -82,9 +82,7 @@ impl<R1, R2, R3, R4> InboundNatPoolPropertiesFormatBuilder<R1, R2, R3, R4> {
         self,
         value: impl IntoValue<i64>,
     ) -> InboundNatPoolPropertiesFormatBuilder<R1, Provided, R3, R4> {
-        InboundNatPoolPropertiesFormatBuilder(
-            self.0.set("frontendPortRangeStart", value),
-        )
+        InboundNatPoolPropertiesFormatBuilder(self.0.set("frontendPortRangeStart", value))
     }
 
     /// The last port number in the range of external ports that will be used to provide Inbound Nat

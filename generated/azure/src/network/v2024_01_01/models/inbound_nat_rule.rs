@@ -35,14 +35,7 @@ impl InboundNatRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::InboundNatRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::InboundNatRulePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::InboundNatRulePropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within the set of inbound NAT rules used by the load

@@ -226,8 +226,7 @@ static FIELDS: &[Field] = &[
     Field::property::<i64>("frontendPortRangeEnd"),
     Field::property::<super::SubResource>("backendAddressPool"),
     Field::unknown(),
-    Field::attribute::<super::NetworkInterfaceIpConfiguration>("backendIPConfiguration")
-        .output(),
+    Field::attribute::<super::NetworkInterfaceIpConfiguration>("backendIPConfiguration").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 

@@ -35,14 +35,7 @@ impl IpConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::IpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::IpConfigurationPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::IpConfigurationPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

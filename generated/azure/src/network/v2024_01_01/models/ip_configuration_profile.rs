@@ -34,14 +34,7 @@ impl IpConfigurationProfileBuilder {
         self,
         build: impl FnOnce(Builder<super::IpConfigurationProfilePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::IpConfigurationProfilePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::IpConfigurationProfilePropertiesFormat::builder())))
     }
 
     /// The name of the resource. This name can be used to access the resource.

@@ -47,20 +47,11 @@ impl Ipv6ExpressRouteCircuitPeeringConfigBuilder {
     }
 
     /// Sets `microsoftPeeringConfig`, from its builder.
-    pub fn microsoft_peering_config_with<
-        V: IntoValue<super::ExpressRouteCircuitPeeringConfig>,
-    >(
+    pub fn microsoft_peering_config_with<V: IntoValue<super::ExpressRouteCircuitPeeringConfig>>(
         self,
         build: impl FnOnce(Builder<super::ExpressRouteCircuitPeeringConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "microsoftPeeringConfig",
-                    build(super::ExpressRouteCircuitPeeringConfig::builder()),
-                ),
-        )
+        Self(self.0.set("microsoftPeeringConfig", build(super::ExpressRouteCircuitPeeringConfig::builder())))
     }
 
     /// The reference to the RouteFilter resource.

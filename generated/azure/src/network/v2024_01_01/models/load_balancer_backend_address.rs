@@ -28,22 +28,11 @@ impl LoadBalancerBackendAddressBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::LoadBalancerBackendAddressPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::LoadBalancerBackendAddressPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::LoadBalancerBackendAddressPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::LoadBalancerBackendAddressPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::LoadBalancerBackendAddressPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::LoadBalancerBackendAddressPropertiesFormat::builder())))
     }
 
     /// Name of the backend address.

@@ -67,17 +67,11 @@ impl LoadBalancerBackendAddressPropertiesFormatBuilder {
     }
 
     /// Sets `loadBalancerFrontendIPConfiguration`, from its builder.
-    pub fn load_balancer_frontend_ip_configuration_with<
-        V: IntoValue<super::SubResource>,
-    >(self, build: impl FnOnce(Builder<super::SubResource>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "loadBalancerFrontendIPConfiguration",
-                    build(super::SubResource::builder()),
-                ),
-        )
+    pub fn load_balancer_frontend_ip_configuration_with<V: IntoValue<super::SubResource>>(
+        self,
+        build: impl FnOnce(Builder<super::SubResource>) -> V,
+    ) -> Self {
+        Self(self.0.set("loadBalancerFrontendIPConfiguration", build(super::SubResource::builder())))
     }
 
     /// A list of administrative states which once set can override health probe so that Load
@@ -152,8 +146,7 @@ static FIELDS: &[Field] = &[
     Field::property::<AdminState>("adminState"),
     Field::unknown(),
     Field::attribute::<super::SubResource>("networkInterfaceIPConfiguration").output(),
-    Field::attribute::<List<super::NatRulePortMapping>>("inboundNatRulesPortMapping")
-        .output(),
+    Field::attribute::<List<super::NatRulePortMapping>>("inboundNatRulesPortMapping").output(),
 ];
 
 impl_struct!(

@@ -52,14 +52,7 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::FrontendIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "frontendIPConfigurations",
-                    build(super::FrontendIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("frontendIPConfigurations", build(super::FrontendIpConfiguration::builder())))
     }
 
     /// Collection of backend address pools used by a load balancer.
@@ -75,11 +68,7 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::BackendAddressPool>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("backendAddressPools", build(super::BackendAddressPool::builder())),
-        )
+        Self(self.0.push("backendAddressPools", build(super::BackendAddressPool::builder())))
     }
 
     /// Object collection representing the load balancing rules Gets the provisioning.
@@ -95,9 +84,7 @@ impl LoadBalancerPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::LoadBalancingRule>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("loadBalancingRules", build(super::LoadBalancingRule::builder())),
-        )
+        Self(self.0.push("loadBalancingRules", build(super::LoadBalancingRule::builder())))
     }
 
     /// Collection of probe objects used in the load balancer.

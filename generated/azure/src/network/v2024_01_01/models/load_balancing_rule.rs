@@ -35,14 +35,7 @@ impl LoadBalancingRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::LoadBalancingRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::LoadBalancingRulePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::LoadBalancingRulePropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within the set of load balancing rules used by the

@@ -40,14 +40,7 @@ impl<R1> LocalNetworkGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::LocalNetworkGatewayPropertiesFormat>) -> V,
     ) -> LocalNetworkGatewayBuilder<Provided> {
-        LocalNetworkGatewayBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::LocalNetworkGatewayPropertiesFormat::builder()),
-                ),
-        )
+        LocalNetworkGatewayBuilder(self.0.set("properties", build(super::LocalNetworkGatewayPropertiesFormat::builder())))
     }
 
     /// Resource ID.
@@ -116,8 +109,7 @@ impl LocalNetworkGatewayHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<super::LocalNetworkGatewayPropertiesFormat>("properties")
-        .required(),
+    Field::property::<super::LocalNetworkGatewayPropertiesFormat>("properties").required(),
     Field::property::<String>("id"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),

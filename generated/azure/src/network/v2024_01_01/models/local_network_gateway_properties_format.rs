@@ -36,9 +36,7 @@ impl LocalNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("localNetworkAddressSpace", build(super::AddressSpace::builder())),
-        )
+        Self(self.0.set("localNetworkAddressSpace", build(super::AddressSpace::builder())))
     }
 
     /// IP address of local network gateway.

@@ -58,14 +58,7 @@ impl<R1, R2> ManagedRuleSetBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ManagedRuleGroupOverride>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ruleGroupOverrides",
-                    build(super::ManagedRuleGroupOverride::builder()),
-                ),
-        )
+        Self(self.0.push("ruleGroupOverrides", build(super::ManagedRuleGroupOverride::builder())))
     }
 }
 

@@ -52,9 +52,7 @@ impl<R1> ManagedRulesDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagedRuleSet>) -> V,
     ) -> ManagedRulesDefinitionBuilder<Provided> {
-        ManagedRulesDefinitionBuilder(
-            self.0.push("managedRuleSets", build(super::ManagedRuleSet::builder())),
-        )
+        ManagedRulesDefinitionBuilder(self.0.push("managedRuleSets", build(super::ManagedRuleSet::builder())))
     }
 }
 

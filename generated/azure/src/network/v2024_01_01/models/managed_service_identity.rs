@@ -13,11 +13,7 @@ pub struct ManagedServiceIdentity {
     pub r#type: Value<Type>,
     /// The list of user identities associated with resource. The user identity dictionary key
     /// references will be ARM resource ids in the form: '/subscriptions/{subscriptionId}/resourceGroups/{resourceGroupName}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{identityName}'.
-    pub user_assigned_identities: Value<
-        Map<
-            super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties,
-        >,
-    >,
+    pub user_assigned_identities: Value<Map<super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -37,40 +33,18 @@ impl ManagedServiceIdentityBuilder {
     /// references will be ARM resource ids in the form: '/subscriptions/{subscriptionId}/resourceGroups/{resourceGroupName}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{identityName}'.
     pub fn user_assigned_identities(
         self,
-        value: impl IntoOptional<
-            Map<
-                super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties,
-            >,
-        >,
+        value: impl IntoOptional<Map<super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties>>,
     ) -> Self {
         Self(self.0.set("userAssignedIdentities", value))
     }
 
     /// Sets a key of `userAssignedIdentities`, from its builder.
-    pub fn user_assigned_identities_with<
-        V: IntoValue<
-                super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties,
-            >,
-    >(
+    pub fn user_assigned_identities_with<V: IntoValue<super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties>>(
         self,
         key: &str,
-        build: impl FnOnce(
-            Builder<
-                super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "userAssignedIdentities",
-                    key,
-                    build(
-                        super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.insert("userAssignedIdentities", key, build(super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties::builder())))
     }
 }
 
@@ -104,22 +78,14 @@ impl ManagedServiceIdentityHandle {
     #[inline]
     pub fn user_assigned_identities(
         &self,
-    ) -> Expr<
-        Map<
-            super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties,
-        >,
-    > {
+    ) -> Expr<Map<super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties>> {
         self.0.field("userAssignedIdentities")
     }
 }
 
 static FIELDS: &[Field] = &[
     Field::property::<Type>("type"),
-    Field::property::<
-        Map<
-            super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties,
-        >,
-    >("userAssignedIdentities"),
+    Field::property::<Map<super::Components1Jq1T4iSchemasManagedserviceidentityPropertiesUserassignedidentitiesAdditionalproperties>>("userAssignedIdentities"),
     Field::unknown(),
     Field::attribute::<String>("principalId").output(),
     Field::attribute::<String>("tenantId").output(),

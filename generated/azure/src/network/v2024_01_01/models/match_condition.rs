@@ -46,9 +46,7 @@ impl<R1, R2, R3> MatchConditionBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::MatchVariable>) -> V,
     ) -> MatchConditionBuilder<Provided, R2, R3> {
-        MatchConditionBuilder(
-            self.0.push("matchVariables", build(super::MatchVariable::builder())),
-        )
+        MatchConditionBuilder(self.0.push("matchVariables", build(super::MatchVariable::builder())))
     }
 
     /// The operator to be matched.

@@ -53,9 +53,7 @@ impl NatGatewayBuilder {
         self,
         build: impl FnOnce(Builder<super::NatGatewayPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::NatGatewayPropertiesFormat::builder())),
-        )
+        Self(self.0.set("properties", build(super::NatGatewayPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting the zone in which Nat Gateway should be deployed.

@@ -54,14 +54,7 @@ impl NetworkInterfaceBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfacePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::NetworkInterfacePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::NetworkInterfacePropertiesFormat::builder())))
     }
 
     /// Resource ID.

@@ -33,24 +33,11 @@ impl NetworkInterfaceIpConfigurationBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::NetworkInterfaceIpConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::NetworkInterfaceIpConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::NetworkInterfaceIpConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::NetworkInterfaceIpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::NetworkInterfaceIpConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::NetworkInterfaceIpConfigurationPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to
@@ -110,9 +97,7 @@ impl NetworkInterfaceIpConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::NetworkInterfaceIpConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<super::NetworkInterfaceIpConfigurationPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("type"),
     Field::property::<String>("id"),

@@ -12,9 +12,7 @@ pub struct NetworkInterfaceIpConfigurationPropertiesFormat {
     /// The reference to Virtual Network Taps.
     pub virtual_network_taps: Value<List<super::VirtualNetworkTap>>,
     /// The reference to ApplicationGatewayBackendAddressPool resource.
-    pub application_gateway_backend_address_pools: Value<
-        List<super::ApplicationGatewayBackendAddressPool>,
-    >,
+    pub application_gateway_backend_address_pools: Value<List<super::ApplicationGatewayBackendAddressPool>>,
     /// The reference to LoadBalancerBackendAddressPool resource.
     pub load_balancer_backend_address_pools: Value<List<super::BackendAddressPool>>,
     /// A list of references of LoadBalancerInboundNatRules.
@@ -78,9 +76,7 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkTap>) -> V,
     ) -> Self {
-        Self(
-            self.0.push("virtualNetworkTaps", build(super::VirtualNetworkTap::builder())),
-        )
+        Self(self.0.push("virtualNetworkTaps", build(super::VirtualNetworkTap::builder())))
     }
 
     /// The reference to ApplicationGatewayBackendAddressPool resource.
@@ -92,20 +88,11 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
     }
 
     /// Appends an item to `applicationGatewayBackendAddressPools`, from its builder.
-    pub fn application_gateway_backend_address_pools_with<
-        V: IntoValue<super::ApplicationGatewayBackendAddressPool>,
-    >(
+    pub fn application_gateway_backend_address_pools_with<V: IntoValue<super::ApplicationGatewayBackendAddressPool>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayBackendAddressPool>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "applicationGatewayBackendAddressPools",
-                    build(super::ApplicationGatewayBackendAddressPool::builder()),
-                ),
-        )
+        Self(self.0.push("applicationGatewayBackendAddressPools", build(super::ApplicationGatewayBackendAddressPool::builder())))
     }
 
     /// The reference to LoadBalancerBackendAddressPool resource.
@@ -117,17 +104,11 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
     }
 
     /// Appends an item to `loadBalancerBackendAddressPools`, from its builder.
-    pub fn load_balancer_backend_address_pools_with<
-        V: IntoValue<super::BackendAddressPool>,
-    >(self, build: impl FnOnce(Builder<super::BackendAddressPool>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "loadBalancerBackendAddressPools",
-                    build(super::BackendAddressPool::builder()),
-                ),
-        )
+    pub fn load_balancer_backend_address_pools_with<V: IntoValue<super::BackendAddressPool>>(
+        self,
+        build: impl FnOnce(Builder<super::BackendAddressPool>) -> V,
+    ) -> Self {
+        Self(self.0.push("loadBalancerBackendAddressPools", build(super::BackendAddressPool::builder())))
     }
 
     /// A list of references of LoadBalancerInboundNatRules.
@@ -143,14 +124,7 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::InboundNatRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "loadBalancerInboundNatRules",
-                    build(super::InboundNatRule::builder()),
-                ),
-        )
+        Self(self.0.push("loadBalancerInboundNatRules", build(super::InboundNatRule::builder())))
     }
 
     /// Private IP address of the IP configuration. It can be a single IP address or a CIDR block in
@@ -231,17 +205,11 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatBuilder {
     }
 
     /// Appends an item to `applicationSecurityGroups`, from its builder.
-    pub fn application_security_groups_with<
-        V: IntoValue<super::ApplicationSecurityGroup>,
-    >(self, build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "applicationSecurityGroups",
-                    build(super::ApplicationSecurityGroup::builder()),
-                ),
-        )
+    pub fn application_security_groups_with<V: IntoValue<super::ApplicationSecurityGroup>>(
+        self,
+        build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V,
+    ) -> Self {
+        Self(self.0.push("applicationSecurityGroups", build(super::ApplicationSecurityGroup::builder())))
     }
 }
 
@@ -358,12 +326,8 @@ impl NetworkInterfaceIpConfigurationPropertiesFormatHandle {
 static FIELDS: &[Field] = &[
     Field::property::<super::SubResource>("gatewayLoadBalancer"),
     Field::property::<List<super::VirtualNetworkTap>>("virtualNetworkTaps"),
-    Field::property::<
-        List<super::ApplicationGatewayBackendAddressPool>,
-    >("applicationGatewayBackendAddressPools"),
-    Field::property::<
-        List<super::BackendAddressPool>,
-    >("loadBalancerBackendAddressPools"),
+    Field::property::<List<super::ApplicationGatewayBackendAddressPool>>("applicationGatewayBackendAddressPools"),
+    Field::property::<List<super::BackendAddressPool>>("loadBalancerBackendAddressPools"),
     Field::property::<List<super::InboundNatRule>>("loadBalancerInboundNatRules"),
     Field::property::<String>("privateIPAddress"),
     Field::property::<i64>("privateIPAddressPrefixLength"),
@@ -372,15 +336,10 @@ static FIELDS: &[Field] = &[
     Field::property::<super::Subnet>("subnet"),
     Field::property::<bool>("primary"),
     Field::property::<super::PublicIpAddress>("publicIPAddress"),
-    Field::property::<
-        List<super::ApplicationSecurityGroup>,
-    >("applicationSecurityGroups"),
+    Field::property::<List<super::ApplicationSecurityGroup>>("applicationSecurityGroups"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
-    Field::attribute::<
-        super::NetworkInterfaceIpConfigurationPrivateLinkConnectionProperties,
-    >("privateLinkConnectionProperties")
-        .output(),
+    Field::attribute::<super::NetworkInterfaceIpConfigurationPrivateLinkConnectionProperties>("privateLinkConnectionProperties").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

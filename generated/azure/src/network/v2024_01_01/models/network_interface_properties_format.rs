@@ -53,14 +53,7 @@ impl NetworkInterfacePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkSecurityGroup>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "networkSecurityGroup",
-                    build(super::NetworkSecurityGroup::builder()),
-                ),
-        )
+        Self(self.0.set("networkSecurityGroup", build(super::NetworkSecurityGroup::builder())))
     }
 
     /// A list of IPConfigurations of the network interface.
@@ -76,14 +69,7 @@ impl NetworkInterfacePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::NetworkInterfaceIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("ipConfigurations", build(super::NetworkInterfaceIpConfiguration::builder())))
     }
 
     /// The DNS settings in network interface.
@@ -99,11 +85,7 @@ impl NetworkInterfacePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceDnsSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("dnsSettings", build(super::NetworkInterfaceDnsSettings::builder())),
-        )
+        Self(self.0.set("dnsSettings", build(super::NetworkInterfaceDnsSettings::builder())))
     }
 
     /// If the network interface is configured for accelerated networking. Not applicable to VM
@@ -145,9 +127,7 @@ impl NetworkInterfacePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkService>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("privateLinkService", build(super::PrivateLinkService::builder())),
-        )
+        Self(self.0.set("privateLinkService", build(super::PrivateLinkService::builder())))
     }
 
     /// Migration phase of Network Interface resource.
@@ -327,10 +307,7 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
     Field::attribute::<super::SubResource>("virtualMachine").output(),
     Field::attribute::<super::PrivateEndpoint>("privateEndpoint").output(),
-    Field::attribute::<
-        List<super::NetworkInterfaceTapConfiguration>,
-    >("tapConfigurations")
-        .output(),
+    Field::attribute::<List<super::NetworkInterfaceTapConfiguration>>("tapConfigurations").output(),
     Field::attribute::<String>("macAddress").output(),
     Field::attribute::<bool>("primary").output(),
     Field::attribute::<bool>("vnetEncryptionSupported").output(),

@@ -31,24 +31,11 @@ impl NetworkInterfaceTapConfigurationBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::NetworkInterfaceTapConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::NetworkInterfaceTapConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::NetworkInterfaceTapConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::NetworkInterfaceTapConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::NetworkInterfaceTapConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::NetworkInterfaceTapConfigurationPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to
@@ -105,9 +92,7 @@ impl NetworkInterfaceTapConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::NetworkInterfaceTapConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<super::NetworkInterfaceTapConfigurationPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

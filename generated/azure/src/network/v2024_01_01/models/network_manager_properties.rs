@@ -12,9 +12,7 @@ pub struct NetworkManagerProperties {
     /// Scope of Network Manager.
     ///
     /// Required.
-    pub network_manager_scopes: Value<
-        super::NetworkManagerPropertiesNetworkManagerScopes,
-    >,
+    pub network_manager_scopes: Value<super::NetworkManagerPropertiesNetworkManagerScopes>,
     /// Scope Access.
     ///
     /// Required.
@@ -43,22 +41,11 @@ impl<R1, R2> NetworkManagerPropertiesBuilder<R1, R2> {
     }
 
     /// Sets `networkManagerScopes`, from its builder.
-    pub fn network_manager_scopes_with<
-        V: IntoValue<super::NetworkManagerPropertiesNetworkManagerScopes>,
-    >(
+    pub fn network_manager_scopes_with<V: IntoValue<super::NetworkManagerPropertiesNetworkManagerScopes>>(
         self,
-        build: impl FnOnce(
-            Builder<super::NetworkManagerPropertiesNetworkManagerScopes>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::NetworkManagerPropertiesNetworkManagerScopes>) -> V,
     ) -> NetworkManagerPropertiesBuilder<Provided, R2> {
-        NetworkManagerPropertiesBuilder(
-            self
-                .0
-                .set(
-                    "networkManagerScopes",
-                    build(super::NetworkManagerPropertiesNetworkManagerScopes::builder()),
-                ),
-        )
+        NetworkManagerPropertiesBuilder(self.0.set("networkManagerScopes", build(super::NetworkManagerPropertiesNetworkManagerScopes::builder())))
     }
 
     /// Scope Access.
@@ -118,12 +105,8 @@ impl NetworkManagerPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("description"),
-    Field::property::<
-        super::NetworkManagerPropertiesNetworkManagerScopes,
-    >("networkManagerScopes")
-        .required(),
-    Field::property::<List<NetworkManagerScopeAccesses>>("networkManagerScopeAccesses")
-        .required(),
+    Field::property::<super::NetworkManagerPropertiesNetworkManagerScopes>("networkManagerScopes").required(),
+    Field::property::<List<NetworkManagerScopeAccesses>>("networkManagerScopeAccesses").required(),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<String>("resourceGuid").output(),

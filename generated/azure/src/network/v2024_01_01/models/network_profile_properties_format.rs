@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct NetworkProfilePropertiesFormat {
     /// List of chid container network interface configurations.
-    pub container_network_interface_configurations: Value<
-        List<super::ContainerNetworkInterfaceConfiguration>,
-    >,
+    pub container_network_interface_configurations: Value<List<super::ContainerNetworkInterfaceConfiguration>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -28,20 +26,11 @@ impl NetworkProfilePropertiesFormatBuilder {
     }
 
     /// Appends an item to `containerNetworkInterfaceConfigurations`, from its builder.
-    pub fn container_network_interface_configurations_with<
-        V: IntoValue<super::ContainerNetworkInterfaceConfiguration>,
-    >(
+    pub fn container_network_interface_configurations_with<V: IntoValue<super::ContainerNetworkInterfaceConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ContainerNetworkInterfaceConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "containerNetworkInterfaceConfigurations",
-                    build(super::ContainerNetworkInterfaceConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("containerNetworkInterfaceConfigurations", build(super::ContainerNetworkInterfaceConfiguration::builder())))
     }
 }
 
@@ -81,14 +70,9 @@ impl NetworkProfilePropertiesFormatHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::ContainerNetworkInterfaceConfiguration>,
-    >("containerNetworkInterfaceConfigurations"),
+    Field::property::<List<super::ContainerNetworkInterfaceConfiguration>>("containerNetworkInterfaceConfigurations"),
     Field::unknown(),
-    Field::attribute::<
-        List<super::ContainerNetworkInterface>,
-    >("containerNetworkInterfaces")
-        .output(),
+    Field::attribute::<List<super::ContainerNetworkInterface>>("containerNetworkInterfaces").output(),
     Field::attribute::<String>("resourceGuid").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

@@ -36,14 +36,7 @@ impl NetworkSecurityGroupBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkSecurityGroupPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::NetworkSecurityGroupPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::NetworkSecurityGroupPropertiesFormat::builder())))
     }
 
     /// Resource ID.

@@ -83,14 +83,7 @@ impl NetworkVirtualApplianceConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "routingConfiguration",
-                    build(super::RoutingConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("routingConfiguration", build(super::RoutingConfiguration::builder())))
     }
 }
 

@@ -26,15 +26,11 @@ pub struct NetworkVirtualAppliancePropertiesFormat {
     /// Public key for SSH login.
     pub ssh_public_key: Value<String>,
     /// Network Profile containing configurations for Public and Private NIC.
-    pub network_profile: Value<
-        super::NetworkVirtualAppliancePropertiesFormatNetworkProfile,
-    >,
+    pub network_profile: Value<super::NetworkVirtualAppliancePropertiesFormatNetworkProfile>,
     /// Details required for Additional Network Interface.
     pub additional_nics: Value<List<super::VirtualApplianceAdditionalNicProperties>>,
     /// List of Resource Uri of Public IPs for Internet Ingress Scenario.
-    pub internet_ingress_public_ips: Value<
-        List<super::InternetIngressPublicIpsProperties>,
-    >,
+    pub internet_ingress_public_ips: Value<List<super::InternetIngressPublicIpsProperties>>,
     /// The delegation for the Virtual Appliance
     pub delegation: Value<super::DelegationProperties>,
     /// The delegation for the Virtual Appliance
@@ -60,9 +56,7 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualApplianceSkuProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("nvaSku", build(super::VirtualApplianceSkuProperties::builder())),
-        )
+        Self(self.0.set("nvaSku", build(super::VirtualApplianceSkuProperties::builder())))
     }
 
     /// BootStrapConfigurationBlobs storage URLs.
@@ -116,32 +110,17 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
     /// Network Profile containing configurations for Public and Private NIC.
     pub fn network_profile(
         self,
-        value: impl IntoOptional<
-            super::NetworkVirtualAppliancePropertiesFormatNetworkProfile,
-        >,
+        value: impl IntoOptional<super::NetworkVirtualAppliancePropertiesFormatNetworkProfile>,
     ) -> Self {
         Self(self.0.set("networkProfile", value))
     }
 
     /// Sets `networkProfile`, from its builder.
-    pub fn network_profile_with<
-        V: IntoValue<super::NetworkVirtualAppliancePropertiesFormatNetworkProfile>,
-    >(
+    pub fn network_profile_with<V: IntoValue<super::NetworkVirtualAppliancePropertiesFormatNetworkProfile>>(
         self,
-        build: impl FnOnce(
-            Builder<super::NetworkVirtualAppliancePropertiesFormatNetworkProfile>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::NetworkVirtualAppliancePropertiesFormatNetworkProfile>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "networkProfile",
-                    build(
-                        super::NetworkVirtualAppliancePropertiesFormatNetworkProfile::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("networkProfile", build(super::NetworkVirtualAppliancePropertiesFormatNetworkProfile::builder())))
     }
 
     /// Details required for Additional Network Interface.
@@ -153,20 +132,11 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
     }
 
     /// Appends an item to `additionalNics`, from its builder.
-    pub fn additional_nics_with<
-        V: IntoValue<super::VirtualApplianceAdditionalNicProperties>,
-    >(
+    pub fn additional_nics_with<V: IntoValue<super::VirtualApplianceAdditionalNicProperties>>(
         self,
         build: impl FnOnce(Builder<super::VirtualApplianceAdditionalNicProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "additionalNics",
-                    build(super::VirtualApplianceAdditionalNicProperties::builder()),
-                ),
-        )
+        Self(self.0.push("additionalNics", build(super::VirtualApplianceAdditionalNicProperties::builder())))
     }
 
     /// List of Resource Uri of Public IPs for Internet Ingress Scenario.
@@ -178,20 +148,11 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
     }
 
     /// Appends an item to `internetIngressPublicIps`, from its builder.
-    pub fn internet_ingress_public_ips_with<
-        V: IntoValue<super::InternetIngressPublicIpsProperties>,
-    >(
+    pub fn internet_ingress_public_ips_with<V: IntoValue<super::InternetIngressPublicIpsProperties>>(
         self,
         build: impl FnOnce(Builder<super::InternetIngressPublicIpsProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "internetIngressPublicIps",
-                    build(super::InternetIngressPublicIpsProperties::builder()),
-                ),
-        )
+        Self(self.0.push("internetIngressPublicIps", build(super::InternetIngressPublicIpsProperties::builder())))
     }
 
     /// The delegation for the Virtual Appliance
@@ -219,20 +180,11 @@ impl NetworkVirtualAppliancePropertiesFormatBuilder {
     }
 
     /// Sets `partnerManagedResource`, from its builder.
-    pub fn partner_managed_resource_with<
-        V: IntoValue<super::PartnerManagedResourceProperties>,
-    >(
+    pub fn partner_managed_resource_with<V: IntoValue<super::PartnerManagedResourceProperties>>(
         self,
         build: impl FnOnce(Builder<super::PartnerManagedResourceProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "partnerManagedResource",
-                    build(super::PartnerManagedResourceProperties::builder()),
-                ),
-        )
+        Self(self.0.set("partnerManagedResource", build(super::PartnerManagedResourceProperties::builder())))
     }
 }
 
@@ -380,23 +332,14 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("cloudInitConfiguration"),
     Field::property::<i64>("virtualApplianceAsn"),
     Field::property::<String>("sshPublicKey"),
-    Field::property::<
-        super::NetworkVirtualAppliancePropertiesFormatNetworkProfile,
-    >("networkProfile"),
-    Field::property::<
-        List<super::VirtualApplianceAdditionalNicProperties>,
-    >("additionalNics"),
-    Field::property::<
-        List<super::InternetIngressPublicIpsProperties>,
-    >("internetIngressPublicIps"),
+    Field::property::<super::NetworkVirtualAppliancePropertiesFormatNetworkProfile>("networkProfile"),
+    Field::property::<List<super::VirtualApplianceAdditionalNicProperties>>("additionalNics"),
+    Field::property::<List<super::InternetIngressPublicIpsProperties>>("internetIngressPublicIps"),
     Field::property::<super::DelegationProperties>("delegation"),
     Field::property::<super::PartnerManagedResourceProperties>("partnerManagedResource"),
     Field::unknown(),
     Field::attribute::<String>("addressPrefix").output(),
-    Field::attribute::<
-        List<super::VirtualApplianceNicProperties>,
-    >("virtualApplianceNics")
-        .output(),
+    Field::attribute::<List<super::VirtualApplianceNicProperties>>("virtualApplianceNics").output(),
     Field::attribute::<List<super::SubResource>>("virtualApplianceSites").output(),
     Field::attribute::<List<super::SubResource>>("virtualApplianceConnections").output(),
     Field::attribute::<List<super::SubResource>>("inboundSecurityRules").output(),

@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct NetworkVirtualAppliancePropertiesFormatNetworkProfile {
     /// `networkInterfaceConfigurations`.
-    pub network_interface_configurations: Value<
-        List<super::VirtualApplianceNetworkInterfaceConfiguration>,
-    >,
+    pub network_interface_configurations: Value<List<super::VirtualApplianceNetworkInterfaceConfiguration>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -22,32 +20,17 @@ impl NetworkVirtualAppliancePropertiesFormatNetworkProfileBuilder {
     /// `networkInterfaceConfigurations`.
     pub fn network_interface_configurations(
         self,
-        value: impl IntoOptional<
-            List<super::VirtualApplianceNetworkInterfaceConfiguration>,
-        >,
+        value: impl IntoOptional<List<super::VirtualApplianceNetworkInterfaceConfiguration>>,
     ) -> Self {
         Self(self.0.set("networkInterfaceConfigurations", value))
     }
 
     /// Appends an item to `networkInterfaceConfigurations`, from its builder.
-    pub fn network_interface_configurations_with<
-        V: IntoValue<super::VirtualApplianceNetworkInterfaceConfiguration>,
-    >(
+    pub fn network_interface_configurations_with<V: IntoValue<super::VirtualApplianceNetworkInterfaceConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualApplianceNetworkInterfaceConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualApplianceNetworkInterfaceConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "networkInterfaceConfigurations",
-                    build(
-                        super::VirtualApplianceNetworkInterfaceConfiguration::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.push("networkInterfaceConfigurations", build(super::VirtualApplianceNetworkInterfaceConfiguration::builder())))
     }
 }
 
@@ -72,9 +55,7 @@ impl NetworkVirtualAppliancePropertiesFormatNetworkProfileHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::VirtualApplianceNetworkInterfaceConfiguration>,
-    >("networkInterfaceConfigurations"),
+    Field::property::<List<super::VirtualApplianceNetworkInterfaceConfiguration>>("networkInterfaceConfigurations"),
     Field::unknown(),
 ];
 

@@ -26,20 +26,11 @@ impl NetworkVirtualApplianceSkuPropertiesFormatBuilder {
     }
 
     /// Appends an item to `availableScaleUnits`, from its builder.
-    pub fn available_scale_units_with<
-        V: IntoValue<super::NetworkVirtualApplianceSkuInstances>,
-    >(
+    pub fn available_scale_units_with<V: IntoValue<super::NetworkVirtualApplianceSkuInstances>>(
         self,
         build: impl FnOnce(Builder<super::NetworkVirtualApplianceSkuInstances>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "availableScaleUnits",
-                    build(super::NetworkVirtualApplianceSkuInstances::builder()),
-                ),
-        )
+        Self(self.0.push("availableScaleUnits", build(super::NetworkVirtualApplianceSkuInstances::builder())))
     }
 }
 
@@ -76,9 +67,7 @@ impl NetworkVirtualApplianceSkuPropertiesFormatHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::NetworkVirtualApplianceSkuInstances>,
-    >("availableScaleUnits"),
+    Field::property::<List<super::NetworkVirtualApplianceSkuInstances>>("availableScaleUnits"),
     Field::unknown(),
     Field::attribute::<String>("vendor").output(),
     Field::attribute::<List<String>>("availableVersions").output(),

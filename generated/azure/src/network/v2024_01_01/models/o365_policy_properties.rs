@@ -30,14 +30,7 @@ impl O365PolicyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::O365BreakOutCategoryPolicies>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "breakOutCategories",
-                    build(super::O365BreakOutCategoryPolicies::builder()),
-                ),
-        )
+        Self(self.0.set("breakOutCategories", build(super::O365BreakOutCategoryPolicies::builder())))
     }
 }
 

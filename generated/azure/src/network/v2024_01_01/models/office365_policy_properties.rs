@@ -30,14 +30,7 @@ impl Office365PolicyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::BreakOutCategoryPolicies>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "breakOutCategories",
-                    build(super::BreakOutCategoryPolicies::builder()),
-                ),
-        )
+        Self(self.0.set("breakOutCategories", build(super::BreakOutCategoryPolicies::builder())))
     }
 }
 

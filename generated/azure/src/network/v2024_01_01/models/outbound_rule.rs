@@ -35,11 +35,7 @@ impl OutboundRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::OutboundRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::OutboundRulePropertiesFormat::builder())),
-        )
+        Self(self.0.set("properties", build(super::OutboundRulePropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within the set of outbound rules used by the load

@@ -47,9 +47,7 @@ impl<R1, R2, R3> OutboundRulePropertiesFormatBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<List<super::SubResource>>,
     ) -> OutboundRulePropertiesFormatBuilder<Provided, R2, R3> {
-        OutboundRulePropertiesFormatBuilder(
-            self.0.set("frontendIPConfigurations", value),
-        )
+        OutboundRulePropertiesFormatBuilder(self.0.set("frontendIPConfigurations", value))
     }
 
     /// Appends an item to `frontendIPConfigurations`, from its builder.
@@ -57,9 +55,7 @@ impl<R1, R2, R3> OutboundRulePropertiesFormatBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> OutboundRulePropertiesFormatBuilder<Provided, R2, R3> {
-        OutboundRulePropertiesFormatBuilder(
-            self.0.push("frontendIPConfigurations", build(super::SubResource::builder())),
-        )
+        OutboundRulePropertiesFormatBuilder(self.0.push("frontendIPConfigurations", build(super::SubResource::builder())))
     }
 
     /// A reference to a pool of DIPs. Outbound traffic is randomly load balanced across IPs in the
@@ -78,9 +74,7 @@ impl<R1, R2, R3> OutboundRulePropertiesFormatBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> OutboundRulePropertiesFormatBuilder<R1, Provided, R3> {
-        OutboundRulePropertiesFormatBuilder(
-            self.0.set("backendAddressPool", build(super::SubResource::builder())),
-        )
+        OutboundRulePropertiesFormatBuilder(self.0.set("backendAddressPool", build(super::SubResource::builder())))
     }
 
     /// The protocol for the outbound rule in load balancer.

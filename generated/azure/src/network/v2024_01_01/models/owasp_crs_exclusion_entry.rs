@@ -72,17 +72,11 @@ impl<R1, R2, R3> OwaspCrsExclusionEntryBuilder<R1, R2, R3> {
     }
 
     /// Appends an item to `exclusionManagedRuleSets`, from its builder.
-    pub fn exclusion_managed_rule_sets_with<
-        V: IntoValue<super::ExclusionManagedRuleSet>,
-    >(self, build: impl FnOnce(Builder<super::ExclusionManagedRuleSet>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "exclusionManagedRuleSets",
-                    build(super::ExclusionManagedRuleSet::builder()),
-                ),
-        )
+    pub fn exclusion_managed_rule_sets_with<V: IntoValue<super::ExclusionManagedRuleSet>>(
+        self,
+        build: impl FnOnce(Builder<super::ExclusionManagedRuleSet>) -> V,
+    ) -> Self {
+        Self(self.0.push("exclusionManagedRuleSets", build(super::ExclusionManagedRuleSet::builder())))
     }
 }
 

@@ -35,14 +35,7 @@ impl P2sConnectionConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::P2sConnectionConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::P2sConnectionConfigurationProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::P2sConnectionConfigurationProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -55,14 +55,7 @@ impl P2sConnectionConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "routingConfiguration",
-                    build(super::RoutingConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("routingConfiguration", build(super::RoutingConfiguration::builder())))
     }
 
     /// Flag indicating whether the enable internet security flag is turned on for the P2S
@@ -129,12 +122,8 @@ static FIELDS: &[Field] = &[
     Field::property::<super::RoutingConfiguration>("routingConfiguration"),
     Field::property::<bool>("enableInternetSecurity"),
     Field::unknown(),
-    Field::attribute::<List<super::SubResource>>("configurationPolicyGroupAssociations")
-        .output(),
-    Field::attribute::<
-        List<super::VpnServerConfigurationPolicyGroup>,
-    >("previousConfigurationPolicyGroupAssociations")
-        .output(),
+    Field::attribute::<List<super::SubResource>>("configurationPolicyGroupAssociations").output(),
+    Field::attribute::<List<super::VpnServerConfigurationPolicyGroup>>("previousConfigurationPolicyGroupAssociations").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 

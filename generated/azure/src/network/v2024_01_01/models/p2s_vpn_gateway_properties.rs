@@ -49,20 +49,11 @@ impl P2sVpnGatewayPropertiesBuilder {
     }
 
     /// Appends an item to `p2SConnectionConfigurations`, from its builder.
-    pub fn p2_s_connection_configurations_with<
-        V: IntoValue<super::P2sConnectionConfiguration>,
-    >(
+    pub fn p2_s_connection_configurations_with<V: IntoValue<super::P2sConnectionConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::P2sConnectionConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "p2SConnectionConfigurations",
-                    build(super::P2sConnectionConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("p2SConnectionConfigurations", build(super::P2sConnectionConfiguration::builder())))
     }
 
     /// The scale unit for this p2s vpn gateway.
@@ -158,17 +149,14 @@ impl P2sVpnGatewayPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::SubResource>("virtualHub"),
-    Field::property::<
-        List<super::P2sConnectionConfiguration>,
-    >("p2SConnectionConfigurations"),
+    Field::property::<List<super::P2sConnectionConfiguration>>("p2SConnectionConfigurations"),
     Field::property::<i64>("vpnGatewayScaleUnit"),
     Field::property::<super::SubResource>("vpnServerConfiguration"),
     Field::property::<List<String>>("customDnsServers"),
     Field::property::<bool>("isRoutingPreferenceInternet"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
-    Field::attribute::<super::VpnClientConnectionHealth>("vpnClientConnectionHealth")
-        .output(),
+    Field::attribute::<super::VpnClientConnectionHealth>("vpnClientConnectionHealth").output(),
 ];
 
 impl_struct!(

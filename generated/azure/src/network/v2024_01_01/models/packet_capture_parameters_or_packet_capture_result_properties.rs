@@ -66,9 +66,7 @@ impl<R1, R2> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, R
         self,
         value: impl IntoValue<String>,
     ) -> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<Provided, R2> {
-        PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder(
-            self.0.set("target", value),
-        )
+        PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder(self.0.set("target", value))
     }
 
     /// A list of AzureVMSS instances which can be included or excluded to run packet capture. If
@@ -128,9 +126,7 @@ impl<R1, R2> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, R
         self,
         value: impl IntoValue<super::PacketCaptureStorageLocation>,
     ) -> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, Provided> {
-        PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder(
-            self.0.set("storageLocation", value),
-        )
+        PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder(self.0.set("storageLocation", value))
     }
 
     /// Sets `storageLocation`, from its builder.
@@ -138,14 +134,7 @@ impl<R1, R2> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, R
         self,
         build: impl FnOnce(Builder<super::PacketCaptureStorageLocation>) -> V,
     ) -> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, Provided> {
-        PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder(
-            self
-                .0
-                .set(
-                    "storageLocation",
-                    build(super::PacketCaptureStorageLocation::builder()),
-                ),
-        )
+        PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder(self.0.set("storageLocation", build(super::PacketCaptureStorageLocation::builder())))
     }
 
     /// A list of packet capture filters.
@@ -184,9 +173,7 @@ impl<R1, R2> PacketCaptureParametersOrPacketCaptureResultPropertiesBuilder<R1, R
         self,
         build: impl FnOnce(Builder<super::PacketCaptureSettings>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("captureSettings", build(super::PacketCaptureSettings::builder())),
-        )
+        Self(self.0.set("captureSettings", build(super::PacketCaptureSettings::builder())))
     }
 }
 

@@ -25,32 +25,17 @@ impl PeerExpressRouteCircuitConnectionBuilder {
     /// Properties of the peer express route circuit connection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::PeerExpressRouteCircuitConnectionPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::PeerExpressRouteCircuitConnectionPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::PeerExpressRouteCircuitConnectionPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::PeerExpressRouteCircuitConnectionPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::PeerExpressRouteCircuitConnectionPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::PeerExpressRouteCircuitConnectionPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::PeerExpressRouteCircuitConnectionPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::PeerExpressRouteCircuitConnectionPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to
@@ -109,9 +94,7 @@ impl PeerExpressRouteCircuitConnectionHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::PeerExpressRouteCircuitConnectionPropertiesFormat,
-    >("properties"),
+    Field::property::<super::PeerExpressRouteCircuitConnectionPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -38,11 +38,7 @@ impl PeerExpressRouteCircuitConnectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("expressRouteCircuitPeering", build(super::SubResource::builder())),
-        )
+        Self(self.0.set("expressRouteCircuitPeering", build(super::SubResource::builder())))
     }
 
     /// Reference to Express Route Circuit Private Peering Resource of the peered circuit.
@@ -58,14 +54,7 @@ impl PeerExpressRouteCircuitConnectionPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "peerExpressRouteCircuitPeering",
-                    build(super::SubResource::builder()),
-                ),
-        )
+        Self(self.0.set("peerExpressRouteCircuitPeering", build(super::SubResource::builder())))
     }
 
     /// /29 IP address space to carve out Customer addresses for tunnels.

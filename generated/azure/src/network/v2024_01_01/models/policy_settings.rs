@@ -140,11 +140,7 @@ impl PolicySettingsBuilder {
         self,
         build: impl FnOnce(Builder<super::PolicySettingsLogScrubbing>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("logScrubbing", build(super::PolicySettingsLogScrubbing::builder())),
-        )
+        Self(self.0.set("logScrubbing", build(super::PolicySettingsLogScrubbing::builder())))
     }
 
     /// Web Application Firewall JavaScript Challenge Cookie Expiration time in minutes.

@@ -33,20 +33,11 @@ impl PolicySettingsLogScrubbingBuilder {
     }
 
     /// Appends an item to `scrubbingRules`, from its builder.
-    pub fn scrubbing_rules_with<
-        V: IntoValue<super::WebApplicationFirewallScrubbingRules>,
-    >(
+    pub fn scrubbing_rules_with<V: IntoValue<super::WebApplicationFirewallScrubbingRules>>(
         self,
         build: impl FnOnce(Builder<super::WebApplicationFirewallScrubbingRules>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "scrubbingRules",
-                    build(super::WebApplicationFirewallScrubbingRules::builder()),
-                ),
-        )
+        Self(self.0.push("scrubbingRules", build(super::WebApplicationFirewallScrubbingRules::builder())))
     }
 }
 
@@ -73,9 +64,7 @@ impl PolicySettingsLogScrubbingHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<State>("state"),
-    Field::property::<
-        List<super::WebApplicationFirewallScrubbingRules>,
-    >("scrubbingRules"),
+    Field::property::<List<super::WebApplicationFirewallScrubbingRules>>("scrubbingRules"),
     Field::unknown(),
 ];
 

@@ -39,14 +39,7 @@ impl PrivateDnsZoneConfigBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateDnsZonePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::PrivateDnsZonePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::PrivateDnsZonePropertiesFormat::builder())))
     }
 }
 

@@ -30,14 +30,7 @@ impl PrivateDnsZoneGroupPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateDnsZoneConfig>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "privateDnsZoneConfigs",
-                    build(super::PrivateDnsZoneConfig::builder()),
-                ),
-        )
+        Self(self.0.push("privateDnsZoneConfigs", build(super::PrivateDnsZoneConfig::builder())))
     }
 }
 

@@ -54,9 +54,7 @@ impl PrivateEndpointBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::PrivateEndpointProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::PrivateEndpointProperties::builder())))
     }
 
     /// Resource ID.

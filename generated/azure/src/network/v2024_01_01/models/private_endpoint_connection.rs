@@ -35,14 +35,7 @@ impl PrivateEndpointConnectionBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::PrivateEndpointConnectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::PrivateEndpointConnectionProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

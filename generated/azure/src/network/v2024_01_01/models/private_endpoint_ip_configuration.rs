@@ -28,20 +28,11 @@ impl PrivateEndpointIpConfigurationBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::PrivateEndpointIpConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::PrivateEndpointIpConfigurationProperties>>(
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointIpConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::PrivateEndpointIpConfigurationProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::PrivateEndpointIpConfigurationProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group.

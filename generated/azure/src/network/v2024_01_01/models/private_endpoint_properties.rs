@@ -10,14 +10,10 @@ pub struct PrivateEndpointProperties {
     /// The ID of the subnet from which the private IP will be allocated.
     pub subnet: Value<super::Subnet>,
     /// A grouping of information about the connection to the remote resource.
-    pub private_link_service_connections: Value<
-        List<super::PrivateLinkServiceConnection>,
-    >,
+    pub private_link_service_connections: Value<List<super::PrivateLinkServiceConnection>>,
     /// A grouping of information about the connection to the remote resource. Used when the network
     /// admin does not have access to approve connections to the remote resource.
-    pub manual_private_link_service_connections: Value<
-        List<super::PrivateLinkServiceConnection>,
-    >,
+    pub manual_private_link_service_connections: Value<List<super::PrivateLinkServiceConnection>>,
     /// An array of custom dns configurations.
     pub custom_dns_configs: Value<List<super::CustomDnsConfigPropertiesFormat>>,
     /// Application security groups in which the private endpoint IP configuration is included.
@@ -57,20 +53,11 @@ impl PrivateEndpointPropertiesBuilder {
     }
 
     /// Appends an item to `privateLinkServiceConnections`, from its builder.
-    pub fn private_link_service_connections_with<
-        V: IntoValue<super::PrivateLinkServiceConnection>,
-    >(
+    pub fn private_link_service_connections_with<V: IntoValue<super::PrivateLinkServiceConnection>>(
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "privateLinkServiceConnections",
-                    build(super::PrivateLinkServiceConnection::builder()),
-                ),
-        )
+        Self(self.0.push("privateLinkServiceConnections", build(super::PrivateLinkServiceConnection::builder())))
     }
 
     /// A grouping of information about the connection to the remote resource. Used when the network
@@ -83,20 +70,11 @@ impl PrivateEndpointPropertiesBuilder {
     }
 
     /// Appends an item to `manualPrivateLinkServiceConnections`, from its builder.
-    pub fn manual_private_link_service_connections_with<
-        V: IntoValue<super::PrivateLinkServiceConnection>,
-    >(
+    pub fn manual_private_link_service_connections_with<V: IntoValue<super::PrivateLinkServiceConnection>>(
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "manualPrivateLinkServiceConnections",
-                    build(super::PrivateLinkServiceConnection::builder()),
-                ),
-        )
+        Self(self.0.push("manualPrivateLinkServiceConnections", build(super::PrivateLinkServiceConnection::builder())))
     }
 
     /// An array of custom dns configurations.
@@ -112,14 +90,7 @@ impl PrivateEndpointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::CustomDnsConfigPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "customDnsConfigs",
-                    build(super::CustomDnsConfigPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.push("customDnsConfigs", build(super::CustomDnsConfigPropertiesFormat::builder())))
     }
 
     /// Application security groups in which the private endpoint IP configuration is included.
@@ -131,17 +102,11 @@ impl PrivateEndpointPropertiesBuilder {
     }
 
     /// Appends an item to `applicationSecurityGroups`, from its builder.
-    pub fn application_security_groups_with<
-        V: IntoValue<super::ApplicationSecurityGroup>,
-    >(self, build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "applicationSecurityGroups",
-                    build(super::ApplicationSecurityGroup::builder()),
-                ),
-        )
+    pub fn application_security_groups_with<V: IntoValue<super::ApplicationSecurityGroup>>(
+        self,
+        build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V,
+    ) -> Self {
+        Self(self.0.push("applicationSecurityGroups", build(super::ApplicationSecurityGroup::builder())))
     }
 
     /// A list of IP configurations of the private endpoint. This will be used to map to the First
@@ -158,14 +123,7 @@ impl PrivateEndpointPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::PrivateEndpointIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("ipConfigurations", build(super::PrivateEndpointIpConfiguration::builder())))
     }
 
     /// The custom name of the network interface attached to the private endpoint.
@@ -250,16 +208,10 @@ impl PrivateEndpointPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::Subnet>("subnet"),
-    Field::property::<
-        List<super::PrivateLinkServiceConnection>,
-    >("privateLinkServiceConnections"),
-    Field::property::<
-        List<super::PrivateLinkServiceConnection>,
-    >("manualPrivateLinkServiceConnections"),
+    Field::property::<List<super::PrivateLinkServiceConnection>>("privateLinkServiceConnections"),
+    Field::property::<List<super::PrivateLinkServiceConnection>>("manualPrivateLinkServiceConnections"),
     Field::property::<List<super::CustomDnsConfigPropertiesFormat>>("customDnsConfigs"),
-    Field::property::<
-        List<super::ApplicationSecurityGroup>,
-    >("applicationSecurityGroups"),
+    Field::property::<List<super::ApplicationSecurityGroup>>("applicationSecurityGroups"),
     Field::property::<List<super::PrivateEndpointIpConfiguration>>("ipConfigurations"),
     Field::property::<String>("customNetworkInterfaceName"),
     Field::unknown(),

@@ -54,11 +54,7 @@ impl PrivateLinkServiceBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::PrivateLinkServiceProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::PrivateLinkServiceProperties::builder())))
     }
 
     /// Resource ID.

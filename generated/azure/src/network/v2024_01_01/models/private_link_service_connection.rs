@@ -35,14 +35,7 @@ impl PrivateLinkServiceConnectionBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::PrivateLinkServiceConnectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::PrivateLinkServiceConnectionProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -17,9 +17,7 @@ pub struct PrivateLinkServiceConnectionProperties {
     pub request_message: Value<String>,
     /// A collection of read-only information about the state of the connection to the remote
     /// resource.
-    pub private_link_service_connection_state: Value<
-        super::PrivateLinkServiceConnectionState,
-    >,
+    pub private_link_service_connection_state: Value<super::PrivateLinkServiceConnectionState>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -55,20 +53,11 @@ impl PrivateLinkServiceConnectionPropertiesBuilder {
     }
 
     /// Sets `privateLinkServiceConnectionState`, from its builder.
-    pub fn private_link_service_connection_state_with<
-        V: IntoValue<super::PrivateLinkServiceConnectionState>,
-    >(
+    pub fn private_link_service_connection_state_with<V: IntoValue<super::PrivateLinkServiceConnectionState>>(
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceConnectionState>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "privateLinkServiceConnectionState",
-                    build(super::PrivateLinkServiceConnectionState::builder()),
-                ),
-        )
+        Self(self.0.set("privateLinkServiceConnectionState", build(super::PrivateLinkServiceConnectionState::builder())))
     }
 }
 
@@ -119,9 +108,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("privateLinkServiceId"),
     Field::property::<List<String>>("groupIds"),
     Field::property::<String>("requestMessage"),
-    Field::property::<
-        super::PrivateLinkServiceConnectionState,
-    >("privateLinkServiceConnectionState"),
+    Field::property::<super::PrivateLinkServiceConnectionState>("privateLinkServiceConnectionState"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

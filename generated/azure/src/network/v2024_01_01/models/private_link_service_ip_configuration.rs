@@ -30,22 +30,11 @@ impl PrivateLinkServiceIpConfigurationBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::PrivateLinkServiceIpConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::PrivateLinkServiceIpConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::PrivateLinkServiceIpConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::PrivateLinkServiceIpConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::PrivateLinkServiceIpConfigurationProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::PrivateLinkServiceIpConfigurationProperties::builder())))
     }
 
     /// The name of private link service ip configuration.

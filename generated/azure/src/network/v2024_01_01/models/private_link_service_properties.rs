@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct PrivateLinkServiceProperties {
     /// An array of references to the load balancer IP configurations.
-    pub load_balancer_frontend_ip_configurations: Value<
-        List<super::FrontendIpConfiguration>,
-    >,
+    pub load_balancer_frontend_ip_configurations: Value<List<super::FrontendIpConfiguration>>,
     /// An array of private link service IP configurations.
     pub ip_configurations: Value<List<super::PrivateLinkServiceIpConfiguration>>,
     /// The visibility list of the private link service.
@@ -38,17 +36,11 @@ impl PrivateLinkServicePropertiesBuilder {
     }
 
     /// Appends an item to `loadBalancerFrontendIpConfigurations`, from its builder.
-    pub fn load_balancer_frontend_ip_configurations_with<
-        V: IntoValue<super::FrontendIpConfiguration>,
-    >(self, build: impl FnOnce(Builder<super::FrontendIpConfiguration>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "loadBalancerFrontendIpConfigurations",
-                    build(super::FrontendIpConfiguration::builder()),
-                ),
-        )
+    pub fn load_balancer_frontend_ip_configurations_with<V: IntoValue<super::FrontendIpConfiguration>>(
+        self,
+        build: impl FnOnce(Builder<super::FrontendIpConfiguration>) -> V,
+    ) -> Self {
+        Self(self.0.push("loadBalancerFrontendIpConfigurations", build(super::FrontendIpConfiguration::builder())))
     }
 
     /// An array of private link service IP configurations.
@@ -60,20 +52,11 @@ impl PrivateLinkServicePropertiesBuilder {
     }
 
     /// Appends an item to `ipConfigurations`, from its builder.
-    pub fn ip_configurations_with<
-        V: IntoValue<super::PrivateLinkServiceIpConfiguration>,
-    >(
+    pub fn ip_configurations_with<V: IntoValue<super::PrivateLinkServiceIpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServiceIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::PrivateLinkServiceIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("ipConfigurations", build(super::PrivateLinkServiceIpConfiguration::builder())))
     }
 
     /// The visibility list of the private link service.
@@ -89,14 +72,7 @@ impl PrivateLinkServicePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServicePropertiesVisibility>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "visibility",
-                    build(super::PrivateLinkServicePropertiesVisibility::builder()),
-                ),
-        )
+        Self(self.0.set("visibility", build(super::PrivateLinkServicePropertiesVisibility::builder())))
     }
 
     /// The auto-approval list of the private link service.
@@ -108,20 +84,11 @@ impl PrivateLinkServicePropertiesBuilder {
     }
 
     /// Sets `autoApproval`, from its builder.
-    pub fn auto_approval_with<
-        V: IntoValue<super::PrivateLinkServicePropertiesAutoApproval>,
-    >(
+    pub fn auto_approval_with<V: IntoValue<super::PrivateLinkServicePropertiesAutoApproval>>(
         self,
         build: impl FnOnce(Builder<super::PrivateLinkServicePropertiesAutoApproval>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "autoApproval",
-                    build(super::PrivateLinkServicePropertiesAutoApproval::builder()),
-                ),
-        )
+        Self(self.0.set("autoApproval", build(super::PrivateLinkServicePropertiesAutoApproval::builder())))
     }
 
     /// The list of Fqdn.
@@ -211,12 +178,8 @@ impl PrivateLinkServicePropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::FrontendIpConfiguration>,
-    >("loadBalancerFrontendIpConfigurations"),
-    Field::property::<
-        List<super::PrivateLinkServiceIpConfiguration>,
-    >("ipConfigurations"),
+    Field::property::<List<super::FrontendIpConfiguration>>("loadBalancerFrontendIpConfigurations"),
+    Field::property::<List<super::PrivateLinkServiceIpConfiguration>>("ipConfigurations"),
     Field::property::<super::PrivateLinkServicePropertiesVisibility>("visibility"),
     Field::property::<super::PrivateLinkServicePropertiesAutoApproval>("autoApproval"),
     Field::property::<List<String>>("fqdns"),
@@ -224,10 +187,7 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
     Field::attribute::<List<super::NetworkInterface>>("networkInterfaces").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
-    Field::attribute::<
-        List<super::PrivateEndpointConnection>,
-    >("privateEndpointConnections")
-        .output(),
+    Field::attribute::<List<super::PrivateEndpointConnection>>("privateEndpointConnections").output(),
     Field::attribute::<String>("alias").output(),
 ];
 

@@ -71,14 +71,7 @@ impl PublicIpAddressBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddressPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::PublicIpAddressPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::PublicIpAddressPropertiesFormat::builder())))
     }
 
     /// A list of availability zones denoting the IP allocated for the resource needs to come from.

@@ -70,11 +70,7 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddressDnsSettings>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("dnsSettings", build(super::PublicIpAddressDnsSettings::builder())),
-        )
+        Self(self.0.set("dnsSettings", build(super::PublicIpAddressDnsSettings::builder())))
     }
 
     /// The DDoS protection custom policy associated with the public IP address.
@@ -139,11 +135,7 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddress>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("servicePublicIPAddress", build(super::PublicIpAddress::builder())),
-        )
+        Self(self.0.set("servicePublicIPAddress", build(super::PublicIpAddress::builder())))
     }
 
     /// The NatGateway for the Public IP address.
@@ -177,9 +169,7 @@ impl PublicIpAddressPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::PublicIpAddress>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("linkedPublicIPAddress", build(super::PublicIpAddress::builder())),
-        )
+        Self(self.0.set("linkedPublicIPAddress", build(super::PublicIpAddress::builder())))
     }
 
     /// Specify what happens to the public IP address when the VM using it is deleted

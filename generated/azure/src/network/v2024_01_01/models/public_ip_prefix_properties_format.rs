@@ -154,10 +154,8 @@ static FIELDS: &[Field] = &[
     Field::property::<super::NatGateway>("natGateway"),
     Field::unknown(),
     Field::attribute::<String>("ipPrefix").output(),
-    Field::attribute::<List<super::ReferencedPublicIpAddress>>("publicIPAddresses")
-        .output(),
-    Field::attribute::<super::SubResource>("loadBalancerFrontendIpConfiguration")
-        .output(),
+    Field::attribute::<List<super::ReferencedPublicIpAddress>>("publicIPAddresses").output(),
+    Field::attribute::<super::SubResource>("loadBalancerFrontendIpConfiguration").output(),
     Field::attribute::<String>("resourceGuid").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

@@ -35,11 +35,7 @@ impl ResourceNavigationLinkBuilder {
         self,
         build: impl FnOnce(Builder<super::ResourceNavigationLinkFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::ResourceNavigationLinkFormat::builder())),
-        )
+        Self(self.0.set("properties", build(super::ResourceNavigationLinkFormat::builder())))
     }
 
     /// Name of the resource that is unique within a resource group. This name can be used to access

@@ -37,14 +37,7 @@ impl RouteFilterRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::RouteFilterRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::RouteFilterRulePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::RouteFilterRulePropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -36,9 +36,7 @@ impl RouteTableBuilder {
         self,
         build: impl FnOnce(Builder<super::RouteTablePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::RouteTablePropertiesFormat::builder())),
-        )
+        Self(self.0.set("properties", build(super::RouteTablePropertiesFormat::builder())))
     }
 
     /// Resource ID.

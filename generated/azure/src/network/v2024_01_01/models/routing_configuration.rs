@@ -56,14 +56,7 @@ impl RoutingConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::PropagatedRouteTable>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "propagatedRouteTables",
-                    build(super::PropagatedRouteTable::builder()),
-                ),
-        )
+        Self(self.0.set("propagatedRouteTables", build(super::PropagatedRouteTable::builder())))
     }
 
     /// List of routes that control routing from VirtualHub into a virtual network connection.

@@ -10,9 +10,7 @@ pub struct SecurityAdminConfigurationPropertiesFormat {
     /// A description of the security configuration.
     pub description: Value<String>,
     /// Enum list of network intent policy based services.
-    pub apply_on_network_intent_policy_based_services: Value<
-        List<ApplyOnNetworkIntentPolicyBasedServices>,
-    >,
+    pub apply_on_network_intent_policy_based_services: Value<List<ApplyOnNetworkIntentPolicyBasedServices>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -75,9 +73,7 @@ impl SecurityAdminConfigurationPropertiesFormatHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("description"),
-    Field::property::<
-        List<ApplyOnNetworkIntentPolicyBasedServices>,
-    >("applyOnNetworkIntentPolicyBasedServices"),
+    Field::property::<List<ApplyOnNetworkIntentPolicyBasedServices>>("applyOnNetworkIntentPolicyBasedServices"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<String>("resourceGuid").output(),

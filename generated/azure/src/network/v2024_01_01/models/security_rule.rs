@@ -37,11 +37,7 @@ impl SecurityRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::SecurityRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::SecurityRulePropertiesFormat::builder())),
-        )
+        Self(self.0.set("properties", build(super::SecurityRulePropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -34,9 +34,7 @@ pub struct SecurityRulePropertiesFormat {
     /// The destination address prefixes. CIDR or destination IP ranges.
     pub destination_address_prefixes: Value<List<String>>,
     /// The application security group specified as destination.
-    pub destination_application_security_groups: Value<
-        List<super::ApplicationSecurityGroup>,
-    >,
+    pub destination_application_security_groups: Value<List<super::ApplicationSecurityGroup>>,
     /// The source port ranges.
     pub source_port_ranges: Value<List<String>>,
     /// The destination port ranges.
@@ -115,17 +113,11 @@ impl<R1, R2, R3, R4> SecurityRulePropertiesFormatBuilder<R1, R2, R3, R4> {
     }
 
     /// Appends an item to `sourceApplicationSecurityGroups`, from its builder.
-    pub fn source_application_security_groups_with<
-        V: IntoValue<super::ApplicationSecurityGroup>,
-    >(self, build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "sourceApplicationSecurityGroups",
-                    build(super::ApplicationSecurityGroup::builder()),
-                ),
-        )
+    pub fn source_application_security_groups_with<V: IntoValue<super::ApplicationSecurityGroup>>(
+        self,
+        build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V,
+    ) -> Self {
+        Self(self.0.push("sourceApplicationSecurityGroups", build(super::ApplicationSecurityGroup::builder())))
     }
 
     /// The destination address prefix. CIDR or destination IP range. Asterisk '\*' can also be used
@@ -152,17 +144,11 @@ impl<R1, R2, R3, R4> SecurityRulePropertiesFormatBuilder<R1, R2, R3, R4> {
     }
 
     /// Appends an item to `destinationApplicationSecurityGroups`, from its builder.
-    pub fn destination_application_security_groups_with<
-        V: IntoValue<super::ApplicationSecurityGroup>,
-    >(self, build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "destinationApplicationSecurityGroups",
-                    build(super::ApplicationSecurityGroup::builder()),
-                ),
-        )
+    pub fn destination_application_security_groups_with<V: IntoValue<super::ApplicationSecurityGroup>>(
+        self,
+        build: impl FnOnce(Builder<super::ApplicationSecurityGroup>) -> V,
+    ) -> Self {
+        Self(self.0.push("destinationApplicationSecurityGroups", build(super::ApplicationSecurityGroup::builder())))
     }
 
     /// The source port ranges.
@@ -329,14 +315,10 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("destinationPortRange"),
     Field::property::<String>("sourceAddressPrefix"),
     Field::property::<List<String>>("sourceAddressPrefixes"),
-    Field::property::<
-        List<super::ApplicationSecurityGroup>,
-    >("sourceApplicationSecurityGroups"),
+    Field::property::<List<super::ApplicationSecurityGroup>>("sourceApplicationSecurityGroups"),
     Field::property::<String>("destinationAddressPrefix"),
     Field::property::<List<String>>("destinationAddressPrefixes"),
-    Field::property::<
-        List<super::ApplicationSecurityGroup>,
-    >("destinationApplicationSecurityGroups"),
+    Field::property::<List<super::ApplicationSecurityGroup>>("destinationApplicationSecurityGroups"),
     Field::property::<List<String>>("sourcePortRanges"),
     Field::property::<List<String>>("destinationPortRanges"),
     Field::property::<Access>("access").required(),

@@ -35,14 +35,7 @@ impl ServiceAssociationLinkBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceAssociationLinkPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ServiceAssociationLinkPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ServiceAssociationLinkPropertiesFormat::builder())))
     }
 
     /// Name of the resource that is unique within a resource group. This name can be used to access

@@ -36,14 +36,7 @@ impl ServiceEndpointPolicyBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceEndpointPolicyPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::ServiceEndpointPolicyPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ServiceEndpointPolicyPropertiesFormat::builder())))
     }
 
     /// Resource ID.

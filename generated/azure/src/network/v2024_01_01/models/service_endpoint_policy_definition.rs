@@ -33,24 +33,11 @@ impl ServiceEndpointPolicyDefinitionBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::ServiceEndpointPolicyDefinitionPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::ServiceEndpointPolicyDefinitionPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::ServiceEndpointPolicyDefinitionPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::ServiceEndpointPolicyDefinitionPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::ServiceEndpointPolicyDefinitionPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::ServiceEndpointPolicyDefinitionPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to
@@ -110,9 +97,7 @@ impl ServiceEndpointPolicyDefinitionHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::ServiceEndpointPolicyDefinitionPropertiesFormat,
-    >("properties"),
+    Field::property::<super::ServiceEndpointPolicyDefinitionPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("type"),
     Field::property::<String>("id"),

@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct ServiceEndpointPolicyPropertiesFormat {
     /// A collection of service endpoint policy definitions of the service endpoint policy.
-    pub service_endpoint_policy_definitions: Value<
-        List<super::ServiceEndpointPolicyDefinition>,
-    >,
+    pub service_endpoint_policy_definitions: Value<List<super::ServiceEndpointPolicyDefinition>>,
     /// The alias indicating if the policy belongs to a service
     pub service_alias: Value<String>,
     /// A collection of contextual service endpoint policy.
@@ -32,20 +30,11 @@ impl ServiceEndpointPolicyPropertiesFormatBuilder {
     }
 
     /// Appends an item to `serviceEndpointPolicyDefinitions`, from its builder.
-    pub fn service_endpoint_policy_definitions_with<
-        V: IntoValue<super::ServiceEndpointPolicyDefinition>,
-    >(
+    pub fn service_endpoint_policy_definitions_with<V: IntoValue<super::ServiceEndpointPolicyDefinition>>(
         self,
         build: impl FnOnce(Builder<super::ServiceEndpointPolicyDefinition>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "serviceEndpointPolicyDefinitions",
-                    build(super::ServiceEndpointPolicyDefinition::builder()),
-                ),
-        )
+        Self(self.0.push("serviceEndpointPolicyDefinitions", build(super::ServiceEndpointPolicyDefinition::builder())))
     }
 
     /// The alias indicating if the policy belongs to a service
@@ -112,9 +101,7 @@ impl ServiceEndpointPolicyPropertiesFormatHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        List<super::ServiceEndpointPolicyDefinition>,
-    >("serviceEndpointPolicyDefinitions"),
+    Field::property::<List<super::ServiceEndpointPolicyDefinition>>("serviceEndpointPolicyDefinitions"),
     Field::property::<String>("serviceAlias"),
     Field::property::<List<String>>("contextualServiceEndpointPolicies"),
     Field::unknown(),

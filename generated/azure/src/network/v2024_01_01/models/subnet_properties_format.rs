@@ -30,9 +30,7 @@ pub struct SubnetPropertiesFormat {
     /// Enable or Disable apply network policies on private link service in the subnet.
     pub private_link_service_network_policies: Value<PrivateLinkServiceNetworkPolicies>,
     /// Application gateway IP configurations of virtual network resource.
-    pub application_gateway_ip_configurations: Value<
-        List<super::ApplicationGatewayIpConfiguration>,
-    >,
+    pub application_gateway_ip_configurations: Value<List<super::ApplicationGatewayIpConfiguration>>,
     /// Set this property to Tenant to allow sharing subnet with other subscriptions in your AAD
     /// tenant. This property can only be set if defaultOutboundAccess is set to false, both
     /// properties can only be set if subnet is empty.
@@ -72,14 +70,7 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::NetworkSecurityGroup>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "networkSecurityGroup",
-                    build(super::NetworkSecurityGroup::builder()),
-                ),
-        )
+        Self(self.0.set("networkSecurityGroup", build(super::NetworkSecurityGroup::builder())))
     }
 
     /// The reference to the RouteTable resource.
@@ -121,14 +112,7 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceEndpointPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "serviceEndpoints",
-                    build(super::ServiceEndpointPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.push("serviceEndpoints", build(super::ServiceEndpointPropertiesFormat::builder())))
     }
 
     /// An array of service endpoint policies.
@@ -144,14 +128,7 @@ impl SubnetPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::ServiceEndpointPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "serviceEndpointPolicies",
-                    build(super::ServiceEndpointPolicy::builder()),
-                ),
-        )
+        Self(self.0.push("serviceEndpointPolicies", build(super::ServiceEndpointPolicy::builder())))
     }
 
     /// Array of IpAllocation which reference this subnet.
@@ -208,20 +185,11 @@ impl SubnetPropertiesFormatBuilder {
     }
 
     /// Appends an item to `applicationGatewayIPConfigurations`, from its builder.
-    pub fn application_gateway_ip_configurations_with<
-        V: IntoValue<super::ApplicationGatewayIpConfiguration>,
-    >(
+    pub fn application_gateway_ip_configurations_with<V: IntoValue<super::ApplicationGatewayIpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::ApplicationGatewayIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "applicationGatewayIPConfigurations",
-                    build(super::ApplicationGatewayIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("applicationGatewayIPConfigurations", build(super::ApplicationGatewayIpConfiguration::builder())))
     }
 
     /// Set this property to Tenant to allow sharing subnet with other subscriptions in your AAD
@@ -398,23 +366,16 @@ static FIELDS: &[Field] = &[
     Field::property::<List<super::SubResource>>("ipAllocations"),
     Field::property::<List<super::Delegation>>("delegations"),
     Field::property::<PrivateEndpointNetworkPolicies>("privateEndpointNetworkPolicies"),
-    Field::property::<
-        PrivateLinkServiceNetworkPolicies,
-    >("privateLinkServiceNetworkPolicies"),
-    Field::property::<
-        List<super::ApplicationGatewayIpConfiguration>,
-    >("applicationGatewayIPConfigurations"),
+    Field::property::<PrivateLinkServiceNetworkPolicies>("privateLinkServiceNetworkPolicies"),
+    Field::property::<List<super::ApplicationGatewayIpConfiguration>>("applicationGatewayIPConfigurations"),
     Field::property::<SharingScope>("sharingScope"),
     Field::property::<bool>("defaultOutboundAccess"),
     Field::unknown(),
     Field::attribute::<List<super::PrivateEndpoint>>("privateEndpoints").output(),
     Field::attribute::<List<super::IpConfiguration>>("ipConfigurations").output(),
-    Field::attribute::<List<super::IpConfigurationProfile>>("ipConfigurationProfiles")
-        .output(),
-    Field::attribute::<List<super::ResourceNavigationLink>>("resourceNavigationLinks")
-        .output(),
-    Field::attribute::<List<super::ServiceAssociationLink>>("serviceAssociationLinks")
-        .output(),
+    Field::attribute::<List<super::IpConfigurationProfile>>("ipConfigurationProfiles").output(),
+    Field::attribute::<List<super::ResourceNavigationLink>>("resourceNavigationLinks").output(),
+    Field::attribute::<List<super::ServiceAssociationLink>>("serviceAssociationLinks").output(),
     Field::attribute::<String>("purpose").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

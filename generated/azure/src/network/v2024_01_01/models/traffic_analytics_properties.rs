@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct TrafficAnalyticsProperties {
     /// Parameters that define the configuration of traffic analytics.
-    pub network_watcher_flow_analytics_configuration: Value<
-        super::TrafficAnalyticsConfigurationProperties,
-    >,
+    pub network_watcher_flow_analytics_configuration: Value<super::TrafficAnalyticsConfigurationProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -28,20 +26,11 @@ impl TrafficAnalyticsPropertiesBuilder {
     }
 
     /// Sets `networkWatcherFlowAnalyticsConfiguration`, from its builder.
-    pub fn network_watcher_flow_analytics_configuration_with<
-        V: IntoValue<super::TrafficAnalyticsConfigurationProperties>,
-    >(
+    pub fn network_watcher_flow_analytics_configuration_with<V: IntoValue<super::TrafficAnalyticsConfigurationProperties>>(
         self,
         build: impl FnOnce(Builder<super::TrafficAnalyticsConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "networkWatcherFlowAnalyticsConfiguration",
-                    build(super::TrafficAnalyticsConfigurationProperties::builder()),
-                ),
-        )
+        Self(self.0.set("networkWatcherFlowAnalyticsConfiguration", build(super::TrafficAnalyticsConfigurationProperties::builder())))
     }
 }
 
@@ -61,9 +50,7 @@ impl TrafficAnalyticsPropertiesHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::TrafficAnalyticsConfigurationProperties,
-    >("networkWatcherFlowAnalyticsConfiguration"),
+    Field::property::<super::TrafficAnalyticsConfigurationProperties>("networkWatcherFlowAnalyticsConfiguration"),
     Field::unknown(),
 ];
 

@@ -33,22 +33,11 @@ impl VirtualApplianceIpConfigurationBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualApplianceIpConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualApplianceIpConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualApplianceIpConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualApplianceIpConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VirtualApplianceIpConfigurationProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualApplianceIpConfigurationProperties::builder())))
     }
 }
 

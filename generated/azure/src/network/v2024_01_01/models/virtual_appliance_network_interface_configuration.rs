@@ -10,9 +10,7 @@ pub struct VirtualApplianceNetworkInterfaceConfiguration {
     /// NIC type. This should be either PublicNic or PrivateNic.
     pub r#type: Value<Type>,
     /// Represents a single NIC configuration properties.
-    pub properties: Value<
-        super::VirtualApplianceNetworkInterfaceConfigurationProperties,
-    >,
+    pub properties: Value<super::VirtualApplianceNetworkInterfaceConfigurationProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -29,32 +27,17 @@ impl VirtualApplianceNetworkInterfaceConfigurationBuilder {
     /// Represents a single NIC configuration properties.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::VirtualApplianceNetworkInterfaceConfigurationProperties,
-        >,
+        value: impl IntoOptional<super::VirtualApplianceNetworkInterfaceConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualApplianceNetworkInterfaceConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualApplianceNetworkInterfaceConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualApplianceNetworkInterfaceConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualApplianceNetworkInterfaceConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::VirtualApplianceNetworkInterfaceConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualApplianceNetworkInterfaceConfigurationProperties::builder())))
     }
 }
 
@@ -86,9 +69,7 @@ impl VirtualApplianceNetworkInterfaceConfigurationHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<Type>("type"),
-    Field::property::<
-        super::VirtualApplianceNetworkInterfaceConfigurationProperties,
-    >("properties"),
+    Field::property::<super::VirtualApplianceNetworkInterfaceConfigurationProperties>("properties"),
     Field::unknown(),
 ];
 

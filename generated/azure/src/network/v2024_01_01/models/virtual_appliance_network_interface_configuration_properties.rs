@@ -30,14 +30,7 @@ impl VirtualApplianceNetworkInterfaceConfigurationPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualApplianceIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::VirtualApplianceIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("ipConfigurations", build(super::VirtualApplianceIpConfiguration::builder())))
     }
 }
 

@@ -37,9 +37,7 @@ impl VirtualApplianceSitePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::Office365PolicyProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("o365Policy", build(super::Office365PolicyProperties::builder())),
-        )
+        Self(self.0.set("o365Policy", build(super::Office365PolicyProperties::builder())))
     }
 }
 

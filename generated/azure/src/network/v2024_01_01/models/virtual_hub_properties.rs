@@ -44,9 +44,7 @@ pub struct VirtualHubProperties {
     /// The hubRoutingPreference of this VirtualHub.
     pub hub_routing_preference: Value<HubRoutingPreference>,
     /// The VirtualHub Router autoscale configuration.
-    pub virtual_router_auto_scale_configuration: Value<
-        super::VirtualRouterAutoScaleConfiguration,
-    >,
+    pub virtual_router_auto_scale_configuration: Value<super::VirtualRouterAutoScaleConfiguration>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -178,14 +176,7 @@ impl VirtualHubPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualHubRouteTableV2>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "virtualHubRouteTableV2s",
-                    build(super::VirtualHubRouteTableV2::builder()),
-                ),
-        )
+        Self(self.0.push("virtualHubRouteTableV2s", build(super::VirtualHubRouteTableV2::builder())))
     }
 
     /// The sku of this VirtualHub.
@@ -237,20 +228,11 @@ impl VirtualHubPropertiesBuilder {
     }
 
     /// Sets `virtualRouterAutoScaleConfiguration`, from its builder.
-    pub fn virtual_router_auto_scale_configuration_with<
-        V: IntoValue<super::VirtualRouterAutoScaleConfiguration>,
-    >(
+    pub fn virtual_router_auto_scale_configuration_with<V: IntoValue<super::VirtualRouterAutoScaleConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::VirtualRouterAutoScaleConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "virtualRouterAutoScaleConfiguration",
-                    build(super::VirtualRouterAutoScaleConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("virtualRouterAutoScaleConfiguration", build(super::VirtualRouterAutoScaleConfiguration::builder())))
     }
 }
 
@@ -414,9 +396,7 @@ static FIELDS: &[Field] = &[
     Field::property::<bool>("allowBranchToBranchTraffic"),
     Field::property::<PreferredRoutingGateway>("preferredRoutingGateway"),
     Field::property::<HubRoutingPreference>("hubRoutingPreference"),
-    Field::property::<
-        super::VirtualRouterAutoScaleConfiguration,
-    >("virtualRouterAutoScaleConfiguration"),
+    Field::property::<super::VirtualRouterAutoScaleConfiguration>("virtualRouterAutoScaleConfiguration"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<RoutingState>("routingState").output(),

@@ -35,14 +35,7 @@ impl VirtualHubRouteTableV2Builder {
         self,
         build: impl FnOnce(Builder<super::VirtualHubRouteTableV2Properties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VirtualHubRouteTableV2Properties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualHubRouteTableV2Properties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

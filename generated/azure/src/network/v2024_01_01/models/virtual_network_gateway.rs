@@ -44,14 +44,7 @@ impl<R1> VirtualNetworkGatewayBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayPropertiesFormat>) -> V,
     ) -> VirtualNetworkGatewayBuilder<Provided> {
-        VirtualNetworkGatewayBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VirtualNetworkGatewayPropertiesFormat::builder()),
-                ),
-        )
+        VirtualNetworkGatewayBuilder(self.0.set("properties", build(super::VirtualNetworkGatewayPropertiesFormat::builder())))
     }
 
     /// The extended location of type local virtual network gateway.
@@ -164,8 +157,7 @@ impl VirtualNetworkGatewayHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<super::VirtualNetworkGatewayPropertiesFormat>("properties")
-        .required(),
+    Field::property::<super::VirtualNetworkGatewayPropertiesFormat>("properties").required(),
     Field::property::<super::ExtendedLocation>("extendedLocation"),
     Field::property::<super::ManagedServiceIdentity>("identity"),
     Field::property::<String>("id"),

@@ -30,14 +30,7 @@ impl VirtualNetworkGatewayAutoScaleConfigurationBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayAutoScaleBounds>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "bounds",
-                    build(super::VirtualNetworkGatewayAutoScaleBounds::builder()),
-                ),
-        )
+        Self(self.0.set("bounds", build(super::VirtualNetworkGatewayAutoScaleBounds::builder())))
     }
 }
 

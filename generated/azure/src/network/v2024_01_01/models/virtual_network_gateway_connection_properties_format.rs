@@ -44,9 +44,7 @@ pub struct VirtualNetworkGatewayConnectionPropertiesFormat {
     /// EnableBgp flag.
     pub enable_bgp: Value<bool>,
     /// GatewayCustomBgpIpAddresses to be used for virtual network gateway Connection.
-    pub gateway_custom_bgp_ip_addresses: Value<
-        List<super::GatewayCustomBgpIpAddressIpConfiguration>,
-    >,
+    pub gateway_custom_bgp_ip_addresses: Value<List<super::GatewayCustomBgpIpAddressIpConfiguration>>,
     /// Use private local Azure IP for the connection.
     pub use_local_azure_ip_address: Value<bool>,
     /// Enable policy-based traffic selectors.
@@ -84,9 +82,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         value: impl IntoValue<super::VirtualNetworkGateway>,
     ) -> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<Provided, R2> {
-        VirtualNetworkGatewayConnectionPropertiesFormatBuilder(
-            self.0.set("virtualNetworkGateway1", value),
-        )
+        VirtualNetworkGatewayConnectionPropertiesFormatBuilder(self.0.set("virtualNetworkGateway1", value))
     }
 
     /// Sets `virtualNetworkGateway1`, from its builder.
@@ -94,14 +90,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGateway>) -> V,
     ) -> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<Provided, R2> {
-        VirtualNetworkGatewayConnectionPropertiesFormatBuilder(
-            self
-                .0
-                .set(
-                    "virtualNetworkGateway1",
-                    build(super::VirtualNetworkGateway::builder()),
-                ),
-        )
+        VirtualNetworkGatewayConnectionPropertiesFormatBuilder(self.0.set("virtualNetworkGateway1", build(super::VirtualNetworkGateway::builder())))
     }
 
     /// The reference to virtual network gateway resource.
@@ -117,14 +106,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGateway>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "virtualNetworkGateway2",
-                    build(super::VirtualNetworkGateway::builder()),
-                ),
-        )
+        Self(self.0.set("virtualNetworkGateway2", build(super::VirtualNetworkGateway::builder())))
     }
 
     /// The reference to local network gateway resource.
@@ -140,14 +122,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::LocalNetworkGateway>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "localNetworkGateway2",
-                    build(super::LocalNetworkGateway::builder()),
-                ),
-        )
+        Self(self.0.set("localNetworkGateway2", build(super::LocalNetworkGateway::builder())))
     }
 
     /// List of ingress NatRules.
@@ -189,9 +164,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         value: impl IntoValue<ConnectionType>,
     ) -> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, Provided> {
-        VirtualNetworkGatewayConnectionPropertiesFormatBuilder(
-            self.0.set("connectionType", value),
-        )
+        VirtualNetworkGatewayConnectionPropertiesFormatBuilder(self.0.set("connectionType", value))
     }
 
     /// Connection protocol used for this connection.
@@ -251,20 +224,11 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
     }
 
     /// Appends an item to `gatewayCustomBgpIpAddresses`, from its builder.
-    pub fn gateway_custom_bgp_ip_addresses_with<
-        V: IntoValue<super::GatewayCustomBgpIpAddressIpConfiguration>,
-    >(
+    pub fn gateway_custom_bgp_ip_addresses_with<V: IntoValue<super::GatewayCustomBgpIpAddressIpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::GatewayCustomBgpIpAddressIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "gatewayCustomBgpIpAddresses",
-                    build(super::GatewayCustomBgpIpAddressIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("gatewayCustomBgpIpAddresses", build(super::GatewayCustomBgpIpAddressIpConfiguration::builder())))
     }
 
     /// Use private local Azure IP for the connection.
@@ -309,14 +273,7 @@ impl<R1, R2> VirtualNetworkGatewayConnectionPropertiesFormatBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::TrafficSelectorPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "trafficSelectorPolicies",
-                    build(super::TrafficSelectorPolicy::builder()),
-                ),
-        )
+        Self(self.0.push("trafficSelectorPolicies", build(super::TrafficSelectorPolicy::builder())))
     }
 
     /// Bypass ExpressRoute Gateway for data forwarding.
@@ -523,9 +480,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("sharedKey").sensitive(),
     Field::property::<super::SubResource>("peer"),
     Field::property::<bool>("enableBgp"),
-    Field::property::<
-        List<super::GatewayCustomBgpIpAddressIpConfiguration>,
-    >("gatewayCustomBgpIpAddresses"),
+    Field::property::<List<super::GatewayCustomBgpIpAddressIpConfiguration>>("gatewayCustomBgpIpAddresses"),
     Field::property::<bool>("useLocalAzureIpAddress"),
     Field::property::<bool>("usePolicyBasedTrafficSelectors"),
     Field::property::<List<super::IpsecPolicy>>("ipsecPolicies"),
@@ -534,8 +489,7 @@ static FIELDS: &[Field] = &[
     Field::property::<bool>("enablePrivateLinkFastPath"),
     Field::unknown(),
     Field::attribute::<ConnectionStatus>("connectionStatus").output(),
-    Field::attribute::<List<super::TunnelConnectionHealth>>("tunnelConnectionStatus")
-        .output(),
+    Field::attribute::<List<super::TunnelConnectionHealth>>("tunnelConnectionStatus").output(),
     Field::attribute::<i64>("egressBytesTransferred").output(),
     Field::attribute::<i64>("ingressBytesTransferred").output(),
     Field::attribute::<String>("resourceGuid").output(),

@@ -25,32 +25,17 @@ impl VirtualNetworkGatewayIpConfigurationBuilder {
     /// Properties of the virtual network gateway ip configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            super::VirtualNetworkGatewayIpConfigurationPropertiesFormat,
-        >,
+        value: impl IntoOptional<super::VirtualNetworkGatewayIpConfigurationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualNetworkGatewayIpConfigurationPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualNetworkGatewayIpConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualNetworkGatewayIpConfigurationPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualNetworkGatewayIpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        super::VirtualNetworkGatewayIpConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualNetworkGatewayIpConfigurationPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to
@@ -103,9 +88,7 @@ impl VirtualNetworkGatewayIpConfigurationHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::VirtualNetworkGatewayIpConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<super::VirtualNetworkGatewayIpConfigurationPropertiesFormat>("properties"),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

@@ -35,14 +35,7 @@ impl VirtualNetworkGatewayNatRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayNatRuleProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VirtualNetworkGatewayNatRuleProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualNetworkGatewayNatRuleProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -31,22 +31,11 @@ impl VirtualNetworkGatewayPolicyGroupBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VirtualNetworkGatewayPolicyGroupProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VirtualNetworkGatewayPolicyGroupProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualNetworkGatewayPolicyGroupProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualNetworkGatewayPolicyGroupProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VirtualNetworkGatewayPolicyGroupProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualNetworkGatewayPolicyGroupProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -56,26 +56,15 @@ impl<R1, R2, R3> VirtualNetworkGatewayPolicyGroupPropertiesBuilder<R1, R2, R3> {
         self,
         value: impl IntoValue<List<super::VirtualNetworkGatewayPolicyGroupMember>>,
     ) -> VirtualNetworkGatewayPolicyGroupPropertiesBuilder<R1, R2, Provided> {
-        VirtualNetworkGatewayPolicyGroupPropertiesBuilder(
-            self.0.set("policyMembers", value),
-        )
+        VirtualNetworkGatewayPolicyGroupPropertiesBuilder(self.0.set("policyMembers", value))
     }
 
     /// Appends an item to `policyMembers`, from its builder.
-    pub fn policy_members_with<
-        V: IntoValue<super::VirtualNetworkGatewayPolicyGroupMember>,
-    >(
+    pub fn policy_members_with<V: IntoValue<super::VirtualNetworkGatewayPolicyGroupMember>>(
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayPolicyGroupMember>) -> V,
     ) -> VirtualNetworkGatewayPolicyGroupPropertiesBuilder<R1, R2, Provided> {
-        VirtualNetworkGatewayPolicyGroupPropertiesBuilder(
-            self
-                .0
-                .push(
-                    "policyMembers",
-                    build(super::VirtualNetworkGatewayPolicyGroupMember::builder()),
-                ),
-        )
+        VirtualNetworkGatewayPolicyGroupPropertiesBuilder(self.0.push("policyMembers", build(super::VirtualNetworkGatewayPolicyGroupMember::builder())))
     }
 }
 
@@ -129,13 +118,9 @@ impl VirtualNetworkGatewayPolicyGroupPropertiesHandle {
 static FIELDS: &[Field] = &[
     Field::property::<bool>("isDefault").required(),
     Field::property::<i64>("priority").required(),
-    Field::property::<
-        List<super::VirtualNetworkGatewayPolicyGroupMember>,
-    >("policyMembers")
-        .required(),
+    Field::property::<List<super::VirtualNetworkGatewayPolicyGroupMember>>("policyMembers").required(),
     Field::unknown(),
-    Field::attribute::<List<super::SubResource>>("vngClientConnectionConfigurations")
-        .output(),
+    Field::attribute::<List<super::SubResource>>("vngClientConnectionConfigurations").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 

@@ -8,9 +8,7 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct VirtualNetworkGatewayPropertiesFormat {
     /// Autoscale configuration for virutal network gateway
-    pub auto_scale_configuration: Value<
-        super::VirtualNetworkGatewayAutoScaleConfiguration,
-    >,
+    pub auto_scale_configuration: Value<super::VirtualNetworkGatewayAutoScaleConfiguration>,
     /// IP configurations for virtual network gateway.
     pub ip_configurations: Value<List<super::VirtualNetworkGatewayIpConfiguration>>,
     /// The type of this virtual network gateway.
@@ -38,9 +36,7 @@ pub struct VirtualNetworkGatewayPropertiesFormat {
     pub vpn_client_configuration: Value<super::VpnClientConfiguration>,
     /// The reference to the VirtualNetworkGatewayPolicyGroup resource which represents the
     /// available VirtualNetworkGatewayPolicyGroup for the gateway.
-    pub virtual_network_gateway_policy_groups: Value<
-        List<super::VirtualNetworkGatewayPolicyGroup>,
-    >,
+    pub virtual_network_gateway_policy_groups: Value<List<super::VirtualNetworkGatewayPolicyGroup>>,
     /// Virtual network gateway's BGP speaker settings.
     pub bgp_settings: Value<super::BgpSettings>,
     /// The reference to the address space resource which represents the custom routes address space
@@ -80,22 +76,11 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
     }
 
     /// Sets `autoScaleConfiguration`, from its builder.
-    pub fn auto_scale_configuration_with<
-        V: IntoValue<super::VirtualNetworkGatewayAutoScaleConfiguration>,
-    >(
+    pub fn auto_scale_configuration_with<V: IntoValue<super::VirtualNetworkGatewayAutoScaleConfiguration>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VirtualNetworkGatewayAutoScaleConfiguration>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VirtualNetworkGatewayAutoScaleConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "autoScaleConfiguration",
-                    build(super::VirtualNetworkGatewayAutoScaleConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("autoScaleConfiguration", build(super::VirtualNetworkGatewayAutoScaleConfiguration::builder())))
     }
 
     /// IP configurations for virtual network gateway.
@@ -107,20 +92,11 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `ipConfigurations`, from its builder.
-    pub fn ip_configurations_with<
-        V: IntoValue<super::VirtualNetworkGatewayIpConfiguration>,
-    >(
+    pub fn ip_configurations_with<V: IntoValue<super::VirtualNetworkGatewayIpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "ipConfigurations",
-                    build(super::VirtualNetworkGatewayIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("ipConfigurations", build(super::VirtualNetworkGatewayIpConfiguration::builder())))
     }
 
     /// The type of this virtual network gateway.
@@ -209,14 +185,7 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnClientConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "vpnClientConfiguration",
-                    build(super::VpnClientConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("vpnClientConfiguration", build(super::VpnClientConfiguration::builder())))
     }
 
     /// The reference to the VirtualNetworkGatewayPolicyGroup resource which represents the
@@ -229,20 +198,11 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
     }
 
     /// Appends an item to `virtualNetworkGatewayPolicyGroups`, from its builder.
-    pub fn virtual_network_gateway_policy_groups_with<
-        V: IntoValue<super::VirtualNetworkGatewayPolicyGroup>,
-    >(
+    pub fn virtual_network_gateway_policy_groups_with<V: IntoValue<super::VirtualNetworkGatewayPolicyGroup>>(
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayPolicyGroup>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "virtualNetworkGatewayPolicyGroups",
-                    build(super::VirtualNetworkGatewayPolicyGroup::builder()),
-                ),
-        )
+        Self(self.0.push("virtualNetworkGatewayPolicyGroups", build(super::VirtualNetworkGatewayPolicyGroup::builder())))
     }
 
     /// Virtual network gateway's BGP speaker settings.
@@ -299,11 +259,7 @@ impl VirtualNetworkGatewayPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkGatewayNatRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("natRules", build(super::VirtualNetworkGatewayNatRule::builder())),
-        )
+        Self(self.0.push("natRules", build(super::VirtualNetworkGatewayNatRule::builder())))
     }
 
     /// EnableBgpRouteTranslationForNat flag.
@@ -500,12 +456,8 @@ impl VirtualNetworkGatewayPropertiesFormatHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::VirtualNetworkGatewayAutoScaleConfiguration,
-    >("autoScaleConfiguration"),
-    Field::property::<
-        List<super::VirtualNetworkGatewayIpConfiguration>,
-    >("ipConfigurations"),
+    Field::property::<super::VirtualNetworkGatewayAutoScaleConfiguration>("autoScaleConfiguration"),
+    Field::property::<List<super::VirtualNetworkGatewayIpConfiguration>>("ipConfigurations"),
     Field::property::<GatewayType>("gatewayType"),
     Field::property::<VpnType>("vpnType"),
     Field::property::<VpnGatewayGeneration>("vpnGatewayGeneration"),
@@ -516,9 +468,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::SubResource>("gatewayDefaultSite"),
     Field::property::<super::VirtualNetworkGatewaySku>("sku"),
     Field::property::<super::VpnClientConfiguration>("vpnClientConfiguration"),
-    Field::property::<
-        List<super::VirtualNetworkGatewayPolicyGroup>,
-    >("virtualNetworkGatewayPolicyGroups"),
+    Field::property::<List<super::VirtualNetworkGatewayPolicyGroup>>("virtualNetworkGatewayPolicyGroups"),
     Field::property::<super::BgpSettings>("bgpSettings"),
     Field::property::<super::AddressSpace>("customRoutes"),
     Field::property::<bool>("enableDnsForwarding"),

@@ -37,14 +37,7 @@ impl VirtualNetworkPeeringBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkPeeringPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VirtualNetworkPeeringPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualNetworkPeeringPropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -126,14 +126,7 @@ impl VirtualNetworkPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "localVirtualNetworkAddressSpace",
-                    build(super::AddressSpace::builder()),
-                ),
-        )
+        Self(self.0.set("localVirtualNetworkAddressSpace", build(super::AddressSpace::builder())))
     }
 
     /// The reference to the address space peered with the remote virtual network.
@@ -165,14 +158,7 @@ impl VirtualNetworkPeeringPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "remoteVirtualNetworkAddressSpace",
-                    build(super::AddressSpace::builder()),
-                ),
-        )
+        Self(self.0.set("remoteVirtualNetworkAddressSpace", build(super::AddressSpace::builder())))
     }
 
     /// The reference to the remote virtual network's Bgp Communities.
@@ -184,20 +170,11 @@ impl VirtualNetworkPeeringPropertiesFormatBuilder {
     }
 
     /// Sets `remoteBgpCommunities`, from its builder.
-    pub fn remote_bgp_communities_with<
-        V: IntoValue<super::VirtualNetworkBgpCommunities>,
-    >(
+    pub fn remote_bgp_communities_with<V: IntoValue<super::VirtualNetworkBgpCommunities>>(
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkBgpCommunities>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "remoteBgpCommunities",
-                    build(super::VirtualNetworkBgpCommunities::builder()),
-                ),
-        )
+        Self(self.0.set("remoteBgpCommunities", build(super::VirtualNetworkBgpCommunities::builder())))
     }
 
     /// The status of the virtual network peering.
@@ -388,8 +365,7 @@ static FIELDS: &[Field] = &[
     Field::property::<List<String>>("localSubnetNames"),
     Field::property::<List<String>>("remoteSubnetNames"),
     Field::unknown(),
-    Field::attribute::<super::VirtualNetworkEncryption>("remoteVirtualNetworkEncryption")
-        .output(),
+    Field::attribute::<super::VirtualNetworkEncryption>("remoteVirtualNetworkEncryption").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<String>("resourceGuid").output(),
 ];

@@ -99,14 +99,7 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkPeering>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "virtualNetworkPeerings",
-                    build(super::VirtualNetworkPeering::builder()),
-                ),
-        )
+        Self(self.0.push("virtualNetworkPeerings", build(super::VirtualNetworkPeering::builder())))
     }
 
     /// Indicates if DDoS protection is enabled for all the protected resources in the virtual
@@ -150,14 +143,7 @@ impl VirtualNetworkPropertiesFormatBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkBgpCommunities>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "bgpCommunities",
-                    build(super::VirtualNetworkBgpCommunities::builder()),
-                ),
-        )
+        Self(self.0.set("bgpCommunities", build(super::VirtualNetworkBgpCommunities::builder())))
     }
 
     /// Indicates if encryption is enabled on virtual network and if VM without encryption is

@@ -36,14 +36,7 @@ impl VirtualNetworkTapBuilder {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkTapPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VirtualNetworkTapPropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VirtualNetworkTapPropertiesFormat::builder())))
     }
 
     /// Resource ID.

@@ -8,14 +8,10 @@ use ::ironform::generated::*;
 #[non_exhaustive]
 pub struct VirtualNetworkTapPropertiesFormat {
     /// The reference to the private IP Address of the collector nic that will receive the tap.
-    pub destination_network_interface_ip_configuration: Value<
-        super::NetworkInterfaceIpConfiguration,
-    >,
+    pub destination_network_interface_ip_configuration: Value<super::NetworkInterfaceIpConfiguration>,
     /// The reference to the private IP address on the internal Load Balancer that will receive the
     /// tap.
-    pub destination_load_balancer_front_end_ip_configuration: Value<
-        super::FrontendIpConfiguration,
-    >,
+    pub destination_load_balancer_front_end_ip_configuration: Value<super::FrontendIpConfiguration>,
     /// The VXLAN destination port that will receive the tapped traffic.
     pub destination_port: Value<i64>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -35,20 +31,11 @@ impl VirtualNetworkTapPropertiesFormatBuilder {
     }
 
     /// Sets `destinationNetworkInterfaceIPConfiguration`, from its builder.
-    pub fn destination_network_interface_ip_configuration_with<
-        V: IntoValue<super::NetworkInterfaceIpConfiguration>,
-    >(
+    pub fn destination_network_interface_ip_configuration_with<V: IntoValue<super::NetworkInterfaceIpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::NetworkInterfaceIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "destinationNetworkInterfaceIPConfiguration",
-                    build(super::NetworkInterfaceIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("destinationNetworkInterfaceIPConfiguration", build(super::NetworkInterfaceIpConfiguration::builder())))
     }
 
     /// The reference to the private IP address on the internal Load Balancer that will receive the
@@ -61,17 +48,11 @@ impl VirtualNetworkTapPropertiesFormatBuilder {
     }
 
     /// Sets `destinationLoadBalancerFrontEndIPConfiguration`, from its builder.
-    pub fn destination_load_balancer_front_end_ip_configuration_with<
-        V: IntoValue<super::FrontendIpConfiguration>,
-    >(self, build: impl FnOnce(Builder<super::FrontendIpConfiguration>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "destinationLoadBalancerFrontEndIPConfiguration",
-                    build(super::FrontendIpConfiguration::builder()),
-                ),
-        )
+    pub fn destination_load_balancer_front_end_ip_configuration_with<V: IntoValue<super::FrontendIpConfiguration>>(
+        self,
+        build: impl FnOnce(Builder<super::FrontendIpConfiguration>) -> V,
+    ) -> Self {
+        Self(self.0.set("destinationLoadBalancerFrontEndIPConfiguration", build(super::FrontendIpConfiguration::builder())))
     }
 
     /// The VXLAN destination port that will receive the tapped traffic.
@@ -135,18 +116,11 @@ impl VirtualNetworkTapPropertiesFormatHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<
-        super::NetworkInterfaceIpConfiguration,
-    >("destinationNetworkInterfaceIPConfiguration"),
-    Field::property::<
-        super::FrontendIpConfiguration,
-    >("destinationLoadBalancerFrontEndIPConfiguration"),
+    Field::property::<super::NetworkInterfaceIpConfiguration>("destinationNetworkInterfaceIPConfiguration"),
+    Field::property::<super::FrontendIpConfiguration>("destinationLoadBalancerFrontEndIPConfiguration"),
     Field::property::<i64>("destinationPort"),
     Field::unknown(),
-    Field::attribute::<
-        List<super::NetworkInterfaceTapConfiguration>,
-    >("networkInterfaceTapConfigurations")
-        .output(),
+    Field::attribute::<List<super::NetworkInterfaceTapConfiguration>>("networkInterfaceTapConfigurations").output(),
     Field::attribute::<String>("resourceGuid").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

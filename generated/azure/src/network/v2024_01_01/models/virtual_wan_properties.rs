@@ -109,8 +109,7 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
     Field::attribute::<List<super::SubResource>>("virtualHubs").output(),
     Field::attribute::<List<super::SubResource>>("vpnSites").output(),
-    Field::attribute::<Office365LocalBreakoutCategory>("office365LocalBreakoutCategory")
-        .output(),
+    Field::attribute::<Office365LocalBreakoutCategory>("office365LocalBreakoutCategory").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];
 

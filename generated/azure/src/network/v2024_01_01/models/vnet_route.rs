@@ -32,9 +32,7 @@ impl VnetRouteBuilder {
         self,
         build: impl FnOnce(Builder<super::StaticRoutesConfig>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("staticRoutesConfig", build(super::StaticRoutesConfig::builder())),
-        )
+        Self(self.0.set("staticRoutesConfig", build(super::StaticRoutesConfig::builder())))
     }
 
     /// List of all Static Routes.

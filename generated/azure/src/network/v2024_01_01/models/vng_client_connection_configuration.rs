@@ -31,22 +31,11 @@ impl VngClientConnectionConfigurationBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VngClientConnectionConfigurationProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VngClientConnectionConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VngClientConnectionConfigurationProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VngClientConnectionConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VngClientConnectionConfigurationProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VngClientConnectionConfigurationProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -32,9 +32,7 @@ impl<R1, R2> VngClientConnectionConfigurationPropertiesBuilder<R1, R2> {
         self,
         value: impl IntoValue<super::AddressSpace>,
     ) -> VngClientConnectionConfigurationPropertiesBuilder<Provided, R2> {
-        VngClientConnectionConfigurationPropertiesBuilder(
-            self.0.set("vpnClientAddressPool", value),
-        )
+        VngClientConnectionConfigurationPropertiesBuilder(self.0.set("vpnClientAddressPool", value))
     }
 
     /// Sets `vpnClientAddressPool`, from its builder.
@@ -42,9 +40,7 @@ impl<R1, R2> VngClientConnectionConfigurationPropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::AddressSpace>) -> V,
     ) -> VngClientConnectionConfigurationPropertiesBuilder<Provided, R2> {
-        VngClientConnectionConfigurationPropertiesBuilder(
-            self.0.set("vpnClientAddressPool", build(super::AddressSpace::builder())),
-        )
+        VngClientConnectionConfigurationPropertiesBuilder(self.0.set("vpnClientAddressPool", build(super::AddressSpace::builder())))
     }
 
     /// List of references to virtualNetworkGatewayPolicyGroups
@@ -54,9 +50,7 @@ impl<R1, R2> VngClientConnectionConfigurationPropertiesBuilder<R1, R2> {
         self,
         value: impl IntoValue<List<super::SubResource>>,
     ) -> VngClientConnectionConfigurationPropertiesBuilder<R1, Provided> {
-        VngClientConnectionConfigurationPropertiesBuilder(
-            self.0.set("virtualNetworkGatewayPolicyGroups", value),
-        )
+        VngClientConnectionConfigurationPropertiesBuilder(self.0.set("virtualNetworkGatewayPolicyGroups", value))
     }
 
     /// Appends an item to `virtualNetworkGatewayPolicyGroups`, from its builder.
@@ -64,14 +58,7 @@ impl<R1, R2> VngClientConnectionConfigurationPropertiesBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::SubResource>) -> V,
     ) -> VngClientConnectionConfigurationPropertiesBuilder<R1, Provided> {
-        VngClientConnectionConfigurationPropertiesBuilder(
-            self
-                .0
-                .push(
-                    "virtualNetworkGatewayPolicyGroups",
-                    build(super::SubResource::builder()),
-                ),
-        )
+        VngClientConnectionConfigurationPropertiesBuilder(self.0.push("virtualNetworkGatewayPolicyGroups", build(super::SubResource::builder())))
     }
 }
 
@@ -110,8 +97,7 @@ impl VngClientConnectionConfigurationPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::AddressSpace>("vpnClientAddressPool").required(),
-    Field::property::<List<super::SubResource>>("virtualNetworkGatewayPolicyGroups")
-        .required(),
+    Field::property::<List<super::SubResource>>("virtualNetworkGatewayPolicyGroups").required(),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
 ];

@@ -39,9 +39,7 @@ pub struct VpnClientConfiguration {
     /// for AAD authentication.
     pub aad_issuer: Value<String>,
     /// per ip address pool connection policy for virtual network gateway P2S client.
-    pub vng_client_connection_configurations: Value<
-        List<super::VngClientConnectionConfiguration>,
-    >,
+    pub vng_client_connection_configurations: Value<List<super::VngClientConnectionConfiguration>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -76,17 +74,11 @@ impl VpnClientConfigurationBuilder {
     }
 
     /// Appends an item to `vpnClientRootCertificates`, from its builder.
-    pub fn vpn_client_root_certificates_with<
-        V: IntoValue<super::VpnClientRootCertificate>,
-    >(self, build: impl FnOnce(Builder<super::VpnClientRootCertificate>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "vpnClientRootCertificates",
-                    build(super::VpnClientRootCertificate::builder()),
-                ),
-        )
+    pub fn vpn_client_root_certificates_with<V: IntoValue<super::VpnClientRootCertificate>>(
+        self,
+        build: impl FnOnce(Builder<super::VpnClientRootCertificate>) -> V,
+    ) -> Self {
+        Self(self.0.push("vpnClientRootCertificates", build(super::VpnClientRootCertificate::builder())))
     }
 
     /// VpnClientRevokedCertificate for Virtual network gateway.
@@ -98,20 +90,11 @@ impl VpnClientConfigurationBuilder {
     }
 
     /// Appends an item to `vpnClientRevokedCertificates`, from its builder.
-    pub fn vpn_client_revoked_certificates_with<
-        V: IntoValue<super::VpnClientRevokedCertificate>,
-    >(
+    pub fn vpn_client_revoked_certificates_with<V: IntoValue<super::VpnClientRevokedCertificate>>(
         self,
         build: impl FnOnce(Builder<super::VpnClientRevokedCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "vpnClientRevokedCertificates",
-                    build(super::VpnClientRevokedCertificate::builder()),
-                ),
-        )
+        Self(self.0.push("vpnClientRevokedCertificates", build(super::VpnClientRevokedCertificate::builder())))
     }
 
     /// VpnClientProtocols for Virtual network gateway.
@@ -202,20 +185,11 @@ impl VpnClientConfigurationBuilder {
     }
 
     /// Appends an item to `vngClientConnectionConfigurations`, from its builder.
-    pub fn vng_client_connection_configurations_with<
-        V: IntoValue<super::VngClientConnectionConfiguration>,
-    >(
+    pub fn vng_client_connection_configurations_with<V: IntoValue<super::VngClientConnectionConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::VngClientConnectionConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "vngClientConnectionConfigurations",
-                    build(super::VngClientConnectionConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("vngClientConnectionConfigurations", build(super::VngClientConnectionConfiguration::builder())))
     }
 }
 
@@ -312,12 +286,8 @@ impl VpnClientConfigurationHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<super::AddressSpace>("vpnClientAddressPool"),
-    Field::property::<
-        List<super::VpnClientRootCertificate>,
-    >("vpnClientRootCertificates"),
-    Field::property::<
-        List<super::VpnClientRevokedCertificate>,
-    >("vpnClientRevokedCertificates"),
+    Field::property::<List<super::VpnClientRootCertificate>>("vpnClientRootCertificates"),
+    Field::property::<List<super::VpnClientRevokedCertificate>>("vpnClientRevokedCertificates"),
     Field::property::<List<VpnClientProtocols>>("vpnClientProtocols"),
     Field::property::<List<VpnAuthenticationTypes>>("vpnAuthenticationTypes"),
     Field::property::<List<super::IpsecPolicy>>("vpnClientIpsecPolicies"),
@@ -327,9 +297,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("aadTenant"),
     Field::property::<String>("aadAudience"),
     Field::property::<String>("aadIssuer"),
-    Field::property::<
-        List<super::VngClientConnectionConfiguration>,
-    >("vngClientConnectionConfigurations"),
+    Field::property::<List<super::VngClientConnectionConfiguration>>("vngClientConnectionConfigurations"),
     Field::unknown(),
 ];
 

@@ -31,22 +31,11 @@ impl VpnClientRevokedCertificateBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VpnClientRevokedCertificatePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VpnClientRevokedCertificatePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VpnClientRevokedCertificatePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VpnClientRevokedCertificatePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VpnClientRevokedCertificatePropertiesFormat::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VpnClientRevokedCertificatePropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

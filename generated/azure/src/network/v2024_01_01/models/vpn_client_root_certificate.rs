@@ -35,20 +35,11 @@ impl<R1> VpnClientRootCertificateBuilder<R1> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VpnClientRootCertificatePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VpnClientRootCertificatePropertiesFormat>>(
         self,
         build: impl FnOnce(Builder<super::VpnClientRootCertificatePropertiesFormat>) -> V,
     ) -> VpnClientRootCertificateBuilder<Provided> {
-        VpnClientRootCertificateBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VpnClientRootCertificatePropertiesFormat::builder()),
-                ),
-        )
+        VpnClientRootCertificateBuilder(self.0.set("properties", build(super::VpnClientRootCertificatePropertiesFormat::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to
@@ -97,8 +88,7 @@ impl VpnClientRootCertificateHandle {
 }
 
 static FIELDS: &[Field] = &[
-    Field::property::<super::VpnClientRootCertificatePropertiesFormat>("properties")
-        .required(),
+    Field::property::<super::VpnClientRootCertificatePropertiesFormat>("properties").required(),
     Field::property::<String>("name"),
     Field::property::<String>("id"),
     Field::unknown(),

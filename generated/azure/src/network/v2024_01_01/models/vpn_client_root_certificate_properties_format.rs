@@ -26,9 +26,7 @@ impl<R1> VpnClientRootCertificatePropertiesFormatBuilder<R1> {
         self,
         value: impl IntoValue<String>,
     ) -> VpnClientRootCertificatePropertiesFormatBuilder<Provided> {
-        VpnClientRootCertificatePropertiesFormatBuilder(
-            self.0.set("publicCertData", value),
-        )
+        VpnClientRootCertificatePropertiesFormatBuilder(self.0.set("publicCertData", value))
     }
 }
 

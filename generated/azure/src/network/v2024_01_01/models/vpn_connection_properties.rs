@@ -133,14 +133,7 @@ impl VpnConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TrafficSelectorPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "trafficSelectorPolicies",
-                    build(super::TrafficSelectorPolicy::builder()),
-                ),
-        )
+        Self(self.0.push("trafficSelectorPolicies", build(super::TrafficSelectorPolicy::builder())))
     }
 
     /// EnableBgp flag.
@@ -171,14 +164,7 @@ impl VpnConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnSiteLinkConnection>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "vpnLinkConnections",
-                    build(super::VpnSiteLinkConnection::builder()),
-                ),
-        )
+        Self(self.0.push("vpnLinkConnections", build(super::VpnSiteLinkConnection::builder())))
     }
 
     /// The Routing Configuration indicating the associated and propagated route tables on this
@@ -195,14 +181,7 @@ impl VpnConnectionPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RoutingConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "routingConfiguration",
-                    build(super::RoutingConfiguration::builder()),
-                ),
-        )
+        Self(self.0.set("routingConfiguration", build(super::RoutingConfiguration::builder())))
     }
 }
 

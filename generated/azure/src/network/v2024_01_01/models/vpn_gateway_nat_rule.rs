@@ -35,11 +35,7 @@ impl VpnGatewayNatRuleBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnGatewayNatRuleProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("properties", build(super::VpnGatewayNatRuleProperties::builder())),
-        )
+        Self(self.0.set("properties", build(super::VpnGatewayNatRuleProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

@@ -136,10 +136,8 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("ipConfigurationId"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
-    Field::attribute::<List<super::SubResource>>("egressVpnSiteLinkConnections")
-        .output(),
-    Field::attribute::<List<super::SubResource>>("ingressVpnSiteLinkConnections")
-        .output(),
+    Field::attribute::<List<super::SubResource>>("egressVpnSiteLinkConnections").output(),
+    Field::attribute::<List<super::SubResource>>("ingressVpnSiteLinkConnections").output(),
 ];
 
 impl_struct!(

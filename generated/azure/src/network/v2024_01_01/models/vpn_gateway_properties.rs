@@ -177,8 +177,7 @@ static FIELDS: &[Field] = &[
     Field::property::<List<super::VpnGatewayNatRule>>("natRules"),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
-    Field::attribute::<List<super::VpnGatewayIpConfiguration>>("ipConfigurations")
-        .output(),
+    Field::attribute::<List<super::VpnGatewayIpConfiguration>>("ipConfigurations").output(),
 ];
 
 impl_struct!(

@@ -31,22 +31,11 @@ impl VpnServerConfigurationPolicyGroupBuilder {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<super::VpnServerConfigurationPolicyGroupProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<super::VpnServerConfigurationPolicyGroupProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VpnServerConfigurationPolicyGroupProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VpnServerConfigurationPolicyGroupProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VpnServerConfigurationPolicyGroupProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VpnServerConfigurationPolicyGroupProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

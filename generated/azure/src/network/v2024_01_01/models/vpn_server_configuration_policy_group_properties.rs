@@ -40,20 +40,11 @@ impl VpnServerConfigurationPolicyGroupPropertiesBuilder {
     }
 
     /// Appends an item to `policyMembers`, from its builder.
-    pub fn policy_members_with<
-        V: IntoValue<super::VpnServerConfigurationPolicyGroupMember>,
-    >(
+    pub fn policy_members_with<V: IntoValue<super::VpnServerConfigurationPolicyGroupMember>>(
         self,
         build: impl FnOnce(Builder<super::VpnServerConfigurationPolicyGroupMember>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "policyMembers",
-                    build(super::VpnServerConfigurationPolicyGroupMember::builder()),
-                ),
-        )
+        Self(self.0.push("policyMembers", build(super::VpnServerConfigurationPolicyGroupMember::builder())))
     }
 }
 
@@ -104,9 +95,7 @@ impl VpnServerConfigurationPolicyGroupPropertiesHandle {
 static FIELDS: &[Field] = &[
     Field::property::<bool>("isDefault"),
     Field::property::<i64>("priority"),
-    Field::property::<
-        List<super::VpnServerConfigurationPolicyGroupMember>,
-    >("policyMembers"),
+    Field::property::<List<super::VpnServerConfigurationPolicyGroupMember>>("policyMembers"),
     Field::unknown(),
     Field::attribute::<List<super::SubResource>>("p2SConnectionConfigurations").output(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),

@@ -14,21 +14,13 @@ pub struct VpnServerConfigurationProperties {
     /// VPN authentication types for the VpnServerConfiguration.
     pub vpn_authentication_types: Value<List<VpnAuthenticationTypes>>,
     /// VPN client root certificate of VpnServerConfiguration.
-    pub vpn_client_root_certificates: Value<
-        List<super::VpnServerConfigVpnClientRootCertificate>,
-    >,
+    pub vpn_client_root_certificates: Value<List<super::VpnServerConfigVpnClientRootCertificate>>,
     /// VPN client revoked certificate of VpnServerConfiguration.
-    pub vpn_client_revoked_certificates: Value<
-        List<super::VpnServerConfigVpnClientRevokedCertificate>,
-    >,
+    pub vpn_client_revoked_certificates: Value<List<super::VpnServerConfigVpnClientRevokedCertificate>>,
     /// Radius Server root certificate of VpnServerConfiguration.
-    pub radius_server_root_certificates: Value<
-        List<super::VpnServerConfigRadiusServerRootCertificate>,
-    >,
+    pub radius_server_root_certificates: Value<List<super::VpnServerConfigRadiusServerRootCertificate>>,
     /// Radius client root certificate of VpnServerConfiguration.
-    pub radius_client_root_certificates: Value<
-        List<super::VpnServerConfigRadiusClientRootCertificate>,
-    >,
+    pub radius_client_root_certificates: Value<List<super::VpnServerConfigRadiusClientRootCertificate>>,
     /// VpnClientIpsecPolicies for VpnServerConfiguration.
     pub vpn_client_ipsec_policies: Value<List<super::IpsecPolicy>>,
     /// The radius server address property of the VpnServerConfiguration resource for point to site
@@ -44,9 +36,7 @@ pub struct VpnServerConfigurationProperties {
     /// The set of aad vpn authentication parameters.
     pub aad_authentication_parameters: Value<super::AadAuthenticationParameters>,
     /// List of all VpnServerConfigurationPolicyGroups.
-    pub configuration_policy_groups: Value<
-        List<super::VpnServerConfigurationPolicyGroup>,
-    >,
+    pub configuration_policy_groups: Value<List<super::VpnServerConfigurationPolicyGroup>>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -82,20 +72,11 @@ impl VpnServerConfigurationPropertiesBuilder {
     }
 
     /// Appends an item to `vpnClientRootCertificates`, from its builder.
-    pub fn vpn_client_root_certificates_with<
-        V: IntoValue<super::VpnServerConfigVpnClientRootCertificate>,
-    >(
+    pub fn vpn_client_root_certificates_with<V: IntoValue<super::VpnServerConfigVpnClientRootCertificate>>(
         self,
         build: impl FnOnce(Builder<super::VpnServerConfigVpnClientRootCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "vpnClientRootCertificates",
-                    build(super::VpnServerConfigVpnClientRootCertificate::builder()),
-                ),
-        )
+        Self(self.0.push("vpnClientRootCertificates", build(super::VpnServerConfigVpnClientRootCertificate::builder())))
     }
 
     /// VPN client revoked certificate of VpnServerConfiguration.
@@ -107,22 +88,11 @@ impl VpnServerConfigurationPropertiesBuilder {
     }
 
     /// Appends an item to `vpnClientRevokedCertificates`, from its builder.
-    pub fn vpn_client_revoked_certificates_with<
-        V: IntoValue<super::VpnServerConfigVpnClientRevokedCertificate>,
-    >(
+    pub fn vpn_client_revoked_certificates_with<V: IntoValue<super::VpnServerConfigVpnClientRevokedCertificate>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VpnServerConfigVpnClientRevokedCertificate>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VpnServerConfigVpnClientRevokedCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "vpnClientRevokedCertificates",
-                    build(super::VpnServerConfigVpnClientRevokedCertificate::builder()),
-                ),
-        )
+        Self(self.0.push("vpnClientRevokedCertificates", build(super::VpnServerConfigVpnClientRevokedCertificate::builder())))
     }
 
     /// Radius Server root certificate of VpnServerConfiguration.
@@ -134,22 +104,11 @@ impl VpnServerConfigurationPropertiesBuilder {
     }
 
     /// Appends an item to `radiusServerRootCertificates`, from its builder.
-    pub fn radius_server_root_certificates_with<
-        V: IntoValue<super::VpnServerConfigRadiusServerRootCertificate>,
-    >(
+    pub fn radius_server_root_certificates_with<V: IntoValue<super::VpnServerConfigRadiusServerRootCertificate>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VpnServerConfigRadiusServerRootCertificate>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VpnServerConfigRadiusServerRootCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "radiusServerRootCertificates",
-                    build(super::VpnServerConfigRadiusServerRootCertificate::builder()),
-                ),
-        )
+        Self(self.0.push("radiusServerRootCertificates", build(super::VpnServerConfigRadiusServerRootCertificate::builder())))
     }
 
     /// Radius client root certificate of VpnServerConfiguration.
@@ -161,22 +120,11 @@ impl VpnServerConfigurationPropertiesBuilder {
     }
 
     /// Appends an item to `radiusClientRootCertificates`, from its builder.
-    pub fn radius_client_root_certificates_with<
-        V: IntoValue<super::VpnServerConfigRadiusClientRootCertificate>,
-    >(
+    pub fn radius_client_root_certificates_with<V: IntoValue<super::VpnServerConfigRadiusClientRootCertificate>>(
         self,
-        build: impl FnOnce(
-            Builder<super::VpnServerConfigRadiusClientRootCertificate>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::VpnServerConfigRadiusClientRootCertificate>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "radiusClientRootCertificates",
-                    build(super::VpnServerConfigRadiusClientRootCertificate::builder()),
-                ),
-        )
+        Self(self.0.push("radiusClientRootCertificates", build(super::VpnServerConfigRadiusClientRootCertificate::builder())))
     }
 
     /// VpnClientIpsecPolicies for VpnServerConfiguration.
@@ -234,20 +182,11 @@ impl VpnServerConfigurationPropertiesBuilder {
     }
 
     /// Sets `aadAuthenticationParameters`, from its builder.
-    pub fn aad_authentication_parameters_with<
-        V: IntoValue<super::AadAuthenticationParameters>,
-    >(
+    pub fn aad_authentication_parameters_with<V: IntoValue<super::AadAuthenticationParameters>>(
         self,
         build: impl FnOnce(Builder<super::AadAuthenticationParameters>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "aadAuthenticationParameters",
-                    build(super::AadAuthenticationParameters::builder()),
-                ),
-        )
+        Self(self.0.set("aadAuthenticationParameters", build(super::AadAuthenticationParameters::builder())))
     }
 
     /// List of all VpnServerConfigurationPolicyGroups.
@@ -259,20 +198,11 @@ impl VpnServerConfigurationPropertiesBuilder {
     }
 
     /// Appends an item to `configurationPolicyGroups`, from its builder.
-    pub fn configuration_policy_groups_with<
-        V: IntoValue<super::VpnServerConfigurationPolicyGroup>,
-    >(
+    pub fn configuration_policy_groups_with<V: IntoValue<super::VpnServerConfigurationPolicyGroup>>(
         self,
         build: impl FnOnce(Builder<super::VpnServerConfigurationPolicyGroup>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "configurationPolicyGroups",
-                    build(super::VpnServerConfigurationPolicyGroup::builder()),
-                ),
-        )
+        Self(self.0.push("configurationPolicyGroups", build(super::VpnServerConfigurationPolicyGroup::builder())))
     }
 }
 
@@ -398,26 +328,16 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name"),
     Field::property::<List<VpnProtocols>>("vpnProtocols"),
     Field::property::<List<VpnAuthenticationTypes>>("vpnAuthenticationTypes"),
-    Field::property::<
-        List<super::VpnServerConfigVpnClientRootCertificate>,
-    >("vpnClientRootCertificates"),
-    Field::property::<
-        List<super::VpnServerConfigVpnClientRevokedCertificate>,
-    >("vpnClientRevokedCertificates"),
-    Field::property::<
-        List<super::VpnServerConfigRadiusServerRootCertificate>,
-    >("radiusServerRootCertificates"),
-    Field::property::<
-        List<super::VpnServerConfigRadiusClientRootCertificate>,
-    >("radiusClientRootCertificates"),
+    Field::property::<List<super::VpnServerConfigVpnClientRootCertificate>>("vpnClientRootCertificates"),
+    Field::property::<List<super::VpnServerConfigVpnClientRevokedCertificate>>("vpnClientRevokedCertificates"),
+    Field::property::<List<super::VpnServerConfigRadiusServerRootCertificate>>("radiusServerRootCertificates"),
+    Field::property::<List<super::VpnServerConfigRadiusClientRootCertificate>>("radiusClientRootCertificates"),
     Field::property::<List<super::IpsecPolicy>>("vpnClientIpsecPolicies"),
     Field::property::<String>("radiusServerAddress"),
     Field::property::<String>("radiusServerSecret").sensitive(),
     Field::property::<List<super::RadiusServer>>("radiusServers"),
     Field::property::<super::AadAuthenticationParameters>("aadAuthenticationParameters"),
-    Field::property::<
-        List<super::VpnServerConfigurationPolicyGroup>,
-    >("configurationPolicyGroups"),
+    Field::property::<List<super::VpnServerConfigurationPolicyGroup>>("configurationPolicyGroups"),
     Field::unknown(),
     Field::attribute::<String>("provisioningState").output(),
     Field::attribute::<List<super::P2sVpnGateway>>("p2SVpnGateways").output(),

@@ -35,14 +35,7 @@ impl VpnSiteLinkConnectionBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnSiteLinkConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::VpnSiteLinkConnectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::VpnSiteLinkConnectionProperties::builder())))
     }
 
     /// The name of the resource that is unique within a resource group. This name can be used to

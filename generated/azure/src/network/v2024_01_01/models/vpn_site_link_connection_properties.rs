@@ -24,9 +24,7 @@ pub struct VpnSiteLinkConnectionProperties {
     /// EnableBgp flag.
     pub enable_bgp: Value<bool>,
     /// vpnGatewayCustomBgpAddresses used by this connection.
-    pub vpn_gateway_custom_bgp_addresses: Value<
-        List<super::GatewayCustomBgpIpAddressIpConfiguration>,
-    >,
+    pub vpn_gateway_custom_bgp_addresses: Value<List<super::GatewayCustomBgpIpAddressIpConfiguration>>,
     /// Enable policy-based traffic selectors.
     pub use_policy_based_traffic_selectors: Value<bool>,
     /// The IPSec Policies to be considered by this connection.
@@ -109,20 +107,11 @@ impl VpnSiteLinkConnectionPropertiesBuilder {
     }
 
     /// Appends an item to `vpnGatewayCustomBgpAddresses`, from its builder.
-    pub fn vpn_gateway_custom_bgp_addresses_with<
-        V: IntoValue<super::GatewayCustomBgpIpAddressIpConfiguration>,
-    >(
+    pub fn vpn_gateway_custom_bgp_addresses_with<V: IntoValue<super::GatewayCustomBgpIpAddressIpConfiguration>>(
         self,
         build: impl FnOnce(Builder<super::GatewayCustomBgpIpAddressIpConfiguration>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "vpnGatewayCustomBgpAddresses",
-                    build(super::GatewayCustomBgpIpAddressIpConfiguration::builder()),
-                ),
-        )
+        Self(self.0.push("vpnGatewayCustomBgpAddresses", build(super::GatewayCustomBgpIpAddressIpConfiguration::builder())))
     }
 
     /// Enable policy-based traffic selectors.
@@ -328,9 +317,7 @@ static FIELDS: &[Field] = &[
     Field::property::<i64>("connectionBandwidth"),
     Field::property::<String>("sharedKey").sensitive(),
     Field::property::<bool>("enableBgp"),
-    Field::property::<
-        List<super::GatewayCustomBgpIpAddressIpConfiguration>,
-    >("vpnGatewayCustomBgpAddresses"),
+    Field::property::<List<super::GatewayCustomBgpIpAddressIpConfiguration>>("vpnGatewayCustomBgpAddresses"),
     Field::property::<bool>("usePolicyBasedTrafficSelectors"),
     Field::property::<List<super::IpsecPolicy>>("ipsecPolicies"),
     Field::property::<bool>("enableRateLimiting"),

@@ -36,14 +36,7 @@ impl VpnSiteLinkPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::VpnLinkProviderProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "linkProperties",
-                    build(super::VpnLinkProviderProperties::builder()),
-                ),
-        )
+        Self(self.0.set("linkProperties", build(super::VpnLinkProviderProperties::builder())))
     }
 
     /// The ip-address for the vpn-site-link.

@@ -117,9 +117,7 @@ impl<R1, R2, R3, R4> WebApplicationFirewallCustomRuleBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::MatchCondition>) -> V,
     ) -> WebApplicationFirewallCustomRuleBuilder<R1, R2, Provided, R4> {
-        WebApplicationFirewallCustomRuleBuilder(
-            self.0.push("matchConditions", build(super::MatchCondition::builder())),
-        )
+        WebApplicationFirewallCustomRuleBuilder(self.0.push("matchConditions", build(super::MatchCondition::builder())))
     }
 
     /// List of user session identifier group by clauses.
@@ -135,11 +133,7 @@ impl<R1, R2, R3, R4> WebApplicationFirewallCustomRuleBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::GroupByUserSession>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("groupByUserSession", build(super::GroupByUserSession::builder())),
-        )
+        Self(self.0.push("groupByUserSession", build(super::GroupByUserSession::builder())))
     }
 
     /// Type of Actions.

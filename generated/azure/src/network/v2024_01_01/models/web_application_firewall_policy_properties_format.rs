@@ -52,14 +52,7 @@ impl<R1> WebApplicationFirewallPolicyPropertiesFormatBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::WebApplicationFirewallCustomRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "customRules",
-                    build(super::WebApplicationFirewallCustomRule::builder()),
-                ),
-        )
+        Self(self.0.push("customRules", build(super::WebApplicationFirewallCustomRule::builder())))
     }
 
     /// Describes the managedRules structure.
@@ -69,9 +62,7 @@ impl<R1> WebApplicationFirewallPolicyPropertiesFormatBuilder<R1> {
         self,
         value: impl IntoValue<super::ManagedRulesDefinition>,
     ) -> WebApplicationFirewallPolicyPropertiesFormatBuilder<Provided> {
-        WebApplicationFirewallPolicyPropertiesFormatBuilder(
-            self.0.set("managedRules", value),
-        )
+        WebApplicationFirewallPolicyPropertiesFormatBuilder(self.0.set("managedRules", value))
     }
 
     /// Sets `managedRules`, from its builder.
@@ -79,9 +70,7 @@ impl<R1> WebApplicationFirewallPolicyPropertiesFormatBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagedRulesDefinition>) -> V,
     ) -> WebApplicationFirewallPolicyPropertiesFormatBuilder<Provided> {
-        WebApplicationFirewallPolicyPropertiesFormatBuilder(
-            self.0.set("managedRules", build(super::ManagedRulesDefinition::builder())),
-        )
+        WebApplicationFirewallPolicyPropertiesFormatBuilder(self.0.set("managedRules", build(super::ManagedRulesDefinition::builder())))
     }
 }
 

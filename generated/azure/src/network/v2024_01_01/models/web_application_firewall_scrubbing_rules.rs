@@ -47,9 +47,7 @@ impl<R1, R2> WebApplicationFirewallScrubbingRulesBuilder<R1, R2> {
         self,
         value: impl IntoValue<SelectorMatchOperator>,
     ) -> WebApplicationFirewallScrubbingRulesBuilder<R1, Provided> {
-        WebApplicationFirewallScrubbingRulesBuilder(
-            self.0.set("selectorMatchOperator", value),
-        )
+        WebApplicationFirewallScrubbingRulesBuilder(self.0.set("selectorMatchOperator", value))
     }
 
     /// When matchVariable is a collection, operator used to specify which elements in the

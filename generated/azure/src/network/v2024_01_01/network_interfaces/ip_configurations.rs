@@ -84,9 +84,7 @@ impl IpConfigurationHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::NetworkInterfaceIpConfigurationPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::NetworkInterfaceIpConfigurationPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -104,10 +102,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::network::v2024_01_01::models::NetworkInterfaceIpConfigurationPropertiesFormat,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::NetworkInterfaceIpConfigurationPropertiesFormat>("properties").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

@@ -16,9 +16,7 @@ pub struct TapConfiguration {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the Virtual Network Tap configuration.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> TapConfigurationBuilder<R1, R2> {
     /// Properties of the Virtual Network Tap configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat::builder())))
     }
 }
 
@@ -123,9 +102,7 @@ impl TapConfigurationHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -139,9 +116,7 @@ impl TapConfigurationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::NetworkInterfaceTapConfigurationPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

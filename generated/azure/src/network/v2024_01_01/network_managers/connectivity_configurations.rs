@@ -16,9 +16,7 @@ pub struct ConnectivityConfiguration {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of a network manager connectivity configuration
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ConnectivityConfigurationProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ConnectivityConfigurationProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> ConnectivityConfigurationBuilder<R1, R2> {
     /// Properties of a network manager connectivity configuration
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ConnectivityConfigurationProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ConnectivityConfigurationProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::ConnectivityConfigurationProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ConnectivityConfigurationProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::ConnectivityConfigurationProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ConnectivityConfigurationProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ConnectivityConfigurationProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::ConnectivityConfigurationProperties::builder())))
     }
 }
 
@@ -145,15 +124,12 @@ impl ConnectivityConfigurationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::ConnectivityConfigurationProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ConnectivityConfigurationProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

@@ -50,32 +50,17 @@ impl<R1, R2> NetworkGroupBuilder<R1, R2> {
     /// The Network Group properties
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::NetworkGroupProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::NetworkGroupProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::NetworkGroupProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::NetworkGroupProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::NetworkGroupProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::NetworkGroupProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::NetworkGroupProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::NetworkGroupProperties::builder())))
     }
 }
 
@@ -139,15 +124,12 @@ impl NetworkGroupHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::NetworkGroupProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::NetworkGroupProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

@@ -16,9 +16,7 @@ pub struct ScopeConnection {
     /// Required.
     pub parent_id: Value<String>,
     /// The scope connection properties
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ScopeConnectionProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ScopeConnectionProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,32 +48,17 @@ impl<R1, R2> ScopeConnectionBuilder<R1, R2> {
     /// The scope connection properties
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ScopeConnectionProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ScopeConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::ScopeConnectionProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ScopeConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::ScopeConnectionProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ScopeConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ScopeConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::ScopeConnectionProperties::builder())))
     }
 }
 
@@ -139,15 +122,12 @@ impl ScopeConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::ScopeConnectionProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ScopeConnectionProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

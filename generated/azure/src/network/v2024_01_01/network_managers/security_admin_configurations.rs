@@ -18,9 +18,7 @@ pub struct SecurityAdminConfiguration {
     /// Required.
     pub parent_id: Value<String>,
     /// Indicates the properties for the network manager security admin configuration.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -52,36 +50,17 @@ impl<R1, R2> SecurityAdminConfigurationBuilder<R1, R2> {
     /// Indicates the properties for the network manager security admin configuration.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat::builder())))
     }
 }
 
@@ -128,9 +107,7 @@ impl SecurityAdminConfigurationHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -150,15 +127,12 @@ impl SecurityAdminConfigurationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::SecurityAdminConfigurationPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

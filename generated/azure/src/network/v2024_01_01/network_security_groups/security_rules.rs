@@ -16,9 +16,7 @@ pub struct SecurityRule {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the security rule.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::SecurityRulePropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::SecurityRulePropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,32 +48,17 @@ impl<R1, R2> SecurityRuleBuilder<R1, R2> {
     /// Properties of the security rule.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::SecurityRulePropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::SecurityRulePropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::SecurityRulePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::SecurityRulePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::SecurityRulePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::SecurityRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::SecurityRulePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::SecurityRulePropertiesFormat::builder())))
     }
 }
 
@@ -133,9 +116,7 @@ impl SecurityRuleHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::SecurityRulePropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::SecurityRulePropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct InboundSecurityRule {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the Inbound Security Rules.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::InboundSecurityRuleProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::InboundSecurityRuleProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,32 +48,17 @@ impl<R1, R2> InboundSecurityRuleBuilder<R1, R2> {
     /// The properties of the Inbound Security Rules.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::InboundSecurityRuleProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::InboundSecurityRuleProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::InboundSecurityRuleProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::InboundSecurityRuleProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::InboundSecurityRuleProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::InboundSecurityRuleProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::InboundSecurityRuleProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::InboundSecurityRuleProperties::builder())))
     }
 }
 
@@ -133,9 +116,7 @@ impl InboundSecurityRuleHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::InboundSecurityRuleProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::InboundSecurityRuleProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -19,9 +19,7 @@ pub struct NetworkVirtualApplianceConnection {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the express route connection.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -56,36 +54,17 @@ impl<R1, R2> NetworkVirtualApplianceConnectionBuilder<R1, R2> {
     /// Properties of the express route connection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties::builder())))
     }
 }
 
@@ -134,9 +113,7 @@ impl NetworkVirtualApplianceConnectionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties> {
         self.0.field("properties")
     }
 }
@@ -144,9 +121,7 @@ impl NetworkVirtualApplianceConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::NetworkVirtualApplianceConnectionProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

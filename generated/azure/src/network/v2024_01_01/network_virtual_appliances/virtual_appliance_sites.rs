@@ -16,9 +16,7 @@ pub struct VirtualApplianceSite {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the Virtual Appliance Sites.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::VirtualApplianceSiteProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::VirtualApplianceSiteProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,32 +48,17 @@ impl<R1, R2> VirtualApplianceSiteBuilder<R1, R2> {
     /// The properties of the Virtual Appliance Sites.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::VirtualApplianceSiteProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::VirtualApplianceSiteProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::VirtualApplianceSiteProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::VirtualApplianceSiteProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::VirtualApplianceSiteProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::VirtualApplianceSiteProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::VirtualApplianceSiteProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::VirtualApplianceSiteProperties::builder())))
     }
 }
 
@@ -135,9 +118,7 @@ impl VirtualApplianceSiteHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::VirtualApplianceSiteProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::VirtualApplianceSiteProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

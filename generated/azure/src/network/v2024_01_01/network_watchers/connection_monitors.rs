@@ -22,9 +22,7 @@ pub struct ConnectionMonitor {
     /// Properties of the connection monitor.
     ///
     /// Required.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -68,36 +66,17 @@ impl<R1, R2, R3> ConnectionMonitorBuilder<R1, R2, R3> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties,
-        >,
+        value: impl IntoValue<crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties>,
     ) -> ConnectionMonitorBuilder<R1, R2, Provided> {
         ConnectionMonitorBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties>) -> V,
     ) -> ConnectionMonitorBuilder<R1, R2, Provided> {
-        ConnectionMonitorBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties::builder(),
-                    ),
-                ),
-        )
+        ConnectionMonitorBuilder(self.0.set("properties", build(crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties::builder())))
     }
 }
 
@@ -155,9 +134,7 @@ impl ConnectionMonitorHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties> {
         self.0.field("properties")
     }
 
@@ -173,10 +150,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("parent_id").required(),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
-    Field::property::<
-        crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties,
-    >("properties")
-        .required(),
+    Field::property::<crate::network::v2024_01_01::models::ConnectionMonitorParametersOrConnectionMonitorResultProperties>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -51,63 +51,33 @@ impl<R1, R2> FlowLogBuilder<R1, R2> {
     /// Properties of the flow log.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::FlowLogPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::FlowLogPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::FlowLogPropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::FlowLogPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::FlowLogPropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::FlowLogPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::FlowLogPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::FlowLogPropertiesFormat::builder())))
     }
 
     /// FlowLog resource Managed Identity
     pub fn identity(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ManagedServiceIdentity,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ManagedServiceIdentity>,
     ) -> Self {
         Self(self.0.set("identity", value))
     }
 
     /// Sets `identity`, from its builder.
-    pub fn identity_with<
-        V: IntoValue<crate::network::v2024_01_01::models::ManagedServiceIdentity>,
-    >(
+    pub fn identity_with<V: IntoValue<crate::network::v2024_01_01::models::ManagedServiceIdentity>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::ManagedServiceIdentity>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ManagedServiceIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "identity",
-                    build(
-                        crate::network::v2024_01_01::models::ManagedServiceIdentity::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("identity", build(crate::network::v2024_01_01::models::ManagedServiceIdentity::builder())))
     }
 
     /// Resource location.
@@ -195,12 +165,8 @@ impl FlowLogHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::FlowLogPropertiesFormat,
-    >("properties"),
-    Field::property::<
-        crate::network::v2024_01_01::models::ManagedServiceIdentity,
-    >("identity"),
+    Field::property::<crate::network::v2024_01_01::models::FlowLogPropertiesFormat>("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ManagedServiceIdentity>("identity"),
     Field::property::<String>("location"),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

@@ -18,9 +18,7 @@ pub struct PacketCapture {
     /// Properties of the packet capture.
     ///
     /// Required.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -54,36 +52,17 @@ impl<R1, R2, R3> PacketCaptureBuilder<R1, R2, R3> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties,
-        >,
+        value: impl IntoValue<crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties>,
     ) -> PacketCaptureBuilder<R1, R2, Provided> {
         PacketCaptureBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties>) -> V,
     ) -> PacketCaptureBuilder<R1, R2, Provided> {
-        PacketCaptureBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties::builder(),
-                    ),
-                ),
-        )
+        PacketCaptureBuilder(self.0.set("properties", build(crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties::builder())))
     }
 }
 
@@ -127,9 +106,7 @@ impl PacketCaptureHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties> {
         self.0.field("properties")
     }
 
@@ -143,10 +120,7 @@ impl PacketCaptureHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties,
-    >("properties")
-        .required(),
+    Field::property::<crate::network::v2024_01_01::models::PacketCaptureParametersOrPacketCaptureResultProperties>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct PrivateDnsZoneGroup {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the private dns zone group.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> PrivateDnsZoneGroupBuilder<R1, R2> {
     /// Properties of the private dns zone group.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat::builder())))
     }
 }
 
@@ -137,9 +116,7 @@ impl PrivateDnsZoneGroupHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::PrivateDnsZoneGroupPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct PrivateEndpointConnection {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the private end point connection.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> PrivateEndpointConnectionBuilder<R1, R2> {
     /// Properties of the private end point connection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties::builder())))
     }
 }
 
@@ -139,9 +118,7 @@ impl PrivateEndpointConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::PrivateEndpointConnectionProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct RouteFilterRule {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the route filter rule.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat>,
     /// Resource location.
     pub location: Value<String>,
     unknown_fields: Value<Map<Dynamic>>,
@@ -52,34 +50,17 @@ impl<R1, R2> RouteFilterRuleBuilder<R1, R2> {
     /// Properties of the route filter rule.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat::builder())))
     }
 
     /// Resource location.
@@ -148,9 +129,7 @@ impl RouteFilterRuleHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::RouteFilterRulePropertiesFormat>("properties"),
     Field::property::<String>("location"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),

@@ -42,32 +42,17 @@ impl<R1, R2> RouteBuilder<R1, R2> {
     /// Properties of the route.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::RoutePropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::RoutePropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::RoutePropertiesFormat>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::RoutePropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::RoutePropertiesFormat>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::RoutePropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::RoutePropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::RoutePropertiesFormat::builder())))
     }
 }
 
@@ -125,9 +110,7 @@ impl RouteHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::RoutePropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::RoutePropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

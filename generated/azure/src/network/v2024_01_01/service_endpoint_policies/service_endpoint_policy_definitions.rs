@@ -16,9 +16,7 @@ pub struct ServiceEndpointPolicyDefinition {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the service endpoint policy definition.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> ServiceEndpointPolicyDefinitionBuilder<R1, R2> {
     /// Properties of the service endpoint policy definition.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat::builder())))
     }
 }
 
@@ -126,9 +105,7 @@ impl ServiceEndpointPolicyDefinitionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -142,9 +119,7 @@ impl ServiceEndpointPolicyDefinitionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ServiceEndpointPolicyDefinitionPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

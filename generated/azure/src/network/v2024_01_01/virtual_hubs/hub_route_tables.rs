@@ -48,32 +48,17 @@ impl<R1, R2> HubRouteTableBuilder<R1, R2> {
     /// Properties of the RouteTable resource.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::HubRouteTableProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::HubRouteTableProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::HubRouteTableProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::HubRouteTableProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::HubRouteTableProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::HubRouteTableProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::HubRouteTableProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::HubRouteTableProperties::builder())))
     }
 }
 
@@ -131,9 +116,7 @@ impl HubRouteTableHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::HubRouteTableProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::HubRouteTableProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

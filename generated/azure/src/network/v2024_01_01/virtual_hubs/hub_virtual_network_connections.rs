@@ -16,9 +16,7 @@ pub struct HubVirtualNetworkConnection {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the hub virtual network connection.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> HubVirtualNetworkConnectionBuilder<R1, R2> {
     /// Properties of the hub virtual network connection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties::builder())))
     }
 }
 
@@ -126,9 +105,7 @@ impl HubVirtualNetworkConnectionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties> {
         self.0.field("properties")
     }
 
@@ -142,9 +119,7 @@ impl HubVirtualNetworkConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::HubVirtualNetworkConnectionProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct IpConfiguration {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the Virtual Hub IPConfigurations.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> IpConfigurationBuilder<R1, R2> {
     /// The properties of the Virtual Hub IPConfigurations.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat::builder())))
     }
 }
 
@@ -137,9 +116,7 @@ impl IpConfigurationHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::HubIpConfigurationPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct RouteTable {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the virtual hub route table v2.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -47,36 +45,17 @@ impl<R1, R2> RouteTableBuilder<R1, R2> {
     /// Properties of the virtual hub route table v2.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties::builder())))
     }
 }
 
@@ -134,9 +113,7 @@ impl RouteTableHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::VirtualHubRouteTableV2Properties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -48,32 +48,17 @@ impl<R1, R2> RoutingIntentBuilder<R1, R2> {
     /// Properties of the RoutingIntent resource.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::RoutingIntentProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::RoutingIntentProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::RoutingIntentProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::RoutingIntentProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::RoutingIntentProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::RoutingIntentProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::RoutingIntentProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::RoutingIntentProperties::builder())))
     }
 }
 
@@ -131,9 +116,7 @@ impl RoutingIntentHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::RoutingIntentProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::RoutingIntentProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct NatRule {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the Virtual Network Gateway NAT rule.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -47,36 +45,17 @@ impl<R1, R2> NatRuleBuilder<R1, R2> {
     /// Properties of the Virtual Network Gateway NAT rule.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties::builder())))
     }
 }
 
@@ -120,9 +99,7 @@ impl NatRuleHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties> {
         self.0.field("properties")
     }
 
@@ -136,9 +113,7 @@ impl NatRuleHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::VirtualNetworkGatewayNatRuleProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct VirtualNetworkPeering {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the virtual network peering.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> VirtualNetworkPeeringBuilder<R1, R2> {
     /// Properties of the virtual network peering.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat::builder())))
     }
 }
 
@@ -125,9 +104,7 @@ impl VirtualNetworkPeeringHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -141,9 +118,7 @@ impl VirtualNetworkPeeringHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::VirtualNetworkPeeringPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

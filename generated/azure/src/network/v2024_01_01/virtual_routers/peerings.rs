@@ -16,9 +16,7 @@ pub struct Peering {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the Virtual Router Peering.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::VirtualRouterPeeringProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::VirtualRouterPeeringProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -47,32 +45,17 @@ impl<R1, R2> PeeringBuilder<R1, R2> {
     /// The properties of the Virtual Router Peering.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::VirtualRouterPeeringProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::VirtualRouterPeeringProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::VirtualRouterPeeringProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::VirtualRouterPeeringProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::VirtualRouterPeeringProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::VirtualRouterPeeringProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::VirtualRouterPeeringProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::VirtualRouterPeeringProperties::builder())))
     }
 }
 
@@ -130,9 +113,7 @@ impl PeeringHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::VirtualRouterPeeringProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::VirtualRouterPeeringProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct NatRule {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the VpnGateway NAT rule.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -47,32 +45,17 @@ impl<R1, R2> NatRuleBuilder<R1, R2> {
     /// Properties of the VpnGateway NAT rule.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties::builder())))
     }
 }
 
@@ -130,9 +113,7 @@ impl NatRuleHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::VpnGatewayNatRuleProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -16,9 +16,7 @@ pub struct ConfigurationPolicyGroup {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the VpnServerConfigurationPolicyGroup.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,36 +48,17 @@ impl<R1, R2> ConfigurationPolicyGroupBuilder<R1, R2> {
     /// Properties of the VpnServerConfigurationPolicyGroup.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties::builder())))
     }
 }
 
@@ -125,9 +104,7 @@ impl ConfigurationPolicyGroupHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties> {
         self.0.field("properties")
     }
 
@@ -141,9 +118,7 @@ impl ConfigurationPolicyGroupHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::VpnServerConfigurationPolicyGroupProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

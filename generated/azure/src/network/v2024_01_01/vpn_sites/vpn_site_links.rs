@@ -102,10 +102,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::network::v2024_01_01::models::VpnSiteLinkProperties,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::VpnSiteLinkProperties>("properties").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

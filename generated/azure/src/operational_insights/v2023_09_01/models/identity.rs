@@ -44,15 +44,7 @@ impl<R1> IdentityBuilder<R1> {
         key: &str,
         build: impl FnOnce(Builder<super::UserIdentityProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "userAssignedIdentities",
-                    key,
-                    build(super::UserIdentityProperties::builder()),
-                ),
-        )
+        Self(self.0.insert("userAssignedIdentities", key, build(super::UserIdentityProperties::builder())))
     }
 }
 

@@ -205,9 +205,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::WorkspaceSku>("sku"),
     Field::property::<i64>("retentionInDays"),
     Field::property::<super::WorkspaceCapping>("workspaceCapping"),
-    Field::property::<
-        PublicNetworkAccessForIngestion,
-    >("publicNetworkAccessForIngestion"),
+    Field::property::<PublicNetworkAccessForIngestion>("publicNetworkAccessForIngestion"),
     Field::property::<PublicNetworkAccessForQuery>("publicNetworkAccessForQuery"),
     Field::property::<bool>("forceCmkForQuery"),
     Field::property::<super::WorkspaceFeatures>("features"),
@@ -217,10 +215,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("customerId").output(),
     Field::attribute::<String>("createdDate").output(),
     Field::attribute::<String>("modifiedDate").output(),
-    Field::attribute::<
-        List<super::PrivateLinkScopedResource>,
-    >("privateLinkScopedResources")
-        .output(),
+    Field::attribute::<List<super::PrivateLinkScopedResource>>("privateLinkScopedResources").output(),
 ];
 
 impl_struct!(

@@ -37,9 +37,7 @@ impl DeploymentParameterBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultParameterReference>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("reference", build(super::KeyVaultParameterReference::builder())),
-        )
+        Self(self.0.set("reference", build(super::KeyVaultParameterReference::builder())))
     }
 }
 

@@ -92,11 +92,7 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
         key: &str,
         build: impl FnOnce(Builder<super::DeploymentParameter>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert("parameters", key, build(super::DeploymentParameter::builder())),
-        )
+        Self(self.0.insert("parameters", key, build(super::DeploymentParameter::builder())))
     }
 
     /// The URI of parameters file. You use this element to link to an existing parameters file. Use
@@ -127,9 +123,7 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
         self,
         value: impl IntoValue<Mode>,
     ) -> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<Provided> {
-        DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder(
-            self.0.set("mode", value),
-        )
+        DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder(self.0.set("mode", value))
     }
 
     /// The debug setting of the deployment.
@@ -154,22 +148,11 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
     }
 
     /// Sets `onErrorDeployment`, from its builder.
-    pub fn on_error_deployment_with<
-        V: IntoValue<super::OnErrorDeploymentOrOnErrorDeploymentExtended>,
-    >(
+    pub fn on_error_deployment_with<V: IntoValue<super::OnErrorDeploymentOrOnErrorDeploymentExtended>>(
         self,
-        build: impl FnOnce(
-            Builder<super::OnErrorDeploymentOrOnErrorDeploymentExtended>,
-        ) -> V,
+        build: impl FnOnce(Builder<super::OnErrorDeploymentOrOnErrorDeploymentExtended>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "onErrorDeployment",
-                    build(super::OnErrorDeploymentOrOnErrorDeploymentExtended::builder()),
-                ),
-        )
+        Self(self.0.set("onErrorDeployment", build(super::OnErrorDeploymentOrOnErrorDeploymentExtended::builder())))
     }
 
     /// Specifies whether template expressions are evaluated within the scope of the parent template
@@ -185,20 +168,11 @@ impl<R1> DeploymentPropertiesOrDeploymentPropertiesExtendedBuilder<R1> {
     }
 
     /// Sets `expressionEvaluationOptions`, from its builder.
-    pub fn expression_evaluation_options_with<
-        V: IntoValue<super::ExpressionEvaluationOptions>,
-    >(
+    pub fn expression_evaluation_options_with<V: IntoValue<super::ExpressionEvaluationOptions>>(
         self,
         build: impl FnOnce(Builder<super::ExpressionEvaluationOptions>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "expressionEvaluationOptions",
-                    build(super::ExpressionEvaluationOptions::builder()),
-                ),
-        )
+        Self(self.0.set("expressionEvaluationOptions", build(super::ExpressionEvaluationOptions::builder())))
     }
 }
 
@@ -325,11 +299,8 @@ static FIELDS: &[Field] = &[
     Field::property::<super::ParametersLink>("parametersLink"),
     Field::property::<Mode>("mode").required(),
     Field::property::<super::DebugSetting>("debugSetting"),
-    Field::property::<
-        super::OnErrorDeploymentOrOnErrorDeploymentExtended,
-    >("onErrorDeployment"),
-    Field::property::<super::ExpressionEvaluationOptions>("expressionEvaluationOptions")
-        .write_only(),
+    Field::property::<super::OnErrorDeploymentOrOnErrorDeploymentExtended>("onErrorDeployment"),
+    Field::property::<super::ExpressionEvaluationOptions>("expressionEvaluationOptions").write_only(),
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<String>("correlationId").output(),

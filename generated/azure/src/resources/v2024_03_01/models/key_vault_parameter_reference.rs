@@ -40,9 +40,7 @@ impl<R1, R2> KeyVaultParameterReferenceBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::KeyVaultReference>) -> V,
     ) -> KeyVaultParameterReferenceBuilder<Provided, R2> {
-        KeyVaultParameterReferenceBuilder(
-            self.0.set("keyVault", build(super::KeyVaultReference::builder())),
-        )
+        KeyVaultParameterReferenceBuilder(self.0.set("keyVault", build(super::KeyVaultReference::builder())))
     }
 
     /// Azure Key Vault secret name.

@@ -80,9 +80,7 @@ impl ProviderHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<String>("namespace"),
-    Field::property::<
-        ProviderAuthorizationConsentState,
-    >("providerAuthorizationConsentState"),
+    Field::property::<ProviderAuthorizationConsentState>("providerAuthorizationConsentState"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("registrationState").output(),

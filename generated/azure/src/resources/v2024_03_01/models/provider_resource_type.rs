@@ -54,14 +54,7 @@ impl ProviderResourceTypeBuilder {
         self,
         build: impl FnOnce(Builder<super::ProviderExtendedLocation>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "locationMappings",
-                    build(super::ProviderExtendedLocation::builder()),
-                ),
-        )
+        Self(self.0.push("locationMappings", build(super::ProviderExtendedLocation::builder())))
     }
 
     /// The aliases that are supported by this resource type.

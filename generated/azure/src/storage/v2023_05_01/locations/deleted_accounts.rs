@@ -104,10 +104,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::storage::v2023_05_01::models::DeletedAccountProperties,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::storage::v2023_05_01::models::DeletedAccountProperties>("properties").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

@@ -31,9 +31,7 @@ impl<R1> AzureFilesIdentityBasedAuthenticationBuilder<R1> {
         self,
         value: impl IntoValue<DirectoryServiceOptions>,
     ) -> AzureFilesIdentityBasedAuthenticationBuilder<Provided> {
-        AzureFilesIdentityBasedAuthenticationBuilder(
-            self.0.set("directoryServiceOptions", value),
-        )
+        AzureFilesIdentityBasedAuthenticationBuilder(self.0.set("directoryServiceOptions", value))
     }
 
     /// Required if directoryServiceOptions are AD, optional if they are AADKERB.
@@ -45,17 +43,11 @@ impl<R1> AzureFilesIdentityBasedAuthenticationBuilder<R1> {
     }
 
     /// Sets `activeDirectoryProperties`, from its builder.
-    pub fn active_directory_properties_with<
-        V: IntoValue<super::ActiveDirectoryProperties>,
-    >(self, build: impl FnOnce(Builder<super::ActiveDirectoryProperties>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "activeDirectoryProperties",
-                    build(super::ActiveDirectoryProperties::builder()),
-                ),
-        )
+    pub fn active_directory_properties_with<V: IntoValue<super::ActiveDirectoryProperties>>(
+        self,
+        build: impl FnOnce(Builder<super::ActiveDirectoryProperties>) -> V,
+    ) -> Self {
+        Self(self.0.set("activeDirectoryProperties", build(super::ActiveDirectoryProperties::builder())))
     }
 
     /// Default share permission for users using Kerberos authentication if RBAC role is not

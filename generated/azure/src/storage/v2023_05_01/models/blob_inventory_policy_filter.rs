@@ -94,11 +94,7 @@ impl BlobInventoryPolicyFilterBuilder {
         self,
         build: impl FnOnce(Builder<super::BlobInventoryCreationTime>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set("creationTime", build(super::BlobInventoryCreationTime::builder())),
-        )
+        Self(self.0.set("creationTime", build(super::BlobInventoryCreationTime::builder())))
     }
 }
 

@@ -34,9 +34,7 @@ impl<R1> BlobInventoryPolicyPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::BlobInventoryPolicySchema>) -> V,
     ) -> BlobInventoryPolicyPropertiesBuilder<Provided> {
-        BlobInventoryPolicyPropertiesBuilder(
-            self.0.set("policy", build(super::BlobInventoryPolicySchema::builder())),
-        )
+        BlobInventoryPolicyPropertiesBuilder(self.0.set("policy", build(super::BlobInventoryPolicySchema::builder())))
     }
 }
 

@@ -78,14 +78,7 @@ impl<R1, R2, R3, R4> BlobInventoryPolicyRuleBuilder<R1, R2, R3, R4> {
         self,
         build: impl FnOnce(Builder<super::BlobInventoryPolicyDefinition>) -> V,
     ) -> BlobInventoryPolicyRuleBuilder<R1, R2, R3, Provided> {
-        BlobInventoryPolicyRuleBuilder(
-            self
-                .0
-                .set(
-                    "definition",
-                    build(super::BlobInventoryPolicyDefinition::builder()),
-                ),
-        )
+        BlobInventoryPolicyRuleBuilder(self.0.set("definition", build(super::BlobInventoryPolicyDefinition::builder())))
     }
 }
 

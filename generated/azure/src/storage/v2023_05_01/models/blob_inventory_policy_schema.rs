@@ -62,9 +62,7 @@ impl<R1, R2, R3> BlobInventoryPolicySchemaBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::BlobInventoryPolicyRule>) -> V,
     ) -> BlobInventoryPolicySchemaBuilder<R1, R2, Provided> {
-        BlobInventoryPolicySchemaBuilder(
-            self.0.push("rules", build(super::BlobInventoryPolicyRule::builder())),
-        )
+        BlobInventoryPolicySchemaBuilder(self.0.push("rules", build(super::BlobInventoryPolicyRule::builder())))
     }
 }
 

@@ -48,9 +48,7 @@ impl<R1, R2> BlobRestoreParametersBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::BlobRestoreRange>) -> V,
     ) -> BlobRestoreParametersBuilder<R1, Provided> {
-        BlobRestoreParametersBuilder(
-            self.0.push("blobRanges", build(super::BlobRestoreRange::builder())),
-        )
+        BlobRestoreParametersBuilder(self.0.push("blobRanges", build(super::BlobRestoreRange::builder())))
     }
 }
 

@@ -72,14 +72,7 @@ impl BlobServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::DeleteRetentionPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "deleteRetentionPolicy",
-                    build(super::DeleteRetentionPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("deleteRetentionPolicy", build(super::DeleteRetentionPolicy::builder())))
     }
 
     /// Versioning is enabled if set to true.
@@ -121,9 +114,7 @@ impl BlobServicePropertiesPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::RestorePolicyProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("restorePolicy", build(super::RestorePolicyProperties::builder())),
-        )
+        Self(self.0.set("restorePolicy", build(super::RestorePolicyProperties::builder())))
     }
 
     /// The blob service properties for container soft delete.
@@ -135,17 +126,11 @@ impl BlobServicePropertiesPropertiesBuilder {
     }
 
     /// Sets `containerDeleteRetentionPolicy`, from its builder.
-    pub fn container_delete_retention_policy_with<
-        V: IntoValue<super::DeleteRetentionPolicy>,
-    >(self, build: impl FnOnce(Builder<super::DeleteRetentionPolicy>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "containerDeleteRetentionPolicy",
-                    build(super::DeleteRetentionPolicy::builder()),
-                ),
-        )
+    pub fn container_delete_retention_policy_with<V: IntoValue<super::DeleteRetentionPolicy>>(
+        self,
+        build: impl FnOnce(Builder<super::DeleteRetentionPolicy>) -> V,
+    ) -> Self {
+        Self(self.0.set("containerDeleteRetentionPolicy", build(super::DeleteRetentionPolicy::builder())))
     }
 
     /// The blob service property to configure last access time based tracking policy.
@@ -157,20 +142,11 @@ impl BlobServicePropertiesPropertiesBuilder {
     }
 
     /// Sets `lastAccessTimeTrackingPolicy`, from its builder.
-    pub fn last_access_time_tracking_policy_with<
-        V: IntoValue<super::LastAccessTimeTrackingPolicy>,
-    >(
+    pub fn last_access_time_tracking_policy_with<V: IntoValue<super::LastAccessTimeTrackingPolicy>>(
         self,
         build: impl FnOnce(Builder<super::LastAccessTimeTrackingPolicy>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "lastAccessTimeTrackingPolicy",
-                    build(super::LastAccessTimeTrackingPolicy::builder()),
-                ),
-        )
+        Self(self.0.set("lastAccessTimeTrackingPolicy", build(super::LastAccessTimeTrackingPolicy::builder())))
     }
 }
 
@@ -248,9 +224,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::ChangeFeed>("changeFeed"),
     Field::property::<super::RestorePolicyProperties>("restorePolicy"),
     Field::property::<super::DeleteRetentionPolicy>("containerDeleteRetentionPolicy"),
-    Field::property::<
-        super::LastAccessTimeTrackingPolicy,
-    >("lastAccessTimeTrackingPolicy"),
+    Field::property::<super::LastAccessTimeTrackingPolicy>("lastAccessTimeTrackingPolicy"),
     Field::unknown(),
 ];
 

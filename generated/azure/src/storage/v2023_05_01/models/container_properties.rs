@@ -62,20 +62,11 @@ impl ContainerPropertiesBuilder {
     }
 
     /// Sets `immutableStorageWithVersioning`, from its builder.
-    pub fn immutable_storage_with_versioning_with<
-        V: IntoValue<super::ImmutableStorageWithVersioning>,
-    >(
+    pub fn immutable_storage_with_versioning_with<V: IntoValue<super::ImmutableStorageWithVersioning>>(
         self,
         build: impl FnOnce(Builder<super::ImmutableStorageWithVersioning>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "immutableStorageWithVersioning",
-                    build(super::ImmutableStorageWithVersioning::builder()),
-                ),
-        )
+        Self(self.0.set("immutableStorageWithVersioning", build(super::ImmutableStorageWithVersioning::builder())))
     }
 
     /// Enable NFSv3 root squash on blob container.
@@ -223,9 +214,7 @@ static FIELDS: &[Field] = &[
     Field::property::<bool>("denyEncryptionScopeOverride"),
     Field::property::<PublicAccess>("publicAccess"),
     Field::property::<Map<String>>("metadata"),
-    Field::property::<
-        super::ImmutableStorageWithVersioning,
-    >("immutableStorageWithVersioning"),
+    Field::property::<super::ImmutableStorageWithVersioning>("immutableStorageWithVersioning"),
     Field::property::<bool>("enableNfsV3RootSquash"),
     Field::property::<bool>("enableNfsV3AllSquash"),
     Field::unknown(),
@@ -237,8 +226,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<LeaseStatus>("leaseStatus").output(),
     Field::attribute::<LeaseState>("leaseState").output(),
     Field::attribute::<LeaseDuration>("leaseDuration").output(),
-    Field::attribute::<super::ImmutabilityPolicyProperties>("immutabilityPolicy")
-        .output(),
+    Field::attribute::<super::ImmutabilityPolicyProperties>("immutabilityPolicy").output(),
     Field::attribute::<super::LegalHoldProperties>("legalHold").output(),
     Field::attribute::<bool>("hasLegalHold").output(),
     Field::attribute::<bool>("hasImmutabilityPolicy").output(),

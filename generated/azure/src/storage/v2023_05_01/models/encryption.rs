@@ -68,9 +68,7 @@ impl EncryptionBuilder {
         self,
         build: impl FnOnce(Builder<super::KeyVaultProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("keyvaultproperties", build(super::KeyVaultProperties::builder())),
-        )
+        Self(self.0.set("keyvaultproperties", build(super::KeyVaultProperties::builder())))
     }
 
     /// The identity to be used with service-side encryption at rest.

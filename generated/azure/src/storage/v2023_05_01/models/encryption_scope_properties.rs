@@ -47,20 +47,11 @@ impl EncryptionScopePropertiesBuilder {
     }
 
     /// Sets `keyVaultProperties`, from its builder.
-    pub fn key_vault_properties_with<
-        V: IntoValue<super::EncryptionScopeKeyVaultProperties>,
-    >(
+    pub fn key_vault_properties_with<V: IntoValue<super::EncryptionScopeKeyVaultProperties>>(
         self,
         build: impl FnOnce(Builder<super::EncryptionScopeKeyVaultProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "keyVaultProperties",
-                    build(super::EncryptionScopeKeyVaultProperties::builder()),
-                ),
-        )
+        Self(self.0.set("keyVaultProperties", build(super::EncryptionScopeKeyVaultProperties::builder())))
     }
 
     /// A boolean indicating whether or not the service applies a secondary layer of encryption with

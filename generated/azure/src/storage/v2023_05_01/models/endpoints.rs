@@ -28,20 +28,11 @@ impl EndpointsBuilder {
     }
 
     /// Sets `microsoftEndpoints`, from its builder.
-    pub fn microsoft_endpoints_with<
-        V: IntoValue<super::StorageAccountMicrosoftEndpoints>,
-    >(
+    pub fn microsoft_endpoints_with<V: IntoValue<super::StorageAccountMicrosoftEndpoints>>(
         self,
         build: impl FnOnce(Builder<super::StorageAccountMicrosoftEndpoints>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "microsoftEndpoints",
-                    build(super::StorageAccountMicrosoftEndpoints::builder()),
-                ),
-        )
+        Self(self.0.set("microsoftEndpoints", build(super::StorageAccountMicrosoftEndpoints::builder())))
     }
 
     /// Gets the internet routing storage endpoints
@@ -57,14 +48,7 @@ impl EndpointsBuilder {
         self,
         build: impl FnOnce(Builder<super::StorageAccountInternetEndpoints>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "internetEndpoints",
-                    build(super::StorageAccountInternetEndpoints::builder()),
-                ),
-        )
+        Self(self.0.set("internetEndpoints", build(super::StorageAccountInternetEndpoints::builder())))
     }
 }
 

@@ -48,9 +48,7 @@ impl<R1, R2> ExecutionTriggerBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::TriggerParameters>) -> V,
     ) -> ExecutionTriggerBuilder<R1, Provided> {
-        ExecutionTriggerBuilder(
-            self.0.set("parameters", build(super::TriggerParameters::builder())),
-        )
+        ExecutionTriggerBuilder(self.0.set("parameters", build(super::TriggerParameters::builder())))
     }
 }
 

@@ -47,17 +47,11 @@ impl FileServicePropertiesPropertiesBuilder {
     }
 
     /// Sets `shareDeleteRetentionPolicy`, from its builder.
-    pub fn share_delete_retention_policy_with<
-        V: IntoValue<super::DeleteRetentionPolicy>,
-    >(self, build: impl FnOnce(Builder<super::DeleteRetentionPolicy>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "shareDeleteRetentionPolicy",
-                    build(super::DeleteRetentionPolicy::builder()),
-                ),
-        )
+    pub fn share_delete_retention_policy_with<V: IntoValue<super::DeleteRetentionPolicy>>(
+        self,
+        build: impl FnOnce(Builder<super::DeleteRetentionPolicy>) -> V,
+    ) -> Self {
+        Self(self.0.set("shareDeleteRetentionPolicy", build(super::DeleteRetentionPolicy::builder())))
     }
 
     /// Protocol settings for file service

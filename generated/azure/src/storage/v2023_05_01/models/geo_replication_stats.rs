@@ -73,8 +73,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<bool>("canFailover").output(),
     Field::attribute::<bool>("canPlannedFailover").output(),
     Field::attribute::<PostFailoverRedundancy>("postFailoverRedundancy").output(),
-    Field::attribute::<PostPlannedFailoverRedundancy>("postPlannedFailoverRedundancy")
-        .output(),
+    Field::attribute::<PostPlannedFailoverRedundancy>("postPlannedFailoverRedundancy").output(),
 ];
 
 impl_struct!(GeoReplicationStats, GeoReplicationStatsHandle, [unknown_fields]);

@@ -46,15 +46,7 @@ impl<R1> IdentityBuilder<R1> {
         key: &str,
         build: impl FnOnce(Builder<super::UserAssignedIdentity>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .insert(
-                    "userAssignedIdentities",
-                    key,
-                    build(super::UserAssignedIdentity::builder()),
-                ),
-        )
+        Self(self.0.insert("userAssignedIdentities", key, build(super::UserAssignedIdentity::builder())))
     }
 }
 

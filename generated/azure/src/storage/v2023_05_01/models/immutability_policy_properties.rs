@@ -30,9 +30,7 @@ impl ImmutabilityPolicyPropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::ImmutabilityPolicyProperty>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("properties", build(super::ImmutabilityPolicyProperty::builder())),
-        )
+        Self(self.0.set("properties", build(super::ImmutabilityPolicyProperty::builder())))
     }
 }
 

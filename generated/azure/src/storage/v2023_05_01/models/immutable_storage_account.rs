@@ -41,20 +41,11 @@ impl ImmutableStorageAccountBuilder {
     }
 
     /// Sets `immutabilityPolicy`, from its builder.
-    pub fn immutability_policy_with<
-        V: IntoValue<super::AccountImmutabilityPolicyProperties>,
-    >(
+    pub fn immutability_policy_with<V: IntoValue<super::AccountImmutabilityPolicyProperties>>(
         self,
         build: impl FnOnce(Builder<super::AccountImmutabilityPolicyProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "immutabilityPolicy",
-                    build(super::AccountImmutabilityPolicyProperties::builder()),
-                ),
-        )
+        Self(self.0.set("immutabilityPolicy", build(super::AccountImmutabilityPolicyProperties::builder())))
     }
 }
 

@@ -41,20 +41,11 @@ impl LegalHoldPropertiesBuilder {
     }
 
     /// Sets `protectedAppendWritesHistory`, from its builder.
-    pub fn protected_append_writes_history_with<
-        V: IntoValue<super::ProtectedAppendWritesHistory>,
-    >(
+    pub fn protected_append_writes_history_with<V: IntoValue<super::ProtectedAppendWritesHistory>>(
         self,
         build: impl FnOnce(Builder<super::ProtectedAppendWritesHistory>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "protectedAppendWritesHistory",
-                    build(super::ProtectedAppendWritesHistory::builder()),
-                ),
-        )
+        Self(self.0.set("protectedAppendWritesHistory", build(super::ProtectedAppendWritesHistory::builder())))
     }
 }
 
@@ -90,9 +81,7 @@ impl LegalHoldPropertiesHandle {
 
 static FIELDS: &[Field] = &[
     Field::property::<List<super::TagProperty>>("tags"),
-    Field::property::<
-        super::ProtectedAppendWritesHistory,
-    >("protectedAppendWritesHistory"),
+    Field::property::<super::ProtectedAppendWritesHistory>("protectedAppendWritesHistory"),
     Field::unknown(),
     Field::attribute::<bool>("hasLegalHold").output(),
 ];

@@ -36,9 +36,7 @@ impl<R1> ManagementPolicyDefinitionBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicyAction>) -> V,
     ) -> ManagementPolicyDefinitionBuilder<Provided> {
-        ManagementPolicyDefinitionBuilder(
-            self.0.set("actions", build(super::ManagementPolicyAction::builder())),
-        )
+        ManagementPolicyDefinitionBuilder(self.0.set("actions", build(super::ManagementPolicyAction::builder())))
     }
 
     /// An object that defines the filter set.

@@ -34,9 +34,7 @@ impl<R1> ManagementPolicyPropertiesBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicySchema>) -> V,
     ) -> ManagementPolicyPropertiesBuilder<Provided> {
-        ManagementPolicyPropertiesBuilder(
-            self.0.set("policy", build(super::ManagementPolicySchema::builder())),
-        )
+        ManagementPolicyPropertiesBuilder(self.0.set("policy", build(super::ManagementPolicySchema::builder())))
     }
 }
 

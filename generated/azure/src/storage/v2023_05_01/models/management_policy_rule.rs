@@ -71,9 +71,7 @@ impl<R1, R2, R3> ManagementPolicyRuleBuilder<R1, R2, R3> {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicyDefinition>) -> V,
     ) -> ManagementPolicyRuleBuilder<R1, R2, Provided> {
-        ManagementPolicyRuleBuilder(
-            self.0.set("definition", build(super::ManagementPolicyDefinition::builder())),
-        )
+        ManagementPolicyRuleBuilder(self.0.set("definition", build(super::ManagementPolicyDefinition::builder())))
     }
 }
 

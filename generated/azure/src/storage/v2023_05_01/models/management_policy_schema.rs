@@ -34,9 +34,7 @@ impl<R1> ManagementPolicySchemaBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ManagementPolicyRule>) -> V,
     ) -> ManagementPolicySchemaBuilder<Provided> {
-        ManagementPolicySchemaBuilder(
-            self.0.push("rules", build(super::ManagementPolicyRule::builder())),
-        )
+        ManagementPolicySchemaBuilder(self.0.push("rules", build(super::ManagementPolicyRule::builder())))
     }
 }
 

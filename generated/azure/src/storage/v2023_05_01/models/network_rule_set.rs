@@ -49,11 +49,7 @@ impl<R1> NetworkRuleSetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ResourceAccessRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("resourceAccessRules", build(super::ResourceAccessRule::builder())),
-        )
+        Self(self.0.push("resourceAccessRules", build(super::ResourceAccessRule::builder())))
     }
 
     /// Sets the virtual network rules
@@ -69,11 +65,7 @@ impl<R1> NetworkRuleSetBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::VirtualNetworkRule>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push("virtualNetworkRules", build(super::VirtualNetworkRule::builder())),
-        )
+        Self(self.0.push("virtualNetworkRules", build(super::VirtualNetworkRule::builder())))
     }
 
     /// Sets the IP ACL rules

@@ -46,9 +46,7 @@ impl NetworkSecurityPerimeterConfigurationPropertiesHandle {
     #[inline]
     pub fn resource_association(
         &self,
-    ) -> Expr<
-        super::NetworkSecurityPerimeterConfigurationPropertiesResourceAssociation,
-    > {
+    ) -> Expr<super::NetworkSecurityPerimeterConfigurationPropertiesResourceAssociation> {
         self.0.field("resourceAssociation")
     }
 
@@ -65,16 +63,9 @@ static FIELDS: &[Field] = &[
     Field::unknown(),
     Field::attribute::<ProvisioningState>("provisioningState").output(),
     Field::attribute::<List<super::ProvisioningIssue>>("provisioningIssues").output(),
-    Field::attribute::<super::NetworkSecurityPerimeter>("networkSecurityPerimeter")
-        .output(),
-    Field::attribute::<
-        super::NetworkSecurityPerimeterConfigurationPropertiesResourceAssociation,
-    >("resourceAssociation")
-        .output(),
-    Field::attribute::<
-        super::NetworkSecurityPerimeterConfigurationPropertiesProfile,
-    >("profile")
-        .output(),
+    Field::attribute::<super::NetworkSecurityPerimeter>("networkSecurityPerimeter").output(),
+    Field::attribute::<super::NetworkSecurityPerimeterConfigurationPropertiesResourceAssociation>("resourceAssociation").output(),
+    Field::attribute::<super::NetworkSecurityPerimeterConfigurationPropertiesProfile>("profile").output(),
 ];
 
 impl_struct!(

@@ -40,20 +40,11 @@ impl NspAccessRulePropertiesBuilder {
     }
 
     /// Appends an item to `subscriptions`, from its builder.
-    pub fn subscriptions_with<
-        V: IntoValue<super::NspAccessRulePropertiesSubscriptionsItem>,
-    >(
+    pub fn subscriptions_with<V: IntoValue<super::NspAccessRulePropertiesSubscriptionsItem>>(
         self,
         build: impl FnOnce(Builder<super::NspAccessRulePropertiesSubscriptionsItem>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "subscriptions",
-                    build(super::NspAccessRulePropertiesSubscriptionsItem::builder()),
-                ),
-        )
+        Self(self.0.push("subscriptions", build(super::NspAccessRulePropertiesSubscriptionsItem::builder())))
     }
 }
 
@@ -101,14 +92,9 @@ impl NspAccessRulePropertiesHandle {
 static FIELDS: &[Field] = &[
     Field::property::<Direction>("direction"),
     Field::property::<List<String>>("addressPrefixes"),
-    Field::property::<
-        List<super::NspAccessRulePropertiesSubscriptionsItem>,
-    >("subscriptions"),
+    Field::property::<List<super::NspAccessRulePropertiesSubscriptionsItem>>("subscriptions"),
     Field::unknown(),
-    Field::attribute::<
-        List<super::NetworkSecurityPerimeter>,
-    >("networkSecurityPerimeters")
-        .output(),
+    Field::attribute::<List<super::NetworkSecurityPerimeter>>("networkSecurityPerimeters").output(),
     Field::attribute::<List<String>>("fullyQualifiedDomainNames").output(),
 ];
 

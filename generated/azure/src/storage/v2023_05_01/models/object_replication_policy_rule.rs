@@ -67,9 +67,7 @@ impl<R1, R2> ObjectReplicationPolicyRuleBuilder<R1, R2> {
         self,
         build: impl FnOnce(Builder<super::ObjectReplicationPolicyFilter>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("filters", build(super::ObjectReplicationPolicyFilter::builder())),
-        )
+        Self(self.0.set("filters", build(super::ObjectReplicationPolicyFilter::builder())))
     }
 }
 

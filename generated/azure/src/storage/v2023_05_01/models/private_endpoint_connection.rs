@@ -30,14 +30,7 @@ impl PrivateEndpointConnectionBuilder {
         self,
         build: impl FnOnce(Builder<super::PrivateEndpointConnectionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(super::PrivateEndpointConnectionProperties::builder()),
-                ),
-        )
+        Self(self.0.set("properties", build(super::PrivateEndpointConnectionProperties::builder())))
     }
 }
 

@@ -31,9 +31,7 @@ pub struct StorageAccountPropertiesCreateParametersOrStorageAccountProperties {
     /// and it cannot be changed for the premium block blobs storage account type.
     pub access_tier: Value<AccessTier>,
     /// Provides the identity based authentication settings for Azure Files.
-    pub azure_files_identity_based_authentication: Value<
-        super::AzureFilesIdentityBasedAuthentication,
-    >,
+    pub azure_files_identity_based_authentication: Value<super::AzureFilesIdentityBasedAuthentication>,
     /// Allows https traffic only to storage service if sets to true. The default value is true
     /// since API version 2019-04-01.
     pub supports_https_traffic_only: Value<bool>,
@@ -187,20 +185,11 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
     }
 
     /// Sets `azureFilesIdentityBasedAuthentication`, from its builder.
-    pub fn azure_files_identity_based_authentication_with<
-        V: IntoValue<super::AzureFilesIdentityBasedAuthentication>,
-    >(
+    pub fn azure_files_identity_based_authentication_with<V: IntoValue<super::AzureFilesIdentityBasedAuthentication>>(
         self,
         build: impl FnOnce(Builder<super::AzureFilesIdentityBasedAuthentication>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "azureFilesIdentityBasedAuthentication",
-                    build(super::AzureFilesIdentityBasedAuthentication::builder()),
-                ),
-        )
+        Self(self.0.set("azureFilesIdentityBasedAuthentication", build(super::AzureFilesIdentityBasedAuthentication::builder())))
     }
 
     /// Allows https traffic only to storage service if sets to true. The default value is true
@@ -309,17 +298,11 @@ impl StorageAccountPropertiesCreateParametersOrStorageAccountPropertiesBuilder {
     }
 
     /// Sets `immutableStorageWithVersioning`, from its builder.
-    pub fn immutable_storage_with_versioning_with<
-        V: IntoValue<super::ImmutableStorageAccount>,
-    >(self, build: impl FnOnce(Builder<super::ImmutableStorageAccount>) -> V) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "immutableStorageWithVersioning",
-                    build(super::ImmutableStorageAccount::builder()),
-                ),
-        )
+    pub fn immutable_storage_with_versioning_with<V: IntoValue<super::ImmutableStorageAccount>>(
+        self,
+        build: impl FnOnce(Builder<super::ImmutableStorageAccount>) -> V,
+    ) -> Self {
+        Self(self.0.set("immutableStorageWithVersioning", build(super::ImmutableStorageAccount::builder())))
     }
 
     /// Allows you to specify the type of endpoint. Set this to AzureDNSZone to create a large
@@ -616,9 +599,7 @@ static FIELDS: &[Field] = &[
     Field::property::<super::Encryption>("encryption"),
     Field::property::<super::NetworkRuleSet>("networkAcls"),
     Field::property::<AccessTier>("accessTier"),
-    Field::property::<
-        super::AzureFilesIdentityBasedAuthentication,
-    >("azureFilesIdentityBasedAuthentication"),
+    Field::property::<super::AzureFilesIdentityBasedAuthentication>("azureFilesIdentityBasedAuthentication"),
     Field::property::<bool>("supportsHttpsTrafficOnly"),
     Field::property::<bool>("isSftpEnabled"),
     Field::property::<bool>("isLocalUserEnabled"),
@@ -647,15 +628,9 @@ static FIELDS: &[Field] = &[
     Field::attribute::<super::Endpoints>("secondaryEndpoints").output(),
     Field::attribute::<super::GeoReplicationStats>("geoReplicationStats").output(),
     Field::attribute::<bool>("failoverInProgress").output(),
-    Field::attribute::<
-        List<super::PrivateEndpointConnection>,
-    >("privateEndpointConnections")
-        .output(),
+    Field::attribute::<List<super::PrivateEndpointConnection>>("privateEndpointConnections").output(),
     Field::attribute::<super::BlobRestoreStatus>("blobRestoreStatus").output(),
-    Field::attribute::<
-        super::StorageAccountSkuConversionStatus,
-    >("storageAccountSkuConversionStatus")
-        .output(),
+    Field::attribute::<super::StorageAccountSkuConversionStatus>("storageAccountSkuConversionStatus").output(),
     Field::attribute::<bool>("isSkuConversionBlocked").output(),
     Field::attribute::<bool>("accountMigrationInProgress").output(),
 ];

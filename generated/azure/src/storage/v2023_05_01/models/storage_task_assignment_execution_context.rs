@@ -49,9 +49,7 @@ impl<R1> StorageTaskAssignmentExecutionContextBuilder<R1> {
         self,
         build: impl FnOnce(Builder<super::ExecutionTrigger>) -> V,
     ) -> StorageTaskAssignmentExecutionContextBuilder<Provided> {
-        StorageTaskAssignmentExecutionContextBuilder(
-            self.0.set("trigger", build(super::ExecutionTrigger::builder())),
-        )
+        StorageTaskAssignmentExecutionContextBuilder(self.0.set("trigger", build(super::ExecutionTrigger::builder())))
     }
 }
 

@@ -80,20 +80,11 @@ impl<R1, R2, R3, R4, R5> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, R4, 
     }
 
     /// Sets `executionContext`, from its builder.
-    pub fn execution_context_with<
-        V: IntoValue<super::StorageTaskAssignmentExecutionContext>,
-    >(
+    pub fn execution_context_with<V: IntoValue<super::StorageTaskAssignmentExecutionContext>>(
         self,
         build: impl FnOnce(Builder<super::StorageTaskAssignmentExecutionContext>) -> V,
     ) -> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, Provided, R5> {
-        StorageTaskAssignmentPropertiesBuilder(
-            self
-                .0
-                .set(
-                    "executionContext",
-                    build(super::StorageTaskAssignmentExecutionContext::builder()),
-                ),
-        )
+        StorageTaskAssignmentPropertiesBuilder(self.0.set("executionContext", build(super::StorageTaskAssignmentExecutionContext::builder())))
     }
 
     /// The storage task assignment report
@@ -111,9 +102,7 @@ impl<R1, R2, R3, R4, R5> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<super::StorageTaskAssignmentReport>) -> V,
     ) -> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, R4, Provided> {
-        StorageTaskAssignmentPropertiesBuilder(
-            self.0.set("report", build(super::StorageTaskAssignmentReport::builder())),
-        )
+        StorageTaskAssignmentPropertiesBuilder(self.0.set("report", build(super::StorageTaskAssignmentReport::builder())))
     }
 
     /// Run status of storage task assignment
@@ -129,9 +118,7 @@ impl<R1, R2, R3, R4, R5> StorageTaskAssignmentPropertiesBuilder<R1, R2, R3, R4, 
         self,
         build: impl FnOnce(Builder<super::StorageTaskReportProperties>) -> V,
     ) -> Self {
-        Self(
-            self.0.set("runStatus", build(super::StorageTaskReportProperties::builder())),
-        )
+        Self(self.0.set("runStatus", build(super::StorageTaskReportProperties::builder())))
     }
 }
 
@@ -193,8 +180,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("taskId").required(),
     Field::property::<bool>("enabled").required(),
     Field::property::<String>("description").required(),
-    Field::property::<super::StorageTaskAssignmentExecutionContext>("executionContext")
-        .required(),
+    Field::property::<super::StorageTaskAssignmentExecutionContext>("executionContext").required(),
     Field::property::<super::StorageTaskAssignmentReport>("report").required(),
     Field::property::<super::StorageTaskReportProperties>("runStatus"),
     Field::unknown(),

@@ -30,14 +30,7 @@ impl TablePropertiesBuilder {
         self,
         build: impl FnOnce(Builder<super::TableSignedIdentifier>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .push(
-                    "signedIdentifiers",
-                    build(super::TableSignedIdentifier::builder()),
-                ),
-        )
+        Self(self.0.push("signedIdentifiers", build(super::TableSignedIdentifier::builder())))
     }
 }
 

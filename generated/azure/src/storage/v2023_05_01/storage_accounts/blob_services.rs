@@ -15,9 +15,7 @@ pub struct BlobService {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of a storage account’s Blob service.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::BlobServicePropertiesProperties,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::BlobServicePropertiesProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -39,34 +37,17 @@ impl<R1> BlobServiceBuilder<R1> {
     /// The properties of a storage account’s Blob service.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::BlobServicePropertiesProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::BlobServicePropertiesProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::storage::v2023_05_01::models::BlobServicePropertiesProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::BlobServicePropertiesProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::BlobServicePropertiesProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::BlobServicePropertiesProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::BlobServicePropertiesProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::BlobServicePropertiesProperties::builder())))
     }
 }
 
@@ -124,9 +105,7 @@ impl BlobServiceHandle {
 static FIELDS: &[Field] = &[
     Field::constant("name", "default"),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::BlobServicePropertiesProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::BlobServicePropertiesProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

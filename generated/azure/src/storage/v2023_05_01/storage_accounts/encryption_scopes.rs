@@ -20,9 +20,7 @@ pub struct EncryptionScope {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the encryption scope.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::EncryptionScopeProperties,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::EncryptionScopeProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -58,32 +56,17 @@ impl<R1, R2> EncryptionScopeBuilder<R1, R2> {
     /// Properties of the encryption scope.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::EncryptionScopeProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::EncryptionScopeProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::storage::v2023_05_01::models::EncryptionScopeProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::EncryptionScopeProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::EncryptionScopeProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::EncryptionScopeProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::EncryptionScopeProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::EncryptionScopeProperties::builder())))
     }
 }
 
@@ -135,9 +118,7 @@ impl EncryptionScopeHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::EncryptionScopeProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::EncryptionScopeProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -15,9 +15,7 @@ pub struct FileService {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of File services in storage account.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::FileServicePropertiesProperties,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::FileServicePropertiesProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -39,34 +37,17 @@ impl<R1> FileServiceBuilder<R1> {
     /// The properties of File services in storage account.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::FileServicePropertiesProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::FileServicePropertiesProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::storage::v2023_05_01::models::FileServicePropertiesProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::FileServicePropertiesProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::FileServicePropertiesProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::FileServicePropertiesProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::FileServicePropertiesProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::FileServicePropertiesProperties::builder())))
     }
 }
 
@@ -124,9 +105,7 @@ impl FileServiceHandle {
 static FIELDS: &[Field] = &[
     Field::constant("name", "default"),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::FileServicePropertiesProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::FileServicePropertiesProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

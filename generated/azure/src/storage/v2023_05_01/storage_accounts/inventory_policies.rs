@@ -16,9 +16,7 @@ pub struct InventoryPolicy {
     /// Required.
     pub parent_id: Value<String>,
     /// Returns the storage account blob inventory policy rules.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,32 +48,17 @@ impl<R1, R2> InventoryPolicyBuilder<R1, R2> {
     /// Returns the storage account blob inventory policy rules.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties::builder())))
     }
 }
 
@@ -133,15 +116,12 @@ impl InventoryPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::property::<Name>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::BlobInventoryPolicyProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::storage::v2023_05_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::storage::v2023_05_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(

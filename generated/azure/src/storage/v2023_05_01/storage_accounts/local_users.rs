@@ -53,32 +53,17 @@ impl<R1, R2> LocalUserBuilder<R1, R2> {
     /// Storage account local user properties.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::LocalUserProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::LocalUserProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::storage::v2023_05_01::models::LocalUserProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::LocalUserProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::LocalUserProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::LocalUserProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::LocalUserProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::LocalUserProperties::builder())))
     }
 }
 
@@ -136,15 +121,12 @@ impl LocalUserHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::LocalUserProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::LocalUserProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::storage::v2023_05_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::storage::v2023_05_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

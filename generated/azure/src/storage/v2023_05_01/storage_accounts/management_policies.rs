@@ -16,9 +16,7 @@ pub struct ManagementPolicy {
     /// Required.
     pub parent_id: Value<String>,
     /// Returns the Storage Account Data Policies Rules.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::ManagementPolicyProperties,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::ManagementPolicyProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -50,32 +48,17 @@ impl<R1, R2> ManagementPolicyBuilder<R1, R2> {
     /// Returns the Storage Account Data Policies Rules.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::ManagementPolicyProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::ManagementPolicyProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::storage::v2023_05_01::models::ManagementPolicyProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::ManagementPolicyProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::ManagementPolicyProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::ManagementPolicyProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::ManagementPolicyProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::ManagementPolicyProperties::builder())))
     }
 }
 
@@ -127,9 +110,7 @@ impl ManagementPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::property::<Name>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::ManagementPolicyProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::ManagementPolicyProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -95,9 +95,7 @@ impl NetworkSecurityPerimeterConfigurationHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::storage::v2023_05_01::models::NetworkSecurityPerimeterConfigurationProperties,
-    > {
+    ) -> Expr<crate::storage::v2023_05_01::models::NetworkSecurityPerimeterConfigurationProperties> {
         self.0.field("properties")
     }
 
@@ -115,12 +113,8 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::storage::v2023_05_01::models::NetworkSecurityPerimeterConfigurationProperties,
-    >("properties")
-        .output(),
-    Field::attribute::<crate::storage::v2023_05_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::storage::v2023_05_01::models::NetworkSecurityPerimeterConfigurationProperties>("properties").output(),
+    Field::attribute::<crate::storage::v2023_05_01::models::SystemData>("systemData").output(),
 ];
 
 /// What writing checks in this type: a heading, then one rule a line, at the path `at`.

@@ -19,9 +19,7 @@ pub struct ObjectReplicationPolicy {
     /// Required.
     pub parent_id: Value<String>,
     /// Returns the Storage Account Object Replication Policy.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -56,36 +54,17 @@ impl<R1, R2> ObjectReplicationPolicyBuilder<R1, R2> {
     /// Returns the Storage Account Object Replication Policy.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties::builder())))
     }
 }
 
@@ -139,9 +118,7 @@ impl ObjectReplicationPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::ObjectReplicationPolicyProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -15,9 +15,7 @@ pub struct QueueService {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of a storage account’s Queue service.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::QueueServicePropertiesProperties,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::QueueServicePropertiesProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -39,36 +37,17 @@ impl<R1> QueueServiceBuilder<R1> {
     /// The properties of a storage account’s Queue service.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::QueueServicePropertiesProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::QueueServicePropertiesProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::storage::v2023_05_01::models::QueueServicePropertiesProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::QueueServicePropertiesProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::storage::v2023_05_01::models::QueueServicePropertiesProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::QueueServicePropertiesProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::QueueServicePropertiesProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::QueueServicePropertiesProperties::builder())))
     }
 }
 
@@ -120,9 +99,7 @@ impl QueueServiceHandle {
 static FIELDS: &[Field] = &[
     Field::constant("name", "default"),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::QueueServicePropertiesProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::QueueServicePropertiesProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -23,9 +23,7 @@ pub struct StorageTaskAssignment {
     /// Properties of the storage task assignment.
     ///
     /// Required.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -64,34 +62,17 @@ impl<R1, R2, R3> StorageTaskAssignmentBuilder<R1, R2, R3> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties,
-        >,
+        value: impl IntoValue<crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties>,
     ) -> StorageTaskAssignmentBuilder<R1, R2, Provided> {
         StorageTaskAssignmentBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties>) -> V,
     ) -> StorageTaskAssignmentBuilder<R1, R2, Provided> {
-        StorageTaskAssignmentBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties::builder(),
-                    ),
-                ),
-        )
+        StorageTaskAssignmentBuilder(self.0.set("properties", build(crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties::builder())))
     }
 }
 
@@ -146,10 +127,7 @@ impl StorageTaskAssignmentHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties,
-    >("properties")
-        .required(),
+    Field::property::<crate::storage::v2023_05_01::models::StorageTaskAssignmentProperties>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -15,9 +15,7 @@ pub struct TableService {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of a storage account’s Table service.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::TableServicePropertiesProperties,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::TableServicePropertiesProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -39,36 +37,17 @@ impl<R1> TableServiceBuilder<R1> {
     /// The properties of a storage account’s Table service.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::TableServicePropertiesProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::TableServicePropertiesProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::storage::v2023_05_01::models::TableServicePropertiesProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::TableServicePropertiesProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::storage::v2023_05_01::models::TableServicePropertiesProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::TableServicePropertiesProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::TableServicePropertiesProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::TableServicePropertiesProperties::builder())))
     }
 }
 
@@ -120,9 +99,7 @@ impl TableServiceHandle {
 static FIELDS: &[Field] = &[
     Field::constant("name", "default"),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::TableServicePropertiesProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::TableServicePropertiesProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

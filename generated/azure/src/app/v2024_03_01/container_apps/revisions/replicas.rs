@@ -99,10 +99,8 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::app::v2024_03_01::models::ReplicaProperties>("properties")
-        .output(),
-    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::app::v2024_03_01::models::ReplicaProperties>("properties").output(),
+    Field::attribute::<crate::app::v2024_03_01::models::SystemData>("systemData").output(),
 ];
 
 impl_struct!(Replica, ReplicaHandle, [name, parent_id, unknown_fields]);

@@ -18,9 +18,7 @@ pub struct Extension {
     /// The location of the extension.
     pub location: Value<String>,
     /// Describes the properties of a Virtual Machine Extension.
-    pub properties: Value<
-        crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-    >,
+    pub properties: Value<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -54,36 +52,17 @@ impl<R1, R2> ExtensionBuilder<R1, R2> {
     /// Describes the properties of a Virtual Machine Extension.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-        >,
+        value: impl IntoOptional<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties::builder())))
     }
 }
 
@@ -142,9 +121,7 @@ static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
     Field::property::<String>("location"),
-    Field::property::<
-        crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties,
-    >("properties"),
+    Field::property::<crate::compute::v2024_03_01::models::VirtualMachineExtensionProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

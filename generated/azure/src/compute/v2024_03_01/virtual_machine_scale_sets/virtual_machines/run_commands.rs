@@ -16,9 +16,7 @@ pub struct RunCommand {
     /// Required.
     pub parent_id: Value<String>,
     /// Describes the properties of a Virtual Machine run command.
-    pub properties: Value<
-        crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties,
-    >,
+    pub properties: Value<crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties>,
     /// Resource location
     ///
     /// Required.
@@ -56,36 +54,17 @@ impl<R1, R2, R3> RunCommandBuilder<R1, R2, R3> {
     /// Describes the properties of a Virtual Machine run command.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties,
-        >,
+        value: impl IntoOptional<crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties::builder())))
     }
 
     /// Resource location
@@ -164,9 +143,7 @@ impl RunCommandHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties,
-    >("properties"),
+    Field::property::<crate::compute::v2024_03_01::models::VirtualMachineRunCommandProperties>("properties"),
     Field::property::<String>("location").required(),
     Field::property::<Map<String>>("tags"),
     Field::unknown(),

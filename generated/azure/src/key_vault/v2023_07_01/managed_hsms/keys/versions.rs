@@ -105,10 +105,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::key_vault::v2023_07_01::models::ManagedHsmKeyProperties>("properties").output(),
     Field::attribute::<Map<String>>("tags").output(),
 ];
 

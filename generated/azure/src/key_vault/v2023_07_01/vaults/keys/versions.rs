@@ -111,10 +111,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::key_vault::v2023_07_01::models::KeyProperties,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::key_vault::v2023_07_01::models::KeyProperties>("properties").output(),
     Field::attribute::<String>("location").output(),
     Field::attribute::<Map<String>>("tags").output(),
 ];

@@ -16,9 +16,7 @@ pub struct Connection {
     /// Required.
     pub parent_id: Value<String>,
     /// Properties of the express route circuit connection.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -47,36 +45,17 @@ impl<R1, R2> ConnectionBuilder<R1, R2> {
     /// Properties of the express route circuit connection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat::builder())))
     }
 }
 
@@ -120,9 +99,7 @@ impl ConnectionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -136,9 +113,7 @@ impl ConnectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::ExpressRouteCircuitConnectionPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

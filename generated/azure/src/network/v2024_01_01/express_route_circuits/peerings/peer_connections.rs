@@ -84,9 +84,7 @@ impl PeerConnectionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::PeerExpressRouteCircuitConnectionPropertiesFormat,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::PeerExpressRouteCircuitConnectionPropertiesFormat> {
         self.0.field("properties")
     }
 
@@ -104,10 +102,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::network::v2024_01_01::models::PeerExpressRouteCircuitConnectionPropertiesFormat,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::PeerExpressRouteCircuitConnectionPropertiesFormat>("properties").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

@@ -13,9 +13,7 @@ pub struct RuleCollectionGroupDraft {
     /// Required.
     pub parent_id: Value<String>,
     /// The properties of the firewall policy rule collection group.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -37,36 +35,17 @@ impl<R1> RuleCollectionGroupDraftBuilder<R1> {
     /// The properties of the firewall policy rule collection group.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties::builder())))
     }
 }
 
@@ -112,9 +91,7 @@ impl RuleCollectionGroupDraftHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties,
-    > {
+    ) -> Expr<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties> {
         self.0.field("properties")
     }
 }
@@ -122,9 +99,7 @@ impl RuleCollectionGroupDraftHandle {
 static FIELDS: &[Field] = &[
     Field::constant("name", "default"),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::FirewallPolicyRuleCollectionGroupDraftProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -18,9 +18,7 @@ pub struct RuleCollection {
     /// Required.
     pub parent_id: Value<String>,
     /// Indicates the properties for the network manager admin rule collection.
-    pub properties: Value<
-        crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat,
-    >,
+    pub properties: Value<crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -52,36 +50,17 @@ impl<R1, R2> RuleCollectionBuilder<R1, R2> {
     /// Indicates the properties for the network manager admin rule collection.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat,
-        >,
+        value: impl IntoOptional<crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<
-                crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat,
-            >,
-    >(
+    pub fn properties_with<V: IntoValue<crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat>>(
         self,
-        build: impl FnOnce(
-            Builder<
-                crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat,
-            >,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat::builder())))
     }
 }
 
@@ -145,15 +124,12 @@ impl RuleCollectionHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat,
-    >("properties"),
+    Field::property::<crate::network::v2024_01_01::models::AdminRuleCollectionPropertiesFormat>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData")
-        .output(),
+    Field::attribute::<crate::network::v2024_01_01::models::SystemData>("systemData").output(),
     Field::attribute::<String>("etag").output(),
 ];
 

@@ -55,32 +55,17 @@ impl<R1, R2> ContainerBuilder<R1, R2> {
     /// Properties of the blob container.
     pub fn properties(
         self,
-        value: impl IntoOptional<
-            crate::storage::v2023_05_01::models::ContainerProperties,
-        >,
+        value: impl IntoOptional<crate::storage::v2023_05_01::models::ContainerProperties>,
     ) -> Self {
         Self(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::storage::v2023_05_01::models::ContainerProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::ContainerProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::ContainerProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::ContainerProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::ContainerProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::ContainerProperties::builder())))
     }
 }
 
@@ -138,9 +123,7 @@ impl ContainerHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::ContainerProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::ContainerProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -56,24 +56,11 @@ impl<R1, R2> QueueBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::storage::v2023_05_01::models::QueueProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::QueueProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::QueueProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::QueueProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::QueueProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::QueueProperties::builder())))
     }
 }
 
@@ -125,9 +112,7 @@ impl QueueHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::QueueProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::QueueProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -58,24 +58,11 @@ impl<R1, R2> TableBuilder<R1, R2> {
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::storage::v2023_05_01::models::TableProperties>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::TableProperties>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::TableProperties>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::TableProperties>) -> V,
     ) -> Self {
-        Self(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::TableProperties::builder(),
-                    ),
-                ),
-        )
+        Self(self.0.set("properties", build(crate::storage::v2023_05_01::models::TableProperties::builder())))
     }
 }
 
@@ -127,9 +114,7 @@ impl TableHandle {
 static FIELDS: &[Field] = &[
     Field::property::<String>("name").required(),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::TableProperties,
-    >("properties"),
+    Field::property::<crate::storage::v2023_05_01::models::TableProperties>("properties"),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

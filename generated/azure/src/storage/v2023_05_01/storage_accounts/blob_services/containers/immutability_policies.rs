@@ -15,9 +15,7 @@ pub struct ImmutabilityPolicy {
     /// The properties of an ImmutabilityPolicy of a blob container.
     ///
     /// Required.
-    pub properties: Value<
-        crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty,
-    >,
+    pub properties: Value<crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty>,
     unknown_fields: Value<Map<Dynamic>>,
 }
 
@@ -41,32 +39,17 @@ impl<R1, R2> ImmutabilityPolicyBuilder<R1, R2> {
     /// Required.
     pub fn properties(
         self,
-        value: impl IntoValue<
-            crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty,
-        >,
+        value: impl IntoValue<crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty>,
     ) -> ImmutabilityPolicyBuilder<R1, Provided> {
         ImmutabilityPolicyBuilder(self.0.set("properties", value))
     }
 
     /// Sets `properties`, from its builder.
-    pub fn properties_with<
-        V: IntoValue<crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty>,
-    >(
+    pub fn properties_with<V: IntoValue<crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty>>(
         self,
-        build: impl FnOnce(
-            Builder<crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty>,
-        ) -> V,
+        build: impl FnOnce(Builder<crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty>) -> V,
     ) -> ImmutabilityPolicyBuilder<R1, Provided> {
-        ImmutabilityPolicyBuilder(
-            self
-                .0
-                .set(
-                    "properties",
-                    build(
-                        crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty::builder(),
-                    ),
-                ),
-        )
+        ImmutabilityPolicyBuilder(self.0.set("properties", build(crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty::builder())))
     }
 }
 
@@ -126,10 +109,7 @@ impl ImmutabilityPolicyHandle {
 static FIELDS: &[Field] = &[
     Field::constant("name", "default"),
     Field::property::<String>("parent_id").required(),
-    Field::property::<
-        crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty,
-    >("properties")
-        .required(),
+    Field::property::<crate::storage::v2023_05_01::models::ImmutabilityPolicyProperty>("properties").required(),
     Field::unknown(),
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),

@@ -81,9 +81,7 @@ impl VersionHandle {
     #[inline]
     pub fn properties(
         &self,
-    ) -> Expr<
-        crate::compute::v2024_03_01::models::VirtualMachineExtensionImageProperties,
-    > {
+    ) -> Expr<crate::compute::v2024_03_01::models::VirtualMachineExtensionImageProperties> {
         self.0.field("properties")
     }
 
@@ -107,10 +105,7 @@ static FIELDS: &[Field] = &[
     Field::attribute::<String>("id").output(),
     Field::attribute::<String>("type").output(),
     Field::attribute::<String>("apiVersion").output(),
-    Field::attribute::<
-        crate::compute::v2024_03_01::models::VirtualMachineExtensionImageProperties,
-    >("properties")
-        .output(),
+    Field::attribute::<crate::compute::v2024_03_01::models::VirtualMachineExtensionImageProperties>("properties").output(),
     Field::attribute::<String>("location").output(),
     Field::attribute::<Map<String>>("tags").output(),
 ];
