@@ -1,6 +1,6 @@
 //! One spelling for expressions that mean the same.
 
-use crate::input::hcl::{At, Kind, Loop, Node};
+use crate::input::hcl::{At, Kind, Loop, Node, without_replaced};
 
 /// What a name means inside a loop or a `dynamic` block.
 #[derive(Clone)]
@@ -126,7 +126,11 @@ impl Speller {
     }
 
     /// `node` has its parts in their one spelling already.
-    fn rewrite(&self, node: Node) -> Node {
+    fn rewrite(&self, mut node: Node) -> Node {
+        // The reader has done this, but a template may have turned out to be a literal since.
+        if let Kind::Object(entries) = &mut node.kind {
+            *entries = without_replaced(std::mem::take(entries));
+        }
         let (at, repeats_a_key) = (node.at, node.repeats_a_key());
         at.node(match node.kind {
             Kind::Template(parts) => return self.template(parts, at),

@@ -72,6 +72,11 @@ fn expressions() {
                 "{ for k, v in l : v => v... }",
                 "{ for v in l : v => v }",
             ],
+            [
+                r#"{ a = "${1}x", a = 2 }"#,
+                r#"{ ("a") = "1x", ("a") = 2 }"#,
+                r#"{ a = 2, a = "1x" }"#,
+            ],
             ["resource.a.b.c", "a.b[\"c\"]", "a.b[c]"],
             [
                 "{ a = 1, b = 2 }",

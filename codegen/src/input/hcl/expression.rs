@@ -59,7 +59,7 @@ fn as_key(key: Node) -> Node {
 
 /// The last value of a key counts. An earlier one stays only if it is more than data, since it is
 /// evaluated all the same: it may fail, and what it refers to is waited for.
-fn without_replaced(mut entries: Vec<(Node, Node)>) -> Vec<(Node, Node)> {
+pub(crate) fn without_replaced(mut entries: Vec<(Node, Node)>) -> Vec<(Node, Node)> {
     let mut later = HashSet::new();
     entries.reverse();
     entries.retain(|(key, value)| {

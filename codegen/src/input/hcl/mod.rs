@@ -20,7 +20,7 @@ mod template;
 mod tests;
 mod tree;
 
-pub(crate) use expression::in_string as parse_expression;
+pub(crate) use expression::{in_string as parse_expression, without_replaced};
 pub(crate) use files::{
     is_configuration, is_override, parse, parse_body, place, placed, stem_and_extension, unshadowed,
 };

@@ -49,7 +49,7 @@ pub fn check(context: &Context) -> Result {
     let written = scratch.join("written/aws-vpc");
     tofu.init(&written)?;
     tofu.validate(&written)?;
-    ensure!(counts.shape.casts <= 284, "more than 284 casts");
+    ensure!(counts.shape.casts <= 256, "more than 256 casts");
     ensure!(counts.shape.most_files <= MOST_FILES, "too many files");
     at_least("typed resources", counts.resources[0], 95)?;
     at_least(
