@@ -225,7 +225,9 @@ impl Translation<'_> {
 
     fn app(&mut self, estate: Estate) -> Result<()> {
         self.done.program.warnings = estate.warnings;
-        let read = |(_, files): &(_, Vec<PathBuf>)| Module::read(files, Some(&estate.states));
+        let read = |(name, files): &(String, Vec<PathBuf>)| {
+            Module::read(files, Some((name, &estate.states)))
+        };
         let stacks = estate.roots.iter().map(read).collect::<Result<Vec<_>>>()?;
         let manifests = Manifests::read(estate.manifests.iter().map(|(_, it)| it))?;
         let copies = self.share(&stacks);

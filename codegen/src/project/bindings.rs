@@ -12,6 +12,7 @@ use crate::emit::{self, package};
 use crate::error::{Error, Result};
 use crate::input::locate;
 use crate::read;
+use crate::read::learnt;
 use crate::write::{Output, Plan};
 
 /// Schemas to generate Rust from, without an `ironform.toml`.
@@ -165,13 +166,21 @@ impl Bindings {
     pub fn diff(&self, new: &Bindings) -> Result<Diff> {
         let (old_source, new_source) = (&self.source, &new.source);
         pipeline::run(|| {
-            let (old_schemas, old) = pipeline::load(old_source)?;
+            let new_schemas = pipeline::schemas(new_source)?;
+            let new_dump = new_schemas.files.first().map(|file| &file.path);
+            // Nobody has asked a new dump for its rules yet, which does not mean that it has none.
+            let (old_schemas, old) = match new_dump.is_some_and(|it| learnt::beside(it).exists()) {
+                true => pipeline::load(old_source)?,
+                false => pipeline::load_without_rules(old_source)?,
+            };
             let like = (old_schemas.files.first())
                 .filter(|_| old_schemas.files.len() == 1)
                 .map(|file| file.path.clone());
             drop(old_schemas);
-            let new_schemas = pipeline::schemas(new_source)?;
-            let new = pipeline::read_as(new_source, &new_schemas, like.as_deref())?;
+            let mut new = pipeline::read_as(new_source, &new_schemas, like.as_deref())?;
+            new_dump.map_or(Ok(()), |it| {
+                super::rules_file::load(new_source, it, &mut new)
+            })?;
 
             // A glob may name what only one side has, but not what neither has.
             let (mut not_in_old, mut not_in_new) = (Vec::new(), Vec::new());

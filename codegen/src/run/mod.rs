@@ -8,6 +8,7 @@ mod tool;
 pub(crate) mod trial;
 mod workspace;
 
+pub(crate) use cargo::Folders;
 pub(crate) use learn::{Progress, learn};
 pub(crate) use tool::installed_terraform;
 pub(crate) use workspace::Workspace;

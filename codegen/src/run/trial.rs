@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::cargo::run_for_record;
+use super::cargo::{Folders, run_for_record};
 use super::mirror::{mirror, real};
 use crate::config::Run;
 use crate::diff::program::{About, Failure, Subject, Trial, Usage};
@@ -39,11 +39,9 @@ impl<'a> Trials<'a> {
     /// Fails, with the reason, unless the program runs to its end and leaves a record.
     pub fn before(&self) -> Result<Trial> {
         let record = self.folder.path().join("before");
-        let (trial, _) = self.run(
-            run_for_record(self.project, self.settings, &record),
-            &record,
-            self.project,
-        )?;
+        let mut command = run_for_record(self.project, self.settings, &record);
+        Folders::of(self.project).keep_apart(&mut command);
+        let (trial, _) = self.run(command, &record, self.project)?;
         let reason = match trial {
             Trial {
                 compiles: false, ..

@@ -61,6 +61,22 @@ fn run(project: &Scratch, code: i32, arguments: &str) -> Said {
 }
 
 #[test]
+fn projects_that_share_a_target_folder_each_run_their_own_program() {
+    let [first, second] = ["first", "second"].map(|name| {
+        let project = project(&[stack("app", &[])]);
+        let marks = format!("std::fs::write({name:?}, \"\").unwrap();\n    let _");
+        project.write("src/main.rs", PROGRAM.replace("let _", &marks));
+        project
+    });
+    let shared = Scratch::new();
+    for (project, name) in [(&first, "first"), (&second, "second")] {
+        let mut list = command(project, "list");
+        project.finish(Some(0), list.env("CARGO_TARGET_DIR", shared.path("target")));
+        assert!(project.path(name).exists(), "{name} did not run");
+    }
+}
+
+#[test]
 fn parts_are_listed_in_order_and_chosen_by_glob() {
     let nameless = json!({"part": {"kind": "stack", "path": "plain"}});
     let project = project(&[

@@ -236,6 +236,24 @@ fn a_patch_that_could_do_nothing_is_reported() {
     }
 }
 
+#[test]
+fn diff_compares_rules_only_if_the_new_dump_has_some() {
+    let project = learnt();
+    for (old, new, has_changes) in [
+        ("schemas/demo.json", "schemas/demo.json", false),
+        ("schemas/demo.json", "dump.json", false),
+        ("dump.json", "schemas/demo.json", true),
+    ] {
+        let said = project.run(0, &format!("diff {old} {new} --format json"));
+        let report: serde_json::Value = said.stdout.parse().unwrap();
+        assert_eq!(
+            report["changes"] != serde_json::json!([]),
+            has_changes,
+            "{report}"
+        );
+    }
+}
+
 fn with_huge_provider() -> Scratch {
     let project = started();
     let huge = provider_with(|all| {

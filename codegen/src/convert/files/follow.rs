@@ -32,6 +32,8 @@ pub(super) struct Found {
     /// Each with the folder of the module that fills it in.
     pub templates: BTreeMap<PathBuf, PathBuf>,
     pub states: BTreeSet<PathBuf>,
+    /// What an apply has written.
+    pub outputs: BTreeSet<PathBuf>,
     /// If some of `tied` is outside the root: the folder that has it all, and its copy's name.
     pub moved: Option<(PathBuf, String)>,
     pub warnings: Vec<Error>,
@@ -133,6 +135,23 @@ impl Found {
         let all = || spellings.iter().flat_map(|it| existing(root, it));
         match usage {
             Usage::State { is_own } => self.state(&mut site, &spellings, is_own),
+            Usage::Written => {
+                if spellings.iter().any(|it| !is_elsewhere(it))
+                    && let Some(outside) = scope
+                        .places(site.node)
+                        .iter()
+                        .find(|it| !it.starts_with(root))
+                {
+                    let message = format!(
+                        "this writes `{}`, and the path will start in the folder that the program writes",
+                        paths::relative(root, outside)
+                    );
+                    let warning = Error::at((site.place)(site.node), message);
+                    self.warnings
+                        .push(warning.help("change the path if the file must stay there"));
+                }
+                self.outputs.extend(all().map(|(path, _)| path));
+            }
             Usage::Module(inputs) => self.module(&mut site, &spellings, &inputs),
             Usage::File | Usage::Template | Usage::Optional => {
                 let found: Vec<_> = all().collect();

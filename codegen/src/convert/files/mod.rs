@@ -57,12 +57,16 @@ pub(super) struct Sources<'a> {
     pub blocks: &'a mut [Block],
     /// If it is a stack of an app: the local states that move along with their stacks.
     pub states: Option<&'a [PathBuf]>,
+    /// Its name in the app, for messages.
+    pub part: Option<&'a str>,
 }
 
 pub(super) struct Gathered {
     pub copies: Copies,
     /// In an app, the local modules and what they read, which all stacks use from one place.
     pub shared: BTreeSet<PathBuf>,
+    /// The files that its resources have written.
+    pub outputs: BTreeSet<PathBuf>,
     pub warnings: Vec<Error>,
 }
 
@@ -129,16 +133,28 @@ pub(super) fn gather(mut sources: Sources<'_>) -> Result<Gathered> {
         .collect();
     let left = present.into_iter().filter(|it| !carried.contains(it));
     let (states, left): (Vec<_>, Vec<_>) = left.partition(|it| found.is_state(it));
+    let (outputs, left): (Vec<_>, Vec<_>) =
+        left.into_iter().partition(|it| found.outputs.contains(it));
     let mut warnings = Vec::new();
     for warning in found.warnings {
         if !warnings.contains(&warning) {
             warnings.push(warning);
         }
     }
+    let part = sources.part.map(|it| format!("{it}/")).unwrap_or_default();
+    let new_place = |path: &Path| format!("{part}{}", paths::relative(root, path));
+    for output in outputs {
+        let help = format!(
+            "move it to {} in the folder that the program writes, or the plan there will create it again",
+            new_place(&output)
+        );
+        let message = "the module writes this file, so it is not copied";
+        warnings.push(Error::at(Place::file(&output), message).help(help));
+    }
     for state in states {
         let help = format!(
             "if it is this module's, move it to {} in the folder that the program writes, before you plan there",
-            paths::relative(root, &state)
+            new_place(&state)
         );
         warnings.push(Error::at(Place::file(&state), "the state is not copied").help(help));
     }
@@ -146,6 +162,7 @@ pub(super) fn gather(mut sources: Sources<'_>) -> Result<Gathered> {
     Ok(Gathered {
         copies,
         shared: found.shared,
+        outputs: found.outputs,
         warnings,
     })
 }

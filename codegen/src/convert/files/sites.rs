@@ -21,6 +21,14 @@ const PATH_WORDS: [&str; 11] = [
 /// The resources that only keep what they are given.
 const INERT: [&str; 2] = ["terraform_data", "null_resource"];
 
+/// The types that write a file, each with the argument that says where.
+const WRITING: [(&str, &str, &str); 4] = [
+    ("resource", "local_file", "filename"),
+    ("resource", "local_sensitive_file", "filename"),
+    ("resource", "archive_file", "output_path"),
+    ("data", "archive_file", "output_path"),
+];
+
 /// What is done with a path.
 #[derive(Clone)]
 pub(super) enum Usage {
@@ -42,6 +50,8 @@ pub(super) enum Usage {
         /// It goes into the state, so that another spelling would show in a plan.
         is_kept: bool,
     },
+    /// It is written by a provider, so a copy would go stale, and may hold a secret.
+    Written,
     /// It is where a state is: the module's own, or one that it reads.
     State { is_own: bool },
 }
@@ -70,13 +80,15 @@ impl Sites<'_> {
             self.bind([format!("{name}.key"), format!("{name}.value")], collection);
         }
         let body = &mut block.body;
+        let writing = (WRITING.iter()).find(|it| (it.0, it.1) == (&*block.kind, first_label));
+        let output = writing.map(|it| it.2);
         match (&*block.kind, first_label) {
             ("backend", "local") => self.state(body.items.iter_mut().filter_map(setting), true),
             ("data", "terraform_remote_state") => self.remote_state(body),
             ("module", _) => self.module(body),
             ("provisioner", _) => self.provisioner(body),
-            ("resource", ty) if !INERT.contains(&ty) => self.arguments(body, true),
-            ("data" | "ephemeral" | "provider", _) => self.arguments(body, false),
+            ("resource", ty) if !INERT.contains(&ty) => self.arguments(body, true, output),
+            ("data" | "ephemeral" | "provider", _) => self.arguments(body, false, output),
             _ => {}
         }
         self.body(body);
@@ -191,12 +203,16 @@ impl Sites<'_> {
         }
     }
 
-    fn arguments(&mut self, body: &mut Body, is_kept: bool) {
+    /// `output` is the argument that names a file to write.
+    fn arguments(&mut self, body: &mut Body, is_kept: bool, output: Option<&str>) {
         for item in &mut body.items {
             match item {
+                Item::Attribute(it) if output == Some(&it.name) => {
+                    (self.visit)(self.scope, &mut it.value, Usage::Written);
+                }
                 Item::Attribute(it) => self.argument(&it.name, &mut it.value, is_kept),
                 Item::Block(it) if ["provisioner", "connection"].contains(&&*it.kind) => {}
-                Item::Block(it) => self.arguments(&mut it.body, is_kept),
+                Item::Block(it) => self.arguments(&mut it.body, is_kept, None),
             }
         }
     }

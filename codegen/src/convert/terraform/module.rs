@@ -39,8 +39,9 @@ pub(in crate::convert) struct Module {
 }
 
 impl Module {
-    /// `paths` are in one folder; at least one. In an app, `states` are those that move with their stacks.
-    pub fn read(paths: &[PathBuf], states: Option<&[PathBuf]>) -> Result<Self> {
+    /// `paths` are in one folder; at least one. `in_app` has the name of its part, and the states that
+    /// move with their stacks.
+    pub fn read(paths: &[PathBuf], in_app: Option<(&str, &[PathBuf])>) -> Result<Self> {
         let (overrides, own): (Vec<_>, Vec<_>) = paths.iter().partition(|it| hcl::is_override(it));
         let (mut files, mut blocks, mut headers) = (Vec::new(), Vec::new(), Vec::new());
         let (mut comments, mut warnings) = (Comments::default(), Vec::new());
@@ -74,11 +75,13 @@ impl Module {
             copies,
             shared,
             warnings: about_files,
+            ..
         } = files::gather(Sources {
             root: &root,
             files: &files,
             blocks: &mut blocks,
-            states,
+            states: in_app.map(|(_, states)| states),
+            part: in_app.map(|(name, _)| name),
         })?;
         warnings.extend(about_files);
         let overriding = blocks.split_off(converted);

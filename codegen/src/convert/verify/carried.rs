@@ -118,12 +118,16 @@ pub(super) fn compare(
     moves: Option<&Moves<'_>>,
     found: &mut Vec<Error>,
 ) -> Result<usize> {
-    let needed = files::gather(Sources {
-        root: &original.root,
-        files: &original.files,
-        blocks: &mut original.blocks.clone(),
-        states: moves.map(|it| it.states),
-    })?;
+    let gather = |module: &Module| {
+        files::gather(Sources {
+            root: &module.root,
+            files: &module.files,
+            blocks: &mut module.blocks.clone(),
+            states: moves.map(|it| it.states),
+            part: None,
+        })
+    };
+    let (needed, outputs) = (gather(original)?, gather(written)?.outputs);
     let own = needed.copies.iter();
     let own = own.map(|(source, name)| (source.clone(), written.root.join(name)));
     let copies = Vec::from_iter(own.chain(shared_copies(original, written, &needed.shared)));
@@ -145,7 +149,7 @@ pub(super) fn compare(
     let parts = moves.iter().flat_map(|it| &it.parts);
     let inner = parts.filter(|it| it.starts_with(&written.root) && **it != written.root);
     for copy in files_in(&written.root) {
-        if inner.clone().any(|it| copy.starts_with(it)) {
+        if outputs.contains(&copy) || inner.clone().any(|it| copy.starts_with(it)) {
             continue;
         }
         let name = paths::relative(&written.root, &copy);

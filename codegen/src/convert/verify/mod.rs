@@ -154,7 +154,9 @@ impl Verification {
 /// Builds and runs the program of a converted project. Gives the folder that it wrote, and its warnings.
 pub(crate) fn run_program(project: &Path) -> Result<(PathBuf, String)> {
     let folder = project.join("target").join("verified");
-    let output = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    crate::run::Folders::of(project).keep_apart(&mut cargo);
+    let output = cargo
         // The short format quotes no line of the program, where a secret may stand.
         .args(["run", "--quiet", "--message-format=short", "--"])
         .arg(paths::absolute(&folder))

@@ -9,7 +9,7 @@ use super::record::Record;
 use super::session::Session;
 use crate::config::Run;
 use crate::error::{Error, Result};
-use crate::run::cargo::{cargo, run_for_record};
+use crate::run::cargo::{Folders, metadata, run_for_record};
 
 /// The words that start Cargo's lines of progress.
 const PROGRESS: [&str; 7] = [
@@ -25,8 +25,8 @@ const PROGRESS: [&str; 7] = [
 /// What `cargo metadata` says.
 #[derive(Default, Deserialize)]
 pub(super) struct Workspace {
-    pub workspace_root: PathBuf,
-    pub target_directory: PathBuf,
+    #[serde(flatten)]
+    pub folders: Folders,
     packages: Vec<Package>,
 }
 
@@ -49,9 +49,7 @@ pub(super) struct Ran {
 
 impl Workspace {
     pub fn find(session: &Session<'_>) -> Result<Self> {
-        let mut command = cargo(&session.project, "metadata");
-        command.args(["--no-deps", "--format-version=1"]);
-        let finished = session.run(Process::new(command))?;
+        let finished = session.run(Process::new(metadata(&session.project)))?;
         serde_json::from_str(&finished.stdout).map_err(|_| {
             let said = finished.stderr.trim().trim_start_matches("error: ");
             Error::new(format!("`cargo metadata` failed: {said}"))
@@ -69,7 +67,8 @@ impl Workspace {
 
 pub(super) fn run(session: &Session<'_>, settings: &Run) -> Result<Ran> {
     let file = session.private_folder().join("record.jsonl");
-    let command = run_for_record(&session.project, settings, &file);
+    let mut command = run_for_record(&session.project, settings, &file);
+    session.workspace.folders.keep_apart(&mut command);
     let mut ran = Ran::default();
     let mut has_started = false;
     let process = Process::new(command).may_prompt();

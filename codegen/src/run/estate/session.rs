@@ -267,7 +267,7 @@ impl<'a> Session<'a> {
     /// Fills in the line of source. `said` is the rest of the diagnostic.
     fn quote(&self, location: &mut Location, said: &str) {
         // Rust files are named from the workspace, and included ones from where the program ran.
-        let folders = [&self.workspace.workspace_root, &self.project];
+        let folders = [&self.workspace.folders.workspace_root, &self.project];
         let paths = folders.map(|folder| folder.join(&location.file));
         let Some(file) = paths.iter().find_map(|path| SourceFile::load(path).ok()) else {
             return;

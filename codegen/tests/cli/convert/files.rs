@@ -178,6 +178,32 @@ fn a_path_that_cannot_be_followed_or_changed_gets_a_warning() {
 }
 
 #[test]
+fn what_a_resource_writes_is_not_copied() {
+    let module = r#"
+        resource "local_sensitive_file" "a" {
+          count    = 1
+          filename = "${path.module}/gen/${count.index}.env"
+        }
+        resource "local_file" "b" { filename = "../elsewhere.txt" }
+        data "local_file" "c" { filename = "input.txt" }
+        data "archive_file" "d" { output_path = "code.zip" }"#;
+    let scratch = with("main.tf", module);
+    for name in ["gen/0.env", "input.txt", "code.zip"] {
+        scratch.write(&format!("in/{name}"), "");
+    }
+    let expected = [
+        "0.env: the module writes this file",
+        "move it to gen/0.env in the folder",
+        "code.zip: the module writes this file",
+        "this writes `../elsewhere.txt`",
+    ];
+    assert_has(&convert(&scratch).stderr, &expected);
+    let files = scratch.files();
+    let copied = files.keys().filter_map(|it| it.strip_prefix("out/files/"));
+    assert_eq!(Vec::from_iter(copied), ["input.txt"]);
+}
+
+#[test]
 fn a_state_is_never_copied_whatever_its_name() {
     let module = r#"
         terraform {

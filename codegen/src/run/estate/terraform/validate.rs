@@ -41,7 +41,7 @@ pub(in super::super) struct Prepared {
 impl<'a> Validator<'a> {
     pub fn new(terraform: &'a Terraform<'a>) -> Result<Self> {
         let session = terraform.session;
-        let folder = session.workspace.target_directory.join("ironform");
+        let folder = session.workspace.folders.target().join("ironform");
         let said = std::sync::Once::new();
         let lock = Lock::to_write(&folder, &|_| {
             said.call_once(|| session.progress("Waiting", "for another `ironform check`"));
