@@ -18,6 +18,9 @@ pub struct Project<'a> {
     pub cluster: &'a Cluster,
     pub tool: &'static str,
     pub folder: PathBuf,
+    target: PathBuf,
+    /// Providers make their sockets here, whose paths must be short.
+    temporary: tempfile::TempDir,
     pub secrets: RefCell<Vec<String>>,
     /// How many commands' output has been searched.
     pub searched: Cell<usize>,
@@ -63,9 +66,9 @@ impl<'a> Project<'a> {
             "format = 1\n[run]\npackage = \"estate\"\nargs = [{tool:?}]\nterraform = {tool:?}\n"
         );
         files::write(folder.join("ironform.toml"), settings)?;
-        std::fs::create_dir(folder.join("tmp"))?;
+        let target = package.join("target");
         // Otherwise `check` would remember the last run.
-        files::fresh_folder(context.target().join("ironform"))?;
+        files::fresh_folder(target.join("ironform"))?;
         let encoded = ["planted-two", "planted-three"].map(|it| BASE64_STANDARD.encode(it));
         let cluster = context.cluster()?;
         // A namespace is only deleted once the controllers have emptied it.
@@ -75,6 +78,8 @@ impl<'a> Project<'a> {
             cluster,
             tool,
             folder,
+            target,
+            temporary: tempfile::tempdir()?,
             secrets: RefCell::new(encoded.into_iter().chain(["planted".to_owned()]).collect()),
             searched: Cell::new(0),
         })
@@ -91,8 +96,8 @@ impl<'a> Project<'a> {
             .args(arguments.split(' '))
             .current_dir(&self.folder)
             .stdin(Stdio::null())
-            .env("CARGO_TARGET_DIR", self.context.target())
-            .env("TMPDIR", self.folder.join("tmp"))
+            .env("CARGO_TARGET_DIR", &self.target)
+            .env("TMPDIR", self.temporary.path())
             .env("KUBECACHEDIR", self.folder.join("kube-cache"))
             .env("KUBECONFIG", self.cluster.kubeconfig())
             .env("KUBE_CONFIG_PATH", self.cluster.kubeconfig());
@@ -128,7 +133,7 @@ impl<'a> Project<'a> {
             );
         }
         self.searched.set(self.searched.get() + 1);
-        for entry in std::fs::read_dir(self.folder.join("tmp"))? {
+        for entry in std::fs::read_dir(self.temporary.path())? {
             let name = entry?.file_name();
             ensure!(
                 !name.to_string_lossy().starts_with("ironform"),
